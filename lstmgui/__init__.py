@@ -1,0 +1,1 @@
+"""A debugger for backpropagation through time."""

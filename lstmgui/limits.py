@@ -1,0 +1,6 @@
+"""The largest inputs the app takes. docs/limits.md states them."""
+
+MAX_TEXT_BYTES = 256 * 2**20
+MAX_VOCABULARY = 100_000
+MAX_SIZES = {"N": 4096, "T": 1000, "E": 4096, "H": 4096}
+MAX_GENERATED_TOKENS = 100_000

@@ -1,0 +1,1 @@
+"""Reading, cleaning and tokenising text, and cutting it into batches. Knows no model."""
