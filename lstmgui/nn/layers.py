@@ -1,0 +1,126 @@
+"""The textbook layers around the cell, one timestep at a time: forward above backward."""
+
+from lstmgui.nn.description import Quantity, Values, describes
+from lstmgui.nn.functions import cross_entropy, one_hot, softmax
+
+EMBEDDING = Quantity("W_embed", "V E", title="Embedding")
+AFFINE_W = Quantity("W_out", "H V", title="Output weights")
+AFFINE_B = Quantity("b_out", "V", title="Output bias")
+
+
+@describes(
+    Quantity(
+        "x",
+        "N E",
+        title="Look the token up",
+        why="The token's id picks one row of the embedding. Those E numbers are all that the cell sees of it.",
+    )
+)
+def embed(s: Values) -> None:
+    s.x = s.W_embed[s.token]
+
+
+@describes(
+    Quantity(
+        "dW_embed",
+        "V E",
+        title="This step's share of dW_embed",
+        why="Only the rows that were looked up get a gradient. A token that appears in several rows "
+        "of the batch collects the gradient of each.",
+    )
+)
+def embed_backward(s: Values) -> None:
+    s.dW_embed = one_hot(s.token, s.V).T @ s.dx
+
+
+@describes(
+    Quantity(
+        "scores",
+        "N V",
+        title="Score every token",
+        why="The affine layer turns the hidden state into one score for each token that could come next.",
+    ),
+    Quantity(
+        "p",
+        "N V",
+        title="Softmax",
+        why="exp makes every score positive, and dividing by the total makes them add up to 1.",
+    ),
+    Quantity(
+        "loss",
+        "N",
+        title="Loss at this step",
+        why="The surprise at the token that really came next: 0 if the model was sure of it, "
+        "large if it gave it little chance.",
+    ),
+)
+def predict(s: Values) -> None:
+    s.scores = s.h @ s.W_out + s.b_out
+    s.p = softmax(s.scores)
+    s.loss = cross_entropy(s.scores, s.target)
+
+
+@describes(
+    Quantity(
+        "dloss",
+        "N",
+        title="The gradient starts here",
+        why="The batch's loss is a mean, so each loss that counts has an equal say in it.",
+    ),
+    Quantity(
+        "dscores",
+        "N V",
+        title="Back through loss and softmax",
+        why="Together the two have a simple gradient: the prediction minus the truth. "
+        "The right token's score should rise; every other should fall, the likelier the more.",
+    ),
+    Quantity(
+        "dW_out",
+        "H V",
+        title="This step's share of dW_out",
+        why="What went into the affine layer times the gradient that came back, added over the rows.",
+    ),
+    Quantity(
+        "db_out",
+        "V",
+        title="This step's share of db_out",
+        why="The bias was added to every row, so its gradient is the sum over the rows.",
+    ),
+    Quantity(
+        "dh_out",
+        "N H",
+        title="Gradient from this output",
+        why="How h should change to improve this step's prediction. It is one of the two parts of dh.",
+    ),
+)
+def predict_backward(s: Values) -> None:
+    s.dloss = s.counted / s.count
+    s.dscores = (s.p - one_hot(s.target, s.V)) * s.dloss[:, None]
+    s.dW_out = s.h.T @ s.dscores
+    s.db_out = s.dscores.sum(axis=0)
+    s.dh_out = s.dscores @ s.W_out.T
+
+
+@describes(
+    Quantity(
+        "L",
+        "",
+        title="Loss of the batch",
+        why="The mean of the losses of all rows and timesteps. This one number is what training lowers; "
+        "its exp is the perplexity.",
+    )
+)
+def average(s: Values) -> None:
+    s.L = s.losses.sum() / s.count
+
+
+@describes(
+    Quantity(
+        "grad",
+        "*",
+        title="Add up over time",
+        why="The same weight was used at every timestep, so its gradient is the sum of every step's share.",
+    )
+)
+def add_share(s: Values) -> None:
+    s.grad += s.share  # once for each timestep
