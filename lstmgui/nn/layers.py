@@ -13,7 +13,7 @@ AFFINE_B = Quantity("b_out", "V", title="Output bias")
         "x",
         "N E",
         title="Look the token up",
-        why="The token's id picks one row of the embedding. Those E numbers are all that the cell sees of it.",
+        why="The token's id picks one row of the embedding. Those E numbers are all the cell sees of it.",
     )
 )
 def embed(s: Values) -> None:

@@ -53,7 +53,7 @@ def limit(s: Values) -> None:
         "clipped",
         "*",
         title="Clip",
-        why="Every gradient is multiplied by the same factor: the step gets shorter, but points the same way.",
+        why="Every gradient is multiplied by the same factor: the step gets shorter but points the same way.",
     )
 )
 def clip(s: Values) -> None:

@@ -1,0 +1,89 @@
+"""Sampling text from a model, one token at a time."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.nn.fast import Reader
+from lstmgui.nn.functions import Array, softmax
+from lstmgui.nn.model import Model
+from lstmgui.text.vocabulary import END_OF_LINE, Vocabulary
+
+
+@dataclass(frozen=True)
+class Sampling:
+    temperature: float = 1.0  # 0 always takes the likeliest token
+    top_k: int = 0  # 0 is off
+    top_p: float = 1.0
+    skip: tuple[int, ...] = ()  # ids that are never produced
+
+    def check(self, V: int) -> None:
+        if not (math.isfinite(self.temperature) and self.temperature >= 0):
+            raise UserError(tr("The temperature must be 0 or more. 0 always takes the likeliest token."))
+        if self.top_k < 0:
+            raise UserError(tr("Top-k must be 0 (off) or a number of tokens."))
+        if not 0 < self.top_p <= 1:
+            raise UserError(tr("Top-p must be above 0 and at most 1 (off)."))
+        if len(set(self.skip)) >= V:
+            raise UserError(tr("Every token is skipped. Leave at least one."))
+
+    def chances(self, scores: Array) -> Array:
+        """The distribution that is really drawn from."""
+        scores = scores.astype(np.float64)
+        if self.skip:
+            scores[list(self.skip)] = -np.inf
+        if self.temperature == 0:
+            return (np.arange(len(scores)) == scores.argmax()).astype(np.float64)
+        with np.errstate(over="ignore"):
+            chances = np.exp((scores - scores.max()) / self.temperature)
+        if self.top_k or self.top_p < 1:
+            order = np.argsort(-chances, kind="stable")
+            kept = order[: self.top_k or None]
+            running = np.cumsum(chances[kept])
+            count = min(len(kept), int(np.searchsorted(running, self.top_p * running[-1])) + 1)
+            chances[order[count:]] = 0
+        return chances / chances.sum()
+
+
+@dataclass(frozen=True)
+class Drawn:
+    token: int
+    probability: float  # the model's own, before temperature and cuts
+
+
+def opening_token(vocabulary: Vocabulary) -> int:
+    """What the model reads when there is no prompt: a line end, or else the corpus's first token."""
+    found = (vocabulary.id_of(token) for token in (END_OF_LINE, "\n"))
+    return next((token for token in found if token is not None), 0)
+
+
+class Generator:
+    """Continues a prompt. It has its own state and its own random numbers, so the run is untouched."""
+
+    def __init__(self, model: Model, vocabulary: Vocabulary, prompt: Sequence[int], seed: int) -> None:
+        self._reader = Reader(model)
+        self._random = np.random.default_rng(seed)
+        for token in prompt or [opening_token(vocabulary)]:
+            self._feed(token)
+
+    def _feed(self, token: int) -> None:
+        self._reader.feed(token)
+        self.scores = self._reader.scores()
+        self.probabilities = softmax(self.scores)
+        if not math.isfinite(self.probabilities[0]):
+            raise UserError(
+                tr("The model's weights are too large to give probabilities. Reset or rewind it.")
+            )
+
+    def take(self, token: int) -> Drawn:
+        drawn = Drawn(token, float(self.probabilities[token]))
+        self._feed(token)
+        return drawn
+
+    def draw(self, sampling: Sampling) -> Drawn:
+        running = sampling.chances(self.scores).cumsum()
+        return self.take(int(running.searchsorted(self._random.random() * running[-1], side="right")))

@@ -1,0 +1,49 @@
+"""Quick looks at a model in training: how its gates are spread, and what it writes."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.generation import Generator, Sampling
+from lstmgui.nn import unroll
+from lstmgui.nn.functions import Array
+from lstmgui.training.run import Run
+
+BINS = 20
+ROWS, TIMESTEPS = 4, 32
+SAMPLING = Sampling(temperature=0.7)
+
+
+@dataclass(frozen=True, eq=False)
+class Glimpse:
+    iteration: int
+    gates: dict[str, Array]  # the share of each gate's values in each of BINS equal parts of its range
+    sample: list[int]
+
+
+def glimpse(run: Run) -> Glimpse:
+    return Glimpse(run.iteration, _gate_histograms(run) if run.material.corpus else {}, _sample(run))
+
+
+def _gate_histograms(run: Run) -> dict[str, Array]:
+    carried = {name: value[:ROWS] for name, value in run.state.carried.items()}
+    with np.errstate(all="ignore"):
+        steps = list(unroll.recur(run.model, run.batch().xs[:ROWS, :TIMESTEPS], carried))
+    histograms = {}
+    for gate in run.model.cell.gates:
+        values = np.nan_to_num(np.stack([s[gate.name] for s in steps]))
+        histograms[gate.name] = np.histogram(values, BINS, (gate.low, 1))[0] / values.size
+    return histograms
+
+
+def _sample(run: Run) -> list[int]:
+    """Always from the same seed, so that what changes is the model."""
+    try:
+        with np.errstate(all="ignore"):
+            generator = Generator(run.model, run.material.vocabulary, [], seed=0)
+            return [
+                generator.draw(SAMPLING).token for _ in range(160 if run.material.tokenizer == "char" else 50)
+            ]
+    except UserError:
+        return []

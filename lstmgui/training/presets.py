@@ -1,0 +1,56 @@
+"""Settings that are known to work together, with the text that they are meant for."""
+
+from dataclasses import dataclass, replace
+
+from lstmgui.i18n import mark
+from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.training.settings import Settings
+
+
+@dataclass(frozen=True)
+class Preset:
+    title: str
+    description: str
+    settings: Settings
+    builtin: str | None = None  # a built-in corpus to load with it
+    download: str | None = None  # or one from the catalogue; with neither, the open corpus stays
+    reading: Reading | None = None
+    epochs: int | None = None  # how long the book trains
+
+
+_BOOK = Settings(E=100, H=100, optimizer="sgd", init="book", valid_fraction=0)
+
+PRESETS = {
+    "by-hand": Preset(
+        mark("By hand"),
+        mark("One sentence and a model so small that you can check every number on paper."),
+        Settings(N=1, T=3, E=2, H=2, optimizer="sgd", lr=1.0, clip=0, dtype="float64", valid_fraction=0),
+        builtin="sentence",
+    ),
+    "quick-start": Preset(
+        mark("Quick start"), mark("The defaults, which learn any ordinary text within seconds."), Settings()
+    ),
+    "chapter-5": Preset(
+        mark("The book's chapter 5"),
+        mark("An RNN on the first 1,000 words of the Penn Treebank, for 100 epochs."),
+        replace(_BOOK, cell="rnn", N=10, T=5, lr=0.1, clip=0),
+        download="ptb-train",
+        reading=Reading(tokenizer="space", max_tokens=1000),
+        epochs=100,
+    ),
+    "chapter-6": Preset(
+        mark("The book's chapter 6"),
+        mark("An LSTM on the whole Penn Treebank, for 4 epochs."),
+        replace(_BOOK, N=20, T=35, lr=20.0, clip=0.25),
+        download="ptb-train",
+        reading=Reading(tokenizer="space"),
+        epochs=4,
+    ),
+}
+
+
+def task_settings(corpus: Corpus, base: Settings) -> Settings:
+    """Settings for a generated task: one whole episode in each row of a batch, each from a zero state."""
+    return replace(
+        base, N=32, T=corpus.period, E=16, H=32, optimizer="adam", lr=0.01, clip=1.0, stateful=False
+    )

@@ -1,0 +1,56 @@
+"""The window's end of the training process. No call here waits for it."""
+
+import multiprocessing
+import threading
+from collections import deque
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from multiprocessing.connection import Connection
+
+from lstmgui.training.worker import Job, Snapshot, serve
+
+
+class TrainingProcess:
+    def __init__(self) -> None:
+        context = multiprocessing.get_context("spawn")
+        their_commands, self._commands = context.Pipe(duplex=False)
+        snapshots, their_snapshots = context.Pipe(duplex=False)
+        self._process = context.Process(target=serve, args=(their_commands, their_snapshots), daemon=True)
+        self._process.start()
+        their_commands.close()
+        their_snapshots.close()
+        self._newest: deque[Snapshot] = deque(maxlen=1)
+        self._sender = ThreadPoolExecutor(1)
+        self._receiver = threading.Thread(target=self._receive, args=(snapshots,), daemon=True)
+        self._receiver.start()
+
+    @property
+    def pid(self) -> int | None:
+        return self._process.pid
+
+    @property
+    def alive(self) -> bool:
+        """False once the process has ended and all that it sent has arrived."""
+        return self._receiver.is_alive()
+
+    def start(self, job: Job) -> None:
+        self._sender.submit(self._commands.send, job)
+
+    def pause(self) -> None:
+        """The job ends with a final snapshot after the iteration in hand."""
+        self._sender.submit(self._commands.send, None)
+
+    def poll(self) -> Snapshot | None:
+        return self._newest.pop() if self._newest else None
+
+    def close(self) -> None:
+        self._process.kill()
+        self._process.join()
+        self._sender.shutdown()
+        self._receiver.join()
+        self._commands.close()
+
+    def _receive(self, snapshots: Connection) -> None:
+        with snapshots, suppress(EOFError, OSError):
+            while True:
+                self._newest.append(snapshots.recv())

@@ -1,0 +1,246 @@
+"""A run: a model, its text, and how far it has got. `Run.step` is the only thing that trains."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.nn.fast import Engine
+from lstmgui.nn.model import Batch, Model, State, new_model
+from lstmgui.nn.update import Moments
+from lstmgui.text.batches import Stream, split
+from lstmgui.training.evaluation import evaluate
+from lstmgui.training.history import Table, held_out_table, training_table
+from lstmgui.training.material import Material
+from lstmgui.training.memory import check_memory
+from lstmgui.training.settings import INITS, Settings
+
+HELD_OUT_SAMPLE = 2000  # the live curve scores at least this many tokens, and at least four batches
+
+
+class TooShort(UserError):
+    """The corpus cannot fill one batch; `N` and `T` are sizes that it can."""
+
+    def __init__(self, stream: Stream, settings: Settings) -> None:
+        self.N, self.T = stream.sizes_that_fit(settings.N, settings.T)
+        super().__init__(
+            tr(
+                "The training text has {tokens} tokens, too few for a batch of N×T = {N}×{T}. "
+                "N={fit_N} and T={fit_T} would fit.",
+                tokens=f"{len(stream):,}",
+                N=settings.N,
+                T=settings.T,
+                fit_N=self.N,
+                fit_T=self.T,
+            )
+        )
+
+
+class Halted(Exception):
+    """An iteration was not applied. `cause` is "non-finite", or a breakpoint's "loss" or "norm"."""
+
+    def __init__(self, cause: str, value: float) -> None:
+        super().__init__(cause, value)
+        self.cause, self.value = cause, value
+
+
+@dataclass(frozen=True)
+class Breakpoints:
+    loss: float = math.inf
+    norm: float = math.inf
+
+
+NO_BREAKPOINTS = Breakpoints()
+
+
+@dataclass(eq=False)
+class RunState:
+    """All that changes as a run trains."""
+
+    model: Model
+    moments: Moments
+    carried: State
+    history: Table
+    held_out: Table
+    random: dict[str, Any]  # the generator's state; so far only the initial weights draw from it
+    iteration: int = 0  # how many have been applied
+    position: int = 0  # how many tokens each row has read
+
+    def copy(self) -> "RunState":
+        m, v = (
+            {name: array.copy() for name, array in part.items()} for part in (self.moments.m, self.moments.v)
+        )
+        return replace(
+            self,
+            model=self.model.copy(),
+            moments=Moments(self.moments.steps, m, v),
+            history=self.history.copy(),
+            held_out=self.held_out.copy(),
+        )
+
+    @property
+    def nbytes(self) -> int:
+        arrays = (*self.model.weights.values(), *self.moments.m.values(), *self.moments.v.values())
+        return sum(array.nbytes for array in arrays) + self.history.rows.nbytes
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """Only `step` and `advance` change a run. The other methods return runs that may share its arrays,
+    so train a `copy` of any run that someone else can see."""
+
+    settings: Settings
+    material: Material
+    state: RunState
+
+    @classmethod
+    def start(cls, settings: Settings, material: Material) -> "Run":
+        check_setup(settings, material)
+        random = np.random.default_rng(settings.seed)
+        model = new_model(
+            settings.cell,
+            len(material.vocabulary),
+            settings.E,
+            settings.H,
+            random,
+            settings.dtype,
+            INITS[settings.init],
+            settings.weight_scale,
+            settings.forget_bias,
+        )
+        return cls.around(model, settings, material, random)
+
+    @classmethod
+    def around(
+        cls, model: Model, settings: Settings, material: Material, random: np.random.Generator
+    ) -> "Run":
+        """A run at iteration 0 with the given weights."""
+        history, carried = training_table(list(model.weights)), model.zero_state(settings.N)
+        random_state = dict(random.bit_generator.state)
+        return cls(
+            settings, material, RunState(model, Moments(), carried, history, held_out_table(), random_state)
+        )
+
+    @property
+    def model(self) -> Model:
+        return self.state.model
+
+    @property
+    def iteration(self) -> int:
+        return self.state.iteration
+
+    @cached_property
+    def streams(self) -> tuple[Stream, Stream | None]:
+        """The training text and the held-out text."""
+        return _streams(self.settings, self.material)
+
+    @property
+    def iterations_per_epoch(self) -> int:
+        return self.streams[0].iterations_per_epoch(self.settings.N, self.settings.T)
+
+    @property
+    def epoch(self) -> int:
+        """The epoch of the next iteration, from 1."""
+        return self.state.position // (self.iterations_per_epoch * self.settings.T) + 1
+
+    def batch(self) -> Batch:
+        """What the next iteration reads."""
+        return Batch(*self.streams[0].batch(self.settings.N, self.settings.T, self.state.position))
+
+    def copy(self) -> "Run":
+        return replace(self, state=self.state.copy())
+
+    def with_settings(self, settings: Settings) -> "Run":
+        """The same weights under other settings."""
+        assert settings.keeps_weights_of(self.settings)
+        check_setup(settings, self.material)
+        old, state = self.settings, replace(self.state)
+        if (settings.N, settings.valid_fraction) != (old.N, old.valid_fraction):
+            # The rows now start elsewhere: what they remembered no longer applies.
+            state.position, state.carried = 0, self.model.zero_state(settings.N)
+        if not settings.stateful:
+            state.carried = self.model.zero_state(settings.N)
+        if settings.optimizer != old.optimizer:
+            state.moments = Moments()
+        return Run(settings, self.material, state)
+
+    def with_material(self, material: Material, settings: Settings | None = None) -> "Run":
+        """The same weights on a text in the same vocabulary; another text is read from its start."""
+        assert material.vocabulary == self.material.vocabulary
+        settings = settings or self.settings
+        run, old = Run(self.settings, material, self.state).with_settings(settings), self.material
+        same_text = (material.text.sha256, material.text.reading) == (old.text.sha256, old.text.reading)
+        if not same_text or (material.held_out_text is None) != (old.held_out_text is None):
+            run.state.position, run.state.carried = 0, self.model.zero_state(settings.N)
+        return run
+
+    @cached_property
+    def _engine(self) -> Engine:
+        return Engine(self.model, self.settings.N, self.settings.T)
+
+    def step(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
+        """Apply one iteration, or raise Halted and change nothing."""
+        settings, state, batch = self.settings, self.state, self.batch()
+        score, sizes = self._engine.backpropagate(state.model, batch, state.carried)
+        norm = math.hypot(*sizes.values())
+        scale = settings.clip / norm if 0 < settings.clip < norm else 1.0
+        # Adam squares the gradient, and the weights must have room for many such steps.
+        room = math.sqrt(np.finfo(settings.dtype).max)
+        if not (math.isfinite(score.loss) and norm * scale < room and settings.lr < room / 1e3):
+            raise Halted("non-finite", score.loss)
+        for cause, value in (("loss", score.loss), ("norm", norm)):
+            if value > getattr(breakpoints, cause):
+                raise Halted(cause, value)
+        self._engine.update(state.model, settings.optimizer, state.moments, settings.lr, scale)
+        state.iteration += 1
+        state.position += settings.T
+        if settings.stateful:
+            state.carried = score.state
+        loss = score.loss if score.count else math.nan
+        accuracy = score.correct / score.count if batch.scored is not None and score.count else math.nan
+        state.history.append(
+            state.iteration, (loss, accuracy, norm, *(sizes[n] for n in state.model.weights))
+        )
+
+    def score_held_out_if_due(self) -> None:
+        """Add a point to the held-out curve, on a timetable that depends on the iteration alone."""
+        s, k, stream = self.settings, self.iteration, self.streams[1]
+        if stream is None:
+            return
+        batches = max(4, math.ceil(min(HELD_OUT_SAMPLE, len(stream)) / (s.N * s.T)))
+        interval = math.ceil(batches / 4) * (10 if k <= 30 else 25 if k <= 300 else 50)
+        if k % interval == 0:
+            result = evaluate(self.model, stream, s.N, s.T, s.stateful, batches)
+            if math.isfinite(result.loss):
+                self.state.held_out.append(k, (result.loss, result.accuracy))
+
+    def advance(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
+        self.step(breakpoints)
+        self.score_held_out_if_due()
+
+
+def _streams(settings: Settings, material: Material) -> tuple[Stream, Stream | None]:
+    if material.corpus is None:
+        raise UserError(
+            tr("This model came without its text, {name}. Open that text to go on.", name=material.text.name)
+        )
+    if material.held_out_text is None:
+        return split(material.corpus, settings.valid_fraction)
+    second = material.held_out
+    return split(material.corpus, 0)[0], split(second, 0)[0] if second and len(second.ids) > 1 else None
+
+
+def check_setup(settings: Settings, material: Material, stepping: bool = False) -> None:
+    """Refuse, before anything is allocated, settings that are wrong or fit neither text nor memory."""
+    settings.check()
+    if material.corpus is not None:
+        stream = _streams(settings, material)[0]
+        if len(stream) < 2:
+            raise UserError(tr("There must be at least two tokens to train on. Add text, or hold less out."))
+        if not stream.fits(settings.N, settings.T):
+            raise TooShort(stream, settings)
+    check_memory(settings, len(material.vocabulary), stepping)

@@ -1,0 +1,55 @@
+"""Runs for tests and benchmarks."""
+
+import numpy as np
+
+from lstmgui.text.corpus import Corpus, Reading, read_corpus
+from lstmgui.text.source import typed_source
+from lstmgui.text.vocabulary import Vocabulary
+from lstmgui.training.material import Material
+from lstmgui.training.run import Run
+from lstmgui.training.settings import Settings
+
+TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter laughed (twice).\n' * 12
+SMALL = {"N": 3, "T": 5, "E": 4, "H": 6}
+
+
+def text_run(text=TEXT, iterations=0, tokenizer="char", **settings):
+    corpus = read_corpus(typed_source(text), Reading(tokenizer=tokenizer))
+    return trained(Run.start(Settings(**SMALL | settings), Material.of(corpus)), iterations)
+
+
+def random_run(V, tokens=100_000, **settings):
+    ids = np.random.default_rng(0).integers(V, size=tokens, dtype=np.int32)
+    vocabulary = Vocabulary([f"w{number}" for number in range(V)])
+    reading = Reading(tokenizer="space", encoding="utf-8")
+    corpus = Corpus(typed_source("random ids"), reading, vocabulary, ids, (), 0.0)
+    return Run.start(Settings(**settings), Material.of(corpus))
+
+
+def trained(run, iterations):
+    run = run.copy()
+    for _ in range(iterations):
+        run.advance()
+    return run
+
+
+def assert_same_run(one, other):
+    """Bit for bit."""
+    a, b = one.state, other.state
+    assert one.settings == other.settings
+    assert (a.iteration, a.position, a.random) == (b.iteration, b.position, b.random)
+    assert a.moments.steps == b.moments.steps
+    pairs = [
+        (a.model.weights, b.model.weights),
+        (a.moments.m, b.moments.m),
+        (a.moments.v, b.moments.v),
+        (a.carried, b.carried),
+        (
+            {"train": a.history.rows, "held": a.held_out.rows},
+            {"train": b.history.rows, "held": b.held_out.rows},
+        ),
+    ]
+    for ours, theirs in pairs:
+        assert ours.keys() == theirs.keys()
+        for name in ours:
+            np.testing.assert_array_equal(ours[name], theirs[name], err_msg=name, strict=True)
