@@ -1,0 +1,190 @@
+"""Well-known texts, downloaded on request from addresses that never change."""
+
+import hashlib
+import logging
+from dataclasses import dataclass
+from pathlib import Path
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import mark, tr
+from lstmgui.locations import user_folder
+from lstmgui.progress import Report, unwatched
+
+TIMEOUT = 10.0  # seconds of silence before a download is given up
+
+_CHUNK = 2**14
+
+
+@dataclass(frozen=True)
+class Entry:
+    title: str
+    terms: str
+    size: int  # bytes
+    file_name: str
+    address: str
+    sha256: str
+
+
+_HOST = "https://raw.githubusercontent.com"
+_PTB = f"{_HOST}/tomsercu/lstm/3b312e3601f5af0d9eb46e99e65e1ddd587a8a05"
+_AOZORA = f"{_HOST}/aozorahack/aozorabunko_text/0984f7dc18a2270bdfd2ff99bf14fd1b3ebb4f65"
+_PTB_TERMS = mark(
+    "Wall Street Journal text from the LDC, as Mikolov prepared it. For research use; do not pass it on."
+)
+_AOZORA_TERMS = mark("In the public domain. Aozora Bunko's edition.")
+
+CATALOGUE = {
+    "ptb-train": Entry(
+        mark("Penn Treebank, training part"),
+        _PTB_TERMS,
+        5_101_618,
+        "ptb.train.txt",
+        f"{_PTB}/data/ptb.train.txt",
+        "fcea919f6cf83f35d4d00c6cbf08040d13d4155226340912e2fef9c9c4102cbf",
+    ),
+    "ptb-valid": Entry(
+        mark("Penn Treebank, validation part"),
+        _PTB_TERMS,
+        399_782,
+        "ptb.valid.txt",
+        f"{_PTB}/data/ptb.valid.txt",
+        "c9fe6985fe0d4ccb578183407d7668fc6066c20700cb4cf87d8ff1cc34df1bf2",
+    ),
+    "ptb-test": Entry(
+        mark("Penn Treebank, test part"),
+        _PTB_TERMS,
+        449_945,
+        "ptb.test.txt",
+        f"{_PTB}/data/ptb.test.txt",
+        "dd65dff31e70846b2a6030a87482edcd5d199130cdcfa1f3dccbb033728deee0",
+    ),
+    "shakespeare": Entry(
+        mark("Tiny Shakespeare"),
+        mark("In the public domain."),
+        1_115_394,
+        "tinyshakespeare.txt",
+        f"{_HOST}/karpathy/char-rnn/6f9487a6fe5b420b7ca9afb0d7c078e37c1d1b4e/data/tinyshakespeare/input.txt",
+        "86c4e6aa9db7c042ec79f339dcb96d42b0075e16b8fc2e86bf0ca57e2dc565ed",
+    ),
+    "alice": Entry(
+        mark("Alice's Adventures in Wonderland"),
+        mark("In the public domain. Project Gutenberg's edition, with its licence at the end."),
+        173_595,
+        "alice_11-0.txt",
+        f"{_HOST}/GITenberg/Alice-s-Adventures-in-Wonderland_11/"
+        "7f18748e114b994d5d9454d5793581bc0b9cf9d7/11-0.txt",
+        "49a0b2726606e1290ac03a63978fa1dd1bd38a8d805704d98265f393533ea094",
+    ),
+    "names": Entry(
+        mark("First names, one to a line"),
+        mark("From US Social Security records, by way of a repository under the MIT licence."),
+        228_145,
+        "names.txt",
+        f"{_HOST}/karpathy/makemore/988aa59e4d8fefa526d06f3b453ad116258398d4/names.txt",
+        "0a30b5557f192f32ab962680889aac5f6fda0f4cecf40a6d0b5694f58ea8cc4d",
+    ),
+    "merosu": Entry(
+        mark("Run, Melos! by Osamu Dazai (Japanese)"),
+        _AOZORA_TERMS,
+        21_563,
+        "hashire_merosu.txt",
+        f"{_AOZORA}/cards/000035/files/1567_ruby_4948/1567_ruby_4948.txt",
+        "03def0d5f4322d1cf1bb812a7cca4e490464cb95090182a34a6e2665dde22ba7",
+    ),
+    "ginga": Entry(
+        mark("Night on the Galactic Railroad by Kenji Miyazawa (Japanese)"),
+        _AOZORA_TERMS,
+        110_192,
+        "gingatetsudono_yoru.txt",
+        f"{_AOZORA}/cards/000081/files/43737_ruby_19028/43737_ruby_19028.txt",
+        "9fc623ea25df59c2929318215c5528a38c45abb4e130e3c1f0848b62d2e3c215",
+    ),
+    "bocchan": Entry(
+        mark("Botchan by Natsume Sōseki (Japanese)"),
+        _AOZORA_TERMS,
+        209_990,
+        "bocchan.txt",
+        f"{_AOZORA}/cards/000148/files/752_ruby_2438/752_ruby_2438.txt",
+        "8b1087162da44dbf54705c15f5ba62c7c07db86bb6f38caacd4f5beb62e4618b",
+    ),
+}
+
+
+def cached_path(entry: Entry) -> Path:
+    return user_folder("downloads") / entry.file_name
+
+
+def is_cached(entry: Entry) -> bool:
+    """Whether `fetch` would need no network."""
+    path = cached_path(entry)
+    try:
+        return (
+            path.stat().st_size == entry.size
+            and hashlib.sha256(path.read_bytes()).hexdigest() == entry.sha256
+        )
+    except OSError:
+        return False
+
+
+class _Progress:
+    """The progress bar that pooch expects, passed on to a Report."""
+
+    total = 0  # pooch sets this to the size on the wire, which compression makes smaller
+
+    def __init__(self, size: int, report: Report) -> None:
+        self._size, self._report, self._received = size, report, 0
+
+    def update(self, count: int) -> None:
+        self._received += count
+        self._report(min(1.0, self._received / self._size))
+
+    def reset(self) -> None:
+        pass
+
+    def close(self) -> None:
+        pass
+
+
+def fetch(entry: Entry, report: Report = unwatched) -> Path:
+    """The entry's file, downloaded unless it is here already. A failure leaves nothing behind."""
+    import pooch
+    import requests
+
+    report(0.0)
+    path = cached_path(entry)
+    pooch.get_logger().setLevel(logging.WARNING)
+    progress = _Progress(entry.size, report)
+    downloader = pooch.HTTPDownloader(progressbar=progress, chunk_size=_CHUNK, timeout=TIMEOUT)
+    try:
+        pooch.retrieve(entry.address, f"sha256:{entry.sha256}", path.name, path.parent, downloader=downloader)
+    except requests.HTTPError as error:
+        message = tr(
+            "The server would not send {name} (HTTP {status}). Try again later, or open a copy of your own.",
+            name=entry.file_name,
+            status=error.response.status_code,
+        )
+    except requests.exceptions.ChunkedEncodingError:
+        message = tr("The download of {name} was cut off. Try again.", name=entry.file_name)
+    except requests.RequestException:
+        message = tr(
+            "{name} could not be downloaded: the server does not answer. "
+            "Check your internet connection, or choose a built-in corpus, which works offline.",
+            name=entry.file_name,
+        )
+    except ValueError:
+        message = tr(
+            "What arrived is not {name}: its hash differs, so it was discarded. "
+            "If this network has a sign-in page, sign in and try again.",
+            name=entry.file_name,
+        )
+    except OSError as error:
+        message = tr(
+            "{name} could not be stored in {folder} ({reason}). Check the folder's space and permissions.",
+            name=entry.file_name,
+            folder=path.parent,
+            reason=error.strerror,
+        )
+    else:
+        report(1.0)
+        return path
+    raise UserError(message)

@@ -1,0 +1,154 @@
+"""A text as ids, with the record of how it was read."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import chain
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lstmgui import limits
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.progress import Report, unwatched
+from lstmgui.text import auto
+from lstmgui.text.cleaning import Cleaner, Removal
+from lstmgui.text.decoding import Decoder
+from lstmgui.text.numbering import DROPPED, Ids, Numbering, commonest, count_ids, look_up, renumber
+from lstmgui.text.source import Source
+from lstmgui.text.tasks import task_answers
+from lstmgui.text.tokenizers import check_tokenizer, line_end, parts, split_part
+from lstmgui.text.vocabulary import END_OF_LINE, Vocabulary
+
+__all__ = ["Corpus", "Reading", "Removal", "read_corpus"]
+
+_TOKENISING = 0.9  # the share of the progress bar that reading the tokens takes
+
+
+@dataclass(frozen=True)
+class Reading:
+    tokenizer: str = "auto"
+    encoding: str = "auto"
+    clean: bool = True  # remove what Project Gutenberg and Aozora Bunko add
+    max_tokens: int = 0  # 0 is all
+    max_vocabulary: int = 10_000  # counting <unk>; 0 is as many as the app takes
+
+    def check(self) -> None:
+        if self.tokenizer != "auto":
+            check_tokenizer(self.tokenizer)
+        if self.max_tokens < 0 or self.max_tokens == 1:
+            raise UserError(tr("The number of tokens to read must be at least 2, or 0 for all."))
+        if self.max_vocabulary and not 2 <= self.max_vocabulary <= limits.MAX_VOCABULARY:
+            raise UserError(
+                tr("The vocabulary's cap must be between 2 and {limit:,}.", limit=limits.MAX_VOCABULARY)
+            )
+
+
+@dataclass(frozen=True, eq=False)
+class Corpus:
+    source: Source
+    reading: Reading  # with nothing left "auto"
+    vocabulary: Vocabulary
+    ids: Ids
+    removed: tuple[Removal, ...]
+    unknown_rate: float  # the share of tokens that became <unk> or were dropped
+    answers: NDArray[np.bool_] | None = None  # in a task, the tokens that are scored
+    period: int = 1  # in a task, the length of an episode
+
+    @cached_property
+    def counts(self) -> NDArray[np.int64]:
+        return count_ids(self.ids, len(self.vocabulary))
+
+
+def read_corpus(
+    source: Source,
+    reading: Reading = Reading(),  # noqa: B008  (frozen)
+    vocabulary: Vocabulary | None = None,
+    report: Report = unwatched,
+) -> Corpus:
+    """Read a text with a vocabulary of its own, or map it onto a model's."""
+    reading.check()
+    report(0.0)
+    decoder, cleaner = Decoder(source, reading.encoding), Cleaner()
+    sample, blocks = _peek(cleaner.clean(decoder) if reading.clean else iter(decoder))
+    if not sample:
+        raise UserError(tr("{name} has no text in it. Choose another file, or type some.", name=source.name))
+    task = task_answers(source)
+    tokenizer = reading.tokenizer
+    # A model's vocabulary fits only the tokenizer that made it.
+    if vocabulary is None or tokenizer == "auto":
+        tokenizer = "char" if task else auto.resolve(tokenizer, sample)
+    reading = replace(reading, tokenizer=tokenizer, encoding=decoder.encoding)
+
+    tokens, ids = _number(blocks, reading, decoder, report)
+    answers, period = (task[0][: len(ids)], task[1]) if task and tokenizer == "char" else (None, 1)
+
+    cap = reading.max_vocabulary or limits.MAX_VOCABULARY
+    unknown_rate = 0.0
+    if vocabulary is None and len(tokens) <= cap:
+        vocabulary = Vocabulary(tokens)
+    else:
+        counts = count_ids(ids, len(tokens), lambda _: report(_TOKENISING))
+        if vocabulary is None:
+            vocabulary, table = commonest(tokens, counts, cap)
+        else:
+            table = look_up(tokens, vocabulary)
+            _check_overlap(source, tokens, table)
+        unknown_rate = float(counts[table == DROPPED].sum() / len(ids))
+        if vocabulary.unknown_id is not None:
+            table[table == DROPPED] = vocabulary.unknown_id
+        elif answers is not None and unknown_rate:
+            answers, period = answers[table[ids] != DROPPED], 1
+        ids = renumber(ids, table, lambda share: report(_TOKENISING + (1 - _TOKENISING) * share))
+    if len(ids) < 2:
+        raise UserError(
+            tr("{name} gives only one token, so there is nothing to predict. Add more.", name=source.name)
+        )
+    ids.flags.writeable = False
+    report(1.0)
+    return Corpus(source, reading, vocabulary, ids, cleaner.removed, unknown_rate, answers, period)
+
+
+def _peek(blocks: Iterator[str]) -> tuple[str, Iterator[str]]:
+    """The start of the text proper, and all the blocks still."""
+    seen, sample = [], ""
+    for block in blocks:
+        seen.append(block)
+        sample = (sample + block).lstrip()
+        if len(sample) >= auto.SAMPLE:
+            break
+    return sample[: auto.SAMPLE], chain(seen, blocks)
+
+
+def _number(
+    blocks: Iterator[str], reading: Reading, decoder: Decoder, report: Report
+) -> tuple[list[str], Ids]:
+    numbering, tokenizer = Numbering(), reading.tokenizer
+    characters, done = 0, 0.0
+    for part in chain.from_iterable(parts(block, tokenizer) for block in blocks):
+        room = reading.max_tokens - len(numbering) if reading.max_tokens else None
+        if tokenizer == "char":
+            numbering.add_characters(part[:room])
+        else:
+            numbering.add_words(split_part(part, tokenizer)[:room])
+        if len(numbering) == reading.max_tokens > 0:
+            return numbering.result()
+        characters += len(part)
+        done = max(done, decoder.share(characters), len(numbering) / (reading.max_tokens or np.inf))
+        report(_TOKENISING * min(done, 1.0))
+    if tokenizer != "char" and not numbering.ends_with(line_end(tokenizer)):
+        numbering.add_words([line_end(tokenizer)])
+    return numbering.result()
+
+
+def _check_overlap(source: Source, tokens: list[str], table: Ids) -> None:
+    """Shared spaces and line ends alone do not make a text known."""
+    known = (tokens[index] for index in np.flatnonzero(table != DROPPED))
+    if all(token.isspace() or token == END_OF_LINE for token in known):
+        message = tr(
+            "The model's vocabulary has none of the tokens in {name}. "
+            "Choose a text like the one it learnt from, or start a new model.",
+            name=source.name,
+        )
+        raise UserError(message)

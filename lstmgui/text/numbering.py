@@ -1,0 +1,93 @@
+"""Giving tokens their ids. Long arrays are walked in slices, to keep memory flat and the GIL free."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lstmgui.progress import Report, unwatched
+from lstmgui.text.vocabulary import UNKNOWN, Vocabulary
+
+Ids = NDArray[np.int32]
+DROPPED = -1
+
+_SLICE = 2**20
+
+
+class Numbering:
+    """Collects a text's ids, in order of first appearance."""
+
+    def __init__(self) -> None:
+        self._id_of: defaultdict[str, int] = defaultdict(count().__next__)
+        self._id_of_code = np.full(0x110000, -1, np.int32)
+        self._ids = array("i")  # grows in place, where joining arrays would need twice the memory
+
+    def __len__(self) -> int:
+        return len(self._ids)
+
+    def add_words(self, words: Sequence[str]) -> None:
+        self._ids.frombytes(np.fromiter(map(self._id_of.__getitem__, words), np.int32, len(words)).tobytes())
+
+    def add_characters(self, text: str) -> None:
+        codes = np.frombuffer(text.encode("utf-32-le", "replace"), "<u4")
+        ids = self._id_of_code.take(codes)
+        if new := codes[ids < 0].tolist():
+            for code in dict.fromkeys(new):
+                self._id_of_code[code] = self._id_of[chr(code)]
+            ids = self._id_of_code.take(codes)
+        self._ids.frombytes(ids.tobytes())
+
+    def ends_with(self, token: str) -> bool:
+        return len(self) > 0 and self._ids[-1] == self._id_of.get(token)
+
+    def result(self) -> tuple[list[str], Ids]:
+        return list(self._id_of), np.frombuffer(self._ids, np.int32)
+
+
+def _slices(ids: Ids, report: Report) -> Iterator[Ids]:
+    for start in range(0, len(ids), _SLICE):
+        report(start / len(ids))
+        yield ids[start : start + _SLICE]
+
+
+def count_ids(ids: Ids, V: int, report: Report = unwatched) -> NDArray[np.int64]:
+    counts = np.zeros(V, np.int64)
+    for part in _slices(ids, report):
+        counts += np.bincount(part, minlength=V)
+    return counts
+
+
+def commonest(tokens: list[str], counts: NDArray[np.int64], V: int) -> tuple[Vocabulary, Ids]:
+    """A vocabulary of <unk> and the V-1 commonest other tokens, and each token's id in it or DROPPED."""
+    order = np.argsort(-counts, kind="stable")
+    own_unknown = tokens.index(UNKNOWN) if UNKNOWN in tokens else len(tokens)
+    kept = np.zeros(len(tokens), bool)
+    kept[order[order != own_unknown][: V - 1]] = True
+    first_unknown = int(kept.argmin())
+    places = np.sort(np.append(np.flatnonzero(kept), first_unknown))
+    vocabulary = Vocabulary([tokens[place] if kept[place] else UNKNOWN for place in places])
+    table = np.full(len(tokens), DROPPED, np.int32)
+    table[kept] = np.flatnonzero(kept[places])
+    if own_unknown < len(tokens):
+        table[own_unknown] = first_unknown  # every token before it was kept, so its place is its id
+    return vocabulary, table
+
+
+def look_up(tokens: list[str], vocabulary: Vocabulary) -> Ids:
+    """Each token's id in a given vocabulary, or DROPPED."""
+    found = map(vocabulary.id_of, tokens)
+    return np.array([DROPPED if token_id is None else token_id for token_id in found], np.int32)
+
+
+def renumber(ids: Ids, table: Ids, report: Report) -> Ids:
+    """Map ids through the table in place, closing the gaps of those that are DROPPED."""
+    length = 0
+    for part in _slices(ids, report):
+        mapped = table.take(part)
+        mapped = mapped[mapped != DROPPED]
+        ids[length : length + len(mapped)] = mapped
+        length += len(mapped)
+    return ids[:length]

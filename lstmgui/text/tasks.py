@@ -1,0 +1,148 @@
+"""Generated texts with known answers: episodes of one length, one to a line."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import mark, tr
+from lstmgui.text.source import Source
+
+# ASCII codes and which of them are answers, a row for each episode, without the line end.
+Episodes = tuple[NDArray[np.uint8], NDArray[np.bool_]]
+
+_EPISODES = 20_000
+_MOST_TOKENS = 2_000_000
+
+
+@dataclass(frozen=True)
+class Task:
+    title: str
+    description: str
+    size_label: str
+    default_size: int
+    sizes: range
+    generate: Callable[[int], Episodes]
+
+
+def _random(seed: str, below: int, *shape: int) -> NDArray[np.uint16]:
+    """Numbers from a hash: NumPy does not promise the same stream in every version."""
+    data = hashlib.shake_128(seed.encode()).digest(2 * int(np.prod(shape)))
+    return np.frombuffer(data, "<u2").reshape(shape) % np.uint16(below)
+
+
+def _codes(characters: str) -> NDArray[np.uint8]:
+    return np.frombuffer(characters.encode("ascii"), np.uint8)
+
+
+def _episode_count(length: int) -> int:
+    return min(_EPISODES, _MOST_TOKENS // length)
+
+
+def _recall(distance: int) -> Episodes:
+    """C5170?C"""
+    length = distance + 2
+    draws = _random(f"recall {distance}", 8, _episode_count(length), length)
+    text = _codes("01234567")[draws]
+    text[:, 0] = text[:, -1] = _codes("ABCDEFGH")[draws[:, 0]]
+    text[:, distance] = ord("?")
+    return text, np.broadcast_to(np.arange(length) == length - 1, text.shape)
+
+
+def _brackets(deepest: int) -> Episodes:
+    """([.]{.}.)  A dot announces each closing bracket, which could not be foreseen otherwise."""
+    pairs = 2 * deepest
+    count = _episode_count(3 * pairs)
+    kinds = _random(f"brackets {deepest}", 4, 2 * pairs, count)
+    # Turning seldom gives long runs, so that most brackets close far from where they opened.
+    turns = _random(f"turns {deepest}", 2 * deepest + 2, 2 * pairs, count) == 0
+    text = np.full((count, 3 * pairs), ord("."), np.uint8)
+    stack = np.zeros((count, deepest + 1), np.uint16)
+    rows, depth, closed = np.arange(count), np.zeros(count, int), np.zeros(count, int)
+    opens = np.ones(count, bool)
+    for step in range(2 * pairs):
+        opens = ((opens ^ turns[step]) | (depth == 0)) & (depth < deepest) & (step - closed < pairs)
+        stack[rows, depth] = kinds[step]  # just above the top, so harmless in rows that close
+        depth += np.where(opens, 1, -1)
+        closed += ~opens
+        text[rows, step + closed] = _codes(")]}>([{<")[stack[rows, depth - opens] + 4 * opens]
+    return text, np.isin(text, _codes(")]}>"))
+
+
+def _counting(most: int) -> Episodes:
+    """..aaabbb...
+
+    Two tokens are scored, both after a b: the dot that ends the run, and one b of the run, drawn at random.
+    Scoring every b would reward "always b", and scoring the dot alone would reward "always stop".
+    """
+    length = 2 * most + 1
+    draws = _random(f"counting {most}", 2**16 - 1, 3, _episode_count(length), 1).astype(int)
+    n = 2 + draws[0] % (most - 1)
+    start = draws[1] % (length - 2 * n)
+    place = np.arange(length)
+    text = _codes(".ab.")[sum((place >= start + k * n).view(np.uint8) for k in range(3))]
+    return text, (place == start + 2 * n) | (place == start + n + 1 + draws[2] % (n - 1))
+
+
+TASKS = {
+    "recall": Task(
+        mark("Recall"),
+        mark("Each line starts with one of 8 letters. After some digits and a ?, the model must repeat it."),
+        mark("Distance"),
+        20,
+        range(1, 201),
+        _recall,
+    ),
+    "brackets": Task(
+        mark("Nested brackets"),
+        mark("Brackets of 4 kinds nest. After each dot, the model must close the innermost open one."),
+        mark("Deepest nesting"),
+        4,
+        range(1, 21),
+        _brackets,
+    ),
+    "counting": Task(
+        mark("Counting (aⁿbⁿ)"),
+        mark("Some a's are followed by as many b's. The model must know when to go on and when to stop."),
+        mark("Largest n"),
+        10,
+        range(2, 101),
+        _counting,
+    ),
+}
+
+
+def _lines(text: NDArray[np.uint8]) -> bytes:
+    return np.pad(text, ((0, 0), (0, 1)), constant_values=ord("\n")).tobytes()
+
+
+def task_source(kind: str, size: int) -> Source:
+    if kind not in TASKS:
+        raise UserError(
+            tr("There is no task called {name}. Choose one of {names}.", name=kind, names=", ".join(TASKS))
+        )
+    task = TASKS[kind]
+    if size not in task.sizes:
+        raise UserError(
+            tr("This task's size must be between {low} and {high}.", low=task.sizes[0], high=task.sizes[-1])
+        )
+    return Source(f"{kind}-{size}", _lines(task.generate(size)[0]), "task")
+
+
+def task_named(name: str) -> tuple[str, int] | None:
+    """The kind and size in a name such as "recall-20"."""
+    kind, _, size = name.partition("-")
+    return (kind, int(size)) if kind in TASKS and size in map(str, TASKS[kind].sizes) else None
+
+
+def task_answers(source: Source) -> tuple[NDArray[np.bool_], int] | None:
+    """Which characters of a task are answers, and the length of an episode. None for any other text."""
+    if not (named := task_named(source.name)):
+        return None
+    text, answers = TASKS[named[0]].generate(named[1])
+    if _lines(text) != source.data:
+        return None
+    return np.pad(answers, ((0, 0), (0, 1))).ravel(), text.shape[1] + 1
