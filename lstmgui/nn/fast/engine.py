@@ -1,12 +1,20 @@
+"""One training iteration: `backpropagate`, then `update`. Evaluation needs only `score`."""
+
 from dataclasses import dataclass
 
 import numpy as np
 
-from lstmgui.nn import unroll
-from lstmgui.nn.description import Values
-from lstmgui.nn.functions import Array, length
-from lstmgui.nn.model import Batch, Model, State
-from lstmgui.nn.update import OPTIMIZERS, Moments
+from lstmgui.nn.fast import optimizers
+from lstmgui.nn.fast.buffers import Buffers
+from lstmgui.nn.fast.embedding import embedding_gradient, spread
+from lstmgui.nn.fast.kernels import kernel_for
+from lstmgui.nn.fast.numerics import length
+from lstmgui.nn.fast.output import Output
+from lstmgui.nn.functions import Array
+from lstmgui.nn.model import Batch, Model, State, weight_table
+from lstmgui.nn.update import Moments
+
+EMBEDDING = "embedding.W"
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,39 +26,70 @@ class Score:
 
 
 class Engine:
-    """Holds the buffers for batches of N rows and up to T timesteps, for models shaped like `model`."""
+    """Holds the buffers for batches of N rows and up to T timesteps, for models shaped like `model`.
+
+    Results depend on the arguments of a call alone, bit for bit: the buffers carry nothing over but
+    the kept gradients. Each is made when it is first needed. Overflow gives inf or nan, without a warning.
+    """
 
     def __init__(self, model: Model, N: int, T: int) -> None:
-        self._gradients: dict[str, Array] = {}
+        self._sizes = model.sizes
+        self._symbols = {name: weight.name for name, weight in weight_table(model.cell).items()}
+        self._kernel = kernel_for(model.cell, self._sizes, model.dtype)
+        self._output = Output(model.dtype)
+        self._buffers = Buffers(model.dtype)
+        self._gradients: dict[str, Array] = {}  # the embedding's is only that of `_rows`
+        self._rows = np.empty(0, np.intp)
 
+    @np.errstate(all="ignore")
     def score(self, model: Model, batch: Batch, state: State) -> Score:
         """The forward pass alone."""
-        self._steps, whole = unroll.forward(model, batch, state)
-        last = {name: self._steps[-1][name] for name in state}
-        if batch.scored is None:
-            return Score(float(whole.L), batch.ts.size, 0, last)
-        best = np.stack([s.scores.argmax(axis=1) for s in self._steps], axis=1)
-        return Score(
-            float(whole.L), int(batch.scored.sum()), int((best == batch.ts)[batch.scored].sum()), last
-        )
+        return self._forward(model, batch, state, keep=False)
 
+    @np.errstate(all="ignore")
     def backpropagate(self, model: Model, batch: Batch, state: State) -> tuple[Score, dict[str, float]]:
         """Forward and backward. Returns each gradient's length, and keeps the gradients for `update`."""
-        score = self.score(model, batch, state)
-        self._gradients = unroll.backward(model, self._steps)
+        score = self._forward(model, batch, state, keep=True)
+        dx, in_cell = self._kernel.backward(self._output.dhs)
+        self._rows, of_rows = embedding_gradient(batch.xs.T.ravel(), dx, self._sizes["V"], self._buffers)
+        by_symbol = {self._symbols[EMBEDDING]: of_rows, **in_cell, **self._output.gradients}
+        self._gradients = {name: by_symbol[symbol] for name, symbol in self._symbols.items()}
         return score, {name: length(grad) for name, grad in self._gradients.items()}
 
     def gradients(self) -> dict[str, Array]:
         """Dense copies of the kept gradients."""
-        return {name: grad.copy() for name, grad in self._gradients.items()}
+        dense = {name: grad.copy() for name, grad in self._gradients.items()}
+        if dense:
+            zeros = np.zeros((self._sizes["V"], self._sizes["E"]), self._buffers.dtype)
+            dense[EMBEDDING] = spread(self._rows, dense[EMBEDDING], zeros)
+        return dense
 
+    @np.errstate(all="ignore")
     def update(self, model: Model, optimizer: str, moments: Moments, lr: float, scale: float) -> None:
         """Change the weights and the moments in place, by the kept gradients times `scale`."""
-        moments.steps += optimizer == "adam"
+        rule = {"sgd": self._sgd, "adam": self._adam}[optimizer]
+        rule(model, moments, float(lr), float(scale))
+
+    def _sgd(self, model: Model, moments: Moments, lr: float, scale: float) -> None:
         for name, W in model.weights.items():
-            s = Values(W=W, clipped=self._gradients[name] * scale, lr=lr, k=moments.steps)
-            s.m_prev, s.v_prev = moments.m.get(name, 0), moments.v.get(name, 0)
-            OPTIMIZERS[optimizer](s)
-            W[...] = s.W_new
-            if "m" in s:
-                moments.m[name], moments.v[name] = s.m, s.v
+            moved = W[self._rows] if name == EMBEDDING else W
+            optimizers.sgd(moved, self._gradients[name], lr, scale, self._buffers)
+            if name == EMBEDDING:
+                W[self._rows] = moved
+
+    def _adam(self, model: Model, moments: Moments, lr: float, scale: float) -> None:
+        moments.steps += 1
+        for name, W in model.weights.items():
+            grad = self._gradients[name]
+            if name == EMBEDDING:  # momentum moves the rows that were not looked up, too
+                grad = spread(self._rows, grad, self._buffers.zeros("embedding", *W.shape))
+            if name not in moments.m:
+                moments.m[name], moments.v[name] = np.zeros(W.shape, W.dtype), np.zeros(W.shape, W.dtype)
+            m, v = moments.m[name], moments.v[name]
+            optimizers.adam(W, grad, m, v, moments.steps, lr, scale, self._buffers)
+
+    def _forward(self, model: Model, batch: Batch, state: State, keep: bool) -> Score:
+        weights = {symbol: model.weights[name] for name, symbol in self._symbols.items()}
+        xs = model.weights[EMBEDDING].take(batch.xs.T, axis=0).transpose(0, 2, 1)
+        hs, last = self._kernel.forward(weights, xs, state, keep)
+        return Score(*self._output.run(weights, hs, batch.ts, batch.scored, keep), last)

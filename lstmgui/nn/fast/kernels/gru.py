@@ -1,0 +1,84 @@
+"""cells/gru.py over a whole sequence, in place."""
+
+import numpy as np
+
+from lstmgui.nn.cells import Cell
+from lstmgui.nn.fast.kernels.kernel import Kernel, Weights
+from lstmgui.nn.fast.kernels.product import Product
+from lstmgui.nn.fast.numerics import flush, sigmoid_in_place, sigmoid_slope, tanh_slope
+from lstmgui.nn.functions import Array
+from lstmgui.nn.model import State
+
+
+def _step(ax: Array, ah: Array, h_prev: Array, h: Array) -> None:
+    """Turn ax into the gates, and write h. Of ah, only the candidate's block survives."""
+    r, z, n, rz, spare = ax[0], ax[1], ax[2], ax[:2], ah[0]
+    rz += ah[:2]
+    sigmoid_in_place(rz)
+    n += np.multiply(r, ah[2], spare)
+    np.tanh(n, n)
+    np.subtract(1, z, spare)
+    spare *= n
+    np.multiply(z, h_prev, h)
+    h += spare
+
+
+class GruKernel(Kernel):
+    def __init__(self, cell: Cell, sizes: dict[str, int], dtype: np.dtype) -> None:
+        super().__init__(cell, sizes, dtype)
+        self._from_x = Product(dtype, {"Wx": self.E}, "b")
+        self._from_h = Product(dtype, {"Wh": self.H}, "bh")
+
+    def forward(self, weights: Weights, xs: Array, state: State, keep: bool) -> tuple[Array, State]:
+        (T, _, N), H, from_x, from_h = xs.shape, self.H, self._from_x, self._from_h
+        from_x.start(weights, T, N)
+        from_h.start(weights, T, N)
+        from_x.input_of("Wx")[:T] = xs
+        hs = from_h.input_of("Wh")
+        hs[0] = state["h"].T
+        # With nothing to keep, every timestep uses slot 0.
+        self._kept = self.buffers("ax and ah", T if keep else 1, 2, 3, H, N)
+        for t in range(T):
+            ax, ah = self._kept[t * keep]
+            from_x.forward(t, ax.reshape(3 * H, N))
+            from_h.forward(t, ah.reshape(3 * H, N))
+            _step(ax, ah, hs[t], hs[t + 1])
+            flush(hs[t + 1])
+        return hs[1:], {"h": hs[T].T.copy()}
+
+    def backward(self, dhs: Array) -> tuple[Array, Weights]:
+        (T, H, N), from_x, from_h = dhs.shape, self._from_x, self._from_h
+        hs, dh, spare = from_h.input_of("Wh"), self.buffers.zeros("dh", H, N), self.buffers("spare", H, N)
+        da = self.buffers("da", 3 * H, N)
+        da_r, da_z, da_n = da.reshape(3, H, N)
+        from_x.start_backward()
+        from_h.start_backward()
+        for t in reversed(range(T)):
+            (r, z, n), ah_n = self._kept[t, 0], self._kept[t, 1, 2]
+            dh += dhs[t]
+            tanh_slope(n, da_n)
+            da_n *= np.subtract(1, z, spare)
+            da_n *= dh
+            sigmoid_slope(z, da_z)
+            da_z *= np.subtract(hs[t], n, spare)
+            da_z *= dh
+            sigmoid_slope(r, da_r)
+            da_r *= ah_n
+            da_r *= da_n
+            from_x.record(t, da)
+            da_n *= r  # da was dax, and is now dah
+            from_h.record(t, da)
+            if t:
+                from_h.back_through("Wh", da, spare)
+                dh *= z
+                dh += spare
+                flush(dh)
+        return from_x.all_back_through("Wx"), from_x.gradients() | from_h.gradients()
+
+    def read(self, weights: Weights, x: Array, state: State) -> None:
+        h = state["h"]
+        ax, ah = x.dot(weights["Wx"]) + weights["b"], h.dot(weights["Wh"]) + weights["bh"]
+        _step(ax.reshape(3, -1), ah.reshape(3, -1), h, h)
+
+    def numbers_held(self, N: int, T: int) -> int:
+        return N * (T + 1) * (3 * self.E + 14 * self.H + 4) + 6 * N * self.H

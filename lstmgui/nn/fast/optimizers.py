@@ -1,0 +1,54 @@
+"""The clip and optimisers of update.py, in place, on pieces small enough to stay in the cache."""
+
+import math
+from collections.abc import Iterator
+
+import numpy as np
+
+from lstmgui.nn.fast.buffers import Buffers
+from lstmgui.nn.fast.numerics import flush
+from lstmgui.nn.functions import Array
+
+PIECE = 2**15
+# The moments of a weight that gets no gradient decay towards subnormal numbers, but only slowly.
+FLUSH_INTERVAL = 32
+
+
+def sgd(W: Array, grad: Array, lr: float, scale: float, buffers: Buffers) -> None:
+    for piece in _pieces(W):
+        weights = W[piece]
+        change = buffers("piece", *weights.shape)
+        # One factor at a time: after an exploding gradient, lr × scale can be too small for float32.
+        clipped = grad[piece] if scale == 1 else np.multiply(grad[piece], scale, change)
+        weights -= np.multiply(clipped, lr, change)
+
+
+def adam(
+    W: Array, grad: Array, M: Array, V: Array, k: int, lr: float, scale: float, buffers: Buffers
+) -> None:
+    """M and V are the moments, and k is the number of this step, from 1."""
+    root = math.sqrt(1 - 0.999**k)
+    for piece in _pieces(W):
+        weights, m, v = W[piece], M[piece], V[piece]
+        work, spare = buffers("piece", *m.shape), buffers("spare piece", *m.shape)
+        clipped = grad[piece] if scale == 1 else np.multiply(grad[piece], scale, spare)
+        m *= 0.9
+        m += np.multiply(clipped, 0.1, work)
+        v *= 0.999
+        np.multiply(clipped, 0.001, work)
+        work *= clipped
+        v += work
+        if k % FLUSH_INTERVAL == 0:
+            flush(m)
+            flush(v)
+        # The textbook's fraction, with top and bottom multiplied by `root`.
+        np.sqrt(v, work)
+        work += 1e-8 * root
+        np.divide(m, work, work)
+        work *= lr * root / (1 - 0.9**k)
+        weights -= work
+
+
+def _pieces(W: Array) -> Iterator[slice]:
+    rows = max(1, PIECE * len(W) // W.size)
+    return (slice(start, start + rows) for start in range(0, len(W), rows))

@@ -1,0 +1,97 @@
+"""The affine layer, softmax and loss, forward and backward, for a block of tokens at a time."""
+
+import math
+
+import numpy as np
+
+from lstmgui.nn.fast.buffers import Buffers
+from lstmgui.nn.fast.kernels.kernel import Weights, side_by_side
+from lstmgui.nn.functions import Array
+
+# Enough rows for a matrix product to run at full speed, and few enough scores to stay in the cache.
+BLOCK_SCORES = 2**22
+LEAST_BLOCK_ROWS = 128
+# Scores within ±TAME need no shift: their exps, and ratios of those, are ordinary float32 numbers.
+TAME = 30.0
+
+
+def block_rows(count: int, V: int) -> int:
+    blocks = math.ceil(count / max(LEAST_BLOCK_ROWS, BLOCK_SCORES // V))
+    return math.ceil(count / blocks) if count else 1
+
+
+class Output:
+    def __init__(self, dtype: np.dtype) -> None:
+        self._buffers = Buffers(dtype)
+        self._least_score = math.log(np.finfo(dtype).tiny) / 2
+
+    def run(
+        self, weights: Weights, hs: Array, ts: Array, scored: Array | None, backward: bool
+    ) -> tuple[float, int, int]:
+        """The loss, count and correct of a Score, from hs (T,H,N) and ts (N,T).
+
+        `backward` also leaves `dhs` (T,H,N) and `gradients`.
+        """
+        (T, H, N), V, buffers = hs.shape, len(weights["b_out"]), self._buffers
+        # The bias is one more row of weights, on an input that is always 1.
+        W = buffers("W", H + 1, V)
+        W[:H], W[H] = weights["W_out"], weights["b_out"]
+        h, targets = buffers("h", H + 1, T * N), ts.T.ravel()
+        side_by_side(hs, h[:H])
+        h[H] = 1
+        if scored is not None:
+            counted = np.flatnonzero(scored.T)
+            h = h.take(counted, 1, buffers("counted h", H + 1, len(counted)), "clip")
+            targets = targets[counted]
+        count, total_loss, correct = len(targets), 0.0, 0
+        if backward:
+            dh, dW = buffers("dh", H, count), (buffers if count else buffers.zeros)("dW", H + 1, V)
+        size = block_rows(count, V)
+        for start in range(0, count, size):
+            block = slice(start, start + size)
+            h_block, target = h[:, block], targets[block]
+            scores = np.matmul(h_block.T, W, buffers("scores", len(target), V))
+            if scored is not None:
+                correct += int(np.count_nonzero(scores.argmax(axis=1) == target))
+            at_target = np.arange(len(target)), target
+            losses, totals = self._exponentiate(scores, at_target)
+            total_loss += float(losses.sum(dtype=np.float64))
+            if backward:
+                # dscores = (p − one-hot)/count. Each token's factor goes on h and dh: they are smaller.
+                scores[at_target] -= totals
+                factors = 1 / (totals * count)
+                np.matmul(W[:H], scores.T, dh[:, block])
+                dh[:, block] *= factors
+                h_block *= factors
+                if start:
+                    dW += np.matmul(h_block, scores, buffers("share", H + 1, V))
+                else:
+                    np.matmul(h_block, scores, dW)
+        if backward:
+            if scored is not None:
+                dh, dh_counted = buffers.zeros("every dh", H, T * N), dh
+                dh[:, counted] = dh_counted
+            self.dhs = dh.reshape(H, T, N).transpose(1, 0, 2)
+            self.gradients = {"W_out": dW[:H], "b_out": dW[H]}
+        return total_loss / max(count, 1), count, correct
+
+    def _exponentiate(self, scores: Array, at_target: tuple[Array, Array]) -> tuple[Array, Array]:
+        """Turn each row of scores into a multiple of its softmax. Returns each row's loss and total."""
+        if scores.min() > -TAME and scores.max() < TAME:
+            totals = self._row_totals(np.exp(scores, scores))
+            return np.log(totals / scores[at_target]), totals
+        scores -= scores.max(axis=1, keepdims=True)
+        target_scores = scores[at_target]
+        # A probability too small to matter (1e-19 in float32) becomes exactly 0, never subnormal.
+        least = np.full(1, self._least_score, scores.dtype)
+        np.maximum(scores, least, out=scores)
+        np.exp(scores, scores)
+        scores -= np.exp(least)
+        totals = self._row_totals(scores)
+        return np.log(totals) - target_scores, totals
+
+    def _row_totals(self, powers: Array) -> Array:
+        """As a product with ones, which is quicker than `sum`."""
+        ones = self._buffers("ones", powers.shape[1])
+        ones.fill(1)
+        return np.matmul(powers, ones, self._buffers("totals", len(powers)))
