@@ -1,0 +1,114 @@
+"""Store PyTorch's float64 results for tests/nn/test_against_pytorch.py. Needs the `compare` extra.
+
+python scripts/record_pytorch.py
+"""
+
+from pathlib import Path
+
+import numpy as np
+import torch
+
+FIXTURE = Path(__file__).resolve().parents[1] / "tests" / "nn" / "fixtures" / "pytorch.npz"
+N, T, E, H, V = 3, 4, 2, 5, 11
+ITERATIONS = 6
+RATES = {"sgd": 0.5, "adam": 0.02}
+# Each module, with which of its blocks of gates comes first, second... here. Nothing is taken from lstmgui,
+# so that a mistake there cannot reach the expected results.
+MODULES = {
+    "lstm": (torch.nn.LSTM, [1, 2, 0, 3]),
+    "rnn": (torch.nn.RNN, [0]),
+    "gru": (torch.nn.GRU, [0, 1, 2]),
+}
+Arrays = dict[str, np.ndarray]
+
+
+class Network(torch.nn.Module):
+    """Always the same weights and state for the same cell."""
+
+    def __init__(self, cell: str) -> None:
+        super().__init__()
+        torch.manual_seed(0)
+        module, self.order = MODULES[cell]
+        self.embedding = torch.nn.Embedding(V, E)
+        self.cell = module(E, H, batch_first=True)
+        self.affine = torch.nn.Linear(H, V)
+        self.state = {name: torch.rand(1, N, H) * 2 - 1 for name in ("hc" if cell == "lstm" else "h")}
+        self.trained = {
+            "embedding.W": self.embedding.weight,
+            "cell.0.Wx": self.cell.weight_ih_l0,
+            "cell.0.Wh": self.cell.weight_hh_l0,
+            "cell.0.b": self.cell.bias_ih_l0,
+            "cell.0.bh": self.cell.bias_hh_l0,
+            "affine.W": self.affine.weight,
+            "affine.b": self.affine.bias,
+        }
+        if cell != "gru":
+            self.trained.pop("cell.0.bh").requires_grad_(False).zero_()
+
+    def backpropagate(self, xs: np.ndarray, ts: np.ndarray, scored: np.ndarray) -> float:
+        state = tuple(self.state.values())
+        hs, last = self.cell(self.embedding(torch.tensor(xs)), state if len(state) > 1 else state[0])
+        last = last if len(state) > 1 else (last,)
+        self.state = {name: value.detach() for name, value in zip(self.state, last, strict=True)}
+        loss = torch.nn.functional.cross_entropy(self.affine(hs)[scored], torch.tensor(ts[scored]))
+        self.zero_grad()
+        loss.backward()
+        return loss.item()
+
+    def in_book_layout(self, gradients: bool = False) -> Arrays:
+        arrays = {}
+        for name, weight in self.trained.items():
+            array = (weight.grad if gradients else weight).detach().numpy()
+            if name.startswith("cell."):
+                array = array.reshape(len(self.order), -1)[self.order].reshape(array.shape)
+            arrays[name] = (array if name == "embedding.W" else array.T).copy()
+        return arrays
+
+    def carried(self) -> Arrays:
+        return {name: value[0].numpy() for name, value in self.state.items()}
+
+
+def train(cell: str, optimizer: str, given: Arrays, clip: float) -> tuple[Arrays, list[float]]:
+    """The weights after all the batches, and each gradient norm before clipping."""
+    network, norms = Network(cell), []
+    weights = list(network.trained.values())
+    rule = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[optimizer](weights, lr=RATES[optimizer])
+    for xs, ts in zip(given["xs"], given["ts"], strict=True):
+        network.backpropagate(xs, ts, np.ones((N, T), bool))
+        norms.append(torch.nn.utils.get_total_norm([weight.grad for weight in weights]).item())
+        # clip_grad_norm_ would add 1e-6 to the norm.
+        for weight in weights:
+            weight.grad *= min(1, clip / norms[-1])
+        rule.step()
+    return network.in_book_layout(), norms
+
+
+def record() -> dict[str, dict]:
+    random = np.random.default_rng(0)
+    xs, ts = random.integers(V, size=(2, ITERATIONS, N, T))
+    given = {"xs": xs, "ts": ts, "scored": random.random((N, T)) < 0.5}
+    folders: dict[str, dict] = {"given": given}
+    for cell in MODULES:
+        folders[f"{cell}/weights"] = Network(cell).in_book_layout()
+        folders[f"{cell}/state"] = Network(cell).carried()
+        for counted, scored in {"all": np.ones((N, T), bool), "some": given["scored"]}.items():
+            network = Network(cell)
+            folders[f"{cell}/{counted}"] = {"loss": network.backpropagate(xs[0], ts[0], scored)}
+            folders[f"{cell}/{counted}/gradients"] = network.in_book_layout(gradients=True)
+            folders[f"{cell}/{counted}/state"] = network.carried()
+        for optimizer, lr in RATES.items():
+            clip = float(np.median(train(cell, optimizer, given, np.inf)[1]))  # clips some steps, not all
+            folders[f"{cell}/{optimizer}/weights"], norms = train(cell, optimizer, given, clip)
+            folders[f"{cell}/{optimizer}"] = {"lr": lr, "clip": clip, "norms": norms}
+    return folders
+
+
+def main() -> None:
+    torch.set_default_dtype(torch.float64)
+    arrays = {f"{folder}/{name}": value for folder, part in record().items() for name, value in part.items()}
+    np.savez_compressed(FIXTURE, **arrays)
+    print(f"Wrote {len(arrays)} arrays from PyTorch {torch.__version__} to {FIXTURE}")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,113 @@
+"""Random models with a batch and a state, and what the textbook makes of them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from hypothesis import strategies as st
+
+from lstmgui.nn import unroll
+from lstmgui.nn.description import Values
+from lstmgui.nn.fast import Engine
+from lstmgui.nn.model import Batch, Model, new_model
+from lstmgui.nn.update import OPTIMIZERS, clip, limit, measure
+
+SCORED = ("all", "some", "none")
+shapes = st.fixed_dictionaries(
+    {name: st.integers(1, most) for name, most in {"N": 4, "T": 6, "E": 4, "H": 5, "V": 7}.items()}
+    | {"seed": st.integers(0, 1000), "scored": st.sampled_from(SCORED), "carried": st.booleans()}
+)
+
+
+@dataclass
+class Case:
+    model: Model
+    batch: Batch
+    state: dict
+
+    def __iter__(self):
+        return iter((self.model, self.batch, self.state))
+
+    def engine(self):
+        return Engine(self.model, *self.batch.xs.shape)
+
+
+def case(cell, dtype="float64", N=3, T=5, E=4, H=6, V=7, seed=0, scored="all", carried=True):
+    random = np.random.default_rng(seed)
+    model = new_model(cell, V, E, H, random, dtype, embedding_scale=1.0)
+    for W in model.weights.values():
+        if W.ndim == 1:
+            W += 0.3 * random.standard_normal(W.shape)
+    xs, ts = random.integers(V, size=(2, N, T), dtype=np.int32)
+    xs[-1, -1] = xs[0, 0]  # a repeated token
+    mask = {"all": None, "some": random.random((N, T)) < 0.5, "none": np.zeros((N, T), bool)}[scored]
+    state = model.zero_state(N)
+    for value in state.values():
+        value += carried * random.uniform(-1, 1, value.shape)
+    return Case(model, Batch(xs, ts, mask), state)
+
+
+def by_textbook(model, batch, state):
+    """The loss, the gradients and the last state."""
+    steps, whole = unroll.forward(model, batch, state)
+    return float(whole.L), unroll.backward(model, steps), {name: steps[-1][name] for name in state}
+
+
+def by_engine(model, batch, state):
+    engine = Engine(model, *batch.xs.shape)
+    score, _ = engine.backpropagate(model, batch, state)
+    return score.loss, engine.gradients(), score.state
+
+
+def clip_scale(sizes, most):
+    s = Values(sizes=list(sizes), limit=most)
+    limit(s)
+    return s.scale
+
+
+def textbook_update(model, gradients, optimizer, moments, lr, scale):
+    moments.steps += optimizer == "adam"
+    for name, W in model.weights.items():
+        s = Values(W=W, grad=gradients[name], scale=scale, lr=lr, k=moments.steps)
+        s.m_prev, s.v_prev = moments.m.get(name, 0), moments.v.get(name, 0)
+        clip(s)
+        OPTIMIZERS[optimizer](s)
+        W[...] = s.W_new
+        if "m" in s:
+            moments.m[name], moments.v[name] = s.m, s.v
+
+
+def textbook_iteration(model, batch, state, optimizer, moments, lr, most):
+    """Train on one batch, and return the next state."""
+    _, gradients, state = by_textbook(model, batch, state)
+    measured = [Values(grad=grad) for grad in gradients.values()]
+    for s in measured:
+        measure(s)
+    textbook_update(model, gradients, optimizer, moments, lr, clip_scale((s.size for s in measured), most))
+    return state
+
+
+def engine_iteration(model, batch, state, optimizer, moments, lr, most, engine=None):
+    engine = engine or Engine(model, *batch.xs.shape)
+    score, sizes = engine.backpropagate(model, batch, state)
+    engine.update(model, optimizer, moments, lr, clip_scale(sizes.values(), most))
+    return score.state
+
+
+def assert_close(ours, theirs, tolerance, floor=0.0):
+    """Each array is within `tolerance` of the largest entry of its counterpart, plus `floor`."""
+    assert ours.keys() == theirs.keys()
+    for name, expected in theirs.items():
+        allowed = tolerance * float(np.abs(expected).max()) + floor
+        np.testing.assert_allclose(
+            ours[name], expected, 0, allowed, equal_nan=False, err_msg=name, strict=True
+        )
+
+
+def assert_identical(ours, theirs):
+    assert ours.keys() == theirs.keys()
+    for name, expected in theirs.items():
+        assert ours[name].tobytes() == expected.tobytes(), name
+
+
+def subnormals(array):
+    return np.count_nonzero((array != 0) & (np.abs(array) < np.finfo(array.dtype).tiny))
