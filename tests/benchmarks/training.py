@@ -1,0 +1,214 @@
+"""One training iteration beside PyTorch's fused nn.LSTM and beside its matrix products alone (the floor).
+
+python tests/benchmarks/training.py
+
+Needs the `compare` extra. Contenders take turns, and each figure is a median: of CPU time at one thread,
+of elapsed time at two. The floor is the textbook's products, each over all timesteps where it can be.
+"""
+
+import statistics
+import sys
+import time
+import tracemalloc
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import torch
+from threadpoolctl import threadpool_limits
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
+
+from lstmgui.locations import resource
+from lstmgui.nn.fast import Engine
+from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.source import typed_source
+from lstmgui.text.tasks import task_source
+from lstmgui.training.material import Material
+from lstmgui.training.presets import task_settings
+from lstmgui.training.run import Run
+from lstmgui.training.settings import Settings
+from tests.support import random_run, trained
+
+SGD = {"optimizer": "sgd", "lr": 0.1, "clip": 0.25, "init": "book"}
+ADAM = {"optimizer": "adam", "lr": 0.01, "clip": 5.0}
+SMALL = {"N": 10, "T": 5, "E": 100, "H": 100}
+CHAR = {"N": 32, "T": 50, "E": 32, "H": 128}
+PTB = {"N": 20, "T": 35, "E": 100, "H": 100}
+TURN_SECONDS = 0.04
+SPIN_SECONDS = 0.1  # idle threads of one library spin for a while, and would slow the next contender
+
+
+@contextmanager
+def thread_count(threads):
+    before = torch.get_num_threads()
+    torch.set_num_threads(threads)
+    with threadpool_limits(threads):
+        yield
+    torch.set_num_threads(before)
+
+
+def race(contenders, threads=1, rounds=15):
+    """The median seconds of a call of each."""
+    clock = time.process_time if threads == 1 else time.perf_counter
+    samples = [[] for _ in contenders]
+    with thread_count(threads):
+        for _ in range(rounds):
+            for call, seconds in zip(contenders, samples, strict=True):
+                time.sleep(SPIN_SECONDS * (threads > 1))
+                call()  # takes the caches back
+                start, calls = clock(), 0
+                while (spent := clock() - start) < TURN_SECONDS:
+                    call()
+                    calls += 1
+                seconds.append(spent / calls)
+    return [statistics.median(seconds) for seconds in samples]
+
+
+def print_table(rows):
+    for cells in (rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)):
+        print("|", " | ".join(cells), "|")
+
+
+def torch_layers(model):
+    """The embedding, LSTM and affine layer, with the model's weights."""
+    V, E, H = (model.sizes[name] for name in "VEH")
+    weights = {name: torch.tensor(W) for name, W in model.by_symbol().items()}
+
+    def reordered(name):
+        blocks = weights[name].chunk(4, dim=-1)
+        return torch.cat([blocks[block] for block in model.cell.torch_order], dim=-1).t()
+
+    embedding, lstm, affine = torch.nn.Embedding(V, E), torch.nn.LSTM(E, H), torch.nn.Linear(H, V)
+    embedding.load_state_dict({"weight": weights["W_embed"]})
+    in_cell = {"weight_ih_l0": "Wx", "weight_hh_l0": "Wh", "bias_ih_l0": "b"}
+    lstm.load_state_dict({key: reordered(name) for key, name in in_cell.items()}, strict=False)
+    lstm.bias_hh_l0.requires_grad_(False).zero_()
+    affine.load_state_dict({"weight": weights["W_out"].t(), "bias": weights["b_out"]})
+    return embedding, lstm, affine
+
+
+class TorchRun:
+    """The same weights on the same batches."""
+
+    def __init__(self, run):
+        self.settings, self.stream, self.position = run.settings, run.streams[0], run.state.position
+        self.state = tuple(torch.tensor(value)[None] for value in run.state.carried.values())
+        self.layers = torch_layers(run.model)
+        self.weights = [W for layer in self.layers for W in layer.parameters() if W.requires_grad]
+        rule = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[run.settings.optimizer]
+        self.optimizer = rule(self.weights, lr=run.settings.lr)
+
+    def step(self):
+        settings, (embedding, lstm, affine) = self.settings, self.layers
+        xs, ts, scored = self.stream.batch(settings.N, settings.T, self.position)
+        self.position += settings.T
+        hs, state = lstm(embedding(torch.from_numpy(np.ascontiguousarray(xs.T))), self.state)
+        if settings.stateful:
+            self.state = tuple(value.detach() for value in state)
+        counted = slice(None) if scored is None else torch.from_numpy(scored.T.flatten())
+        targets = torch.from_numpy(ts.T.flatten()).long()
+        loss = torch.nn.functional.cross_entropy(affine(hs.flatten(0, 1)[counted]), targets[counted])
+        self.optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.weights, settings.clip)
+        self.optimizer.step()
+        return loss.item()
+
+
+def floor(run):
+    N, T, (V, E, H) = run.settings.N, run.settings.T, (run.model.sizes[name] for name in "VEH")
+    # (times, rows, inner, columns): forward, then the gradient of the input, then that of the weights.
+    shapes = [(1, N * T, E, 4 * H), (T, N, H, 4 * H), (1, N * T, H, V)]
+    shapes += [(1, N * T, 4 * H, E), (T, N, 4 * H, H), (1, N * T, V, H)]
+    shapes += [(1, E, N * T, 4 * H), (1, H, N * T, 4 * H), (1, H, N * T, V)]
+    products = [
+        (times, [np.ones(shape, np.float32) for shape in ((rows, inner), (inner, columns), (rows, columns))])
+        for times, rows, inner, columns in shapes
+    ]
+
+    def multiply():
+        for times, operands in products:
+            for _ in range(times):
+                np.matmul(*operands)
+
+    return multiply
+
+
+def trained_run():
+    """Trained until it nearly knows its text by heart, so that gates saturate and probabilities are tiny."""
+    text = resource("corpora/stories-en.txt").read_text(encoding="utf-8")
+    corpus = read_corpus(typed_source(text), Reading(tokenizer="char"))
+    with thread_count(1):
+        run = trained(Run.start(Settings(**CHAR, **ADAM, valid_fraction=0), Material.of(corpus)), 600)
+    return run.with_settings(replace(run.settings, optimizer="sgd"))
+
+
+def vanishing_run():
+    """The only loss is 200 steps from the start, and its gradient passes through the subnormal range."""
+    corpus = read_corpus(task_source("recall", 200))
+    return Run.start(replace(task_settings(corpus, Settings()), **SGD), Material.of(corpus))
+
+
+def speed_rows():
+    runs = {
+        "small": random_run(418, **SMALL, **SGD),
+        "char": random_run(65, **CHAR, **SGD),
+        "ptb": random_run(10_000, **PTB, **SGD),
+        "char, Adam": random_run(65, **CHAR, **ADAM),
+        "char, trained": trained_run(),
+        "recall-200, vanishing": vanishing_run(),
+    }
+    for threads in (1, 2):
+        for name, start in runs.items():
+            run, peer = start.copy(), TorchRun(start)
+            score = Engine(run.model, *run.batch().xs.shape).score(run.model, run.batch(), run.state.carried)
+            np.testing.assert_allclose(peer.step(), score.loss, rtol=1e-4)  # both do the same work
+            ours, theirs, least = race([run.step, peer.step, floor(run)], threads, 15 // threads)
+            yield _row(
+                name,
+                threads,
+                ours,
+                PyTorch=_milliseconds(theirs),
+                Floor=_milliseconds(least),
+                Ratio=f"{ours / theirs:.2f} of PyTorch's time",
+            )
+
+
+def _peak_bytes(run):
+    """Of an iteration with a new Engine, and with a copy of the weights."""
+    tracemalloc.start()
+    run.copy().step()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def growth_rows():
+    pairs = {
+        "char, T from 50 to 500": [random_run(65, **CHAR | {"T": T}, **SGD) for T in (50, 500)],
+        "ptb, V from 1,000 to 10,000": [random_run(V, **PTB, **SGD) for V in (1000, 10_000)],
+        "ptb, V from 10,000 to 100,000": [random_run(V, **PTB, **SGD) for V in (10_000, 100_000)],
+    }
+    for name, (small, large) in pairs.items():
+        before, after = race([small.step, large.step], rounds=5)
+        memory = _peak_bytes(large) / _peak_bytes(small)
+        yield _row(name, 1, after, Ratio=f"{after / before:.1f}× the time, {memory:.1f}× the memory")
+
+
+def _milliseconds(seconds):
+    return f"{1000 * seconds:.{2 if seconds < 0.01 else 1}f} ms"
+
+
+def _row(name, threads, seconds, **others):
+    ours = _milliseconds(seconds)
+    return {"Case": name, "Threads": str(threads), "Ours": ours, "PyTorch": "", "Floor": "", **others}
+
+
+def measure() -> list[dict]:
+    return [*speed_rows(), *growth_rows()]
+
+
+if __name__ == "__main__":
+    print_table(measure())
