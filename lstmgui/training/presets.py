@@ -54,3 +54,8 @@ def task_settings(corpus: Corpus, base: Settings) -> Settings:
     return replace(
         base, N=32, T=corpus.period, E=16, H=32, optimizer="adam", lr=0.01, clip=1.0, stateful=False
     )
+
+
+def rate_for(optimizer: str) -> float:
+    """A learning rate that learns. Adam's would leave SGD standing still, and SGD's would wreck Adam."""
+    return {"adam": Settings.lr, "sgd": 1.0}[optimizer]

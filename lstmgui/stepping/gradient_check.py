@@ -1,0 +1,95 @@
+"""Is the gradient right? Measure it the slow way, in float64, and compare."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lstmgui.nn import unroll
+from lstmgui.nn.functions import length
+from lstmgui.nn.model import Model
+from lstmgui.progress import Report, unwatched
+from lstmgui.stepping.trace import Index, Trace
+
+TOLERANCE = 1e-6
+STEPS = (1e-4, 1e-6, 1e-8)  # a steep loss needs a smaller step; the next is tried only if one disagrees
+WORK = 4e8  # multiplications in the forward passes for one tensor, which sets how many elements are tried
+
+
+class _Bench:
+    """A float64 copy of the traced iteration."""
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self.model: Model = trace.model.copy("float64")
+        self._state = {name: value.astype(np.float64) for name, value in trace.state.items()}
+        steps, whole = unroll.forward(self.model, trace.batch, self._state, trace.intervene)
+        self.loss, self.gradients = float(whole.L), unroll.backward(self.model, steps)
+
+    def loss_with(self, name: str, index: Index, nudge: float) -> float:
+        W = self.model.weights[name]
+        original = W[index]
+        W[index] += nudge
+        _, whole = unroll.forward(self.model, self._trace.batch, self._state, self._trace.intervene)
+        W[index] = original
+        return float(whole.L)
+
+
+@dataclass(frozen=True)
+class Nudge:
+    gradient: float
+    predicted: float  # the change of loss that the gradient promises
+    measured: float
+
+
+def nudge(trace: Trace, name: str, index: Index, amount: float) -> Nudge:
+    with np.errstate(all="ignore"):
+        bench = _Bench(trace)
+        gradient = float(bench.gradients[name][index])
+        return Nudge(gradient, gradient * amount, bench.loss_with(name, index, amount) - bench.loss)
+
+
+@dataclass(frozen=True)
+class TensorCheck:
+    weight: str
+    tried: int
+    size: int
+    analytic: float  # of the element with the largest gradient
+    numeric: float
+    error: float  # relative, over all the elements tried
+    agrees: bool
+
+
+def check_gradients(trace: Trace, report: Report = unwatched) -> list[TensorCheck]:
+    """Every element of a small tensor; of a large one, those with the largest gradient and some at random."""
+    with np.errstate(all="ignore"):
+        bench = _Bench(trace)
+        cost = trace.T * (trace.N * sum(W.size for W in bench.model.weights.values()) + 2e5)
+        count, names = int(np.clip(WORK / cost, 2, 64)), list(bench.gradients)
+        return [
+            _check(bench, name, count, lambda share, k=k: report((k + share) / len(names)))  # type: ignore[misc]
+            for k, name in enumerate(names)
+        ]
+
+
+def _check(bench: _Bench, name: str, count: int, report: Report) -> TensorCheck:
+    gradient = bench.gradients[name]
+    order = np.argsort(-np.abs(gradient), axis=None, kind="stable")
+    chosen = [*order[: count // 2], *np.random.default_rng(0).permutation(order[count // 2 :])[: count // 2]]
+    analytic, checks = gradient.ravel()[chosen], []
+    for step in STEPS:
+        numeric = np.empty(len(chosen))
+        for k, flat in enumerate(chosen):
+            report(k / len(chosen))
+            index = tuple(int(axis) for axis in np.unravel_index(flat, gradient.shape))
+            numeric[k] = (bench.loss_with(name, index, step) - bench.loss_with(name, index, -step)) / (
+                2 * step
+            )
+        gap, size = length(analytic - numeric), max(length(analytic), length(numeric))
+        # Below this, the difference of two losses is their rounding and says nothing about the gradient.
+        noise = 4 * np.finfo(np.float64).eps * max(bench.loss, 1) / STEPS[0] * len(chosen) ** 0.5
+        agrees = bool(gap <= TOLERANCE * size + noise)
+        error = gap / size if size else 0.0
+        checks.append(TensorCheck(name, len(chosen), gradient.size, analytic[0], numeric[0], error, agrees))
+        if agrees:
+            return checks[-1]
+    return min(checks, key=lambda check: check.error)

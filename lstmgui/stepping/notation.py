@@ -1,0 +1,165 @@
+"""Symbols, numbers, equations and arithmetic as rich text."""
+
+import ast
+import math
+import re
+from collections.abc import Callable
+
+from lstmgui.i18n import tr
+from lstmgui.stepping.arithmetic import Apply, Number, Sum, Term
+from lstmgui.stepping.program import Operation
+from lstmgui.stepping.trace import Ref, Trace
+
+DIGITS = 4
+_SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "⊙", ast.MatMult: "·", ast.Div: "/"}
+_SCALARS = {"lr", "scale", "count", "limit", "norm", "k"}
+_NAMES = {"sigmoid": "σ", "sqrt": "√", "one_hot": "one-hot"}
+SUM, PRODUCT, POWER, ATOM = range(4)
+
+
+def number(value: float, digits: int = DIGITS) -> str:
+    if math.isnan(value):
+        return "NaN"
+    if math.isinf(value):
+        return "∞" if value > 0 else "−∞"
+    if value == int(value) and abs(value) < 1e5:
+        return str(int(value)).replace("-", "−")
+    plain = 1e-3 <= abs(value) < 10**digits
+    text = f"{value:#.{digits}g}".rstrip(".") if plain else f"{value:.{digits - 1}e}"
+    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+
+
+def split_symbol(name: str) -> tuple[str, str]:
+    """The letters of a symbol and its subscript: dWh is dW with h, c_prev is c with prev."""
+    found = re.fullmatch(r"(d?[Wab])([xh])", name)
+    stem, _, subscript = name.partition("_")
+    return (found[1], found[2]) if found else (stem, subscript)
+
+
+def symbol(name: str) -> str:
+    stem, subscript = split_symbol(name)
+    return f"{stem}<sub>{subscript}</sub>" if subscript else stem
+
+
+def label(trace: Trace, ref: Ref) -> str:
+    """A tensor or an element, with where it is: h[0, 7] at t=3."""
+    text = symbol(ref.name)
+    if isinstance(ref.where, str):
+        text += f"({symbol(trace.weights[ref.where].name)})"
+    if ref.index:
+        text += str(list(ref.index))
+    return text if ref.t is None else tr("{tensor} at t={t}", tensor=text, t=ref.t)
+
+
+def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = SUM) -> str:
+    """An expression in the book's notation. `name` writes each tensor."""
+
+    def part(inner: ast.expr, binding: int = SUM) -> str:
+        return formula(inner, name, binding)
+
+    binding = ATOM
+    match node:
+        case ast.Constant(int(value) | float(value)):
+            text = f"{value:g}".replace("e-0", "e−")
+        case ast.Name(tensor):
+            text = name(tensor)
+        case ast.Attribute(inner, "T"):
+            text = f"{part(inner, ATOM)}<sup>T</sup>"
+        case ast.UnaryOp(ast.USub(), inner):
+            text, binding = "−" + part(inner, POWER), PRODUCT
+        case ast.BinOp(left, ast.Pow(), right):
+            text, binding = f"{part(left, ATOM)}<sup>{part(right)}</sup>", POWER
+        case ast.BinOp(left, sign, right):
+            binding = SUM if isinstance(sign, ast.Add | ast.Sub) else PRODUCT
+            shown = "×" if isinstance(sign, ast.Mult) and _scalar_in(left, right) else _SIGNS[type(sign)]
+            text = f"{part(left, binding)} {shown} {part(right, binding + 1)}"
+        case ast.IfExp(ast.Compare(left, _, [right]), then, otherwise):
+            text, binding = _choice(*map(part, (left, right, then, otherwise))), SUM
+        case ast.Subscript(inner, ast.Tuple([_, ast.Slice() as columns])):
+            text = f"{part(inner)}[:, {re.sub(r'[ *]', '', ast.unparse(columns))}]"
+        case ast.Subscript(inner, ast.Tuple()):
+            text = part(inner)
+        case ast.Subscript(inner, ids):
+            text = f"{part(inner)}[{part(ids)}]"
+        case ast.Call(ast.Attribute(inner, "sum"), _, axis):
+            text, binding = f"Σ{'<sub>n</sub>' if axis else ''} {part(inner, ATOM)}", PRODUCT
+        case ast.Call(ast.Name("hstack"), [ast.Tuple(blocks)]):
+            text = "[ " + " | ".join(map(part, blocks)) + " ]"
+        case ast.Call(ast.Name("cross_entropy"), [_, target]):
+            text = f"−log {name('p')}[{part(target)}]"
+        case ast.Call(ast.Name("length"), [inner]):
+            text = f"√(Σ {part(inner)}<sup>2</sup>)"
+        case ast.Call(ast.Name(function), [inner, *_]):
+            text = f"{_NAMES.get(function, function)}({part(inner)})"
+        case _:
+            raise NotImplementedError(ast.unparse(node))
+    return f"({text})" if binding < context else text
+
+
+def _scalar_in(*nodes: ast.expr) -> bool:
+    bare = [node.operand if isinstance(node, ast.UnaryOp) else node for node in nodes]
+    return any(isinstance(node, ast.Constant) or getattr(node, "id", "") in _SCALARS for node in bare)
+
+
+def _choice(left: str, right: str, then: str, otherwise: str) -> str:
+    return tr(
+        "{then} if {condition}, else {otherwise}",
+        then=then,
+        condition=f"{left} &gt; {right}",
+        otherwise=otherwise,
+    )
+
+
+def equation(trace: Trace, operation: Operation, weight: str, name: Callable[[str], str] = symbol) -> str:
+    if operation.accumulates:
+        return f"{name(operation.name)} = Σ<sub>t</sub> {name('d' + trace.weights[weight].name)}"
+    return f"{name(operation.name)} = {formula(operation.expression, name)}"
+
+
+def _plain(value: float, ref: Ref | None, text: str) -> str:
+    return text
+
+
+class Working:
+    """Writes a term out in numbers. `link` may dress each number; long sums show `terms` terms."""
+
+    def __init__(
+        self, link: Callable[[float, Ref | None, str], str] = _plain, terms: int = 3, digits: int = DIGITS
+    ) -> None:
+        self._link, self._terms, self._digits = link, terms, digits
+
+    def write(self, term: Term, context: int = SUM) -> str:
+        text, binding = self._parts(term)
+        return f"({text})" if binding < context else text
+
+    def _parts(self, term: Term) -> tuple[str, int]:
+        match term:
+            case Number(value, ref):
+                text = number(value, self._digits) if ref else f"{value:.{self._digits}g}".replace("-", "−")
+                return self._link(value, ref, text), SUM if value < 0 else ATOM
+            case Sum():
+                shown, others, rest = term.largest(self._terms + (len(term.values) == self._terms + 1))
+                texts = [self.write(part, PRODUCT if k else SUM) for k, part in enumerate(shown)] or ["0"]
+                if others:
+                    total = number(rest, self._digits)
+                    note = tr("{count} more", count=f"{others:,}")
+                    texts.append(f"{f'({total})' if rest < 0 else total}<sub>&nbsp;{note}</sub>")
+                return " + ".join(texts), SUM
+            case Apply("+" | "-" as sign, (left, right)):
+                # Each dot product keeps its own brackets, so that it can be matched with the equation.
+                first = self.write(left, PRODUCT if isinstance(left, Sum) else SUM)
+                return f"{first} {sign.replace('-', '−')} {self.write(right, PRODUCT)}", SUM
+            case Apply("*" | "/" as sign, (left, right)):
+                return (
+                    f"{self.write(left, PRODUCT)} {sign.replace('*', '×')} {self.write(right, POWER)}",
+                    PRODUCT,
+                )
+            case Apply("**", (base, power)):
+                return f"{self.write(base, ATOM)}<sup>{self.write(power)}</sup>", POWER
+            case Apply("negative", (inner,)):
+                return "−" + self.write(inner, POWER), PRODUCT
+            case Apply("if>", parts):
+                return _choice(*map(self.write, parts)), SUM
+            case Apply(function, (inner,)):
+                return f"{_NAMES.get(function, function)}({self.write(inner)})", ATOM
+        raise NotImplementedError(term)

@@ -1,0 +1,122 @@
+"""The trace boiled down to what a plot or a table shows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lstmgui.nn import unroll
+from lstmgui.nn.functions import Array, length
+from lstmgui.progress import Report, unwatched
+from lstmgui.stepping.trace import Ref, Trace
+
+
+def lengths(trace: Trace, name: str, row: int) -> Array:
+    """(T,) the length of one row's vector at each step."""
+    return np.linalg.norm(np.array([s[name][row] for s in trace.steps], np.float64), axis=1)
+
+
+def unit_map(trace: Trace, name: str, row: int) -> Array:
+    """(H,T) one row's values."""
+    return np.stack([s[name][row] for s in trace.steps], axis=1)
+
+
+def mean_losses(trace: Trace) -> Array:
+    """(T,) over the rows; NaN at a step where none counts."""
+    counted = trace.series("counted")
+    with np.errstate(invalid="ignore"):
+        return (trace.series("loss") * counted).sum(axis=0) / counted.sum(axis=0)
+
+
+def row_losses(trace: Trace, row: int) -> Array:
+    return np.where(trace.series("counted")[row], trace.series("loss")[row], np.nan)
+
+
+def likeliest(chances: Array, count: int) -> list[tuple[int, float]]:
+    count = min(count, len(chances))
+    top = np.argpartition(-chances, count - 1)[:count]
+    return sorted(
+        ((int(token), float(chances[token])) for token in top), key=lambda pair: (-pair[1], pair[0])
+    )
+
+
+def largest(values: Array) -> float:
+    """The largest finite size, for a colour scale; 1 if there is none."""
+    finite = np.abs(values[np.isfinite(values)])
+    return float(finite.max(initial=0)) or 1.0
+
+
+def decades(*series: Array, most: int = 12) -> tuple[int, int]:
+    """The powers of ten between which the positive values lie, for a log scale."""
+    values = np.concatenate([np.ravel(values) for values in series])
+    logs = np.log10(values[np.isfinite(values) & (values > 0)])
+    if not len(logs):
+        return -1, 0
+    top = int(np.floor(logs.max())) + 1
+    return max(int(np.floor(logs.min())), top - most), top
+
+
+def statistics(values: Array) -> dict[str, float]:
+    with np.errstate(all="ignore"):
+        mean, deviation = values.mean(dtype=np.float64), values.std(dtype=np.float64)
+        low, high = float(values.min()), float(values.max())
+        return {"min": low, "max": high, "mean": float(mean), "std": float(deviation), "norm": length(values)}
+
+
+def numpy_literal(values: Array) -> str:
+    """Python that rebuilds the array exactly."""
+    digits = (
+        repr(values.tolist())
+        .replace("inf", "np.inf")
+        .replace("nan", "np.nan")
+        .replace("], ", "],\n          ")
+    )
+    return f"np.array({digits}, dtype=np.{values.dtype.name})"
+
+
+@dataclass(frozen=True, eq=False)
+class Growth:
+    """How one weight's gradient builds up in the backward pass."""
+
+    shares: Array  # (T,) the length of each step's share
+    totals: Array  # (T,) the length of the sum from the last step down to each
+
+
+def growth(trace: Trace, report: Report = unwatched) -> dict[str, Growth]:
+    """For the cell's own weights."""
+    names = [f"d{weight.name}" for weight in trace.cell.weights]
+    sums: dict[str, Array] = {}
+    found = {name: Growth(np.zeros(trace.T), np.zeros(trace.T)) for name in names}
+    for t in reversed(range(trace.T)):
+        report(1 - t / trace.T)
+        s = trace.rerun("dh", t)
+        for name in names:
+            sums[name] = sums.get(name, 0) + s[name]
+            found[name].shares[t], found[name].totals[t] = length(s[name]), length(sums[name])
+    return found
+
+
+def embedding_rows(trace: Trace, since: int) -> list[tuple[int, int, float]]:
+    """(token, uses, length of its gradient) from step `since` to the last, largest first."""
+    tokens, where, uses = np.unique(trace.batch.xs[:, since:], return_inverse=True, return_counts=True)
+    sums = np.zeros((len(tokens), trace.sizes["E"]))
+    np.add.at(sums, where.ravel(), trace.series("dx")[:, since:].reshape(-1, trace.sizes["E"]))
+    rows = zip(tokens.tolist(), uses.tolist(), np.linalg.norm(sums, axis=1).tolist(), strict=True)
+    return sorted(rows, key=lambda row: -row[2])
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """For each weight, the length of its gradient, of that clipped, and of its change; then the new loss."""
+
+    lengths: dict[str, tuple[float, ...]]
+    loss_after: float
+
+
+def outcome(trace: Trace) -> Outcome:
+    with np.errstate(all="ignore"):
+        _, whole = unroll.forward(trace.updated_model(), trace.batch, trace.state, trace.intervene)
+        sizes = {
+            weight: tuple(length(trace.tensor(Ref(name, weight))) for name in ("grad", "clipped", "change"))
+            for weight in trace.weights
+        }
+    return Outcome(sizes, float(whole.L))

@@ -1,0 +1,169 @@
+"""Every command of the window, with its keys and its place in the menus."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from lstmgui.i18n import LANGUAGES, mark
+from lstmgui.text.builtin import BUILTIN
+from lstmgui.training.presets import PRESETS
+from lstmgui.ui.state.context import WORKSPACES
+
+if TYPE_CHECKING:
+    from lstmgui.ui.window import MainWindow
+
+
+@dataclass(frozen=True)
+class Action:
+    text: str
+    run: Callable[["MainWindow"], object]
+    keys: tuple[str, ...] = ()
+    checked: Callable[["MainWindow"], bool] | None = None
+
+
+THEME_TITLES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
+# These keys mean something else to a control that was reached with Tab, and give way to it.
+STEPPING = ("first", "back", "step", "last", "play")
+
+ACTIONS: dict[str, Action] = {
+    "open": Action(mark("Open…"), lambda w: w.files.open(), ("Ctrl+O",)),
+    "save": Action(mark("Save"), lambda w: w.files.save(), ("Ctrl+S",)),
+    "save-as": Action(mark("Save as…"), lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
+    "import-book": Action(mark("Import the book's weights…"), lambda w: w.files.import_book()),
+    "export-pytorch": Action(mark("Weights for PyTorch…"), lambda w: w.files.export_pytorch()),
+    "export-history": Action(mark("History as CSV…"), lambda w: w.files.export_history()),
+    "export-trace": Action(mark("This iteration as .npz…"), lambda w: w.files.export_trace()),
+    "worksheet": Action(mark("Worksheet as PDF…"), lambda w: w.open_tool("worksheet")),
+    "quit": Action(mark("Quit"), lambda w: w.close(), ("Ctrl+Q",)),
+    "type-text": Action(mark("Type or paste a text…"), lambda w: w.corpora.type_text(), ("Ctrl+N",)),
+    "paste-text": Action(mark("Paste as the corpus…"), lambda w: w.corpora.paste_text(), ("Ctrl+V",)),
+    "catalogue": Action(mark("Download a real text…"), lambda w: w.corpora.catalogue()),
+    "task": Action(mark("Generate a task…"), lambda w: w.corpora.task()),
+    "reading": Action(mark("How the text is read…"), lambda w: w.corpora.reread()),
+    "find-text": Action(mark("Find the model's text…"), lambda w: w.corpora.find_text()),
+    **{
+        f"builtin.{key}": Action(entry.title, partial(lambda key, w: w.corpora.builtin(key), key))
+        for key, entry in BUILTIN.items()
+    },
+    **{
+        f"preset.{key}": Action(preset.title, partial(lambda key, w: w.corpora.preset(key), key))
+        for key, preset in PRESETS.items()
+    },
+    "first": Action(mark("Start of the iteration"), lambda w: w.transport.to_end(-1), ("Home",)),
+    "back": Action(mark("Back"), lambda w: w.transport.step(-1), ("Left",)),
+    "step": Action(mark("Step"), lambda w: w.transport.step(1), ("Right",)),
+    "last": Action(mark("End of the iteration"), lambda w: w.transport.to_end(1), ("End",)),
+    "play": Action(mark("Play"), lambda w: w.transport.toggle_play(), ("Space",)),
+    "finer": Action(mark("Smaller steps"), lambda w: w.transport.change_size(-1), ("Ctrl+Down",)),
+    "coarser": Action(mark("Larger steps"), lambda w: w.transport.change_size(1), ("Ctrl+Up",)),
+    "train": Action(mark("Train"), lambda w: w.transport.toggle_training(), ("Ctrl+T",)),
+    "generate": Action(mark("Generate"), lambda w: w.generate(), ("Ctrl+G",)),
+    "reset": Action(mark("Reset weights"), lambda w: w.reset_weights()),
+    "check-cell": Action(mark("Check my cell…"), lambda w: w.open_tool("check_cell")),
+    **{
+        f"show.{key}": Action(
+            title,
+            partial(lambda key, w: w.context.show(key), key),
+            (f"Ctrl+{number}",),
+            partial(lambda key, w: w.context.workspace == key, key),
+        )
+        for number, (key, title) in enumerate(WORKSPACES.items(), 1)
+    },
+    "sidebar": Action(mark("Settings"), lambda w: w.toggle_sidebar(), ("Ctrl+B",), lambda w: w.sidebar_shown),
+    "present": Action(
+        mark("Presentation mode"),
+        lambda w: w.appearance.present(not w.appearance.presenting),
+        ("F5",),
+        lambda w: w.appearance.presenting,
+    ),
+    "stop-presenting": Action(mark("Leave presentation"), lambda w: w.appearance.present(False), ("Esc",)),
+    "zoom-in": Action(mark("Zoom in"), lambda w: w.appearance.change_zoom(1), ("Ctrl++", "Ctrl+=")),
+    "zoom-out": Action(mark("Zoom out"), lambda w: w.appearance.change_zoom(-1), ("Ctrl+-",)),
+    "zoom-reset": Action(mark("Normal size"), lambda w: w.appearance.change_zoom(0), ("Ctrl+0",)),
+    **{
+        f"theme.{key}": Action(
+            title,
+            partial(lambda key, w: w.appearance.set_theme(key), key),
+            checked=partial(lambda key, w: w.appearance.theme == key, key),
+        )
+        for key, title in THEME_TITLES.items()
+    },
+    **{
+        f"language.{code}": Action(
+            title,
+            partial(lambda code, w: w.appearance.set_language(code), code),
+            checked=partial(lambda code, w: w.appearance.language == code, code),
+        )
+        for code, title in LANGUAGES.items()
+    },
+    "about": Action(mark("About lstmgui"), lambda w: w.about()),
+}
+
+
+def family(prefix: str) -> list[str]:
+    return [name for name in ACTIONS if name.startswith(f"{prefix}.")]
+
+
+# An entry is an action's name, "-" for a line, or a submenu. "@recent" and "@pictures" fill in as they open.
+Entry = str | tuple[str, list["Entry"]]
+CORPUS_MENU: list[Entry] = [
+    "open",
+    "type-text",
+    "paste-text",
+    "-",
+    *family("builtin"),
+    "-",
+    "catalogue",
+    "task",
+]
+MENUS: list[Entry] = [
+    (
+        mark("&File"),
+        [
+            "open",
+            (mark("Open recent"), ["@recent"]),
+            "save",
+            "save-as",
+            "-",
+            "import-book",
+            (mark("Export"), ["export-pytorch", "export-history", "export-trace", "worksheet"]),
+            (mark("Save picture"), ["@pictures"]),
+            "-",
+            "quit",
+        ],
+    ),
+    (mark("&Corpus"), [*CORPUS_MENU, "-", "reading", "find-text"]),
+    (
+        mark("&Run"),
+        [
+            *STEPPING,
+            "finer",
+            "coarser",
+            "-",
+            "train",
+            "generate",
+            "-",
+            (mark("Presets"), [*family("preset")]),
+            "reset",
+            "-",
+            "check-cell",
+        ],
+    ),
+    (
+        mark("&View"),
+        [
+            *family("show"),
+            "-",
+            "sidebar",
+            "present",
+            "zoom-in",
+            "zoom-out",
+            "zoom-reset",
+            "-",
+            (mark("Theme"), [*family("theme")]),
+            (mark("Language"), [*family("language")]),
+        ],
+    ),
+    (mark("&Learn"), ["about"]),
+]

@@ -1,0 +1,39 @@
+"""Starting the window."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QIcon
+from PySide6.QtWidgets import QApplication
+from threadpoolctl import threadpool_limits
+
+from lstmgui.locations import resource
+from lstmgui.ui.window import MainWindow
+
+
+def _collect_garbage() -> None:
+    young, middle, old = gc.get_count()
+    if young > 2000:
+        gc.collect(0 if middle < 10 else 1 if old < 10 else 2)
+
+
+def run_window(path: Path | None, language: str | None) -> int:
+    # Left to itself the collector may run on any thread, and Qt objects must die on the window's.
+    gc.disable()
+    # One BLAS thread gives the same bits as the training process, and leaves it a core.
+    threadpool_limits(1)
+    app = QApplication(sys.argv[:1])
+    app.setApplicationName("lstmgui")
+    app.setWindowIcon(QIcon(str(resource("icons", "lstmgui.svg"))))
+    window = MainWindow(language)
+    window.show()
+    gc.freeze()
+    collector = QTimer(app, interval=300)  # also gives Python the chance to notice a signal
+    collector.timeout.connect(_collect_garbage)
+    collector.start()
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    QTimer.singleShot(0, window, lambda: window.welcome(path))
+    return app.exec()

@@ -1,0 +1,78 @@
+"""Turns the table of actions into QActions and menus."""
+
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from lstmgui.i18n import tr
+from lstmgui.ui.actions import ACTIONS, STEPPING, Entry
+from lstmgui.ui.widgets.dialogs import attempt
+from lstmgui.ui.widgets.figure import Figure
+
+if TYPE_CHECKING:
+    from lstmgui.ui.window import MainWindow
+
+
+class Menus(QObject):
+    def __init__(self, window: "MainWindow") -> None:
+        super().__init__(window)
+        self._window = window
+        self.actions: dict[str, QAction] = {}
+        for name, declared in ACTIONS.items():
+            action = self.actions[name] = QAction(self, checkable=declared.checked is not None)
+            action.setObjectName(f"action.{name}")
+            action.setShortcuts([QKeySequence(key) for key in declared.keys])
+            action.setAutoRepeat(name in ("back", "step"))
+            action.triggered.connect(partial(self._run, name))
+        window.addActions(list(self.actions.values()))  # so that keys work while the menu bar is hidden
+
+    def retranslate(self) -> None:
+        for name, action in self.actions.items():
+            action.setText(tr(ACTIONS[name].text))
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(f"{action.iconText()} ({keys})" if keys else action.iconText())
+
+    def yield_stepping_keys(self, yielding: bool) -> None:
+        context = Qt.ShortcutContext.WidgetShortcut if yielding else Qt.ShortcutContext.WindowShortcut
+        for name in STEPPING:
+            self.actions[name].setShortcutContext(context)
+
+    def fill(self, menu: QMenu | QMenuBar, entries: list[Entry]) -> None:
+        for entry in entries:
+            if isinstance(entry, tuple):
+                submenu = QMenu(tr(entry[0]), menu)
+                submenu.aboutToShow.connect(self._tick)
+                menu.addMenu(submenu)
+                self.fill(submenu, entry[1])
+            elif entry == "-":
+                menu.addSeparator()
+            elif entry.startswith("@"):
+                assert isinstance(menu, QMenu)
+                menu.aboutToShow.connect(partial(self._refill, menu, entry))
+            else:
+                menu.addAction(self.actions[entry])
+
+    def _run(self, name: str, *_: object) -> None:
+        attempt(self._window, lambda: ACTIONS[name].run(self._window))
+
+    def _tick(self) -> None:
+        for name, declared in ACTIONS.items():
+            if declared.checked:
+                self.actions[name].setChecked(declared.checked(self._window))
+
+    def _refill(self, menu: QMenu, kind: str) -> None:
+        window = self._window
+        menu.clear()
+        if kind == "@recent":
+            for path in window.context.preferences.recent_files():
+                opening = partial(attempt, window, partial(window.files.open_path, path))
+                menu.addAction(path.name.replace("&", "&&"), opening)
+        else:
+            for figure in window.findChildren(Figure):
+                if figure.body.isVisible():
+                    figure.fill_menu(menu.addMenu(figure.accessibleName()))
+        if menu.isEmpty():
+            menu.addAction(tr("(none)")).setEnabled(False)

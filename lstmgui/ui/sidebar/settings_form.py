@@ -1,0 +1,237 @@
+"""The settings. One that loses nothing applies at once; one that needs new weights waits to be applied."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QWidget
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.nn.cells import CELLS
+from lstmgui.nn.model import weight_shapes, weight_table
+from lstmgui.stepping.notation import symbol
+from lstmgui.training.memory import format_bytes, memory_needed, weight_count
+from lstmgui.training.presets import rate_for
+from lstmgui.training.run import TooShort, check_setup
+from lstmgui.training.settings import Settings
+from lstmgui.ui.files.documents import Documents
+from lstmgui.ui.sidebar.fields import FIELDS, make_input, read_input, show_setting
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.transport import confirm_branch
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import (
+    Choice,
+    button,
+    card,
+    column,
+    holding,
+    label,
+    named,
+    problem_label,
+    row,
+)
+from lstmgui.ui.widgets.dialogs import attempt
+from lstmgui.ui.widgets.panel import Panel
+
+MODEL, TRAINING = ("cell", "N", "T", "E", "H"), ("optimizer", "lr", "clip")
+SETTLE_MILLISECONDS = 400  # after a click on an arrow, in case another follows
+
+
+class SettingsForm(Panel):
+    def __init__(self, context: Context, presets: QWidget) -> None:
+        super().__init__(context.session.changed)
+        self._context, self._session = context, context.session
+        self._shown: tuple[object, ...] = ()
+        self._inputs = {setting: make_input(setting) for setting in FIELDS}
+        self._settle = QTimer(self, interval=SETTLE_MILLISECONDS, singleShot=True)
+        self._settle.timeout.connect(self._commit)
+        for widget in self._inputs.values():
+            if isinstance(widget, QAbstractSpinBox):
+                widget.valueChanged.connect(self._typed)
+                widget.editingFinished.connect(self._finished_typing)
+            else:
+                (widget.activated if isinstance(widget, Choice) else widget.clicked).connect(self._picked)
+        self._shapes = named(label(size=11, rich=True), "setting.shapes", tr("Tensor shapes"))
+        self._totals = named(
+            label(size=11, muted=True, wrap=True), "setting.totals", tr("Weights and memory")
+        )
+        self._problem = named(problem_label(), "setting.problem", tr("Why the settings are not applied"))
+        self._apply = button("setting.apply", tr("Apply"), self._apply_waiting, look="primary")
+        self._waiting = card(
+            column(self._problem, row(self._apply, button("setting.undo", tr("Undo"), self._undo)), margin=7)
+        )
+        self._more = holding(self._grid(tuple(name for name in FIELDS if name not in MODEL + TRAINING)))
+        self._more.hide()
+        self._fold = button("setting.more", "▸ " + tr("More"), self._toggle_more, look="quiet")
+        reset = button(
+            "setting.reset", tr("Reset weights"), lambda: context.requested.emit("reset"), look="quiet"
+        )
+        model = column(
+            row(label(tr("Model"), bold=True), None, presets),
+            self._grid(MODEL),
+            self._shapes,
+            self._totals,
+            spacing=4,
+            margin=8,
+        )
+        training = column(
+            label(tr("Training"), bold=True),
+            self._grid(TRAINING),
+            row(self._fold, None, reset, spacing=0),
+            self._more,
+            spacing=4,
+            margin=8,
+        )
+        self.setLayout(column(card(model), self._waiting, card(training)))
+
+    def _grid(self, settings: tuple[str, ...]) -> QGridLayout:
+        grid = QGridLayout()
+        grid.setContentsMargins(0, 0, 0, 0)
+        grid.setSpacing(px(3))
+        for line, setting in enumerate(settings):
+            widget, title = self._inputs[setting], tr(FIELDS[setting].title)
+            if isinstance(widget, QCheckBox):
+                grid.addWidget(widget, line, 0, 1, 2)
+                continue
+            caption = label(
+                f"<b>{rich.dimension(setting)}</b>&nbsp; {title}" if len(setting) == 1 else title,
+                12,
+                rich=True,
+            )
+            caption.setToolTip(widget.toolTip())
+            widget.setFixedWidth(px(88))
+            grid.addWidget(caption, line, 0)
+            grid.addWidget(widget, line, 1, Qt.AlignmentFlag.AlignRight)
+        return grid
+
+    def unfold(self) -> None:
+        if self._more.isHidden():
+            self._toggle_more()
+
+    def _toggle_more(self) -> None:
+        self._more.setVisible(self._more.isHidden())
+        self._fold.setText(("▸ " if self._more.isHidden() else "▾ ") + tr("More"))
+
+    def refresh(self) -> None:
+        run = self._session.run
+        # Training changes the run several times a second; what is being typed must survive that.
+        if self._shown != (run.settings, run.material, self._session.document):
+            self._shown = (run.settings, run.material, self._session.document)
+            self._undo()
+
+    def _undo(self) -> None:
+        self._settle.stop()
+        self._fill(self._session.run.settings)
+        self._waiting.hide()
+
+    def _fill(self, settings: Settings) -> None:
+        for setting, widget in self._inputs.items():
+            show_setting(widget, settings, setting)
+        self._preview(settings)
+
+    def _wanted(self) -> Settings:
+        values = {setting: read_input(widget) for setting, widget in self._inputs.items()}
+        return replace(self._session.run.settings, **values)  # type: ignore[arg-type]
+
+    def _typed(self) -> None:
+        self._preview(self._wanted())
+        box = self.sender()
+        # An arrow settles by itself; a number that is being typed waits for Enter.
+        if isinstance(box, QAbstractSpinBox) and box.lineEdit().isModified():
+            self._settle.stop()
+        else:
+            self._settle.start()
+
+    def _finished_typing(self) -> None:
+        box = self.sender()
+        if isinstance(box, QAbstractSpinBox) and box.hasFocus():
+            box.clearFocus()  # Enter hands the arrow keys back to the stepper
+        self._commit()
+
+    def _picked(self) -> None:
+        wanted, settings = self._wanted(), self._session.run.settings
+        if self.sender() is self._inputs["optimizer"] and wanted.optimizer != settings.optimizer:
+            self._fill(replace(wanted, lr=rate_for(wanted.optimizer)))
+        self._commit()
+
+    def _commit(self) -> None:
+        self._settle.stop()
+        wanted, run = self._wanted(), self._session.run
+        self._preview(wanted)
+        self._waiting.hide()
+        if wanted == run.settings:
+            return
+        try:
+            check_setup(wanted, run.material, stepping=True)
+        except TooShort as error:
+            self._wait(str(error), tr("Use N={N}, T={T}", N=error.N, T=error.T))
+        except UserError as error:
+            self._wait(str(error), "")
+        else:
+            keeps_weights = wanted.keeps_weights_of(run.settings)
+            if keeps_weights and not self._session.document.ahead:
+                self._session.change_settings(wanted)
+            elif keeps_weights:
+                self._wait(tr("You have gone back. This change replaces the later iterations."), tr("Apply"))
+            elif (
+                self._session.document.timeline.latest.iteration
+                or self._session.document.path
+                or self._session.training
+            ):
+                self._wait(tr("This change needs new, untrained weights."), tr("Apply"))
+            else:
+                self._session.start_anew(wanted, run.material)
+
+    def _wait(self, reason: str, remedy: str) -> None:
+        self._problem.setText(reason)
+        self._apply.setText(remedy)
+        self._apply.setVisible(bool(remedy))
+        self._waiting.show()
+
+    def _apply_waiting(self) -> None:
+        wanted, run = self._wanted(), self._session.run
+        try:
+            check_setup(wanted, run.material)
+        except TooShort as error:
+            self._fill(replace(wanted, N=error.N, T=error.T))
+            self._commit()
+            return
+        if wanted.keeps_weights_of(run.settings):
+            attempt(
+                self, lambda: confirm_branch(self._context, lambda: self._session.change_settings(wanted))
+            )
+        else:
+            attempt(self, lambda: self._context.shared(Documents).restart(wanted))
+
+    def _preview(self, settings: Settings) -> None:
+        V, cell = len(self._session.run.material.vocabulary), CELLS[settings.cell]
+        shapes = weight_shapes(cell, V, settings.E, settings.H)
+        lines = [
+            ("xs", ["N", "T"], (settings.N, settings.T)),
+            ("h", ["N", "T", "H"], (settings.N, settings.T, settings.H)),
+        ]
+        lines += [
+            (w.name, w.dimensions, shapes[name])
+            for name, w in weight_table(cell).items()
+            if len(shapes[name]) > 1
+        ]
+        rows = []
+        for name, dimensions, sizes in lines:
+            tints = (colours().dimensions[dimension[-1]] for dimension in dimensions)
+            numbers = "×".join(
+                rich.coloured(str(size), tint) for size, tint in zip(sizes, tints, strict=True)
+            )
+            rows.append(
+                f"<tr><td>{symbol(name)}</td><td>{rich.shape(dimensions)}</td><td align=right>{numbers}</td></tr>"
+            )
+        self._shapes.setText(f"<table width=100% cellspacing=0>{''.join(rows)}</table>")
+        memory = format_bytes(memory_needed(settings, V, stepping=True))
+        self._totals.setText(
+            tr("{count} weights · {memory}", count=f"{weight_count(settings, V):,}", memory=memory)
+        )
+        for setting, matters in (
+            ("forget_bias", cell.keep_gate is not None),
+            ("valid_fraction", self._session.run.material.held_out_text is None),
+        ):
+            self._inputs[setting].setEnabled(matters)

@@ -1,0 +1,274 @@
+"""The open run, and everything that moves it on. Nothing here asks the user; callers do that first."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.progress import Report
+from lstmgui.training.glimpse import Glimpse
+from lstmgui.training.loop import non_finite_advice
+from lstmgui.training.material import Material
+from lstmgui.training.run import NO_BREAKPOINTS, Halted, Run, check_setup
+from lstmgui.training.settings import Settings
+from lstmgui.training.timeline import Timeline
+from lstmgui.training.worker import Job, Snapshot
+from lstmgui.ui.state.document import Document, is_typed
+from lstmgui.ui.state.trainer import Trainer
+from lstmgui.ui.state.work import Lane, Work
+
+
+@dataclass
+class Stint:
+    """One stretch of training, from Train to the pause."""
+
+    start: int
+    goal: int | None
+    iterations_per_second: float = 0.0
+
+
+class Session(QObject):
+    changed = Signal()  # `run` is another object, or the document's marks changed
+    replaced = Signal()  # ...and it is another document; sent before `changed`
+    training_changed = Signal()
+    halted = Signal(str, float)  # a breakpoint's or an overflow's cause and value
+    notice = Signal(str)  # for the status bar
+    problem = Signal(str)  # for a dialog
+
+    def __init__(self, run: Run, work: Work, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self.document = Document.of(run)
+        self.set_aside: Document | None = None  # the user's own, while a lesson or Compare has the window
+        self.borrowed_title = ""
+        self.stint: Stint | None = None
+        self.glimpses: list[Glimpse] = []  # some of those since the document was opened, oldest first
+        self.breakpoints = NO_BREAKPOINTS
+        self.break_iteration: int | None = None
+        self.suggested_epochs: int | None = None  # by a preset
+        self.trainer = Trainer(self)
+        self.trainer.snapshot.connect(self._take_snapshot)
+        self.trainer.died.connect(self._survive)
+        self._lane = Lane(work, self)
+        self._after_pause: list[Callable[[], object]] = []
+
+    @property
+    def run(self) -> Run:
+        """Never changed in place, so background work may read it."""
+        return self.document.run
+
+    @property
+    def own(self) -> Document:
+        """The user's own document, whether or not it is on show."""
+        return self.set_aside or self.document
+
+    @property
+    def training(self) -> bool:
+        return self.stint is not None
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy
+
+    def open(self, document: Document) -> None:
+        """Put another document on show, in place of the one that is."""
+        if self.training:  # its snapshots belong to the old document
+            self.trainer.close()
+            self.stint = None
+            self._after_pause.clear()
+        self._lane.cancel()
+        self.document, self.glimpses, self.suggested_epochs = document, [], None
+        self.replaced.emit()
+        self.changed.emit()
+        self.training_changed.emit()
+
+    def start_anew(
+        self, settings: Settings, material: Material, then: Callable[[], object] | None = None
+    ) -> None:
+        """New weights in a new document; or UserError, and no change, if the settings do not fit."""
+        check_setup(settings, material, stepping=True)
+        same_text = material.corpus is self.run.material.corpus
+
+        def begin(run: Run) -> None:
+            old, new = self.document, Document.of(run)
+            if same_text:
+                new.include_text, new.text_saved = old.include_text, old.text_saved
+            self.open(new)
+            if then:
+                then()
+
+        self._lane.start(lambda report: Run.start(settings, material), begin, tr("Making new weights"))
+
+    def change_settings(self, settings: Settings) -> None:
+        """Keep the weights. Training, if it is running, goes on under the new settings."""
+        check_setup(settings, self.run.material, stepping=True)
+
+        def change() -> None:
+            run = self.run.with_settings(settings)
+            self.document.branch(run, self.document.timeline.with_change(run))
+
+        self._between_iterations(change)
+
+    def change_material(self, material: Material, settings: Settings | None = None) -> None:
+        """Keep the weights, and go on with a text in the same vocabulary."""
+        check_setup(settings or self.run.settings, material, stepping=True)
+
+        def change() -> None:
+            document, old = self.document, self.run.material
+            run = self.run.with_material(material, settings)
+            found_again = (material.text, material.held_out_text) == (old.text, old.held_out_text)
+            edited = document.edited or not found_again
+            document.branch(run, Timeline((run,)))
+            document.edited = edited
+            if material.text != old.text:
+                document.text_saved, document.include_text = not is_typed(run), is_typed(run)
+
+        self._between_iterations(change)
+
+    def _between_iterations(self, change: Callable[[], None]) -> None:
+        stint = self.stint
+
+        def apply() -> None:
+            self._lane.cancel()
+            change()
+            self.changed.emit()
+            if stint and (stint.goal is None or stint.goal > self.run.iteration):
+                self._after_pause.append(lambda: self.train(stint.goal and stint.goal - self.run.iteration))
+
+        self.pause(then=apply)
+
+    def mark_saved(self, document: Document, run: Run, path: Path, include_text: bool) -> None:
+        document.path, document.include_text, document.saved_iteration = path, include_text, run.iteration
+        document.edited = (run.settings, run.material) != (document.run.settings, document.run.material)
+        document.text_saved = include_text or not is_typed(run)
+        self.changed.emit()
+
+    def borrow(self, run: Run, title: str, then: Callable[[], object] | None = None) -> None:
+        """Show a lesson's or a comparison's run, and keep the user's own safe until `give_back`."""
+
+        def swap() -> None:
+            self.set_aside, self.borrowed_title = self.own, title
+            self.open(Document.of(run))
+            if then:
+                then()
+
+        self.pause(then=swap)
+
+    def give_back(self) -> None:
+        if own := self.set_aside:
+            self.set_aside = None
+            self.open(own)
+
+    def keep_borrowed(self) -> None:
+        """The borrowed run becomes the user's own, in place of the one set aside."""
+        self.set_aside = None
+        if self.document.path is None and self.run.iteration:
+            self.document.saved_iteration = None
+        self.changed.emit()
+
+    def train(self, iterations: int | None = None) -> None:
+        """For so many iterations, or until paused."""
+        if self.training:
+            return
+        run, document = self.run, self.document
+        check_setup(run.settings, run.material, stepping=True)
+        run.batch()  # raises if the text is missing
+        self._lane.cancel()
+        if document.timeline.changes_after(run.iteration):
+            document.branch(run, document.timeline.cut_at(run))
+        self.stint = Stint(run.iteration, None if iterations is None else run.iteration + iterations)
+        if self.break_iteration is not None and self.break_iteration - 1 > run.iteration:
+            to_break = self.break_iteration - 1 - run.iteration
+            iterations = min(to_break, iterations or to_break)
+        self.trainer.start(Job((run,), iterations, self.breakpoints))
+        self.training_changed.emit()
+
+    def pause(self, then: Callable[[], object] | None = None) -> None:
+        """`then` runs as soon as `run` is the very model that training left."""
+        self._after_pause += [then] if then else []
+        if self.training:
+            self.trainer.pause()
+        else:
+            self._run_waiting()
+
+    def _run_waiting(self) -> None:
+        while self._after_pause and not self.training:
+            try:
+                self._after_pause.pop(0)()
+            except UserError as error:
+                self.problem.emit(str(error))
+
+    def go_to(self, iteration: int, then: Callable[[], object] | None = None) -> None:
+        """Show the run as it is after `iteration` iterations, by replay from the nearest checkpoint."""
+
+        def arrive(run: Run | None) -> None:
+            if run is None:
+                self.problem.emit(non_finite_advice(self.run.iteration))
+                return
+            self.document.show(run)
+            if then:
+                then()
+            self.changed.emit()
+
+        def replay() -> None:
+            timeline, near = self.document.timeline, self.run
+            if iteration < timeline.earliest:
+                reason = tr(
+                    "This run was opened after iteration {k}; its earlier weights are not kept.",
+                    k=timeline.earliest,
+                )
+                self.notice.emit(reason if timeline.earliest else tr("This is the first iteration."))
+                return
+
+            def job(report: Report) -> Run | None:
+                try:
+                    return timeline.run_at(iteration, near, report)
+                except Halted:
+                    return None
+
+            self._lane.start(job, arrive, tr("Replaying") if abs(iteration - near.iteration) > 1 else "")
+
+        self.pause(then=replay)
+
+    def _take_snapshot(self, snapshot: Snapshot) -> None:
+        assert self.stint
+        stint, halt = self.stint, snapshot.halts[0]
+        run = replace(self.run, state=snapshot.states[0])
+        stint.iterations_per_second = (run.iteration - stint.start) / max(snapshot.seconds, 1e-9)
+        if halt and halt.cause == "non-finite":  # an earlier snapshot may hold the weights that overflowed
+            self.document.timeline = self.document.timeline.cut_at(run)
+        self.document.show(run)
+        self._keep_glimpse(snapshot.glimpses[0])
+        if not snapshot.final:
+            self.changed.emit()
+            return
+        self.stint = None
+        self.changed.emit()
+        self.training_changed.emit()
+        if halt:
+            self.halted.emit(halt.cause, halt.value)
+        elif run.iteration + 1 == self.break_iteration and run.iteration > stint.start:
+            self.halted.emit("iteration", run.iteration + 1)
+        self._run_waiting()
+
+    def _keep_glimpse(self, newest: Glimpse) -> None:
+        """Keep the newest, and earlier ones that are each at least twice as far on as the last."""
+        kept: list[Glimpse] = []
+        for old in self.glimpses:
+            if old.iteration < newest.iteration and (not kept or old.iteration >= 2 * kept[-1].iteration):
+                kept.append(old)
+        self.glimpses = [*kept, newest]
+
+    def _survive(self) -> None:
+        self.stint = None
+        self.training_changed.emit()
+        self.problem.emit(
+            tr(
+                "The training process stopped unexpectedly, perhaps for lack of memory. "
+                "The run is safe as of iteration {k}; Train carries on from there.",
+                k=f"{self.run.iteration:,}",
+            )
+        )
+        self._run_waiting()

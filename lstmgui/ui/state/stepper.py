@@ -1,0 +1,204 @@
+"""The recorded iteration on show, the cursor in it, and what the learner has picked."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from lstmgui.i18n import tr
+from lstmgui.progress import Report
+from lstmgui.stepping.cursor import STEP_SIZES, Cursor, Moment, Schedule, schedule
+from lstmgui.stepping.trace import Ref, Trace, record
+from lstmgui.stepping.what_if import Change
+from lstmgui.storage.bookmark import Bookmark
+from lstmgui.training.memory import check_memory
+from lstmgui.ui.state.session import Session
+from lstmgui.ui.state.work import Lane, Work
+
+PLAY_MILLISECONDS = 700
+
+
+class Stepper(QObject):
+    """Views draw (trace, cursor) and keep no state. There is a trace only while someone is looking."""
+
+    changed = Signal()
+    playing_changed = Signal()
+
+    def __init__(self, session: Session, work: Work, parent: QObject | None = None) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.trace: Trace | None = None
+        self.original: Trace | None = None  # the same iteration without the what-if
+        self.changes: tuple[Change, ...] = ()
+        self.problem = ""  # why there is no trace
+        self.size, self.tool = "timestep", "plots"
+        self.row, self.unit, self.weight = 0, 0, "cell.0.Wh"
+        self.inspected: Ref | None = None
+        self.trail: list[Ref] = []  # what was inspected before, for going back
+        self._moment = Moment("batch", "batch")
+        self._watched, self._waiting_step = False, 0
+        self._run = session.run
+        self._lane = Lane(work, self)
+        self._player = QTimer(self, interval=PLAY_MILLISECONDS)
+        self._player.timeout.connect(self._play_on)
+        session.replaced.connect(self._start_over)
+        session.changed.connect(self._follow_run)
+        session.training_changed.connect(self._follow_training)
+
+    @property
+    def schedule(self) -> Schedule:
+        settings = self._session.run.settings
+        return schedule(settings.cell, settings.optimizer, settings.T)
+
+    @property
+    def cursor(self) -> Cursor:
+        return Cursor(self.schedule, self.schedule.index(self._moment.operation, self._moment.t) or 0)
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy or self._session.busy
+
+    @property
+    def playing(self) -> bool:
+        return self._player.isActive()
+
+    def set_watched(self, watched: bool) -> None:
+        self._watched = watched
+        if watched:
+            self._record()
+        else:
+            self.play(False)
+
+    def step(self, direction: int) -> None:
+        if self._session.training:
+            self._session.pause()
+        elif self.busy:
+            self._waiting_step = direction  # one at most, so that a held key builds no queue
+        elif self.trace:
+            iterations, index = self.schedule.move(self.cursor.index, self.size, direction)
+            if not iterations:
+                self.seek(index)
+            elif self.changes:
+                self.play(False)
+                self._session.notice.emit(tr("A what-if stays within its iteration. Leave it to go on."))
+            else:
+                moment, to_end = self.schedule.moments[index], index == self.schedule.last
+                self._session.go_to(self._run.iteration + iterations, lambda: self._land(moment, to_end))
+
+    def _land(self, moment: Moment, to_end: bool) -> None:
+        self._moment = self.schedule.moments[-1] if to_end else moment
+
+    def seek(self, index: int) -> None:
+        self._moment = self.schedule.moments[max(0, min(index, self.schedule.last))]
+        self.changed.emit()
+
+    def seek_operation(self, name: str, t: int | None = None) -> None:
+        if (index := self.schedule.index(name, t)) is not None:
+            self.seek(index)
+
+    def play(self, playing: bool) -> None:
+        if playing != self.playing:
+            self._player.start() if playing else self._player.stop()
+            self.playing_changed.emit()
+
+    def _play_on(self) -> None:
+        if not self.busy:
+            self.step(1)
+
+    def pick(
+        self,
+        row: int | None = None,
+        unit: int | None = None,
+        weight: str | None = None,
+        size: str | None = None,
+        tool: str | None = None,
+    ) -> None:
+        run = self._session.run
+        self.row = max(0, min(self.row if row is None else row, run.settings.N - 1))
+        self.unit = max(0, min(self.unit if unit is None else unit, run.settings.H - 1))
+        self.weight = next(name for name in (weight, self.weight, "cell.0.Wh") if name in run.model.weights)
+        self.size = size if size in STEP_SIZES else self.size
+        self.tool = tool or self.tool
+        self.changed.emit()
+
+    def inspect(self, ref: Ref) -> None:
+        """Open the inspector on a tensor or one element of it."""
+        if self.inspected and self.inspected != ref:
+            self.trail = [*self.trail[-99:], self.inspected]
+        self.inspected = ref
+        self.pick(tool="inspector")
+
+    def inspect_previous(self) -> None:
+        if self.trail:
+            self.inspected = self.trail.pop()
+            self.changed.emit()
+
+    def what_if(self, changes: Sequence[Change]) -> None:
+        """Show the iteration with these changes; with none, leave the what-if."""
+        self.changes = tuple(changes)
+        self._record()
+
+    def bookmark(self, workspace: str) -> Bookmark:
+        moment = self.cursor.moment
+        return Bookmark(
+            workspace, moment.operation, moment.t, self.row, self.unit, self.weight, self.size, self.tool
+        )
+
+    def restore(self, bookmark: Bookmark) -> None:
+        self._moment = replace(self._moment, operation=bookmark.operation, t=bookmark.t)
+        self.pick(bookmark.row, bookmark.unit, bookmark.weight, bookmark.step_size, bookmark.tool)
+
+    def _start_over(self) -> None:
+        self.play(False)
+        self._moment, self.changes = self.schedule.moments[0], ()
+        self.trace = self.original = None
+
+    def _follow_run(self) -> None:
+        old, self._run = self._run, self._session.run
+        if old is self._run and self.trace:
+            return
+        self.changes = ()
+        if (old.settings, old.material) != (self._run.settings, self._run.material):
+            self.trace = self.original = self.inspected = None
+            self.trail = []
+        self._record()
+
+    def _follow_training(self) -> None:
+        if self._session.training:
+            self.play(False)
+            self.changes = ()
+        self._record()
+
+    def _record(self) -> None:
+        run, changes, self.problem = self._session.run, self.changes, ""
+        original = self.original if self.original and self.original.run is run else None
+        if original and self.trace and self.trace.changes == changes and not self._session.training:
+            self._lane.cancel()
+        elif self._session.training or not self._watched:
+            self._lane.cancel()
+            self.trace = self.original = None
+        else:
+
+            def job(report: Report) -> tuple[Trace, Trace]:
+                check_memory(run.settings, len(run.material.vocabulary), stepping=True)
+                plain = original or record(run, report=report)
+                return plain, record(run, changes, report) if changes else plain
+
+            self._lane.start(job, self._show, failed=self._fail)
+            if self._lane.busy and not self.trace:
+                self.pick()
+            return  # until it is ready, the last frame stays up
+        self.pick()
+
+    def _show(self, traces: tuple[Trace, Trace]) -> None:
+        self.original, self.trace = traces
+        self.pick()
+        waiting, self._waiting_step = self._waiting_step, 0
+        if waiting:
+            self.step(waiting)
+
+    def _fail(self, error: Exception) -> None:
+        self.trace = self.original = None
+        self.problem = str(error)
+        self.play(False)
+        self.pick()

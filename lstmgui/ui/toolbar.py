@@ -1,0 +1,85 @@
+"""The toolbar: files, stepping, training, and where the run stands."""
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton
+
+from lstmgui.i18n import tr
+from lstmgui.nn.functions import perplexity
+from lstmgui.stepping.cursor import STEP_SIZES
+from lstmgui.stepping.notation import number
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets.controls import Choice, label, named
+from lstmgui.ui.widgets.icons import icon
+
+
+class Toolbar(QToolBar):
+    def __init__(self, context: Context, actions: dict[str, QAction], presenting: bool) -> None:
+        super().__init__(movable=False)
+        named(self, "toolbar", tr("Toolbar")).setIconSize(QSize(px(15), px(15)))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        self._context, self._actions = context, actions
+        self._buttons: dict[str, QToolButton] = {}
+        sizes = {key: tr(title) for key, title in STEP_SIZES.items()}
+        self._size = Choice(
+            "toolbar.size", tr("Step size"), sizes, tr("How far one step goes (Ctrl+Up, Ctrl+Down).")
+        )
+        self._size.activated.connect(self._choose_size)
+        self._status = named(label(muted=True), "toolbar.status", tr("Where the run stands"))
+        self._status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._status.setMinimumWidth(1)
+
+        for name in ("stop-presenting",) if presenting else ("open", "save"):
+            self._add(name)
+        self.addSeparator()
+        for name in ("first", "back", "step", "last", "play"):
+            self._add(name, icon_only=name in ("first", "last")).setIcon(icon(name, colours().text))
+        self._buttons["step"].setLayoutDirection(Qt.LayoutDirection.RightToLeft)
+        self.addWidget(label("  " + tr("Step size") + " ", muted=True))
+        self.addWidget(self._size)
+        self.addSeparator()
+        self._add("train").setProperty("primary", True)
+        self.addWidget(self._status)
+
+        for signal in (context.session.changed, context.stepper.changed):
+            signal.connect(self._show_state)
+        for signal in (context.session.training_changed, context.stepper.playing_changed):
+            signal.connect(self._show_running)
+        self._show_state()
+        self._show_running()
+
+    def _add(self, name: str, icon_only: bool = False) -> QToolButton:
+        action = self._actions[name]
+        made = self._buttons[name] = named(
+            QToolButton(), f"toolbar.{name}", action.iconText(), action.toolTip()
+        )
+        made.setText(action.iconText())
+        style = Qt.ToolButtonStyle
+        made.setToolButtonStyle(style.ToolButtonIconOnly if icon_only else style.ToolButtonTextBesideIcon)
+        made.setIconSize(self.iconSize())
+        made.clicked.connect(action.trigger)
+        self.addWidget(made)
+        return made
+
+    def _choose_size(self) -> None:
+        self._context.stepper.pick(size=self._size.value())
+
+    def _show_running(self) -> None:
+        for name, running, colour in (
+            ("play", self._context.stepper.playing, colours().text),
+            ("train", self._context.session.training, colours().card),
+        ):
+            self._buttons[name].setText(tr("Pause") if running else self._actions[name].text())
+            self._buttons[name].setIcon(icon("pause" if running else name, colour))
+
+    def _show_state(self) -> None:
+        run = self._context.session.run
+        self._size.show_value(self._context.stepper.size)
+        parts = [tr("iterations done: {k}", k=f"{run.iteration:,}")]
+        if run.material.corpus:
+            parts.append(tr("epoch {epoch}", epoch=f"{run.epoch:,}"))
+        if (loss := run.state.history.recent("loss")) is not None:
+            parts.append(tr("perplexity {value}", value=number(perplexity(loss), 3)))
+        self._status.setText("  ·  ".join(parts) + " ")

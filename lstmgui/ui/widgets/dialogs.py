@@ -1,0 +1,75 @@
+"""Messages, questions and file choosers. None blocks: the answer comes as a call."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+
+Answer = Callable[[], object]
+
+
+def present(dialog: QDialog) -> None:
+    dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    dialog.open()
+
+
+def _box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    box = QMessageBox(icon, "lstmgui", "", parent=parent.window())
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.setText(text)
+    return box
+
+
+def tell(parent: QWidget, text: str, icon: QMessageBox.Icon = QMessageBox.Icon.Warning) -> None:
+    box = _box(parent, icon, text)
+    box.addButton(tr("OK"), QMessageBox.ButtonRole.AcceptRole)
+    present(box)
+
+
+def attempt(parent: QWidget, action: Answer) -> None:
+    """Do it, or say why it cannot be done."""
+    try:
+        action()
+    except UserError as error:
+        tell(parent, str(error))
+
+
+def ask(parent: QWidget, text: str, answers: dict[str, Answer], cancelled: Answer | None = None) -> None:
+    """One button for each answer, the first the default, and Cancel."""
+    box = _box(parent, QMessageBox.Icon.Question, text)
+    window = parent.window()
+    buttons = [box.addButton(title, QMessageBox.ButtonRole.AcceptRole) for title in answers]
+    box.setDefaultButton(buttons[0])
+    box.setEscapeButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
+
+    def answered() -> None:
+        actions = dict(zip(buttons, answers.values(), strict=True))
+        if action := next((actions[each] for each in buttons if each is box.clickedButton()), cancelled):
+            attempt(window, action)
+
+    box.finished.connect(answered)
+    present(box)
+
+
+def choose_file(
+    parent: QWidget,
+    title: str,
+    filters: list[str],
+    chosen: Callable[[Path], object],
+    save_as: Path | None = None,
+) -> None:
+    """To open a file or, given a suggestion in `save_as`, to write one. Filters look like "Text (*.txt)"."""
+    window = parent.window()
+    dialog = QFileDialog(window, title)
+    dialog.setNameFilters(filters)
+    dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile)
+    if save_as:
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix(save_as.suffix)
+        dialog.selectFile(str(save_as))
+    dialog.accepted.connect(lambda: attempt(window, lambda: chosen(Path(dialog.selectedFiles()[0]))))
+    present(dialog)

@@ -1,0 +1,50 @@
+"""The card around every plot and diagram: a title, a legend, and a menu to save it as a picture."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QContextMenuEvent
+from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
+
+from lstmgui.i18n import tr
+from lstmgui.ui.theme import px
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import column, label, named, row
+from lstmgui.ui.widgets.pictures import ask_to_save
+
+
+class Figure(QFrame):
+    def __init__(self, name: str, title: str, body: QWidget, *extras: QWidget, tip: str = "") -> None:
+        """`title` is rich text; `extras` go at the right of the heading."""
+        super().__init__()
+        self.setProperty("card", True)
+        self.body = named(body, body.objectName(), rich.plain(title))
+        named(self, name, rich.plain(title))
+        self.title = label(title, 12, bold=True, rich=True)
+        self.title.setToolTip(rich.tooltip(tip) if tip else "")
+        self.legend = label(size=11, muted=True, rich=True, wrap=True)
+        self.legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        self._message = label(muted=True, wrap=True)
+        self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._message.hide()
+        heading = row(self.title, (self.legend, 1), *extras, spacing=8)
+        heading.setContentsMargins(px(3), 0, px(3), 0)
+        self.setLayout(column(heading, (body, 1), (self._message, 1), spacing=1, margin=5))
+
+    def set_legend(self, *keys: str) -> None:
+        self.legend.setText("&nbsp; ".join(keys))
+
+    def set_message(self, text: str) -> None:
+        """Say what to do in place of an empty figure; with no text, show the figure."""
+        self._message.setText(text)
+        self._message.setVisible(bool(text))
+        self.body.setVisible(not text)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.fill_menu(menu)
+        menu.popup(event.globalPos())
+
+    def fill_menu(self, menu: QMenu) -> None:
+        menu.addAction(tr("Save as PNG…"), lambda: ask_to_save(self, ".png"))
+        menu.addAction(tr("Save as SVG…"), lambda: ask_to_save(self, ".svg"))

@@ -1,0 +1,29 @@
+"""The transport icons, drawn in the theme's colours."""
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+
+# Strokes on a 16 × 16 grid; a closed one is filled.
+_STROKES = {
+    "first": (((4, 4), (4, 12)), ((12, 4), (7.5, 8), (12, 12))),
+    "back": (((10.5, 3.5), (5.5, 8), (10.5, 12.5)),),
+    "step": (((5.5, 3.5), (10.5, 8), (5.5, 12.5)),),
+    "last": (((12, 4), (12, 12)), ((4, 4), (8.5, 8), (4, 12))),
+    "play": (((5, 4), (12, 8), (5, 12), (5, 4)),),
+    "pause": (((5, 4), (6, 4), (6, 12), (5, 12), (5, 4)), ((10, 4), (11, 4), (11, 12), (10, 12), (10, 4))),
+    "train": (((2.5, 3), (5, 9), (8.5, 12), (13.5, 13)),),
+}
+
+
+def icon(name: str, colour: str) -> QIcon:
+    pixmap = QPixmap(96, 96)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.scale(6, 6)
+        painter.setPen(QPen(QColor(colour), 1.8, c=Qt.PenCapStyle.RoundCap, j=Qt.PenJoinStyle.RoundJoin))
+        painter.setBrush(QColor(colour))
+        for stroke in _STROKES[name]:
+            points = [QPointF(*point) for point in stroke]
+            painter.drawPolygon(points) if stroke[0] == stroke[-1] else painter.drawPolyline(points)
+    return QIcon(pixmap)

@@ -1,0 +1,209 @@
+"""pyqtgraph, in the app's style. Curves, bars and maps are kept by name, and hold the numbers given."""
+
+import math
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QHelpEvent, QMouseEvent
+from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
+
+from lstmgui.nn.functions import Array
+from lstmgui.stepping.notation import number
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.axes import Axis
+from lstmgui.ui.widgets.colour_maps import Scale
+
+SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+class Plot(pg.GraphicsView):
+    """Set `describe` to say, in plain text, what is under the pointer; by default it reads the curves."""
+
+    clicked = Signal(float, float)
+
+    def __init__(self, x_title: str, y_title: str, log: bool = False, whole_x: bool = True) -> None:
+        super().__init__(background=colours().card)
+        self.x_axis, self.y_axis = Axis("bottom", x_title), Axis("left", y_title)
+        self.x_axis.whole = whole_x
+        self.y_axis.setLogMode(log)
+        self.log = log
+        self.view = pg.ViewBox(enableMenu=False, enableMouse=False, defaultPadding=0)
+        self.view.disableAutoRange()
+        self.grid = pg.GraphicsLayout()
+        self.grid.setContentsMargins(0, px(6), px(10), 0)
+        self.grid.setSpacing(0)
+        for item, place in ((self.y_axis, (0, 0)), (self.view, (0, 1)), (self.x_axis, (1, 1))):
+            self.grid.addItem(item, *place)
+        for axis in (self.x_axis, self.y_axis):
+            axis.linkToView(self.view)
+        self.setCentralItem(self.grid)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setMinimumSize(px(110), px(70))
+        self.data: dict[str, tuple[Array, Array]] = {}  # of each curve and set of bars
+        self.maps: dict[str, Array] = {}
+        self.describe: Callable[[float, float], str] = self._describe_curves
+        self._items: dict[str, Any] = {}
+        self._titles: dict[str, str] = {}
+
+    def sizeHint(self) -> QSize:
+        return QSize(px(220), px(120))
+
+    def _item(self, name: str, make: Callable[[], Any], layer: int = 0) -> Any:
+        if name not in self._items:
+            self._items[name] = make()
+            self._items[name].setZValue(layer)
+            self.view.addItem(self._items[name], ignoreBounds=True)
+        self._items[name].show()
+        return self._items[name]
+
+    def _placed(self, y: ArrayLike) -> Array:
+        """What cannot be drawn becomes a gap."""
+        with np.errstate(all="ignore"):
+            placed = np.log10(np.asarray(y, np.float64)) if self.log else np.asarray(y, np.float64)
+        return np.where(np.isfinite(placed), placed, np.nan)
+
+    def curve(
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str | QColor,
+        width: float = 2,
+        style: Qt.PenStyle = SOLID,
+        dots: bool = False,
+        title: str = "",
+    ) -> None:
+        """NaN leaves a gap. A `title` names the curve when the pointer is over it."""
+        x, placed = np.asarray(x, np.float64), self._placed(y)
+        self.data[name], self._titles[name] = (x, np.asarray(y)), title
+        known = ~np.isnan(placed)
+        pen = pg.mkPen(colour, width=px(width * 10) / 10, style=style)
+        line = self._item(name, lambda: pg.PlotCurveItem(antialias=True), 2)
+        line.setSegmentedLineMode("on" if style == SOLID else "off")  # far quicker for a wide, jagged line
+        joins = np.append(np.diff(np.flatnonzero(known)) == 1, False)[: known.sum()]
+        line.setData(x[known], placed[known], pen=pen, connect=joins, antialias=True)
+        if dots:
+            points = self._item(f"{name} dots", lambda: pg.ScatterPlotItem(pen=None, size=px(5)), 3)
+            points.setBrush(colour, update=False)
+            points.setData(x[known], placed[known])
+        else:
+            self.hide_items(f"{name} dots")
+
+    def bars(
+        self, name: str, x: ArrayLike, y: ArrayLike, colour: str | QColor, width: float = 0.7, title: str = ""
+    ) -> None:
+        x, y = np.asarray(x, np.float64), np.asarray(y, np.float64)
+        self.data[name], self._titles[name] = (x, y), title
+        known = np.isfinite(y)
+        if known.any():
+            bars = self._item(
+                name, lambda: pg.BarGraphItem(x=[0], height=[0], width=1, pen=pg.mkPen(None)), 1
+            )
+            bars.setOpts(x=x[known], height=y[known], width=width, brush=colour)
+        elif name in self._items:
+            self._items[name].hide()
+
+    def rule(
+        self, name: str, at: float, colour: str, vertical: bool = False, style: Qt.PenStyle = DASHED
+    ) -> None:
+        """A line right across the plot."""
+        place = at if vertical else float(self._placed(at))
+        if math.isnan(place):
+            self.hide_items(name)
+            return
+        line = self._item(name, lambda: pg.InfiniteLine(angle=90 if vertical else 0), 1)
+        line.setPen(pg.mkPen(colour, width=px(12) / 10, style=style))
+        line.setPos(place)
+
+    def band(self, name: str, start: float, end: float, colour: str, opacity: float = 0.28) -> None:
+        """Shade a stretch of the x axis."""
+        region = self._item(name, lambda: pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)), -1)
+        shade = QColor(colour)
+        shade.setAlphaF(opacity)
+        region.setBrush(shade)
+        region.setRegion((start, end))
+
+    def outline(self, name: str, area: QRectF, colour: str) -> None:
+        box = self._item(name, QGraphicsRectItem, 4)
+        box.setPen(pg.mkPen(colour, width=px(14) / 10))
+        box.setRect(area)
+
+    def heat_map(self, name: str, values: Array, scale: Scale, left: float = 0) -> None:
+        """values[y, x], each centred on whole coordinates. NaN shows as hatching: blank, not zero."""
+        self.maps[name] = values
+        area = QRectF(left - 0.5, -0.5, values.shape[1], values.shape[0])
+        ground = self._item(f"{name} ground", QGraphicsRectItem, -2)
+        ground.setPen(pg.mkPen(None))
+        ground.setBrush(QBrush(QColor(colours().line), Qt.BrushStyle.BDiagPattern))
+        ground.setRect(area)
+        image = self._item(name, lambda: pg.ImageItem(axisOrder="row-major"))
+        image.setImage(scale.rgba(values), autoLevels=False, levels=None)
+        image.setRect(area)
+
+    def hide_items(self, *names: str) -> None:
+        for name in names:
+            self.data.pop(name, None)
+            self.maps.pop(name, None)
+            for part in (name, f"{name} dots", f"{name} ground"):
+                if part in self._items:
+                    self._items[part].hide()
+
+    def clear_items(self) -> None:
+        self.hide_items(*self._items)
+
+    def set_range(self, x: tuple[float, float], y: tuple[float, float]) -> None:
+        """In data units, on a log axis too."""
+        low, high = self._placed(y)
+        wanted = [[float(x[0]), float(x[1])], [float(low), float(high)] if high > low else [0.0, 1.0]]
+        if wanted != self.view.targetRange():
+            self.view.setRange(xRange=wanted[0], yRange=wanted[1], padding=0)
+
+    def fit_range(self, x: tuple[float, float], *also: float) -> None:
+        """Make room for every curve and for `also`; a linear axis always shows 0."""
+        placed = self._placed(np.concatenate([*(y for _, y in self.data.values()), also, [0.0]]))
+        placed = np.clip(placed[~np.isnan(placed)], -300, 300 if self.log else 1e300)
+        low, high = (placed.min(), placed.max()) if len(placed) else (0.0, 1.0)
+        margin = 0.06 * (high - low) or 0.5
+        low, high = low - (margin if self.log or low < 0 else 0), high + margin
+        self.set_range(x, (10 ** max(low, -307), 10 ** min(high, 307)) if self.log else (low, high))
+
+    def _point(self, position: QPoint) -> tuple[float, float] | None:
+        in_scene = self.mapToScene(position)
+        if not self.view.sceneBoundingRect().contains(in_scene):
+            return None
+        point = self.view.mapSceneToView(in_scene)
+        return point.x(), point.y()
+
+    def _describe_curves(self, x: float, y: float) -> str:
+        lines, place = [], math.nan
+        for name, (xs, ys) in self.data.items():
+            if self._titles[name] and len(xs):
+                nearest = int(np.abs(xs - x).argmin())
+                if not np.isnan(ys[nearest]):
+                    place = xs[nearest] if not abs(place - x) <= abs(xs[nearest] - x) else place
+                    lines.append(f"{self._titles[name]}: {number(float(ys[nearest]))}")
+        return "\n".join([f"{self.x_axis.labelText} {place:,.6g}", *lines]) if lines else ""
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if isinstance(event, QHelpEvent):
+            point = self._point(event.pos())
+            text = self.describe(*point) if point else ""
+            QToolTip.showText(event.globalPos(), rich.tooltip(text) if text else "", self)
+            return True
+        return bool(super().viewportEvent(event))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        point = self._point(event.position().toPoint())
+        if point and event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit(*point)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        event.ignore()  # for the Figure around it
+
+    def wheelEvent(self, event: QEvent) -> None:
+        event.ignore()

@@ -1,0 +1,41 @@
+"""Pieces of rich text. Anything that a user wrote goes through `escape` or `token`."""
+
+import re
+from collections.abc import Iterable
+from html import escape
+
+from lstmgui.text.vocabulary import visible
+from lstmgui.ui.theme import colours
+
+
+def token(text: str) -> str:
+    return escape(visible(text))
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is rich text; this leaves it nothing to guess, and makes it wrap."""
+    return f"<p style='white-space: pre-wrap'>{escape(text)}</p>"
+
+
+def coloured(html: str, colour: str) -> str:
+    return f"<span style='color: {colour}'>{html}</span>"
+
+
+def dimension(text: str) -> str:
+    """A dimension such as "N" or "4H", in its colour."""
+    return coloured(text, colours().dimensions.get(text[-1], colours().muted))
+
+
+def shape(dimensions: Iterable[str]) -> str:
+    parts = [dimension(each) for each in dimensions]
+    return f"({',&nbsp;'.join(parts)}{',' if len(parts) == 1 else ''})"
+
+
+def key(html: str, colour: str, mark: str = "━") -> str:
+    """One entry of a legend."""
+    return f"{coloured(mark, colour)}&nbsp;{html}"
+
+
+def plain(html: str) -> str:
+    """Our own markup, taken off for places that cannot show it."""
+    return re.sub(r"<[^>]+>", "", html).replace("&nbsp;", " ")

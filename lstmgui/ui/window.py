@@ -1,0 +1,165 @@
+"""The main window: it puts the parts together, and builds them anew when the appearance changes."""
+
+from importlib import import_module, metadata
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QMainWindow, QMenuBar, QMessageBox, QWidget
+
+from lstmgui.i18n import tr
+from lstmgui.locations import resource
+from lstmgui.storage.model_file import load_model
+from lstmgui.ui.actions import MENUS
+from lstmgui.ui.appearance import Appearance
+from lstmgui.ui.files.corpora import Corpora
+from lstmgui.ui.files.documents import Documents
+from lstmgui.ui.menus import Menus
+from lstmgui.ui.sidebar.sidebar import Sidebar
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.preferences import Preferences
+from lstmgui.ui.status import StatusBar
+from lstmgui.ui.toolbar import Toolbar
+from lstmgui.ui.transport import Transport
+from lstmgui.ui.widgets import dialogs
+from lstmgui.ui.widgets.controls import holding, row
+from lstmgui.ui.workspaces import Workspaces
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, language: str | None = None) -> None:
+        super().__init__()
+        preferences = Preferences()
+        self.appearance = Appearance(self, preferences, language)
+        starter = load_model(resource("starter.lstm"))
+        self.context = Context(starter.run, preferences, self)
+        self.context.stepper.restore(starter.bookmark)
+        self.files, self.corpora = self.context.shared(Documents), self.context.shared(Corpora)
+        self.transport, self.menus = Transport(self.context), Menus(self)
+        self._sidebar_wanted = {False: True, True: False}  # by whether we are presenting
+        self._toolbar: Toolbar | None = None
+        self._tabbed_to: QWidget | None = None
+        self._may_close = False
+
+        session = self.context.session
+        session.changed.connect(self._show_title)
+        session.halted.connect(self.transport.open_at_halt)
+        session.problem.connect(self._tell)
+        self.context.work.failed.connect(self._tell)
+        self.context.requested.connect(self.trigger)
+        self.appearance.changed.connect(self._build)
+        QApplication.instance().focusChanged.connect(self._share_keys)  # type: ignore[union-attr]
+        self.setAcceptDrops(True)
+        room = self.screen().availableSize()
+        self.resize(min(room.width(), 1480), min(room.height(), 900))
+        if room.height() < 900:
+            self.setWindowState(Qt.WindowState.WindowMaximized)
+        self._build()
+
+    def _build(self) -> None:
+        presenting = self.appearance.presenting
+        self.menus.retranslate()
+        self.menus.actions["stop-presenting"].setEnabled(presenting)
+        bar = QMenuBar()
+        self.menus.fill(bar, MENUS)
+        self.setMenuBar(bar)
+        bar.setVisible(not presenting)
+        self.setStatusBar(StatusBar(self.context))
+        for old in (self._toolbar, self.takeCentralWidget()):
+            if old:
+                old.hide()
+                old.setParent(None)
+                old.deleteLater()
+        self._toolbar = Toolbar(self.context, self.menus.actions, presenting)
+        self.addToolBar(self._toolbar)
+        self._sidebar, workspaces = Sidebar(self.context, self.menus), Workspaces(self.context)
+        layout = row(self._sidebar, (workspaces, 1))
+        layout.setContentsMargins(6, 4, 6, 0)
+        self.setCentralWidget(holding(layout))
+        self._sidebar.setVisible(self.sidebar_shown)
+        workspaces.setFocus()
+        self._show_title()
+
+    def welcome(self, path: Path | None) -> None:
+        """Once the window is up: open what was asked for, or offer what a crash left."""
+        self.files.watch_for_crashes()
+        if path:
+            dialogs.attempt(self, lambda: self.files.open_path(path))
+        else:
+            self.files.offer_recovery()
+
+    def trigger(self, name: str) -> None:
+        self.menus.actions[name].trigger()
+
+    @property
+    def sidebar_shown(self) -> bool:
+        return self._sidebar_wanted[self.appearance.presenting]
+
+    def toggle_sidebar(self) -> None:
+        self._sidebar_wanted[self.appearance.presenting] ^= True
+        self._sidebar.setVisible(self.sidebar_shown)
+
+    def generate(self) -> None:
+        from lstmgui.ui.generate.writer import Writer
+
+        self.context.show("generate")
+        self.context.shared(Writer).toggle()
+
+    def reset_weights(self) -> None:
+        self.files.restart(self.context.session.run.settings)
+
+    def open_tool(self, name: str) -> None:
+        """Rarely used tools are imported only when asked for, to keep the launch quick."""
+        import_module(f"lstmgui.ui.{name}.dialog").open_dialog(self.context)
+
+    def about(self) -> None:
+        try:
+            version = metadata.version("lstmgui")
+        except metadata.PackageNotFoundError:  # run from a checkout
+            version = ""
+        text = tr(
+            "A debugger for backpropagation through time, for readers of Deep Learning from Scratch 2. "
+            "The built-in stories are model-written."
+        )
+        dialogs.tell(self, f"lstmgui {version}\n\n{text}", QMessageBox.Icon.Information)
+
+    def _tell(self, text: str) -> None:
+        dialogs.tell(self, text)
+
+    def _show_title(self) -> None:
+        document = self.context.session.own
+        name = document.path.name if document.path else document.run.material.text.name
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – lstmgui")
+        self.setWindowModified(document.modified)
+
+    def focusNextPrevChild(self, forwards: bool) -> bool:
+        moved = super().focusNextPrevChild(forwards)
+        self._tabbed_to = self.focusWidget()
+        self.menus.yield_stepping_keys(True)
+        return moved
+
+    def _share_keys(self, old: QWidget | None, new: QWidget | None) -> None:
+        self.menus.yield_stepping_keys(
+            isinstance(new, QAbstractItemView) or (new is self._tabbed_to is not None)
+        )
+
+    def mousePressEvent(self, event: object) -> None:
+        self._tabbed_to = None
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        if event.mimeData().hasUrls() or event.mimeData().hasText():
+            event.acceptProposedAction()
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        dialogs.attempt(self, lambda: self.files.open_dropped(event.mimeData()))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if self._may_close or self.files.may_close(self.close_without_asking):
+            self.context.close()
+            event.accept()
+        else:
+            event.ignore()
+
+    def close_without_asking(self) -> None:
+        self._may_close = True
+        self.close()

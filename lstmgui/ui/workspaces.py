@@ -1,0 +1,47 @@
+"""The row of workspace tabs. A workspace is imported and built when it is first shown."""
+
+from importlib import import_module
+
+from PySide6.QtCore import QSignalBlocker, Qt
+from PySide6.QtWidgets import QTabBar, QWidget
+
+from lstmgui.i18n import tr
+from lstmgui.ui.borrowed import BorrowedBanner
+from lstmgui.ui.state.context import WORKSPACES, Context
+from lstmgui.ui.theme import font
+from lstmgui.ui.widgets.controls import column, named, row, scrolling
+
+
+class Workspaces(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._context = context
+        self._pages: dict[str, QWidget] = {}
+        self._tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "workspaces", tr("Workspaces"))
+        self._tabs.setFont(font(13, bold=True))
+        for title in WORKSPACES.values():
+            self._tabs.addTab(tr(title))
+        self._column = column(row(self._tabs, None, BorrowedBanner(context)), spacing=4)
+        self.setLayout(self._column)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click here takes the keys back from any input
+        self._tabs.currentChanged.connect(self._choose)
+        context.workspace_changed.connect(self._show_current)
+        self._show_current()
+
+    def _choose(self, index: int) -> None:
+        self._context.show(list(WORKSPACES)[index])
+
+    def _show_current(self) -> None:
+        name = self._context.workspace
+        with QSignalBlocker(self._tabs):
+            self._tabs.setCurrentIndex(list(WORKSPACES).index(name))
+        for other, page in self._pages.items():
+            if other != name:
+                if page.isAncestorOf(self.window().focusWidget() or self):
+                    self.setFocus()
+                page.hide()
+        if name not in self._pages:
+            workspace = import_module(f"lstmgui.ui.{name}.workspace").Workspace(self._context)
+            self._pages[name] = scrolling(named(workspace, name, tr(WORKSPACES[name])))
+            self._column.addWidget(self._pages[name], 1)
+        self._pages[name].show()

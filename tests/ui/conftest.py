@@ -1,0 +1,37 @@
+import gc
+import threading
+
+import psutil
+import pytest
+from PySide6.QtCore import QEvent
+
+from tests.ui.driver import Driver
+
+
+@pytest.fixture
+def launch(qtbot, qapp):
+    """Opens real windows, and afterwards checks that none left a thread or a process behind."""
+    from lstmgui.ui.window import MainWindow
+
+    windows, threads = [], set(threading.enumerate())
+    gc.disable()  # as in the app: Qt objects must not be collected on a worker thread
+
+    def open_window(language="en"):
+        windows.append(MainWindow(language))
+        return Driver(qtbot, windows[-1])
+
+    yield open_window
+    for window in windows:
+        window.close_without_asking()
+        window.deleteLater()
+    qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+    assert set(threading.enumerate()) <= threads
+    alive = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
+    assert [child for child in alive if "spawn_main" in " ".join(child.cmdline())] == []
+
+
+@pytest.fixture
+def app(launch):
+    return launch()

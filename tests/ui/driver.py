@@ -1,0 +1,124 @@
+"""Uses the window as a person would: by keys, clicks and typing."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
+
+from lstmgui.ui.state.document import Document
+
+PATIENCE = 60_000
+
+
+class Driver:
+    def __init__(self, qtbot, window):
+        self.qtbot, self.window, self.context = qtbot, window, window.context
+        self.session, self.stepper = window.context.session, window.context.stepper
+        window.setWindowState(Qt.WindowState.WindowNoState)
+        window.resize(1366, 748)  # a 1366×768 screen, less a title bar
+        window.show()
+        self.activate()
+        self.settle()
+
+    def activate(self):
+        self.window.activateWindow()
+        self.until(self.window.isActiveWindow)
+
+    def until(self, condition):
+        self.qtbot.waitUntil(lambda: bool(condition()), timeout=PATIENCE)
+
+    def settle(self):
+        """Wait for background work, but not for training."""
+        for _ in range(2):
+            QApplication.processEvents()
+            QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+            self.until(lambda: self.context.work.idle)
+
+    def find(self, name):
+        found = self.window.findChildren(QWidget, name)
+        assert found, f"no widget is called {name}"
+        return next((widget for widget in found if widget.isVisible()), found[-1])
+
+    def open_run(self, run):
+        self.session.open(Document.of(run))
+        self.settle()
+
+    def trigger(self, action):
+        self.window.trigger(action)
+        self.settle()
+
+    def press(self, keys, times=1):
+        self.activate()
+        for _ in range(times):
+            QTest.keySequence(self.window.focusWidget() or self.window, QKeySequence(keys))
+            self.settle()
+
+    def click(self, name, at=None):
+        widget = self.find(name) if isinstance(name, str) else name
+        assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be clicked"
+        if at is None:
+            widget.click()
+        else:
+            QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at)
+        self.settle()
+
+    def type(self, name, text, enter=True):
+        widget = self.find(name)
+        assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be typed in"
+        widget.setFocus()
+        widget.selectAll()
+        QTest.keyClick(widget, Qt.Key.Key_Delete)
+        QTest.keyClicks(widget, str(text))
+        if enter:
+            QTest.keyClick(widget, Qt.Key.Key_Return)
+        self.settle()
+
+    def choose(self, name, key):
+        choice = self.find(name)
+        choice.show_value(key)
+        assert choice.value() == key
+        choice.activated.emit(choice.currentIndex())
+        self.settle()
+
+    def dialog(self, kind=QDialog):
+        """The dialog on top, or None."""
+        return next((each for each in reversed(self.window.findChildren(kind)) if each.isVisible()), None)
+
+    def answer(self, text):
+        """Press a button of the message box on top, and return what the box said."""
+        box = self.dialog(QMessageBox)
+        assert box, "no message box is open"
+        said = box.text()
+        buttons = {each.text().replace("&", ""): each for each in box.buttons()}
+        buttons[text].click()
+        self.settle()
+        return said
+
+    def choose_file(self, path):
+        dialog = self.dialog(QFileDialog)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
+        dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+        dialog.accept()
+        self.settle()
+
+    def train(self, iterations):
+        self.context.show("train")
+        self.choose("train.unit", "iterations")
+        self.type("train.count", iterations, enter=False)
+        self.click("train.run")
+        self.until(lambda: not self.session.training)
+        self.settle()
+
+
+def pixels(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.frombuffer(image.constBits(), np.uint32).reshape(image.height(), -1).copy()
+
+
+def is_drawn(plot):
+    """Is there colour inside the axes? A blank plot passes every other test."""
+    area = plot.mapFromScene(plot.view.sceneBoundingRect()).boundingRect().adjusted(2, 2, -2, -2)
+    inside = pixels(plot)[area.top() : area.bottom(), area.left() : area.right()]
+    channels = np.stack([(inside >> shift) & 255 for shift in (0, 8, 16)])
+    return int((np.ptp(channels, axis=0) > 40).sum()) > 20
