@@ -161,7 +161,7 @@ def fetch(entry: Entry, report: Report = unwatched) -> Path:
         message = tr(
             "The server would not send {name} (HTTP {status}). Try again later, or open a copy of your own.",
             name=entry.file_name,
-            status=error.response.status_code,
+            status=getattr(error.response, "status_code", "?"),
         )
     except requests.exceptions.ChunkedEncodingError:
         message = tr("The download of {name} was cut off. Try again.", name=entry.file_name)

@@ -54,10 +54,10 @@ _SECTIONS = [
 
 _NOTE = r"［＃(?:[^［］\n]|［[^［］\n]*］)*］"
 _NOTES = rf"(?m)^(?:{_NOTE})+\n|※?{_NOTE}"
-# Other texts put titles and emphasis in 《》, so there only kana after a kanji count as ruby.
-_MARKED_RUBY = r"｜([^｜《\n]{1,100})《[^《》\n]*》"
-_PLAIN_RUBY = rf"{_MARKED_RUBY}|(?<=[一-鿿々])《[ぁ-ゖァ-ヺー]+》"
-_AOZORA_RUBY = rf"{_MARKED_RUBY}|《[^《》\n]*》"
+_MARKED_BASE = r"｜([^｜《\n]{1,100})"
+# Other texts put titles and emphasis in 《》, so there only kana after a kanji or a ｜ count as ruby.
+_PLAIN_RUBY = rf"(?:{_MARKED_BASE}|(?<=[一-鿿々]))《[ぁ-ゖァ-ヺー]+》"
+_AOZORA_RUBY = rf"(?:{_MARKED_BASE})?《[^《》\n]*》"
 
 
 class Cleaner:

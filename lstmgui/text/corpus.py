@@ -63,7 +63,7 @@ class Corpus:
 
 def read_corpus(
     source: Source,
-    reading: Reading = Reading(),  # noqa: B008  (frozen)
+    reading: Reading = Reading(),
     vocabulary: Vocabulary | None = None,
     report: Report = unwatched,
 ) -> Corpus:
@@ -137,8 +137,8 @@ def _number(
         characters += len(part)
         done = max(done, decoder.share(characters), len(numbering) / (reading.max_tokens or np.inf))
         report(_TOKENISING * min(done, 1.0))
-    if tokenizer != "char" and not numbering.ends_with(line_end(tokenizer)):
-        numbering.add_words([line_end(tokenizer)])
+    if tokenizer != "char":
+        numbering.close_line(line_end(tokenizer))
     return numbering.result()
 
 

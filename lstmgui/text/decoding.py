@@ -1,5 +1,6 @@
 """From bytes to normalised text, a block at a time."""
 
+import codecs
 import io
 import re
 import unicodedata
@@ -16,12 +17,25 @@ BLOCK = 2**17  # characters: a few milliseconds of work, so other threads get th
 _REPLACEMENTS = {
     "\r\n": "\n",
     **dict.fromkeys("\r\x85\u2028\u2029", "\n"),
+    "\xa0": " ",  # no-break spaces come along with text copied from the web
     "\ufeff": "",  # byte order marks, also those inside files that were joined
     "\x1a": "",  # the end-of-file mark of DOS
     # Windows and the JIS standard give the same Japanese bytes different code points.
     **dict(zip("\uff5e\uff0d\u2225\uffe0\uffe1\uffe2", "\u301c\u2212\u2016\xa2\xa3\xac", strict=True)),
 }
 _LAST_BREAK = re.compile(r".*[\s。]", re.DOTALL)
+
+
+def _drop_half_character(error: UnicodeError) -> tuple[str, int]:
+    """A file that was cut to size may end in the middle of a character. Any other fault is an error."""
+    reasons = ("unexpected end of data", "incomplete multibyte sequence", "truncated data")
+    if isinstance(error, UnicodeDecodeError) and error.reason in reasons:
+        return "", error.end
+    raise error
+
+
+_CUT_SHORT = "lstmgui.cut_short"
+codecs.register_error(_CUT_SHORT, _drop_half_character)
 
 
 def normalise(text: str) -> str:
@@ -43,7 +57,7 @@ class Decoder:
         self._bytes = io.BytesIO(source.data)
         self._characters = 0
         try:
-            self._text = io.TextIOWrapper(self._bytes, chosen)
+            self._text = io.TextIOWrapper(self._bytes, chosen, errors=_CUT_SHORT)
         except (LookupError, ValueError):
             message = tr("There is no encoding called {encoding}. Try auto or utf-8.", encoding=chosen)
             raise UserError(message) from None

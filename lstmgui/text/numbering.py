@@ -40,8 +40,14 @@ class Numbering:
             ids = self._id_of_code.take(codes)
         self._ids.frombytes(ids.tobytes())
 
-    def ends_with(self, token: str) -> bool:
-        return len(self) > 0 and self._ids[-1] == self._id_of.get(token)
+    def close_line(self, line_end: str) -> None:
+        """End on exactly one line end, whatever white space the text ended with."""
+        tokens = list(self._id_of)
+        while self._ids and (tokens[self._ids[-1]].isspace() or tokens[self._ids[-1]] == line_end):
+            self._ids.pop()
+        used = int(np.frombuffer(self._ids, np.int32).max(initial=-1)) + 1
+        self._id_of = defaultdict(count(used).__next__, zip(tokens, range(used), strict=False))
+        self.add_words([line_end])
 
     def result(self) -> tuple[list[str], Ids]:
         return list(self._id_of), np.frombuffer(self._ids, np.int32)

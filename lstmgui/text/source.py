@@ -67,7 +67,11 @@ def open_source(path: str | os.PathLike[str]) -> Source:
 
 
 def not_text(name: str) -> UserError:
-    return UserError(tr("{name} is a binary file, not text. Choose a plain text (.txt) file.", name=name))
+    message = tr(
+        "{name} looks like a binary file, not text. Choose a plain text file, or save this one as UTF-8.",
+        name=name,
+    )
+    return UserError(message)
 
 
 def _check_size(name: str, size: int) -> None:

@@ -47,7 +47,11 @@ def tokenize(text: str, tokenizer: str) -> list[str]:
 
 def parts(text: str, tokenizer: str) -> Iterable[str]:
     """Normalised text in parts that are each quick to split: janome takes a sentence at a time."""
-    return re.findall(r"[^\n。]{1,1000}[\n。]?|[\n。]", text) if tokenizer == "japanese" else [text]
+    if tokenizer != "japanese":
+        return [text]
+    *lines, open_line = text.split("\n")
+    trimmed = "\n".join([*map(str.rstrip, lines), open_line])
+    return re.findall(r"[^\n。]{1,1000}[\n。]?|[\n。]", trimmed)
 
 
 def split_part(text: str, tokenizer: str) -> list[str]:
@@ -117,9 +121,10 @@ def _word_pattern() -> re.Pattern[str]:
 
 
 def _japanese(text: str) -> Iterator[str]:
-    """White space stays, as tokens, since nothing else says where a Japanese text has it."""
+    """White space within a line stays, as tokens: nothing else says where a Japanese text has it."""
     analyser = _janome()
-    for index, run in enumerate(re.split(rf"(\s|{UNKNOWN}|{END_OF_LINE})", text)):
+    # Janome would glue quotes to the signs beside them, and differently for straight and curly ones.
+    for index, run in enumerate(re.split(rf"([\s\"'“”‘’]|{UNKNOWN}|{END_OF_LINE})", text)):
         if index % 2:
             yield run
         elif run:

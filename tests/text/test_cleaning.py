@@ -1,0 +1,87 @@
+import pytest
+
+from lstmgui.text import cleaning, decoding
+
+HEADER = (
+    "The Project Gutenberg eBook of Rain\n\nTitle: Rain\n\n"
+    "*** START OF THE PROJECT GUTENBERG EBOOK RAIN, WITH A TITLE\nOF TWO LINES ***\n\n"
+)
+STORY = "It rained.\n\n* * *\n\nIt stopped.\n"
+END = "\n\n*** END OF THE PROJECT GUTENBERG EBOOK RAIN ***\n\n"
+FOOTER = END + "Terms of Project Gutenberg.\n" * 600 + "Hear about new eBooks.\n\n"
+RULE = "-" * 55 + "\n"
+LEGEND = f"{RULE}【テキスト中に現れる記号について】\n\n《》：ルビ\n{RULE}\n"
+COLOPHON = (
+    "\n\n底本：「雨の本」\n入力：某\n青空文庫作成ファイル：\nこのファイルは、青空文庫の形式の見本です。\n"
+)
+WORK = f"雨\n\n{LEGEND}［＃改ページ］\n朝｜小雨《こさめ》が降《ふ》った［＃「った」に傍点］。\n{COLOPHON}"
+
+
+@pytest.fixture
+def cleaned(read, tokens):
+    def cleaned(text):
+        corpus = read(text, "char")
+        assert sum(removal.characters for removal in corpus.removed) == len(text) - len(corpus.ids)
+        return "".join(tokens(corpus))
+
+    return cleaned
+
+
+def test_what_was_removed_is_listed_and_can_be_kept(read, tokens):
+    corpus = read(HEADER + STORY + FOOTER)
+    assert [(removal.kind, removal.characters) for removal in corpus.removed] == [
+        (cleaning.HEADER, len(HEADER)),
+        (cleaning.FOOTER, len(FOOTER)),
+    ]
+    assert corpus.removed[0].excerpt.startswith("The Project Gutenberg eBook of Rain Title")
+    kept = read(HEADER + STORY + FOOTER, clean=False)
+    assert ("".join(tokens(kept)), kept.removed) == (HEADER + STORY + FOOTER, ())
+
+
+@pytest.mark.parametrize("footer", [FOOTER, END, END + "A licence that was cut", ""], ids=range(4))
+def test_gutenberg(cleaned, footer):
+    assert cleaned(HEADER + STORY + footer) == STORY
+
+
+def test_aozora(cleaned, read):
+    assert cleaned(WORK) == "雨\n\n朝小雨が降った。\n"
+    kinds = [cleaning.LEGEND, cleaning.RUBY, cleaning.NOTES, cleaning.COLOPHON]
+    assert [removal.kind for removal in read(WORK).removed] == kinds
+
+
+def test_works_joined_into_one_file_all_survive(cleaned):
+    assert cleaned((HEADER + STORY + FOOTER) * 30 + "My own words.\n") == STORY * 30 + "My own words.\n"
+    assert cleaned((HEADER + STORY + END) * 3) == STORY * 3
+    assert cleaned(WORK * 3) == cleaned(WORK) * 3
+
+
+@pytest.mark.parametrize("before_seam", [0, 11, 30, 5000])
+def test_a_footer_may_straddle_two_blocks(cleaned, before_seam):
+    story = "Rain.\n" * ((decoding.BLOCK - len(HEADER) - before_seam) // 6)
+    assert cleaned(HEADER + story + FOOTER) == story
+
+
+@pytest.mark.parametrize(
+    ("note", "character"),
+    [
+        ("※［＃「てへん＋劣」、第3水準1-84-77］", "挘"),
+        ("※［＃「口＋世」、U+546D、12-3］", "呭"),
+        ("※［＃小書き平仮名ん、12-3］", "ん"),
+        ("※［＃「木＋雨」、12-3］", "〓"),
+        ("［＃「※［＃「木＋雨」、12-3］」に傍点］", ""),
+    ],
+)
+def test_a_described_character_is_put_back(cleaned, note, character):
+    assert cleaned(f"前{note}後") == f"前{character}後"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "我读了《红楼梦》，也读了《西游记》。\n",
+        "表は Ａ｜Ｂ の形で、《重要》と書きます。\n底本：未定\nまだ続きます。\n",
+        "Project Gutenberg began in 1971.\n*** START OF THE RACE ***\nEnd of Project Gutenberg talk.\n",
+    ],
+)
+def test_look_alikes_are_left_alone(cleaned, text):
+    assert cleaned(text) == text

@@ -1,0 +1,92 @@
+import re
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lstmgui.errors import UserError
+from lstmgui.text.builtin import BUILTIN, builtin_source, own_source
+from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.source import Source
+from lstmgui.text.tasks import TASKS, task_source
+
+
+def still_open(before):
+    brackets = before.replace(".", "")
+    while brackets != (shorter := re.sub(r"\(\)|\[]|{}|<>", "", brackets)):
+        brackets = shorter
+    return brackets
+
+
+SOLVERS = {
+    "recall": lambda before: before[0],
+    "brackets": lambda before: dict(["()", "[]", "{}", "<>"])[still_open(before)[-1]],
+    "counting": lambda before: "b" if before.count("b") < before.count("a") else ".",
+}
+EXTREMES = [(kind, size) for kind, task in TASKS.items() for size in (task.sizes[0], task.sizes[-1])]
+DEFAULTS = [(kind, task.default_size) for kind, task in TASKS.items()]
+
+
+@pytest.mark.parametrize(("kind", "size"), EXTREMES + DEFAULTS)
+def test_every_answer_follows_from_its_own_line(kind, size):
+    corpus = read_corpus(task_source(kind, size))
+    lines = corpus.source.data.decode().splitlines()
+    assert {len(line) + 1 for line in lines} == {corpus.period}
+    for line, answers in zip(lines[:200], corpus.answers.reshape(-1, corpus.period), strict=False):
+        places = np.flatnonzero(answers)
+        assert len(places) and all(SOLVERS[kind](line[:place]) == line[place] for place in places)
+
+
+@pytest.mark.parametrize(("kind", "ceiling"), [("recall", 0.14), ("brackets", 0.27), ("counting", 0.5)])
+def test_the_last_token_alone_gives_only_chance(kind, ceiling):
+    corpus = read_corpus(task_source(kind, TASKS[kind].default_size))
+    places = np.flatnonzero(corpus.answers)
+    before, answers = corpus.ids[places - 1], corpus.ids[places]
+    best = sum(max(Counter(answers[before == token]).values()) for token in set(before))
+    assert best / len(places) <= ceiling
+
+
+def test_the_size_means_what_its_label_says():
+    def lines(kind, size):
+        return task_source(kind, size).data.decode().splitlines()
+
+    assert {line.index("?") for line in lines("recall", 20)} == {20}
+    assert len(set(lines("recall", 20))) == 20_000
+    assert max(len(still_open(line[:end])) for line in lines("brackets", 4)[:50] for end in range(25)) == 4
+    assert {line.strip(".") for line in lines("counting", 6)} == {"a" * n + "b" * n for n in range(2, 7)}
+
+
+def test_tasks_never_change_since_saved_models_name_them_by_hash():
+    assert [task_source(*task).sha256[:12] for task in DEFAULTS] == [
+        "0ffa83de5eb0",
+        "728b4cfb363e",
+        "ece861644ac2",
+    ]
+
+
+def test_a_task_is_known_by_name_and_content():
+    source = task_source("recall", 5)
+    assert read_corpus(source, Reading("space")).period == 8
+    assert read_corpus(replace(source, origin="typed")).period == 8
+    assert read_corpus(Source("recall-5", b"my own notes", "file")).answers is None
+
+
+@pytest.mark.parametrize(("kind", "size"), [("recall", 0), ("recall", 10**9), ("sorting", 3)])
+def test_other_tasks_are_refused(kind, size):
+    with pytest.raises(UserError):
+        task_source(kind, size)
+
+
+@pytest.mark.parametrize("key", BUILTIN)
+def test_built_in_texts_are_read_whole(key):
+    corpus = read_corpus(builtin_source(key), BUILTIN[key].reading)
+    assert (corpus.removed, corpus.unknown_rate) == ((), 0)
+    assert len(corpus.ids) > {"sentence": 5, "python": 200_000}.get(key, 5000)
+
+
+def test_own_sources_are_found_by_name_and_hash():
+    for source in (*map(builtin_source, BUILTIN), task_source("brackets", 3)):
+        assert own_source(source.name, source.sha256) == source
+        assert own_source(source.name, "0" * 64) is None
+    assert own_source("recall-0", "0" * 64) is own_source("alice_11-0.txt", "0" * 64) is None
