@@ -27,6 +27,7 @@ class TooShort(UserError):
 
     def __init__(self, stream: Stream, settings: Settings) -> None:
         self.N, self.T = stream.sizes_that_fit(settings.N, settings.T)
+        self.pairs = stream.pairs
         super().__init__(
             tr(
                 "The training text has {tokens} tokens, too few for a batch of N×T = {N}×{T}. "

@@ -1,0 +1,33 @@
+"""lstmgui corpus"""
+
+from argparse import ArgumentParser, Namespace
+
+from lstmgui.cli import output, texts
+from lstmgui.i18n import tr
+from lstmgui.text.vocabulary import visible
+
+HEAD_TOKENS = 200
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    texts.add_corpus(parser)
+
+
+def run(arguments: Namespace) -> int:
+    corpus = texts.read_new(texts.source_named(arguments.corpus), arguments)
+    head = [corpus.vocabulary[token] for token in corpus.ids[:HEAD_TOKENS]]
+    result = {
+        "tokens": len(corpus.ids),
+        "vocabulary": len(corpus.vocabulary),
+        "tokenizer": corpus.reading.tokenizer,
+        "encoding": corpus.reading.encoding,
+        "unknown_rate": corpus.unknown_rate,
+    }
+    if arguments.json:
+        removed = [{"kind": part.kind, "characters": part.characters} for part in corpus.removed]
+        output.say_json(result | {"removed": removed, "head": head})
+        return 0
+    removals = ", ".join(f"{tr(part.kind)} ({part.characters:,})" for part in corpus.removed)
+    gap = "" if corpus.reading.tokenizer == "char" else " "
+    output.say_result(result | {"removed": removals or None, "head": gap.join(map(visible, head))}, False)
+    return 0

@@ -1,0 +1,107 @@
+"""From the arguments to the window or to one command, importing only the one that is wanted."""
+
+import argparse
+import importlib
+from pathlib import Path
+from typing import NoReturn
+
+from lstmgui.cli import output
+from lstmgui.errors import UserError
+from lstmgui.i18n import LANGUAGES, mark, set_language, tr
+
+# Each has a module of its name, with `add_arguments(parser)` and `run(arguments) -> exit status`.
+COMMANDS = {
+    "corpus": mark("Show how a file is read."),
+    "train": mark("Train a model. Ctrl+C saves what it has."),
+    "eval": mark("Score a text with a model."),
+    "generate": mark("Print text from a model."),
+    "trace": mark("Write the model's next iteration as .npz."),
+    "check-cell": mark("Run and check your own LSTM or RNN class."),
+    "import-book": mark("Import the book's pickled weights."),
+    "export": mark("Write the weights for PyTorch."),
+}
+
+
+class Parser(argparse.ArgumentParser):
+    def __init__(self, prog: str, description: str, add_help: bool = True) -> None:
+        layout = argparse.RawDescriptionHelpFormatter
+        super().__init__(
+            prog, None, description, formatter_class=layout, add_help=add_help, allow_abbrev=False
+        )
+        self.add_argument("--language", choices=LANGUAGES, help=tr("the language of messages"))
+
+    def error(self, message: str) -> NoReturn:
+        raise UserError(tr("{problem}. See {command} --help.", problem=message, command=self.prog))
+
+
+def dispatch(argv: list[str] | None) -> int:
+    output.use_utf8()
+    try:
+        common, rest = Parser("lstmgui", "", add_help=False).parse_known_args(argv)
+        set_language(common.language or "en")
+        if rest and rest[0] in COMMANDS:
+            return _run_command(rest[0], rest[1:])
+        return _open_window(rest, common.language)
+    except SystemExit as done:  # after --help
+        output.say("", end="")
+        return int(done.code or 0)
+    except UserError as error:
+        output.note(f"lstmgui: {error}")
+        return output.BAD_INPUT
+    except KeyboardInterrupt:
+        return output.INTERRUPTED
+
+
+def _run_command(name: str, argv: list[str]) -> int:
+    command = importlib.import_module(f"lstmgui.cli.{name.replace('-', '_')}")
+    parser = Parser(f"lstmgui {name}", tr(COMMANDS[name]))
+    command.add_arguments(parser)
+    parser.add_argument("--json", action="store_true", help=tr("print the result as one JSON object"))
+    arguments = parser.parse_args(argv)
+
+    import numpy as np
+    from threadpoolctl import threadpool_limits
+
+    try:
+        # Small products gain nothing from more threads, and lose a lot when the cores are busy.
+        # Each command reports an overflow in its own words.
+        with threadpool_limits(getattr(arguments, "threads", 1)), np.errstate(all="ignore"):
+            return command.run(arguments)
+    except MemoryError as error:
+        raise UserError(tr("Memory ran out. Lower N, T, H or the vocabulary, or use less text.")) from error
+
+
+def _open_window(argv: list[str], language: str | None) -> int:
+    parser = Parser("lstmgui", tr("Watch an LSTM learn. Without a command, this opens the window."))
+    listing = (f"  {name:<13}{tr(summary)}" for name, summary in COMMANDS.items())
+    parser.epilog = "\n".join((tr("commands (each has its own --help):"), *listing))
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE", help=tr("a text or a model to open"))
+    parser.add_argument("--version", action="store_true", help=tr("print the version"))
+    arguments, extra = parser.parse_known_args(argv)
+    if extra:
+        raise UserError(
+            tr(
+                "Not understood: {words}. Give one file to open, or one of these commands: {commands}.",
+                words=" ".join(argv),
+                commands=", ".join(COMMANDS),
+            )
+        )
+    if arguments.version:
+        output.say(f"lstmgui {_version()}")
+        return 0
+
+    from lstmgui.ui.app import run_window
+
+    return run_window(arguments.file, language)
+
+
+def _version() -> str:
+    import tomllib
+    from importlib import metadata
+
+    try:
+        return metadata.version("lstmgui")
+    except metadata.PackageNotFoundError:  # a checkout that was never installed
+        return tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text("utf-8"))["project"][
+            "version"
+        ]

@@ -1,0 +1,66 @@
+"""Arguments that several commands share. An option that was not given is None."""
+
+import argparse
+import dataclasses
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.storage.atomic import check_writable
+
+
+def whole_number(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        with suppress(ValueError):
+            if least <= int(text) <= most:
+                return int(text)
+        raise argparse.ArgumentTypeError(
+            tr(
+                "give a whole number from {least} to {most}, not {value}",
+                least=least,
+                most=f"{most:,}",
+                value=text,
+            )
+        )
+
+    return parse
+
+
+def given(arguments: Namespace, record: Any) -> dict[str, Any]:
+    """The fields of a dataclass that the command line sets."""
+    values = {field.name: getattr(arguments, field.name, None) for field in dataclasses.fields(record)}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=Path, metavar="MODEL", help=tr("a .lstm file"))
+
+
+def add_output(parser: ArgumentParser, metavar: str) -> None:
+    parser.add_argument(
+        "-o", "--output", type=Path, required=True, metavar=metavar, help=tr("the file to write")
+    )
+
+
+def add_include_text(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--include-text", action=argparse.BooleanOptionalAction, help=tr("store the text in the model file")
+    )
+
+
+def check_output(output: Path, *inputs: Path | str | None) -> None:
+    """Before any work: the output can be written, and is none of the inputs under any name."""
+    for path in filter(None, inputs):
+        with suppress(OSError):
+            if output.samefile(path):
+                raise UserError(
+                    tr(
+                        "The output would overwrite the input {name}. Give -o another name.",
+                        name=Path(path).name,
+                    )
+                )
+    check_writable(output)

@@ -1,0 +1,83 @@
+"""Results go to stdout, the rest to stderr. A reader that goes away stops neither work nor saving."""
+
+import io
+import json
+import math
+import os
+import sys
+from collections.abc import Mapping
+from typing import TextIO
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+
+FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+
+
+def use_utf8() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _write(stream: TextIO, text: str) -> OSError | None:
+    try:
+        print(text, end="", file=stream, flush=True)
+    except OSError as error:
+        # Or Python would try the same bytes again as it exits, and complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return error
+    return None
+
+
+def say(text: str, end: str = "\n") -> bool:
+    """False if nobody is reading any more."""
+    error = _write(sys.stdout, text + end)
+    if error and not isinstance(error, BrokenPipeError):
+        raise UserError(tr("The output cannot be written: {cause}. Send it elsewhere.", cause=error.strerror))
+    return error is None
+
+
+def note(text: str, end: str = "\n") -> None:
+    _write(sys.stderr, text + end)
+
+
+class Notes(io.TextIOBase):
+    """`note` as a file, for the progress bar."""
+
+    def write(self, text: str) -> int:
+        note(text, end="")
+        return len(text)
+
+    def fileno(self) -> int:
+        return sys.stderr.fileno()  # the bar measures the terminal with it
+
+
+def _strict(value: object) -> object:
+    if isinstance(value, Mapping):
+        return {key: _strict(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_strict(item) for item in value]
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def say_json(result: Mapping[str, object]) -> None:
+    say(json.dumps(_strict(result), ensure_ascii=False, allow_nan=False))
+
+
+def say_result(result: Mapping[str, object], as_json: bool) -> None:
+    """One JSON object, or the same names with a line for each value that there is."""
+    if as_json:
+        say_json(result)
+        return
+    width = max(map(len, result))
+    for name, value in result.items():
+        if value is not None and value == value:
+            say(f"{name:<{width}}  {value:,.6g}" if isinstance(value, float) else f"{name:<{width}}  {value}")
+
+
+def perplexity(loss: float | None) -> float | None:
+    try:
+        return None if loss is None else math.exp(loss)
+    except OverflowError:
+        return math.inf

@@ -1,0 +1,115 @@
+"""The CORPUS argument, and the options that say how to read it."""
+
+from argparse import ArgumentParser, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from lstmgui.cli import output
+from lstmgui.cli.options import given
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.storage.model_file import is_model_file
+from lstmgui.text.builtin import BUILTIN, builtin_source
+from lstmgui.text.corpus import Corpus, Reading, read_corpus
+from lstmgui.text.source import Source, open_source
+from lstmgui.text.tasks import TASKS, task_named, task_source
+from lstmgui.text.tokenizers import TOKENIZERS
+from lstmgui.training.material import Material
+from lstmgui.training.run import TooShort, check_setup
+from lstmgui.training.settings import Settings
+
+
+def add_corpus(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "corpus", metavar="CORPUS", help=tr("a text file, or builtin:stories-en, task:recall-20 and the like")
+    )
+    add_reading(parser)
+
+
+def add_reading(parser: ArgumentParser) -> None:
+    add = parser.add_argument_group(tr("reading the text")).add_argument
+    add(
+        "--tokenizer",
+        choices=["auto", *TOKENIZERS],
+        help=tr("space is the book's; word also splits punctuation"),
+    )
+    add("--encoding", metavar="NAME", help=tr("such as utf-8 or cp932; detected if not given"))
+    add("--max-tokens", type=int, metavar="COUNT", help=tr("read only the first tokens; 0 is all"))
+    add("--max-vocabulary", type=int, metavar="COUNT", help=tr("rarer tokens become <unk>"))
+    add(
+        "--keep-boilerplate",
+        dest="clean",
+        action="store_false",
+        default=None,
+        help=tr("keep what Project Gutenberg and Aozora Bunko add"),
+    )
+
+
+def source_named(name: str) -> Source:
+    scheme, colon, key = name.partition(":")
+    if colon and scheme == "builtin":
+        if key in BUILTIN:
+            return builtin_source(key)
+        known = [f"builtin:{key}" for key in BUILTIN]
+    elif colon and scheme == "task":
+        if task := task_named(key):
+            return task_source(*task)
+        known = [f"task:{kind}-{task.sizes[0]}…{task.sizes[-1]}" for kind, task in TASKS.items()]
+    elif is_model_file(Path(name)):
+        raise UserError(
+            tr("{name} is a model, where a text is needed. Check the order of the files.", name=name)
+        )
+    else:
+        return open_source(name)
+    raise UserError(tr("There is no corpus {name}. Choose from: {known}.", name=name, known=", ".join(known)))
+
+
+def read_new(source: Source, arguments: Namespace, base: Reading | None = None) -> Corpus:
+    """With a vocabulary of its own."""
+    if base is None:
+        base = BUILTIN[Path(source.name).stem].reading if source.origin == "builtin" else Reading()
+    return read_corpus(source, replace(base, **given(arguments, Reading)))
+
+
+def reading_for_model(material: Material, source: Source, arguments: Namespace, as_trained: bool) -> Reading:
+    """The model's tokenizer. With `as_trained`, its own text is also decoded and cut as it was then."""
+    stored, changes = material.text.reading, given(arguments, Reading)
+    if changes.pop("tokenizer", "auto") not in ("auto", stored.tokenizer):
+        raise UserError(
+            tr(
+                "This model's tokenizer is {name}, and cannot change. Leave out --tokenizer.",
+                name=stored.tokenizer,
+            )
+        )
+    if changes.pop("max_vocabulary", stored.max_vocabulary) != stored.max_vocabulary:
+        raise UserError(tr("A model keeps its vocabulary. Leave out --max-vocabulary."))
+    if not (as_trained and material.text.names(source)):
+        stored = replace(stored, encoding="auto", max_tokens=0)
+    return replace(stored, **changes)
+
+
+def note_unknown(corpus: Corpus) -> None:
+    if corpus.unknown_rate:
+        output.note(
+            tr(
+                "{share} of the tokens in {name} are unknown to the model's vocabulary.",
+                share=f"{100 * corpus.unknown_rate:.3g}%",
+                name=corpus.source.name,
+            )
+        )
+
+
+def fitted(settings: Settings, material: Material, arguments: Namespace) -> Settings:
+    """Shrink whichever of N and T was not asked for, if the text cannot fill a batch."""
+    try:
+        check_setup(settings, material)
+        return settings
+    except TooShort as short:
+        asked = given(arguments, Settings)
+        N, T = short.N, short.T
+        if "N" in asked and "T" not in asked:
+            N, T = settings.N, short.pairs // settings.N
+        if T < 1 or (asked.get("N", N), asked.get("T", T)) != (N, T):
+            raise
+    output.note(tr("The text is too short for the usual batch, so N={N} and T={T}.", N=N, T=T))
+    return replace(settings, N=N, T=T)

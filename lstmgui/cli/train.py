@@ -1,0 +1,142 @@
+"""lstmgui train"""
+
+import math
+import signal
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+
+from tqdm import tqdm
+
+from lstmgui.cli import options, output, texts, train_setup
+from lstmgui.i18n import tr
+from lstmgui.progress import Cancelled
+from lstmgui.storage.bookmark import NO_BOOKMARK
+from lstmgui.storage.model_file import Saved, save_model
+from lstmgui.training.evaluation import Evaluation, evaluate
+from lstmgui.training.loop import Loop, non_finite_advice
+from lstmgui.training.presets import PRESETS
+from lstmgui.training.run import Halted, Run
+
+DEFAULT_ITERATIONS = 300
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    texts.add_corpus(parser)
+    options.add_output(parser, "MODEL")
+    length, count = parser.add_mutually_exclusive_group().add_argument, options.whole_number(0)
+    length("--epochs", type=count, metavar="COUNT", help=tr("how many more epochs"))
+    length(
+        "--iterations",
+        type=count,
+        metavar="COUNT",
+        help=tr("how many more iterations; {count} if not given", count=DEFAULT_ITERATIONS),
+    )
+    parser.add_argument(
+        "--threads", type=options.whole_number(1, 1024), default=1, help=tr("BLAS threads; 1 if not given")
+    )
+    options.add_include_text(parser)
+    train_setup.add_settings(parser)
+
+
+def run(arguments: Namespace) -> int:
+    # The model of --resume may be the output: that is going on in place.
+    options.check_output(arguments.output, arguments.corpus, arguments.valid)
+    if arguments.resume:
+        start = train_setup.resumed(arguments)
+    else:
+        start = Saved(train_setup.new_run(arguments), NO_BOOKMARK, includes_text=False)
+    for corpus in filter(None, (start.run.material.corpus, start.run.material.held_out)):
+        texts.note_unknown(corpus)
+    include_text = start.includes_text if arguments.include_text is None else arguments.include_text
+
+    loop = Loop(start.run)
+    with _stop_requests() as stops:
+        trained, overflowed = _train(loop, _iterations(arguments, start.run), stops)
+        save_model(arguments.output, trained, include_text, start.bookmark)
+        held_out = _score_held_out(trained, stops)
+    stopped = "non-finite" if overflowed else "interrupted" if stops else None
+    output.say_result(_summary(trained, held_out, loop.tokens_per_second, stopped), arguments.json)
+    if overflowed:
+        output.note(non_finite_advice(trained.iteration))
+        return output.FAILED
+    if stops:
+        output.note(tr("Stopped and saved. Go on with --resume {name}.", name=arguments.output))
+        return output.INTERRUPTED
+    return 0
+
+
+def _iterations(arguments: Namespace, run: Run) -> int:
+    if arguments.iterations is not None:
+        return arguments.iterations
+    epochs = arguments.epochs
+    if epochs is None and arguments.preset:
+        epochs = PRESETS[arguments.preset].epochs
+    return DEFAULT_ITERATIONS if epochs is None else epochs * run.iterations_per_epoch
+
+
+@contextmanager
+def _stop_requests() -> Iterator[list[int]]:
+    """Signals are only noted, so that neither an update nor the save is ever cut in half."""
+    received: list[int] = []
+    before = {
+        number: signal.signal(number, lambda number, _: received.append(number))
+        for number in (signal.SIGINT, signal.SIGTERM)
+    }
+    try:
+        yield received
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _train(loop: Loop, iterations: int, stops: list[int]) -> tuple[Run, bool]:
+    """The run to save, and whether the numbers overflowed."""
+    interval = 0.1 if sys.stderr and sys.stderr.isatty() else 2.0  # a log file keeps every redraw
+    try:
+        with tqdm(total=iterations, file=output.Notes(), mininterval=interval, dynamic_ncols=True) as bar:
+            for _ in range(iterations):
+                if stops:
+                    return loop.run, False
+                loop.advance()
+                if bar.n % 10 == 0 or bar.n == iterations - 1:
+                    bar.set_postfix(loss=loop.run.state.history.recent("loss"), refresh=False)
+                bar.update()
+        trained = loop.run.copy()
+        if iterations:
+            loop.advance()  # only the next iteration can tell whether the last update was sound
+    except Halted:
+        return loop.run, True
+    return trained, False
+
+
+def _score_held_out(run: Run, stops: list[int]) -> Evaluation:
+    def report(_: float) -> None:
+        if stops:
+            raise Cancelled
+
+    settings, stream = run.settings, run.streams[1]
+    if stream is not None:
+        with suppress(Cancelled):
+            return evaluate(run.model, stream, settings.N, settings.T, settings.stateful, report=report)
+    return Evaluation(math.nan, math.nan, 0)
+
+
+def _summary(run: Run, held_out: Evaluation, speed: float, stopped: str | None) -> dict[str, object]:
+    loss = run.state.history.recent("loss")
+    return {
+        "iterations": run.iteration,
+        "loss": loss,
+        "perplexity": output.perplexity(loss),
+        "accuracy": run.state.history.recent("accuracy"),
+        "valid_loss": held_out.loss,
+        "valid_perplexity": output.perplexity(held_out.loss),
+        "valid_accuracy": held_out.accuracy,
+        "tokens_per_second": speed,
+        "vocabulary": len(run.material.vocabulary),
+        "unknown_rate": run.material.corpus and run.material.corpus.unknown_rate,
+        "N": run.settings.N,
+        "T": run.settings.T,
+        "stopped": stopped,
+    }

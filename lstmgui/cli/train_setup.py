@@ -1,0 +1,116 @@
+"""The options of `lstmgui train`, and the run that they describe."""
+
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from dataclasses import replace
+from pathlib import Path
+
+from lstmgui.cli import texts
+from lstmgui.cli.options import given
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.update import OPTIMIZERS
+from lstmgui.storage.model_file import Saved, load_model
+from lstmgui.text.corpus import Corpus, read_corpus
+from lstmgui.training.material import Material, TextName
+from lstmgui.training.presets import PRESETS, task_settings
+from lstmgui.training.run import Run
+from lstmgui.training.settings import DTYPES, INITS, NEEDS_NEW_WEIGHTS, Settings
+
+# One optimiser's rate does nothing, or far too much, for the other.
+USUAL_RATES = {"adam": Settings.lr, "sgd": 1.0}
+
+
+def add_settings(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group(tr("the model and its training"))
+    start = group.add_mutually_exclusive_group().add_argument
+    start("--preset", choices=PRESETS, help=tr("start from these settings"))
+    start("--resume", type=Path, metavar="MODEL", help=tr("go on from this model, with its settings"))
+    add = group.add_argument
+    add("--cell", choices=SOUND_CELLS, help=tr("the recurrent cell"))
+    add("-N", type=int, help=tr("rows in a mini-batch"))
+    add("-T", type=int, help=tr("timesteps in a mini-batch"))
+    add("-E", type=int, help=tr("size of the embedding"))
+    add("-H", type=int, help=tr("size of the hidden state"))
+    add("--optimizer", choices=OPTIMIZERS, help=tr("how the gradient changes the weights"))
+    add("--lr", type=float, help=tr("the learning rate"))
+    add("--clip", type=float, help=tr("the limit on the gradient's norm; 0 is off"))
+    add("--init", choices=INITS, help=tr("the initial embedding: unit variance, or the book's 0.01"))
+    add("--weight-scale", type=float, metavar="X", help=tr("multiplies the cell's initial matrices"))
+    add("--forget-bias", type=float, metavar="X", help=tr("the forget gate's initial bias"))
+    add("--stateful", action=BooleanOptionalAction, help=tr("carry the state from one batch to the next"))
+    add("--seed", type=int, help=tr("the same seed gives the same result"))
+    add("--dtype", choices=DTYPES, help=tr("the precision of the numbers"))
+    held_out = group.add_mutually_exclusive_group().add_argument
+    held_out("--valid-fraction", type=float, metavar="SHARE", help=tr("the share to hold out; 0 is none"))
+    held_out("--valid", metavar="FILE", help=tr("a second text to hold out instead"))
+
+
+def new_run(arguments: Namespace) -> Run:
+    preset = PRESETS[arguments.preset] if arguments.preset else None
+    base = preset.settings if preset else Settings()
+    _changed(base, arguments)  # a wrong number is refused before a long text is read
+    corpus = texts.read_new(
+        texts.source_named(arguments.corpus), arguments, preset.reading if preset else None
+    )
+    if corpus.answers is not None and not preset:
+        base = task_settings(corpus, base)
+    material = Material.of(corpus, _second_text(arguments, corpus))
+    return Run.start(texts.fitted(_changed(base, arguments), material, arguments), material)
+
+
+def resumed(arguments: Namespace) -> Saved:
+    saved = load_model(arguments.resume, [Path(name) for name in (arguments.corpus, arguments.valid) if name])
+    old = saved.run
+    settings = _changed(old.settings, arguments)
+    for name in NEEDS_NEW_WEIGHTS:
+        if getattr(settings, name) != getattr(old.settings, name):
+            raise UserError(
+                tr(
+                    "This model's {name} is {value}, which cannot change. "
+                    "Leave the option out, or start anew without --resume.",
+                    name=name,
+                    value=getattr(old.settings, name),
+                )
+            )
+    material = _resumed_material(old.material, arguments)
+    run = old.with_material(material, texts.fitted(settings, material, arguments))
+    # Whoever included one text has not agreed to pass on another.
+    same_text = material.text.sha256 == old.material.text.sha256
+    return replace(saved, run=run, includes_text=saved.includes_text and same_text)
+
+
+def _changed(base: Settings, arguments: Namespace) -> Settings:
+    if arguments.optimizer not in (None, base.optimizer):
+        base = replace(base, lr=USUAL_RATES[arguments.optimizer])
+    settings = replace(base, **given(arguments, Settings))
+    settings.check()
+    return settings
+
+
+def _second_text(arguments: Namespace, corpus: Corpus) -> Corpus | None:
+    if arguments.valid is None:
+        return None
+    reading = replace(corpus.reading, encoding="auto", max_tokens=0)
+    return read_corpus(texts.source_named(arguments.valid), reading, corpus.vocabulary)
+
+
+def _resumed_material(old: Material, arguments: Namespace) -> Material:
+    source = texts.source_named(arguments.corpus)
+    reading = texts.reading_for_model(old, source, arguments, as_trained=True)
+    same_text = old.text.names(source)
+    if same_text and old.corpus and reading == old.text.reading:
+        corpus = old.corpus
+    else:
+        corpus = read_corpus(source, reading, old.vocabulary)
+    if not (same_text and old.held_out_text) or arguments.valid or arguments.valid_fraction is not None:
+        return Material.of(corpus, _second_text(arguments, corpus))
+    if old.held_out is None:
+        raise UserError(
+            tr(
+                "This model's held-out text, {name}, was not found. Give it with --valid, "
+                "or use --valid-fraction.",
+                name=old.held_out_text.name,
+            )
+        )
+    return replace(old, text=TextName.of(corpus), corpus=corpus)

@@ -1,0 +1,1 @@
+"""Files: models, autosaves, imports and exports."""

@@ -1,0 +1,91 @@
+"""Finding the texts that a model names, and giving them back to its run."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.limits import MAX_TEXT_BYTES
+from lstmgui.progress import Report, unwatched
+from lstmgui.text.builtin import own_source
+from lstmgui.text.corpus import Corpus, read_corpus
+from lstmgui.text.source import Source, open_source
+from lstmgui.training.material import Material, TextName
+from lstmgui.training.run import Run, TooShort
+
+
+def named_texts(material: Material) -> dict[str, tuple[TextName, Corpus | None]]:
+    """By their keys in the model file."""
+    texts = {"text": (material.text, material.corpus)}
+    if material.held_out_text:
+        texts["held_out_text"] = (material.held_out_text, material.held_out)
+    return texts
+
+
+def find_source(
+    text: TextName, size: object, folder: Path, nearby: Sequence[Path], report: Report
+) -> Source | None:
+    """`size`, in bytes if the model gives it, finds a renamed text and spares hashing files that differ."""
+    if source := own_source(text.name, text.sha256):
+        return source
+    for path in _candidates(text, size, folder, nearby):
+        report(0.0)
+        with suppress(OSError, ValueError, UserError):
+            if source := _source_if_named(path, text, size):
+                return source
+    return None
+
+
+def _candidates(text: TextName, size: object, folder: Path, nearby: Sequence[Path]) -> Iterator[Path]:
+    name = Path(text.name).name  # a model file does not get to choose the folder
+    yield folder / name
+    for path in map(Path, nearby):
+        yield from (path, path / name, path.parent / name)
+    if size is not None:
+        with suppress(OSError):
+            yield from folder.iterdir()
+
+
+def _source_if_named(path: Path, text: TextName, size: object) -> Source | None:
+    if not path.is_file() or (found_size := path.stat().st_size) > MAX_TEXT_BYTES:
+        return None
+    if size in (None, found_size):
+        data = path.read_bytes()
+        if hashlib.sha256(data).hexdigest() == text.sha256:
+            return Source(text.name, data, "file", path.absolute())
+    # The hash is that of the text inside a zip.
+    if path.suffix.lower() == Path(text.name).suffix.lower() == ".zip" and path.name == text.name:
+        source = open_source(path)
+        return source if text.names(source) else None
+    return None
+
+
+def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run:
+    """The same run, with `source` as whichever of its texts it is."""
+    texts = named_texts(run.material)
+    if not any(text.names(source) for text, _ in texts.values()):
+        missing = next((text for text, corpus in texts.values() if corpus is None), run.material.text)
+        raise UserError(
+            tr(
+                "{found} is not the text that this model names, {name}: the contents differ. "
+                "Choose that file, or open this one as a new corpus.",
+                found=source.name,
+                name=missing.name,
+            )
+        )
+    corpora = {
+        # The model's vocabulary may be older than this text, and a task is known by its name.
+        key: read_corpus(replace(source, name=text.name), text.reading, run.material.vocabulary, report)
+        if corpus is None and text.names(source)
+        else corpus
+        for key, (text, corpus) in texts.items()
+    }
+    found = replace(
+        run, material=replace(run.material, corpus=corpora["text"], held_out=corpora.get("held_out_text"))
+    )
+    if found.material.corpus and not found.streams[0].fits(run.settings.N, run.settings.T):
+        raise TooShort(found.streams[0], run.settings)
+    return found
