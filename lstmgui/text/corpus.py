@@ -91,7 +91,8 @@ def read_corpus(
     else:
         counts = count_ids(ids, len(tokens), lambda _: report(_TOKENISING))
         if vocabulary is None:
-            vocabulary, table = commonest(tokens, counts, cap)
+            vocabulary = commonest(tokens, counts, cap)
+            table = look_up(tokens, vocabulary)  # as a resumed run will, so that it gets the same ids
         else:
             table = look_up(tokens, vocabulary)
             _check_overlap(source, tokens, table)

@@ -66,20 +66,11 @@ def count_ids(ids: Ids, V: int, report: Report = unwatched) -> NDArray[np.int64]
     return counts
 
 
-def commonest(tokens: list[str], counts: NDArray[np.int64], V: int) -> tuple[Vocabulary, Ids]:
-    """A vocabulary of <unk> and the V-1 commonest other tokens, and each token's id in it or DROPPED."""
-    order = np.argsort(-counts, kind="stable")
-    own_unknown = tokens.index(UNKNOWN) if UNKNOWN in tokens else len(tokens)
-    kept = np.zeros(len(tokens), bool)
-    kept[order[order != own_unknown][: V - 1]] = True
-    first_unknown = int(kept.argmin())
-    places = np.sort(np.append(np.flatnonzero(kept), first_unknown))
-    vocabulary = Vocabulary([tokens[place] if kept[place] else UNKNOWN for place in places])
-    table = np.full(len(tokens), DROPPED, np.int32)
-    table[kept] = np.flatnonzero(kept[places])
-    if own_unknown < len(tokens):
-        table[own_unknown] = first_unknown  # every token before it was kept, so its place is its id
-    return vocabulary, table
+def commonest(tokens: list[str], counts: NDArray[np.int64], V: int) -> Vocabulary:
+    """<unk> and the V-1 commonest other tokens, in the order that the text first needs them."""
+    ranked = [tokens[index] for index in np.argsort(-counts, kind="stable")[:V]]
+    kept = Vocabulary([UNKNOWN, *[token for token in ranked if token != UNKNOWN][: V - 1]])
+    return Vocabulary(list(dict.fromkeys(kept[kept.id_of(token) or 0] for token in tokens)))
 
 
 def look_up(tokens: list[str], vocabulary: Vocabulary) -> Ids:

@@ -71,6 +71,13 @@ def test_the_cap_keeps_the_commonest(tokens, words, cap):
     assert corpus.unknown_rate == sum(word not in kept for word in words) / len(words)
 
 
+def test_a_capped_text_gives_the_same_ids_through_its_own_vocabulary(read):
+    corpus = read("don't go go don’t don’t", "space", max_vocabulary=3)
+    again = read_corpus(corpus.source, corpus.reading, corpus.vocabulary)
+    assert corpus.ids.tolist() == again.ids.tolist() == [0, 1, 1, 0, 0, 2]
+    assert corpus.unknown_rate == again.unknown_rate == 1 / 6
+
+
 def test_a_text_is_mapped_onto_a_models_vocabulary(read):
     text = "it's a yak <unk>"
     replaced = read(text, "space", Vocabulary(["<eos>", "<unk>", "a", "it’s"]))
