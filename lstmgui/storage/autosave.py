@@ -17,7 +17,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file
 from lstmgui.storage.atomic import write_atomically
 from lstmgui.storage.bookmark import Bookmark
-from lstmgui.storage.finding import named_texts
+from lstmgui.storage.finding import named_texts, source_if_named
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.source import Source
@@ -81,8 +81,8 @@ class Orphan:
                 source = model_file.source_of(text, data, contents.description[key])
             except (OSError, Damaged):
                 return None
-            with suppress(KeyError, OSError):
-                source = replace(source, path=Path(contents.description["homes"][key]).resolve(strict=True))
+            if home := contents.description["homes"].get(key):
+                return source_if_named(Path(home), text, len(data)) or source
             return source
 
         saved = contents.with_texts(find, report)

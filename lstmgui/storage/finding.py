@@ -1,6 +1,6 @@
 """Finding the texts that a model names, and giving them back to its run."""
 
-import hashlib
+import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -33,9 +33,8 @@ def find_source(
         return source
     for path in _candidates(text, size, folder, nearby):
         report(0.0)
-        with suppress(OSError, ValueError, UserError):
-            if source := _source_if_named(path, text, size):
-                return source
+        if source := source_if_named(path, text, size):
+            return source
     return None
 
 
@@ -49,17 +48,17 @@ def _candidates(text: TextName, size: object, folder: Path, nearby: Sequence[Pat
             yield from folder.iterdir()
 
 
-def _source_if_named(path: Path, text: TextName, size: object) -> Source | None:
-    if not path.is_file() or (found_size := path.stat().st_size) > MAX_TEXT_BYTES:
-        return None
-    if size in (None, found_size):
-        data = path.read_bytes()
-        if hashlib.sha256(data).hexdigest() == text.sha256:
-            return Source(text.name, data, "file", path.absolute())
-    # The hash is that of the text inside a zip.
-    if path.suffix.lower() == Path(text.name).suffix.lower() == ".zip" and path.name == text.name:
-        source = open_source(path)
-        return source if text.names(source) else None
+def source_if_named(path: Path, text: TextName, size: object) -> Source | None:
+    with suppress(OSError, ValueError, UserError):
+        if not path.is_file() or (found_size := path.stat().st_size) > MAX_TEXT_BYTES:
+            return None
+        if size in (None, found_size):
+            source = Source(text.name, path.read_bytes(), "file", path.absolute())
+            if text.names(source):
+                return source
+        # The size and the hash are those of the text inside a zip.
+        if path.name == text.name and zipfile.is_zipfile(path) and text.names(source := open_source(path)):
+            return source
     return None
 
 

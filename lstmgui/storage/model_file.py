@@ -156,6 +156,13 @@ def source_of(text: TextName, data: bytes, entry: Mapping[str, Any]) -> Source:
 
 def _of_known_format(description: dict[str, Any], name: str) -> dict[str, Any]:
     version = description.get("format")
+    if version is None and "module" in description:
+        raise UserError(
+            tr(
+                "{name} is an export for PyTorch, not a model. Open the .lstm file that it came from.",
+                name=name,
+            )
+        )
     if type(version) is not int or version < 1:
         raise layout.wrong("format")
     if version > layout.FORMAT:
