@@ -11,6 +11,7 @@ from lstmgui.nn import unroll
 from lstmgui.nn.cells import CELLS, RNN
 from lstmgui.nn.description import Procedure
 from lstmgui.nn.fast import Reader, optimizers, output
+from lstmgui.nn.fast.kernels import product
 from lstmgui.nn.functions import length
 from lstmgui.nn.model import Batch
 from lstmgui.nn.update import OPTIMIZERS, Moments
@@ -35,6 +36,13 @@ def assert_as_textbook(given):
 @example(shape={"N": 17, "T": 23, "E": 19, "H": 37, "V": 301})
 def test_loss_gradients_and_state(cell, dtype, shape):
     assert_as_textbook(case(cell, dtype, **shape))
+
+
+@each_cell
+@given(shape=shapes, tokens=st.integers(1, 12))
+def test_gradients_summed_over_several_spans(monkeypatch, cell, shape, tokens):
+    monkeypatch.setattr(product, "SPAN_TOKENS", tokens)
+    assert_as_textbook(case(cell, **shape))
 
 
 @each_dtype

@@ -6,20 +6,28 @@ from lstmgui.nn.fast.buffers import Buffers
 from lstmgui.nn.functions import Array
 
 
-def embedding_gradient(ids: Array, dx: Array, V: int, buffers: Buffers) -> tuple[Array, Array]:
-    """From ids (T·N,) and dx (T·N,E): the rows that were looked up, and the gradient of each."""
-    E = dx.shape[1]
-    seen = np.zeros(V, bool)
-    seen[ids] = True
-    rows = np.flatnonzero(seen)
-    starts = np.empty(V, np.intp)
-    starts[rows] = np.arange(0, len(rows) * E, E)
-    gradient = buffers.zeros("embedding rows", min(V, len(ids)), E)[: len(rows)]
-    # add.at is quick only in one dimension.
-    np.add.at(gradient.reshape(-1), (starts[ids][:, None] + np.arange(E)).reshape(-1), dx.reshape(-1))
-    return rows, gradient
+class EmbeddingGradient:
+    def __init__(self, V: int, dtype: np.dtype) -> None:
+        self._V = V
+        self._buffers, self._indices = Buffers(dtype), Buffers(np.dtype(np.intp))
 
+    def collect(self, ids: Array, dxs: Array) -> None:
+        """From ids (T,N) and dxs (T,E,N), find the `rows` looked up and their gradients, `values`."""
+        T, E, N = dxs.shape
+        seen = np.zeros(self._V, bool)
+        seen[ids] = True
+        self.rows = seen.nonzero()[0]
+        self.values = self._buffers.zeros("values", min(self._V, T * N), E)[: len(self.rows)]
+        # add.at is quick only in one dimension, so every number of dx gets its own place in `values`.
+        starts, places = self._indices("starts", self._V), self._indices("places", T, N, E)
+        starts[self.rows] = np.arange(0, self.values.size, E)
+        np.add(starts[ids][..., None], np.arange(E), places)
+        dx = self._buffers("dx", T, N, E)
+        dx[...] = dxs.transpose(0, 2, 1)
+        np.add.at(self.values.ravel(), places.ravel(), dx.ravel())
 
-def spread(rows: Array, gradient: Array, zeros: Array) -> Array:
-    zeros[rows] = gradient
-    return zeros
+    def dense(self) -> Array:
+        """(V,E), valid until the next call."""
+        dense = self._buffers.zeros("dense", self._V, self.values.shape[1])
+        dense[self.rows] = self.values
+        return dense

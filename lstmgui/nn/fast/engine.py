@@ -6,7 +6,7 @@ import numpy as np
 
 from lstmgui.nn.fast import optimizers
 from lstmgui.nn.fast.buffers import Buffers
-from lstmgui.nn.fast.embedding import embedding_gradient, spread
+from lstmgui.nn.fast.embedding import EmbeddingGradient
 from lstmgui.nn.fast.kernels import kernel_for
 from lstmgui.nn.fast.numerics import length
 from lstmgui.nn.fast.output import Output
@@ -28,18 +28,18 @@ class Score:
 class Engine:
     """Holds the buffers for batches of N rows and up to T timesteps, for models shaped like `model`.
 
-    Results depend on the arguments of a call alone, bit for bit: the buffers carry nothing over but
-    the kept gradients. Each is made when it is first needed. Overflow gives inf or nan, without a warning.
+    For a given number of BLAS threads, results depend on a call's arguments alone, bit for bit: nothing
+    carries over but the kept gradients. Buffers are made when first needed, at the size of the batch.
+    Overflow gives inf or nan, without a warning.
     """
 
     def __init__(self, model: Model, N: int, T: int) -> None:
-        self._sizes = model.sizes
         self._symbols = {name: weight.name for name, weight in weight_table(model.cell).items()}
-        self._kernel = kernel_for(model.cell, self._sizes, model.dtype)
+        self._kernel = kernel_for(model.cell, model.sizes, model.dtype)
+        self._embedding = EmbeddingGradient(model.sizes["V"], model.dtype)
         self._output = Output(model.dtype)
         self._buffers = Buffers(model.dtype)
-        self._gradients: dict[str, Array] = {}  # the embedding's is only that of `_rows`
-        self._rows = np.empty(0, np.intp)
+        self._gradients: dict[str, Array] = {}  # the embedding's is only that of the rows looked up
 
     @np.errstate(all="ignore")
     def score(self, model: Model, batch: Batch, state: State) -> Score:
@@ -50,19 +50,15 @@ class Engine:
     def backpropagate(self, model: Model, batch: Batch, state: State) -> tuple[Score, dict[str, float]]:
         """Forward and backward. Returns each gradient's length, and keeps the gradients for `update`."""
         score = self._forward(model, batch, state, keep=True)
-        dx, in_cell = self._kernel.backward(self._output.dhs)
-        self._rows, of_rows = embedding_gradient(batch.xs.T.ravel(), dx, self._sizes["V"], self._buffers)
-        by_symbol = {self._symbols[EMBEDDING]: of_rows, **in_cell, **self._output.gradients}
+        dxs, in_cell = self._kernel.backward(self._output.dhs)
+        self._embedding.collect(batch.xs.T, dxs)
+        by_symbol = {"W_embed": self._embedding.values, **in_cell, **self._output.gradients}
         self._gradients = {name: by_symbol[symbol] for name, symbol in self._symbols.items()}
         return score, {name: length(grad) for name, grad in self._gradients.items()}
 
     def gradients(self) -> dict[str, Array]:
         """Dense copies of the kept gradients."""
-        dense = {name: grad.copy() for name, grad in self._gradients.items()}
-        if dense:
-            zeros = np.zeros((self._sizes["V"], self._sizes["E"]), self._buffers.dtype)
-            dense[EMBEDDING] = spread(self._rows, dense[EMBEDDING], zeros)
-        return dense
+        return {name: self._dense(name).copy() for name in self._gradients}
 
     @np.errstate(all="ignore")
     def update(self, model: Model, optimizer: str, moments: Moments, lr: float, scale: float) -> None:
@@ -70,19 +66,19 @@ class Engine:
         rule = {"sgd": self._sgd, "adam": self._adam}[optimizer]
         rule(model, moments, float(lr), float(scale))
 
+    def _dense(self, name: str) -> Array:
+        return self._embedding.dense() if name == EMBEDDING else self._gradients[name]
+
     def _sgd(self, model: Model, moments: Moments, lr: float, scale: float) -> None:
-        for name, W in model.weights.items():
-            moved = W[self._rows] if name == EMBEDDING else W
-            optimizers.sgd(moved, self._gradients[name], lr, scale, self._buffers)
-            if name == EMBEDDING:
-                W[self._rows] = moved
+        looked_up = model.weights[EMBEDDING][self._embedding.rows]
+        for name, W in (model.weights | {EMBEDDING: looked_up}).items():
+            optimizers.sgd(W, self._gradients[name], lr, scale, self._buffers)
+        model.weights[EMBEDDING][self._embedding.rows] = looked_up
 
     def _adam(self, model: Model, moments: Moments, lr: float, scale: float) -> None:
         moments.steps += 1
         for name, W in model.weights.items():
-            grad = self._gradients[name]
-            if name == EMBEDDING:  # momentum moves the rows that were not looked up, too
-                grad = spread(self._rows, grad, self._buffers.zeros("embedding", *W.shape))
+            grad = self._dense(name)  # momentum moves the rows that were not looked up, too
             if name not in moments.m:
                 moments.m[name], moments.v[name] = np.zeros(W.shape, W.dtype), np.zeros(W.shape, W.dtype)
             m, v = moments.m[name], moments.v[name]

@@ -22,16 +22,18 @@ def sigmoid_in_place(a: Array) -> None:
     np.divide(one, a, a)
 
 
+def one_minus(y: Array, out: Array) -> Array:
+    return np.subtract(_ONE[y.itemsize], y, out)
+
+
 def tanh_slope(y: Array, out: Array) -> None:
     """1 − y², for y = tanh(a)."""
-    np.multiply(y, y, out)
-    np.subtract(_ONE[y.itemsize], out, out)
+    one_minus(np.multiply(y, y, out), out)
 
 
 def sigmoid_slope(y: Array, out: Array) -> None:
     """y ⊙ (1 − y), for y = σ(a)."""
-    np.subtract(_ONE[y.itemsize], y, out)
-    out *= y
+    np.multiply(one_minus(y, out), y, out)
 
 
 def flush(values: Array) -> None:
@@ -56,5 +58,7 @@ def length(values: Array) -> float:
 
 
 def _sum_of_squares(flat: Array) -> float:
+    if len(flat) <= _LONGEST_DOT:
+        return float(flat.dot(flat))
     parts = (flat[start : start + _LONGEST_DOT] for start in range(0, len(flat), _LONGEST_DOT))
     return sum(float(part.dot(part)) for part in parts)

@@ -9,18 +9,19 @@ from lstmgui.nn.fast.buffers import Buffers
 from lstmgui.nn.fast.numerics import flush
 from lstmgui.nn.functions import Array
 
-PIECE = 2**15
+PIECE = 2**16
 # The moments of a weight that gets no gradient decay towards subnormal numbers, but only slowly.
 FLUSH_INTERVAL = 32
+# After an exploding gradient, scale × lr can be too small for float32 to hold as one number.
+LEAST_FACTOR = 1e-30
 
 
 def sgd(W: Array, grad: Array, lr: float, scale: float, buffers: Buffers) -> None:
+    if scale * lr < LEAST_FACTOR:
+        grad, scale = grad * scale, 1.0
     for piece in _pieces(W):
         weights = W[piece]
-        change = buffers("piece", *weights.shape)
-        # One factor at a time: after an exploding gradient, lr × scale can be too small for float32.
-        clipped = grad[piece] if scale == 1 else np.multiply(grad[piece], scale, change)
-        weights -= np.multiply(clipped, lr, change)
+        weights -= np.multiply(grad[piece], scale * lr, buffers("piece", *weights.shape))
 
 
 def adam(

@@ -4,8 +4,8 @@ import numpy as np
 
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.fast.kernels.kernel import Kernel, Weights
-from lstmgui.nn.fast.kernels.product import Product
-from lstmgui.nn.fast.numerics import flush, sigmoid_in_place, sigmoid_slope, tanh_slope
+from lstmgui.nn.fast.kernels.product import Product, span_steps
+from lstmgui.nn.fast.numerics import flush, one_minus, sigmoid_in_place, sigmoid_slope, tanh_slope
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import State
 
@@ -17,7 +17,7 @@ def _step(ax: Array, ah: Array, h_prev: Array, h: Array) -> None:
     sigmoid_in_place(rz)
     n += np.multiply(r, ah[2], spare)
     np.tanh(n, n)
-    np.subtract(1, z, spare)
+    one_minus(z, spare)
     spare *= n
     np.multiply(z, h_prev, h)
     h += spare
@@ -53,11 +53,14 @@ class GruKernel(Kernel):
         da_r, da_z, da_n = da.reshape(3, H, N)
         from_x.start_backward()
         from_h.start_backward()
+        dhs_through_Wh = from_h.gradient_of_input("Wh")[1:]
         for t in reversed(range(T)):
             (r, z, n), ah_n = self._kept[t, 0], self._kept[t, 1, 2]
+            dh += dhs_through_Wh[t]
             dh += dhs[t]
+            flush(dh)
             tanh_slope(n, da_n)
-            da_n *= np.subtract(1, z, spare)
+            da_n *= one_minus(z, spare)
             da_n *= dh
             sigmoid_slope(z, da_z)
             da_z *= np.subtract(hs[t], n, spare)
@@ -65,15 +68,11 @@ class GruKernel(Kernel):
             sigmoid_slope(r, da_r)
             da_r *= ah_n
             da_r *= da_n
-            from_x.record(t, da)
+            from_x.backward(t, da)
             da_n *= r  # da was dax, and is now dah
-            from_h.record(t, da)
-            if t:
-                from_h.back_through("Wh", da, spare)
-                dh *= z
-                dh += spare
-                flush(dh)
-        return from_x.all_back_through("Wx"), from_x.gradients() | from_h.gradients()
+            from_h.backward(t, da)
+            dh *= z
+        return from_x.gradient_of_input("Wx")[:T], from_x.gradients() | from_h.gradients()
 
     def read(self, weights: Weights, x: Array, state: State) -> None:
         h = state["h"]
@@ -81,4 +80,5 @@ class GruKernel(Kernel):
         _step(ax.reshape(3, -1), ah.reshape(3, -1), h, h)
 
     def numbers_held(self, N: int, T: int) -> int:
-        return N * (T + 1) * (3 * self.E + 14 * self.H + 4) + 6 * N * self.H
+        E, H = self.E, self.H
+        return N * ((T + 1) * (2 * E + 8 * H + 2) + span_steps(N, T) * (E + 7 * H + 2) + 5 * H)

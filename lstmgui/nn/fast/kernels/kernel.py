@@ -28,7 +28,7 @@ class Kernel(ABC):
 
     @abstractmethod
     def backward(self, dhs: Array) -> tuple[Array, Weights]:
-        """From dh_out of every timestep (T,H,N) to dx (T·N,E) and the gradients of the cell's weights."""
+        """From dh_out of every timestep (T,H,N) to dxs (T,E,N) and the gradients of the cell's weights."""
 
     @abstractmethod
     def read(self, weights: Weights, x: Array, state: State) -> None:

@@ -4,8 +4,8 @@ import numpy as np
 
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.fast.kernels.kernel import Kernel, Weights
-from lstmgui.nn.fast.kernels.product import Product
-from lstmgui.nn.fast.numerics import flush, sigmoid_in_place, sigmoid_slope, tanh_slope
+from lstmgui.nn.fast.kernels.product import Product, span_steps
+from lstmgui.nn.fast.numerics import flush, one_minus, sigmoid_in_place
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import State
 
@@ -43,40 +43,37 @@ class LstmKernel(Kernel):
             product.forward(t, a.reshape(4 * H, N))
             _step(a, cs[now], c, tanh_cs[now], h)
             flush(c)
-            flush(h)
         self._kept = gates, cs, tanh_cs
         return hs[1:], {"h": hs[T].T.copy(), "c": cs[-1].T.copy()}
 
     def backward(self, dhs: Array) -> tuple[Array, Weights]:
         (T, H, N), product, (gates, cs, tanh_cs) = dhs.shape, self._product, self._kept
-        dh, dc = self.buffers.zeros("dh", H, N), self.buffers.zeros("dc", H, N)
-        dc_h, da = self.buffers("dc_h", H, N), self.buffers("da", 4 * H, N)
+        dc, da = self.buffers.zeros("dc", H, N), self.buffers("da", 4 * H, N)
         da_f, da_g, da_i, da_o = da_by_gate = da.reshape(4, H, N)
-        da_fgi = da_by_gate[:3]
+        spare = self.buffers("spare", H, N)
         product.start_backward()
+        dhs_future = product.gradient_of_input("Wh")[1:]
         for t in reversed(range(T)):
-            a, tanh_c = gates[t], tanh_cs[t]
+            a, tanh_c, dh = gates[t], tanh_cs[t], dhs_future[t]
             f, g, i, o = a[0], a[1], a[2], a[3]
             dh += dhs[t]
-            tanh_slope(tanh_c, dc_h)
-            dc_h *= o
-            dc_h *= dh
-            dc += dc_h
-            # Each gate's slope, times what the gate multiplied, times the gradient of that product.
-            sigmoid_slope(a, da_by_gate)
-            tanh_slope(g, da_g)
-            da_f *= cs[t]
-            da_g *= i
-            da_i *= g
-            da_fgi *= dc
-            da_o *= tanh_c
-            da_o *= dh
-            product.record(t, da)
-            if t:
-                product.back_through("Wh", da, dh)
-                dc *= f
-                flush(dc)
-        return product.all_back_through("Wx"), product.gradients()
+            flush(dh)
+            # The textbook's lines, sharing their common factors. Each sigmoid's da starts as 1 − gate.
+            one_minus(a, da_by_gate)
+            dh *= o
+            da_o *= np.multiply(dh, tanh_c, spare)  # dh ⊙ o ⊙ tanh(c) ⊙ (1 − o)
+            spare *= tanh_c
+            dc += np.subtract(dh, spare, spare)  # dh ⊙ o ⊙ (1 − tanh²c)
+            np.multiply(dc, i, da_g)
+            da_i *= np.multiply(da_g, g, spare)  # dc ⊙ i ⊙ g ⊙ (1 − i)
+            spare *= g
+            da_g -= spare  # dc ⊙ i ⊙ (1 − g²)
+            dc *= f  # dc_prev
+            flush(dc)
+            da_f *= dc
+            da_f *= cs[t]  # dc ⊙ f ⊙ c_prev ⊙ (1 − f)
+            product.backward(t, da)
+        return product.gradient_of_input("Wx")[:T], product.gradients()
 
     def read(self, weights: Weights, x: Array, state: State) -> None:
         h, c = state["h"], state["c"]
@@ -86,4 +83,5 @@ class LstmKernel(Kernel):
         _step(a.reshape(4, -1), c, c, h, h)
 
     def numbers_held(self, N: int, T: int) -> int:
-        return N * (T + 1) * (3 * self.E + 12 * self.H + 2) + 9 * N * self.H
+        E, H = self.E, self.H
+        return N * ((T + 1) * (2 * E + 8 * H + 1) + span_steps(N, T) * (E + 5 * H + 1) + 6 * H)

@@ -4,8 +4,16 @@ import numpy as np
 
 from lstmgui.nn.fast.buffers import Buffers
 from lstmgui.nn.fast.kernels.kernel import Weights, side_by_side
-from lstmgui.nn.fast.numerics import flush
 from lstmgui.nn.functions import Array
+
+# The weights' gradient is taken for about this many tokens at once, while their da is still in the cache.
+SPAN_TOKENS = 320
+# Rows that lie a power of two apart compete for the same cache lines.
+ROW_PADDING = 16
+
+
+def span_steps(N: int, T: int) -> int:
+    return min(T, max(1, SPAN_TOKENS // N))
 
 
 class Product:
@@ -22,7 +30,7 @@ class Product:
 
     def start(self, weights: Weights, T: int, N: int) -> None:
         width = weights[next(iter(self._rows))].shape[1]
-        self._W = self._buffers("W", self._height, width)
+        self._W = self._buffers("W", self._height, width + ROW_PADDING)[:, :width]
         for name, rows in self._rows.items():
             self._W[rows] = weights[name]
         self._inputs = self._buffers("inputs", T + 1, self._height, N)
@@ -36,25 +44,34 @@ class Product:
         np.matmul(self._W.T, self._inputs[t], out)
 
     def start_backward(self) -> None:
-        steps, _, N = self._inputs.shape
-        self._das = self._buffers("das", self._W.shape[1], steps - 1, N)
+        steps, height, N = self._inputs.shape
+        self._das = self._buffers("das", self._W.shape[1], span_steps(N, steps - 1), N)
+        self._dinputs = self._buffers("dinputs", steps, height - 1, N)
+        self._dinputs[-1] = 0  # nothing comes from beyond the batch
+        self._dW = self._buffers("dW", *self._W.shape)
 
-    def record(self, t: int, da: Array) -> None:
-        """Keep the gradient of step t's result, flushed in place, for the products over all timesteps."""
-        flush(da)
-        self._das[:, t] = da
+    def gradient_of_input(self, matrix: str) -> Array:
+        """Laid out as `input_of`, and filled by `backward`."""
+        return self._dinputs[:, self._rows[matrix]]
 
-    def back_through(self, matrix: str, da: Array, out: Array) -> None:
-        """The gradient of this matrix's input at one timestep."""
-        np.matmul(self._W[self._rows[matrix]], da, out)
+    def backward(self, t: int, da: Array) -> None:
+        """Call it for every t, from the last to the first."""
+        np.matmul(self._W[:-1], da, self._dinputs[t])
+        slot = t % self._das.shape[1]
+        self._das[:, slot] = da
+        if slot == 0:
+            self._add_span(t)
 
-    def all_back_through(self, matrix: str) -> Array:
-        """The gradient of this matrix's input at every timestep, (T·N,rows)."""
-        W, das = self._W[self._rows[matrix]], self._das.reshape(len(self._das), -1)
-        return np.matmul(das.T, W.T, self._buffers("dinputs", das.shape[1], len(W)))
+    def _add_span(self, start: int) -> None:
+        (width, span, N), T = self._das.shape, len(self._inputs) - 1
+        steps = self._inputs[start : min(start + span, T)]
+        tokens = len(steps) * N
+        inputs = side_by_side(steps, self._buffers("span of inputs", self._height, tokens))
+        das = self._das.reshape(width, -1)[:, :tokens]
+        if start + span >= T:
+            np.matmul(inputs, das.T, self._dW)
+        else:
+            self._dW += np.matmul(inputs, das.T, self._buffers("share", *self._W.shape))
 
     def gradients(self) -> Weights:
-        das = self._das.reshape(len(self._das), -1)
-        inputs = side_by_side(self._inputs[:-1], self._buffers("all inputs", self._height, das.shape[1]))
-        dW = np.matmul(inputs, das.T, self._buffers("dW", *self._W.shape))
-        return {name: dW[rows] for name, rows in self._rows.items()}
+        return {name: self._dW[rows] for name, rows in self._rows.items()}

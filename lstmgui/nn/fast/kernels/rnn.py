@@ -4,7 +4,7 @@ import numpy as np
 
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.fast.kernels.kernel import Kernel, Weights
-from lstmgui.nn.fast.kernels.product import Product
+from lstmgui.nn.fast.kernels.product import Product, span_steps
 from lstmgui.nn.fast.numerics import flush, tanh_slope
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import State
@@ -30,19 +30,21 @@ class RnnKernel(Kernel):
 
     def backward(self, dhs: Array) -> tuple[Array, Weights]:
         (T, H, N), product = dhs.shape, self._product
-        hs, dh, da = product.input_of("Wh"), self.buffers.zeros("dh", H, N), self.buffers("da", H, N)
         product.start_backward()
+        hs, dhs_future = product.input_of("Wh")[1:], product.gradient_of_input("Wh")[1:]
+        da = self.buffers("da", H, N)
         for t in reversed(range(T)):
+            dh = dhs_future[t]
             dh += dhs[t]
-            tanh_slope(hs[t + 1], da)
+            tanh_slope(hs[t], da)
             da *= dh
-            product.record(t, da)
-            if t:
-                product.back_through("Wh", da, dh)
-        return product.all_back_through("Wx"), product.gradients()
+            flush(da)
+            product.backward(t, da)
+        return product.gradient_of_input("Wx")[:T], product.gradients()
 
     def read(self, weights: Weights, x: Array, state: State) -> None:
         np.tanh(x.dot(weights["Wx"]) + state["h"].dot(weights["Wh"]) + weights["b"], state["h"])
 
     def numbers_held(self, N: int, T: int) -> int:
-        return N * (T + 1) * (3 * self.E + 3 * self.H + 2) + 3 * N * self.H
+        E, H = self.E, self.H
+        return N * ((T + 1) * (2 * E + 2 * H + 1) + span_steps(N, T) * (E + 2 * H + 1) + H)

@@ -27,7 +27,7 @@ class TextbookKernel(Kernel):
 
     def backward(self, dhs: Array) -> tuple[Array, Weights]:
         (T, _, N), cell = dhs.shape, self.cell
-        dxs = self.buffers("dxs", T, N, self.E)
+        dxs = self.buffers("dxs", T, self.E, N)
         totals = {W.name: self.buffers.zeros(f"d{W.name}", *shape_of(W, self.sizes)) for W in cell.weights}
         future = {name: np.zeros((N, self.H), dhs.dtype) for name in cell.states}
         for t in reversed(range(T)):
@@ -37,10 +37,10 @@ class TextbookKernel(Kernel):
                 setattr(s, f"d{name}_future", gradient)
             cell.backward(s)
             future = {name: _flushed(s[f"d{name}_prev"]) for name in cell.states}
-            dxs[t] = s.dx
+            dxs[t] = s.dx.T
             for name, total in totals.items():
                 total += s[f"d{name}"]
-        return dxs.reshape(T * N, self.E), totals
+        return dxs, totals
 
     def read(self, weights: Weights, x: Array, state: State) -> None:
         s = self._step(weights, x[None], {name: value[None].copy() for name, value in state.items()})
