@@ -1,0 +1,35 @@
+"""Lets `from common... import ...`, as at the head of the book's files, work without the book's package."""
+
+import sys
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+
+import numpy as np
+
+from lstmgui.nn.functions import sigmoid, softmax
+
+SUPPLIED = {"np": np, "sigmoid": sigmoid, "softmax": softmax, "GPU": False}
+
+
+class _StandIn(MetaPathFinder, Loader):
+    def find_spec(self, name: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        return ModuleSpec(name, self, is_package=True) if name.partition(".")[0] == "common" else None
+
+    def exec_module(self, module: ModuleType) -> None:
+        def absent(name: str) -> type:
+            """It can be imported and inherited from, since the file's other classes may need that."""
+            if name.startswith("__"):
+                raise AttributeError(name)
+
+            def refuse(self: object, *arguments: object, **keywords: object) -> None:
+                raise ModuleNotFoundError(f"No module named {module.__name__!r}")
+
+            return type(name, (), {"__init__": refuse, "__module__": module.__name__})
+
+        vars(module).update(SUPPLIED, __all__=list(SUPPLIED), __getattr__=absent)
+
+
+def install() -> None:
+    """Last in line, so that the real package wins wherever it is found."""
+    sys.meta_path.append(_StandIn())
