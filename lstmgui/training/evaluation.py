@@ -10,6 +10,10 @@ from lstmgui.nn.model import Batch, Model
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.batches import Stream
 
+# The book scores whole batches only, and its perplexities depend on that. A shorter text would lose
+# more than 1% that way, so it is read to its end.
+MANY_BATCHES = 100
+
 
 @dataclass(frozen=True)
 class Evaluation:
@@ -31,6 +35,8 @@ def evaluate(
     # Rows shorter than T would be little but cold starts.
     N = max(1, min(N, (len(stream) - 1) // max(T, stream.period)))
     row_length = int(stream.offsets(N)[1]) if N > 1 else len(stream) - 1
+    if row_length >= MANY_BATCHES * T:
+        row_length -= row_length % T
     if most_batches is not None:
         row_length = min(row_length, most_batches * T)
     engine, state = Engine(model, N, min(T, row_length)), model.zero_state(N)
