@@ -11,7 +11,8 @@ from lstmgui.i18n import tr
 from lstmgui.nn.fast import Reader
 from lstmgui.nn.functions import Array, softmax
 from lstmgui.nn.model import Model
-from lstmgui.text.vocabulary import END_OF_LINE, Vocabulary
+from lstmgui.progress import Report, unwatched
+from lstmgui.text.vocabulary import END_OF_LINE, Vocabulary, visible
 
 
 @dataclass(frozen=True)
@@ -61,14 +62,36 @@ def opening_token(vocabulary: Vocabulary) -> int:
     return next((token for token in found if token is not None), 0)
 
 
+def find_token(typed: str, vocabulary: Vocabulary) -> int | None:
+    """A token as it is written or as it is shown, so that ␣ and ↵ can be typed too."""
+    shown = {visible(space): space for space in " \n\t\u3000"}
+    return next((i for i in map(vocabulary.id_of, (typed, shown.get(typed, typed))) if i is not None), None)
+
+
+def skipped_ids(tokens: Sequence[str], vocabulary: Vocabulary) -> tuple[tuple[int, ...], list[str]]:
+    """The ids of the tokens that the vocabulary has, and the tokens that it has not."""
+    found = {token: find_token(token, vocabulary) for token in tokens}
+    return tuple(i for i in found.values() if i is not None), [t for t, i in found.items() if i is None]
+
+
 class Generator:
     """Continues a prompt. It has its own state and its own random numbers, so the run is untouched."""
 
-    def __init__(self, model: Model, vocabulary: Vocabulary, prompt: Sequence[int], seed: int) -> None:
+    def __init__(
+        self,
+        model: Model,
+        vocabulary: Vocabulary,
+        prompt: Sequence[int],
+        seed: int,
+        report: Report = unwatched,
+    ) -> None:
         self._reader = Reader(model)
         self._random = np.random.default_rng(seed)
-        for token in prompt or [opening_token(vocabulary)]:
-            self._feed(token)
+        *earlier, last = prompt or [opening_token(vocabulary)]
+        for place, token in enumerate(earlier):
+            report(place / len(earlier))
+            self._reader.feed(token)
+        self._feed(last)
 
     def _feed(self, token: int) -> None:
         self._reader.feed(token)

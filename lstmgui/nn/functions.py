@@ -29,8 +29,12 @@ def one_hot(ids: Array, size: int) -> Array:
 
 
 def length(values: Array) -> float:
-    """√Σ values², in float64 so that an exploding float32 gradient still has a length."""
-    return float(np.linalg.norm(np.asarray(values, np.float64).ravel()))
+    """√Σ values², scaled first so that the squares of an exploding or vanishing gradient still fit."""
+    flat = np.asarray(values, np.float64).ravel()
+    largest = max(flat.max(initial=0), -flat.min(initial=0))
+    if not 0 < largest < np.inf:
+        return float(largest)
+    return float(largest) * float(np.linalg.norm(flat / largest))
 
 
 def perplexity(loss: float) -> float:

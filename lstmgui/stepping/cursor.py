@@ -1,5 +1,6 @@
 """Where the stepper is in an iteration. A step is a move of an index; a step size says where to stop."""
 
+from bisect import bisect_left
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -82,6 +83,13 @@ class Cursor:
         """Has this been computed yet? What no operation computes has always been there."""
         index = self.schedule.index(name, t)
         return index is None or index <= self.index
+
+    def group(self) -> list[str]:
+        """The operations of the cursor's timestep, or of its stage where that has no timesteps."""
+        ends = self.schedule.stops["timestep"]
+        place = bisect_left(ends, self.index)
+        start = ends[place - 1] + 1 if place else 0
+        return [moment.operation for moment in self.schedule.moments[start : ends[place] + 1]]
 
     def times(self, name: str, T: int) -> list[bool]:
         return [self.has(name, t) for t in range(T)]

@@ -29,6 +29,10 @@ def number(value: float, digits: int = DIGITS) -> str:
     return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
 
 
+def _constant(value: float) -> str:
+    return f"{value:.8g}".replace("e-0", "e-").replace("-", "−")
+
+
 def split_symbol(name: str) -> tuple[str, str]:
     """The letters of a symbol and its subscript: dWh is dW with h, c_prev is c with prev."""
     found = re.fullmatch(r"(d?[Wab])([xh])", name)
@@ -60,7 +64,7 @@ def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = 
     binding = ATOM
     match node:
         case ast.Constant(int(value) | float(value)):
-            text = f"{value:g}".replace("e-0", "e−")
+            text = _constant(value)
         case ast.Name(tensor):
             text = name(tensor)
         case ast.Attribute(inner, "T"):
@@ -135,7 +139,7 @@ class Working:
     def _parts(self, term: Term) -> tuple[str, int]:
         match term:
             case Number(value, ref):
-                text = number(value, self._digits) if ref else f"{value:.{self._digits}g}".replace("-", "−")
+                text = number(value, self._digits) if ref else _constant(value)
                 return self._link(value, ref, text), SUM if value < 0 else ATOM
             case Sum():
                 shown, others, rest = term.largest(self._terms + (len(term.values) == self._terms + 1))

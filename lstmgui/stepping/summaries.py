@@ -62,15 +62,39 @@ def statistics(values: Array) -> dict[str, float]:
         return {"min": low, "max": high, "mean": float(mean), "std": float(deviation), "norm": length(values)}
 
 
-def numpy_literal(values: Array) -> str:
+def numpy_literal(values: Array, report: Report = unwatched) -> str:
     """Python that rebuilds the array exactly."""
-    digits = (
-        repr(values.tolist())
-        .replace("inf", "np.inf")
-        .replace("nan", "np.nan")
-        .replace("], ", "],\n          ")
-    )
+    rows = []
+    for k, row in enumerate(np.atleast_2d(values)):
+        report(k / len(np.atleast_2d(values)))
+        rows.append(", ".join(map(str, row)).replace("inf", "np.inf").replace("nan", "np.nan"))
+    digits = "[" * values.ndim + "],\n          [".join(rows) + "]" * values.ndim
     return f"np.array({digits}, dtype=np.{values.dtype.name})"
+
+
+def round_up(size: float) -> float:
+    """To two significant digits, for the end of a colour bar."""
+    unit = 10.0 ** (np.floor(np.log10(size)) - 1)
+    return float(np.ceil(size / unit) * unit)
+
+
+def size_over_time(trace: Trace, ref: Ref) -> float:
+    """One colour scale for a tensor at every timestep, so that a vanishing one is seen to fade."""
+    stepwise = ref.t is not None and not trace.is_share(ref.name)
+    arrays = [s[ref.name] for s in trace.steps] if stepwise else [trace.tensor(ref)]
+    return round_up(
+        largest(np.array([extreme for array in arrays for extreme in (array.min(), array.max())]))
+    )
+
+
+def pooled(matrix: Array, most: int) -> Array:
+    """At most `most` cells each way, each the most extreme of its block, so that no lone value is lost."""
+    for axis in (0, 1):
+        if matrix.shape[axis] > most:
+            starts = np.linspace(0, matrix.shape[axis], most, endpoint=False).astype(int)
+            high, low = np.maximum.reduceat(matrix, starts, axis), np.minimum.reduceat(matrix, starts, axis)
+            matrix = np.where(high >= -low, high, low)
+    return matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +130,7 @@ def embedding_rows(trace: Trace, since: int) -> list[tuple[int, int, float]]:
 
 @dataclass(frozen=True)
 class Outcome:
-    """For each weight, the length of its gradient, of that clipped, and of its change; then the new loss."""
+    """The lengths of the gradient, the clipped gradient and the change: for each weight, and "" for all."""
 
     lengths: dict[str, tuple[float, ...]]
     loss_after: float
@@ -119,4 +143,5 @@ def outcome(trace: Trace) -> Outcome:
             weight: tuple(length(trace.tensor(Ref(name, weight))) for name in ("grad", "clipped", "change"))
             for weight in trace.weights
         }
+        sizes[""] = tuple(length(np.array(column)) for column in zip(*sizes.values(), strict=True))
     return Outcome(sizes, float(whole.L))

@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import count
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from lstmgui.stepping.what_if import Change, changed_inputs, forced, interventio
 from lstmgui.training.run import Run
 
 Index = tuple[int, ...]
+_serials = count(1)
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ class Ref:
 
 class Trace:
     def __init__(self, run: Run, changes: Sequence[Change], report: Report) -> None:
+        self.serial = next(_serials)  # lets a cache tell traces apart without keeping them alive
         self.run, self.changes, self.state = run, tuple(changes), run.state.carried
         self.model, self.batch = changed_inputs(run.model, run.batch(), changes)
         self.cell, self.vocabulary = self.model.cell, run.material.vocabulary

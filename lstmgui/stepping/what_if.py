@@ -43,6 +43,17 @@ class CutGradient:
 Change = HoldGate | SwapToken | EditWeight | CutGradient
 
 
+def with_change(changes: Sequence[Change], new: Change) -> list[Change]:
+    """Add a change, in place of any earlier one to the same thing."""
+
+    def target(change: Change) -> tuple[object, ...]:
+        return type(change), *(
+            value for name, value in vars(change).items() if name not in ("value", "token")
+        )
+
+    return [*(change for change in changes if target(change) != target(new)), new]
+
+
 def changed_inputs(model: Model, batch: Batch, changes: Sequence[Change]) -> tuple[Model, Batch]:
     weights, xs = dict(model.weights), batch.xs.copy()
     for change in changes:

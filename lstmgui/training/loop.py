@@ -12,9 +12,11 @@ BACKUP_SECONDS = 2.0
 class Loop:
     """Trains a copy of a run. After a non-finite loss, `run` holds the last weights whose loss was finite."""
 
-    def __init__(self, run: Run, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
+    def __init__(
+        self, run: Run, breakpoints: Breakpoints = NO_BREAKPOINTS, past_breakpoint: bool = False
+    ) -> None:
         self.run = run.copy()
-        self._breakpoints = breakpoints
+        self._breakpoints, self._breaks_from = breakpoints, run.iteration + past_breakpoint
         self._backup, self._backup_time = run.state, time.monotonic()
         self._seconds, self._tokens = 0.0, 0
 
@@ -29,7 +31,7 @@ class Loop:
         candidate = self.run.state.copy() if due else None
         started = time.perf_counter()
         try:
-            self.run.step(self._breakpoints)
+            self.run.step(self._breakpoints if self.run.iteration >= self._breaks_from else NO_BREAKPOINTS)
         except Halted as halt:
             if halt.cause == "non-finite":
                 self._undo_last_update()

@@ -25,6 +25,7 @@ class Job:
     runs: tuple[Run, ...]
     iterations: int | None = None  # None trains until paused
     breakpoints: Breakpoints = NO_BREAKPOINTS
+    past_breakpoint: bool = False  # the first iteration has already stopped on one, and now goes through
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ def _send(snapshots: Connection, outbox: "queue.Queue[bytes]") -> None:
 
 
 def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> None:
-    loops = [Loop(run, job.breakpoints) for run in job.runs]
+    loops = [Loop(run, job.breakpoints, job.past_breakpoint) for run in job.runs]
     halts: list[Halted | None] = [None] * len(loops)
     began = time.monotonic()
 

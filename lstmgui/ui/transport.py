@@ -88,7 +88,8 @@ def confirm_branch(context: Context, then: Answer, cancelled: Answer | None = No
         then()
         return
     question = tr(
-        "You have gone back to iteration {k}. Going on from here discards the training up to iteration {latest}.",
+        "You have gone back to iteration {k}. "
+        "Going on from here discards the training up to iteration {latest}.",
         k=f"{document.run.iteration:,}",
         latest=f"{document.timeline.latest.iteration:,}",
     )

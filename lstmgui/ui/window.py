@@ -27,6 +27,12 @@ from lstmgui.ui.workspaces import Workspaces
 
 
 class MainWindow(QMainWindow):
+    appearance: Appearance
+    context: Context
+    files: Documents
+    corpora: Corpora
+    transport: Transport
+
     def __init__(self, language: str | None = None) -> None:
         super().__init__()
         preferences = Preferences()

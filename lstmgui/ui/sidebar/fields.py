@@ -42,7 +42,8 @@ FIELDS = {
     "cell": _choice(
         mark("Cell"),
         mark(
-            "The RNN rewrites its whole state at every step. The LSTM and the GRU have gates that let a state last."
+            "The RNN rewrites its whole state at every step. "
+            "The LSTM and the GRU have gates that let a state last."
         ),
         {name: cell.title for name, cell in SOUND_CELLS.items()},
     ),
@@ -50,7 +51,8 @@ FIELDS = {
         "N",
         mark("Batch size"),
         mark(
-            "How many places in the text are read at once. More rows give a steadier gradient. Keeps the weights."
+            "How many places in the text are read at once. More rows give a steadier gradient. "
+            "Keeps the weights."
         ),
     ),
     "T": _size(
@@ -70,7 +72,8 @@ FIELDS = {
         "H",
         mark("Hidden units"),
         mark(
-            "How many numbers the cell remembers. Twice the units take about four times as long. Needs new weights."
+            "How many numbers the cell remembers. Twice the units take about four times as long. "
+            "Needs new weights."
         ),
     ),
     "optimizer": _choice(
@@ -93,7 +96,8 @@ FIELDS = {
     "clip": _decimal(
         mark("Clip at"),
         mark(
-            "A gradient longer than this is shortened to it, so one explosion cannot wreck the weights. 0 is off."
+            "A gradient longer than this is shortened to it, so one explosion cannot wreck the weights. "
+            "0 is off."
         ),
         0,
         1e30,
@@ -118,7 +122,8 @@ FIELDS = {
     "forget_bias": _decimal(
         mark("Forget bias"),
         mark(
-            "Where the forget gate's bias starts (a GRU's update gate's). At 0 half the memory is lost at every "
+            "Where the forget gate's bias starts (a GRU's update gate's). "
+            "At 0 half the memory is lost at every "
             "step; at 3, only 5%."
         ),
         -100,

@@ -223,7 +223,8 @@ class SettingsForm(Panel):
                 rich.coloured(str(size), tint) for size, tint in zip(sizes, tints, strict=True)
             )
             rows.append(
-                f"<tr><td>{symbol(name)}</td><td>{rich.shape(dimensions)}</td><td align=right>{numbers}</td></tr>"
+                f"<tr><td>{symbol(name)}</td><td>{rich.shape(dimensions)}</td><td "
+                f"align=right>{numbers}</td></tr>"
             )
         self._shapes.setText(f"<table width=100% cellspacing=0>{''.join(rows)}</table>")
         memory = format_bytes(memory_needed(settings, V, stepping=True))

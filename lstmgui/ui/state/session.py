@@ -12,7 +12,7 @@ from lstmgui.progress import Report
 from lstmgui.training.glimpse import Glimpse
 from lstmgui.training.loop import non_finite_advice
 from lstmgui.training.material import Material
-from lstmgui.training.run import NO_BREAKPOINTS, Halted, Run, check_setup
+from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run, check_setup
 from lstmgui.training.settings import Settings
 from lstmgui.training.timeline import Timeline
 from lstmgui.training.worker import Job, Snapshot
@@ -34,6 +34,7 @@ class Session(QObject):
     changed = Signal()  # `run` is another object, or the document's marks changed
     replaced = Signal()  # ...and it is another document; sent before `changed`
     training_changed = Signal()
+    breakpoints_changed = Signal()
     halted = Signal(str, float)  # a breakpoint's or an overflow's cause and value
     notice = Signal(str)  # for the status bar
     problem = Signal(str)  # for a dialog
@@ -52,6 +53,7 @@ class Session(QObject):
         self.trainer.snapshot.connect(self._take_snapshot)
         self.trainer.died.connect(self._survive)
         self._lane = Lane(work, self)
+        self._halted_run: Run | None = None
         self._after_pause: list[Callable[[], object]] = []
 
     @property
@@ -127,6 +129,16 @@ class Session(QObject):
 
         self._between_iterations(change)
 
+    @property
+    def has_breakpoints(self) -> bool:
+        return self.breakpoints != NO_BREAKPOINTS or self.break_iteration is not None
+
+    def set_breakpoints(self, breakpoints: Breakpoints, iteration: int | None = None) -> None:
+        self.breakpoints, self.break_iteration = breakpoints, iteration
+        self.breakpoints_changed.emit()
+        if self.training:  # the process has to be told
+            self._between_iterations(lambda: None)
+
     def _between_iterations(self, change: Callable[[], None]) -> None:
         stint = self.stint
 
@@ -182,7 +194,7 @@ class Session(QObject):
         if self.break_iteration is not None and self.break_iteration - 1 > run.iteration:
             to_break = self.break_iteration - 1 - run.iteration
             iterations = min(to_break, iterations or to_break)
-        self.trainer.start(Job((run,), iterations, self.breakpoints))
+        self.trainer.start(Job((run,), iterations, self.breakpoints, past_breakpoint=run is self._halted_run))
         self.training_changed.emit()
 
     def pause(self, then: Callable[[], object] | None = None) -> None:
@@ -240,7 +252,7 @@ class Session(QObject):
         if halt and halt.cause == "non-finite":  # an earlier snapshot may hold the weights that overflowed
             self.document.timeline = self.document.timeline.cut_at(run)
         self.document.show(run)
-        self._keep_glimpse(snapshot.glimpses[0])
+        self.keep_glimpse(snapshot.glimpses[0])
         if not snapshot.final:
             self.changed.emit()
             return
@@ -248,12 +260,13 @@ class Session(QObject):
         self.changed.emit()
         self.training_changed.emit()
         if halt:
+            self._halted_run = run
             self.halted.emit(halt.cause, halt.value)
         elif run.iteration + 1 == self.break_iteration and run.iteration > stint.start:
             self.halted.emit("iteration", run.iteration + 1)
         self._run_waiting()
 
-    def _keep_glimpse(self, newest: Glimpse) -> None:
+    def keep_glimpse(self, newest: Glimpse) -> None:
         """Keep the newest, and earlier ones that are each at least twice as far on as the last."""
         kept: list[Glimpse] = []
         for old in self.glimpses:

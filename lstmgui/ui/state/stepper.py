@@ -36,6 +36,7 @@ class Stepper(QObject):
         self.inspected: Ref | None = None
         self.trail: list[Ref] = []  # what was inspected before, for going back
         self._moment = Moment("batch", "batch")
+        self._featured: dict[str, str] = {}  # by stage: which equation to follow from timestep to timestep
         self._watched, self._waiting_step = False, 0
         self._run = session.run
         self._lane = Lane(work, self)
@@ -53,6 +54,24 @@ class Stepper(QObject):
     @property
     def cursor(self) -> Cursor:
         return Cursor(self.schedule, self.schedule.index(self._moment.operation, self._moment.t) or 0)
+
+    @property
+    def operation(self) -> str:
+        """The one on show. A step of a whole timestep runs many, and features one of them."""
+        cursor = self.cursor
+        moment, ran = cursor.moment, cursor.group()
+        if self.size == "operation" or moment.operation != ran[-1]:
+            return moment.operation
+        memory = self._session.run.model.cell.states[-1]
+        wishes = (self._featured.get(moment.stage), memory, f"d{memory}_prev", "scale")
+        return next((name for name in wishes if name in ran), moment.operation)
+
+    @property
+    def t(self) -> int:
+        """The cursor's timestep or, between the passes, the nearest."""
+        moment = self.cursor.moment
+        last = self._session.run.settings.T - 1
+        return moment.t if moment.t is not None else last if moment.stage == "loss" else 0
 
     @property
     def busy(self) -> bool:
@@ -95,6 +114,17 @@ class Stepper(QObject):
     def seek_operation(self, name: str, t: int | None = None) -> None:
         if (index := self.schedule.index(name, t)) is not None:
             self.seek(index)
+
+    def feature(self, name: str) -> None:
+        """Show this one of the current timestep's operations."""
+        cursor = self.cursor
+        self._featured[cursor.moment.stage] = name
+        self.seek_operation(name if self.size == "operation" else cursor.group()[-1], cursor.moment.t)
+
+    def seek_timestep(self, t: int) -> None:
+        """In the pass that the cursor is in, or has last been through."""
+        forward = self.cursor.moment.stage in ("batch", "forward", "loss")
+        self.seek(self.schedule.end_of("forward" if forward else "backward", t))
 
     def play(self, playing: bool) -> None:
         if playing != self.playing:

@@ -21,8 +21,10 @@ class Axis(pg.AxisItem):
     def __init__(self, side: str, title: str) -> None:
         super().__init__(side, maxTickLength=px(3))
         self.whole = False
-        self._names: dict[int, str] = {}
-        self._name_width = 0.0
+        self._names: list[str] = []
+        self._widths: list[int] = []
+        self._starts = [0]
+        self._title: tuple[str, str] | None = None
         self.enableAutoSIPrefix(False)
         self.setPen(colours().faint)
         self.setTextPen(colours().muted)
@@ -31,34 +33,48 @@ class Axis(pg.AxisItem):
         self.label.setFont(font(10))
         self.set_title(title)
 
-    def set_title(self, title: str) -> None:
-        self.setLabel(title or None, color=colours().muted)
+    def set_type_size(self, size: float) -> None:
+        self.setStyle(tickFont=font(size))
+        self.setTextPen(colours().text)
+
+    def set_title(self, title: str, colour: str = "") -> None:
+        if (title, colour) == self._title:
+            return
+        self._title = (title, colour)
+        self.setLabel(title or None, color=colour or colours().muted)
         if self.orientation == "bottom":
             self.setHeight(px(31 if title else 19))
         else:
             self.setWidth(px(47 if title else 34))
 
-    def set_names(self, names: Sequence[str] | dict[int, str]) -> None:
-        """Label whole positions with text; where it would collide, every second or third is shown."""
-        named = names if isinstance(names, dict) else dict(enumerate(names))
-        named = {place: short(text) for place, text in named.items()}
-        if named != self._names:
+    def set_names(self, names: Sequence[str], starts: Sequence[int] = (0,)) -> None:
+        """Label whole positions, anew from each start. Where names would collide, some are left out."""
+        wanted = ([short(text) for text in names], list(starts))
+        if wanted != (self._names, self._starts):
+            self._names, self._starts = wanted
             metrics = QFontMetrics(font(10))
-            widths = [metrics.horizontalAdvance(text) for text in named.values()]
-            # Neighbours share the room between them, so one wide name alone does no harm.
-            self._name_width = max(((a + b) / 2 for a, b in pairwise(widths)), default=0)
-            self._name_width += 0 if all(len(text) == 1 for text in named.values()) else px(4)
-            self._names, self.picture = named, None
+            self._widths = [
+                metrics.horizontalAdvance(text) + (px(6) if len(text) > 1 else -1) for text in self._names
+            ]
+            self.picture = None
             self.update()
+
+    def _spaced(self, pitch: float) -> range:
+        """The places of every name, or every second or third: the closest that leaves them clear."""
+        widths = self._widths if self.orientation == "bottom" else [px(12)] * len(self._widths)
+        for every in range(1, len(widths)):
+            if all(a + b <= 2 * every * pitch for a, b in pairwise(widths[::every])):
+                # A name near the end would run into the first of the next start.
+                return range(0, len(widths) - (every // 2 if len(self._starts) > 1 else 0), every)
+        return range(1)
 
     def tickValues(self, low: float, high: float, size: float) -> Ticks:
         low, high = sorted((low, high))
         if not (math.isfinite(high - low) and high > low and size > 0):
             return []
         if self._names:
-            room = self._name_width if self.orientation == "bottom" else px(12)
-            every = max(1, math.ceil(room * (high - low) / size - 0.15))
-            return [(1, [place for place in list(self._names)[::every] if low <= place <= high])]
+            spaced = self._spaced(size / (high - low))
+            return [(1, [start + place for start in self._starts for place in spaced])]
         rough = (high - low) / max(2, size / px(64 if self.orientation == "bottom" else 26))
         if self.logMode and rough < 0.45 and high - low > 0.6:
             logs = (
@@ -79,7 +95,7 @@ class Axis(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self._names:
-            return [self._names.get(round(value), "") for value in values]
+            return [self._names[round(v) - max(s for s in self._starts if s <= v)] for v in values]
         return [_tick(10 ** min(value, 308) if self.logMode else value, self.whole) for value in values]
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QMessageBox, QWidget
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
@@ -38,13 +38,19 @@ def attempt(parent: QWidget, action: Answer) -> None:
         tell(parent, str(error))
 
 
-def ask(parent: QWidget, text: str, answers: dict[str, Answer], cancelled: Answer | None = None) -> None:
+def ask(
+    parent: QWidget,
+    text: str,
+    answers: dict[str, Answer],
+    cancelled: Answer | None = None,
+    cancel_text: str = "",
+) -> None:
     """One button for each answer, the first the default, and Cancel."""
     box = _box(parent, QMessageBox.Icon.Question, text)
     window = parent.window()
     buttons = [box.addButton(title, QMessageBox.ButtonRole.AcceptRole) for title in answers]
     box.setDefaultButton(buttons[0])
-    box.setEscapeButton(box.addButton(tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
+    box.setEscapeButton(box.addButton(cancel_text or tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
 
     def answered() -> None:
         actions = dict(zip(buttons, answers.values(), strict=True))
@@ -61,10 +67,16 @@ def choose_file(
     filters: list[str],
     chosen: Callable[[Path], object],
     save_as: Path | None = None,
+    option: QWidget | None = None,
 ) -> None:
     """To open a file or, given a suggestion in `save_as`, to write one. Filters look like "Text (*.txt)"."""
     window = parent.window()
     dialog = QFileDialog(window, title)
+    if option:  # the system's own chooser has no room for one
+        dialog.setOption(QFileDialog.Option.DontUseNativeDialog)
+        grid = dialog.layout()
+        assert isinstance(grid, QGridLayout)
+        grid.addWidget(option, grid.rowCount(), 1)
     dialog.setNameFilters(filters)
     dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile)
     if save_as:

@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QFrame, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QMenu, QSizePolicy, QWidget
 
 from lstmgui.i18n import tr
 from lstmgui.ui.theme import px
@@ -28,7 +28,16 @@ class Figure(QFrame):
         self._message.hide()
         heading = row(self.title, (self.legend, 1), *extras, spacing=8)
         heading.setContentsMargins(px(3), 0, px(3), 0)
-        self.setLayout(column(heading, (body, 1), (self._message, 1), spacing=1, margin=5))
+        self._column = column(heading, (body, 1), (self._message, 1), spacing=1, margin=5)
+        self.setLayout(self._column)
+
+    def add_footer(self, footer: QLayout) -> None:
+        self._column.addLayout(footer)
+
+    def hide_heading(self) -> None:
+        """For a figure that labels itself."""
+        self.title.hide()
+        self.legend.hide()
 
     def set_legend(self, *keys: str) -> None:
         self.legend.setText("&nbsp; ".join(keys))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QHelpEvent, QMouseEvent
 from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
 
@@ -53,6 +53,12 @@ class Plot(pg.GraphicsView):
     def sizeHint(self) -> QSize:
         return QSize(px(220), px(120))
 
+    def set_log(self, log: bool) -> None:
+        """Draw everything again afterwards."""
+        if log != self.log:
+            self.log = log
+            self.y_axis.setLogMode(log)
+
     def _item(self, name: str, make: Callable[[], Any], layer: int = 0) -> Any:
         if name not in self._items:
             self._items[name] = make()
@@ -95,7 +101,14 @@ class Plot(pg.GraphicsView):
             self.hide_items(f"{name} dots")
 
     def bars(
-        self, name: str, x: ArrayLike, y: ArrayLike, colour: str | QColor, width: float = 0.7, title: str = ""
+        self,
+        name: str,
+        x: ArrayLike,
+        y: ArrayLike,
+        colour: str | QColor,
+        width: float = 0.7,
+        title: str = "",
+        horizontal: bool = False,
     ) -> None:
         x, y = np.asarray(x, np.float64), np.asarray(y, np.float64)
         self.data[name], self._titles[name] = (x, y), title
@@ -104,7 +117,10 @@ class Plot(pg.GraphicsView):
             bars = self._item(
                 name, lambda: pg.BarGraphItem(x=[0], height=[0], width=1, pen=pg.mkPen(None)), 1
             )
-            bars.setOpts(x=x[known], height=y[known], width=width, brush=colour)
+            if horizontal:
+                bars.setOpts(x=None, x0=0, width=y[known], y=x[known], height=width, brush=colour)
+            else:
+                bars.setOpts(x=x[known], height=y[known], width=width, brush=colour)
         elif name in self._items:
             self._items[name].hide()
 
@@ -133,10 +149,15 @@ class Plot(pg.GraphicsView):
         box.setPen(pg.mkPen(colour, width=px(14) / 10))
         box.setRect(area)
 
-    def heat_map(self, name: str, values: Array, scale: Scale, left: float = 0) -> None:
-        """values[y, x], each centred on whole coordinates. NaN shows as hatching: blank, not zero."""
+    def heat_map(
+        self, name: str, values: Array, scale: Scale, left: float = 0, size: tuple[int, ...] = ()
+    ) -> None:
+        """values[y, x], each centred on whole coordinates. NaN shows as hatching: blank, not zero.
+
+        `size` is the shape of the matrix that they stand for, where they are a reduction of it.
+        """
         self.maps[name] = values
-        area = QRectF(left - 0.5, -0.5, values.shape[1], values.shape[0])
+        area = QRectF(left - 0.5, -0.5, *(size or values.shape)[::-1])
         ground = self._item(f"{name} ground", QGraphicsRectItem, -2)
         ground.setPen(pg.mkPen(None))
         ground.setBrush(QBrush(QColor(colours().line), Qt.BrushStyle.BDiagPattern))
@@ -152,6 +173,9 @@ class Plot(pg.GraphicsView):
             for part in (name, f"{name} dots", f"{name} ground"):
                 if part in self._items:
                     self._items[part].hide()
+
+    def clear_curves(self) -> None:
+        self.hide_items(*self.data)
 
     def clear_items(self) -> None:
         self.hide_items(*self._items)
@@ -171,6 +195,11 @@ class Plot(pg.GraphicsView):
         margin = 0.06 * (high - low) or 0.5
         low, high = low - (margin if self.log or low < 0 else 0), high + margin
         self.set_range(x, (10 ** max(low, -307), 10 ** min(high, 307)) if self.log else (low, high))
+
+    def position_of(self, x: float, y: float) -> QPoint:
+        """Where a point of the data is in the widget."""
+        position: QPoint = self.mapFromScene(self.view.mapViewToScene(QPointF(x, float(self._placed(y)))))
+        return position
 
     def _point(self, position: QPoint) -> tuple[float, float] | None:
         in_scene = self.mapToScene(position)

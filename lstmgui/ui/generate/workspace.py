@@ -1,0 +1,102 @@
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+
+from lstmgui.i18n import tr
+from lstmgui.limits import MAX_GENERATED_TOKENS, MAX_VOCABULARY
+from lstmgui.training.settings import MAX_SEED
+from lstmgui.ui.generate.next_token import NextToken
+from lstmgui.ui.generate.passage_view import PassageView
+from lstmgui.ui.generate.writer import Writer
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import font, px
+from lstmgui.ui.widgets.controls import Decimal, Whole, button, card, column, label, named, problem_label, row
+from lstmgui.ui.widgets.panel import Panel
+
+
+class Workspace(Panel):
+    def __init__(self, context: Context) -> None:
+        writer = context.shared(Writer)
+        super().__init__(writer.changed)
+        self._writer = writer
+        self._prompt = named(QPlainTextEdit(tabChangesFocus=True), "generate.prompt", tr("Prompt"))
+        self._prompt.setPlaceholderText(tr("A prompt for the model to continue. It may be empty."))
+        self._prompt.setFont(font(15))
+        self._prompt.setFixedHeight(px(58))
+        self._prompt.textChanged.connect(lambda: writer.set_options(prompt=self._prompt.toPlainText()))
+        temperature = tr(
+            "Divides the scores. Below 1 is cautious, above 1 is wild, "
+            "and 0 always takes the likeliest token."
+        )
+        top_p = tr("Draw only from the likeliest tokens whose chances add up to this. 1 is off.")
+        self._numbers: dict[str, Whole | Decimal] = {
+            "length": Whole(
+                "generate.length", tr("Length"), 1, MAX_GENERATED_TOKENS, tr("How many tokens to write.")
+            ),
+            "temperature": Decimal("generate.temperature", tr("Temperature"), 0, 100, 0.1, temperature),
+            "top_k": Whole(
+                "generate.top_k",
+                tr("Top-k"),
+                0,
+                MAX_VOCABULARY,
+                tr("Draw only from the k likeliest tokens."),
+                tr("off"),
+            ),
+            "top_p": Decimal("generate.top_p", tr("Top-p"), 0.001, 1, 0.05, top_p),
+            "seed": Whole(
+                "generate.seed",
+                tr("Seed"),
+                0,
+                MAX_SEED,
+                tr("The same seed gives the same text. Change it for another."),
+            ),
+        }
+        options = row(spacing=8)
+        for name, box in self._numbers.items():
+            box.setFixedWidth(px(84))
+            box.valueChanged.connect(partial(self._set, name))
+            options.addLayout(column(label(box.accessibleName(), 11, muted=True), box, spacing=1))
+        skip = tr(
+            "Tokens that are never written, with spaces between them, such as <unk> N $. "
+            "Use ↵ for a line end."
+        )
+        self._skip = named(QLineEdit(), "generate.skip", tr("Tokens to skip"), skip)
+        self._skip.textEdited.connect(partial(self._set, "skip"))
+        options.addLayout(column(label(tr("Tokens to skip"), 11, muted=True), self._skip, spacing=1), 1)
+        self._go = button("generate.go", tr("Generate"), writer.toggle, look="primary")
+        one = button(
+            "generate.one",
+            tr("One token"),
+            writer.one_token,
+            tr("Draw the next token from the chances on the right."),
+        )
+        again = button("generate.restart", tr("Start over"), writer.begin, tr("Go back to just the prompt."))
+        self._notes = named(problem_label(), "generate.notes", tr("Unknown tokens"))
+        top = row((self._prompt, 1), column(self._go, row(one, again, spacing=4), spacing=4))
+        controls = named(
+            card(column(top, options, self._notes, margin=8)), "generate.controls", tr("Generate")
+        )
+        self.setLayout(column(controls, (row((PassageView(writer), 2), (NextToken(writer), 1)), 1)))
+
+    def _set(self, name: str, value: object) -> None:
+        self._writer.set_options(**{name: value})
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        if self._writer.outdated and not (self._writer.passage and self._writer.passage.drawn):
+            self._writer.begin()
+
+    def refresh(self) -> None:
+        writer, options = self._writer, self._writer.options
+        if self._prompt.toPlainText() != options.prompt:
+            with QSignalBlocker(self._prompt):
+                self._prompt.setPlainText(options.prompt)
+        if self._skip.text() != options.skip:
+            self._skip.setText(options.skip)
+        for name, box in self._numbers.items():
+            box.show_value(getattr(options, name))
+        self._go.setText(tr("Stop") if writer.streaming else tr("Generate"))
+        self._notes.setText("\n".join(filter(None, [writer.problem, *writer.notes()])))
+        self._notes.setVisible(bool(self._notes.text()))

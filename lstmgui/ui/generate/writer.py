@@ -1,0 +1,171 @@
+"""The text being generated, and what it is generated with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from lstmgui.errors import UserError
+from lstmgui.generation import Drawn, Generator, Sampling, skipped_ids
+from lstmgui.i18n import tr
+from lstmgui.nn.functions import Array
+from lstmgui.progress import Report
+from lstmgui.text.tokenizers import encode_prompt
+from lstmgui.text.vocabulary import visible
+from lstmgui.training.run import Run
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+
+FRAMES = 80  # a text of any length streams in about this many pieces
+
+
+@dataclass(frozen=True)
+class Options:
+    prompt: str = ""
+    length: int = 300
+    temperature: float = 0.7
+    top_k: int = 0
+    top_p: float = 1.0
+    seed: int = 0
+    skip: str = ""
+
+
+@dataclass(eq=False)
+class Passage:
+    """`scores` and `probabilities` are for the token after the last."""
+
+    run: Run
+    options: Options
+    prompt: list[int]
+    unknown: list[str]
+    generator: Generator
+    scores: Array
+    probabilities: Array
+    drawn: list[Drawn] = field(default_factory=list)
+
+
+class Writer(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._session = context.session
+        self.options, self.problem = Options(), ""
+        self.passage: Passage | None = None
+        self._goal = 0
+        self._lane = Lane(context.work, self)
+        self._timer = QTimer(self, interval=16)
+        self._timer.timeout.connect(self._stream)
+        self._lane.stopped.connect(self._timer.stop)
+        context.session.replaced.connect(self.clear)
+        context.closing.connect(self._timer.stop)
+
+    @property
+    def streaming(self) -> bool:
+        return self._timer.isActive()
+
+    def set_options(self, **values: object) -> None:
+        self.options, self.problem = replace(self.options, **values), ""  # type: ignore[arg-type]
+        self.changed.emit()
+
+    def sampling(self, passage: Passage) -> Sampling:
+        options, vocabulary = self.options, passage.run.material.vocabulary
+        skip = skipped_ids(options.skip.split(), vocabulary)[0]
+        sampling = Sampling(options.temperature, options.top_k, options.top_p, skip)
+        sampling.check(len(vocabulary))
+        return sampling
+
+    def notes(self) -> list[str]:
+        """What was asked for that the vocabulary does not have."""
+        notes, vocabulary = [], self._session.run.material.vocabulary
+        if self.passage and self.passage.unknown:
+            tokens = " ".join(map(visible, self.passage.unknown[:30]))
+            left_out = tr("Not in the vocabulary, so left out of the prompt: {tokens}", tokens=tokens)
+            replaced = tr("Not in the vocabulary, so read as <unk>: {tokens}", tokens=tokens)
+            notes.append(left_out if vocabulary.unknown_id is None else replaced)
+        if missing := skipped_ids(self.options.skip.split(), vocabulary)[1]:
+            notes.append(
+                tr("Not in the vocabulary, so nothing to skip: {tokens}", tokens=" ".join(missing[:30]))
+            )
+        return notes
+
+    def toggle(self) -> None:
+        """Write a new passage from the prompt, or stop the one that is being written."""
+        if self.streaming:
+            self._timer.stop()
+            self.changed.emit()
+        else:
+            self._goal = self.options.length
+            self.begin(self._timer.start)
+
+    def one_token(self, token: int | None = None) -> None:
+        """Draw the next token, or take the one given."""
+        self._timer.stop()
+        if self.outdated:
+            self.begin(lambda: self._extend(1, token))
+        elif not self._lane.busy:
+            self._extend(1, token)
+
+    @property
+    def outdated(self) -> bool:
+        """Is the passage from another model, prompt or seed than those now set?"""
+        old, new = self.passage, self.options
+        return not (
+            old
+            and old.run.model is self._session.run.model
+            and (old.options.prompt, old.options.seed) == (new.prompt, new.seed)
+        )
+
+    def clear(self) -> None:
+        self._timer.stop()
+        self._lane.cancel()
+        self.passage, self.problem = None, ""
+        self.changed.emit()
+
+    def begin(self, then: Callable[[], object] | None = None) -> None:
+        """Read the prompt, and stand ready for the first token."""
+        run, options = self._session.run, self.options
+        self._timer.stop()
+
+        def read(report: Report) -> Passage:
+            vocabulary = run.material.vocabulary
+            prompt, unknown = encode_prompt(options.prompt, run.material.tokenizer, vocabulary)
+            generator = Generator(run.model, vocabulary, prompt, options.seed, report)
+            return Passage(
+                run, options, prompt, unknown, generator, generator.scores, generator.probabilities
+            )
+
+        def ready(passage: Passage) -> None:
+            self.passage, self.problem = passage, ""
+            if then:
+                then()
+            self.changed.emit()
+
+        self._lane.start(read, ready, tr("Reading the prompt"), self._fail)
+
+    def _stream(self) -> None:
+        if self.passage and not self._lane.busy:
+            self._extend(min(1 + min(self._goal // FRAMES, 200), self._goal - len(self.passage.drawn)))
+
+    def _extend(self, count: int, token: int | None = None) -> None:
+        passage = self.passage
+        assert passage
+
+        def write(report: Report) -> list[Drawn]:
+            generator, sampling = passage.generator, self.sampling(passage)
+            return [
+                generator.draw(sampling) if token is None else generator.take(token) for _ in range(count)
+            ]
+
+        def written(drawn: list[Drawn]) -> None:
+            passage.drawn += drawn
+            passage.scores, passage.probabilities = passage.generator.scores, passage.generator.probabilities
+            if len(passage.drawn) >= self._goal:
+                self._timer.stop()
+            self.changed.emit()
+
+        self._lane.start(write, written, failed=self._fail, patience=0.005)
+
+    def _fail(self, error: UserError) -> None:
+        self.problem = str(error)
+        self.changed.emit()

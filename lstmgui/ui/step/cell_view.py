@@ -1,0 +1,218 @@
+"""The cell, opened: its own Diagram, with one unit's values on the wires."""
+
+import ast
+
+import numpy as np
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QColor,
+    QHelpEvent,
+    QMouseEvent,
+    QPainter,
+    QPainterPathStroker,
+    QPaintEvent,
+    QPen,
+    QTransform,
+)
+from PySide6.QtWidgets import QToolTip
+
+from lstmgui.i18n import tr
+from lstmgui.nn.cells.diagram import HEIGHT, WIDTH, Node, Wire
+from lstmgui.stepping import summaries
+from lstmgui.stepping.arithmetic import evaluate
+from lstmgui.stepping.focus import behind
+from lstmgui.stepping.notation import formula, number
+from lstmgui.stepping.program import names_in, parse
+from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.painting import arrow, log_share, route
+from lstmgui.ui.step.symbols import Run, draw_runs, runs_of, runs_width
+from lstmgui.ui.step.view import TraceView
+from lstmgui.ui.theme import blend, colours, px
+from lstmgui.ui.widgets import rich
+
+FRAME = QRectF(100, 20, 574, 277)
+TYPE_SIZE, WIDEST = 14, 13
+
+
+def _node_area(node: Node) -> QRectF:
+    area = QRectF(0, 0, node.width, 28) if node.width else QRectF(0, 0, *[24 if node.label else 9] * 2)
+    area.moveCenter(QPointF(*node.at))
+    return area
+
+
+def _points(wire: Wire) -> list[QPointF]:
+    return [QPointF(*point) for point in wire.points]
+
+
+class CellView(TraceView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.setMinimumSize(px(300), px(150))
+        self.setMouseTracking(True)
+        self._labels: list[tuple[QRectF, str]] = []  # where each was last drawn, and its expression
+
+    def to_screen(self) -> QTransform:
+        scale = min(self.width() / WIDTH, self.height() / HEIGHT)
+        shift = QTransform.fromTranslate(
+            (self.width() - WIDTH * scale) / 2, (self.height() - HEIGHT * scale) / 2
+        )
+        return QTransform.fromScale(scale, scale) * shift
+
+    def value(self, trace: Trace, expression: str) -> float | None:
+        """For the chosen row and unit; None until the cursor has computed it."""
+        stepper, names = self.stepper, names_in(parse(expression))
+        t, cursor = stepper.t, stepper.cursor
+        origins = [trace.origin(Ref(name, t)) for name in names]
+        # The zero that comes from beyond the batch is not there before the backward pass begins.
+        early = any(name.endswith("_future") for name in names) and not cursor.has("dloss", trace.T - 1)
+        if early or not all(cursor.has(ref.name, ref.t) for ref in origins):
+            return None
+        unit = stepper.unit % trace.sizes["E"] if names in (["x"], ["dx"]) else stepper.unit
+        return evaluate(trace, t, expression, (stepper.row, unit))
+
+    def _decades(self, trace: Trace) -> tuple[int, int]:
+        """One scale for the widths of all timesteps, or a vanishing gradient would not show."""
+
+        def measure() -> tuple[int, int]:
+            place = (self.stepper.row, self.stepper.unit)
+            names = [f"d{state}{end}" for state in trace.cell.states for end in ("", "_prev")]
+            low, high = summaries.decades(
+                np.abs([[s[name][place] for s in trace.steps] for name in names]), most=8
+            )
+            return min(low, high - 3), high
+
+        return self.once("decades", measure, self.stepper.unit)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        trace, theme = self.stepper.trace, colours()
+        if not trace:
+            return
+        operation = self.stepper.operation if self.stepper.cursor.moment.t is not None else ""
+        diagram = trace.cell.diagram
+        values = [
+            (wire, self.value(trace, wire.value), self.value(trace, wire.gradient)) for wire in diagram.wires
+        ]
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.setTransform(self.to_screen(), True)
+            painter.setPen(QPen(QColor(theme.line), 1.2))
+            painter.setBrush(QColor(theme.sunken))
+            painter.drawRoundedRect(FRAME, 16, 16)
+            for wire, _, gradient in values:
+                if gradient:
+                    width = 2.5 + (WIDEST - 2.5) * log_share(abs(gradient), self._decades(trace))
+                    colour = blend(theme.backward, 0.95 if wire.gradient == operation else 0.5)
+                    arrow(painter, _points(wire)[::-1], colour, width, 6 + width * 0.9)
+            for wire, value, gradient in values:
+                colour = QColor(theme.faint if value is None else theme.forward)
+                if gradient:  # the forward arrowhead would hide the gradient's direction
+                    painter.strokePath(route(_points(wire)), QPen(colour, 1.3))
+                else:
+                    arrow(painter, _points(wire), colour, 3.4 if wire.value == operation else 1.7, 8)
+            for node in diagram.nodes:
+                self._paint_node(painter, trace, node, operation)
+            self._labels = []
+            for wire, value, gradient in values:
+                if wire.label_at:
+                    self._paint_labels(painter, trace, wire, (value, gradient), operation)
+
+    def _paint_node(self, painter: QPainter, trace: Trace, node: Node, operation: str) -> None:
+        theme, area, first = colours(), _node_area(node), node.operations[0]
+        is_gate = node.width and trace.cell.gate(first)
+        colour = theme.signal(trace.cell, first) if is_gate else theme.muted
+        radius = 7 if node.width else area.width() / 2
+        if operation in node.operations:
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(theme.lit))
+            painter.drawRoundedRect(area.adjusted(-5, -5, 5, 5), radius + 5, radius + 5)
+        painter.setPen(QPen(QColor(colour), 1.6))
+        painter.setBrush(QColor(colour) if not node.label else blend(colour, 0.2 if is_gate else 0))
+        painter.drawRoundedRect(area, radius, radius)
+        centre = area.center()
+        painter.setPen(QPen(QColor(theme.text), 1.8))
+        painter.setBrush(QColor(theme.text))
+        if node.label == "⊙":  # the node's own ring is the sign's
+            painter.drawEllipse(centre, 2, 2)
+        elif node.label == "+":
+            for arm in (QPointF(6, 0), QPointF(0, 6)):
+                painter.drawLine(centre - arm, centre + arm)
+        else:
+            runs = runs_of(node.label, theme.text)
+            draw_runs(painter, centre + QPointF(-runs_width(runs, TYPE_SIZE) / 2, 5), runs, TYPE_SIZE)
+
+    def _paint_labels(
+        self,
+        painter: QPainter,
+        trace: Trace,
+        wire: Wire,
+        numbers: tuple[float | None, float | None],
+        operation: str,
+    ) -> None:
+        assert wire.label_at
+        theme, (x, y) = colours(), wire.label_at
+        reads = trace.operations[operation].reads if operation else []
+        lines = (
+            (
+                wire.value,
+                wire.value_label,
+                theme.signal(trace.cell, wire.value),
+                -11 if wire.side == "along" else -3,
+            ),
+            (wire.gradient, wire.gradient_label, theme.backward, 22 if wire.side == "along" else 12),
+        )
+        for (expression, name, colour, drop), value in zip(lines, numbers, strict=True):
+            if value is None and expression == wire.gradient:
+                continue
+            plain = name or isinstance(parse(expression), ast.Name)
+            runs = runs_of(name or expression, colour if value is not None else theme.muted) if plain else []
+            runs += [] if value is None else [Run((" " if plain else "") + number(value, 3), colour)]
+            width = runs_width(runs, TYPE_SIZE - 1)
+            left = {"along": x - width / 2, "left": x - width - 10, "right": x + 10}[wire.side]
+            left = max(2, min(left, WIDTH - width - 2))
+            area = QRectF(left - 3, y + drop - 12, width + 6, 16)
+            if runs and (expression == operation or expression in reads):
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(blend(theme.lit, 0.5 if expression == operation else 0.2))
+                painter.drawRoundedRect(area, 4, 4)
+            draw_runs(painter, QPointF(left, y + drop), runs, TYPE_SIZE - 1)
+            self._labels.append((area, expression))
+
+    def _expression_at(self, trace: Trace, position: QPointF) -> str | None:
+        point, diagram = self.to_screen().inverted()[0].map(position), trace.cell.diagram
+        for node in diagram.nodes:
+            if _node_area(node).adjusted(-3, -3, 3, 3).contains(point):
+                return node.operations[0]
+        for area, expression in self._labels:
+            if area.contains(point):
+                return expression
+        reach = QPainterPathStroker(QPen(QColor(), WIDEST))
+        for wire in diagram.wires:
+            if reach.createStroke(route(_points(wire))).contains(point):
+                return wire.value if self.value(trace, wire.gradient) is None else wire.gradient
+        return None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over = self.stepper.trace and self._expression_at(self.stepper.trace, event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        trace = self.stepper.trace
+        expression = trace and self._expression_at(trace, event.position())
+        if trace and expression and event.button() == Qt.MouseButton.LeftButton:
+            stepper = self.stepper
+            stepper.inspect(behind(trace, stepper.t, expression, stepper.row, stepper.unit))
+        event.ignore()
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().event(event)
+        trace, tip = self.stepper.trace, ""
+        if trace and (expression := self._expression_at(trace, QPointF(event.pos()))):
+            known = self.value(trace, expression)
+            tip = formula(parse(expression)) + ("" if known is None else f" = {number(known, 7)}")
+            if isinstance(parse(expression), ast.Name):
+                tip = f"<b>{tr(trace.quantity(expression).title)}</b><br>{tip}"
+            tip = f"<p>{tip}<br>{rich.coloured(tr('Click to inspect'), colours().muted)}</p>"
+        QToolTip.showText(event.globalPos(), tip, self)
+        return True

@@ -1,0 +1,50 @@
+"""The tabs below the cell. A tool is imported and built when it is first opened."""
+
+from importlib import import_module
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QSizePolicy, QTabBar, QWidget
+
+from lstmgui.i18n import mark, tr
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import font
+from lstmgui.ui.widgets.controls import column, named, row
+from lstmgui.ui.widgets.panel import Panel
+
+TOOLS = {
+    "plots": mark("Plots"),
+    "gates": mark("Gates"),
+    "sums": mark("The sums"),
+    "flow": mark("Gradient flow"),
+    "inspector": mark("Inspector"),
+    "check": mark("Is it right?"),
+    "what_if": mark("What if"),
+}
+
+
+class ToolTabs(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.stepper.changed)
+        self._context = context
+        self._pages: dict[str, QWidget] = {}
+        self._tabs = named(QTabBar(expanding=False), "step.tools", tr("Tools"))
+        self._tabs.setFont(font(12))
+        self._tabs.setStyleSheet("QTabBar::tab { padding: 1px 10px }")
+        for title in TOOLS.values():
+            self._tabs.addTab(tr(title))
+        self._tabs.currentChanged.connect(lambda index: context.stepper.pick(tool=list(TOOLS)[index]))
+        self._column = column(row(self._tabs, None), spacing=3)
+        self.setLayout(self._column)
+
+    def refresh(self) -> None:
+        tool = self._context.stepper.tool if self._context.stepper.tool in TOOLS else "plots"
+        with QSignalBlocker(self._tabs):
+            self._tabs.setCurrentIndex(list(TOOLS).index(tool))
+        for name, page in self._pages.items():
+            if name != tool:
+                page.hide()
+        if tool not in self._pages:
+            self._pages[tool] = import_module(f"lstmgui.ui.step.tools.{tool}").build(self._context)
+            self._pages[tool].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._column.addWidget(self._pages[tool], 1)
+        self._pages[tool].show()

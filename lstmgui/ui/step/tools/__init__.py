@@ -1,0 +1,1 @@
+"""The panels below the cell, which open on demand."""

@@ -1,0 +1,184 @@
+"""Any tensor, weight or gradient of the iteration, and the arithmetic behind any of its elements."""
+
+from dataclasses import replace
+
+from PySide6.QtWidgets import QApplication
+
+from lstmgui.i18n import tr
+from lstmgui.stepping import notation, summaries
+from lstmgui.stepping.focus import focus
+from lstmgui.stepping.trace import Index, Ref, Trace
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.step.stage_bar import Picker
+from lstmgui.ui.step.tools.provenance import Provenance
+from lstmgui.ui.step.tools.tensor_view import TensorView
+from lstmgui.ui.step.view import TraceView
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.colour_maps import ColourBar, Scale
+from lstmgui.ui.widgets.controls import Choice, button, card, column, holding, label, named, row
+from lstmgui.ui.widgets.figure import Figure
+
+DIGITS_UP_TO_H = 8
+
+
+class Inspector(TraceView):
+    """Until something is picked, it follows the current operation."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        stepper = self.stepper
+        self._tensor = Choice("step.inspector.tensor", tr("Tensor"), {})
+        self._tensor.setSizeAdjustPolicy(Choice.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self._tensor.setMaxVisibleItems(24)
+        self._tensor.view().setMinimumWidth(px(340))
+        self._weight = Choice("step.inspector.weight", tr("Weight"), {})
+        self._t = Picker("step.inspector.t", tr("Timestep"), 0, 0)
+        self._t.setPrefix("t=")
+        self._mode = Choice(
+            "step.inspector.mode", tr("Map or digits"), {"map": tr("Map"), "digits": tr("Digits")}
+        )
+        self._mode_chosen = False
+        self._tensor.activated.connect(self._choose_tensor)
+        self._weight.activated.connect(self._choose_tensor)
+        self._t.valueChanged.connect(self._choose_timestep)
+        self._mode.activated.connect(self._choose_mode)
+        self._view, self._bar, self._provenance = TensorView(), ColourBar(), Provenance(stepper)
+        self._view.chosen.connect(self._choose_element)
+        self._statistics = named(
+            label(size=11, muted=True, wrap=True), "step.inspector.statistics", tr("Statistics")
+        )
+        self._back = button(
+            "step.inspector.back",
+            "‹ " + tr("Back"),
+            stepper.inspect_previous,
+            tr("To the number you came from."),
+        )
+        self._copy = button(
+            "step.inspector.copy", tr("Copy"), self._copy_literal, tr("Copy the tensor as a NumPy literal.")
+        )
+        self._reach = button("step.inspector.reach", tr("Step to it"), self._step_to_it, look="primary")
+        self._figure = Figure(
+            "step.inspector.figure",
+            tr("Tensor"),
+            holding(column(self._view, self._statistics, spacing=1)),
+            self._bar,
+        )
+        self._lane = Lane(context.work, self)
+        controls = row((self._tensor, 1), self._t, self._weight, self._mode, self._copy, spacing=4)
+        right = card(
+            column(
+                row(label(tr("Where this number came from"), 12, bold=True), None, self._reach, self._back),
+                self._provenance,
+                spacing=0,
+                margin=6,
+            )
+        )
+        self.setLayout(row((column(controls, (self._figure, 1), spacing=4), 1), (right, 1)))
+
+    def _ref(self, trace: Trace) -> Ref:
+        name = self.stepper.operation
+        return self.stepper.inspected or self.focused(trace, name if name in trace.operations else "token")
+
+    def _choose_tensor(self) -> None:
+        if trace := self.stepper.trace:
+            t = self._t.value() if self._t.isVisible() else self.stepper.t
+            ref = focus(
+                trace, self._tensor.value(), t, self._weight.value(), self.stepper.row, self.stepper.unit
+            )
+            self.stepper.inspect(trace.origin(ref))
+
+    def _choose_timestep(self, t: int) -> None:
+        if trace := self.stepper.trace:
+            self.stepper.inspect(trace.origin(replace(self._ref(trace), where=t)))
+
+    def _choose_element(self, index: Index) -> None:
+        if trace := self.stepper.trace:
+            self.stepper.inspect(replace(self._ref(trace), index=index))
+
+    def _choose_mode(self) -> None:
+        self._mode_chosen = True
+        self.invalidate()
+
+    def _step_to_it(self) -> None:
+        if trace := self.stepper.trace:
+            ref = self._ref(trace)
+            self.stepper.pick(size="operation")
+            self.stepper.seek_operation(ref.name, ref.t)
+
+    def _copy_literal(self) -> None:
+        if trace := self.stepper.trace:
+            ref = self._ref(trace)
+            self._lane.start(
+                lambda report: summaries.numpy_literal(trace.tensor(ref), report), self._copied, tr("Copying")
+            )
+
+    def _copied(self, literal: str) -> None:
+        QApplication.clipboard().setText(literal)
+        self.context.session.notice.emit(tr("Copied as a NumPy literal."))
+
+    def draw(self, trace: Trace) -> None:
+        ref = self._ref(trace)
+        self.once("choices", lambda: self._list_tensors(trace), ref.name)
+        self._tensor.show_value(ref.name)
+        self._t.setVisible(ref.t is not None)
+        self._t.show_value(ref.t or 0, trace.T - 1)
+        self._weight.setVisible(isinstance(ref.where, str))
+        self._weight.show_value(ref.where if isinstance(ref.where, str) else self.stepper.weight)
+        self._back.setEnabled(bool(self.stepper.trail))
+        if not self._mode_chosen:
+            self._mode.show_value(
+                "digits" if trace.sizes["H"] <= DIGITS_UP_TO_H or len(ref.index or ()) < 2 else "map"
+            )
+        self._view.setCurrentIndex(self._mode.currentIndex())
+        whole, computed = replace(ref, index=None), self.stepper.cursor.has(ref.name, ref.t)
+        dimensions = trace.dimensions(ref)
+        self._figure.title.setText(
+            f"{notation.label(trace, whole)} &nbsp;{rich.shape(dimensions) if dimensions else ''}"
+        )
+        self._figure.set_message("" if computed else tr("The stepper has not computed this yet."))
+        self._reach.setVisible(not computed)
+        for widget in (self._bar, self._provenance):
+            widget.setVisible(computed)
+        self._copy.setEnabled(computed)
+        if computed and ref.index is not None:
+            self.once("tensor", lambda: self._draw_tensor(trace, whole), whole)
+            self._view.mark(ref.index)
+            self._provenance.show_element(trace, ref)
+
+    def _list_tensors(self, trace: Trace) -> None:
+        carried = [f"{state}_prev" for state in trace.cell.states]
+        names = dict.fromkeys(
+            [*trace.symbols, "token", "target", *carried, *trace.operations, self._ref(trace).name]
+        )
+        self._tensor.set_options({name: f"{name}  –  {tr(trace.quantity(name).title)}" for name in names})
+        self._weight.set_options({name: weight.name for name, weight in trace.weights.items()})
+
+    def _draw_tensor(self, trace: Trace, ref: Ref) -> None:
+        values, gate = trace.tensor(ref), trace.cell.gate(ref.name)
+        if ref.name == "p" or (gate and gate.low == 0):
+            scale = Scale.rising(colours().signal(trace.cell, ref.name) if gate else colours().forward)
+        else:
+            scale = Scale.signed(
+                1.0 if gate else self.once("size", lambda: summaries.size_over_time(trace, ref), ref)
+            )
+        self._view.show_tensor(trace, values, trace.dimensions(ref), scale)
+        self._bar.set_scale(scale)
+        titles = {
+            "min": tr("min"),
+            "max": tr("max"),
+            "mean": tr("mean"),
+            "std": tr("std"),
+            "norm": tr("length"),
+        }
+        facts = [
+            f"{titles[name]} {notation.number(value, 3)}"
+            for name, value in summaries.statistics(values).items()
+        ]
+        self._statistics.setText(
+            "   ".join(["×".join(map(str, values.shape)), *facts]) if values.size > 1 else ""
+        )
+
+
+build = Inspector

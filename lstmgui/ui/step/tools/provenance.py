@@ -1,0 +1,88 @@
+"""Where one element came from: its arithmetic, with every input a link."""
+
+from html import escape
+
+from lstmgui.i18n import tr
+from lstmgui.stepping import notation
+from lstmgui.stepping.arithmetic import Apply, Number, Sum, Term, explain, value_of
+from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.text.vocabulary import visible
+from lstmgui.ui.state.stepper import Stepper
+from lstmgui.ui.step.linked_text import LinkedText, tinted_symbols
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets import rich
+
+TERMS = 8
+
+
+def _leaves(term: Term) -> list[Number | Sum]:
+    return [leaf for part in term.arguments for leaf in _leaves(part)] if isinstance(term, Apply) else [term]
+
+
+class Provenance(LinkedText):
+    def __init__(self, stepper: Stepper) -> None:
+        super().__init__("step.inspector.arithmetic", tr("Where this number came from"), stepper, 12)
+
+    def show_element(self, trace: Trace, ref: Ref) -> None:
+        theme, quantity, term = colours(), trace.quantity(ref.name), explain(trace, ref)
+        value, operation = value_of(trace, ref), trace.operations.get(ref.name)
+        digits = 7 if trace.model.dtype.itemsize == 4 else 15
+        head = f"<b>{notation.label(trace, ref)} = {notation.number(value, digits)}</b>"
+        if ref.name in ("token", "target"):
+            head += f" &nbsp;“{escape(visible(trace.vocabulary[int(value)]))}”"
+        parts = [f"<div style='font-size: {px(14)}px'>{head}</div>"]
+        if operation and term:
+            equation = notation.equation(trace, operation, str(ref.where), tinted_symbols(trace))
+            stepper = self._stepper
+
+            def go() -> None:
+                stepper.pick(size="operation", weight=ref.where if isinstance(ref.where, str) else None)
+                stepper.seek_operation(ref.name, ref.t)
+
+            parts.append(f"<div>{equation} &nbsp; {self.link(tr('Step to it'), go, theme.forward)}</div>")
+            parts += self._arithmetic(trace, term, self._tokens(trace, ref))
+        else:
+            why = tr("set by the what-if") if operation else tr(quantity.why)
+            parts.append(f"<p>{escape(tr(quantity.title))}: {rich.coloured(escape(why), theme.muted)}</p>")
+        self.show_html("".join(parts))
+
+    def _tokens(self, trace: Trace, ref: Ref) -> list[Number]:
+        """The token that picked out the element, which the arithmetic itself does not mention."""
+        names = [name for name in trace.operations[ref.name].reads if name in ("token", "target")]
+        if not (ref.index and trace.dimensions(ref)[0] == "N"):
+            return []
+        refs = [Ref(name, ref.where, ref.index[:1]) for name in names]
+        return [Number(value_of(trace, each), each) for each in refs]
+
+    def _arithmetic(self, trace: Trace, term: Term, also: list[Number]) -> list[str]:
+        numbers = notation.Working(lambda value, ref, html: self.link_to(trace, ref, html), terms=TERMS)
+        names = notation.Working(
+            lambda value, ref, html: self.link_to(trace, ref, notation.label(trace, ref)) if ref else html
+        )
+        leaves, muted = [*_leaves(term), *also], colours().muted
+        # Each long sum stands as its total here, and is spelled out in a table below.
+        outline = notation.Working(lambda value, ref, html: self.link_to(trace, ref, html), terms=0)
+        parts = [] if isinstance(term, Number | Sum) else [f"<div>= {outline.write(term)}</div>"]
+        inputs = {leaf.ref: leaf for leaf in leaves if isinstance(leaf, Number) and leaf.ref}
+        rows = [
+            (self.link_to(trace, ref, notation.label(trace, ref)), "", notation.number(value_of(trace, ref)))
+            for ref in inputs
+        ]
+        for leaf in leaves:
+            if isinstance(leaf, Sum):
+                largest, others, rest = leaf.largest(TERMS)
+                heading = tr("{count} terms, the largest first", count=f"{len(leaf.values):,}")
+                rows.append((rich.coloured(heading, muted), "", f"<b>Σ = {notation.number(leaf.value)}</b>"))
+                for part in largest:
+                    working = "" if isinstance(part, Number) else numbers.write(part)
+                    rows.append((names.write(part), working, notation.number(part.value)))
+                if others:
+                    rows.append(
+                        (
+                            rich.coloured(tr("{count} more", count=f"{others:,}"), muted),
+                            "",
+                            notation.number(rest),
+                        )
+                    )
+        cells = "".join(f"<tr><td>{a}</td><td>{b}</td><td align=right>{c}</td></tr>" for a, b, c in rows)
+        return [*parts, f"<table width=100% cellspacing=0 style='margin-top: {px(4)}px'>{cells}</table>"]

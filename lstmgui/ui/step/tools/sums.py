@@ -1,0 +1,115 @@
+"""The sums of the backward pass, with their parts."""
+
+import numpy as np
+
+from lstmgui.i18n import tr
+from lstmgui.stepping import summaries
+from lstmgui.stepping.notation import number, symbol
+from lstmgui.stepping.trace import Trace
+from lstmgui.text.vocabulary import visible
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.step.tools.time_plots import TimePlot
+from lstmgui.ui.step.view import TraceView
+from lstmgui.ui.theme import blend, colours
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import column, row
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.table import Table
+
+
+class SplitPlot(TimePlot):
+    """One state's gradient beside its two sources, for the chosen row and unit."""
+
+    def __init__(self, context: Context, name: str) -> None:
+        super().__init__(context, f"step.sums.{name}", symbol(name), tr("gradient"))
+        self.name = name
+
+    def draw(self, trace: Trace) -> None:
+        if self.name not in trace.cell.sums:
+            return
+        theme, place = colours(), (self.stepper.row, slice(None), self.stepper.unit)
+        here, future = trace.cell.sums[self.name]
+        values = {name: trace.series(name)[place] for name in (here, future, self.name)}
+        size = 1.12 * summaries.largest(np.array(list(values.values())))
+        times = self.frame(trace, (-size, size))
+        titles = (
+            tr("from this output") if self.name == "dh" else tr("through h"),
+            tr("from the future"),
+            tr("sum"),
+        )
+        tints = (theme.backward, blend(theme.muted, 0.6).name(), theme.text)
+        self.plot.rule("zero", 0, theme.faint)
+        self.plot.bars("here", times - 0.2, self.so_far(values[here], here), tints[0], 0.4, titles[0])
+        self.plot.bars(
+            "future", times + 0.2, self.so_far(values[future], self.name), tints[1], 0.4, titles[1]
+        )
+        self.plot.curve(
+            "sum", times, self.so_far(values[self.name], self.name), tints[2], 1, dots=True, title=titles[2]
+        )
+        self.figure.title.setText(tr("{name}, unit {unit}", name=self.name, unit=self.stepper.unit))
+        self.figure.set_legend(*map(rich.key, titles, tints, "■■●"))
+
+
+class GrowthPlot(TimePlot):
+    def __init__(self, context: Context) -> None:
+        tip = tr("Read it from right to left: each step adds its share to the sum of the later ones.")
+        super().__init__(context, "step.sums.weights", tr("Summed so far"), tr("length"), tip=tip)
+        self._lane = Lane(context.work, self)
+        self._growth: tuple[int, dict[str, summaries.Growth]] = (0, {})
+
+    def _take(self, growth: tuple[int, dict[str, summaries.Growth]]) -> None:
+        self._growth = growth
+        self.invalidate()
+
+    def draw(self, trace: Trace) -> None:
+        self.plot.clear_curves()
+        if self._growth[0] != trace.serial:
+            if not self._lane.busy:
+                self._lane.start(lambda report: (trace.serial, summaries.growth(trace, report)), self._take)
+            return
+        growth = self._growth[1]
+        times = self.frame(
+            trace, (0, 1.08 * summaries.largest(np.array([each.totals for each in growth.values()])))
+        )
+        tints = dict(zip(growth, colours().series, strict=False))
+        for name, each in growth.items():
+            self.plot.curve(name, times, self.so_far(each.totals, name), tints[name], dots=True, title=name)
+        self.figure.set_legend(*(rich.key(symbol(name), tint) for name, tint in tints.items()))
+
+
+class EmbeddingRows(TraceView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._table = Table("step.sums.rows", tr("Embedding rows"))
+        self._table.setStyleSheet("QTableView { border: none }")
+        tip = tr("Only the embedding rows of tokens in this batch get a gradient.")
+        self._figure = Figure("step.sums.embedding", tr("Embedding rows"), self._table, tip=tip)
+        self.setLayout(column(self._figure))
+
+    def draw(self, trace: Trace) -> None:
+        since = trace.T - sum(self.stepper.cursor.times("dW_embed", trace.T))
+        rows = summaries.embedding_rows(trace, since)
+        self._figure.set_message("" if rows else tr("Step into the backward pass to see them fill."))
+        self._figure.set_legend(tr("{count} of {V}", count=f"{len(rows):,}", V=f"{trace.sizes['V']:,}"))
+        cells = [(visible(trace.vocabulary[token]), str(uses), number(size, 3)) for token, uses, size in rows]
+        self._table.show_rows([tr("token"), tr("uses"), "‖grad‖"], cells)
+
+
+class Sums(TraceView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._splits: dict[str, SplitPlot] = {}
+        self._row = row((GrowthPlot(context), 22), (EmbeddingRows(context), 18))
+        self.setLayout(self._row)
+
+    def draw(self, trace: Trace) -> None:
+        for place, name in enumerate(trace.cell.sums):
+            if name not in self._splits:
+                self._splits[name] = SplitPlot(self.context, name)
+                self._row.insertWidget(place, self._splits[name], 30)
+        for name, split in self._splits.items():
+            split.setVisible(name in trace.cell.sums)
+
+
+build = Sums

@@ -1,0 +1,119 @@
+"""Plots against the timesteps of one row, which fill in as the cursor moves."""
+
+import numpy as np
+
+from lstmgui.i18n import tr
+from lstmgui.nn.functions import Array
+from lstmgui.stepping import summaries
+from lstmgui.stepping.trace import Trace
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.view import TraceView
+from lstmgui.ui.theme import blend, colours
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import column
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.plot import DOTTED, Plot
+
+
+class TimePlot(TraceView):
+    """With `whole`, it shows the finished iteration wherever the cursor is."""
+
+    def __init__(
+        self,
+        context: Context,
+        name: str,
+        title: str,
+        y_title: str,
+        log: bool = False,
+        whole: bool = False,
+        tip: str = "",
+    ) -> None:
+        super().__init__(context)
+        self._whole = whole
+        self.plot = Plot(tr("input token at t"), y_title, log)
+        self.plot.clicked.connect(self._seek)
+        self.figure = Figure(name, title, self.plot, tip=tip)
+        self.setLayout(column(self.figure))
+
+    def _seek(self, x: float, y: float) -> None:
+        if self.stepper.trace:
+            self.stepper.seek_timestep(max(0, min(round(x), self.stepper.trace.T - 1)))
+
+    def so_far(self, values: Array, name: str) -> Array:
+        return (
+            values if self._whole else np.where(self.stepper.cursor.times(name, len(values)), values, np.nan)
+        )
+
+    def frame(self, trace: Trace, y_range: tuple[float, float]) -> Array:
+        """Set the axes and mark the cursor. Returns the timesteps."""
+        self.plot.x_axis.set_names(self.inputs(trace))
+        self.plot.set_range((-0.6, trace.T - 0.4), y_range)
+        t = self.stepper.cursor.moment.t
+        if t is None:
+            self.plot.hide_items("cursor")
+        else:
+            self.plot.band("cursor", t - 0.5, t + 0.5, colours().lit)
+        return np.arange(trace.T)
+
+    def traces(self, trace: Trace) -> list[Trace]:
+        """The one on show and, under a what-if, the original."""
+        return [trace, self.stepper.original] if trace.changes and self.stepper.original else [trace]
+
+
+class LossPlot(TimePlot):
+    def __init__(self, context: Context, name: str, whole: bool = False) -> None:
+        super().__init__(context, name, tr("Loss"), tr("nats"), whole=whole)
+
+    def draw(self, trace: Trace) -> None:
+        theme, row = colours(), self.stepper.row
+        own, mean, *original = self.once(
+            "losses",
+            lambda: [
+                summaries.row_losses(trace, row),
+                summaries.mean_losses(trace),
+                *(summaries.row_losses(other, row) for other in self.traces(trace)[1:]),
+            ],
+        )
+        times = self.frame(trace, (0, 1.08 * summaries.largest(np.concatenate([own, mean, *original]))))
+        colour = theme.what_if if original else theme.forward
+        titles = (tr("what if"), tr("original")) if original else (tr("row {row}", row=row), tr("all rows"))
+        self.plot.bars("row", times, self.so_far(own, "loss"), blend(colour, 0.7), title=titles[0])
+        beside = self.so_far(original[0] if original else mean, "loss")
+        self.plot.curve("beside", times, beside, theme.text, 1.2, dots=trace.T <= 60, title=titles[1])
+        self.figure.set_legend(rich.key(titles[0], colour, "■"), rich.key(titles[1], theme.text, "●"))
+
+
+class GradientPlot(TimePlot):
+    def __init__(self, context: Context, name: str, whole: bool = False) -> None:
+        tip = tr("The length of this row's gradient at each step, from all the later losses together.")
+        super().__init__(context, name, tr("Gradient"), tr("length (log)"), log=True, whole=whole, tip=tip)
+
+    def draw(self, trace: Trace) -> None:
+        theme, row, names = colours(), self.stepper.row, [f"d{state}" for state in trace.cell.states]
+        sizes = self.once(
+            "sizes",
+            lambda: [
+                {name: summaries.lengths(each, name, row) for name in names} for each in self.traces(trace)
+            ],
+        )
+        low, high = summaries.decades(*(size for each in sizes for size in each.values()), most=40)
+        times = self.frame(trace, (10.0**low, 10.0**high))
+        self.once("cleared", self.plot.clear_curves)
+        tints = dict(zip(names, (theme.backward, theme.text), strict=False))
+        for name, tint in tints.items():
+            self.plot.curve(
+                name, times, self.so_far(sizes[0][name], name), tint, dots=trace.T <= 60, title=f"|{name}|"
+            )
+            for original in sizes[1:]:
+                title = f"|{name}|, {tr('original')}"
+                self.plot.curve(
+                    f"original {name}",
+                    times,
+                    self.so_far(original[name], name),
+                    tint,
+                    1.2,
+                    DOTTED,
+                    title=title,
+                )
+        keys = [rich.key(f"|{name}|", tint) for name, tint in tints.items()]
+        self.figure.set_legend(*keys, *[rich.key(tr("original"), theme.muted, "┄")] * (len(sizes) - 1))

@@ -1,0 +1,50 @@
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from lstmgui.i18n import tr
+from lstmgui.stepping.trace import Index, Ref, Trace
+from lstmgui.ui.state.stepper import Stepper
+from lstmgui.ui.widgets.controls import Choice, Whole, row
+
+
+class WeightPicker(QWidget):
+    """One element of one weight tensor. It starts on the element last inspected, if that was a weight's."""
+
+    changed = Signal()
+
+    def __init__(self, name: str, stepper: Stepper) -> None:
+        super().__init__()
+        self._stepper = stepper
+        self._followed: Ref | None = None
+        self._weight = Choice(f"{name}.weight", tr("Weight"), {})
+        self._axes = [
+            Whole(f"{name}.{axis}", title, 0, 0) for axis, title in (("i", tr("Row")), ("j", tr("Column")))
+        ]
+        self._weight.activated.connect(self._chosen)
+        for axis in self._axes:
+            axis.valueChanged.connect(self.changed)
+        self.setLayout(row(self._weight, *self._axes, None, spacing=4))
+
+    def value(self) -> tuple[str, Index]:
+        return self._weight.value(), tuple(axis.value() for axis in self._axes if not axis.isHidden())
+
+    def _chosen(self) -> None:
+        if self._stepper.trace:
+            self.fit(self._stepper.trace)
+        self.changed.emit()
+
+    def fit(self, trace: Trace) -> None:
+        first, ref = not self._weight.count(), self._stepper.inspected
+        self._weight.set_options({name: weight.name for name, weight in trace.weights.items()})
+        if first:
+            self._weight.show_value(self._stepper.weight)
+        index = [axis.value() for axis in self._axes]
+        if ref and ref.index and ref != self._followed:
+            self._followed = ref
+            if name := trace.symbols.get(ref.name, ref.where if isinstance(ref.where, str) else None):
+                self._weight.show_value(name)
+                index[: len(ref.index)] = ref.index
+        shape = trace.model.weights[self._weight.value()].shape
+        self._axes[1].setVisible(len(shape) > 1)
+        for axis, place, size in zip(self._axes, index, shape, strict=False):
+            axis.show_value(min(place, size - 1), size - 1)

@@ -1,0 +1,135 @@
+"""Change something on a copy of the iteration, and see the result over the original."""
+
+from PySide6.QtWidgets import QLineEdit, QStackedWidget
+
+from lstmgui.errors import UserError
+from lstmgui.generation import find_token
+from lstmgui.i18n import tr
+from lstmgui.stepping.notation import number
+from lstmgui.stepping.trace import Trace
+from lstmgui.stepping.what_if import Change, CutGradient, EditWeight, HoldGate, SwapToken, with_change
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.tools.time_plots import GradientPlot, LossPlot
+from lstmgui.ui.step.tools.weight_picker import WeightPicker
+from lstmgui.ui.step.view import TraceView
+from lstmgui.ui.theme import px
+from lstmgui.ui.widgets.controls import (
+    Choice,
+    Decimal,
+    Whole,
+    button,
+    card,
+    column,
+    holding,
+    label,
+    named,
+    problem_label,
+    row,
+)
+
+
+class WhatIf(TraceView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        kinds = {
+            "hold": tr("Hold a gate at a value"),
+            "swap": tr("Swap an input token"),
+            "edit": tr("Edit a weight"),
+            "cut": tr("Cut the gradient at a step"),
+        }
+        self._kind = Choice("step.what_if.kind", tr("What to change"), kinds)
+        self._gate = Choice("step.what_if.gate", tr("Gate"), {})
+        self._level = Decimal("step.what_if.level", tr("Value"), -1, 1, 0.1)
+        self._level.setValue(1)
+        self._unit = Whole("step.what_if.unit", tr("Unit"), -1, 0, least_text=tr("all"))
+        self._when = Whole("step.what_if.when", tr("Timestep"), -1, 0, least_text=tr("all"))
+        self._swap_at = Whole("step.what_if.swap_at", tr("Timestep"), 0, 0)
+        self._token = named(QLineEdit(placeholderText=tr("token")), "step.what_if.token", tr("New token"))
+        self._token.returnPressed.connect(self._try)
+        self._weight = WeightPicker("step.what_if", self.stepper)
+        self._value = Decimal("step.what_if.value", tr("Value"), -1e6, 1e6, 0.5)
+        self._cut_at = Whole("step.what_if.cut_at", tr("Timestep"), 0, 0)
+        for everything in (self._unit, self._when):
+            everything.setValue(-1)
+        for narrow in (self._level, self._value):
+            narrow.setFixedWidth(px(72))
+        self._forms = QStackedWidget()
+        for form in (
+            column(
+                row(self._gate, label("="), self._level, None),
+                row(label(tr("unit"), 12), self._unit, label("t", 12), self._when, None),
+            ),
+            row(label("t", 12), self._swap_at, label("→"), self._token),
+            column(self._weight, row(label("="), self._value, None)),
+            row(label(tr("Nothing passes back from t ="), 12), self._cut_at, None),
+        ):
+            self._forms.addWidget(holding(column(form, None, spacing=0)))
+        self._kind.activated.connect(self._forms.setCurrentIndex)
+        self._problem = named(problem_label(), "step.what_if.problem", tr("Why it cannot be tried"))
+        self._outcome = named(label(size=12, wrap=True), "step.what_if.outcome", tr("Result of the what-if"))
+        top = row((self._kind, 1), button("step.what_if.try", tr("Try it"), self._try, look="primary"))
+        side = named(
+            card(column(top, self._forms, self._problem, self._outcome, None, margin=8)),
+            "step.what_if",
+            tr("What if"),
+        )
+        side.setFixedWidth(px(310))
+        plots = (
+            LossPlot(context, "step.what_if.loss", whole=True),
+            GradientPlot(context, "step.what_if.gradient", whole=True),
+        )
+        self.setLayout(row(side, (plots[0], 1), (plots[1], 1)))
+
+    def draw(self, trace: Trace) -> None:
+        self._gate.set_options(
+            {gate.name: f"{gate.name}  {tr(trace.quantity(gate.name).title)}" for gate in trace.cell.gates}
+        )
+        self._unit.setMaximum(trace.sizes["H"] - 1)
+        for box in (self._when, self._swap_at, self._cut_at):
+            box.setMaximum(trace.T - 1)
+        self.once("middle", lambda: self._cut_at.setValue(self._cut_at.value() or trace.T // 2))
+        self._weight.fit(trace)
+        original = self.stepper.original
+        self._outcome.setText(
+            tr(
+                "Loss of the batch: {before} → {after}\nLength of the gradient: {norm_before} → {norm_after}",
+                before=number(original.loss),
+                after=number(trace.loss),
+                norm_before=number(original.norm),
+                norm_after=number(trace.norm),
+            )
+            if trace.changes and original
+            else tr("Changes are made on a copy of this iteration. Your run is not touched.")
+        )
+
+    def _change(self, trace: Trace) -> Change:
+        match self._kind.value():
+            case "hold":
+                unit, t = (box.value() if box.value() >= 0 else None for box in (self._unit, self._when))
+                return HoldGate(self._gate.value(), self._level.value(), unit, t)
+            case "swap":
+                return SwapToken(
+                    self.stepper.row, self._swap_at.value(), _find_token(trace, self._token.text())
+                )
+            case "edit":
+                return EditWeight(*self._weight.value(), self._value.value())
+        return CutGradient(self._cut_at.value())
+
+    def _try(self) -> None:
+        self._problem.clear()
+        if trace := self.stepper.trace:
+            try:
+                self.stepper.what_if(with_change(self.stepper.changes, self._change(trace)))
+            except UserError as error:
+                self._problem.setText(str(error))
+
+
+def _find_token(trace: Trace, typed: str) -> int:
+    if (token := find_token(typed.strip() or typed, trace.vocabulary)) is not None:
+        return token
+    raise UserError(
+        tr("“{token}” is not one token of the vocabulary. The Data workspace lists them.", token=typed)
+    )
+
+
+build = WhatIf

@@ -1,0 +1,75 @@
+"""After the backward pass: each weight's gradient, its clipping and its change, and the new loss."""
+
+from PySide6.QtCore import QModelIndex
+
+from lstmgui.i18n import tr
+from lstmgui.stepping import summaries
+from lstmgui.stepping.notation import number
+from lstmgui.stepping.trace import Trace
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.step.view import TraceView
+from lstmgui.ui.theme import blend, colours
+from lstmgui.ui.widgets.controls import column, label, named
+from lstmgui.ui.widgets.table import Entry, Table
+
+
+class WeightsView(TraceView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._table = Table("step.weights.table", tr("Gradients and changes of the weights"))
+        self._table.setStyleSheet("QTableView { border: none }")
+        self._table.clicked.connect(self._choose)
+        self._table.activated.connect(self._choose)
+        self._verdict = named(label(wrap=True), "step.weights.verdict", tr("Clipping and the loss"))
+        self._lane, self._outcome = Lane(context.work, self), (0, summaries.Outcome({}, 0.0))
+        self.setLayout(column(self._table, self._verdict, spacing=2, margin=3))
+
+    def _choose(self, index: QModelIndex) -> None:
+        if self.stepper.trace and index.row() < len(self.stepper.trace.weights):
+            self.stepper.pick(weight=list(self.stepper.trace.weights)[index.row()])
+        self._table.clearSelection()
+
+    def _take(self, outcome: tuple[int, summaries.Outcome]) -> None:
+        self._outcome = outcome
+        self.invalidate()
+
+    def draw(self, trace: Trace) -> None:
+        cursor, theme = self.stepper.cursor, colours()
+        ready = self._outcome[0] == trace.serial
+        if not ready and not self._lane.busy:
+            self._lane.start(lambda report: (trace.serial, summaries.outcome(trace)), self._take, patience=0)
+        lengths = self._outcome[1].lengths if ready else {}
+        shown = [cursor.has(name) and ready for name in ("grad", "clipped", "change")]
+        rows = []
+        for name, weight in (*trace.weights.items(), ("", None)):
+            lit = blend(theme.lit, 0.3) if name == self.stepper.weight else None
+            numbers = [number(lengths[name][k]) if shown[k] else "" for k in range(3)]
+            shape = "×".join(map(str, trace.model.weights[name].shape)) if weight else ""
+            cells = [weight.name if weight else tr("all"), shape, *numbers]
+            tints = (None, theme.muted, theme.backward, theme.backward, None)
+            rows.append([Entry(text, tint, lit) for text, tint in zip(cells, tints, strict=True)])
+        self._table.show_rows([tr("weight"), tr("shape"), "‖grad‖", "‖clipped‖", "‖change‖"], rows)
+        lines = [self._clipping(trace)] if cursor.has("scale") else []
+        if cursor.has("W_new") and ready:
+            before, after = number(trace.loss, 5), number(self._outcome[1].loss_after, 5)
+            lines.append(
+                tr(
+                    "This batch's loss: {before} before the update, {after} after it.",
+                    before=before,
+                    after=after,
+                )
+            )
+        self._verdict.setText("\n".join(lines))
+
+    def _clipping(self, trace: Trace) -> str:
+        limit = trace.run.settings.clip
+        if not limit:
+            return tr("Clipping is off.")
+        if trace.whole.scale == 1:
+            return tr("The gradient is within the limit of {limit}, so it is left alone.", limit=f"{limit:g}")
+        return tr(
+            "The gradient is over the limit of {limit}, so it is multiplied by {scale}.",
+            limit=f"{limit:g}",
+            scale=number(trace.whole.scale),
+        )

@@ -1,0 +1,50 @@
+"""Says, while a what-if is on, that nothing on show is the run's own; one click leaves."""
+
+from lstmgui.i18n import tr
+from lstmgui.stepping.trace import Trace
+from lstmgui.stepping.what_if import Change, EditWeight, HoldGate, SwapToken
+from lstmgui.text.vocabulary import visible
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.view import TraceView
+from lstmgui.ui.theme import colours
+from lstmgui.ui.widgets.controls import button, card, column, label, named, row
+
+
+class WhatIfBanner(TraceView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        theme = colours()
+        self._text = label(size=12, bold=True)
+        self._text.setMinimumWidth(1)
+        leave = button("step.what_if.leave", tr("Leave the what-if"), lambda: self.stepper.what_if(()))
+        banner = named(card(row((self._text, 1), leave, margin=2)), "step.what_if.banner", tr("What if"))
+        banner.setStyleSheet(
+            f"QFrame {{ background: {theme.what_if}; border: none }} QLabel "
+            f"{{ color: {theme.card}; padding-left: 6px }}"
+            "QPushButton { padding: 1px 8px }"
+        )
+        self.setLayout(column(banner))
+
+    def draw(self, trace: Trace) -> None:
+        changes = "; ".join(_describe(trace, change) for change in trace.changes)
+        self._text.setText(tr("What if, on a copy: {changes}", changes=changes))
+
+
+def _describe(trace: Trace, change: Change) -> str:
+    match change:
+        case HoldGate(gate, value, unit, t):
+            where = [
+                *([] if unit is None else [tr("unit {unit}", unit=unit)]),
+                *([] if t is None else [f"t={t}"]),
+            ]
+            return f"{gate} = {value:g}" + (f" ({', '.join(where)})" if where else "")
+        case SwapToken(row_number, t, token):
+            return tr(
+                "row {row} reads “{token}” at t={t}",
+                row=row_number,
+                token=visible(trace.vocabulary[token]),
+                t=t,
+            )
+        case EditWeight(weight, index, value):
+            return f"{trace.weights[weight].name}{list(index)} = {value:g}"
+    return tr("gradient cut at t={t}", t=change.t)

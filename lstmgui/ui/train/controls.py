@@ -1,0 +1,164 @@
+"""Starting and pausing, progress, and breakpoints."""
+
+import math
+from datetime import timedelta
+
+from PySide6.QtWidgets import QProgressBar
+
+from lstmgui.i18n import tr
+from lstmgui.training.run import Breakpoints
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import px
+from lstmgui.ui.transport import train
+from lstmgui.ui.widgets.controls import (
+    Choice,
+    Decimal,
+    Whole,
+    button,
+    card,
+    check,
+    column,
+    holding,
+    label,
+    named,
+    row,
+)
+from lstmgui.ui.widgets.dialogs import attempt
+from lstmgui.ui.widgets.panel import Panel
+
+MOST_ITERATIONS = 10**9
+
+
+class BreakpointRow(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session.breakpoints_changed)
+        self._session = context.session
+        titles = {
+            "norm": tr("gradient norm above"),
+            "loss": tr("loss above"),
+            "iteration": tr("at iteration"),
+        }
+        self._checks = {name: check(f"train.break.{name}", title) for name, title in titles.items()}
+        self._limits = {
+            name: Decimal(f"train.break.{name}.value", titles[name], 0, 1e30, 0.5)
+            for name in ("norm", "loss")
+        }
+        self._iteration = Whole("train.break.iteration.value", titles["iteration"], 1, MOST_ITERATIONS)
+        self._iteration.setValue(self._session.run.iteration + 100)
+        layout = row(label(tr("Stop and open the stepper:"), 12))
+        boxes: dict[str, Decimal | Whole] = {**self._limits, "iteration": self._iteration}
+        for name, box in boxes.items():
+            box.setValue(int(box.value()) or 5)
+            box.setFixedWidth(px(76))
+            box.setKeyboardTracking(False)
+            box.valueChanged.connect(self._change)
+            self._checks[name].clicked.connect(self._change)
+            layout.addWidget(self._checks[name])
+            layout.addWidget(box)
+        layout.addStretch()
+        self.setLayout(
+            column(
+                layout,
+                label(
+                    tr("Training always stops if the loss or the gradient is no longer finite."),
+                    11,
+                    muted=True,
+                ),
+                spacing=1,
+            )
+        )
+
+    def _change(self) -> None:
+        limits = {name: box.value() for name, box in self._limits.items() if self._checks[name].isChecked()}
+        iteration = self._iteration.value() if self._checks["iteration"].isChecked() else None
+        self._session.set_breakpoints(Breakpoints(**limits), iteration)
+
+    def refresh(self) -> None:
+        for name, box in self._limits.items():
+            limit = getattr(self._session.breakpoints, name)
+            self._checks[name].setChecked(math.isfinite(limit))
+            box.show_value(limit if math.isfinite(limit) else box.value())
+        self._checks["iteration"].setChecked(self._session.break_iteration is not None)
+        self._iteration.show_value(self._session.break_iteration or self._iteration.value())
+
+
+class Controls(Panel):
+    def __init__(self, context: Context) -> None:
+        session = context.session
+        super().__init__(session.changed, session.training_changed, session.breakpoints_changed)
+        self._context, self._session = context, session
+        self._suggested: object = None
+        self._toggle = button(
+            "train.toggle",
+            tr("Train"),
+            lambda: context.requested.emit("train"),
+            tr("Train until you pause (Ctrl+T)."),
+            "primary",
+        )
+        self._count = Whole("train.count", tr("How long"), 1, MOST_ITERATIONS)
+        self._count.setValue(200)
+        self._count.setFixedWidth(px(76))
+        self._unit = Choice(
+            "train.unit", tr("Iterations or epochs"), {"iterations": tr("iterations"), "epochs": tr("epochs")}
+        )
+        self._run = button("train.run", tr("Run for"), lambda: attempt(self, self._run_for))
+        self._bar = named(QProgressBar(maximum=1000, textVisible=False), "train.progress", tr("Progress"))
+        self._state = named(label(size=12, muted=True), "train.state", tr("Speed and time left"))
+        self._state.setMinimumWidth(1)
+        self._latest = button(
+            "train.latest",
+            tr("Back to the latest"),
+            lambda: session.go_to(session.document.timeline.latest.iteration),
+        )
+        self._breakpoints = BreakpointRow(context)
+        self._fold = button("train.breakpoints", tr("Breakpoints"), self.refresh)
+        self._fold.setCheckable(True)
+        progress = holding(column(None, self._state, self._bar, None, spacing=2))
+        line = row(
+            self._toggle,
+            label("  "),
+            self._run,
+            self._count,
+            self._unit,
+            label("  "),
+            (progress, 1),
+            self._latest,
+            self._fold,
+        )
+        self.setLayout(
+            column(named(card(column(line, self._breakpoints, margin=7)), "train.controls", tr("Train")))
+        )
+
+    def _run_for(self) -> None:
+        run = self._session.run
+        each = run.iterations_per_epoch if self._unit.value() == "epochs" and run.material.corpus else 1
+        train(self._context, self._count.value() * each)
+
+    def refresh(self) -> None:
+        session, run, stint = self._session, self._session.run, self._session.stint
+        if session.suggested_epochs and self._suggested is not session.document:
+            self._suggested = session.document
+            self._count.setValue(session.suggested_epochs)
+            self._unit.show_value("epochs")
+        self._toggle.setText(tr("Pause") if stint else tr("Train"))
+        self._run.setEnabled(stint is None)
+        self._latest.setVisible(bool(session.document.ahead) and not stint)
+        # A breakpoint that is set must never be out of sight.
+        self._fold.setChecked(self._fold.isChecked() or session.has_breakpoints)
+        self._breakpoints.setVisible(self._fold.isChecked())
+        self._bar.setVisible(bool(stint and stint.goal))
+        parts = []
+        if stint and stint.goal:
+            self._bar.setValue(round(1000 * (run.iteration - stint.start) / (stint.goal - stint.start)))
+        if stint and (rate := stint.iterations_per_second):
+            if stint.goal:
+                left = timedelta(seconds=min(math.ceil((stint.goal - run.iteration) / rate), 10**9))
+                parts.append(tr("{time} left", time=str(left).removeprefix("0:")))
+            parts.append(
+                tr("{count} tokens a second", count=f"{rate * run.settings.N * run.settings.T:,.0f}")
+            )
+        elif stint:
+            parts.append(tr("Starting…"))
+        elif run.material.corpus:
+            parts.append(tr("One epoch is {count} iterations.", count=f"{run.iterations_per_epoch:,}"))
+        self._state.setText("  ·  ".join(parts))

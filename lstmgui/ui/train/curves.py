@@ -1,0 +1,213 @@
+"""The run's history: loss against its baselines, and the gradient of each weight against the clip line."""
+
+import math
+
+import numpy as np
+
+from lstmgui.i18n import tr
+from lstmgui.nn.functions import Array, perplexity
+from lstmgui.nn.model import weight_table
+from lstmgui.stepping.notation import number, symbol
+from lstmgui.training.evaluation import Evaluation, evaluate, uniform_loss, unigram_loss
+from lstmgui.training.history import Table, thinned
+from lstmgui.training.run import Run
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.theme import blend, colours
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import Choice, button, column, label, named, row
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.panel import Panel
+from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
+
+POINTS = 240
+
+
+class HistoryPlot(Panel):
+    """A click goes back to just before that iteration."""
+
+    def __init__(self, context: Context, y_title: str, log: bool) -> None:
+        super().__init__(context.session.changed)
+        self.session = context.session
+        self.plot = Plot(tr("iteration"), y_title, log)
+        self.plot.clicked.connect(self._rewind)
+
+    def _rewind(self, x: float, y: float) -> None:
+        latest = self.session.document.timeline.latest.iteration
+        self.session.go_to(max(0, min(round(x) - 1, latest)), self._say_where)
+
+    def _say_where(self) -> None:
+        k = f"{self.session.run.iteration + 1:,}"
+        self.session.notice.emit(
+            tr("The model is as it was just before iteration {k}. Step shows that iteration.", k=k)
+        )
+
+    def frame(self, *also: float) -> None:
+        document, theme = self.session.document, colours()
+        end = max(document.timeline.latest.iteration, 10)
+        self.plot.hide_items("now", "later")
+        if document.ahead:
+            self.plot.rule("now", document.run.iteration + 1, theme.text, vertical=True, style=SOLID)
+            self.plot.band("later", document.run.iteration + 1, end, theme.faint, 0.3)
+        self.plot.fit_range((0, end * 1.01), *also)
+
+
+class LossCurves(HistoryPlot):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, "", log=False)
+        self._measure = Choice("train.measure", tr("What to plot"), {})
+        self._measure.activated.connect(self.invalidate)
+        self._figure = Figure(
+            "train.loss",
+            tr("Learning curve"),
+            self.plot,
+            self._measure,
+            tip=tr("Click the curve to go back to that iteration."),
+        )
+        self._score = button(
+            "train.score",
+            tr("Score all held-out text"),
+            self._evaluate,
+            tr("The curve scores only a sample of it, to stay quick."),
+            "quiet",
+        )
+        self._numbers = named(label(size=12, rich=True), "train.numbers", tr("Latest values"))
+        self._numbers.setMinimumWidth(1)
+        self._figure.add_footer(row((self._numbers, 1), self._score))
+        self._lane = Lane(context.work, self)
+        self._scored: tuple[Run, Evaluation] | None = None
+        self._unigram: tuple[object, float | None] = (None, None)
+        self.setLayout(column(self._figure))
+
+    def _evaluate(self) -> None:
+        run = self.session.run
+        s, stream = run.settings, run.streams[1]
+        if stream:
+            self._lane.start(
+                lambda report: (run, evaluate(run.model, stream, s.N, s.T, s.stateful, report=report)),
+                self._take_score,
+                tr("Scoring"),
+            )
+
+    def _take_score(self, scored: tuple[Run, Evaluation]) -> None:
+        self._scored = scored
+        self.invalidate()
+
+    def _baselines(self, run: Run) -> list[tuple[str, str, float]]:
+        key = (run.material, run.settings.valid_fraction)
+        if self._unigram[0] != key:
+            self._unigram = key, unigram_loss(run.streams[0]) if run.material.corpus else None
+        found = [("uniform", tr("uniform guess"), uniform_loss(len(run.material.vocabulary)))]
+        return (
+            found if self._unigram[1] is None else [*found, ("unigram", tr("by frequency"), self._unigram[1])]
+        )
+
+    def _shown(self, losses: Array) -> Array:
+        with np.errstate(over="ignore"):
+            return np.exp(losses) if self._measure.value() == "perplexity" else losses
+
+    def refresh(self) -> None:
+        run, theme, plot = self.session.run, colours(), self.plot
+        state = self.session.document.timeline.latest.state
+        corpus = run.material.corpus
+        measures = {"loss": tr("Loss"), "perplexity": tr("Perplexity")}
+        is_task = corpus is not None and corpus.answers is not None
+        self._measure.set_options({"accuracy": tr("Accuracy"), **measures} if is_task else measures)
+        measure = self._measure.value()
+        self._figure.set_message(
+            "" if len(state.history) else tr("Press Train (Ctrl+T), and the loss appears here.")
+        )
+        plot.set_log(measure == "perplexity")
+        plot.y_axis.set_title(
+            {"loss": tr("loss (nats)"), "perplexity": tr("perplexity (log)"), "accuracy": tr("accuracy")}[
+                measure
+            ]
+        )
+        plot.clear_items()
+        keys, column_name = [], "accuracy" if measure == "accuracy" else "loss"
+        tables = (
+            ("training", tr("training"), state.history, theme.forward),
+            ("held-out", tr("held-out"), state.held_out, theme.backward),
+        )
+        for name, title, table, tint in tables:
+            if len(table):
+                x, y = thinned(table["iteration"], table[column_name], POINTS)
+                plot.curve(
+                    name,
+                    x,
+                    self._shown(y),
+                    tint,
+                    1.6 if name == "training" else 2,
+                    dots=len(x) < 40,
+                    title=title,
+                )
+                keys.append(rich.key(title, tint))
+        baselines = [] if measure == "accuracy" else self._baselines(run)
+        levels = self._shown(np.array([loss for _, _, loss in baselines]))
+        for (name, title, _), level, style, sign in zip(
+            baselines, levels, (DOTTED, DASHED), "┈╌", strict=False
+        ):
+            plot.rule(name, level, theme.muted, style=style)
+            keys.append(rich.key(title, theme.muted, sign))
+        self.frame(*levels, *([1.0] if measure == "accuracy" else []))
+        self._figure.set_legend(*keys)
+        self._score.setVisible(corpus is not None and run.streams[1] is not None)
+        self._show_numbers(run, column_name)
+
+    def _show_numbers(self, run: Run, column_name: str) -> None:
+        def written(value: float) -> str:
+            if column_name == "accuracy":
+                return f"{value:.0%}"
+            return number(perplexity(value) if self._measure.value() == "perplexity" else value, 4)
+
+        def latest(table: Table, count: int) -> float:
+            value = table.recent(column_name, count)
+            return math.nan if value is None else value
+
+        held_out = (tr("held-out sample"), latest(run.state.held_out, 1))
+        if self._scored and self._scored[0] is run:
+            held_out = (tr("all held-out text"), getattr(self._scored[1], column_name))
+        parts = (
+            (tr("last 20 iterations"), latest(run.state.history, 20), colours().forward),
+            (*held_out, colours().backward),
+        )
+        self._numbers.setText(
+            "&nbsp;&nbsp;&nbsp;".join(
+                f"&nbsp;{title} <b>{rich.coloured(written(value), tint)}</b>"
+                for title, value, tint in parts
+                if not math.isnan(value)
+            )
+        )
+
+
+class NormCurves(HistoryPlot):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context, tr("norm (log)"), log=True)
+        tip = tr("Before clipping. Where many iterations share a point, “all” shows the largest.")
+        self._figure = Figure("train.norms", tr("Gradient norm"), self.plot, tip=tip)
+        self.setLayout(column(self._figure))
+
+    def refresh(self) -> None:
+        run, theme, plot = self.session.run, colours(), self.plot
+        history = self.session.document.timeline.latest.state.history
+        self._figure.set_message(
+            "" if len(history) else tr("Each weight's gradient appears here as the model trains.")
+        )
+        plot.clear_items()
+        plot.curve(
+            "all",
+            *thinned(history["iteration"], history["norm"], POINTS, peaks=True),
+            theme.text,
+            1.6,
+            title=tr("all"),
+        )
+        keys = [rich.key(tr("all"), theme.text)]
+        for (name, weight), tint in zip(weight_table(run.model.cell).items(), theme.series, strict=False):
+            x, y = thinned(history["iteration"], history[f"norm.{name}"], POINTS // 3)
+            plot.curve(name, x, y, blend(tint, 0.9), 1, title=weight.name)
+            keys.append(rich.key(symbol(weight.name), tint))
+        if run.settings.clip:
+            plot.rule("clip", run.settings.clip, theme.bad)
+            keys.append(rich.key(tr("clip"), theme.bad, "╌"))
+        self.frame(run.settings.clip)
+        self._figure.set_legend(*keys)

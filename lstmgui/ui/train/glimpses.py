@@ -1,0 +1,88 @@
+"""The model as it is now: how its gates are spread, and what it writes."""
+
+from html import escape
+
+import numpy as np
+from PySide6.QtWidgets import QTextBrowser
+
+from lstmgui.i18n import tr
+from lstmgui.text.tokenizers import pieces
+from lstmgui.training.glimpse import BINS, SAMPLING, Glimpse, glimpse
+from lstmgui.training.run import Run
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.widgets.controls import holding, row
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.panel import Panel
+from lstmgui.ui.widgets.plot import Plot
+
+
+class Glimpses(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session.changed)
+        self._session = context.session
+        self._lane = Lane(context.work, self)
+        self.plots: list[Plot] = []
+        self._plots_row = row(spacing=0)
+        tip = tr("The values of each gate in the next batch. Trained gates pile up near shut and open.")
+        self._gates = Figure("train.gates", tr("Gate values"), holding(self._plots_row), tip=tip)
+        self._text = QTextBrowser()
+        self._text.setFont(font(13))
+        self._text.setStyleSheet("QTextBrowser { border: none }")
+        samples = Figure("train.samples", tr("What it writes"), self._text)
+        samples.set_legend(tr("temperature {value}, always the same seed", value=SAMPLING.temperature))
+        self.setLayout(row((samples, 11), (self._gates, 9)))
+
+    def refresh(self) -> None:
+        session, run = self._session, self._session.run
+        seen = [each for each in session.glimpses if each.iteration <= run.iteration]
+        if seen and seen[-1].iteration == run.iteration:
+            self._draw_gates(run, seen[-1])
+            self._draw_samples(run, seen)
+        else:
+            self._text.clear()
+            self._lane.start(lambda report: (run, glimpse(run)), self._take)
+
+    def _take(self, found: tuple[Run, Glimpse]) -> None:
+        if found[0] is self._session.run:
+            self._session.keep_glimpse(found[1])
+        self.invalidate()
+
+    def _draw_gates(self, run: Run, now: Glimpse) -> None:
+        cell = run.model.cell
+        self._gates.set_message("" if now.gates else tr("This needs the model's text."))
+        while len(self.plots) < len(now.gates):
+            self.plots.append(Plot("", "" if self.plots else tr("share of values"), whole_x=False))
+            self.plots[-1].setMinimumWidth(px(60))
+            self.plots[-1].y_axis.setVisible(len(self.plots) == 1)
+            self._plots_row.addWidget(self.plots[-1], 10 if len(self.plots) > 1 else 14)
+        top = np.ceil(10 * max((shares.max() for shares in now.gates.values()), default=1)) / 10
+        for plot in self.plots[len(now.gates) :]:
+            plot.hide()
+        for plot, gate in zip(self.plots[: len(now.gates)], cell.gates, strict=False):
+            width, tint = (1 - gate.low) / BINS, colours().signal(cell, gate.name)
+            plot.bars(
+                "shares",
+                gate.low + width * (np.arange(BINS) + 0.5),
+                now.gates[gate.name],
+                tint,
+                width * 0.9,
+                tr("share of values"),
+            )
+            plot.x_axis.set_title(gate.name, tint)
+            plot.set_range((gate.low - width, 1 + width), (0, top))
+            plot.show()
+
+    def _draw_samples(self, run: Run, seen: list[Glimpse]) -> None:
+        rows, theme = [], colours()
+        small = f"color: {theme.muted}; font-size: {px(11)}px; padding-right: {px(8)}px"
+        margin = f"<td align=right style='{small}; white-space: nowrap'>"
+        for age, each in enumerate(reversed(seen[-8:])):
+            tokens = [run.material.vocabulary[token] for token in each.sample]
+            text = "".join(pieces(tokens, run.material.tokenizer)).strip().replace("\n", " ↵ ")
+            look = f"color: {theme.muted}; font-size: {px(12)}px" if age else f"font-size: {px(14)}px"
+            shown = escape(text[: 100 if age else None])
+            rows.append(f"<tr>{margin}{each.iteration:,}</td><td style='{look}'>{shown}</td></tr>")
+        heading = f"<tr>{margin}{tr('iteration')}</td></tr>"
+        self._text.setHtml(f"<table cellspacing={px(3)}>{heading}{''.join(rows)}</table>")

@@ -1,0 +1,18 @@
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import px
+from lstmgui.ui.train.controls import Controls
+from lstmgui.ui.train.curves import LossCurves, NormCurves
+from lstmgui.ui.train.glimpses import Glimpses
+from lstmgui.ui.widgets.controls import column, row
+
+
+class Workspace(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        loss, norms, glimpses = LossCurves(context), NormCurves(context), Glimpses(context)
+        for panel in (loss, norms, glimpses):
+            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            panel.setMinimumSize(px(300), px(160))
+        self.setLayout(column(Controls(context), (row((loss, 11), (norms, 9)), 3), (glimpses, 2)))
