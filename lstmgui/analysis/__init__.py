@@ -1,0 +1,1 @@
+"""Experiments on models: comparing runs, and looking at what single units do."""

@@ -1,0 +1,74 @@
+"""What is measured on each run of a comparison, beside its curves."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TypeVar
+
+import numpy as np
+
+from lstmgui.nn import unroll
+from lstmgui.nn.functions import Array
+from lstmgui.nn.model import Batch
+from lstmgui.progress import Report, unwatched
+from lstmgui.stepping.flow import by_distance
+from lstmgui.stepping.trace import record
+from lstmgui.training.evaluation import uniform_loss
+from lstmgui.training.memory import check_memory
+from lstmgui.training.run import Run
+
+Measure = TypeVar("Measure")
+EPISODES = 5
+
+
+def for_each(measure: Callable[[Run, Report], Measure], runs: Sequence[Run], report: Report) -> list[Measure]:
+    def part(index: int) -> Report:
+        return lambda share: report((index + share) / len(runs))
+
+    return [measure(run, part(index)) for index, run in enumerate(runs)]
+
+
+def gradient_by_distance(run: Run, report: Report = unwatched) -> Array:
+    """On the run's next batch."""
+    check_memory(run.settings, len(run.material.vocabulary), stepping=True)
+    trace = record(run, report=lambda share: report(share / 2))
+    with np.errstate(all="ignore"):
+        return by_distance(trace, lambda share: report((1 + share) / 2))
+
+
+def is_task(run: Run) -> bool:
+    corpus = run.material.corpus
+    return corpus is not None and corpus.answers is not None
+
+
+@dataclass(frozen=True, eq=False)
+class Answers:
+    """Episodes of a task, a row each."""
+
+    truth: Array
+    asked: Array  # True at the answers
+    given: Array  # the truth, with the model's likeliest token in place of each answer
+
+
+def task_answers(run: Run, report: Report = unwatched) -> Answers:
+    """A task trains its answers alone, so these say more than text that the model writes freely."""
+    stream = run.streams[1] or run.streams[0]
+    T = min(stream.period if stream.period > 1 else run.settings.T, stream.pairs)
+    N = min(EPISODES, stream.pairs // T)
+    batch = Batch(*stream.batch(N, T, 0))
+    assert batch.scored is not None
+    report(0)
+    with np.errstate(all="ignore"):
+        steps, _ = unroll.forward(run.model, batch, run.model.zero_state(N))
+    guesses = np.where(batch.scored, np.stack([s.scores.argmax(axis=1) for s in steps], axis=1), batch.ts)
+    first = batch.xs[:, :1]
+    return Answers(
+        np.hstack((first, batch.ts)), np.pad(batch.scored, ((0, 0), (1, 0))), np.hstack((first, guesses))
+    )
+
+
+def loss_ceiling(curves: Sequence[Array], V: int) -> float:
+    """The top of a loss plot, where one run that blows up must not flatten the others."""
+    chance = uniform_loss(V) or 1.0
+    highest = max((float(curve.max()) for curve in curves if len(curve)), default=chance)
+    return min(highest if math.isfinite(highest) and highest > 0 else chance, 4 * chance)

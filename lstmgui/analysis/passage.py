@@ -1,0 +1,88 @@
+"""A short text in a model's own tokens, for the model to read while its units are watched."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.generation import Generator, Sampling
+from lstmgui.i18n import tr
+from lstmgui.nn.functions import Array
+from lstmgui.progress import Report, unwatched
+from lstmgui.text.tasks import task_named
+from lstmgui.text.tokenizers import LONGEST_WORD, encode_prompt, line_end, pieces
+from lstmgui.training.run import Run
+
+MAX_TOKENS = 2000
+SAMPLING = Sampling(temperature=0.7)
+OPENING = 30  # tokens that come before the one picked at first
+
+
+@dataclass(frozen=True, eq=False)
+class Passage:
+    ids: Array
+    pieces: tuple[str, ...]  # each token as running text has it
+    starts: tuple[int, ...]  # the tokens that are read from a zero state
+    task: bool = False
+    unknown: tuple[str, ...] = ()  # typed tokens that the vocabulary lacks
+    first_pick: int = 0  # a token whose prediction is worth a look
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+
+def passage_of(run: Run, ids: Sequence[int], unknown: Sequence[str] = (), pick: int = OPENING) -> Passage:
+    material = run.material
+    written = pieces((material.vocabulary[token] for token in ids), material.tokenizer)
+    task = task_named(material.text.name) is not None
+    # Such a model has only ever met an episode from a zero state.
+    episodes = written[:-1] if task and not run.settings.stateful else []
+    starts = (0, *(place + 1 for place, piece in enumerate(episodes) if piece == "\n"))
+    return Passage(np.array(ids, int), tuple(written), starts, task, tuple(unknown), min(pick, len(ids) - 1))
+
+
+def _usual_length(run: Run) -> int:
+    return 1000 if run.material.tokenizer == "char" else 400
+
+
+def from_corpus(run: Run, number: int = 0) -> Passage:
+    """The corpus's `number`th stretch, from the start of a line where one is near."""
+    corpus, length = run.material.corpus, _usual_length(run)
+    assert corpus is not None
+    start = number % max(1, len(corpus.ids) // length) * length
+    ends = np.flatnonzero(
+        corpus.ids[start : start + length // 2] == corpus.vocabulary.id_of(line_end(run.material.tokenizer))
+    )
+    start += int(ends[0]) + 1 if start and len(ends) else 0
+    asked = (
+        [] if corpus.answers is None else np.flatnonzero(corpus.answers[start + 1 : start + length]).tolist()
+    )
+    return passage_of(run, corpus.ids[start : start + length].tolist(), pick=asked[0] if asked else OPENING)
+
+
+def generated(run: Run, seed: int = 0, report: Report = unwatched) -> Passage:
+    generator, length, ids = Generator(run.model, run.material.vocabulary, [], seed), _usual_length(run), []
+    for place in range(length):
+        report(place / length)
+        ids.append(generator.draw(SAMPLING).token)
+    return passage_of(run, ids)
+
+
+def typed(run: Run, text: str) -> Passage:
+    too_long = UserError(
+        tr(
+            "This text has more than {limit} tokens, the most that Neurons reads. Shorten it.",
+            limit=f"{MAX_TOKENS:,}",
+        )
+    )
+    if len(text) > MAX_TOKENS * LONGEST_WORD:
+        raise too_long
+    ids, unknown = encode_prompt(text, run.material.tokenizer, run.material.vocabulary)
+    if len(ids) > MAX_TOKENS:
+        raise too_long
+    if unknown and not ids:
+        raise UserError(tr("The model knows none of these tokens. Type text like that which it learnt from."))
+    if not ids:
+        raise UserError(tr("Type or paste a text above, and the model reads it as you go."))
+    return passage_of(run, ids, unknown, pick=len(ids) - 1)

@@ -1,0 +1,66 @@
+"""What each unit does as a model reads a passage."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from lstmgui.analysis.passage import Passage
+from lstmgui.nn import unroll
+from lstmgui.nn.cells.cell import Cell, Gate
+from lstmgui.nn.functions import Array
+from lstmgui.nn.model import Model
+from lstmgui.progress import Report, unwatched
+
+MARGIN = 0.1  # a gate this near an end of its range is saturated
+
+
+@dataclass(frozen=True, eq=False)
+class Activity:
+    model: Model
+    passage: Passage
+    signals: dict[str, Array]  # (L,H) each gate and state, once each token has been read
+
+
+def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity:
+    L = len(passage)
+    signals = {name: np.empty((L, model.sizes["H"]), model.dtype) for name in model.cell.signals}
+    with np.errstate(all="ignore"):
+        for start, end in pairwise((*passage.starts, L)):
+            for t, s in enumerate(
+                unroll.recur(model, passage.ids[None, start:end], model.zero_state(1)), start
+            ):
+                report(t / L)
+                for name, values in signals.items():
+                    values[t] = s[name][0]
+    return Activity(model, passage, signals)
+
+
+def correlations(values: Array, feature: Array) -> Array:
+    """(H,) Pearson's r between each column of values (L,H) and the feature; NaN where either never varies."""
+    with np.errstate(all="ignore"):
+        units, wanted = values - values.mean(axis=0, dtype=np.float64), feature - feature.mean()
+        r = wanted @ units / (np.linalg.norm(units, axis=0) * np.linalg.norm(wanted))
+        return np.where(np.ptp(values, axis=0) > 0, np.clip(r, -1, 1), np.nan)
+
+
+def ranking(values: Array, feature: Array) -> list[tuple[int, float]]:
+    """(unit, r), the closest trackers first, whichever their sign."""
+    r = correlations(values, feature)
+    order = np.argsort(-np.abs(r), kind="stable")
+    return [(int(unit), float(r[unit])) for unit in order if not np.isnan(r[unit])]
+
+
+def saturating_gates(cell: Cell) -> tuple[Gate, ...]:
+    """The sigmoid gates or, in a cell that has none, its tanh."""
+    return tuple(gate for gate in cell.gates if gate.low == 0) or cell.gates
+
+
+def thresholds(gate: Gate) -> tuple[float, float]:
+    return gate.low + MARGIN, 1 - MARGIN
+
+
+def saturation(values: Array, gate: Gate) -> tuple[Array, Array]:
+    """For each unit, the share of the tokens at which it is near the bottom, and near the top."""
+    low, high = thresholds(gate)
+    return (values < low).mean(axis=0), (values > high).mean(axis=0)

@@ -1,0 +1,85 @@
+"""The settings of runs that are compared: what differs, what that means, and ready-made set-ups."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, fields, replace
+from typing import Any
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import mark, tr
+from lstmgui.nn.cells import CELLS
+from lstmgui.training.material import Material
+from lstmgui.training.memory import check_memory
+from lstmgui.training.presets import rate_for
+from lstmgui.training.run import check_setup
+from lstmgui.training.settings import Settings
+
+FEWEST_RUNS, MOST_RUNS = 2, 4
+
+
+@dataclass(frozen=True)
+class SetUp:
+    title: str
+    description: str
+    changes: Callable[[Settings], list[dict[str, Any]]]  # for each run, to the settings that they share
+
+
+def _forget_biases(base: Settings) -> list[dict[str, Any]]:
+    gated = {} if CELLS[base.cell].keep_gate else {"cell": "lstm"}
+    return [{**gated, "forget_bias": bias} for bias in (0.0, 1.0, 3.0)]
+
+
+SET_UPS = {
+    "cells": SetUp(
+        mark("RNN / LSTM / GRU"),
+        mark("The three cells, with everything else the same."),
+        lambda base: [{"cell": cell} for cell in ("rnn", "lstm", "gru")],
+    ),
+    "forget-bias": SetUp(
+        mark("Forget bias"),
+        mark("A forget bias of 0, 1 and 3. It matters most on the recall task."),
+        _forget_biases,
+    ),
+    "clip": SetUp(
+        mark("Clipping"),
+        mark("SGD at the high rate of the book's chapter 6, with clipping and without."),
+        lambda base: [{"optimizer": "sgd", "lr": 20.0, "clip": clip} for clip in (0.25, 0.0)],
+    ),
+    "rates": SetUp(
+        mark("Learning rate"),
+        mark("The usual rate for the optimiser, a tenth of it, and ten times it."),
+        lambda base: [{"lr": round(rate_for(base.optimizer) * factor, 6)} for factor in (0.1, 1, 10)],
+    ),
+}
+
+
+def changed(base: Settings, changes: Sequence[dict[str, Any]]) -> tuple[Settings, ...]:
+    return tuple(replace(base, **each) for each in changes)
+
+
+def differences(variants: Sequence[Settings]) -> tuple[str, ...]:
+    """The names of the settings that are not the same in all."""
+    names = (field.name for field in fields(Settings))
+    return tuple(name for name in names if len({getattr(each, name) for each in variants}) > 1)
+
+
+def has_effect(name: str, settings: Settings, material: Material) -> bool:
+    if name == "forget_bias":
+        return CELLS[settings.cell].keep_gate is not None
+    return name != "valid_fraction" or material.held_out_text is None
+
+
+def same_batches(variants: Sequence[Settings], material: Material) -> bool:
+    differing = {"N", "T", "valid_fraction"}.intersection(differences(variants))
+    return not any(has_effect(name, variants[0], material) for name in differing)
+
+
+def check_variants(material: Material, variants: Sequence[Settings]) -> None:
+    if not FEWEST_RUNS <= len(variants) <= MOST_RUNS:
+        raise UserError(tr("A comparison has two to four runs."))
+    if material.corpus is None:
+        raise UserError(
+            tr("This model came without its text, {name}. Open that text to go on.", name=material.text.name)
+        )
+    for settings in variants:
+        check_setup(settings, material)
+        check_memory(settings, len(material.vocabulary), runs=len(variants))

@@ -1,0 +1,1 @@
+"""The Compare workspace: runs that differ in a setting, trained together."""

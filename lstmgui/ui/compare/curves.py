@@ -1,0 +1,75 @@
+"""The training and held-out curves of every run on one plot."""
+
+from lstmgui.analysis.measures import loss_ceiling
+from lstmgui.i18n import tr
+from lstmgui.training.history import thinned
+from lstmgui.ui.compare.comparison import Comparison
+from lstmgui.ui.compare.labels import run_colour, run_key
+from lstmgui.ui.theme import colours
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import column, label
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.panel import Panel
+from lstmgui.ui.widgets.plot import DASHED, Plot
+
+POINTS = 80
+
+
+class RunsFigure(Panel):
+    """A plot with a curve for each run, and their key under it."""
+
+    def __init__(self, comparison: Comparison, name: str, title: str, plot: Plot, tip: str) -> None:
+        super().__init__(comparison.changed)
+        self._comparison, self.plot = comparison, plot
+        self.figure = Figure(name, title, plot, tip=tip)
+        self._keys = label(size=11, muted=True, rich=True, wrap=True)
+        self._keys.setIndent(4)
+        self.figure.layout().addWidget(self._keys)  # type: ignore[union-attr]
+        self.setLayout(column(self.figure))
+
+    def set_message(self, text: str) -> None:
+        self.figure.set_message(text)
+        labels = (each.replace(" ", "\u00a0") for each in self._comparison.labels)
+        self._keys.setText("&nbsp; ".join(run_key(index, each) for index, each in enumerate(labels)))
+        self._keys.setVisible(not text)
+
+
+class Curves(RunsFigure):
+    def __init__(self, comparison: Comparison, quantity: str) -> None:
+        """`quantity` is "loss" or "accuracy"."""
+        self._quantity = quantity
+        title, y_title = (
+            (tr("Loss"), tr("loss")) if quantity == "loss" else (tr("Accuracy"), tr("share right"))
+        )
+        tip = tr("Each point of a solid line is the mean over a stretch of iterations.")
+        super().__init__(comparison, f"compare.{quantity}", title, Plot(tr("iteration"), y_title), tip)
+
+    def refresh(self) -> None:
+        runs, labels, plot = self._comparison.runs, self._comparison.labels, self.plot
+        last = max((run.iteration for run in runs), default=0)
+        plot.clear_items()
+        self.figure.set_legend()
+        if not last:
+            waiting = (
+                tr("Starting…") if self._comparison.running else tr("Press Train all to draw the curves.")
+            )
+            self.set_message(waiting)
+            return
+        self.set_message("")
+        for index, run in enumerate(runs):
+            history, held_out, colour = run.state.history, run.state.held_out, run_colour(index)
+            x, y = thinned(history["iteration"], history[self._quantity], POINTS)
+            plot.curve(f"training.{index}", x, y, colour, dots=len(x) == 1, title=labels[index])
+            x, y = thinned(held_out["iteration"], held_out[self._quantity], POINTS)
+            title = f"{labels[index]} ({tr('held-out')})"
+            plot.curve(f"held-out.{index}", x, y, colour, 1.4, DASHED, dots=len(x) == 1, title=title)
+        keys = [rich.key(tr("training"), colours().muted)]
+        if any(len(run.state.held_out) for run in runs):
+            keys.append(rich.key(tr("held-out"), colours().muted, "╍"))
+        curves, top = [y for _, y in plot.data.values()], 1.0
+        if self._quantity == "loss":
+            top = loss_ceiling(curves, len(runs[0].material.vocabulary))
+            if any((y > top).any() for y in curves):
+                keys.append(tr("↑ some losses are off the scale"))
+        self.figure.set_legend(*keys)
+        plot.set_range((0, last), (0, 1.05 * top))

@@ -1,0 +1,51 @@
+"""Naming and colouring the runs of a comparison."""
+
+from collections.abc import Sequence
+from html import escape
+
+from lstmgui.analysis.variants import differences, has_effect
+from lstmgui.i18n import tr
+from lstmgui.nn.cells import CELLS
+from lstmgui.training.material import Material
+from lstmgui.training.settings import Settings
+from lstmgui.ui.sidebar.fields import FIELDS
+from lstmgui.ui.theme import colours
+from lstmgui.ui.widgets import rich
+
+
+def setting_text(name: str, settings: Settings) -> str:
+    value = getattr(settings, name)
+    if name == "cell":
+        return tr(CELLS[value].title)
+    if name == "optimizer":
+        return {"adam": "Adam", "sgd": "SGD"}[value]
+    if name == "dtype":
+        return str(value)
+    if name == "init":
+        return tr("The book's initial weights") if value == "book" else tr("Default initial weights")
+    if name == "stateful":
+        return tr("Stateful") if value else tr("Not stateful")
+    if name == "clip" and not value:
+        return tr("No clipping")
+    return f"{name}={value}" if len(name) == 1 else f"{tr(FIELDS[name].title)} {value:.10g}"
+
+
+def run_labels(variants: Sequence[Settings], material: Material) -> list[str]:
+    """By what differs; runs that this does not tell apart are numbered."""
+    names = differences(variants)
+    labels = [
+        ", ".join(setting_text(name, each) for name in names if has_effect(name, each, material))
+        for each in variants
+    ]
+    return [
+        text if text and labels.count(text) == 1 else f"{tr('Run {number}', number=number)}  {text}".strip()
+        for number, text in enumerate(labels, 1)
+    ]
+
+
+def run_colour(index: int) -> str:
+    return colours().series[index]
+
+
+def run_key(index: int, text: str) -> str:
+    return rich.key(escape(text), run_colour(index), "●")

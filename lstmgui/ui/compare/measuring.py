@@ -1,0 +1,56 @@
+"""Measuring the runs beside the window, and only now and then while they train."""
+
+import time
+from collections.abc import Callable
+from typing import Any
+
+from PySide6.QtCore import QObject
+
+from lstmgui.analysis.measures import for_each
+from lstmgui.errors import UserError
+from lstmgui.progress import Report
+from lstmgui.training.run import Run
+from lstmgui.ui.compare.comparison import Comparison
+from lstmgui.ui.state.work import Lane, Work
+from lstmgui.ui.widgets.panel import Panel
+
+REST_SECONDS = 1.0
+REST_FACTOR = 5  # rest this many times as long as the measuring took
+
+
+class Measuring(QObject):
+    def __init__(
+        self, comparison: Comparison, work: Work, measure: Callable[[Run, Report], Any], panel: Panel
+    ) -> None:
+        super().__init__(panel)
+        self._comparison, self._measure, self._panel = comparison, measure, panel
+        self._lane = Lane(work, self)
+        self._bench: object = None
+        self._asked: tuple[Run, ...] = ()
+        self._began = self._due = 0.0
+        self.results: list[Any] = []  # one for each run, or none yet
+        self.iteration, self.problem = 0, ""
+
+    def keep_up(self) -> None:
+        """Call from the panel's `refresh`; the panel is invalidated when there are new results."""
+        comparison, runs, measure = self._comparison, self._comparison.runs, self._measure
+        if comparison.bench is not self._bench:
+            self._lane.cancel()
+            self._bench, self._asked, self.results, self.problem, self._due = comparison.bench, (), [], "", 0
+        resting = comparison.running and (self._lane.busy or time.monotonic() < self._due)
+        if runs and runs is not self._asked and not resting:
+            self._asked, self._began = runs, time.monotonic()
+            self._lane.start(
+                lambda report: for_each(measure, runs, report), self._take, failed=self._fail, patience=0
+            )
+
+    def _take(self, results: list[Any]) -> None:
+        now = time.monotonic()
+        self._due = now + max(REST_SECONDS, REST_FACTOR * (now - self._began))
+        self.results, self.problem = results, ""
+        self.iteration = max(run.iteration for run in self._asked)
+        self._panel.invalidate()
+
+    def _fail(self, error: UserError) -> None:
+        self.results, self.problem = [], str(error)
+        self._panel.invalidate()

@@ -1,0 +1,168 @@
+"""A column for each run and a row for each setting that they do not share."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QSizePolicy, QWidget
+
+from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS, has_effect
+from lstmgui.i18n import tr
+from lstmgui.training.presets import rate_for
+from lstmgui.training.run import Run
+from lstmgui.ui.compare.comparison import Changes, Comparison
+from lstmgui.ui.compare.labels import run_key
+from lstmgui.ui.sidebar.fields import FIELDS, make_input, read_input, show_setting
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import Choice, button, card, holding, label, named, row
+from lstmgui.ui.widgets.panel import Panel
+
+# Asks before it discards training; its second argument puts the form back meanwhile.
+Propose = Callable[[Changes, Callable[[], object]], None]
+
+
+def _cross(name: str, accessible: str, clicked: Callable[[], object]) -> QWidget:
+    made = named(button(name, "×", clicked, look="quiet"), name, accessible, accessible)
+    made.setStyleSheet("padding: 0 5px")
+    return made
+
+
+class _Column:
+    def __init__(self, index: int, remove: Callable[[], object], show: Callable[[], object]) -> None:
+        self.title = label(size=13, bold=True, rich=True, wrap=True)
+        self.remove = _cross(f"compare.remove.{index}", tr("Remove run {number}", number=index + 1), remove)
+        self.inputs = {name: make_input(name, f"compare.{index}") for name in FIELDS}
+        self.status = label(size=11, muted=True, rich=True, wrap=True)
+        named(self.status, f"compare.status.{index}", tr("Run {number}", number=index + 1))
+        self.open = button(f"compare.open.{index}", tr("Step through"), show)
+        opens = tr("Open run {number} in the stepper. Your own run is kept.", number=index + 1)
+        named(self.open, self.open.objectName(), opens, opens).setStyleSheet("padding: 2px 6px")
+        self.head = holding(row((self.title, 1), self.remove, spacing=0))
+        self.foot = holding(row((self.status, 1), self.open, spacing=2))
+        for widget in (self.head, *self.inputs.values(), self.foot):
+            widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+
+
+class RunsCard(Panel):
+    def __init__(self, comparison: Comparison, propose: Propose) -> None:
+        super().__init__(comparison.changed)
+        self._comparison, self._propose = comparison, propose
+        self._filled: object = None
+        self._add = button("compare.add", tr("Add a run"), self._add_run)
+        self._add.setStyleSheet("padding: 2px 6px")
+        self._vary = Choice("compare.vary", tr("Vary another setting"), {})
+        self._vary.activated.connect(self._add_setting)
+        self._grid = grid = QGridLayout()
+        grid.setContentsMargins(px(8), px(5), px(8), px(5))
+        grid.setHorizontalSpacing(px(14))
+        grid.setVerticalSpacing(px(3))
+        self.setLayout(row(card(grid)))
+        named(self, "compare.runs", tr("The runs"))
+        foot = len(FIELDS) + 1
+        grid.addWidget(self._add, 0, 0)
+        grid.addWidget(self._vary, foot, 0)
+        self._captions = {}
+        for line, (name, field) in enumerate(FIELDS.items(), 1):
+            share = tr("Stop varying: {setting}", setting=tr(field.title))
+            title = (
+                f"<b>{rich.dimension(name)}</b>&nbsp; {tr(field.title)}"
+                if len(name) == 1
+                else tr(field.title)
+            )
+            cross = _cross(f"compare.share.{name}", share, partial(self._share, name))
+            self._captions[name] = holding(row((label(title, 12, rich=True), 1), cross, spacing=0))
+            grid.addWidget(self._captions[name], line, 0)
+        self._columns = []
+        for index in range(MOST_RUNS):
+            column = _Column(index, partial(self._remove, index), partial(comparison.open_in_stepper, index))
+            self._columns.append(column)
+            for line, part in enumerate((column.head, *column.inputs.values(), column.foot)):
+                grid.addWidget(part, line, index + 1)
+            for name, widget in column.inputs.items():
+                widget.setAccessibleName(f"{tr('Run {number}', number=index + 1)}: {widget.accessibleName()}")
+                widget.setProperty("place", [index, name])
+                if isinstance(widget, QAbstractSpinBox):
+                    widget.setKeyboardTracking(False)
+                    widget.valueChanged.connect(self._edit)
+                else:
+                    (widget.activated if isinstance(widget, Choice) else widget.clicked).connect(self._edit)
+
+    def refresh(self) -> None:
+        bench = self._comparison.bench
+        if self._filled is not bench:  # training must not disturb what is being typed
+            self._fill()
+        for index, column in enumerate(self._columns):
+            run = bench.runs[index] if index < len(bench.runs) else None
+            column.open.setEnabled(run is not None)
+            column.status.setText(_status(run, index in bench.overflowed) if run else "")
+
+    def _fill(self) -> None:
+        self._filled = bench = self._comparison.bench
+        if bench.material is None:
+            return
+        varied, count, labels = bench.changes[0], len(bench.variants), self._comparison.labels
+        self._add.setEnabled(count < MOST_RUNS)
+        others = {name: tr(field.title) for name, field in FIELDS.items() if name not in varied}
+        self._vary.set_options({"": tr("Also vary…"), **others})
+        self._vary.show_value("")
+        for name, caption in self._captions.items():
+            caption.setVisible(name in varied)
+        for index, column in enumerate(self._columns):
+            used = index < count
+            self._grid.setColumnStretch(index + 1, int(used))
+            column.head.setVisible(used)
+            column.foot.setVisible(used)
+            column.remove.setVisible(count > FEWEST_RUNS)
+            column.title.setText(run_key(index, labels[index]) if used else "")
+            for name, widget in column.inputs.items():
+                widget.setVisible(used and name in varied)
+                if used and name in varied:
+                    show_setting(widget, bench.variants[index], name)
+                    widget.setEnabled(has_effect(name, bench.variants[index], bench.material))
+
+    def _with(self, *names: str) -> Changes:
+        """A copy of the changes, with a row for each of these settings too."""
+        bench = self._comparison.bench
+        names = (*bench.changes[0], *names)
+        return [{name: getattr(each, name) for name in names} for each in bench.variants]
+
+    def _edit(self) -> None:
+        index, name = self.sender().property("place")
+        value = read_input(self._columns[index].inputs[name])
+        if value == self._comparison.bench.changes[index].get(name):
+            return
+        changes = self._with("lr") if name == "optimizer" else self._with()
+        changes[index][name] = value
+        if name == "optimizer":
+            changes[index]["lr"] = rate_for(str(value))
+        self._propose(changes, self._fill)
+
+    def _add_setting(self) -> None:
+        if name := self._vary.value():  # no run changes, so there is nothing to discard
+            self._comparison.bench.changes = self._with(name)
+            self._fill()
+
+    def _share(self, name: str) -> None:
+        # A rate that suited one optimiser would wreck the other.
+        gone = {name, "lr"} if name == "optimizer" else {name}
+        changes = [{key: value for key, value in each.items() if key not in gone} for each in self._with()]
+        self._propose(changes, self._fill)
+
+    def _add_run(self) -> None:
+        changes = self._with()
+        self._propose([*changes, dict(changes[-1])], self._fill)
+
+    def _remove(self, index: int) -> None:
+        self._propose([each for place, each in enumerate(self._with()) if place != index], self._fill)
+
+
+def _status(run: Run, overflowed: bool) -> str:
+    if overflowed:
+        return rich.coloured(tr("Overflowed after iteration {k}", k=f"{run.iteration:,}"), colours().bad)
+    loss, held_out = run.state.history.recent("loss"), run.state.held_out.recent("loss", 1)
+    if loss is None:
+        return tr("Untrained")
+    parts = [tr("loss {value}", value=f"{loss:.3g}")]
+    if held_out is not None:
+        parts.append(tr("held-out {value}", value=f"{held_out:.3g}"))
+    return " · ".join(part.replace(" ", "&nbsp;") for part in parts)

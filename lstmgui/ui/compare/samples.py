@@ -1,0 +1,91 @@
+"""What each run writes or, in a task, what it answers."""
+
+from html import escape
+
+from PySide6.QtWidgets import QSizePolicy, QTextEdit
+
+from lstmgui.analysis.measures import Answers, is_task, task_answers
+from lstmgui.analysis.variants import MOST_RUNS
+from lstmgui.i18n import tr
+from lstmgui.text.tokenizers import pieces
+from lstmgui.text.vocabulary import Vocabulary
+from lstmgui.training.glimpse import SAMPLING
+from lstmgui.training.run import Run
+from lstmgui.ui.compare.comparison import Comparison
+from lstmgui.ui.compare.labels import run_colour, run_key
+from lstmgui.ui.compare.measuring import Measuring
+from lstmgui.ui.state.work import Work
+from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import column, holding, named, row
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.panel import Panel
+
+
+class Samples(Panel):
+    def __init__(self, comparison: Comparison, work: Work) -> None:
+        super().__init__(comparison.changed)
+        self._comparison = comparison
+        self._answers = Measuring(comparison, work, task_answers, self)
+        self._boxes = [QTextEdit(readOnly=True, tabChangesFocus=True) for _ in range(MOST_RUNS)]
+        self._shown = [""] * MOST_RUNS
+        for index, box in enumerate(self._boxes):
+            named(box, f"compare.sample.{index}", tr("Sample of run {number}", number=index + 1))
+            box.setFont(font(13))
+            box.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            box.setStyleSheet(
+                f"QTextEdit {{ border: none; border-left: {px(3)}px solid {run_colour(index)};"
+                f" border-radius: 0 }} QTextEdit:focus {{ background: {colours().sunken} }}"
+            )
+        body = holding(row(*((box, 1) for box in self._boxes), spacing=8, margin=3))
+        self._figure = Figure("compare.samples", tr("Samples"), body)
+        self.setMinimumHeight(px(100))
+        self.setLayout(column(self._figure))
+
+    def refresh(self) -> None:
+        runs, glimpses = self._comparison.runs, self._comparison.bench.glimpses
+        if runs and is_task(runs[0]):
+            self._answers.keep_up()
+            texts = [_answered(each, runs[0].material.vocabulary) for each in self._answers.results]
+            legend = (
+                rich.key(tr("right answer"), colours().good, "✓"),
+                rich.key(tr("wrong answer"), colours().bad, "✗"),
+            )
+        else:
+            texts = [_written(glimpses[index].sample, run) for index, run in enumerate(runs) if glimpses]
+            legend = (tr("temperature {value}", value=SAMPLING.temperature), "· " + tr("same random numbers"))
+        self._figure.set_legend(*(legend if texts else ()))
+        self._figure.set_message("" if texts else tr("What each run writes appears here as it trains."))
+        labels = self._comparison.labels
+        for index, box in enumerate(self._boxes):
+            box.setVisible(index < len(texts))
+            html = f"<b>{run_key(index, labels[index])}</b>{texts[index]}" if index < len(texts) else ""
+            if html != self._shown[index]:
+                self._shown[index] = html
+                box.setHtml(html)
+
+
+def _written(sample: list[int], run: Run) -> str:
+    if not sample:
+        return (
+            f"<div>{rich.coloured(tr('Its weights are too large to write anything.'), colours().bad)}</div>"
+        )
+    text = "".join(pieces((run.material.vocabulary[token] for token in sample), run.material.tokenizer))
+    return "<div>" + escape(text).replace("\n", rich.coloured("↵", colours().muted) + " ") + "</div>"
+
+
+def _answered(answers: Answers, vocabulary: Vocabulary) -> str:
+    lines = []
+    for truth, asked, given in zip(answers.truth, answers.asked, answers.given, strict=True):
+        line = ""
+        for wanted, is_answer, token in zip(truth, asked, given, strict=True):
+            if is_answer:
+                colour, sign = (colours().good, "✓") if token == wanted else (colours().bad, "✗")
+                line += rich.coloured(f"<b>{rich.token(vocabulary[token])}{sign}</b>", colour)
+            elif vocabulary[token] == "\n":
+                break
+            else:
+                line += rich.token(vocabulary[token])
+        lines.append(line)
+    families = ", ".join(f"'{family}'" for family in font(mono=True).families())
+    return f'<div style="font-family: {families}">{"<br>".join(lines)}</div>'

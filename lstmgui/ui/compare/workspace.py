@@ -1,0 +1,122 @@
+"""Compare: set the runs up at the top, and watch them side by side below."""
+
+from collections.abc import Callable
+from functools import partial
+
+from lstmgui.analysis.measures import is_task
+from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences, same_batches
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.ui.compare.comparison import Changes, Comparison
+from lstmgui.ui.compare.curves import Curves
+from lstmgui.ui.compare.distance import Distance
+from lstmgui.ui.compare.labels import setting_text
+from lstmgui.ui.compare.runs_card import RunsCard
+from lstmgui.ui.compare.samples import Samples
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import px
+from lstmgui.ui.widgets import dialogs
+from lstmgui.ui.widgets.controls import Whole, button, column, label, named, problem_label, row
+from lstmgui.ui.widgets.panel import Panel
+
+SUMMARISED = ("cell", "N", "T", "E", "H", "optimizer", "lr")
+
+
+class Workspace(Panel):
+    def __init__(self, context: Context) -> None:
+        self._comparison = comparison = context.shared(Comparison)
+        super().__init__(comparison.changed, context.session.changed)
+        self._train = button("compare.train", tr("Train all"), comparison.toggle, look="primary")
+        self._train.setMinimumWidth(px(92))
+        self._count = Whole(
+            "compare.count", tr("Iterations to train"), 0, 1_000_000, tr("Iterations to train"), "∞"
+        )
+        self._count.setSingleStep(100)
+        self._count.valueChanged.connect(self._set_count)
+        self._clear = button(
+            "compare.clear",
+            tr("Start again"),
+            self._start_again,
+            tr("Discard the training and take new weights."),
+        )
+        set_ups = [
+            button(f"compare.set-up.{key}", tr(each.title), partial(self._set_up, key), tr(each.description))
+            for key, each in SET_UPS.items()
+        ]
+        self._summary = named(
+            label(size=11, muted=True, wrap=True), "compare.summary", tr("What the runs share")
+        )
+        self._problem = named(problem_label(), "compare.problem", tr("Why the runs cannot train"))
+        self._accuracy = Curves(comparison, "accuracy")
+        bar = row(
+            label(tr("Try:"), 12, muted=True),
+            *set_ups,
+            None,
+            label(tr("Iterations"), 12, muted=True),
+            self._count,
+            self._train,
+            self._clear,
+            spacing=4,
+        )
+        plots = row(
+            (Curves(comparison, "loss"), 1), (self._accuracy, 1), (Distance(comparison, context.work), 1)
+        )
+        runs = column(RunsCard(comparison, self._propose), self._summary, self._problem, spacing=2)
+        self.setLayout(column(bar, runs, (plots, 2), (Samples(comparison, context.work), 1), spacing=5))
+
+    def refresh(self) -> None:
+        comparison = self._comparison
+        comparison.follow()
+        bench = comparison.bench
+        self._train.setText(tr("Pause") if comparison.running else tr("Train all"))
+        self._train.setAccessibleName(self._train.text())
+        self._train.setEnabled(comparison.running or comparison.can_train)
+        self._clear.setEnabled(comparison.trained or bool(bench.overflowed))
+        self._count.show_value(comparison.count)
+        self._accuracy.setVisible(bool(bench.runs) and is_task(bench.runs[0]))
+        self._problem.setText(bench.problem)
+        self._problem.setVisible(bool(bench.problem))
+        self._summary.setVisible(not bench.problem)
+        self._summary.setText(self._what_is_shared())
+
+    def _what_is_shared(self) -> str:
+        bench = self._comparison.bench
+        if bench.material is None:
+            return ""
+        varied = differences(bench.variants)
+        parts = [setting_text(name, bench.variants[0]) for name in SUMMARISED if name not in varied]
+        if not same_batches(bench.variants, bench.material):
+            fairness = tr("The batches differ, because N, T or the held-out share does.")
+        elif "seed" in varied:
+            fairness = tr("Same batches, different seeds.")
+        else:
+            fairness = tr("Same batches, same seed.")
+        return f"{' · '.join((bench.material.text.name, *parts))}  —  {fairness}"
+
+    def _set_count(self, count: int) -> None:
+        self._comparison.count = count
+
+    def _set_up(self, key: str) -> None:
+        self._propose(SET_UPS[key].changes(self._comparison.shared[1]))
+
+    def _start_again(self) -> None:
+        self._propose(self._comparison.bench.changes)
+
+    def _propose(self, changes: Changes, put_back: Callable[[], object] | None = None) -> None:
+        comparison = self._comparison
+        if not comparison.trained:
+            comparison.vary(changes)
+            return
+        material, base = comparison.shared
+        if put_back:  # the form goes back to the trained runs' settings until the answer is yes
+            put_back()
+        try:
+            check_variants(material, changed(base, changes))
+        except UserError as error:
+            dialogs.tell(self, str(error))
+            return
+        question = tr(
+            "This starts again from new weights, and discards these runs' {k} iterations of training.",
+            k=f"{max((run.iteration for run in comparison.runs), default=0):,}",
+        )
+        dialogs.ask(self, question, {tr("Discard them"): lambda: comparison.vary(changes)})

@@ -1,0 +1,1 @@
+"""The Neurons workspace: what single units do as the model reads a text."""

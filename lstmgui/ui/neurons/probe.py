@@ -1,0 +1,124 @@
+"""The text that the model is reading, its units' activity, and what the learner has picked in it."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from lstmgui.analysis import passage as passages
+from lstmgui.analysis.passage import Passage
+from lstmgui.analysis.units import Activity, read
+from lstmgui.errors import UserError
+from lstmgui.progress import Report
+from lstmgui.text.vocabulary import Vocabulary
+from lstmgui.training.run import Run
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+
+
+class Probe(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._session, self._stepper = context.session, context.stepper
+        self._lane = Lane(context.work, self)
+        self.typed, self.feature = "", "quotes"
+        self.picked = 0  # a place in the passage
+        self.marked: frozenset[int] = frozenset()
+        self.activity: Activity | None = None
+        self.vocabulary: Vocabulary = self._session.run.material.vocabulary  # the activity's
+        self.problem = ""  # why there is no activity
+        self._source, self._signal = "corpus", ""
+        self._stretch = {"corpus": 0, "generated": 0}
+        self._passage: Passage | None = None  # the last that was read
+        self._asked: tuple[object, object] = (None, None)  # which text, and by which model
+        self._text: object = None  # which text `_passage` is
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        return ("corpus", "generated", "typed")[self._session.run.material.corpus is None :]
+
+    @property
+    def source(self) -> str:
+        return self._source if self._source in self.sources else self.sources[0]
+
+    @property
+    def signal(self) -> str:
+        """At first the longest-lived state, which is where a unit is likeliest to track something."""
+        cell = (self.activity or self._session.run).model.cell
+        return self._signal if self._signal in cell.signals else cell.states[-1]
+
+    @property
+    def unit(self) -> int:
+        return min(self._stepper.unit, (self.activity or self._session.run).model.sizes["H"] - 1)
+
+    def choose(
+        self,
+        source: str | None = None,
+        typed: str | None = None,
+        signal: str | None = None,
+        feature: str | None = None,
+        picked: int | None = None,
+        unit: int | None = None,
+    ) -> None:
+        self._source, self._signal = source or self._source, signal or self._signal
+        self.feature = feature or self.feature
+        self.typed = self.typed if typed is None else typed
+        if picked is not None and self.activity:
+            self.picked = max(0, min(picked, len(self.activity.passage) - 1))
+        if unit is not None:
+            self._stepper.pick(unit=unit)
+        self.changed.emit()
+
+    def take_another(self) -> None:
+        """The next stretch of the corpus, or a text generated from the next seed."""
+        self._stretch[self.source] += 1
+        self.changed.emit()
+
+    def toggle_marks(self, places: Iterable[int]) -> None:
+        """Mark these tokens or, if all of them are marked, unmark them."""
+        chosen = frozenset(places)
+        self.marked = self.marked - chosen if chosen <= self.marked else self.marked | chosen
+        self.changed.emit()
+
+    def keep_up(self) -> None:
+        """Read again if the text or the model has changed. Only a view that is on show calls this."""
+        run, source = self._session.run, self.source
+        which = self.typed if source == "typed" else self._stretch[source]
+        writer = self._session.document if source == "generated" else None
+        text = (run.material, run.settings.stateful, source, which, writer)
+        same_text = text == self._asked[0]
+        if same_text and (run.model is self._asked[1] or (self._lane.busy and self._session.training)):
+            return
+        self._asked = (text, run.model)
+        known = self._passage if text == self._text else None
+
+        def job(report: Report) -> Activity:
+            if known:
+                passage = known
+            elif isinstance(which, str):
+                passage = passages.typed(run, which)
+            elif source == "corpus":
+                passage = passages.from_corpus(run, which)
+            else:
+                passage = passages.generated(run, which, report)
+            return read(run.model, passage, report)
+
+        self._lane.start(job, partial(self._take, run, text), failed=self._fail)
+
+    def _take(self, run: Run, text: object, activity: Activity) -> None:
+        old, new = self._passage, activity.passage
+        if new is not old:
+            # Marks last as far as the text is still the same, so typing on loses none.
+            pairs = zip(old.pieces if old else (), new.pieces, strict=False)
+            same = next((place for place, (a, b) in enumerate(pairs) if a != b), len(new))
+            self.marked = frozenset(place for place in self.marked if place < same)
+            self.picked = new.first_pick
+        self.activity, self.vocabulary, self.problem = activity, run.material.vocabulary, ""
+        self._passage, self._text = new, text
+        self.changed.emit()
+
+    def _fail(self, error: UserError) -> None:
+        self.activity, self.problem = None, str(error)
+        self.changed.emit()

@@ -1,0 +1,106 @@
+"""Neurons: a text coloured by one unit, with ways to find a unit worth looking at."""
+
+from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
+
+from lstmgui.analysis.passage import MAX_TOKENS
+from lstmgui.i18n import mark, tr
+from lstmgui.text.vocabulary import visible
+from lstmgui.ui.neurons.probe import Probe
+from lstmgui.ui.neurons.ranking import Ranking
+from lstmgui.ui.neurons.saturation import Saturation
+from lstmgui.ui.neurons.text_panel import TextPanel
+from lstmgui.ui.neurons.token_panels import DependencePanel, NeighboursPanel
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import font, px
+from lstmgui.ui.widgets.controls import Choice, Whole, button, column, label, named, problem_label, row
+from lstmgui.ui.widgets.panel import Panel
+
+SOURCES = {
+    "corpus": mark("From the corpus"),
+    "generated": mark("Written by the model"),
+    "typed": mark("My own text"),
+}
+MOST_UNKNOWN = 8
+
+
+class Workspace(Panel):
+    def __init__(self, context: Context) -> None:
+        self._probe = probe = context.shared(Probe)
+        unit_changed = context.stepper.changed
+        super().__init__(probe.changed, context.session.changed, unit_changed)
+        self._session = context.session
+        self._source = Choice("neurons.source", tr("Text to read"), {})
+        self._another = button("neurons.another", tr("Another text"), probe.take_another)
+        self._signal = Choice("neurons.signal", tr("Colour by"), {})
+        self._unit = Whole("neurons.unit", tr("Unit"), 0, 0, tr("The stepper shows the same unit."))
+        self._editor = named(QPlainTextEdit(probe.typed), "neurons.typed", tr("My own text"))
+        self._editor.setTabChangesFocus(True)
+        self._editor.setPlaceholderText(tr("Type or paste up to {limit} tokens.", limit=f"{MAX_TOKENS:,}"))
+        self._editor.setFont(font(14))
+        self._editor.setFixedHeight(px(56))
+        self._unknown = named(problem_label(), "neurons.unknown", tr("Tokens that the model does not know"))
+        self._source.activated.connect(self._choose_source)
+        self._signal.activated.connect(self._choose_signal)
+        self._unit.valueChanged.connect(self._choose_unit)
+        self._editor.textChanged.connect(self._type)
+        bar = row(
+            label(tr("Text to read"), 12, muted=True),
+            self._source,
+            self._another,
+            None,
+            label(tr("Colour by"), 12, muted=True),
+            self._signal,
+            label(tr("Unit"), 12, muted=True),
+            self._unit,
+        )
+        text, ranking = TextPanel(probe, unit_changed), Ranking(probe, unit_changed)
+        dependence, neighbours = DependencePanel(probe, context.work), NeighboursPanel(probe, context.work)
+        saturation = Saturation(probe, unit_changed)
+        for panel in (
+            text,
+            ranking,
+            dependence,
+            neighbours,
+            saturation,
+        ):  # so that no card jumps with its contents
+            panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            panel.setMinimumSize(px(150), px(150))
+        reading = column(self._editor, self._unknown, (text, 1), spacing=4)
+        left = column((reading, 3), (row((dependence, 3), (neighbours, 1)), 2))
+        right = column((ranking, 3), (saturation, 2))
+        self.setLayout(column(bar, (row((left, 5), (right, 2)), 1), spacing=5))
+
+    def refresh(self) -> None:
+        probe = self._probe
+        probe.keep_up()
+        model, typing = (probe.activity or self._session.run).model, probe.source == "typed"
+        self._source.set_options({source: tr(SOURCES[source]) for source in probe.sources})
+        self._source.show_value(probe.source)
+        self._another.setVisible(not typing)
+        self._editor.setVisible(typing)
+        if self._editor.toPlainText() != probe.typed:
+            self._editor.setPlainText(probe.typed)
+        titles = {quantity.name: tr(quantity.title) for quantity in model.cell.forward.computes}
+        self._signal.set_options({name: f"{name} · {titles[name]}" for name in model.cell.signals})
+        self._signal.show_value(probe.signal)
+        self._unit.show_value(probe.unit, model.sizes["H"] - 1)
+        unknown = probe.activity.passage.unknown if probe.activity else ()
+        self._unknown.setVisible(bool(unknown))
+        listed = " ".join(map(visible, unknown[:MOST_UNKNOWN])) + " …" * (len(unknown) > MOST_UNKNOWN)
+        self._unknown.setText(
+            tr("Not in the vocabulary, so left out: {tokens}", tokens=listed)
+            if probe.vocabulary.unknown_id is None
+            else tr("Not in the vocabulary, so read as <unk>: {tokens}", tokens=listed)
+        )
+
+    def _choose_source(self) -> None:
+        self._probe.choose(source=self._source.value())
+
+    def _choose_signal(self) -> None:
+        self._probe.choose(signal=self._signal.value())
+
+    def _choose_unit(self, unit: int) -> None:
+        self._probe.choose(unit=unit)
+
+    def _type(self) -> None:
+        self._probe.choose(typed=self._editor.toPlainText())
