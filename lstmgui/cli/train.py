@@ -14,12 +14,13 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Cancelled
 from lstmgui.storage.bookmark import NO_BOOKMARK
 from lstmgui.storage.model_file import Saved, save_model
-from lstmgui.training.evaluation import Evaluation, evaluate
+from lstmgui.training.evaluation import Evaluation, evaluate, uniform_loss
 from lstmgui.training.loop import Loop, non_finite_advice
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Halted, Run
 
 DEFAULT_ITERATIONS = 300
+DIVERGED = 3  # times the loss of guessing
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -64,6 +65,10 @@ def run(arguments: Namespace) -> int:
     if stops:
         output.note(tr("Stopped and saved. Go on with --resume {name}.", name=arguments.output))
         return output.INTERRUPTED
+    if (trained.state.history.recent("loss") or 0) > DIVERGED * uniform_loss(
+        len(trained.material.vocabulary)
+    ):
+        output.note(tr("The loss is far worse than guessing. Try a lower --lr, or clip the gradient."))
     return 0
 
 

@@ -134,6 +134,11 @@ def test_a_wild_rate_gives_strict_json_and_a_model_that_opens(cli):
     assert result.json["iterations"] == saved().iteration
 
 
+def test_a_loss_that_explodes_but_stays_finite_gets_advice(cli):
+    result = cli(f"train text.txt -o m.lstm {SMALL} --lr 1e6 --iterations 20 --json")
+    assert "lower --lr" in result.err and result.json["perplexity"] is None
+
+
 def test_ctrl_c_inside_an_iteration_lets_it_finish(cli, monkeypatch):
     step, handler = Run.step, signal.getsignal(signal.SIGINT)
 
