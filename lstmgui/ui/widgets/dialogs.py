@@ -1,6 +1,6 @@
 """Messages, questions and file choosers. None blocks: the answer comes as a call."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -41,7 +41,7 @@ def attempt(parent: QWidget, action: Answer) -> None:
 def ask(
     parent: QWidget,
     text: str,
-    answers: dict[str, Answer],
+    answers: Mapping[str, Answer],
     cancelled: Answer | None = None,
     cancel_text: str = "",
 ) -> None:

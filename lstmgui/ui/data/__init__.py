@@ -1,0 +1,1 @@
+"""The Data workspace: from text to mini-batches."""

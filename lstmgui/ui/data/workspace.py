@@ -1,0 +1,236 @@
+"""From text to mini-batches: where each row reads, and the xs and ts that it gets."""
+
+from html import escape
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QLayout
+
+from lstmgui.i18n import tr
+from lstmgui.ui.data.batch_view import BatchView
+from lstmgui.ui.data.explanation import explain
+from lstmgui.ui.data.grid import Grid, column_width
+from lstmgui.ui.data.strip import Strip
+from lstmgui.ui.data.token_text import TokenText
+from lstmgui.ui.data.vocabulary import VocabularyList
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import Whole, button, card, column, holding, label, named, row
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.panel import Panel
+
+
+class Workspace(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.session.changed, context.stepper.changed)
+        self._context = context
+        self.view: BatchView | None = None
+        self._ahead, self._t = 0, 1  # the batch looked at, and the marked column of xs
+        theme, shape = colours(), rich.shape("NT")
+
+        self._strip = Strip()
+        self._formula = named(
+            label(size=12, wrap=True, rich=True), "data.formula", tr("Where each row reads")
+        )
+        self._formula.setContentsMargins(px(4), 0, px(4), 0)
+        body = holding(column(self._strip, self._formula, spacing=3))
+        self._positions = Figure("data.positions", tr("Where each row reads"), body)
+        self._text = TokenText("data.text.tokens", tr("The text as tokens and ids"))
+        text = Figure("data.text", tr("The text as tokens and ids"), self._text)
+        text.set_legend(rich.key(tr("inputs xs"), theme.forward), rich.key(tr("targets ts"), theme.good))
+        self._xs = Grid("data.xs.grid", tr("inputs xs"), theme.forward)
+        self._ts = Grid("data.ts.grid", tr("targets ts"), theme.good)
+        xs = Figure("data.xs", f"{rich.coloured(tr('inputs xs'), theme.forward)} {shape}", self._xs)
+        ts = Figure("data.ts", f"{rich.coloured(tr('targets ts'), theme.good)} {shape}", self._ts)
+        xs.set_legend(tr("rows down, time across"))
+        self._ts_figure = ts
+        self._shift = named(label(size=12, wrap=True, rich=True), "data.shift", tr("The shift by one"))
+        self._shift.setContentsMargins(px(8), 0, px(8), 0)
+        self._vocabulary = VocabularyList(context)
+
+        grids = row((xs, 1), (ts, 1))
+        self._batches = holding(
+            column(self._build_bar(), self._positions, (text, 3), (grids, 5), self._shift)
+        )
+        self._missing_text = named(label(muted=True, wrap=True), "data.missing", tr("Corpus"))
+        self._missing_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        find = button("data.find", tr("Find the model's text…"), self._find_text, look="primary")
+        self._missing = card(
+            column(None, self._missing_text, row(None, find, None), None, spacing=12, margin=40)
+        )
+        self.setLayout(row((self._batches, 1), (self._missing, 1), self._vocabulary))
+        self._connect()
+
+    def _build_bar(self) -> QLayout:
+        self._row = Whole(
+            "data.row", tr("Row"), 0, 0, tr("The row of the batch to follow, here and in Step.")
+        )
+        self._which = named(label(size=12), "data.batch", tr("Batch"))
+        self._which.setMinimumWidth(1)
+        tip = tr("Look at other batches. Nothing is trained.")
+        self._previous = button(
+            "data.previous", "‹ " + tr("Previous batch"), lambda: self._look(self._ahead - 1), tip
+        )
+        following = button("data.next", tr("Next batch") + " ›", lambda: self._look(self._ahead + 1), tip)
+        self._current = button("data.current", tr("Back to now"), lambda: self._look(0), look="quiet")
+        for each in (self._previous, following):
+            each.setAutoRepeat(True)
+        return row(
+            self._previous,
+            following,
+            self._which,
+            self._current,
+            None,
+            label(tr("Row"), 12, muted=True),
+            self._row,
+        )
+
+    def _connect(self) -> None:
+        self._row.valueChanged.connect(self._pick_row)
+        self._strip.picked.connect(self._pick_row)
+        self._text.clicked.connect(self._pick_position)
+        for grid, other in ((self._xs, self._ts), (self._ts, self._xs)):
+            grid.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
+            grid.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
+        self._xs.selectionModel().currentChanged.connect(self._pick_input)
+        self._ts.selectionModel().currentChanged.connect(self._pick_target)
+        self._xs.pressed.connect(self._pick_input)
+        self._ts.pressed.connect(self._pick_target)
+
+    def _find_text(self) -> None:
+        self._context.requested.emit("find-text")
+
+    def _look(self, ahead: int) -> None:
+        self._ahead = max(0, ahead)
+        self.refresh()
+
+    def _pick_row(self, picked: int) -> None:
+        self._context.stepper.pick(row=picked)
+
+    def _pick_input(self, index: QModelIndex) -> None:
+        self._pick_cell(index, index.column())
+
+    def _pick_target(self, index: QModelIndex) -> None:
+        self._pick_cell(index, index.column() + 1)
+
+    def _pick_cell(self, index: QModelIndex, t: int) -> None:
+        if index.isValid() and self.view:
+            self._t = t
+            self._pick_row(index.row())
+            self._point_at(self._text.marked)
+
+    def _pick_position(self, position: int) -> None:
+        assert self.view
+        rows, ts = (self.view.inputs == position).nonzero()
+        if len(rows):
+            self._t = int(ts[0])
+            self._pick_row(int(rows[0]))
+        self._point_at(position)
+
+    def _point_at(self, position: int | None) -> None:
+        if self._text.corpus and position is not None:
+            self._vocabulary.point_at(int(self._text.corpus.ids[position]))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._vocabulary.setFixedWidth(px(220 if self.width() > px(960) else 190))
+        self._fit_columns()
+
+    def refresh(self) -> None:
+        run, old = self._context.session.run, self.view
+        corpus = run.material.corpus
+        self._vocabulary.show_material(run.material)
+        self._batches.setVisible(corpus is not None)
+        self._missing.setVisible(corpus is None)
+        self._text.show_corpus(corpus)
+        if corpus is None:
+            self.view = None
+            advice = tr(
+                "This model came without its text, {name}. It can generate as it is. "
+                "To see its batches, step or train, find that text or open another.",
+                name=run.material.text.name,
+            )
+            self._missing_text.setText(advice)
+            return
+        if not old or old.run is not run:
+            self._ahead = 0
+        view = self.view = BatchView(run, self._ahead, min(self._context.stepper.row, run.settings.N - 1))
+        self._show_bar(view)
+        self._show_positions(view)
+        self._show_grids(view)
+        self._show_shift(view)
+        if not old or (old.run.material, old.run.settings) != (run.material, run.settings):
+            self._fit_columns()
+        if not old or (old.run, old.ahead, old.row) != (run, view.ahead, view.row):
+            self._text.reveal(int(view.inputs[view.row, 0]), int(view.inputs[view.row, -1]) + 1)
+            column_shown = self._xs.horizontalScrollBar().value()
+            self._xs.scrollTo(self._xs.model().index(view.row, column_shown))
+
+    def _show_bar(self, view: BatchView) -> None:
+        k = f"{view.run.iteration + 1 + view.ahead:,}"
+        self._which.setText(
+            tr("Looking ahead to iteration {k}", k=k) if view.ahead else tr("The batch of iteration {k}", k=k)
+        )
+        self._previous.setEnabled(view.ahead > 0)
+        self._current.setVisible(view.ahead > 0)
+        self._row.show_value(view.row, view.run.settings.N - 1)
+
+    def _show_positions(self, view: BatchView) -> None:
+        material = view.run.material
+        keys = [
+            rich.key(tr("each row's window of {T} tokens", T=rich.dimension("T")), colours().forward, "▮")
+        ]
+        if material.held_out_text:
+            keys.append(tr("held out: {name}", name=escape(material.held_out_text.name)))
+        elif view.run.streams[1]:
+            keys.append(rich.key(tr("held out"), colours().muted, "▨"))
+        self._positions.set_legend(*keys)
+        self._strip.show_batch(view)
+        self._formula.setText(explain(view))
+        self._text.inputs = frozenset(view.inputs[view.row].tolist())
+        self._text.held_out_from = len(view.stream)
+
+    def _show_grids(self, view: BatchView) -> None:
+        xs, ts, scored = view.batch
+        vocabulary = view.run.material.vocabulary
+        self._xs.show_ids(xs, view.inputs, vocabulary, None)
+        self._ts.show_ids(ts, view.inputs + 1, vocabulary, scored)
+        self._ts_figure.set_legend(
+            tr("xs, one token on") if scored is None else tr("only shaded ones are scored")
+        )
+        self._xs.row = self._ts.row = view.row
+
+    def _show_shift(self, view: BatchView) -> None:
+        """Mark one token of the text wherever it appears: as an input, and as the target a step before."""
+        (xs, ts, _), n, T = view.batch, view.row, view.run.settings.T
+        t = min(self._t, T)
+        position = int(view.inputs[n, t]) if t < T else int(view.inputs[n, -1]) + 1
+        self._text.marked = self._xs.marked = self._ts.marked = position
+        token_id = int(xs[n, t] if t < T else ts[n, -1])
+        token = f"<b>{rich.token(view.run.material.vocabulary[token_id])}</b>"
+        as_input = rich.coloured(f"xs[{n},&nbsp;{t}]", colours().forward)
+        as_target = rich.coloured(f"ts[{n},&nbsp;{t - 1}]", colours().good)
+        if t == T:
+            said = tr("{token} is {target}, the last target of its row.", token=token, target=as_target)
+        elif t and view.inputs[n, t - 1] + 1 == position:
+            said = tr(
+                "{token} is first the target {target}, then the input {input}.",
+                token=token,
+                target=as_target,
+                input=as_input,
+            )
+        else:
+            said = tr(
+                "{token} is the input {input}; its target is in the same place in ts.",
+                token=token,
+                input=as_input,
+            )
+        self._shift.setText(f"{tr('Each target is the token after its input.')} {said}")
+
+    def _fit_columns(self) -> None:
+        if view := self.view:
+            needed = column_width(view.batch[0], view.run.material.vocabulary)
+            room = (self.width() - self._vocabulary.maximumWidth()) // 2 - px(56)
+            width = max(needed, min(room // view.run.settings.T, px(56)))
+            for grid in (self._xs, self._ts):
+                grid.horizontalHeader().setDefaultSectionSize(width)

@@ -1,0 +1,79 @@
+"""Keeps a copy of the user's unsaved run where the next launch will find it."""
+
+import threading
+
+from PySide6.QtCore import QObject, QTimer
+
+from lstmgui.errors import UserError
+from lstmgui.progress import Report
+from lstmgui.storage.autosave import Autosave, Orphan
+from lstmgui.training.run import Run
+from lstmgui.ui.files.saver import bookmark_of
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+
+AFTER_CHANGE_MILLISECONDS = 3_000
+WHILE_TRAINING_MILLISECONDS = 30_000
+
+
+class Autosaver(QObject):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, self._session = context, context.session
+        self._store = Autosave()
+        self._lock = threading.Lock()  # so that no write lands after the last clearing
+        self._kept: Run | None = None
+        self._recovered: list[Orphan] = []
+        self._lane = Lane(context.work, self)
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.write)
+        self._session.changed.connect(self._follow)
+        self._session.training_changed.connect(self._follow)
+        context.closing.connect(self._close)
+
+    def take_over(self, orphan: Orphan) -> None:
+        """A recovered run's old copy goes only once the new one is written."""
+        self._recovered.append(orphan)
+        self.write()
+
+    def _follow(self) -> None:
+        own = self._session.own
+        if not own.at_risk:
+            self._timer.stop()
+            if self._kept:
+                self._kept = None
+                self._lane.start(lambda report: self._store.clear(), self._drop_recovered, patience=0)
+        elif own.timeline.latest is not self._kept:
+            slowly = self._session.training and self._kept is not None
+            wait = WHILE_TRAINING_MILLISECONDS if slowly else AFTER_CHANGE_MILLISECONDS
+            if not self._timer.isActive() or self._timer.remainingTime() > wait:
+                self._timer.start(wait)
+
+    def write(self) -> None:
+        own = self._session.own
+        if not own.at_risk:
+            return
+        self._timer.stop()
+        run, bookmark, origin = own.timeline.latest, bookmark_of(self._context, own), own.path
+        self._kept = run
+
+        def job(report: Report) -> None:
+            with self._lock:
+                report(0)
+                self._store.write(run, bookmark, origin)
+
+        self._lane.start(job, self._drop_recovered, failed=self._warn, patience=0)
+
+    def _drop_recovered(self, _: None = None) -> None:
+        while self._recovered:
+            self._recovered.pop().discard()
+
+    def _warn(self, error: UserError) -> None:
+        self._session.notice.emit(str(error))
+
+    def _close(self) -> None:
+        self._timer.stop()
+        self._lane.cancel()
+        self._drop_recovered()
+        with self._lock:
+            self._store.clear()

@@ -1,0 +1,218 @@
+"""Every way of giving the window another text."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QGuiApplication
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.progress import Report
+from lstmgui.storage.model_file import with_found_text
+from lstmgui.text.builtin import BUILTIN, builtin_source
+from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.source import Source, open_source, typed_source
+from lstmgui.text.tasks import task_source
+from lstmgui.training.material import Material
+from lstmgui.training.presets import PRESETS, task_settings
+from lstmgui.training.run import Run
+from lstmgui.training.settings import Settings
+from lstmgui.ui.files import paths
+from lstmgui.ui.files.documents import Documents
+from lstmgui.ui.files.guard import Guard
+from lstmgui.ui.files.habits import Habits, fitted, is_task
+from lstmgui.ui.files.plan import Plan, shrinking_note
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document, is_typed
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.widgets import dialogs
+
+
+class Corpora(QObject):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, self._session = context, context.session
+        self._lane = Lane(context.work, self)
+        self._habits = Habits(context.session.run)
+        self._draft = ""  # typed, but not yet opened
+
+    def open_source(self, source: Source) -> None:
+        self._preview(source, Reading(), self._session.own)
+
+    def _preview(self, source: Source, reading: Reading, document: Document, edits: bool = False) -> None:
+        """`edits` says that this is the document's own text, changed or read anew."""
+        from lstmgui.ui.files.preview import Preview
+
+        if not source.data or source.data.isspace():
+            raise UserError(
+                tr("{name} has no text in it. Choose another file, or type some.", name=source.name)
+            )
+        chosen = partial(self._carry_out, document=document, edits=edits)
+        wanted = self._habits.after(document.run)
+        dialogs.present(Preview(self._context, source, reading, document, wanted, chosen))
+
+    def type_text(self) -> None:
+        from lstmgui.ui.files.typing_dialog import TypingDialog
+
+        own = self._session.own
+        corpus = own.run.material.corpus if is_typed(own.run) else None
+
+        def typed(text: str, accepted: bool) -> None:
+            self._draft = text if accepted or not corpus else ""
+            if accepted:
+                reading = Reading(corpus.reading.tokenizer) if corpus else Reading()
+                self._preview(typed_source(text), reading, own, edits=corpus is not None)
+
+        text = self._draft or (corpus.source.data.decode(errors="replace") if corpus else "")
+        dialogs.present(TypingDialog(self._context, text, typed))
+
+    def paste_text(self) -> None:
+        mime = QGuiApplication.clipboard().mimeData()
+        if mime and any(url.isLocalFile() for url in mime.urls()):
+            self._context.shared(Documents).open_dropped(mime)
+        elif text := QGuiApplication.clipboard().text():
+            self.open_source(typed_source(text))
+        else:
+            raise UserError(tr("There is no text on the clipboard. Copy some first."))
+
+    def catalogue(self) -> None:
+        from lstmgui.ui.files.catalogue_dialog import CatalogueDialog
+
+        dialogs.present(CatalogueDialog(self._context, self.open_source))
+
+    def task(self) -> None:
+        from lstmgui.ui.files.task_dialog import TaskDialog
+
+        dialogs.present(TaskDialog(self._context, self._open_task))
+
+    def _open_task(self, kind: str, size: int) -> None:
+        wanted = self._habits.after(self._session.own.run)
+
+        def plan(report: Report) -> Plan:
+            corpus = read_corpus(task_source(kind, size), report=report)
+            material = Material.of(corpus)
+            return Plan(material, fitted(task_settings(corpus, wanted), material), wanted)
+
+        self._lane.start(plan, self._carry_out, tr("Reading the text"))
+
+    def builtin(self, key: str) -> None:
+        wanted = self._habits.after(self._session.own.run)
+        self._open_ready_made(partial(_builtin_material, key), wanted, wanted)
+
+    def preset(self, key: str) -> None:
+        preset, material = PRESETS[key], self._session.run.material
+
+        def suggest() -> None:
+            self._session.suggested_epochs = preset.epochs
+            self._session.changed.emit()
+            self._session.notice.emit(tr(preset.description))
+
+        if preset.download:
+            from lstmgui.ui.files.preset_texts import PresetTexts
+
+            wanted = replace(preset.settings, valid_fraction=Settings.valid_fraction)
+            self._context.shared(PresetTexts).obtain(
+                preset,
+                lambda read: self._open_ready_made(read, preset.settings, wanted, suggest),
+            )
+        elif preset.builtin or not _is_ordinary(material):
+            read = partial(_builtin_material, preset.builtin or "stories-en")
+            self._open_ready_made(read, preset.settings, Settings(), suggest)
+        else:
+            plan = Plan(material, fitted(preset.settings, material), preset.settings)
+            self._carry_out(plan, self._session.document, edits=True, then=suggest)
+
+    def _open_ready_made(
+        self,
+        read: Callable[[Report], Material],
+        settings: Settings,
+        wanted: Settings,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        def plan(report: Report) -> Plan:
+            material = read(report)
+            return Plan(material, fitted(settings, material), wanted)
+
+        def opened(plan: Plan) -> None:
+            if then:
+                then()
+            if note := shrinking_note(settings, plan.settings):
+                self._session.notice.emit(note)
+
+        self._lane.start(
+            plan, lambda plan: self._carry_out(plan, then=partial(opened, plan)), tr("Reading the text")
+        )
+
+    def reread(self) -> None:
+        corpus = self._session.run.material.corpus
+        if corpus is None:
+            self.find_text()
+        else:
+            self._preview(corpus.source, corpus.reading, self._session.document, edits=True)
+
+    def find_text(self) -> None:
+        document, name = self._session.document, paths.missing_text(self._session.run.material)
+        if name is None:
+            raise UserError(tr("This model already has its text. To go on with another, open that one."))
+
+        def found(path: Path, run: Run) -> None:
+            if self._session.document is document:
+                dialogs.attempt(self._context.window, lambda: self._session.change_material(run.material))
+                self._context.preferences.add_recent(path)
+
+        def chosen(path: Path) -> None:
+            run = document.run
+            self._lane.start(
+                lambda report: with_found_text(run, open_source(path), report),
+                partial(found, path),
+                tr("Reading the text"),
+            )
+
+        dialogs.choose_file(self._context.window, tr("Find {name}", name=name), paths.text_filters(), chosen)
+
+    def _carry_out(
+        self,
+        plan: Plan,
+        document: Document | None = None,
+        edits: bool = False,
+        then: Callable[[], object] | None = None,
+    ) -> None:
+        """Put the plan in place of `document`, which is the user's own unless a borrowed run is edited."""
+        session, corpus = self._session, plan.material.corpus
+        document = document or session.own
+        assert corpus
+
+        def begin() -> None:
+            if document is not session.document:
+                session.give_back()
+            self._habits.note(plan.material, plan.wanted, plan.settings)
+            if plan.keeps_model:
+                session.change_material(plan.material, plan.settings)
+            else:
+                session.start_anew(plan.settings, plan.material, then)
+            if corpus.source.origin == "typed":
+                self._draft = ""
+            for each in (plan.material.held_out, corpus):
+                if each and each.source.path:
+                    self._context.preferences.add_recent(each.source.path)
+
+        loses_nothing = plan.keeps_model and not document.ahead and (edits or document.text_saved)
+        if document is not session.own or loses_nothing:
+            dialogs.attempt(self._context.window, begin)
+        else:
+            self._context.shared(Guard).protect(begin, keeps_text=edits)
+
+
+def _builtin_material(key: str, report: Report) -> Material:
+    return Material.of(read_corpus(builtin_source(key), BUILTIN[key].reading, report=report))
+
+
+def _is_ordinary(material: Material) -> bool:
+    """Tasks and the one sentence are made for settings of their own."""
+    corpus = material.corpus
+    if corpus is None or is_task(material):
+        return False
+    return (corpus.source.origin, corpus.source.name) != ("builtin", "sentence.txt")

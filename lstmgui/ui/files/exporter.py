@@ -1,0 +1,67 @@
+"""Writing the run on show in other programs' formats."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.progress import Report
+from lstmgui.stepping.trace import record
+from lstmgui.storage.exports import export_history, export_trace
+from lstmgui.storage.pytorch import export_pytorch
+from lstmgui.training.memory import check_memory
+from lstmgui.training.run import Run
+from lstmgui.ui.files import paths
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.widgets import dialogs
+
+
+class Exporter(QObject):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, self._session = context, context.session
+        self._lanes: list[Lane] = []
+
+    def pytorch(self) -> None:
+        self._export(
+            tr("Weights for PyTorch"), ".safetensors", lambda path, run, _: export_pytorch(path, run)
+        )
+
+    def history(self) -> None:
+        if not len(self._session.run.state.history.rows):
+            raise UserError(tr("There is no history yet. Train first."))
+        self._export(tr("History"), "-history.csv", lambda path, run, _: export_history(path, run))
+
+    def trace(self) -> None:
+        """The iteration as the model computes it, without any what-if."""
+        run = self._session.run
+        run.batch()  # raises if the text is missing
+        check_memory(run.settings, len(run.material.vocabulary), stepping=True)
+
+        def write(path: Path, run: Run, report: Report) -> None:
+            export_trace(path, record(run, report=report))
+
+        self._export(tr("This iteration"), f"-iteration-{run.iteration + 1}.npz", write)
+
+    def _export(self, title: str, ending: str, write: Callable[[Path, Run, Report], None]) -> None:
+        run, suggestion = self._session.run, paths.suggestion(self._session.document, ending)
+
+        def chosen(path: Path) -> None:
+            paths.check_not_open(path, self._session)
+            self._free_lane().start(
+                lambda report: write(path, run, report),
+                lambda _: self._session.notice.emit(tr("Exported {name}.", name=path.name)),
+                tr("Saving {name}", name=path.name),
+            )
+
+        filters = [f"{title} (*{suggestion.suffix})"]
+        dialogs.choose_file(self._context.window, tr("Export"), filters, chosen, suggestion)
+
+    def _free_lane(self) -> Lane:
+        """One export must not cancel another."""
+        if all(lane.busy for lane in self._lanes):
+            self._lanes.append(Lane(self._context.work, self))
+        return next(lane for lane in self._lanes if not lane.busy)

@@ -1,0 +1,59 @@
+"""Which settings go on to the next text: those that the user chose, not those that a text imposed."""
+
+from dataclasses import asdict, replace
+from weakref import WeakKeyDictionary
+
+from lstmgui.training.material import Material
+from lstmgui.training.presets import PRESETS, task_settings
+from lstmgui.training.run import Run, TooShort, check_setup
+from lstmgui.training.settings import Settings
+
+_TOGETHER = {"optimizer", "lr"}  # a rate means nothing without its optimiser
+_OF_A_TASK = {"N", "T", "stateful"}
+
+
+class Habits:
+    def __init__(self, starter: Run) -> None:
+        self._starter = starter.settings
+        self._known: WeakKeyDictionary[Material, tuple[Settings, Settings]] = WeakKeyDictionary()
+        self.note(starter.material, Settings(), starter.settings)
+
+    def note(self, material: Material, wanted: Settings, given: Settings) -> None:
+        """The user would have had `wanted`; for the sake of this text, the app gave `given`."""
+        self._known[material] = wanted, given
+
+    def after(self, run: Run) -> Settings:
+        wanted, given = self._known.get(run.material) or (Settings(), self._imposed_on(run))
+        now = asdict(run.settings)
+        chosen = {name for name, value in now.items() if value != getattr(given, name)}
+        if chosen & _TOGETHER:
+            chosen |= _TOGETHER
+        if is_task(run.material):
+            chosen -= _OF_A_TASK
+        return replace(wanted, **{name: now[name] for name in chosen})
+
+    def _imposed_on(self, run: Run) -> Settings:
+        """For a run that came from a file or a lesson."""
+        corpus = run.material.corpus
+        if corpus and is_task(run.material):
+            return task_settings(corpus, Settings())
+        for ready_made in (self._starter, PRESETS["by-hand"].settings):
+            if (run.settings.E, run.settings.H, run.settings.T) == (ready_made.E, ready_made.H, ready_made.T):
+                return ready_made
+        if corpus and not run.streams[0].fits(Settings.N, Settings.T):
+            return Settings(N=run.settings.N, T=run.settings.T)
+        return Settings()
+
+
+def is_task(material: Material) -> bool:
+    return material.corpus is not None and material.corpus.answers is not None
+
+
+def fitted(settings: Settings, material: Material) -> Settings:
+    """The settings, with a smaller batch if the text cannot fill theirs. UserError if nothing will do."""
+    try:
+        check_setup(settings, material, stepping=True)
+    except TooShort as short:
+        settings = replace(settings, N=short.N, T=short.T)
+        check_setup(settings, material, stepping=True)
+    return settings

@@ -1,0 +1,198 @@
+"""How a text is going to be read, and what it is going to be learnt with, before anything changes."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from html import escape
+from pathlib import Path
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.nn.cells import CELLS
+from lstmgui.progress import Report
+from lstmgui.text.batches import split
+from lstmgui.text.corpus import Corpus, Reading, read_corpus
+from lstmgui.text.source import Source, open_source
+from lstmgui.training.material import Material
+from lstmgui.training.presets import task_settings
+from lstmgui.training.settings import Settings
+from lstmgui.ui.data.token_text import TokenText
+from lstmgui.ui.files.habits import fitted, is_task
+from lstmgui.ui.files.plan import Plan, shrinking_note
+from lstmgui.ui.files.reading_form import ReadingForm
+from lstmgui.ui.files.sheet import Sheet
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import Choice, card, check, column, label, named, row
+from lstmgui.ui.widgets.table import Entry, Table
+
+
+class Preview(Sheet):
+    def __init__(
+        self,
+        context: Context,
+        source: Source,
+        reading: Reading,
+        document: Document,
+        wanted: Settings,
+        chosen: Callable[[Plan], object],
+    ) -> None:
+        super().__init__(context, "preview", source.name, tr("Open"))
+        self._source, self._run, self._wanted, self._chosen = source, document.run, wanted, chosen
+        old = self._run.material
+        self._rereads = old.corpus is not None and old.corpus.source is source
+        self._material: Material | None = None
+        self._read_as: object = None
+        self._plan: Plan | None = None
+        self._confirmed = False
+
+        share = (self._run.settings if self._rereads else wanted).valid_fraction
+        second = old.held_out.source if self._rereads and old.held_out else None
+        self._form = ReadingForm(source, reading, share, second)
+        self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
+        self._tokens = TokenText("preview.tokens", tr("The first tokens"))
+        self._removed = Table("preview.removed", tr("What was removed"), column_width=110)
+        self._removed.horizontalHeader().setStretchLastSection(True)
+        self._removed.horizontalHeader().hide()
+        self._cleaning = card(column(self._form.clean, self._removed, margin=10))
+        self._cleaning.setVisible(not reading.clean)
+        options = {"anew": tr("Start a new model"), "keep": tr("Keep this model's vocabulary and weights")}
+        self._model = Choice("preview.model", tr("Model"), options)
+        self._model.setVisible(bool(self._run.iteration or document.path or document.unsaved_training))
+        self._sizes = named(label(size=12, rich=True, wrap=True), "preview.sizes", tr("Settings"))
+        self._defaults = check("preview.defaults", tr("Use the default settings"))
+
+        model = column(
+            label(tr("Model"), bold=True), self._model, self._sizes, self._defaults, None, margin=10
+        )
+        reading_card = card(column(label(tr("Reading"), bold=True), self._form, margin=10))
+        text = card(column(self._counts, (self._tokens, 1), margin=10))
+        left = column(reading_card, (card(model), 1), spacing=8)
+        self.fill(920, 540, (row(left, (column((text, 1), self._cleaning, spacing=8), 1), spacing=8), 1))
+        for signal in (self._form.changed, self._model.activated, self._defaults.toggled):
+            signal.connect(self._update)
+        self.ok.setFocus()
+        self._update()
+
+    @property
+    def _keeps(self) -> bool:
+        return bool(self._model.value() == "keep")
+
+    def _update(self) -> None:
+        old, source, second = self._run.material, self._source, self._form.second
+        self._form.hold_to(old.text.reading if self._keeps else None)
+        self._defaults.setVisible(
+            not self._keeps and replace(self._wanted, valid_fraction=Settings.valid_fraction) != Settings()
+        )
+        reading, vocabulary = self._form.reading, old.vocabulary if self._keeps else None
+        self._plan = None
+        self.ok.setEnabled(True)
+        if self._material and self._read_as == (reading, second, self._keeps):
+            self._make_plan(self._material)
+            return
+        self._material, self._read_as = None, (reading, second, self._keeps)
+
+        def read(report: Report) -> Material:
+            corpus = read_corpus(source, reading, vocabulary, report)
+            if second is None:
+                return Material.of(corpus)
+            other = open_source(second) if isinstance(second, Path) else second
+            alike = replace(corpus.reading, encoding="auto", max_tokens=0)
+            return Material.of(corpus, read_corpus(other, alike, corpus.vocabulary, report))
+
+        self.work(read, self._make_plan, tr("Reading the text"))
+
+    def _make_plan(self, material: Material) -> None:
+        assert material.corpus
+        self._material = material
+        self.problem.clear()
+        self._form.show_resolved(material.corpus.reading)
+        self._tokens.show_corpus(material.corpus)
+        self._show_counts(material.corpus, material.held_out)
+        self._show_removed(material.corpus)
+        wanted = Settings() if self._defaults.isChecked() and not self._keeps else self._wanted
+        asked = wanted = replace(wanted, valid_fraction=self._form.share)
+        if self._keeps:
+            own = self._run.settings
+            if is_task(self._run.material) and not is_task(material):
+                own = replace(own, N=wanted.N, T=wanted.T, stateful=wanted.stateful)
+            asked = replace(own, valid_fraction=self._form.share)
+        elif is_task(material):
+            asked = task_settings(material.corpus, wanted)
+        try:
+            self._plan = Plan(material, fitted(asked, material), wanted, self._keeps)
+        except UserError as error:
+            self.fail(error)
+            return
+        self._show_settings(asked, self._plan.settings)
+        if self._confirmed:
+            self.confirm()
+
+    def fail(self, error: UserError) -> None:
+        super().fail(error)
+        self._confirmed = False
+        self.ok.setEnabled(False)
+        self._sizes.clear()
+        if not self._material:
+            self._counts.clear()
+            self._tokens.show_corpus(None)
+
+    def _show_counts(self, corpus: Corpus, second: Corpus | None) -> None:
+        facts = [
+            tr("{count} tokens", count=f"<b>{len(corpus.ids):,}</b>"),
+            f"{rich.dimension('V')} = <b>{len(corpus.vocabulary):,}</b>",
+        ]
+        if corpus.unknown_rate or self._keeps:
+            facts.append(tr("{share} unknown", share=f"<b>{corpus.unknown_rate:.2%}</b>"))
+        held_out = second or split(corpus, self._form.share)[1]
+        if held_out:
+            facts.append(tr("{count} held out", count=f"<b>{len(held_out.ids):,}</b>"))
+        if second and second.unknown_rate:
+            facts[-1] += f" ({tr('{share} unknown', share=f'{second.unknown_rate:.2%}')})"
+        self._counts.setText(" &nbsp;·&nbsp; ".join(facts))
+
+    def _show_removed(self, corpus: Corpus) -> None:
+        rows = [
+            [
+                Entry(tr(each.kind), left=True),
+                Entry(tr("{count} characters", count=f"{each.characters:,}"), colours().muted),
+                Entry(each.excerpt, colours().muted, left=True),
+            ]
+            for each in corpus.removed
+        ]
+        self._removed.show_rows(["", "", ""], rows)
+        self._removed.setColumnWidth(0, px(170))
+        self._removed.setColumnWidth(1, px(125))
+        self._removed.setFixedHeight(px(20) * len(rows) + px(4))
+        self._removed.setVisible(bool(rows))
+        self._cleaning.setVisible(bool(rows) or not corpus.reading.clean)
+
+    def _show_settings(self, asked: Settings, given: Settings) -> None:
+        sizes = (f"{rich.dimension(name)}&nbsp;=&nbsp;{getattr(given, name)}" for name in "NTEH")
+        optimizer = "SGD" if given.optimizer == "sgd" else given.optimizer.capitalize()
+        lines = [
+            " &nbsp; ".join(sizes),
+            f"{CELLS[given.cell].title} · {optimizer} · {tr('learning rate {rate}', rate=f'{given.lr:g}')}",
+        ]
+        if note := shrinking_note(asked, given):
+            lines.append(rich.coloured(escape(note), colours().backward))
+        self._sizes.setText("".join(f"<p style='margin: 2px 0'>{line}</p>" for line in lines))
+
+    def confirm(self) -> None:
+        """Enter may come before the reading has ended; then it waits for it."""
+        self._confirmed = self.lane.busy
+        if plan := self._plan:
+            self.accept()
+            if not self._changes_nothing(plan):
+                self._chosen(plan)
+
+    def _changes_nothing(self, plan: Plan) -> bool:
+        """A look at how the open text is read must not cost its model."""
+        old, new = self._run.material, plan.material
+        return (
+            self._rereads
+            and not self._defaults.isChecked()
+            and (old.text, old.held_out_text) == (new.text, new.held_out_text)
+            and plan.settings.valid_fraction == self._run.settings.valid_fraction
+        )

@@ -1,0 +1,100 @@
+"""Writing model files beside the window, one after another."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
+from lstmgui.storage.model_file import SUFFIX, save_model
+from lstmgui.ui.files import paths
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.widgets import dialogs
+from lstmgui.ui.widgets.controls import check
+
+Then = Callable[[], object]
+
+
+def bookmark_of(context: Context, document: Document) -> Bookmark:
+    on_show = document is context.session.document
+    return context.stepper.bookmark(context.workspace) if on_show else NO_BOOKMARK
+
+
+def rewound_note(document: Document) -> str:
+    return tr(
+        "The run is rewound to iteration {k}. The later iterations, up to {last}, are not in the file.",
+        k=f"{document.run.iteration:,}",
+        last=f"{document.timeline.latest.iteration:,}",
+    )
+
+
+class Saver(QObject):
+    """`then` is called only if the file was written."""
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, self._session = context, context.session
+        self._waiting: list[Then] = []
+        self._lane = Lane(context.work, self)
+        self._lane.stopped.connect(self._drop_waiting)
+
+    @property
+    def busy(self) -> bool:
+        return self._lane.busy
+
+    def when_idle(self, then: Then) -> None:
+        self._waiting.append(then)
+        self._run_waiting()
+
+    def _run_waiting(self) -> None:
+        while self._waiting and not self.busy:
+            dialogs.attempt(self._context.window, self._waiting.pop(0))
+
+    def _drop_waiting(self) -> None:
+        self._waiting.clear()
+
+    def save(self, document: Document, then: Then | None = None) -> None:
+        def write() -> None:  # by now an earlier save may have given it a file
+            if document.path:
+                self._write(document, document.path, document.include_text, then)
+            else:
+                self.save_as(document, then)
+
+        self.when_idle(write)
+
+    def save_as(self, document: Document, then: Then | None = None) -> None:
+        tip = tr(
+            "Lets anyone who has the file step, train and read the text. Without it, the file only names it."
+        )
+        include = check("save.include_text", tr("Include training text"), document.include_text, tip)
+
+        def chosen(path: Path) -> None:
+            paths.check_not_open(path, self._session, saving=document)
+            self.when_idle(partial(self._write, document, path, include.isChecked(), then))
+
+        filters, suggestion = [f"{tr('Models')} (*{SUFFIX})"], paths.suggestion(document, SUFFIX)
+        dialogs.choose_file(self._context.window, tr("Save the model"), filters, chosen, suggestion, include)
+
+    def _write(self, document: Document, path: Path, include_text: bool, then: Then | None) -> None:
+        run, bookmark, window = document.run, bookmark_of(self._context, document), self._context.window
+        note = rewound_note(document) if document.ahead else ""
+
+        def saved(_: None) -> None:
+            self._session.mark_saved(document, run, path, include_text)
+            self._context.preferences.add_recent(path)
+            done = tr("Saved {name} at iteration {k}.", name=path.name, k=f"{run.iteration:,}")
+            self._session.notice.emit(f"{done} {note}".strip())
+            if then:
+                dialogs.attempt(window, then)
+            self._run_waiting()
+
+        def failed(error: UserError) -> None:
+            dialogs.ask(window, str(error), {tr("Save as…"): partial(self.save_as, document, then)})
+
+        label = tr("Saving {name}", name=path.name)
+        self._lane.start(lambda report: save_model(path, run, include_text, bookmark), saved, label, failed)

@@ -1,0 +1,60 @@
+from collections.abc import Callable
+
+from lstmgui.i18n import tr
+from lstmgui.text.source import Source
+from lstmgui.text.tasks import TASKS, task_source
+from lstmgui.ui.files.sheet import Sheet
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import font
+from lstmgui.ui.widgets.controls import Choice, Whole, card, column, label, named, row
+
+SAMPLE_LINES = 4
+
+
+class TaskDialog(Sheet):
+    def __init__(self, context: Context, chosen: Callable[[str, int], object]) -> None:
+        super().__init__(context, "task", tr("Generate a task"), tr("Open"))
+        self._chosen = chosen
+        self._kind = Choice("task.kind", tr("Task"), {key: tr(task.title) for key, task in TASKS.items()})
+        self._size, self._size_label = Whole("task.size", tr("Size"), 1, 1), label()
+        self._description = label(wrap=True)
+        self._sample = named(label(), "task.sample", tr("The first lines"))
+        self._sample.setFont(font(13, mono=True))
+        self._sample.setMinimumWidth(1)
+        note = tr(
+            "Only the answers are scored. A task comes with its own N, T, E and H, "
+            "and starts each line from a zero state."
+        )
+        self.fill(
+            560,
+            340,
+            row(self._kind, None, self._size_label, self._size),
+            self._description,
+            (card(column(label(tr("The first lines"), 11, muted=True), self._sample, None, margin=10)), 1),
+            label(note, 12, muted=True, wrap=True),
+        )
+        self._kind.activated.connect(self._show_kind)
+        self._size.valueChanged.connect(self._generate)
+        self._show_kind()
+
+    def _show_kind(self) -> None:
+        task = TASKS[self._kind.value()]
+        self._description.setText(tr(task.description))
+        self._size_label.setText(tr(task.size_label))
+        self._size.setAccessibleName(tr(task.size_label))
+        self._size.show_value(task.default_size, task.sizes[-1])
+        self._size.setMinimum(task.sizes[0])
+        self._generate()
+
+    def _generate(self) -> None:
+        kind, size = self._kind.value(), self._size.value()
+        self.work(lambda report: task_source(kind, size), self._show_sample, tr("Generating the task"))
+
+    def _show_sample(self, source: Source) -> None:
+        lines = source.data.split(b"\n", SAMPLE_LINES)[:SAMPLE_LINES]
+        self._sample.setText(b"\n".join(lines).decode())
+
+    def confirm(self) -> None:
+        self._size.interpretText()
+        self.accept()
+        self._chosen(self._kind.value(), self._size.value())
