@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from lstmgui.cellcheck import check_cell
+from lstmgui.cellcheck import TIME_LIMIT, check_cell
 from lstmgui.cli import options, output
 from lstmgui.i18n import tr
 
@@ -13,14 +13,14 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--time-limit",
         type=options.whole_number(1, 3600),
+        default=TIME_LIMIT,
         metavar="SECONDS",
         help=tr("stop it after this long"),
     )
 
 
 def run(arguments: Namespace) -> int:
-    limit = {"time_limit": arguments.time_limit} if arguments.time_limit else {}
-    verdict = check_cell(arguments.file, **limit)
+    verdict = check_cell(arguments.file, time_limit=arguments.time_limit)
     if arguments.json:
         output.say_json(verdict.as_json())
     else:

@@ -166,7 +166,6 @@ def test_a_text_on_an_older_vocabulary_keeps_its_ids(model):
     assert_goes_on_alike(load_model(model).run, run)
 
 
-@pytest.mark.xfail(reason="capping matches quotes exactly, but mapping onto a vocabulary is lenient")
 def test_a_capped_vocabulary_keeps_its_ids_when_a_rare_word_differs_only_in_its_quote(model):
     text = typed_source("we don’t go\n" * 20 + "we don't stay here\n")
     run = run_on(text, reading=Reading("space", max_vocabulary=5))
