@@ -125,12 +125,12 @@ def _plain(value: float, ref: Ref | None, text: str) -> str:
 
 
 class Working:
-    """Writes a term out in numbers. `link` may dress each number; long sums show `terms` terms."""
+    """Writes a term out in numbers. `link` dresses each number or, `by_name`, names it."""
 
     def __init__(
-        self, link: Callable[[float, Ref | None, str], str] = _plain, terms: int = 3, digits: int = DIGITS
+        self, link: Callable[[float, Ref | None, str], str] = _plain, terms: int = 3, by_name: bool = False
     ) -> None:
-        self._link, self._terms, self._digits = link, terms, digits
+        self._link, self._terms, self._by_name = link, terms, by_name
 
     def write(self, term: Term, context: int = SUM) -> str:
         text, binding = self._parts(term)
@@ -138,14 +138,18 @@ class Working:
 
     def _parts(self, term: Term) -> tuple[str, int]:
         match term:
+            case Number(value, Ref() as ref) if self._by_name:
+                return self._link(value, ref, ""), ATOM
             case Number(value, ref):
-                text = number(value, self._digits) if ref else _constant(value)
+                text = number(value) if ref else _constant(value)
                 return self._link(value, ref, text), SUM if value < 0 else ATOM
+            case Sum() if not self._terms:
+                return f"Σ[{number(term.value)}]", ATOM
             case Sum():
                 shown, others, rest = term.largest(self._terms + (len(term.values) == self._terms + 1))
                 texts = [self.write(part, PRODUCT if k else SUM) for k, part in enumerate(shown)] or ["0"]
                 if others:
-                    total = number(rest, self._digits)
+                    total = number(rest)
                     note = tr("{count} more", count=f"{others:,}")
                     texts.append(f"{f'({total})' if rest < 0 else total}<sub>&nbsp;{note}</sub>")
                 return " + ".join(texts), SUM

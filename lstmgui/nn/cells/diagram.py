@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-WIDTH, HEIGHT = 760, 330
+WIDTH, HEIGHT = 780, 330
 Point = tuple[float, float]
 
 

@@ -66,6 +66,9 @@ class Workspace(Panel):
         self._skip.textEdited.connect(partial(self._set, "skip"))
         options.addLayout(column(label(tr("Tokens to skip"), 11, muted=True), self._skip, spacing=1), 1)
         self._go = button("generate.go", tr("Generate"), writer.toggle, look="primary")
+        another = button(
+            "generate.another", tr("Another"), writer.another, tr("Generate with the next seed.")
+        )
         one = button(
             "generate.one",
             tr("One token"),
@@ -74,7 +77,12 @@ class Workspace(Panel):
         )
         again = button("generate.restart", tr("Start over"), writer.begin, tr("Go back to just the prompt."))
         self._notes = named(problem_label(), "generate.notes", tr("Unknown tokens"))
-        top = row((self._prompt, 1), column(self._go, row(one, again, spacing=4), spacing=4))
+        top = row(
+            (self._prompt, 1),
+            column(
+                row((self._go, 1), (another, 1), spacing=4), row((one, 1), (again, 1), spacing=4), spacing=4
+            ),
+        )
         controls = named(
             card(column(top, options, self._notes, margin=8)), "generate.controls", tr("Generate")
         )

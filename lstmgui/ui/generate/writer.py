@@ -13,6 +13,7 @@ from lstmgui.progress import Report
 from lstmgui.text.tokenizers import encode_prompt
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.run import Run
+from lstmgui.training.settings import MAX_SEED
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Lane
 
@@ -97,6 +98,11 @@ class Writer(QObject):
         else:
             self._goal = self.options.length
             self.begin(self._timer.start)
+
+    def another(self) -> None:
+        self._timer.stop()
+        self.set_options(seed=(self.options.seed + 1) % (MAX_SEED + 1))
+        self.toggle()
 
     def one_token(self, token: int | None = None) -> None:
         """Draw the next token, or take the one given."""

@@ -1,9 +1,10 @@
 """The cell, opened: its own Diagram, with one unit's values on the wires."""
 
 import ast
+import math
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
@@ -17,7 +18,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from lstmgui.i18n import tr
-from lstmgui.nn.cells.diagram import HEIGHT, WIDTH, Node, Wire
+from lstmgui.nn.cells.diagram import HEIGHT, WIDTH, Node, Point, Wire
 from lstmgui.stepping import summaries
 from lstmgui.stepping.arithmetic import evaluate
 from lstmgui.stepping.focus import behind
@@ -31,18 +32,8 @@ from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import blend, colours, px
 from lstmgui.ui.widgets import rich
 
-FRAME = QRectF(100, 20, 574, 277)
-TYPE_SIZE, WIDEST = 14, 13
-
-
-def _node_area(node: Node) -> QRectF:
-    area = QRectF(0, 0, node.width, 28) if node.width else QRectF(0, 0, *[24 if node.label else 9] * 2)
-    area.moveCenter(QPointF(*node.at))
-    return area
-
-
-def _points(wire: Wire) -> list[QPointF]:
-    return [QPointF(*point) for point in wire.points]
+FRAME = ((104, 20), (684, 297))
+TYPE_SIZE, THINNEST, WIDEST, MOST_STRETCH = 16, 1.2, 12, 1.45
 
 
 class CellView(TraceView):
@@ -52,12 +43,44 @@ class CellView(TraceView):
         self.setMouseTracking(True)
         self._labels: list[tuple[QRectF, str]] = []  # where each was last drawn, and its expression
 
-    def to_screen(self) -> QTransform:
-        scale = min(self.width() / WIDTH, self.height() / HEIGHT)
-        shift = QTransform.fromTranslate(
-            (self.width() - WIDTH * scale) / 2, (self.height() - HEIGHT * scale) / 2
-        )
-        return QTransform.fromScale(scale, scale) * shift
+    def _stretch(self) -> float:
+        """In a wide panel the wires grow longer, which leaves more room for their numbers."""
+        return max(1.12, min(self.width() / WIDTH / (self.height() / HEIGHT), MOST_STRETCH))
+
+    def _place(self, point: Point) -> QPointF:
+        return QPointF(point[0] * self._stretch(), point[1])
+
+    def _node_area(self, node: Node) -> QRectF:
+        side = 24 if node.label else 9
+        area = QRectF(0, 0, node.width * self._stretch(), 28) if node.width else QRectF(0, 0, side, side)
+        area.moveCenter(self._place(node.at))
+        return area
+
+    def _points(self, wire: Wire) -> list[QPointF]:
+        points = [self._place(point) for point in wire.points]
+        # Circles do not stretch, so a wire that meets one from the side must reach a little further.
+        for end, inner in ((0, 1), (-1, -2)):
+            x, y = wire.points[end]
+            if any(
+                not node.width and abs(node.at[0] - x) == 12 and node.at[1] == y for node in self._nodes()
+            ):
+                points[end] += QPointF(
+                    math.copysign(12 * (self._stretch() - 1), x - wire.points[inner][0]), 0
+                )
+        return points
+
+    def _nodes(self) -> tuple[Node, ...]:
+        return self.stepper.trace.cell.diagram.nodes if self.stepper.trace else ()
+
+    def _to_screen(self) -> QTransform:
+        width = WIDTH * self._stretch()
+        scale = min(self.width() / width, self.height() / HEIGHT)
+        left, top = (self.width() - width * scale) / 2, (self.height() - HEIGHT * scale) / 2
+        return QTransform.fromScale(scale, scale) * QTransform.fromTranslate(left, top)
+
+    def position_of(self, point: Point) -> QPoint:
+        """Where a point of the diagram is in the widget."""
+        return self._to_screen().map(self._place(point)).toPoint()
 
     def value(self, trace: Trace, expression: str) -> float | None:
         """For the chosen row and unit; None until the cursor has computed it."""
@@ -95,21 +118,18 @@ class CellView(TraceView):
         ]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.setTransform(self.to_screen(), True)
+            painter.setTransform(self._to_screen(), True)
             painter.setPen(QPen(QColor(theme.line), 1.2))
             painter.setBrush(QColor(theme.sunken))
-            painter.drawRoundedRect(FRAME, 16, 16)
-            for wire, _, gradient in values:
-                if gradient:
-                    width = 2.5 + (WIDEST - 2.5) * log_share(abs(gradient), self._decades(trace))
-                    colour = blend(theme.backward, 0.95 if wire.gradient == operation else 0.5)
-                    arrow(painter, _points(wire)[::-1], colour, width, 6 + width * 0.9)
+            painter.drawRoundedRect(QRectF(*map(self._place, FRAME)), 16, 16)
             for wire, value, gradient in values:
-                colour = QColor(theme.faint if value is None else theme.forward)
-                if gradient:  # the forward arrowhead would hide the gradient's direction
-                    painter.strokePath(route(_points(wire)), QPen(colour, 1.3))
+                if gradient:
+                    width = THINNEST + (WIDEST - THINNEST) * log_share(abs(gradient), self._decades(trace))
+                    colour = blend(theme.backward, 1 if wire.gradient == operation else 0.62)
+                    arrow(painter, self._points(wire)[::-1], colour, width, 7 + width * 0.9)
                 else:
-                    arrow(painter, _points(wire), colour, 3.4 if wire.value == operation else 1.7, 8)
+                    colour = QColor(theme.faint if value is None else theme.forward)
+                    arrow(painter, self._points(wire), colour, 3.6 if wire.value == operation else 1.8, 9)
             for node in diagram.nodes:
                 self._paint_node(painter, trace, node, operation)
             self._labels = []
@@ -118,7 +138,7 @@ class CellView(TraceView):
                     self._paint_labels(painter, trace, wire, (value, gradient), operation)
 
     def _paint_node(self, painter: QPainter, trace: Trace, node: Node, operation: str) -> None:
-        theme, area, first = colours(), _node_area(node), node.operations[0]
+        theme, area, first = colours(), self._node_area(node), node.operations[0]
         is_gate = node.width and trace.cell.gate(first)
         colour = theme.signal(trace.cell, first) if is_gate else theme.muted
         radius = 7 if node.width else area.width() / 2
@@ -150,7 +170,7 @@ class CellView(TraceView):
         operation: str,
     ) -> None:
         assert wire.label_at
-        theme, (x, y) = colours(), wire.label_at
+        theme, x, y = colours(), self._place(wire.label_at).x(), wire.label_at[1]
         reads = trace.operations[operation].reads if operation else []
         lines = (
             (
@@ -159,7 +179,7 @@ class CellView(TraceView):
                 theme.signal(trace.cell, wire.value),
                 -11 if wire.side == "along" else -3,
             ),
-            (wire.gradient, wire.gradient_label, theme.backward, 22 if wire.side == "along" else 12),
+            (wire.gradient, wire.gradient_label, theme.backward, 23 if wire.side == "along" else 13),
         )
         for (expression, name, colour, drop), value in zip(lines, numbers, strict=True):
             if value is None and expression == wire.gradient:
@@ -169,26 +189,26 @@ class CellView(TraceView):
             runs += [] if value is None else [Run((" " if plain else "") + number(value, 3), colour)]
             width = runs_width(runs, TYPE_SIZE - 1)
             left = {"along": x - width / 2, "left": x - width - 10, "right": x + 10}[wire.side]
-            left = max(2, min(left, WIDTH - width - 2))
-            area = QRectF(left - 3, y + drop - 12, width + 6, 16)
+            left = max(2, min(left, WIDTH * self._stretch() - width - 2))
+            area = QRectF(left - 3, y + drop - 13.5, width + 6, 18)
             if runs and (expression == operation or expression in reads):
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(blend(theme.lit, 0.5 if expression == operation else 0.2))
+                painter.setPen(QPen(QColor(theme.lit), 1.6) if expression == operation else Qt.PenStyle.NoPen)
+                painter.setBrush(blend(theme.lit, 0.16))
                 painter.drawRoundedRect(area, 4, 4)
             draw_runs(painter, QPointF(left, y + drop), runs, TYPE_SIZE - 1)
             self._labels.append((area, expression))
 
     def _expression_at(self, trace: Trace, position: QPointF) -> str | None:
-        point, diagram = self.to_screen().inverted()[0].map(position), trace.cell.diagram
+        point, diagram = self._to_screen().inverted()[0].map(position), trace.cell.diagram
         for node in diagram.nodes:
-            if _node_area(node).adjusted(-3, -3, 3, 3).contains(point):
+            if self._node_area(node).adjusted(-3, -3, 3, 3).contains(point):
                 return node.operations[0]
         for area, expression in self._labels:
             if area.contains(point):
                 return expression
         reach = QPainterPathStroker(QPen(QColor(), WIDEST))
         for wire in diagram.wires:
-            if reach.createStroke(route(_points(wire))).contains(point):
+            if reach.createStroke(route(self._points(wire))).contains(point):
                 return wire.value if self.value(trace, wire.gradient) is None else wire.gradient
         return None
 

@@ -36,6 +36,7 @@ class LinkedText(QTextBrowser):
             Qt.TextInteractionFlag.LinksAccessibleByMouse | Qt.TextInteractionFlag.LinksAccessibleByKeyboard
         )
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(px(2))
         self._stepper, self._html = stepper, ""
         self.links: list[tuple[Callable[[], object], str]] = []  # what each does, and its tooltip

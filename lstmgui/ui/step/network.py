@@ -270,5 +270,5 @@ class Network(TraceView):
         painter.drawRoundedRect(box, px(5), px(5))
         painter.setFont(font(11, bold=current))
         text(
-            painter, box, f"t={t}" if box.width() >= px(38) else str(t), theme.card if current else theme.text
+            painter, box, f"t={t}" if box.width() >= px(34) else str(t), theme.card if current else theme.text
         )

@@ -109,13 +109,14 @@ class OperationView(TraceView):
             )
             dimensions = trace.dimensions(self.focused(trace, name))
             lit = f" bgcolor='{blend(theme.lit, 0.36).name()}'" if name == current.name else ""
-            anchor = "<a name='current'></a>" if lit else ""
             shape = (
                 f"<span style='font-size: {px(10)}px'>{rich.shape(dimensions)}</span>" if dimensions else ""
             )
-            cells.append(f"<td{lit}>{anchor}{linked}</td><td{lit} align=right valign=middle>{shape}</td>")
+            cells.append(
+                f"<td{lit}><nobr>{linked}</nobr></td><td{lit} align=right valign=middle>{shape}</td>"
+            )
         columns = 2 if self.width() > px(480) and len(cells) > 4 else 1
-        gap = f"<td width={px(16)}></td>"
+        gap = f"<td width={px(10)}></td>"
         rows = [gap.join(cells[start : start + columns]) for start in range(0, len(cells), columns)]
         text.show_html(
             f"<table width=100% cellspacing=0>{''.join(f'<tr>{line}</tr>' for line in rows)}</table>"

@@ -18,7 +18,7 @@ from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 
 # The shares of the height for the network, the cell and the tools: at first sight, and with a tool open.
-CALM, DEEP = (27, 42, 31), (18, 39, 43)
+CALM, DEEP = (26, 44, 30), (18, 41, 41)
 
 
 class Workspace(Panel):

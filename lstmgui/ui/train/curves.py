@@ -62,7 +62,10 @@ class LossCurves(HistoryPlot):
             tr("Learning curve"),
             self.plot,
             self._measure,
-            tip=tr("Click the curve to go back to that iteration."),
+            tip=tr(
+                "Uniform guesses every token alike; unigram guesses by how common each is. "
+                "Click the curve to go back to that iteration."
+            ),
         )
         self._score = button(
             "train.score",
@@ -97,10 +100,8 @@ class LossCurves(HistoryPlot):
         key = (run.material, run.settings.valid_fraction)
         if self._unigram[0] != key:
             self._unigram = key, unigram_loss(run.streams[0]) if run.material.corpus else None
-        found = [("uniform", tr("uniform guess"), uniform_loss(len(run.material.vocabulary)))]
-        return (
-            found if self._unigram[1] is None else [*found, ("unigram", tr("by frequency"), self._unigram[1])]
-        )
+        found = [("uniform", tr("uniform"), uniform_loss(len(run.material.vocabulary)))]
+        return found if self._unigram[1] is None else [*found, ("unigram", tr("unigram"), self._unigram[1])]
 
     def _shown(self, losses: Array) -> Array:
         with np.errstate(over="ignore"):

@@ -25,6 +25,7 @@ from PySide6.QtWidgets import (
 from lstmgui.ui.theme import font, px
 from lstmgui.ui.widgets.rich import tooltip
 
+INPUT_HEIGHT = 24
 Widget = TypeVar("Widget", bound=QWidget)
 # In a row or column: a widget or layout, one with its share of spare room, or None for a gap that stretches.
 Item = QWidget | QLayout | tuple[QWidget | QLayout, int] | None
@@ -96,6 +97,7 @@ class Choice(_DeliberateWheel, QComboBox):
         super().__init__()
         named(self, name, accessible, tip).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        self.setFixedHeight(px(INPUT_HEIGHT))
         self._options: dict[Any, str] = {}
         self.set_options(options)
 
@@ -126,6 +128,7 @@ class Whole(_DeliberateWheel, QSpinBox):
         self.setSpecialValueText(least_text)
         named(self, name, accessible, tip).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setMinimumWidth(px(54))
+        self.setFixedHeight(px(INPUT_HEIGHT))
 
     def show_value(self, value: int, most: int | None = None) -> None:
         """Without sending `valueChanged`."""
@@ -154,6 +157,7 @@ class Decimal(_DeliberateWheel, QDoubleSpinBox):
         named(self, name, accessible, tip).setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setLocale(QLocale.c())
         self.setMinimumWidth(px(66))
+        self.setFixedHeight(px(INPUT_HEIGHT))
 
     def textFromValue(self, value: float) -> str:
         return f"{value:.8g}"

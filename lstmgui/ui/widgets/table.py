@@ -72,7 +72,7 @@ class Table(QTableView):
         self.setWordWrap(False)
         self.setTabKeyNavigation(False)
         self.setSelectionMode(QTableView.SelectionMode.SingleSelection)
-        for header, size in ((self.verticalHeader(), 20), (self.horizontalHeader(), column_width or 60)):
+        for header, size in ((self.verticalHeader(), 19), (self.horizontalHeader(), column_width or 60)):
             header.setFont(font(11))
             header.setMinimumSectionSize(px(14))
             header.setDefaultSectionSize(px(size))

@@ -57,7 +57,8 @@ class Provenance(LinkedText):
     def _arithmetic(self, trace: Trace, term: Term, also: list[Number]) -> list[str]:
         numbers = notation.Working(lambda value, ref, html: self.link_to(trace, ref, html), terms=TERMS)
         names = notation.Working(
-            lambda value, ref, html: self.link_to(trace, ref, notation.label(trace, ref)) if ref else html
+            lambda value, ref, html: self.link_to(trace, ref, notation.label(trace, ref)) if ref else html,
+            by_name=True,
         )
         leaves, muted = [*_leaves(term), *also], colours().muted
         # Each long sum stands as its total here, and is spelled out in a table below.
