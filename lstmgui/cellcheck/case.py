@@ -16,6 +16,18 @@ CLASSES = {"LSTM": LSTM, "RNN": RNN}
 SIZES = {"N": 2, "E": 3, "H": 5}
 # Float32 rounding stays under 1e-6 here; the classic mistakes are all over 1e-2.
 TOLERANCE = 2e-5
+_FORM = """class {name}:
+    def __init__(self, {weights}):
+        ...
+
+    def forward(self, {forward_takes}):
+        ...
+        return {forward}
+
+    def backward(self, {backward_takes}):
+        ...
+        self.grads = [{grads}]
+        return {backward}"""
 
 # Other right-hand sides for some of the textbook's lines. Each may read its own line's right value.
 Lines = Mapping[str, Callable[[Values], Array]]
@@ -31,6 +43,11 @@ def signature(cell: Cell) -> dict[str, list[str]]:
         "backward": ["dx", *(f"d{state}_prev" for state in cell.states)],
         "grads": [f"d{weight.name}" for weight in cell.weights],
     }
+
+
+def class_form(name: str) -> str:
+    names = {part: ", ".join(each) for part, each in signature(CLASSES[name]).items()}
+    return _FORM.format(name=name, **names)
 
 
 def operation_of(result: str) -> str:

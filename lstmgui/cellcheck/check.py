@@ -62,7 +62,7 @@ def _judge(name: str, events: list[Event], failure: Failure | None, report: Repo
     cell = CLASSES[name]
     theirs = {event["name"]: np.array(event["values"]) for event in events if event["event"] == "result"}
     comparisons = [Comparison(key, expected, theirs.get(key)) for key, expected in results(cell).items()]
-    afterwards = next((event["arrays"] for event in events if event["event"] == "inputs"), {})
+    afterwards: Event = next((event["arrays"] for event in events if event["event"] == "inputs"), {})
     # Nothing reads the incoming gradients again, so those alone may be changed in place.
     for key in (key for key in afterwards if key not in signature(cell)["backward_takes"]):
         kept = Comparison(key, inputs(cell)[key], np.array(afterwards[key]), is_input=True)

@@ -31,4 +31,11 @@ def diagnose(cell: Cell, theirs: dict[str, Array], report: Report = unwatched) -
             break
         if pair[0].lines.keys().isdisjoint(pair[1].lines) and (count := reproduced(*pair)) > most:
             best, most = pair, count
-    return best
+    textbook = results(cell)
+
+    def first_spoilt(mistake: Mistake) -> int:
+        return [agree(value, textbook[name]) for name, value in results(cell, mistake.lines).items()].index(
+            False
+        )
+
+    return tuple(sorted(best, key=first_spoilt))

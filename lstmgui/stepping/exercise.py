@@ -23,7 +23,7 @@ MOST_UNITS, MOST_TOKENS = 4, 12
 GIVEN_DECIMALS, ANSWER_DECIMALS = 2, 4
 LARGEST_GIVEN = 1000
 # Enough for the biases and states to leave 0, too few for the loss and its gradients to.
-WARM_UP = 12
+WARM_UP = 7
 BY_HAND_STEP = 1  # the middle of three: it has both a past and a future
 
 

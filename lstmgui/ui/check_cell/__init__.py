@@ -1,0 +1,1 @@
+"""Check my cell: a learner's own class beside the textbook's."""

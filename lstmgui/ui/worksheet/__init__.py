@@ -1,0 +1,1 @@
+"""A printable exercise on one timestep, with its answers."""
