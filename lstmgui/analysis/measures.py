@@ -1,6 +1,5 @@
 """What is measured on each run of a comparison, beside its curves."""
 
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeVar
@@ -18,7 +17,7 @@ from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
 
 Measure = TypeVar("Measure")
-EPISODES = 5
+EPISODES = 4
 
 
 def for_each(measure: Callable[[Run, Report], Measure], runs: Sequence[Run], report: Report) -> list[Measure]:
@@ -67,8 +66,9 @@ def task_answers(run: Run, report: Report = unwatched) -> Answers:
     )
 
 
-def loss_ceiling(curves: Sequence[Array], V: int) -> float:
-    """The top of a loss plot, where one run that blows up must not flatten the others."""
-    chance = uniform_loss(V) or 1.0
-    highest = max((float(curve.max()) for curve in curves if len(curve)), default=chance)
-    return min(highest if math.isfinite(highest) and highest > 0 else chance, 4 * chance)
+def loss_range(curves: Sequence[Array], V: int) -> tuple[float, float]:
+    """For a plot of losses, where one run that blows up must not flatten the others."""
+    ceiling = 2 * uniform_loss(max(V, 2))
+    values = np.concatenate(curves)
+    lowest, highest = float(values.min(initial=ceiling)), float(values.max(initial=0))
+    return (lowest, min(highest, ceiling)) if lowest < ceiling else (0.0, highest or ceiling)

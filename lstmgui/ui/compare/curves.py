@@ -1,6 +1,6 @@
 """The training and held-out curves of every run on one plot."""
 
-from lstmgui.analysis.measures import loss_ceiling
+from lstmgui.analysis.measures import loss_range
 from lstmgui.i18n import tr
 from lstmgui.training.history import thinned
 from lstmgui.ui.compare.comparison import Comparison
@@ -12,7 +12,7 @@ from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import DASHED, Plot
 
-POINTS = 80
+POINTS = 60
 
 
 class RunsFigure(Panel):
@@ -29,7 +29,7 @@ class RunsFigure(Panel):
 
     def set_message(self, text: str) -> None:
         self.figure.set_message(text)
-        labels = (each.replace(" ", "\u00a0") for each in self._comparison.labels)
+        labels = self._comparison.labels
         self._keys.setText("&nbsp; ".join(run_key(index, each) for index, each in enumerate(labels)))
         self._keys.setVisible(not text)
 
@@ -66,10 +66,11 @@ class Curves(RunsFigure):
         keys = [rich.key(tr("training"), colours().muted)]
         if any(len(run.state.held_out) for run in runs):
             keys.append(rich.key(tr("held-out"), colours().muted, "╍"))
-        curves, top = [y for _, y in plot.data.values()], 1.0
+        curves, bottom, top = [y for _, y in plot.data.values()], 0.0, 1.0
         if self._quantity == "loss":
-            top = loss_ceiling(curves, len(runs[0].material.vocabulary))
+            bottom, top = loss_range(curves, len(runs[0].material.vocabulary))
             if any((y > top).any() for y in curves):
                 keys.append(tr("↑ some losses are off the scale"))
         self.figure.set_legend(*keys)
-        plot.set_range((0, last), (0, 1.05 * top))
+        margin = 0.04 * (top - bottom) or 0.5
+        plot.set_range((0, last), (bottom - margin, top + margin))

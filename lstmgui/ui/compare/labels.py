@@ -12,6 +12,8 @@ from lstmgui.ui.sidebar.fields import FIELDS
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
+WORD_JOINER = "\u2060"
+
 
 def setting_text(name: str, settings: Settings) -> str:
     value = getattr(settings, name)
@@ -48,4 +50,6 @@ def run_colour(index: int) -> str:
 
 
 def run_key(index: int, text: str) -> str:
-    return rich.key(escape(text), run_colour(index), "●")
+    """Rich text that wraps only at its commas; Japanese would otherwise wrap anywhere."""
+    parts = (WORD_JOINER.join(part.replace(" ", "\u00a0")) for part in text.split(", "))
+    return rich.key(escape(", ".join(parts)), run_colour(index), "●")

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QSizePolicy, QWidge
 
 from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS, has_effect
 from lstmgui.i18n import tr
+from lstmgui.stepping.notation import number
 from lstmgui.training.presets import rate_for
 from lstmgui.training.run import Run
 from lstmgui.ui.compare.comparison import Changes, Comparison
@@ -29,12 +30,13 @@ def _cross(name: str, accessible: str, clicked: Callable[[], object]) -> QWidget
 
 class _Column:
     def __init__(self, index: int, remove: Callable[[], object], show: Callable[[], object]) -> None:
-        self.title = label(size=13, bold=True, rich=True, wrap=True)
+        self.title = label(size=12, bold=True, rich=True, wrap=True)
         self.remove = _cross(f"compare.remove.{index}", tr("Remove run {number}", number=index + 1), remove)
         self.inputs = {name: make_input(name, f"compare.{index}") for name in FIELDS}
-        self.status = label(size=11, muted=True, rich=True, wrap=True)
+        self.status = label(size=11, muted=True, rich=True)
+        self.status.setMinimumSize(1, px(32))  # two lines, so that nothing jumps as training starts
         named(self.status, f"compare.status.{index}", tr("Run {number}", number=index + 1))
-        self.open = button(f"compare.open.{index}", tr("Step through"), show)
+        self.open = button(f"compare.open.{index}", tr("Step") + " ›", show)
         opens = tr("Open run {number} in the stepper. Your own run is kept.", number=index + 1)
         named(self.open, self.open.objectName(), opens, opens).setStyleSheet("padding: 2px 6px")
         self.head = holding(row((self.title, 1), self.remove, spacing=0))
@@ -54,7 +56,7 @@ class RunsCard(Panel):
         self._vary.activated.connect(self._add_setting)
         self._grid = grid = QGridLayout()
         grid.setContentsMargins(px(8), px(5), px(8), px(5))
-        grid.setHorizontalSpacing(px(14))
+        grid.setHorizontalSpacing(px(10))
         grid.setVerticalSpacing(px(3))
         self.setLayout(row(card(grid)))
         named(self, "compare.runs", tr("The runs"))
@@ -156,13 +158,18 @@ class RunsCard(Panel):
         self._propose([each for place, each in enumerate(self._with()) if place != index], self._fill)
 
 
+def _brief(loss: float) -> str:
+    return f"{loss:.3f}" if loss < 10 else number(loss, 3)
+
+
 def _status(run: Run, overflowed: bool) -> str:
     if overflowed:
-        return rich.coloured(tr("Overflowed after iteration {k}", k=f"{run.iteration:,}"), colours().bad)
+        lines = (f"<b>{tr('Overflowed')}</b>", tr("at iteration {k}", k=f"{run.iteration:,}"))
+        return rich.coloured("<br>".join(lines), colours().bad)
     loss, held_out = run.state.history.recent("loss"), run.state.held_out.recent("loss", 1)
     if loss is None:
         return tr("Untrained")
-    parts = [tr("loss {value}", value=f"{loss:.3g}")]
+    parts = [tr("loss {value}", value=_brief(loss))]
     if held_out is not None:
-        parts.append(tr("held-out {value}", value=f"{held_out:.3g}"))
-    return " · ".join(part.replace(" ", "&nbsp;") for part in parts)
+        parts.append(tr("held-out {value}", value=_brief(held_out)))
+    return "<br>".join(parts)

@@ -88,4 +88,4 @@ def _answered(answers: Answers, vocabulary: Vocabulary) -> str:
                 line += rich.token(vocabulary[token])
         lines.append(line)
     families = ", ".join(f"'{family}'" for family in font(mono=True).families())
-    return f'<div style="font-family: {families}">{"<br>".join(lines)}</div>'
+    return f'<div style="font-family: {families}; font-size: {px(11)}px">{"<br>".join(lines)}</div>'

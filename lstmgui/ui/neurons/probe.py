@@ -1,5 +1,6 @@
 """The text that the model is reading, its units' activity, and what the learner has picked in it."""
 
+import time
 from collections.abc import Iterable
 from functools import partial
 
@@ -9,11 +10,14 @@ from lstmgui.analysis import passage as passages
 from lstmgui.analysis.passage import Passage
 from lstmgui.analysis.units import Activity, read
 from lstmgui.errors import UserError
+from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.text.vocabulary import Vocabulary
 from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import PATIENCE_SECONDS, Lane
+
+REST_SECONDS = 1.0  # between readings, while the model trains
 
 
 class Probe(QObject):
@@ -34,6 +38,8 @@ class Probe(QObject):
         self._passage: Passage | None = None  # the last that was read
         self._asked: tuple[object, object] = (None, None)  # which text, and by which model
         self._text: object = None  # which text `_passage` is
+        self._due = 0.0
+        self._lane.stopped.connect(self._stop)
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -45,9 +51,8 @@ class Probe(QObject):
 
     @property
     def signal(self) -> str:
-        """At first the longest-lived state, which is where a unit is likeliest to track something."""
         cell = (self.activity or self._session.run).model.cell
-        return self._signal if self._signal in cell.signals else cell.states[-1]
+        return self._signal if self._signal in cell.signals else cell.states[0]
 
     @property
     def unit(self) -> int:
@@ -88,8 +93,9 @@ class Probe(QObject):
         which = self.typed if source == "typed" else self._stretch[source]
         writer = self._session.document if source == "generated" else None
         text = (run.material, run.settings.stateful, source, which, writer)
-        same_text = text == self._asked[0]
-        if same_text and (run.model is self._asked[1] or (self._lane.busy and self._session.training)):
+        training = self._session.training
+        resting = training and (self._lane.busy or time.monotonic() < self._due)
+        if text == self._asked[0] and (run.model is self._asked[1] or resting):
             return
         self._asked = (text, run.model)
         known = self._passage if text == self._text else None
@@ -105,7 +111,10 @@ class Probe(QObject):
                 passage = passages.generated(run, which, report)
             return read(run.model, passage, report)
 
-        self._lane.start(job, partial(self._take, run, text), failed=self._fail)
+        label = "" if training or source == "typed" else tr("Reading the text…")
+        self._lane.start(
+            job, partial(self._take, run, text), label, self._fail, 0 if training else PATIENCE_SECONDS
+        )
 
     def _take(self, run: Run, text: object, activity: Activity) -> None:
         old, new = self._passage, activity.passage
@@ -116,8 +125,11 @@ class Probe(QObject):
             self.marked = frozenset(place for place in self.marked if place < same)
             self.picked = new.first_pick
         self.activity, self.vocabulary, self.problem = activity, run.material.vocabulary, ""
-        self._passage, self._text = new, text
+        self._passage, self._text, self._due = new, text, time.monotonic() + REST_SECONDS
         self.changed.emit()
+
+    def _stop(self) -> None:
+        self._fail(UserError(tr("The text was not read. Choose another to go on.")))
 
     def _fail(self, error: UserError) -> None:
         self.activity, self.problem = None, str(error)

@@ -8,7 +8,6 @@ from lstmgui.analysis.units import ranking
 from lstmgui.i18n import mark, tr
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.theme import blend, colours
-from lstmgui.ui.widgets.colour_maps import Scale
 from lstmgui.ui.widgets.controls import Choice, button, column, label, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
@@ -91,7 +90,8 @@ class Ranking(Panel):
             return Entry("")
         unit, r = self._ranked[line]
         if place:
-            return Entry(two_places(r), background=Scale.signed().colour(r, 0.45))
+            sign = colours().positive if r > 0 else colours().negative
+            return Entry(two_places(r), background=blend(sign, 0.45 * abs(r)))
         current = unit == self._probe.unit
         return Entry(f"{'▸ ' * current}{unit}", background=blend(colours().lit, 0.4) if current else None)
 

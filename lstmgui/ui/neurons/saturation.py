@@ -5,7 +5,6 @@ from PySide6.QtCore import QRectF, Qt, SignalInstance
 
 from lstmgui.analysis.units import saturating_gates, saturation, thresholds
 from lstmgui.i18n import tr
-from lstmgui.stepping.notation import number
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
@@ -48,7 +47,7 @@ class Saturation(Panel):
         cell, keys = activity.model.cell, []
         gates = saturating_gates(cell)
         self._gates = [gate.name for gate in gates]
-        low, high = (number(value, 2) for value in thresholds(gates[0]))
+        low, high = (f"{value:g}".replace("-", "−") for value in thresholds(gates[0]))
         plot.x_axis.set_title(tr("share of time below {value}", value=low))
         plot.y_axis.set_title(tr("share above {value}", value=high))
         plot.curve("limit", (0, 1), (1, 0), colours().faint, 1, DOTTED)

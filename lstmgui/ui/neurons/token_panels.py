@@ -80,7 +80,7 @@ class DependencePanel(_AboutToken):
                 "after {token} it predicts {next} ({chance})",
                 token=_chip(read[-1], colours().lit),
                 next=_chip(predicted, colours().forward),
-                chance=f"{found.probability:.0%}",
+                chance=f"{100 * found.probability:.3g}%",
             )
         )
         self._plot.bars("sizes", range(len(sizes)), sizes, colours().backward)

@@ -4,7 +4,7 @@ import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRect, Qt, Signal
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QHelpEvent,
@@ -13,6 +13,7 @@ from PySide6.QtGui import (
     QPainter,
     QPaintEvent,
     QPen,
+    QResizeEvent,
     QTextBlockFormat,
     QTextCursor,
 )
@@ -47,6 +48,7 @@ class TokenText(QTextEdit):
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # for the Figure around it
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFont(font(15))
         self.setCursorWidth(0)
         self.setStyleSheet("QTextEdit:!focus { border-color: transparent }")
@@ -57,11 +59,13 @@ class TokenText(QTextEdit):
         self._starts: list[int] = []
         self._ends: list[int] = []
         self._pick = 0
+        self._laid_out: dict[int, list[QRect]] = {}  # boxes in the document, at its present width
 
     def set_pieces(self, pieces: Sequence[str]) -> None:
         if pieces is self.pieces:
             return
         self.pieces, self.fills, self._starts, self._ends = pieces, (), [], []
+        self._laid_out.clear()
         parts, position = [], 0
         for piece in pieces:
             gap = " " if piece.startswith(" ") and piece.strip() else ""
@@ -83,10 +87,14 @@ class TokenText(QTextEdit):
 
     def boxes(self, place: int) -> list[QRect]:
         """Where a token is in the viewport: one box, unless it runs over the end of a line."""
+        if place not in self._laid_out:
+            self._laid_out[place] = self._find_boxes(place)
+        return [box.translated(0, -self.verticalScrollBar().value()) for box in self._laid_out[place]]
+
+    def _find_boxes(self, place: int) -> list[QRect]:
         start, end = self._starts[place], self._ends[place]
         block = self.document().findBlock(start)
         corner = self.document().documentLayout().blockBoundingRect(block).topLeft()
-        corner -= QPointF(self.horizontalScrollBar().value(), self.verticalScrollBar().value())
         start, end, found = start - block.position(), end - block.position(), []
         while start < end and (line := block.layout().lineForTextPosition(start)).isValid():
             stop = max(start + 1, min(end, line.textStart() + line.textLength()))
@@ -108,6 +116,10 @@ class TokenText(QTextEdit):
         cursor.setPosition(self._starts[place])
         self.setTextCursor(cursor)
 
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._laid_out.clear()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         area = self.viewport().rect()
         first, last = (
@@ -123,9 +135,9 @@ class TokenText(QTextEdit):
         super().paintEvent(event)
         if self.fills:
             with QPainter(self.viewport()) as painter:
-                for colour, width in ((colours().text, 3.6), (colours().lit, 2)):
+                for colour, width in ((colours().lit, 3), (colours().text, 1)):
                     painter.setPen(QPen(QColor(colour), px(width)))
-                    painter.drawRects([box.adjusted(-px(2), -1, px(1), 0) for box in self.boxes(self._pick)])
+                    painter.drawRects([box.adjusted(-1, -1, 0, 0) for box in self.boxes(self._pick)])
 
     def event(self, event: QEvent) -> bool:
         if (
