@@ -47,14 +47,16 @@ def _check_file(path: Path) -> None:
         if not path.is_file():
             raise UserError(tr("There is no file {name}. Choose the Python file with your cell.", name=path))
         with path.open("rb") as file:
-            size = len(file.read(MAX_FILE_BYTES + 1))
+            data = file.read(MAX_FILE_BYTES + 1)
     except OSError as error:
         raise UserError(
             tr("{name} cannot be read: {cause}. Choose another file.", name=path.name, cause=error.strerror)
         ) from error
     if path.suffix == ".ipynb":
         raise UserError(tr("{name} is a notebook. Copy your class into a .py file.", name=path.name))
-    if size > MAX_FILE_BYTES:
+    if b"\0" in data:
+        raise UserError(tr("{name} is not text that Python reads. Save it as UTF-8.", name=path.name))
+    if len(data) > MAX_FILE_BYTES:
         raise UserError(tr("{name} is over 1 MB. Choose the Python file with your cell.", name=path.name))
 
 

@@ -64,12 +64,15 @@ def _in_any_cell() -> Iterator[Mistake]:
         {"db": lambda s: s.da.mean(axis=0)},
     )
     yield from _each(
-        mark("db is not summed over the rows. The same b was added to every row, so db = da.sum(axis=0)."),
+        mark(
+            "db must add up the rows, and only the rows: the same b was added to each. db = da.sum(axis=0)."
+        ),
         "db-axis",
         {"db": lambda s: s.da},
         {"db": lambda s: s.da[0]},
         {"db": lambda s: s.da.sum(axis=1)},
         {"db": lambda s: np.asarray(s.da.sum())},
+        {"db": lambda s: np.full_like(s.db, s.da.sum())},
     )
     yield from _each(
         mark("The weight gradients are divided by N. The loss has already taken that mean; here rows add."),

@@ -145,6 +145,9 @@ def test_siblings_and_the_real_common_package_import(tmp_path):
 def test_a_missing_file_or_class_is_bad_input(check, tmp_path):
     with pytest.raises(UserError, match="There is no file"):
         check_cell(tmp_path / "absent.py")
+    (tmp_path / "wide.py").write_text(filled(), encoding="utf-16")
+    with pytest.raises(UserError, match="Save it as UTF-8"):
+        check_cell(tmp_path / "wide.py")
     with pytest.raises(UserError, match="no class named LSTM or RNN"):
         check(filled().replace("class LSTM", "class MyLSTM"))
 

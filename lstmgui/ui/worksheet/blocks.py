@@ -20,7 +20,7 @@ from lstmgui.ui.theme import font
 PAGE_WIDTH, PAGE_HEIGHT, MARGIN = 793, 1122, 54
 WIDTH, GUTTER = PAGE_WIDTH - 2 * MARGIN, 12
 BLACK, GREY, RULE, WASH = "#000000", "#555555", "#999999", "#f0f0f0"
-LABEL_HEIGHT, LABEL_WIDTH = 11, 42
+LABEL_HEIGHT, LABEL_WIDTH = 11, 46
 
 
 def paper_font(size: float, bold: bool = False) -> QFont:

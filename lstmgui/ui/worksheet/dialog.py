@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from lstmgui.errors import UserError
@@ -36,7 +36,7 @@ from lstmgui.ui.widgets.controls import (
     row,
 )
 from lstmgui.ui.worksheet.blocks import PAGE_HEIGHT, PAGE_WIDTH
-from lstmgui.ui.worksheet.pages import Page, as_pdf, set_pages
+from lstmgui.ui.worksheet.pages import Page, as_pdf, as_picture, set_pages
 
 OPEN_RUN = ""
 
@@ -46,22 +46,25 @@ class Preview(QWidget):
         super().__init__()
         named(self, "worksheet.preview", tr("Preview of the pages"))
         self.pages: list[Page] = []
+        self._pictures: list[QImage] = []
+
+    def show_pages(self, pages: list[Page]) -> None:
+        self.pages, self._pictures = pages, [as_picture(page) for page in pages]
+        self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        pitch = PAGE_WIDTH + 24
-        width = pitch * max(len(self.pages), 1)
-        scale = min(self.width() / width, (self.height() - 2) / PAGE_HEIGHT)
+        count, gap, ratio = max(len(self.pages), 1), px(12), self.devicePixelRatioF()
+        width = max(min(self.width() // count - gap, (self.height() - 2) * PAGE_WIDTH // PAGE_HEIGHT), 1)
+        paper = QRect(0, 0, width, width * PAGE_HEIGHT // PAGE_WIDTH)
+        paper.moveTo((self.width() - count * (width + gap) + gap) // 2, (self.height() - paper.height()) // 2)
         with QPainter(self) as painter:
-            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            painter.translate((self.width() - width * scale) / 2, (self.height() - PAGE_HEIGHT * scale) / 2)
-            painter.scale(scale, scale)
-            painter.translate(12, 0)
-            for page in self.pages:
-                paper = QRectF(0, 0, PAGE_WIDTH, PAGE_HEIGHT)
-                painter.fillRect(paper.adjusted(-2, -2, 2, 2), QColor(colours().line))
-                painter.fillRect(paper, Qt.GlobalColor.white)
-                page.paint(painter)
-                painter.translate(pitch, 0)
+            for picture in self._pictures:
+                painter.fillRect(paper.adjusted(-1, -1, 1, 1), QColor(colours().line))
+                small = picture.scaledToWidth(
+                    round(width * ratio), Qt.TransformationMode.SmoothTransformation
+                )
+                painter.drawImage(paper, small)
+                paper.translate(width + gap, 0)
 
 
 class WorksheetDialog(QDialog):
@@ -90,8 +93,8 @@ class WorksheetDialog(QDialog):
         note = tr("One timestep, forward and backward, on A4. The answer sheet starts on a new page.")
         if not fits:
             note += " " + tr(
-                "To use the open run, it needs its text, a sound cell, E and H of at most {units} and V of "
-                "at most {tokens}. The examples leave your run as it is.",
+                "To use the open run, it needs E and H of at most {units}, V of at most {tokens}, its text, "
+                "and a cell with no planted bug. The examples leave your run as it is.",
                 units=MOST_UNITS,
                 tokens=MOST_TOKENS,
             )
@@ -128,8 +131,7 @@ class WorksheetDialog(QDialog):
         self._show([], str(error))
 
     def _show(self, pages: list[Page], problem: str) -> None:
-        self._preview.pages = pages
-        self._preview.update()
+        self._preview.show_pages(pages)
         self._problem.setText(problem)
         self._save.setEnabled(bool(pages))
 

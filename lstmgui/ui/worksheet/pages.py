@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from PySide6.QtCore import QBuffer, QIODevice, QMarginsF, QPointF, QRectF, Qt
-from PySide6.QtGui import QPageSize, QPainter, QPdfWriter
+from PySide6.QtGui import QImage, QPageSize, QPainter, QPdfWriter
 
 from lstmgui.i18n import tr
 from lstmgui.stepping.exercise import Exercise
@@ -17,6 +17,7 @@ from lstmgui.ui.worksheet.blocks import (
     LABEL_HEIGHT,
     MARGIN,
     PAGE_HEIGHT,
+    PAGE_WIDTH,
     WIDTH,
     Block,
     Heading,
@@ -102,6 +103,15 @@ def set_pages(exercise: Exercise) -> list[Page]:
             page.number = f"{title} {number} / {len(sheet)}"
         pages += sheet
     return pages
+
+
+def as_picture(page: Page) -> QImage:
+    picture = QImage(PAGE_WIDTH, PAGE_HEIGHT, QImage.Format.Format_RGB32)
+    picture.fill(Qt.GlobalColor.white)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        page.paint(painter)
+    return picture
 
 
 def as_pdf(pages: list[Page]) -> bytes:

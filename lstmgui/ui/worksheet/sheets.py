@@ -21,7 +21,8 @@ def questions(exercise: Exercise) -> Iterator[Block]:
         tr(
             "Fill in the boxes in order. Vectors are rows; · is the matrix product and ⊙ the element-wise "
             "one. σ(a) = 1 / (1 + e<sup>−a</sup>), softmax is e<sup>score</sup> divided by the sum of them "
-            "all, and log is the natural one. Σ<sub>n</sub> adds the rows, and there is only one. Positions count from 0. Keep four decimals."
+            "all, and log is the natural one. Σ<sub>n</sub> adds the rows, and there is only one. "
+            "Positions count from 0. Keep four decimals."
         ),
         10,
         GREY,
@@ -95,7 +96,8 @@ def _grid(exercise: Exercise, quantity: Quantity, decimals: int | None, box: tup
         for row in exercise.matrix(quantity.name)
     ]
     gates = [gate.name for gate in exercise.trace.cell.gates]
-    labels = {"V": [visible(token) for token in exercise.trace.vocabulary.tokens], f"{len(gates)}H": gates}
+    tokens = [f"{number}:{visible(token)}" for number, token in enumerate(exercise.trace.vocabulary.tokens)]
+    labels = {"V": tokens, f"{len(gates)}H": gates}
     down, across = ["N", *quantity.dimensions][-2:]
-    height = min(box[1], TALLEST / len(cells))
+    height = max(min(box[1], TALLEST / len(cells)), ANSWER_BOX[1])
     return Grid(cells, labels.get(across, []), labels.get(down, []), box[0], height, shaded=box == GIVEN_BOX)
