@@ -1,6 +1,6 @@
 """xs or ts: N rows of T tokens, each over its id."""
 
-from PySide6.QtCore import QRectF, Qt
+from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
 
@@ -26,6 +26,9 @@ class Grid(Table):
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignCenter)
         self.marked: int | None = None  # a position in the text
         self.row = 0
+
+    def sizeHint(self) -> QSize:
+        return self.minimumSize()
 
     def show_ids(self, ids: Array, positions: Array, vocabulary: Vocabulary, scored: Array | None) -> None:
         self.ids, self.positions, self.vocabulary, self.scored = ids, positions, vocabulary, scored
@@ -59,7 +62,8 @@ class _Painter(QStyledItemDelegate):
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(blend(colours().lit, 0.3, ground.name()) if place[0] == grid.row else ground)
+        lit = place[0] == grid.row and not (counts and grid.scored is not None)
+        painter.setBrush(blend(colours().lit, 0.25) if lit else ground)
         painter.drawRoundedRect(box, px(3), px(3))
         token_id = int(grid.ids[place])
         draw_token(painter, box, grid.vocabulary[token_id], token_id, dim=not counts)

@@ -23,7 +23,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import named
 
 WIDEST = 150
-LINE = 44
+LINE = 43
 
 
 def token_width(token: str, token_id: int) -> int:
@@ -58,7 +58,6 @@ class TokenText(QAbstractScrollArea):
         super().__init__()
         named(self, name, accessible).setFrameShape(QFrame.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.viewport().setAutoFillBackground(False)
         self.corpus: Corpus | None = None
         self.inputs: frozenset[int] = frozenset()
@@ -67,7 +66,7 @@ class TokenText(QAbstractScrollArea):
         self._widths: dict[int, int] = {}
 
     def sizeHint(self) -> QSize:
-        return QSize(px(300), px(2 * LINE))
+        return QSize(px(300), px(LINE))
 
     def minimumSizeHint(self) -> QSize:
         return QSize(px(WIDEST + 20), px(LINE))
@@ -94,7 +93,7 @@ class TokenText(QAbstractScrollArea):
 
     def _flow(self, positions: range) -> Iterator[tuple[int, QRectF]]:
         x = y = 0
-        lowest = max(0, self.viewport().height() - px(LINE))
+        lowest = max(0, self.viewport().height() - px(LINE - 3))
         for position in positions:
             width = self._width(position)
             if x and x + width > self.viewport().width():

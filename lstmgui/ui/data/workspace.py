@@ -161,6 +161,7 @@ class Workspace(Panel):
         self._show_shift(view)
         if not old or (old.run.material, old.run.settings) != (run.material, run.settings):
             self._fit_columns()
+            self._xs.scrollToTop()
         if not old or (old.run, old.ahead, old.row) != (run, view.ahead, view.row):
             self._text.reveal(int(view.inputs[view.row, 0]), int(view.inputs[view.row, -1]) + 1)
             column_shown = self._xs.horizontalScrollBar().value()
@@ -196,7 +197,7 @@ class Workspace(Panel):
         self._xs.show_ids(xs, view.inputs, vocabulary, None)
         self._ts.show_ids(ts, view.inputs + 1, vocabulary, scored)
         self._ts_figure.set_legend(
-            tr("xs, one token on") if scored is None else tr("only shaded ones are scored")
+            tr("xs, one token on") if scored is None else tr("only the answers are scored")
         )
         self._xs.row = self._ts.row = view.row
 

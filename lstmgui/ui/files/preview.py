@@ -45,7 +45,7 @@ class Preview(Sheet):
         self._material: Material | None = None
         self._read_as: object = None
         self._plan: Plan | None = None
-        self._confirmed = False
+        self._confirmed, self._first_reading = False, True
 
         share = (self._run.settings if self._rereads else wanted).valid_fraction
         second = old.held_out.source if self._rereads and old.held_out else None
@@ -66,10 +66,10 @@ class Preview(Sheet):
         model = column(
             label(tr("Model"), bold=True), self._model, self._sizes, self._defaults, None, margin=10
         )
-        reading_card = card(column(label(tr("Reading"), bold=True), self._form, margin=10))
+        reading_card = card(column(label(tr("How to read it"), bold=True), self._form, margin=10))
         text = card(column(self._counts, (self._tokens, 1), margin=10))
         left = column(reading_card, (card(model), 1), spacing=8)
-        self.fill(920, 540, (row(left, (column((text, 1), self._cleaning, spacing=8), 1), spacing=8), 1))
+        self.fill(920, 510, (row(left, (column((text, 1), self._cleaning, spacing=8), 1), spacing=8), 1))
         for signal in (self._form.changed, self._model.activated, self._defaults.toggled):
             signal.connect(self._update)
         self.ok.setFocus()
@@ -105,7 +105,12 @@ class Preview(Sheet):
 
     def _make_plan(self, material: Material) -> None:
         assert material.corpus
-        self._material = material
+        old, first = self._run.material, self._first_reading
+        self._material, self._first_reading = material, False
+        if first and self._rereads and material.text == old.text and material.vocabulary != old.vocabulary:
+            self._model.show_value("keep")  # the model brought its vocabulary from an earlier text
+            self._update()
+            return
         self.problem.clear()
         self._form.show_resolved(material.corpus.reading)
         self._tokens.show_corpus(material.corpus)
@@ -125,7 +130,10 @@ class Preview(Sheet):
         except UserError as error:
             self.fail(error)
             return
-        self._show_settings(asked, self._plan.settings)
+        if self._changes_nothing(self._plan):
+            self._show_settings(self._run.settings, self._run.settings)
+        else:
+            self._show_settings(asked, self._plan.settings)
         if self._confirmed:
             self.confirm()
 
@@ -193,6 +201,6 @@ class Preview(Sheet):
         return (
             self._rereads
             and not self._defaults.isChecked()
-            and (old.text, old.held_out_text) == (new.text, new.held_out_text)
+            and (old.text, old.held_out_text, old.vocabulary) == (new.text, new.held_out_text, new.vocabulary)
             and plan.settings.valid_fraction == self._run.settings.valid_fraction
         )

@@ -26,7 +26,7 @@ class TaskDialog(Sheet):
             "and starts each line from a zero state."
         )
         self.fill(
-            560,
+            600,
             340,
             row(self._kind, None, self._size_label, self._size),
             self._description,

@@ -77,6 +77,10 @@ def choose_file(
         grid = dialog.layout()
         assert isinstance(grid, QGridLayout)
         grid.addWidget(option, grid.rowCount(), 1)
+    dialog.setStyleSheet("QToolButton { padding: 2px }")  # the usual padding hides their icons
+    # Qt's own Japanese lacks these two.
+    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
+    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
     dialog.setNameFilters(filters)
     dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile)
     if save_as:
