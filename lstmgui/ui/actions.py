@@ -52,7 +52,7 @@ ACTIONS: dict[str, Action] = {
     },
     "first": Action(mark("Start of the iteration"), lambda w: w.transport.to_end(-1), ("Home",)),
     "back": Action(mark("Back"), lambda w: w.transport.step(-1), ("Left",)),
-    "step": Action(mark("Step"), lambda w: w.transport.step(1), ("Right",)),
+    "step": Action(mark("Step on"), lambda w: w.transport.step(1), ("Right",)),
     "last": Action(mark("End of the iteration"), lambda w: w.transport.to_end(1), ("End",)),
     "play": Action(mark("Play"), lambda w: w.transport.toggle_play(), ("Space",)),
     "finer": Action(mark("Smaller steps"), lambda w: w.transport.change_size(-1), ("Ctrl+Down",)),

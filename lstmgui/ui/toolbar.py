@@ -45,7 +45,8 @@ class Toolbar(QToolBar):
 
         for signal in (context.session.changed, context.stepper.changed):
             signal.connect(self._show_state)
-        for signal in (context.session.training_changed, context.stepper.playing_changed):
+        running = (context.session.training_changed, context.stepper.playing_changed)
+        for signal in (*running, context.comparison_changed, context.workspace_changed):
             signal.connect(self._show_running)
         self._show_state()
         self._show_running()
@@ -67,12 +68,15 @@ class Toolbar(QToolBar):
         self._context.stepper.pick(size=self._size.value())
 
     def _show_running(self) -> None:
+        comparison = self._context.comparing
         for name, running, colour in (
             ("play", self._context.stepper.playing, colours().text),
-            ("train", self._context.session.training, colours().card),
+            ("train", comparison.running if comparison else self._context.session.training, colours().card),
         ):
-            self._buttons[name].setText(tr("Pause") if running else self._actions[name].text())
-            self._buttons[name].setIcon(icon("pause" if running else name, colour))
+            text = tr("Pause") if running else self._actions[name].text()
+            if text != self._buttons[name].text() or self._buttons[name].icon().isNull():
+                self._buttons[name].setText(text)
+                self._buttons[name].setIcon(icon("pause" if running else name, colour))
 
     def _show_state(self) -> None:
         run = self._context.session.run

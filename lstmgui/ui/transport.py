@@ -40,7 +40,9 @@ class Transport:
         )
 
     def toggle_training(self) -> None:
-        if self._session.training:
+        if comparison := self._context.comparing:
+            comparison.toggle()
+        elif self._session.training:
             self._session.pause()
         else:
             train(self._context)

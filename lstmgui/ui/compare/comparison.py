@@ -41,6 +41,8 @@ class Comparison(QObject):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
+        context.comparison = self
+        self.changed.connect(context.comparison_changed)
         self._context, self._session = context, context.session
         self.bench = self._new_bench()
         self.count = 500  # how many iterations the Train button asks for; 0 is until paused

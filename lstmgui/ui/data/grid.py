@@ -1,14 +1,14 @@
 """xs or ts: N rows of T tokens, each over its id."""
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
-from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QHeaderView
 
 from lstmgui.nn.functions import Array
 from lstmgui.text.vocabulary import Vocabulary, visible
-from lstmgui.ui.data.token_text import describe_token, draw_token, outline, token_width
+from lstmgui.ui.data.chips import Chip, Chips
 from lstmgui.ui.theme import blend, colours, px
-from lstmgui.ui.widgets.table import AnyIndex, Entry, Table
+from lstmgui.ui.widgets.table import Entry, Table
 
 WIDEST_COLUMN = 84
 
@@ -17,7 +17,7 @@ class Grid(Table):
     def __init__(self, name: str, accessible: str, colour: str) -> None:
         super().__init__(name, accessible, column_width=24)
         self.colour = colour
-        self.setItemDelegate(_Painter(self))
+        self._chips = Chips(Vocabulary(()))
         self.setStyleSheet("QTableView { border: none } QHeaderView::section { padding: 1px }")
         self.setMinimumSize(px(140), px(90))
         self.verticalHeader().setDefaultSectionSize(px(33))
@@ -31,42 +31,41 @@ class Grid(Table):
         return self.minimumSize()
 
     def show_ids(self, ids: Array, positions: Array, vocabulary: Vocabulary, scored: Array | None) -> None:
-        self.ids, self.positions, self.vocabulary, self.scored = ids, positions, vocabulary, scored
+        self._ids, self._positions, self._scored = ids, positions, scored
+        if vocabulary is not self._chips.vocabulary:
+            self._chips = Chips(vocabulary)
         self.show_cells(len(ids), ids.shape[1], self._entry, row_heading=str)
 
     def _entry(self, row: int, t: int) -> Entry:
-        token_id = int(self.ids[row, t])
-        token = self.vocabulary[token_id]
-        return Entry(
-            f"{visible(token)} {token_id}", tip=describe_token(token, token_id, int(self.positions[row, t]))
-        )
+        token_id = int(self._ids[row, t])
+        tip = self._chips.describe(token_id, int(self._positions[row, t]))
+        return Entry(f"{visible(self._chips.vocabulary[token_id])} {token_id}", tip=tip)
+
+    def needed_width(self) -> int:
+        """One width for all columns, which holds most tokens; the tooltip has the rest."""
+        widths = sorted(map(self._chips.width, self._ids.ravel()[:: 1 + self._ids.size // 200].tolist()))
+        return min(widths[len(widths) * 19 // 20], px(WIDEST_COLUMN))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if not self.model().rowCount():
+            return
+        scored, chips = self._scored, []
+        tinted = QBrush(blend(self.colour, 0.1 if scored is None else 0.3))
+        lit, bare = QBrush(blend(colours().lit, 0.25)), QBrush(QColor(colours().card))
+        columns = _on_screen(self.horizontalHeader(), self.viewport().width())
+        for row, y, height in _on_screen(self.verticalHeader(), self.viewport().height()):
+            for t, x, width in columns:
+                unscored = scored is not None and not scored[row, t]
+                is_answer = scored is not None and not unscored
+                ground = lit if row == self.row and not is_answer else bare if unscored else tinted
+                box, marked = QRectF(x, y + 1, width - 1, height - 2), self._positions[row, t] == self.marked
+                chips.append(Chip(box, int(self._ids[row, t]), ground, unscored, marked))
+        with QPainter(self.viewport()) as painter:
+            self._chips.draw(painter, chips)
 
 
-def column_width(ids: Array, vocabulary: Vocabulary) -> int:
-    """One width for all columns, which holds most tokens; the tooltip has the rest."""
-    sample = ids.ravel()[:: 1 + ids.size // 200].tolist()
-    widths = sorted(token_width(vocabulary[token_id], token_id) for token_id in sample)
-    return min(widths[len(widths) * 19 // 20], px(WIDEST_COLUMN))
-
-
-class _Painter(QStyledItemDelegate):
-    def __init__(self, grid: Grid) -> None:
-        super().__init__(grid)
-        self._grid = grid
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: AnyIndex) -> None:
-        grid, place = self._grid, (index.row(), index.column())
-        box = QRectF(option.rect).adjusted(0, 1, -1, -1)
-        counts = grid.scored is None or bool(grid.scored[place])
-        ground = blend(grid.colour, 0.1 if grid.scored is None else 0.3) if counts else QColor(colours().card)
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
-        lit = place[0] == grid.row and not (counts and grid.scored is not None)
-        painter.setBrush(blend(colours().lit, 0.25) if lit else ground)
-        painter.drawRoundedRect(box, px(3), px(3))
-        token_id = int(grid.ids[place])
-        draw_token(painter, box, grid.vocabulary[token_id], token_id, dim=not counts)
-        if grid.positions[place] == grid.marked:
-            outline(painter, box)
-        painter.restore()
+def _on_screen(header: QHeaderView, length: int) -> list[tuple[int, int, int]]:
+    """The index, start and size of each row or column in view."""
+    last = header.logicalIndexAt(length - 1)
+    shown = range(max(0, header.logicalIndexAt(0)), header.count() if last < 0 else last + 1)
+    return [(index, header.sectionViewportPosition(index), header.sectionSize(index)) for index in shown]

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QLayout
 from lstmgui.i18n import tr
 from lstmgui.ui.data.batch_view import BatchView
 from lstmgui.ui.data.explanation import explain
-from lstmgui.ui.data.grid import Grid, column_width
+from lstmgui.ui.data.grid import Grid
 from lstmgui.ui.data.strip import Strip
 from lstmgui.ui.data.token_text import TokenText
 from lstmgui.ui.data.vocabulary import VocabularyList
@@ -230,7 +230,7 @@ class Workspace(Panel):
 
     def _fit_columns(self) -> None:
         if view := self.view:
-            needed = column_width(view.batch[0], view.run.material.vocabulary)
+            needed = self._xs.needed_width()
             room = (self.width() - self._vocabulary.maximumWidth()) // 2 - px(56)
             width = max(needed, min(room // view.run.settings.T, px(56)))
             for grid in (self._xs, self._ts):

@@ -189,6 +189,8 @@ class Corpora(QObject):
             if document is not session.document:
                 session.give_back()
             self._habits.note(plan.material, plan.wanted, plan.settings)
+            if not edits:
+                self._context.stepper.pick(row=0)
             if plan.keeps_model:
                 session.change_material(plan.material, plan.settings)
             else:

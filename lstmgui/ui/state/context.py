@@ -1,6 +1,6 @@
 """All that a workspace is given."""
 
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -11,6 +11,9 @@ from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.state.work import Work
+
+if TYPE_CHECKING:
+    from lstmgui.ui.compare.comparison import Comparison
 
 Shared = TypeVar("Shared", bound=QObject)
 WORKSPACES = {
@@ -26,6 +29,7 @@ WORKSPACES = {
 class Context(QObject):
     workspace_changed = Signal()
     requested = Signal(str)  # a widget asks the window to trigger the action of this name (ui/actions.py)
+    comparison_changed = Signal()
     closing = Signal()  # stop any process or timer of your own
 
     def __init__(self, run: Run, preferences: Preferences, window: QWidget) -> None:
@@ -36,6 +40,12 @@ class Context(QObject):
         self.session = Session(run, self.work, self)
         self.stepper = Stepper(self.session, self.work, self)
         self.workspace = "step"
+        self.comparison: Comparison | None = None  # once Compare has been opened
+
+    @property
+    def comparing(self) -> "Comparison | None":
+        """The comparison, while it is what the Train key is about."""
+        return self.comparison if self.workspace == "compare" and not self.session.training else None
 
     def show(self, workspace: str) -> None:
         if workspace in WORKSPACES and workspace != self.workspace:

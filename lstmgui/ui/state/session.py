@@ -53,6 +53,7 @@ class Session(QObject):
         self.trainer.snapshot.connect(self._take_snapshot)
         self.trainer.died.connect(self._survive)
         self._lane = Lane(work, self)
+        self._interrupted: Stint | None = None  # paused only to change a setting, and to go on
         self._halted_run: Run | None = None
         self._after_pause: list[Callable[[], object]] = []
 
@@ -108,8 +109,9 @@ class Session(QObject):
         check_setup(settings, self.run.material, stepping=True)
 
         def change() -> None:
-            run = self.run.with_settings(settings)
-            self.document.branch(run, self.document.timeline.with_change(run))
+            if settings != self.run.settings:
+                run = self.run.with_settings(settings)
+                self.document.branch(run, self.document.timeline.with_change(run))
 
         self._between_iterations(change)
 
@@ -140,16 +142,14 @@ class Session(QObject):
             self._between_iterations(lambda: None)
 
     def _between_iterations(self, change: Callable[[], None]) -> None:
-        stint = self.stint
-
         def apply() -> None:
             self._lane.cancel()
             change()
             self.changed.emit()
-            if stint and (stint.goal is None or stint.goal > self.run.iteration):
-                self._after_pause.append(lambda: self.train(stint.goal and stint.goal - self.run.iteration))
 
+        interrupted = self._interrupted if self._after_pause else self.stint
         self.pause(then=apply)
+        self._interrupted = interrupted if self.training else None
 
     def mark_saved(self, document: Document, run: Run, path: Path, include_text: bool) -> None:
         document.path, document.include_text, document.saved_iteration = path, include_text, run.iteration
@@ -200,6 +200,7 @@ class Session(QObject):
     def pause(self, then: Callable[[], object] | None = None) -> None:
         """`then` runs as soon as `run` is the very model that training left."""
         self._after_pause += [then] if then else []
+        self._interrupted = None
         if self.training:
             self.trainer.pause()
         else:
@@ -211,6 +212,11 @@ class Session(QObject):
                 self._after_pause.pop(0)()
             except UserError as error:
                 self.problem.emit(str(error))
+
+    def _resume(self) -> None:
+        stint, self._interrupted = self._interrupted, None
+        if stint and (stint.goal is None or stint.goal > self.run.iteration):
+            self.train(stint.goal and stint.goal - self.run.iteration)
 
     def go_to(self, iteration: int, then: Callable[[], object] | None = None) -> None:
         """Show the run as it is after `iteration` iterations, by replay from the nearest checkpoint."""
@@ -264,6 +270,8 @@ class Session(QObject):
             self.halted.emit(halt.cause, halt.value)
         elif run.iteration + 1 == self.break_iteration and run.iteration > stint.start:
             self.halted.emit("iteration", run.iteration + 1)
+        elif self._interrupted:
+            self._after_pause.append(self._resume)
         self._run_waiting()
 
     def keep_glimpse(self, newest: Glimpse) -> None:

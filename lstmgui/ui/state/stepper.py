@@ -182,6 +182,7 @@ class Stepper(QObject):
         self.play(False)
         self._moment, self.changes = self.schedule.moments[0], ()
         self.trace = self.original = None
+        self.row = self.unit = self._waiting_step = 0
 
     def _follow_run(self) -> None:
         old, self._run = self._run, self._session.run

@@ -38,7 +38,7 @@ class LinkedText(QTextBrowser):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(px(2))
-        self._stepper, self._html = stepper, ""
+        self._stepper, self.html = stepper, ""
         self.links: list[tuple[Callable[[], object], str]] = []  # what each does, and its tooltip
         self._made: list[tuple[Callable[[], object], str]] = []
         self.anchorClicked.connect(self._follow)
@@ -64,8 +64,8 @@ class LinkedText(QTextBrowser):
 
     def show_html(self, html: str) -> None:
         self.links, self._made = self._made, []
-        if html != self._html:
-            self._html = html
+        if html != self.html:
+            self.html = html
             self.setHtml(html)
 
     def _follow(self, url: QUrl) -> None:

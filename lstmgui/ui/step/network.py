@@ -28,7 +28,7 @@ from lstmgui.ui.theme import blend, colours, font, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, named
 
-LINE, GUESS, CELL, GUTTER, EXIT = 17, 15, 48, 112, 22
+LINE, GUESS, CELL, GUTTER, EXIT = 17, 15, 44, 112, 22
 
 
 class Network(TraceView):
@@ -38,7 +38,7 @@ class Network(TraceView):
         self._scroll.valueChanged.connect(self.update)
         self._followed = -1
         self.setLayout(column(None, self._scroll))
-        self.setMinimumHeight(px(3 * LINE + CELL))
+        self.setMinimumHeight(px(3 * LINE + CELL) + px(GUESS) + 1)
 
     def draw(self, trace: Trace) -> None:
         hidden = max(0, round(self._pitch(trace) * trace.T) - self._stage().width())
@@ -109,7 +109,7 @@ class Network(TraceView):
     def _rows(self) -> dict[str, tuple[float, float]]:
         """The top and the height of each row. Guesses take what room is left."""
         spare = self._stage().height() - px(3 * LINE + CELL)
-        guesses = max(0, min(5, int(spare // px(GUESS)))) * px(GUESS)
+        guesses = max(1, min(5, int(spare // px(GUESS)))) * px(GUESS)
         heights: dict[str, float] = {"loss": px(LINE), "target": px(LINE), "guesses": guesses}
         heights |= {"cell": px(CELL) + spare - guesses, "input": px(LINE)}
         tops = np.cumsum([0, *heights.values()])

@@ -26,7 +26,8 @@ class SourceView(QPlainTextEdit):
         return self.minimumSizeHint()
 
     def marked_line(self) -> str:
-        return self.extraSelections()[0].cursor.block().text()
+        (mark,) = self.extraSelections()
+        return mark.cursor.block().text()
 
     def show_line(self, operation: Operation) -> None:
         listing = operation.listing

@@ -18,7 +18,7 @@ from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 
 # The shares of the height for the network, the cell and the tools: at first sight, and with a tool open.
-CALM, DEEP = (26, 44, 30), (18, 41, 41)
+CALM, DEEP = (27, 43, 30), (18, 41, 41)
 
 
 class Workspace(Panel):

@@ -1,6 +1,7 @@
 """The two kinds of colour map: one diverging map for signed values, and 0 to a colour for the rest."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from PySide6.QtCore import QRectF, QSize, Qt
@@ -10,6 +11,15 @@ from PySide6.QtWidgets import QWidget
 from lstmgui.nn.functions import Array
 from lstmgui.stepping.notation import number
 from lstmgui.ui.theme import colours, font, px
+
+
+@cache
+def _table(stops: tuple[str, ...]) -> Array:
+    """256 colours, then a clear one."""
+    channels = np.array([QColor(stop).getRgb() for stop in stops]).T
+    places = np.linspace(0, 255, len(stops))
+    table = np.stack([np.interp(np.arange(256), places, channel) for channel in channels], axis=1)
+    return np.vstack((table, np.zeros(4))).astype(np.uint8)
 
 
 @dataclass(frozen=True)
@@ -28,13 +38,9 @@ class Scale:
 
     def rgba(self, values: Array) -> Array:
         """Bytes, with one more axis than the values. NaN is clear."""
-        channels = np.array([QColor(stop).getRgb() for stop in self.stops]).T
-        places = np.linspace(0, 255, len(self.stops))
-        table = np.stack([np.interp(np.arange(256), places, channel) for channel in channels], axis=1)
-        table = np.vstack((table, np.zeros(4))).astype(np.uint8)
         with np.errstate(all="ignore"):
             shares = np.clip((values - self.low) / (self.high - self.low), 0, 1)
-        return table[np.where(np.isnan(shares), 256, shares * 255 + 0.5).astype(np.intp)]
+        return _table(self.stops)[np.where(np.isnan(shares), 256, shares * 255 + 0.5).astype(np.intp)]
 
     def colour(self, value: float, strength: float = 1.0) -> QColor:
         """Under text, use a `strength` of about 0.55, which keeps the text legible."""

@@ -46,6 +46,7 @@ class Plot(pg.GraphicsView):
         self.setMinimumSize(px(110), px(70))
         self.data: dict[str, tuple[Array, Array]] = {}  # of each curve and set of bars
         self.maps: dict[str, Array] = {}
+        self.rules: dict[str, float] = {}
         self.describe: Callable[[float, float], str] = self._describe_curves
         self._items: dict[str, Any] = {}
         self._titles: dict[str, str] = {}
@@ -135,6 +136,7 @@ class Plot(pg.GraphicsView):
         line = self._item(name, lambda: pg.InfiniteLine(angle=90 if vertical else 0), 1)
         line.setPen(pg.mkPen(colour, width=px(12) / 10, style=style))
         line.setPos(place)
+        self.rules[name] = at
 
     def band(self, name: str, start: float, end: float, colour: str, opacity: float = 0.28) -> None:
         """Shade a stretch of the x axis."""
@@ -168,8 +170,8 @@ class Plot(pg.GraphicsView):
 
     def hide_items(self, *names: str) -> None:
         for name in names:
-            self.data.pop(name, None)
-            self.maps.pop(name, None)
+            for held in (self.data, self.maps, self.rules):
+                held.pop(name, None)
             for part in (name, f"{name} dots", f"{name} ground"):
                 if part in self._items:
                     self._items[part].hide()

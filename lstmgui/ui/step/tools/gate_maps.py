@@ -60,7 +60,7 @@ class GateMaps(TraceView):
         self.plot = Plot(tr("input token at t"), tr("unit"))
         self.plot.y_axis.whole = True
         self.plot.y_axis.setWidth(px(38))
-        self.plot.grid.setContentsMargins(0, 0, px(3), 0)
+        self.plot.grid.setContentsMargins(0, px(4), px(3), 0)
         self.plot.view.invertY()
         self.plot.describe = self._describe
         self.plot.clicked.connect(self._choose)

@@ -1,0 +1,191 @@
+"""The Train workspace and the settings, through their widgets."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from lstmgui.training.evaluation import unigram_loss
+from lstmgui.ui.widgets.plot import Plot
+from tests.support import assert_same_run, text_run, trained
+from tests.ui.driver import is_drawn
+
+
+def wait_for_pause(app):
+    app.until(lambda: not app.session.training)
+    app.settle()
+
+
+def rewind_to(app, iteration):
+    plot = app.find("train.loss").findChild(Plot)
+    app.click(plot.viewport(), plot.position_of(iteration, 1))
+
+
+def test_training_in_the_window_is_the_engines_and_the_plots_hold_its_history(app):
+    start = text_run()
+    app.open_run(start)
+    app.train(120)
+    run, loss, norms = (
+        app.session.run,
+        *(app.find(f"train.{name}").findChild(Plot) for name in ("loss", "norms")),
+    )
+    assert_same_run(run, trained(start, 120))
+    np.testing.assert_array_equal(loss.data["training"][1], run.state.history["loss"])
+    np.testing.assert_array_equal(loss.data["held-out"][1], run.state.held_out["loss"])
+    np.testing.assert_array_equal(norms.data["all"][1], run.state.history["norm"])
+    assert loss.rules == {
+        "uniform": math.log(len(run.material.vocabulary)),
+        "unigram": unigram_loss(run.streams[0]),
+    }
+    assert norms.rules == {"clip": 5}
+    gates = app.find("train.gates").findChildren(Plot)
+    assert [plot.data["shares"][1].sum() for plot in gates] == pytest.approx([1] * 4)
+    assert all(is_drawn(plot) for plot in (loss, norms, *gates))
+    app.choose("train.measure", "perplexity")
+    np.testing.assert_allclose(loss.data["training"][1], np.exp(run.state.history["loss"]))
+    assert app.window.isWindowModified()
+
+
+def test_epochs_are_counted_in_iterations(app):
+    app.open_run(text_run())
+    app.context.show("train")
+    app.choose("train.unit", "epochs")
+    app.type("train.count", 2)
+    app.click("train.run")
+    wait_for_pause(app)
+    assert app.session.run.iteration == 2 * app.session.run.iterations_per_epoch
+
+
+def test_pause_anywhere_and_step_shows_that_very_model(app):
+    start = text_run()
+    app.open_run(start)
+    app.press("Ctrl+T")
+    app.until(lambda: app.session.run.iteration)
+    assert app.stepper.trace is None
+    app.press("Right")
+    wait_for_pause(app)
+    assert app.context.workspace == "step" and app.stepper.trace.run is app.session.run
+    assert_same_run(app.session.run, trained(start, app.session.run.iteration))
+
+
+def test_a_click_on_the_curve_rewinds_exactly_across_a_change_of_rate(app):
+    start = text_run()
+    app.open_run(start)
+    app.train(30)
+    app.type("setting.lr", "3e-3")
+    app.train(30)
+    slower = trained(start, 30).with_settings(replace(start.settings, lr=0.003))
+    rewind_to(app, 12)
+    assert_same_run(app.session.run, trained(start, 11))
+    rewind_to(app, 45)
+    assert_same_run(app.session.run, trained(slower, 14))
+    app.click("train.latest")
+    assert_same_run(app.session.run, trained(slower, 30))
+    rewind_to(app, 12)
+    app.press("Ctrl+T")
+    assert "discards the training up to iteration 60" in app.answer("Cancel")
+    assert not app.session.training and app.session.document.ahead == 49
+
+
+def test_changing_the_rate_while_training_goes_on_and_can_be_replayed(app):
+    start = text_run()
+    app.open_run(start)
+    app.press("Ctrl+T")
+    app.until(lambda: app.session.run.iteration)
+    app.type("setting.lr", 0.002)
+    app.until(lambda: app.session.run.settings.lr == 0.002 and app.session.training)
+    app.press("Ctrl+T")
+    wait_for_pause(app)
+    ((when, settings),) = app.session.document.timeline.changes
+    assert_same_run(
+        app.session.run,
+        trained(trained(start, when).with_settings(settings), app.session.run.iteration - when),
+    )
+
+
+@pytest.mark.parametrize("kind", ["norm", "loss"])
+def test_a_breakpoint_opens_the_iteration_that_did_it_before_its_update(app, kind):
+    start = text_run(iterations=60)
+    values = trained(start, 80).state.history[kind][60:]
+    limit = round(float(np.sort(values)[-3:-1].mean()), 6)
+    first, second = 60 + np.flatnonzero(values > limit)
+    app.open_run(start)
+    app.context.show("train")
+    app.click("train.breakpoints")
+    app.type(f"train.break.{kind}.value", limit)
+    app.click(f"train.break.{kind}")
+    for expected in (first, second):  # Train goes on past the breakpoint that it stopped at
+        app.press("Ctrl+T")
+        wait_for_pause(app)
+        assert_same_run(app.session.run, trained(start, expected - 60))
+        assert app.context.workspace == "step" and getattr(app.stepper.trace, kind) > limit
+        assert not app.stepper.cursor.has("W_new")
+
+
+def test_a_breakpoint_at_an_iteration(app):
+    app.open_run(text_run())
+    app.context.show("train")
+    app.click("train.breakpoints")
+    app.type("train.break.iteration.value", 17)
+    app.click("train.break.iteration")
+    app.train(100)
+    assert app.session.run.iteration == 16 and app.find("step.iteration").text() == "Iteration 17"
+
+
+def test_an_overflow_pauses_on_the_last_good_weights_and_says_what_to_try(app):
+    app.open_run(text_run(cell="rnn", optimizer="sgd", lr=1e15, clip=0, T=300, H=32, weight_scale=4.0))
+    app.train(3000)
+    assert "lower learning rate" in app.answer("OK")
+    assert app.session.run.iteration < 3000 and math.isfinite(app.stepper.trace.loss)
+    assert all(np.isfinite(W).all() for W in app.session.run.model.weights.values())
+    for tool in ("plots", "sums", "flow", "inspector"):
+        app.stepper.pick(tool=tool)
+        app.press("End")
+        app.window.grab()
+
+
+def test_shapes_and_the_weight_count_follow_as_you_type(app):
+    run = text_run(iterations=5)
+    app.open_run(run)
+    app.type("setting.H", 50, enter=False)
+    V = len(run.material.vocabulary)
+    assert f"{V * 4 + 4 * 200 + 50 * 200 + 200 + 50 * V + V:,} weights" in app.find("setting.totals").text()
+    assert ">200<" in app.find("setting.shapes").text() and app.session.run is run
+
+
+@pytest.mark.parametrize(("setting", "value"), [("N", 2), ("T", 7), ("lr", 0.5), ("clip", 0)])
+def test_some_settings_keep_the_weights(app, setting, value):
+    run = text_run(iterations=5)
+    app.open_run(run)
+    app.type(f"setting.{setting}", value)
+    assert getattr(app.session.run.settings, setting) == value and app.session.run.model is run.model
+    assert app.stepper.trace.batch.xs.shape == (app.session.run.settings.N, app.session.run.settings.T)
+    app.press("Right")
+    assert app.stepper.cursor.moment.t == 0  # Enter gave the keys back
+
+
+def test_new_weights_wait_for_apply_and_ask_before_discarding_training(app):
+    app.open_run(text_run())
+    app.train(5)
+    run = app.session.run
+    app.type("setting.H", 8)
+    app.click("setting.apply")
+    app.answer("Cancel")
+    assert app.session.run is run
+    app.click("setting.apply")
+    app.answer("Discard")
+    assert (app.session.run.iteration, app.session.run.model.sizes["H"]) == (0, 8)
+    app.choose("setting.cell", "gru")  # nothing to lose now
+    assert app.session.run.model.cell.name == "gru" and not app.dialog(QMessageBox)
+
+
+def test_sizes_that_do_not_fit_get_an_offer_and_change_nothing(app):
+    run = text_run(iterations=5)
+    app.open_run(run)
+    app.type("setting.N", 900)
+    assert "too few" in app.find("setting.problem").text() and app.session.run is run
+    app.click("setting.apply")
+    settings = app.session.run.settings
+    assert settings.N > 3 and len(run.streams[0]) > settings.N * settings.T
