@@ -1,0 +1,63 @@
+"""The live model as a lesson sees it, with the costly results kept."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from lstmgui.generation import Generator, Sampling, skipped_ids
+from lstmgui.lessons.scene import Writing
+from lstmgui.nn.functions import Array
+from lstmgui.stepping.flow import by_distance
+from lstmgui.stepping.gradient_check import TensorCheck, check_gradients
+from lstmgui.stepping.trace import Trace, record
+from lstmgui.stepping.what_if import Change
+from lstmgui.text.tokenizers import encode_prompt
+from lstmgui.training.run import Run
+
+
+@dataclass(frozen=True)
+class Facts:
+    run: Run
+    compared: tuple[Run, ...] = ()
+    changes: tuple[Change, ...] = ()
+    writing: Writing = Writing()
+
+    @cached_property
+    def others(self) -> dict[str, "Facts"]:
+        """What a measure may be asked of instead: the run without its what-if, or a compared one."""
+        runs = {f"run{number}": Facts(run) for number, run in enumerate(self.compared, 1)}
+        return {"original": replace(self, changes=()), **runs}
+
+    @cached_property
+    def trace(self) -> Trace:
+        return record(self.run, self.changes)
+
+    @cached_property
+    def by_distance(self) -> Array:
+        with np.errstate(all="ignore"):
+            return by_distance(self.trace)
+
+    @cached_property
+    def checks(self) -> dict[str, TensorCheck]:
+        return {check.weight: check for check in check_gradients(self.trace)}
+
+    @cached_property
+    def sampling(self) -> Sampling:
+        writing, vocabulary = self.writing, self.run.material.vocabulary
+        skip = skipped_ids(writing.skip.split(), vocabulary)[0]
+        sampling = Sampling(writing.temperature, writing.top_k, writing.top_p, skip)
+        sampling.check(len(vocabulary))
+        return sampling
+
+    def generator(self) -> Generator:
+        material = self.run.material
+        prompt = encode_prompt(self.writing.prompt, material.tokenizer, material.vocabulary)[0]
+        return Generator(self.run.model, material.vocabulary, prompt, self.writing.seed)
+
+    @cached_property
+    def written(self) -> str:
+        """What Generate writes with these settings."""
+        generator, material = self.generator(), self.run.material
+        tokens = [generator.draw(self.sampling).token for _ in range(self.writing.length)]
+        return ("" if material.tokenizer == "char" else " ").join(material.vocabulary[i] for i in tokens)

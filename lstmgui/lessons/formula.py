@@ -1,0 +1,126 @@
+"""Formulas such as `run1.loss > 2 * ln(V)`. They are read into a tree and worked out here, never run."""
+
+import ast
+import difflib
+import inspect
+import math
+import operator
+import unicodedata
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.lessons.facts import Facts
+from lstmgui.lessons.measures import MEASURES, Value
+
+LONGEST = 300
+OTHERS = ("original", "run1", "run2", "run3", "run4")
+_SIGNS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operator.truediv,
+    ast.Pow: math.pow,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+Working = Callable[[Facts], Any]
+
+
+@dataclass(frozen=True)
+class Formula:
+    source: str
+    work_out: Working = field(compare=False, repr=False)
+
+    def __call__(self, facts: Facts) -> Value | None:
+        """None where this model has no such value, as an RNN has no forget gate."""
+        try:
+            with np.errstate(all="ignore"):
+                value: Value = self.work_out(facts)
+        except (LookupError, ArithmeticError, ValueError, TypeError, AttributeError, UserError):
+            return None
+        return None if isinstance(value, float) and math.isnan(value) else value
+
+
+def read_formula(source: str) -> Formula:
+    source = unicodedata.normalize("NFKC", source).replace("−", "-").strip()
+    if len(source) > LONGEST:
+        raise UserError(tr("This is too long: the limit is {limit} characters.", limit=LONGEST))
+    try:
+        tree = ast.parse(source, mode="eval").body
+    except (SyntaxError, ValueError):
+        raise UserError(tr("“{formula}” cannot be read as a formula.", formula=source)) from None
+    return Formula(source, _working(tree))
+
+
+def unknown(name: str, known: Iterable[str]) -> UserError:
+    names = list(known)
+    if close := difflib.get_close_matches(name, names, 1):
+        return UserError(tr("“{name}” is not known. Did you mean “{close}”?", name=name, close=close[0]))
+    return UserError(tr("“{name}” is not known. Choose from: {names}.", name=name, names=", ".join(names)))
+
+
+def _working(node: ast.expr) -> Working:
+    match node:
+        case ast.Constant(int(value) | float(value)):
+            return lambda facts: value
+        case ast.UnaryOp(ast.USub() | ast.Not() as sign, operand):
+            inner, change = _working(operand), operator.neg if isinstance(sign, ast.USub) else operator.not_
+            return lambda facts: change(inner(facts))
+        case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
+            a, b = _working(left), _working(right)
+            return lambda facts: _whole(_SIGNS[type(sign)](float(a(facts)), float(b(facts))))
+        case ast.BoolOp(joint, values):
+            parts, join = [_working(each) for each in values], all if isinstance(joint, ast.And) else any
+            return lambda facts: join(part(facts) for part in parts)
+        case ast.Compare(left, signs, rest) if all(type(sign) in _SIGNS for sign in signs):
+            sides = [_working(each) for each in (left, *rest)]
+            return lambda facts: all(
+                _SIGNS[type(sign)](sides[k](facts), sides[k + 1](facts)) for k, sign in enumerate(signs)
+            )
+        case ast.Call(ast.Name() | ast.Attribute(ast.Name()) as measure, arguments, []):
+            return _measure(measure, arguments)
+        case ast.Name() | ast.Attribute(ast.Name()):
+            return _measure(node, [])
+    raise UserError(
+        tr("“{part}” is not allowed. Use measures, numbers and arithmetic.", part=ast.unparse(node))
+    )
+
+
+def _whole(value: float) -> float:
+    """So that T - 1 can stand for a timestep."""
+    return int(value) if value.is_integer() and abs(value) < 1e15 else value
+
+
+def _measure(node: ast.Name | ast.Attribute, arguments: list[ast.expr]) -> Working:
+    other, _, name = ast.unparse(node).rpartition(".")
+    if other and other not in OTHERS:
+        raise unknown(other, OTHERS)
+    if name not in MEASURES:
+        raise unknown(name, MEASURES)
+    signature = inspect.signature(MEASURES[name])
+    parameters = list(signature.parameters.values())[1:]
+    usage = f"{name}({', '.join(each.name for each in parameters)})" if parameters else name
+    misused = UserError(tr("Write this measure as {usage}.", usage=usage))
+    try:
+        signature.bind(None, *arguments)
+    except TypeError:
+        raise misused from None
+    symbols = []
+    if "name" in signature.parameters:
+        first, *arguments = arguments
+        if not isinstance(first, ast.Name):
+            raise misused
+        symbols = [first.id]
+    parts = [_working(each) for each in arguments]
+    return lambda facts: MEASURES[name](
+        facts.others[other] if other else facts, *symbols, *(part(facts) for part in parts)
+    )

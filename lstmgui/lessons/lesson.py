@@ -1,0 +1,79 @@
+"""A lesson, once its file has been read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from lstmgui.i18n import language
+from lstmgui.lessons.formula import Formula
+from lstmgui.lessons.scene import Scene
+
+
+@dataclass(frozen=True)
+class Blank:
+    """A place in a text that is filled in from the model."""
+
+    formula: Formula
+    style: str  # "%", a number of digits, or nothing
+
+
+@dataclass(frozen=True, eq=False)
+class Words:
+    """A text in one language or more, which may be shown only while its claims hold."""
+
+    versions: Mapping[str, tuple[str | Blank, ...]]
+    claims: tuple[Formula, ...] = ()
+
+    @property
+    def parts(self) -> tuple[str | Blank, ...]:
+        return self.versions.get(language()) or next(iter(self.versions.values()))
+
+    @property
+    def blanks(self) -> list[Formula]:
+        return [part.formula for parts in self.versions.values() for part in parts if isinstance(part, Blank)]
+
+    def __str__(self) -> str:
+        """For a title, which has no blanks."""
+        return "".join(part for part in self.parts if isinstance(part, str))
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    words: Words
+    right_if: Formula
+
+
+@dataclass(frozen=True, eq=False)
+class Task:
+    words: Words
+    shows: frozenset[str]  # the fields of the view that the learner must set
+    writes: frozenset[str]  # and those of the generation settings
+    trains: bool
+    press: str
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    title: Words
+    text: Words
+    scene: Scene
+    after: Scene  # once the task is done
+    point: str
+    question: Words | None
+    choices: tuple[Choice, ...]
+    task: Task | None
+    task_point: str  # what to point at while the task waits
+    result: Words | None
+
+    @property
+    def opening(self) -> list[Words]:
+        """What is shown from the start."""
+        optional = (self.question, self.task.words if self.task else None)
+        return [self.text, *filter(None, optional), *(choice.words for choice in self.choices)]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    title: Words
+    summary: Words | None
+    chapter: int | None
+    steps: tuple[Step, ...]

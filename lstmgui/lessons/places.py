@@ -1,0 +1,43 @@
+"""The widgets that a lesson may point at or press, by object name, and where in the window each is."""
+
+WORKSPACES = ("data", "step", "train", "generate", "neurons", "compare")
+# For each tool tab of the Step workspace, what is on it.
+TOOLS = {
+    "plots": ("step.loss", "step.gradient", "step.maps"),
+    "gates": ("step.gates",),
+    "sums": ("step.sums.dh", "step.sums.dc", "step.sums.weights", "step.sums.embedding"),
+    "flow": ("step.flow.decay", "step.flow.map", "step.flow.source"),
+    "inspector": (),
+    "check": ("step.check", "step.check.run", "step.nudge", "step.nudge.run"),
+    "what_if": ("step.what_if",),
+}
+_PARTS = {
+    "toolbar": "step play size train status lessons",
+    "setting": "cell N T E H optimizer lr clip shapes",
+    "data": "next row positions text xs ts vocabulary",
+    "step": "network cell weights operation tools row unit scrubber "
+    "stage.forward stage.loss stage.backward stage.clip stage.update",
+    "train": "toggle loss norms samples gates",
+    "generate": "prompt temperature top_k top_p go another one passage next",
+    "neurons": "text ranking saturation",
+    "compare": "runs train loss accuracy distance samples",
+}
+PLACES = (
+    "workspaces",
+    "sidebar",
+    *(f"{area}.{part}" for area, parts in _PARTS.items() for part in parts.split()),
+    *(name for names in TOOLS.values() for name in names),
+)
+# None of these can save, discard or open anything.
+BUTTONS = ("data.next", "step.check.run", "step.nudge.run", "generate.go", "generate.another", "generate.one")
+
+
+def view_of(place: str) -> dict[str, str]:
+    """The workspace and tool tab that must be open for a widget to be seen."""
+    area = place.partition(".")[0]
+    view = {"workspace": area} if area in WORKSPACES else {}
+    return view | {"tool": tool for tool, names in TOOLS.items() if place in names}
+
+
+def in_sidebar(place: str) -> bool:
+    return place.partition(".")[0] in ("sidebar", "setting")

@@ -1,0 +1,41 @@
+"""What a step puts in the window. A scene is complete in itself, so steps can be taken in any order."""
+
+from dataclasses import dataclass
+
+from lstmgui.stepping.what_if import Change
+from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
+from lstmgui.text.corpus import Reading
+from lstmgui.training.settings import Settings
+
+STARTER = "starter"  # in place of a corpus: the trained model that the app opens with
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make a run. The same recipe always gives the same weights."""
+
+    corpus: str = STARTER
+    typed: str = ""  # a text from the lesson's own file, in place of a named corpus
+    reading: Reading = Reading()
+    settings: Settings = Settings()
+    trained: int = 0
+
+
+@dataclass(frozen=True)
+class Writing:
+    prompt: str = ""
+    length: int = 300
+    temperature: float = 0.7
+    top_k: int = 0
+    top_p: float = 1.0
+    seed: int = 0
+    skip: str = ""
+
+
+@dataclass(frozen=True)
+class Scene:
+    run: Recipe = Recipe()
+    compared: tuple[Recipe, ...] = ()
+    view: Bookmark = NO_BOOKMARK
+    changes: tuple[Change, ...] = ()
+    writing: Writing = Writing()
