@@ -21,7 +21,8 @@ class Workspaces(QWidget):
         self._tabs.setFont(font(13, bold=True))
         for title in WORKSPACES.values():
             self._tabs.addTab(tr(title))
-        self._column = column(row(self._tabs, None, BorrowedBanner(context)), spacing=4)
+        self.heading = row(self._tabs, None, BorrowedBanner(context))
+        self._column = column(self.heading, spacing=4)
         self.setLayout(self._column)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click here takes the keys back from any input
         self._tabs.currentChanged.connect(self._choose)

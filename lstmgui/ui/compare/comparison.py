@@ -94,12 +94,12 @@ class Comparison(QObject):
             return bench.material, bench.variants[0]
         return self._session.run.material, self._session.run.settings
 
-    def set_up(self, material: Material, variants: Sequence[Settings]) -> None:
-        """New, untrained runs in place of the old; or UserError, and no change."""
+    def set_up(self, material: Material, variants: Sequence[Settings], runs: tuple[Run, ...] = ()) -> None:
+        """These runs, or new, untrained ones, in place of the old; or UserError, and no change."""
         check_variants(material, variants)
         names = differences(variants)
         changes = [{name: getattr(each, name) for name in names} for each in variants]
-        self._begin(Bench(changes, material, tuple(variants), pinned=True))
+        self._begin(Bench(changes, material, tuple(variants), pinned=True, runs=runs))
 
     def vary(self, changes: Changes) -> None:
         """New, untrained runs from the shared settings. What stands in their way is `bench.problem`."""

@@ -48,6 +48,7 @@ class Session(QObject):
         self.glimpses: list[Glimpse] = []  # some of those since the document was opened, oldest first
         self.breakpoints = NO_BREAKPOINTS
         self.break_iteration: int | None = None
+        self.stop_at: int | None = None  # a lesson's goal, where training pauses by itself
         self.suggested_epochs: int | None = None  # by a preset
         self.trainer = Trainer(self)
         self.trainer.snapshot.connect(self._take_snapshot)
@@ -190,6 +191,8 @@ class Session(QObject):
         self._lane.cancel()
         if document.timeline.changes_after(run.iteration):
             document.branch(run, document.timeline.cut_at(run))
+        if self.stop_at is not None and (left := self.stop_at - run.iteration) > 0:
+            iterations = min(left, iterations or left)
         self.stint = Stint(run.iteration, None if iterations is None else run.iteration + iterations)
         if self.break_iteration is not None and self.break_iteration - 1 > run.iteration:
             to_break = self.break_iteration - 1 - run.iteration
