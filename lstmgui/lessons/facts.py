@@ -22,6 +22,7 @@ class Facts:
     compared: tuple[Run, ...] = ()
     changes: tuple[Change, ...] = ()
     writing: Writing = Writing()
+    drawn: tuple[int, ...] = ()  # the generated text on show, if there is one
 
     @cached_property
     def others(self) -> dict[str, "Facts"]:
@@ -57,7 +58,7 @@ class Facts:
 
     @cached_property
     def written(self) -> str:
-        """What Generate writes with these settings."""
+        """What Generate has written, or else what it would write."""
         generator, material = self.generator(), self.run.material
-        tokens = [generator.draw(self.sampling).token for _ in range(self.writing.length)]
+        tokens = self.drawn or [generator.draw(self.sampling).token for _ in range(self.writing.length)]
         return ("" if material.tokenizer == "char" else " ").join(material.vocabulary[i] for i in tokens)

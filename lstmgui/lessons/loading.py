@@ -26,7 +26,7 @@ _DEEDS = ("show", "generate", "settings", "train", "press")
 
 
 def builtin_lessons() -> dict[str, Path]:
-    return {path.stem: path for path in sorted(resource("lessons").glob("*.toml"))}
+    return {path.stem: path for path in sorted(resource("lessons").glob("[0-9]*.toml"))}
 
 
 def load_heading(path: Path) -> Lesson:

@@ -25,6 +25,7 @@ class Action:
 THEME_TITLES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
 # These keys mean something else to a control that was reached with Tab, and give way to it.
 STEPPING = ("first", "back", "step", "last", "play")
+IN_LESSON = ("lesson-back", "lesson-next", "lesson-do")
 
 ACTIONS: dict[str, Action] = {
     "open": Action(mark("Open…"), lambda w: w.files.open(), ("Ctrl+O",)),
@@ -97,6 +98,13 @@ ACTIONS: dict[str, Action] = {
         )
         for code, title in LANGUAGES.items()
     },
+    "lessons": Action(mark("Lessons"), lambda w: w.tutor.toggle(), ("Ctrl+L",), lambda w: w.learning),
+    "tour": Action(mark("One-minute tour"), lambda w: w.tutor.take_tour()),
+    "open-lesson": Action(mark("Open a lesson file…"), lambda w: w.tutor.choose_file()),
+    "lesson-back": Action(mark("Previous step of the lesson"), lambda w: w.tutor.back(), ("Alt+Left",)),
+    "lesson-next": Action(mark("Next step of the lesson"), lambda w: w.tutor.next(), ("Alt+Right",)),
+    "lesson-do": Action(mark("Do it for me"), lambda w: w.tutor.do_task(), ("Ctrl+D",)),
+    "glossary": Action(mark("Glossary"), lambda w: w.open_tool("lessons.glossary"), ("F1",)),
     "about": Action(mark("About lstmgui"), lambda w: w.about()),
 }
 
@@ -165,5 +173,5 @@ MENUS: list[Entry] = [
             (mark("Language"), [*family("language")]),
         ],
     ),
-    (mark("&Learn"), ["about"]),
+    (mark("&Learn"), ["lessons", "tour", "open-lesson", "-", *IN_LESSON, "-", "glossary", "about"]),
 ]

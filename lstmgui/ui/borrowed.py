@@ -24,7 +24,7 @@ class BorrowedBanner(Panel):
 
     def refresh(self) -> None:
         self._banner.setVisible(self._context.session.set_aside is not None)
-        self._title.setText(self._context.session.borrowed_title)
+        self._title.setText(tr(self._context.session.borrowed_title))
 
     def _keep(self) -> None:
         self._context.shared(Documents).protect(self._context.session.keep_borrowed)

@@ -42,6 +42,8 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._add("train").setProperty("primary", True)
         self.addWidget(self._status)
+        self.addSeparator()
+        self._add("lessons").setStyleSheet(f"color: {colours().forward}; border-color: {colours().forward}")
 
         for signal in (context.session.changed, context.stepper.changed):
             signal.connect(self._show_state)

@@ -2,6 +2,7 @@
 
 from importlib import import_module, metadata
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
@@ -10,10 +11,11 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QMainWindow, QMen
 from lstmgui.i18n import tr
 from lstmgui.locations import resource
 from lstmgui.storage.model_file import load_model
-from lstmgui.ui.actions import MENUS
+from lstmgui.ui.actions import IN_LESSON, MENUS
 from lstmgui.ui.appearance import Appearance
 from lstmgui.ui.files.corpora import Corpora
 from lstmgui.ui.files.documents import Documents
+from lstmgui.ui.lessons.offer import TourOffer
 from lstmgui.ui.menus import Menus
 from lstmgui.ui.sidebar.sidebar import Sidebar
 from lstmgui.ui.state.context import Context
@@ -24,6 +26,9 @@ from lstmgui.ui.transport import Transport
 from lstmgui.ui.widgets import dialogs
 from lstmgui.ui.widgets.controls import holding, row
 from lstmgui.ui.workspaces import Workspaces
+
+if TYPE_CHECKING:
+    from lstmgui.ui.lessons.tutor import Tutor
 
 
 class MainWindow(QMainWindow):
@@ -45,7 +50,8 @@ class MainWindow(QMainWindow):
         self._sidebar_wanted = {False: True, True: False}  # by whether we are presenting
         self._toolbar: Toolbar | None = None
         self._tabbed_to: QWidget | None = None
-        self._may_close = False
+        self._tutor: Tutor | None = None
+        self._may_close = self._welcomed = False
 
         session = self.context.session
         session.changed.connect(self._show_title)
@@ -79,16 +85,55 @@ class MainWindow(QMainWindow):
         self._toolbar = Toolbar(self.context, self.menus.actions, presenting)
         self.addToolBar(self._toolbar)
         self._sidebar, workspaces = Sidebar(self.context, self.menus), Workspaces(self.context)
-        layout = row(self._sidebar, (workspaces, 1))
+        self._workspaces, self._offer = workspaces, TourOffer(self.context)
+        workspaces.heading.addWidget(self._offer)
+        self._lessons: QWidget | None = None
+        self._row = layout = row(self._sidebar, (workspaces, 1))
         layout.setContentsMargins(6, 4, 6, 0)
         self.setCentralWidget(holding(layout))
-        self._sidebar.setVisible(self.sidebar_shown)
+        self._arrange()
         workspaces.setFocus()
         self._show_title()
+
+    def _arrange(self) -> None:
+        """The settings and the lessons take turns beside the workspace."""
+        if self.learning and not self._lessons:
+            from lstmgui.ui.lessons.panel import LessonPanel
+
+            self._lessons = LessonPanel(self.tutor, self.context)
+            self._row.addWidget(self._lessons)
+        offering = self._welcomed and not (self.learning or self.appearance.presenting)
+        for part, shown in (
+            (self._sidebar, self.sidebar_shown),
+            (self._lessons, self.learning),
+            (self._offer, offering),
+        ):
+            if part and not shown and part.isAncestorOf(self.focusWidget() or self):
+                self._workspaces.setFocus()
+            if part:
+                part.setVisible(shown)
+        for name in IN_LESSON:
+            self.menus.actions[name].setEnabled(self.learning and self.tutor.lesson is not None)
+
+    @property
+    def tutor(self) -> "Tutor":
+        """The lessons are imported only when asked for, to keep the launch quick."""
+        if self._tutor is None:
+            from lstmgui.ui.lessons.tutor import Tutor
+
+            self._tutor = self.context.shared(Tutor)
+            self._tutor.changed.connect(self._arrange)
+        return self._tutor
+
+    @property
+    def learning(self) -> bool:
+        return self._tutor is not None and self._tutor.shown
 
     def welcome(self, path: Path | None) -> None:
         """Once the window is up: open what was asked for, or offer what a crash left."""
         self.files.watch_for_crashes()
+        self._welcomed = True
+        self._arrange()
         if path:
             dialogs.attempt(self, lambda: self.files.open_path(path))
         else:
@@ -99,11 +144,14 @@ class MainWindow(QMainWindow):
 
     @property
     def sidebar_shown(self) -> bool:
-        return self._sidebar_wanted[self.appearance.presenting]
+        return self.tutor.sidebar if self.learning else self._sidebar_wanted[self.appearance.presenting]
 
     def toggle_sidebar(self) -> None:
-        self._sidebar_wanted[self.appearance.presenting] ^= True
-        self._sidebar.setVisible(self.sidebar_shown)
+        if self.learning:
+            self.tutor.sidebar ^= True
+        else:
+            self._sidebar_wanted[self.appearance.presenting] ^= True
+        self._arrange()
 
     def generate(self) -> None:
         from lstmgui.ui.generate.writer import Writer

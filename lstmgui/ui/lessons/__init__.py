@@ -1,0 +1,1 @@
+"""The lesson panel, and what drives the window for it."""

@@ -1,0 +1,50 @@
+"""A lesson's words as rich text. All that the file says is escaped first, so it can link to nothing."""
+
+import re
+from html import escape
+
+from lstmgui.lessons.findings import Findings
+from lstmgui.lessons.lesson import Blank, Words
+from lstmgui.lessons.measures import Value
+from lstmgui.stepping.notation import number, symbol
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets import rich
+
+_JAPANESE = "[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
+_HOLE = "\0"  # stands for a blank while the marks around it are read, so that no token is taken for one
+
+
+def shown(value: Value | None, style: str) -> str:
+    if value is None or isinstance(value, str):
+        return value or "?"
+    if style == "%":
+        return f"{value:.0%}" if value >= 0.095 else f"{number(100 * value, 2)}%"
+    digits = int(style or 3)
+    if isinstance(value, int) or 10**digits <= abs(value) < 1e7:
+        return f"{round(value):,}".replace("-", "−")
+    return number(value, digits)
+
+
+def html(words: Words, findings: Findings) -> str:
+    text = "".join(_HOLE if isinstance(part, Blank) else part.replace(_HOLE, "") for part in words.parts)
+    paragraphs = [_paragraph(each.strip()) for each in re.split(r"\n\s*\n", escape(text, quote=False))]
+    marked = "".join(
+        f"<p style='margin: {px(7) if k else 0}px 0 0 0'>{each}</p>" for k, each in enumerate(paragraphs)
+    )
+    blanks = (part for part in words.parts if isinstance(part, Blank))
+    values = (escape(shown(findings.values[blank.formula], blank.style)) for blank in blanks)
+    return re.sub(_HOLE, lambda _: f"<b>{rich.coloured(next(values), colours().forward)}</b>", marked)
+
+
+def _paragraph(text: str) -> str:
+    text = re.sub(r"\n\s*- ", "<br>", text.removeprefix("- "))
+    text = re.sub(rf"(?<={_JAPANESE})\n\s*(?={_JAPANESE})", "", text)
+    text = re.sub(r"`([^`]+)`", lambda found: _formula(found[1]), text)
+    return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", text, flags=re.DOTALL)
+
+
+def _formula(text: str) -> str:
+    def name(found: re.Match[str]) -> str:
+        return rich.dimension(found[0]) if found[0] in colours().dimensions else symbol(found[0])
+
+    return re.sub(r"[A-Za-z]\w*", name, text, flags=re.ASCII).replace(" ", "&nbsp;")

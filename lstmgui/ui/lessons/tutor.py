@@ -1,0 +1,302 @@
+"""Where the learner is in a lesson. It outlives the widgets, and only watches what they do to the window."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QAbstractButton
+
+from lstmgui.i18n import tr
+from lstmgui.lessons.facts import Facts
+from lstmgui.lessons.findings import Findings, examine
+from lstmgui.lessons.lesson import Lesson, Step
+from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
+from lstmgui.lessons.places import in_sidebar
+from lstmgui.lessons.scene import Scene
+from lstmgui.lessons.workshop import Workshop
+from lstmgui.progress import Report
+from lstmgui.training.run import Run
+from lstmgui.ui.lessons.loan import Loan
+from lstmgui.ui.lessons.offer import ANSWERED
+from lstmgui.ui.lessons.stage import GENERATE, Stage
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Lane
+from lstmgui.ui.widgets import dialogs
+
+
+class Tutor(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, self._session = context, context.session
+        self.stage = Stage(context)
+        self.shown = self.sidebar = False
+        self.lesson: Lesson | None = None
+        self.key = ""  # of a built-in lesson
+        self.index = 0
+        self.answers: dict[int, int] = {}  # by step
+        self.findings: Findings | None = None
+        self._done: set[int] = set()  # the steps whose task is done
+        self._workshop = Workshop()
+        self._loan: Loan | None = None
+        self._coming: Scene | None = None  # while its runs are being made
+        self._staged = self._to_press = False
+        self._button: QAbstractButton | None = None
+        self._examined: tuple[Facts, Step, bool] | None = None
+        self._loading, self._making, self._measuring = (Lane(context.work, self) for _ in range(3))
+        self._making.stopped.connect(self._give_up)
+        self._soon = QTimer(self, singleShot=True, interval=0)
+        self._soon.timeout.connect(self._review)
+        self._session.changed.connect(self._notice_return)
+        self._session.halted.connect(self._notice_overflow)
+        for signal in (
+            self._session.changed,
+            self._session.training_changed,
+            context.stepper.changed,
+            context.workspace_changed,
+            self.stage.comparison.changed,
+            self.stage.writer.changed,
+        ):
+            signal.connect(self.look_again)
+        context.closing.connect(self._forget)
+
+    @property
+    def step(self) -> Step:
+        assert self.lesson
+        return self.lesson.steps[self.index]
+
+    @property
+    def preparing(self) -> bool:
+        return self._coming is not None
+
+    @property
+    def busy(self) -> bool:
+        lanes = (self._loading, self._measuring)
+        return self.preparing or self._soon.isActive() or any(lane.busy for lane in lanes)
+
+    @property
+    def away(self) -> bool:
+        """The user has gone back to their own run, and the lesson waits."""
+        return self._loan is None
+
+    @property
+    def on_scene(self) -> bool:
+        return self._staged and self.stage.is_set_for(self.step)
+
+    @property
+    def asking(self) -> bool:
+        return bool(self.step.choices) and self.index not in self.answers
+
+    @property
+    def waiting(self) -> bool:
+        """For the task to be done."""
+        return self.step.task is not None and self.index not in self._done
+
+    @property
+    def point(self) -> str:
+        if not (self.lesson and self.on_scene):
+            return ""
+        return self.step.task_point if self.waiting and not self.asking else self.step.point
+
+    @property
+    def has_wandered(self) -> bool:
+        """To a workspace or tab from which the step's subject cannot be seen."""
+        here = self._context.stepper.bookmark(self._context.workspace)
+        hidden = in_sidebar(self.point) and not self.sidebar
+        return hidden or not any(
+            view.workspace == here.workspace and (view.workspace != "step" or view.tool == here.tool)
+            for view in (self.step.scene.view, self.step.after.view)[not self.waiting :]
+        )
+
+    @property
+    def finished(self) -> list[str]:
+        return self._context.preferences.get("lessons_finished").split()
+
+    def toggle(self) -> None:
+        self.shown = not self.shown
+        self.leave()
+
+    def take_tour(self) -> None:
+        self.open_builtin(TOUR)
+
+    def choose_file(self) -> None:
+        filters = [tr("Lessons") + " (*.toml)"]
+        dialogs.choose_file(self._context.window, tr("Open a lesson file…"), filters, self.open)
+
+    def open_builtin(self, key: str, index: int = 0) -> None:
+        self.open(builtin_lessons()[key], index, key)
+
+    def open(self, path: Path, index: int = 0, key: str = "") -> None:
+        def begin(lesson: Lesson) -> None:
+            self._context.preferences.set(ANSWERED, "yes")
+            self._forget()
+            self.shown, self.lesson, self.key = True, lesson, key
+            self.go(index)
+
+        self._loading.start(lambda report: load_lesson(path), begin, tr("Opening {name}", name=path.name))
+
+    def leave(self) -> None:
+        """End the lesson, and give the window back as it was."""
+        self._loading.cancel()
+        self._forget()
+        if self._loan:
+            self._session.give_back()
+        self.changed.emit()
+
+    def _forget(self) -> None:
+        self._making.cancel()
+        self._measuring.cancel()
+        self.lesson = self._coming = self._examined = self.findings = None
+        self.answers, self._done, self._workshop = {}, set(), Workshop()
+        self._staged = self.sidebar = False
+
+    def back(self) -> None:
+        if self.lesson and self.index:
+            self.go(self.index - 1)
+
+    def next(self) -> None:
+        if self.lesson and self.index + 1 < len(self.lesson.steps):
+            self.go(self.index + 1)
+        elif self.lesson:
+            finished = dict.fromkeys([*self.finished, self.key])
+            self._context.preferences.set("lessons_finished", " ".join(finished))
+            self.leave()
+
+    def redo(self) -> None:
+        self._done.discard(self.index)
+        self.answers.pop(self.index, None)
+        self.resume()
+
+    def resume(self) -> None:
+        self.go(self.index)
+
+    def answer(self, choice: int) -> None:
+        self.answers.setdefault(self.index, choice)
+        self._review()
+
+    def show_point(self) -> None:
+        """After a look at another workspace or tab."""
+        view = (self.step.scene if self.waiting else self.step.after).view
+        self._context.show(view.workspace)
+        self._context.stepper.pick(tool=view.tool)
+        self.sidebar = in_sidebar(self.point)
+        self.changed.emit()
+
+    def do_task(self) -> None:
+        if not (self.lesson and self.on_scene and self.waiting) or self.stage.training:
+            return
+        step = self.step
+        if step.task and step.task.trains and step.after.run.settings == self._session.run.settings:
+            self.stage.writer.set_options(**vars(step.after.writing))
+            self.stage.show(step.after)
+            self.stage.train(step)
+            self._to_press = True
+        else:
+            self._done.add(self.index)
+            self.resume()
+
+    def go(self, index: int) -> None:
+        """A step that was done before is shown as it ended."""
+        self.index, self._staged = index, False
+        scene = self._coming = self.step.scene if self.waiting else self.step.after
+        workshop = self._workshop
+
+        def make(report: Report) -> list[Run]:
+            return [workshop.make(recipe, report) for recipe in (scene.run, *scene.compared)]
+
+        def made(runs: list[Run]) -> None:
+            self._session.pause(then=partial(self._put, scene, runs))
+
+        self._making.start(make, made, tr("Setting the scene"))
+        self.changed.emit()
+
+    def _put(self, scene: Scene, runs: list[Run]) -> None:
+        if scene is not self._coming:
+            return
+        loan, self._loan = self._loan or Loan(self._context), None
+        self.stage.put(scene, runs[0], tuple(runs[1:]))
+        self._loan, self._coming, self._staged = loan, None, True
+        self._to_press = not self.waiting
+        self.sidebar = in_sidebar(self.step.point) or in_sidebar(self.step.task_point)
+        self._review()
+
+    def _give_up(self) -> None:
+        self._coming = None
+        self.changed.emit()
+
+    def _notice_return(self) -> None:
+        if self._loan and self._session.set_aside is None:
+            loan, self._loan, self._staged, self._coming = self._loan, None, False, None
+            self._making.cancel()
+            loan.settle()
+            self.changed.emit()
+
+    def _notice_overflow(self, cause: str) -> None:
+        """Training can go no further, so that is as done as the task will get."""
+        if (
+            cause == "non-finite"
+            and self.lesson
+            and self.on_scene
+            and self.step.task
+            and self.step.task.trains
+        ):
+            self._done.add(self.index)
+            self.look_again()
+
+    def look_again(self) -> None:
+        if self.lesson:
+            self._soon.start()
+
+    def _review(self) -> None:
+        if not self.lesson:
+            return
+        if self.on_scene:
+            self._follow_task()
+            self._measure()
+        self.stage.aim(self.step if self.on_scene and self.waiting else None)
+        self.changed.emit()
+
+    def _follow_task(self) -> None:
+        task, stage = self.step.task, self.stage
+        if not task:
+            return
+        button = stage.visible(task.press)
+        if isinstance(button, QAbstractButton):
+            if button is not self._button:
+                self._button = button
+                button.clicked.connect(self._notice_press)
+            if self._to_press and not (self._context.stepper.busy or stage.training):
+                self._to_press = False
+                button.click()
+        if not task.press or (task.press == GENERATE and stage.has_generated()):
+            self._finish_task()
+
+    def _notice_press(self) -> None:
+        task = self.step.task if self.lesson and self.on_scene else None
+        if task and task.press == self.sender().objectName() != GENERATE:
+            self._finish_task()
+            self.look_again()
+
+    def _finish_task(self) -> None:
+        if self.waiting and self.stage.has_reached(self.step):
+            self._done.add(self.index)
+            after = self.step.after
+            if not self._session.document.edited:
+                self._workshop.keep(after.run, self._session.run)
+            for recipe, run in zip(after.compared, self.stage.comparison.runs, strict=False):
+                self._workshop.keep(recipe, run)
+
+    def _measure(self) -> None:
+        if self.stage.training or self.stage.writer.streaming:
+            return
+        facts, step, done = self.stage.facts, self.step, not self.waiting
+        if self._examined and self._examined[0] == facts:
+            facts = self._examined[0]  # it has the costly results already
+        if (facts, step, done) != self._examined:
+            self._examined = facts, step, done
+            self._measuring.start(lambda report: examine(step, facts, done, report), self._take)
+
+    def _take(self, findings: Findings) -> None:
+        self.findings = findings
+        self.changed.emit()
