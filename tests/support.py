@@ -1,5 +1,7 @@
 """Runs for tests and benchmarks."""
 
+import tracemalloc
+
 import numpy as np
 
 from lstmgui.text.corpus import Corpus, Reading, read_corpus
@@ -31,6 +33,15 @@ def trained(run, iterations):
     for _ in range(iterations):
         run.advance()
     return run
+
+
+def peak_bytes(work):
+    tracemalloc.start()
+    try:
+        work()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def assert_same_run(one, other):

@@ -8,13 +8,13 @@ import numpy as np
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling
 from lstmgui.i18n import tr
+from lstmgui.limits import MAX_PASSAGE_TOKENS
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.tasks import task_named
 from lstmgui.text.tokenizers import LONGEST_WORD, encode_prompt, line_end, pieces
 from lstmgui.training.run import Run
 
-MAX_TOKENS = 2000
 SAMPLING = Sampling(temperature=0.7)
 OPENING = 30  # tokens that come before the one picked at first
 
@@ -73,13 +73,13 @@ def typed(run: Run, text: str) -> Passage:
     too_long = UserError(
         tr(
             "This text has more than {limit} tokens, the most that Neurons reads. Shorten it.",
-            limit=f"{MAX_TOKENS:,}",
+            limit=f"{MAX_PASSAGE_TOKENS:,}",
         )
     )
-    if len(text) > MAX_TOKENS * LONGEST_WORD:
+    if len(text) > MAX_PASSAGE_TOKENS * LONGEST_WORD:
         raise too_long
     ids, unknown = encode_prompt(text, run.material.tokenizer, run.material.vocabulary)
-    if len(ids) > MAX_TOKENS:
+    if len(ids) > MAX_PASSAGE_TOKENS:
         raise too_long
     if unknown and not ids:
         raise UserError(tr("The model knows none of these tokens. Type text like that which it learnt from."))

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 
 from lstmgui.cli import options, output
 from lstmgui.errors import UserError
-from lstmgui.generation import Generator, Sampling
+from lstmgui.generation import Generator, Sampling, find_token
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_GENERATED_TOKENS
 from lstmgui.storage.model_file import read_contents
@@ -50,7 +50,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _skipped_id(token: str, vocabulary: Vocabulary) -> int:
-    found = vocabulary.id_of(token)
+    found = find_token(token, vocabulary)
     if found is None:
         raise UserError(
             tr("{token} is not a token of this model. Give --skip one token at a time.", token=visible(token))

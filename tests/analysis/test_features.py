@@ -2,8 +2,8 @@ import pytest
 
 from lstmgui.analysis import passage as passages
 from lstmgui.analysis.features import feature_values
-from lstmgui.analysis.passage import MAX_TOKENS
 from lstmgui.errors import UserError
+from lstmgui.limits import MAX_PASSAGE_TOKENS
 from lstmgui.text.corpus import read_corpus
 from lstmgui.text.tasks import task_source
 from lstmgui.training.material import Material
@@ -62,8 +62,12 @@ def test_a_task_is_read_an_episode_at_a_time_and_has_angle_brackets():
 
 def test_typed_text_has_a_limit_and_names_unknown_tokens():
     run = text_run()
-    assert len(passages.typed(run, "e" * MAX_TOKENS)) == MAX_TOKENS
+    assert len(passages.typed(run, "e" * MAX_PASSAGE_TOKENS)) == MAX_PASSAGE_TOKENS
     assert passages.typed(run, "heron猫").unknown == ("猫",)
-    for text, cause in (("e" * (MAX_TOKENS + 1), "2,000"), ("e" * 10**7, "2,000"), ("猫", "knows none")):
+    for text, cause in (
+        ("e" * (MAX_PASSAGE_TOKENS + 1), "2,000"),
+        ("e" * 10**7, "2,000"),
+        ("猫", "knows none"),
+    ):
         with pytest.raises(UserError, match=cause):
             passages.typed(run, text)

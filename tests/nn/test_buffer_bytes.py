@@ -1,24 +1,14 @@
 """Settings are refused on this estimate, so it must cover what is really allocated."""
 
-import tracemalloc
-
 import pytest
 
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.fast import buffer_bytes
 from lstmgui.nn.update import Moments
 from tests.nn.cases import case
+from tests.support import peak_bytes
 
 SHAPES = [(32, 50, 32, 128, 65), (20, 35, 20, 20, 10000), (2, 3, 300, 300, 50), (64, 30, 200, 8, 30)]
-
-
-def peak_of(work):
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("cell", CELLS)
@@ -34,13 +24,13 @@ def test_the_estimate_is_above_the_peak_and_near_it(cell, shape, scored):
             engine.backpropagate(*given)
             engine.update(given.model, optimizer, moments, 0.01, 0.5)
 
-    peak = peak_of(train)
+    peak = peak_bytes(train)
     assert peak <= buffer_bytes(CELLS[cell], *shape, 4) <= 2 * peak
 
 
 @pytest.mark.parametrize("cell", CELLS)
 def test_buffers_are_made_only_when_needed(cell):
     given = case(cell, "float32", *SHAPES[0])
-    training = peak_of(lambda: given.engine().backpropagate(*given))
-    assert peak_of(given.engine) < training / 100
-    assert peak_of(lambda: given.engine().score(*given)) < training * 0.55
+    training = peak_bytes(lambda: given.engine().backpropagate(*given))
+    assert peak_bytes(given.engine) < training / 100
+    assert peak_bytes(lambda: given.engine().score(*given)) < training * 0.55

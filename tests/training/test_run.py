@@ -1,5 +1,4 @@
 import math
-import tracemalloc
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -15,16 +14,7 @@ from lstmgui.training.glimpse import glimpse
 from lstmgui.training.memory import memory_needed, weight_count
 from lstmgui.training.run import Run, TooShort
 from lstmgui.training.settings import Settings
-from tests.support import assert_same_run, random_run, text_run, trained
-
-
-def peak_bytes(work):
-    tracemalloc.start()
-    try:
-        work()
-        return tracemalloc.get_traced_memory()[1]
-    finally:
-        tracemalloc.stop()
+from tests.support import assert_same_run, peak_bytes, random_run, text_run, trained
 
 
 def test_looking_changes_nothing():

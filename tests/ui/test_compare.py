@@ -140,3 +140,13 @@ def test_the_forget_bias_decides_recall_at_distance_20(app, comparison):
     assert is_drawn(accuracy)
     assert app.find("compare.sample.2").toPlainText().count("✓") == 4
     assert "✗" in app.find("compare.sample.0").toPlainText()
+
+
+def test_closing_asks_before_it_discards_trained_runs(app, comparison):
+    train(app, 5)
+    app.window.close()
+    assert "runs in Compare" in app.answer("Cancel")
+    assert app.window.isVisible() and comparison.runs[0].iteration == 5
+    app.window.close()
+    app.answer("Discard")
+    app.until(lambda: not app.window.isVisible())

@@ -263,3 +263,13 @@ def test_the_books_weights_import(app, data):
     open_file(app, data / "Rnnlm.pkl")
     app.choose_file(data / "ptb.train.txt")
     assert app.session.run.model.sizes["V"] == 10_000 and app.session.own.at_risk
+
+
+def test_closing_asks_about_changed_settings_of_a_saved_model(app, tmp_path):
+    app.trigger("save")
+    app.choose_file(tmp_path / "run.lstm")
+    app.type("setting.lr", 0.003)
+    app.window.close()
+    assert "changed the settings" in app.answer("Save")
+    app.until(lambda: not app.window.isVisible())
+    assert load_model(tmp_path / "run.lstm").run.settings.lr == 0.003

@@ -135,7 +135,7 @@ def test_a_breakpoint_at_an_iteration(app):
 
 
 def test_an_overflow_pauses_on_the_last_good_weights_and_says_what_to_try(app):
-    app.open_run(text_run(cell="rnn", optimizer="sgd", lr=1e15, clip=0, T=300, H=32, weight_scale=4.0))
+    app.open_run(text_run(cell="rnn", lr=0.3, clip=0, T=300, H=256))
     app.train(3000)
     assert "lower learning rate" in app.answer("OK")
     assert app.session.run.iteration < 3000 and math.isfinite(app.stepper.trace.loss)

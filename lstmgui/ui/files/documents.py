@@ -161,7 +161,7 @@ class Documents(QObject):
             self._guard.protect(begin, keeps_text=True)
 
     def may_close(self, close_later: Callable[[], object]) -> bool:
-        if not (self._guard.at_risk() or self._saver.busy):
+        if not (self._guard.at_risk() or self._guard.comparison_at_risk or self._saver.busy):
             return True
         self._guard.before_closing(close_later)
         return False

@@ -29,12 +29,29 @@ class Guard(QObject):
         """With `keeps_text`, typed text lives on in what `then` makes, so only training is at stake."""
         self._saver.when_idle(partial(self._ask, then, keeps_text))
 
+    @property
+    def comparison_at_risk(self) -> bool:
+        comparison = self._context.comparison
+        return comparison is not None and comparison.at_risk
+
     def before_closing(self, close: Then) -> None:
-        def ask() -> None:
+        def ask_about_the_run() -> None:
             # A window cannot be closed from within its own close event.
-            if not self._asking_to_close:
-                self._asking_to_close = True
-                self._ask(lambda: QTimer.singleShot(0, self, close), False, self._stop_asking)
+            self._ask(lambda: QTimer.singleShot(0, self, close), False, self._stop_asking)
+
+        def ask() -> None:
+            if self._asking_to_close:
+                return
+            self._asking_to_close = True
+            if self.comparison_at_risk:
+                question = tr(
+                    "Closing discards the runs in Compare. "
+                    "To keep one, open it with its Step button and save it."
+                )
+                answers = {tr("Discard"): ask_about_the_run}
+                dialogs.ask(self._context.window, question, answers, self._stop_asking)
+            else:
+                ask_about_the_run()
 
         self._session.pause(then=lambda: self._saver.when_idle(ask))
 
@@ -73,6 +90,8 @@ class Guard(QObject):
         own = self._session.own
         name = own.path.name if own.path else own.run.material.text.name
         if not (own.unsaved_training or self._training):
+            if own.text_saved:
+                return tr("You have changed the settings or the text of {name}. Save it first?", name=name)
             return tr("The text that you typed is not saved. Save it with its model first?")
         question = tr("Your run on {name} has training that is not saved. Save it first?", name=name)
         return f"{question}\n\n{rewound_note(own)}" if own.ahead and not self._training else question

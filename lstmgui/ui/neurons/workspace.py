@@ -2,8 +2,8 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
-from lstmgui.analysis.passage import MAX_TOKENS
 from lstmgui.i18n import mark, tr
+from lstmgui.limits import MAX_PASSAGE_TOKENS
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.neurons.ranking import Ranking
@@ -35,7 +35,9 @@ class Workspace(Panel):
         self._unit = Whole("neurons.unit", tr("Unit"), 0, 0, tr("The stepper shows the same unit."))
         self._editor = named(QPlainTextEdit(probe.typed), "neurons.typed", tr("My own text"))
         self._editor.setTabChangesFocus(True)
-        self._editor.setPlaceholderText(tr("Type or paste up to {limit} tokens.", limit=f"{MAX_TOKENS:,}"))
+        self._editor.setPlaceholderText(
+            tr("Type or paste up to {limit} tokens.", limit=f"{MAX_PASSAGE_TOKENS:,}")
+        )
         self._editor.setFont(font(14))
         self._editor.setFixedHeight(px(56))
         self._unknown = named(problem_label(), "neurons.unknown", tr("Tokens that the model does not know"))

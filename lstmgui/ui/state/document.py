@@ -35,7 +35,7 @@ class Document:
     @property
     def at_risk(self) -> bool:
         """Would replacing this lose work?"""
-        return self.unsaved_training or not self.text_saved
+        return self.unsaved_training or not self.text_saved or (self.edited and self.path is not None)
 
     @property
     def modified(self) -> bool:
