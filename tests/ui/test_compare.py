@@ -149,4 +149,5 @@ def test_closing_asks_before_it_discards_trained_runs(app, comparison):
     assert app.window.isVisible() and comparison.runs[0].iteration == 5
     app.window.close()
     app.answer("Discard")
+    assert "text that you typed" in app.answer("Discard")
     app.until(lambda: not app.window.isVisible())
