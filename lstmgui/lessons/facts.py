@@ -1,6 +1,7 @@
 """The live model as a lesson sees it, with the costly results kept."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -21,7 +22,7 @@ class Facts:
     run: Run
     compared: tuple[Run, ...] = ()
     changes: tuple[Change, ...] = ()
-    writing: Writing = Writing()
+    writing: Writing = field(default_factory=Writing)
     drawn: tuple[int, ...] = ()  # the generated text on show, if there is one
 
     @cached_property
@@ -59,6 +60,13 @@ class Facts:
     @cached_property
     def written(self) -> str:
         """What Generate has written, or else what it would write."""
-        generator, material = self.generator(), self.run.material
-        tokens = self.drawn or [generator.draw(self.sampling).token for _ in range(self.writing.length)]
-        return ("" if material.tokenizer == "char" else " ").join(material.vocabulary[i] for i in tokens)
+        generator, length = self.generator(), self.writing.length
+        return self._joined(self.drawn or [generator.draw(self.sampling).token for _ in range(length)])
+
+    @cached_property
+    def training_text(self) -> str:
+        return self._joined(self.run.streams[0].ids.tolist())
+
+    def _joined(self, ids: Sequence[int]) -> str:
+        material = self.run.material
+        return ("" if material.tokenizer == "char" else " ").join(material.vocabulary[i] for i in ids)

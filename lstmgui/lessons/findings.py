@@ -31,7 +31,7 @@ def examine(step: Step, facts: Facts, done: bool, report: Report = unwatched) ->
     texts = [*step.opening, *([step.result] if done and step.result else [])]
     formulas = [formula for words in texts for formula in (*words.claims, *words.blanks)]
     formulas += [choice.right_if for choice in step.choices if done]
-    values = {}
+    values: dict[Formula, Value | None] = {}
     for formula in dict.fromkeys(formulas):
         report(len(values) / len(formulas))
         values[formula] = formula(facts)

@@ -12,6 +12,8 @@ import numpy as np
 from lstmgui.lessons.facts import Facts
 from lstmgui.nn.functions import Array
 from lstmgui.stepping.flow import flow, last_scored
+from lstmgui.stepping.gradient_check import nudge
+from lstmgui.stepping.summaries import outcome
 from lstmgui.stepping.trace import Ref
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.evaluation import unigram_loss
@@ -61,10 +63,16 @@ def _words(text: str) -> list[str]:
 
 
 def _real_words(facts: Facts) -> float:
-    corpus = facts.run.material.corpus
-    assert corpus
-    known, words = set(_words(corpus.source.data.decode())), _words(facts.written)
+    known, words = set(_words(facts.training_text)), _words(facts.written)
     return sum(word in known for word in words) / len(words)
+
+
+def _longest_copy(facts: Facts) -> int:
+    text, written, longest = facts.training_text, facts.written, 0
+    for start in range(len(written)):
+        while start + longest < len(written) and written[start : start + longest + 1] in text:
+            longest += 1
+    return longest
 
 
 MEASURES: dict[str, Callable[..., Value]] = {
@@ -93,6 +101,11 @@ MEASURES: dict[str, Callable[..., Value]] = {
     ),
     "weight": _of_weight("W"),
     "gradient": _of_weight("grad"),
+    "clipped": _of_weight("clipped"),
+    "nudged": lambda facts, name, amount, *index: (
+        nudge(facts.trace, facts.trace.symbols[name], index, amount).measured
+    ),
+    "loss_after": lambda facts: outcome(facts.trace).loss_after,
     "updated": _of_weight("W_new"),
     "loss": lambda facts: facts.trace.loss,
     "norm": lambda facts: facts.trace.norm,
@@ -104,6 +117,7 @@ MEASURES: dict[str, Callable[..., Value]] = {
     # Training so far
     "first_loss": lambda facts: float(facts.run.state.history["loss"][0]),
     "recent_loss": lambda facts: _recent(facts, "loss"),
+    "first_norm": lambda facts: float(facts.run.state.history["norm"][0]),
     "peak_norm": lambda facts: float(facts.run.state.history["norm"].max()),
     "unigram_loss": lambda facts: unigram_loss(facts.run.streams[0]),
     "held_out_loss": lambda facts: float(_held_out(facts, "loss")[-1]),
@@ -112,13 +126,13 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "best_iteration": lambda facts: int(_held_out(facts, "iteration")[_held_out(facts, "loss").argmin()]),
     # Generating
     "temperature": lambda facts: facts.writing.temperature,
-    "top_k": lambda facts: facts.writing.top_k,
     "top_token": lambda facts: _token(facts, facts.generator().scores.argmax()),
     "top_chance": lambda facts: float(facts.generator().probabilities.max()),
     "top_drawn": lambda facts: float(facts.sampling.chances(facts.generator().scores).max()),
     "words": lambda facts: len(_words(facts.written)),
     "different_words": lambda facts: len(set(_words(facts.written))),
     "real_words": _real_words,
+    "longest_copy": _longest_copy,
     # Arithmetic
     "ln": lambda facts, x: math.log(x),
     "exp": lambda facts, x: math.exp(x),

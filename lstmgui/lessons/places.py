@@ -36,7 +36,8 @@ def view_of(place: str) -> dict[str, str]:
     """The workspace and tool tab that must be open for a widget to be seen."""
     area = place.partition(".")[0]
     view = {"workspace": area} if area in WORKSPACES else {}
-    return view | {"tool": tool for tool, names in TOOLS.items() if place in names}
+    tool = next((tool for tool, names in TOOLS.items() if place in names), None)
+    return view | {"tool": tool} if tool else view
 
 
 def in_sidebar(place: str) -> bool:

@@ -1,6 +1,6 @@
 """What a step puts in the window. A scene is complete in itself, so steps can be taken in any order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
@@ -16,8 +16,8 @@ class Recipe:
 
     corpus: str = STARTER
     typed: str = ""  # a text from the lesson's own file, in place of a named corpus
-    reading: Reading = Reading()
-    settings: Settings = Settings()
+    reading: Reading = field(default_factory=Reading)
+    settings: Settings = field(default_factory=Settings)
     trained: int = 0
 
 

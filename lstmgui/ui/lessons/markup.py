@@ -39,11 +39,11 @@ def html(words: Words, findings: Findings) -> str:
 def _paragraph(text: str) -> str:
     text = re.sub(r"\n\s*- ", "<br>", text.removeprefix("- "))
     text = re.sub(rf"(?<={_JAPANESE})\n\s*(?={_JAPANESE})", "", text)
-    text = re.sub(r"`([^`]+)`", lambda found: _formula(found[1]), text)
+    text = re.sub(r"`([^`]+)`", lambda found: formula(found[1]), text)
     return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", text, flags=re.DOTALL)
 
 
-def _formula(text: str) -> str:
+def formula(text: str) -> str:
     def name(found: re.Match[str]) -> str:
         return rich.dimension(found[0]) if found[0] in colours().dimensions else symbol(found[0])
 

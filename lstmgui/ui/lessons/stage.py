@@ -73,12 +73,15 @@ class Stage:
 
     def aim(self, step: Step | None) -> None:
         """Make the Train buttons stop where this step's task ends."""
-        trains = step is not None and step.task is not None and step.task.trains
-        self._session.stop_at = final_iteration(step.after.run) if step and trains else None
-        if step and trains and (left := self.left_to_train(step)) and step.after.view.workspace == "compare":
-            if left != self.comparison.count and not self.comparison.running:
-                self.comparison.count = left
-                self.comparison.changed.emit()
+        self._session.stop_at = None
+        if not (step and step.task and step.task.trains):
+            return
+        comparison, left = self.comparison, self.left_to_train(step)
+        if step.after.view.workspace != "compare":
+            self._session.stop_at = final_iteration(step.after.run)
+        elif left not in (0, comparison.count) and not comparison.running:
+            comparison.count = left
+            comparison.changed.emit()
 
     def left_to_train(self, step: Step) -> int:
         if step.after.view.workspace != "compare":

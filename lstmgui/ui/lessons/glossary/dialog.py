@@ -4,7 +4,7 @@ from PySide6.QtWidgets import QDialog, QLineEdit, QTextEdit
 
 from lstmgui.i18n import language, tr
 from lstmgui.lessons.glossary import Term, search
-from lstmgui.stepping.notation import symbol
+from lstmgui.ui.lessons.markup import formula
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import dialogs, rich
@@ -38,7 +38,7 @@ def _row(term: Term, shaded: bool) -> str:
     names = ((tr("The book's code"), term.book), ("PyTorch", term.pytorch), (tr("Elsewhere"), term.elsewhere))
     lines = [f"{rich.coloured(where, colours().muted)} {escape(name)}" for where, name in names if name]
     cells = (
-        f"<b>{rich.dimension(term.symbol) if term.symbol in colours().dimensions else symbol(term.symbol)}</b>",
+        f"<b>{formula(escape(term.symbol))}</b>",
         rich.shape(term.shape.split()) if term.shape else "",
         f"<b>{escape(own[0])}</b><br>{escape(own[1])}",
         "<br>".join([escape(other[0]), *lines]),

@@ -1,0 +1,38 @@
+"""Plays a lesson with no window, on any seed."""
+
+from dataclasses import replace
+
+from lstmgui.lessons.facts import Facts
+from lstmgui.lessons.findings import examine
+from lstmgui.lessons.scene import STARTER
+from lstmgui.lessons.workshop import Workshop, final_iteration
+
+
+class Reseeded(Workshop):
+    """On any seed but its own, the starter model is trained anew from the same settings."""
+
+    def __init__(self, seed):
+        super().__init__()
+        self._seed = seed
+
+    def facts(self, scene):
+        run, *compared = (self.make(self._reseeded(recipe)) for recipe in (scene.run, *scene.compared))
+        return Facts(run, tuple(compared), scene.changes, replace(scene.writing, seed=self._seed))
+
+    def _reseeded(self, recipe):
+        if recipe.corpus == STARTER and self._seed:
+            recipe = replace(recipe, corpus="stories-en", trained=final_iteration(recipe))
+        return replace(recipe, settings=replace(recipe.settings, seed=self._seed))
+
+
+def rehearse(lesson, workshop):
+    """What does not hold, and each question's right choices."""
+    failures, answers = [], []
+    for number, step in enumerate(lesson.steps, 1):
+        before = examine(step, workshop.facts(step.scene), done=False)
+        after = examine(step, workshop.facts(step.after), done=True)
+        said = [(each, words) for each in (before, after) for words in step.opening]
+        said += [(after, step.result)] if step.result else []
+        failures += [f"step {number}: {source}" for each, words in said for source in each.failures(words)]
+        answers += [after.right_choices] if step.choices else []
+    return failures, answers
