@@ -1,0 +1,67 @@
+"""Takes a lesson in the real window, doing each task as its text asks."""
+
+from PySide6.QtWidgets import QLabel
+
+from lstmgui.lessons.places import TOOLS, WORKSPACES
+from lstmgui.ui.lessons.parts import spoken
+
+
+class Learner:
+    def __init__(self, app):
+        self.app, self.tutor = app, app.window.tutor
+
+    def wait(self):
+        tutor = self.tutor
+        for _ in range(2):
+            self.app.until(lambda: not (tutor.busy or tutor.stage.training or tutor.stage.writer.streaming))
+            self.app.settle()
+
+    def click(self, name):
+        self.app.click(name)
+        self.wait()
+
+    def press(self, keys):
+        self.app.press(keys)
+        self.wait()
+
+    def open(self, key, index=0):
+        self.tutor.open_builtin(key, index)
+        self.wait()
+
+    def says(self, part):
+        """The text of one part of the panel, or None if it is not on show."""
+        widget = self.app.window.findChild(QLabel, f"lesson.{part}")
+        return spoken(widget.text()) if widget.isVisible() else None
+
+    def do_task(self):
+        app, step = self.app, self.tutor.step
+        task, after = step.task, step.after
+        for name, value in vars(after.run.settings).items():
+            if value != getattr(step.scene.run.settings, name):
+                app.type(f"setting.{name}", value)
+        for name in task.writes:
+            app.type(f"generate.{name}", getattr(after.writing, name))
+        for field, bar, names in (("workspace", "workspaces", WORKSPACES), ("tool", "step.tools", TOOLS)):
+            if field in task.shows:
+                place = list(names).index(getattr(after.view, field))
+                app.click(bar, app.find(bar).tabRect(place).center())
+        if "operation" in task.shows:
+            self._step_to(after.view)
+        if task.trains or task.press:
+            app.click(step.task_point)
+        self.wait()
+
+    def _step_to(self, view):
+        app, step = self.app, self.tutor.step
+        if step.task_point.startswith("step.stage."):
+            app.click(step.task_point)
+        else:
+            for _ in range(presses(str(step.task.words))):
+                app.press("End" if "End" in str(step.task.words) else "Right")
+        assert (app.stepper.cursor.moment.operation, app.stepper.cursor.moment.t) == (view.operation, view.t)
+
+
+def presses(words):
+    """How often a task's text says to press the key."""
+    counts = {"twice": 2, "four times": 4, "six times": 6, "2 回": 2, "4 回": 4, "6 回": 6}
+    return next((count for said, count in counts.items() if said in words), 1)
