@@ -20,7 +20,7 @@ def _collect_garbage() -> None:
         gc.collect(0 if middle < 10 else 1 if old < 10 else 2)
 
 
-def run_window(path: Path | None, language: str | None) -> int:
+def open_window(path: Path | None, language: str | None) -> MainWindow:
     # Left to itself the collector may run on any thread, and Qt objects must die on the window's.
     gc.disable()
     # One BLAS thread gives the same bits as the training process, and leaves it a core.
@@ -34,6 +34,11 @@ def run_window(path: Path | None, language: str | None) -> int:
     collector = QTimer(app, interval=300)  # also gives Python the chance to notice a signal
     collector.timeout.connect(_collect_garbage)
     collector.start()
-    signal.signal(signal.SIGINT, lambda *_: window.close())
     QTimer.singleShot(0, window, lambda: window.welcome(path))
-    return app.exec()
+    return window
+
+
+def run_window(path: Path | None, language: str | None) -> int:
+    window = open_window(path, language)
+    signal.signal(signal.SIGINT, lambda *_: window.close())
+    return QApplication.exec()

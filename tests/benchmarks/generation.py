@@ -1,20 +1,16 @@
 """Drawing one token at the char shape, beside token-by-token PyTorch loops and the matrix products alone.
 
-python tests/benchmarks/generation.py
+scripts/benchmark generation
 
 Needs the `compare` extra. The method is that of training.py.
 """
 
-import sys
-from pathlib import Path
-
 import numpy as np
 import torch
 
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
-
 from lstmgui.generation import Generator, Sampling
-from tests.benchmarks.training import CHAR, print_table, race, torch_layers
+from tests.benchmarks.common import CHAR, print_table
+from tests.benchmarks.training import race, torch_layers
 from tests.support import random_run
 
 TOKENS = 100  # in a call, so that reading the clock costs nothing

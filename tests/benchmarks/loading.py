@@ -1,9 +1,8 @@
 """Time and peak memory of opening and reading a text file, at two sizes.
 
-python tests/benchmarks/loading.py [MEGABYTES ...]
+scripts/benchmark loading
 """
 
-import sys
 import tempfile
 import time
 import tracemalloc
@@ -11,8 +10,6 @@ from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from lstmgui.text.corpus import Reading, read_corpus
 from lstmgui.text.source import open_source
@@ -64,7 +61,7 @@ def measure(sizes=(5, 50)) -> list[dict]:
 if __name__ == "__main__":
     print("| File | Tokenizer | Tokens | Time | Peak memory | Longest gap between reports |")
     print("|---|---|---|---|---|---|")
-    for row in measure([*map(int, sys.argv[1:])] or (5, 50)):
+    for row in measure():
         print(
             "| {megabytes} MB | {tokenizer} | {tokens:,} | {seconds:.2f} s | {peak_mb:.0f} MB "
             "| {longest_silence_ms:.0f} ms |".format(**row)

@@ -1,24 +1,19 @@
 """One training iteration beside PyTorch's fused nn.LSTM and beside its matrix products alone (the floor).
 
-python tests/benchmarks/training.py
+scripts/benchmark training
 
 Needs the `compare` extra. Contenders take turns, and each figure is a median: of CPU time at one thread,
 of elapsed time at two. The floor is the textbook's products, each over all timesteps where it can be.
 """
 
 import statistics
-import sys
 import time
-import tracemalloc
 from contextlib import contextmanager
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import torch
 from threadpoolctl import threadpool_limits
-
-sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from lstmgui.locations import resource
 from lstmgui.nn.fast import Engine
@@ -29,13 +24,9 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
-from tests.support import random_run, trained
+from tests.benchmarks.common import ADAM, CHAR, PTB, SGD, SMALL, print_table
+from tests.support import peak_bytes, random_run, trained
 
-SGD = {"optimizer": "sgd", "lr": 0.1, "clip": 0.25, "init": "book"}
-ADAM = {"optimizer": "adam", "lr": 0.01, "clip": 5.0}
-SMALL = {"N": 10, "T": 5, "E": 100, "H": 100}
-CHAR = {"N": 32, "T": 50, "E": 32, "H": 128}
-PTB = {"N": 20, "T": 35, "E": 100, "H": 100}
 TURN_SECONDS = 0.04
 SPIN_SECONDS = 0.1  # idle threads of one library spin for a while, and would slow the next contender
 
@@ -64,11 +55,6 @@ def race(contenders, threads=1, rounds=15):
                     calls += 1
                 seconds.append(spent / calls)
     return [statistics.median(seconds) for seconds in samples]
-
-
-def print_table(rows):
-    for cells in (rows[0], ["---"] * len(rows[0]), *(row.values() for row in rows)):
-        print("|", " | ".join(cells), "|")
 
 
 def torch_layers(model):
@@ -176,15 +162,6 @@ def speed_rows():
             )
 
 
-def _peak_bytes(run):
-    """Of an iteration with a new Engine, and with a copy of the weights."""
-    tracemalloc.start()
-    run.copy().step()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak
-
-
 def growth_rows():
     pairs = {
         "char, T from 50 to 500": [random_run(65, **CHAR | {"T": T}, **SGD) for T in (50, 500)],
@@ -193,7 +170,7 @@ def growth_rows():
     }
     for name, (small, large) in pairs.items():
         before, after = race([small.step, large.step], rounds=5)
-        memory = _peak_bytes(large) / _peak_bytes(small)
+        memory = peak_bytes(large.copy().step) / peak_bytes(small.copy().step)
         yield _row(name, 1, after, Ratio=f"{after / before:.1f}× the time, {memory:.1f}× the memory")
 
 

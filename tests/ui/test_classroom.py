@@ -1,0 +1,124 @@
+"""What a lecturer needs: it fits, it is large, it makes pictures, and it works without a mouse."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QRectF, Qt
+from PySide6.QtGui import QAccessible, QImage, QPainter
+from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractItemView,
+    QAbstractSpinBox,
+    QComboBox,
+    QHeaderView,
+    QLabel,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSlider,
+    QTabBar,
+    QTextEdit,
+    QWidget,
+)
+
+from lstmgui.ui.state.context import WORKSPACES
+from lstmgui.ui.step.tool_tabs import TOOLS
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.pictures import PNG_SCALE, save_picture
+from tests.ui.driver import pixels
+
+CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTextEdit)
+
+
+def every_screen(app):
+    for workspace in WORKSPACES:
+        app.context.show(workspace)
+        for tool in TOOLS if workspace == "step" else [None]:
+            app.stepper.pick(tool=tool)
+            app.settle()
+            yield f"{workspace} {tool or ''}"
+
+
+def visible(app, kind):
+    return [each for each in app.window.findChildren(QWidget) if isinstance(each, kind) and each.isVisible()]
+
+
+def controls(app):
+    parts_of_others = (QAbstractSpinBox, QComboBox, QLineEdit, QTabBar, QAbstractItemView)
+    found = [each for each in visible(app, CONTROLS) if not isinstance(each.parent(), parts_of_others)]
+    return [each for each in found if not isinstance(each, QHeaderView)]
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+def test_every_screen_fits_a_small_laptop_and_every_control_has_a_name(launch, language):
+    app = launch(language)
+    for screen in every_screen(app):
+        assert (app.window.width(), app.window.height()) == (1366, 748), screen
+        for area in visible(app, QScrollArea):
+            assert not area.horizontalScrollBar().isVisible(), screen
+        assert not app.find(app.context.workspace).parent().parent().verticalScrollBar().isVisible(), screen
+        for each in visible(app, (QLabel, QPushButton)):
+            if not (isinstance(each, QLabel) and each.wordWrap()):
+                assert each.width() >= each.minimumSizeHint().width(), (screen, each.text())
+        for each in controls(app):
+            name = QAccessible.queryAccessibleInterface(each).text(QAccessible.Text.Name)
+            assert name or each.accessibleName(), (screen, each)
+
+
+def test_tab_reaches_every_control(app):
+    for screen in every_screen(app):
+        wanted = {each for each in controls(app) if each.isEnabled()}
+        for _ in range(3 * len(wanted)):
+            QTest.keyClick(app.window.focusWidget() or app.window, Qt.Key.Key_Tab)
+            wanted.discard(app.window.focusWidget())
+        assert [each.objectName() or each for each in wanted] == [], screen
+
+
+def test_every_figure_is_saved_as_it_looks(app, tmp_path):
+    for screen in every_screen(app):
+        for figure in visible(app, Figure):
+            if not figure.body.isVisible():
+                continue
+            save_picture(figure, tmp_path / "a.png")
+            save_picture(figure, tmp_path / "a.svg")
+            png, svg = QImage(str(tmp_path / "a.png")), QImage(figure.size(), QImage.Format.Format_RGB32)
+            assert png.size() == figure.size() * PNG_SCALE
+            with QPainter(svg) as painter:
+                QSvgRenderer(str(tmp_path / "a.svg")).render(painter, QRectF(figure.rect()))
+            on_screen = coarse(figure.grab().toImage())
+            for kind, image in (("png", png), ("svg", svg)):
+                likeness = np.corrcoef(coarse(image), on_screen)[0, 1]
+                assert likeness > 0.8, (screen, figure.objectName(), kind)
+
+
+def coarse(image):
+    small = image.scaled(32, 16, mode=Qt.TransformationMode.SmoothTransformation)
+    return [small.pixelColor(x, y).lightness() for x in range(1, 31) for y in range(1, 15)]
+
+
+def test_a_picture_is_saved_from_its_menu(app, tmp_path):
+    menu = QMenu()
+    app.find("step.cell").fill_menu(menu)
+    menu.actions()[1].trigger()
+    app.choose_file(tmp_path / "cell")
+    assert "<text" in (tmp_path / "cell.svg").read_text(encoding="utf-8")
+
+
+def test_appearance_changes_and_the_place_is_kept(app):
+    app.press("Right", 3)
+    run, index, light = app.session.run, app.stepper.cursor.index, np.median(pixels(app.window) & 255)
+    size = app.find("step.cell").title.fontInfo().pixelSize()
+    app.trigger("theme.dark")
+    assert np.median(pixels(app.window) & 255) < 80 < light
+    app.trigger("language.ja")
+    assert app.find("workspaces").tabText(1) == "ステップ"
+    app.press("Ctrl++", 2)
+    assert app.find("step.cell").title.fontInfo().pixelSize() > size
+    app.press("F5")
+    assert app.window.isFullScreen() and not app.window.sidebar_shown
+    app.press("Right")
+    app.press("Esc")
+    assert not app.window.isFullScreen() and app.window.appearance.zoom == 1.25
+    assert app.session.run is run and app.stepper.cursor.index > index
