@@ -9,6 +9,7 @@ import numpy as np
 from lstmgui.generation import Generator, Sampling, skipped_ids
 from lstmgui.lessons.scene import Writing
 from lstmgui.nn.functions import Array
+from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.gradient_check import TensorCheck, check_gradients
 from lstmgui.stepping.trace import Trace, record
@@ -17,23 +18,27 @@ from lstmgui.text.tokenizers import encode_prompt
 from lstmgui.training.run import Run
 
 
-@dataclass(frozen=True)
+@dataclass
 class Facts:
     run: Run
     compared: tuple[Run, ...] = ()
     changes: tuple[Change, ...] = ()
     writing: Writing = field(default_factory=Writing)
     drawn: tuple[int, ...] = ()  # the generated text on show, if there is one
+    report: Report = field(default=unwatched, compare=False)  # lets slow work be cancelled
+
+    def _tell(self, share: float) -> None:
+        self.report(share)
 
     @cached_property
     def others(self) -> dict[str, "Facts"]:
         """What a measure may be asked of instead: the run without its what-if, or a compared one."""
-        runs = {f"run{number}": Facts(run) for number, run in enumerate(self.compared, 1)}
-        return {"original": replace(self, changes=()), **runs}
+        runs = {f"run{number}": Facts(run, report=self._tell) for number, run in enumerate(self.compared, 1)}
+        return {"original": replace(self, changes=(), report=self._tell), **runs}
 
     @cached_property
     def trace(self) -> Trace:
-        return record(self.run, self.changes)
+        return record(self.run, self.changes, self._tell)
 
     @cached_property
     def by_distance(self) -> Array:
@@ -42,7 +47,7 @@ class Facts:
 
     @cached_property
     def checks(self) -> dict[str, TensorCheck]:
-        return {check.weight: check for check in check_gradients(self.trace)}
+        return {check.weight: check for check in check_gradients(self.trace, self._tell)}
 
     @cached_property
     def sampling(self) -> Sampling:

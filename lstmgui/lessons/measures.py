@@ -92,6 +92,7 @@ MEASURES: dict[str, Callable[..., Value]] = {
     # The iteration in the stepper
     "value": lambda facts, name, t, *index: _element(facts, Ref(name, t), index),
     "length": lambda facts, name, t: float(np.linalg.norm(facts.trace.tensor(Ref(name, t)))),
+    "row_length": lambda facts, name, row, t: float(np.linalg.norm(facts.trace.tensor(Ref(name, t))[row])),
     "mean": lambda facts, name: float(facts.trace.series(name).mean()),
     "lowest": lambda facts, name: float(facts.trace.series(name).min()),
     "highest": lambda facts, name: float(facts.trace.series(name).max()),

@@ -61,7 +61,7 @@ class Workshop:
     def keep(self, recipe: Recipe, run: Run) -> None:
         """Take a run that the learner has trained, to save training it again."""
         if is_set_up_as(run, recipe) and run.iteration == final_iteration(recipe):
-            self._made.setdefault(recipe, run)
+            self._made[recipe] = run
 
     def make(self, recipe: Recipe, report: Report = unwatched) -> Run:
         if recipe not in self._made:

@@ -22,7 +22,7 @@ class Reseeded(Workshop):
     def _reseeded(self, recipe):
         if recipe.corpus == STARTER and self._seed:
             recipe = replace(recipe, corpus="stories-en", trained=final_iteration(recipe))
-        return replace(recipe, settings=replace(recipe.settings, seed=self._seed))
+        return replace(recipe, settings=replace(recipe.settings, seed=recipe.settings.seed + self._seed))
 
 
 def rehearse(lesson, workshop):

@@ -29,7 +29,8 @@ def html(words: Words, findings: Findings) -> str:
     text = "".join(_HOLE if isinstance(part, Blank) else part.replace(_HOLE, "") for part in words.parts)
     paragraphs = [_paragraph(each.strip()) for each in re.split(r"\n\s*\n", escape(text, quote=False))]
     marked = "".join(
-        f"<p style='margin: {px(7) if k else 0}px 0 0 0'>{each}</p>" for k, each in enumerate(paragraphs)
+        f"<p style='margin: {px(8) if k else 0}px 0 0 0; line-height: 108%'>{each}</p>"
+        for k, each in enumerate(paragraphs)
     )
     blanks = (part for part in words.parts if isinstance(part, Blank))
     values = (escape(shown(findings.values[blank.formula], blank.style)) for blank in blanks)
@@ -37,7 +38,7 @@ def html(words: Words, findings: Findings) -> str:
 
 
 def _paragraph(text: str) -> str:
-    text = re.sub(r"\n\s*- ", "<br>", text.removeprefix("- "))
+    text = re.sub(r"\n\s*- ", "<br>•&nbsp;", re.sub("^- ", "•&nbsp;", text))
     text = re.sub(rf"(?<={_JAPANESE})\n\s*(?={_JAPANESE})", "", text)
     text = re.sub(r"`([^`]+)`", lambda found: formula(found[1]), text)
     return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", text, flags=re.DOTALL)

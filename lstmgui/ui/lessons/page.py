@@ -29,7 +29,7 @@ class Page(QWidget):
         self._seen: tuple[object, ...] = ()
         self._chapter, self._count = label(size=11, muted=True), label(size=11, muted=True)
         self._bar = named(QProgressBar(textVisible=False), "lesson.progress", tr("Progress"))
-        self._title = named(label(size=15, bold=True, wrap=True), "lesson.title", "")
+        self._title = named(label(size=16, bold=True, wrap=True), "lesson.title", "")
         self._title.setMinimumWidth(1)
         self._text, self._question = prose("lesson.text"), prose("lesson.question")
         self._choices = [
@@ -50,7 +50,7 @@ class Page(QWidget):
             *(self._text, self._question, *self._choices, self._task, self._do, self._result),
             *(self._note, self._status, self._resume, self._restore, self._show_me),
         ]
-        self.area = scrolling(holding(column(self._title, *self._parts, None, spacing=6)))
+        self.area = scrolling(holding(column(self._title, *self._parts, None, spacing=8)))
         self._back = plain_button("lesson.back", tr("Previous"), tutor.back, "Alt+←")
         redo = plain_button("lesson.redo", tr("Redo"), tutor.redo, tr("Take this step again."), "quiet")
         self._next = plain_button("lesson.next", tr("Next"), tutor.next, "Alt+→")
@@ -85,6 +85,8 @@ class Page(QWidget):
         if seen != self._seen:
             QTimer.singleShot(30, self, partial(self._scroll, to_end=seen[:1] == self._seen[:1]))
             self._seen = seen
+            if self._task in self._wanted and step.task and step.task.shows & {"operation", "t"}:
+                self.setFocus()  # the arrow keys must step, wherever the learner last was
 
     def _offer(self, part: QWidget, offered: bool) -> None:
         """Qt would hand the focus, and with it the stepping keys, to whichever control comes next."""

@@ -18,7 +18,7 @@ def plain_button(
     return made
 
 
-def prose(name: str, tint: str = "", size: float = 13) -> QLabel:
+def prose(name: str, tint: str = "", size: float = 14) -> QLabel:
     made = named(label(size=size, wrap=True, rich=True), name, "")
     made.setMinimumWidth(1)
     if tint:
@@ -40,7 +40,7 @@ class WordyButton(QPushButton):
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         self.clicked.connect(lambda: clicked())
-        self._mark, self._words = label(bold=True, rich=True), prose("")
+        self._mark, self._words = label(bold=True, rich=True), prose("", size=13)
         self._mark.setFixedWidth(px(19))
         for each in (self._mark, self._words):
             each.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)

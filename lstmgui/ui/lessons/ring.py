@@ -2,7 +2,7 @@
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from lstmgui.ui.theme import colours, px
 
@@ -13,8 +13,12 @@ class Ring(QWidget):
         self.setObjectName("lesson.ring")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
+        self._target: QWidget | None = None
 
     def surround(self, target: QWidget | None) -> None:
+        if target and target is not self._target:
+            _scroll_to(target)
+        self._target = target
         if target:
             room = px(4)
             area = self._area_of(target).adjusted(-room, -room, room, room)
@@ -42,3 +46,11 @@ class Ring(QWidget):
             for colour, width in ((colours().gates[0], px(5)), (colours().lit, px(3))):
                 painter.setPen(QPen(QColor(colour), width))
                 painter.drawRoundedRect(QRectF(self.rect()).adjusted(edge, edge, -edge, -edge), px(8), px(8))
+
+
+def _scroll_to(target: QWidget) -> None:
+    parent = target.parentWidget()
+    while parent:
+        if isinstance(parent, QScrollArea):
+            parent.ensureWidgetVisible(target, 0, 0)
+        parent = parent.parentWidget()

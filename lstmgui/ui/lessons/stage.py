@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QAbstractButton, QWidget
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
 from lstmgui.i18n import mark
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.lesson import Step
 from lstmgui.lessons.scene import Scene, Writing
 from lstmgui.lessons.workshop import final_iteration, is_set_up_as
+from lstmgui.training.glimpse import glimpse
 from lstmgui.training.run import Run
 from lstmgui.ui.compare.comparison import Comparison
 from lstmgui.ui.generate.writer import Writer
@@ -45,6 +46,10 @@ class Stage:
             session.borrow(run, TITLE)
         if compared and (compared != comparison.runs or comparison.running):
             comparison.set_up(compared[0].material, [each.settings for each in compared], compared)
+            comparison.bench.glimpses = {
+                k: glimpse(each) for k, each in enumerate(compared) if each.iteration
+            }
+            comparison.changed.emit()
         elif not compared:
             comparison.set_aside()
         self.show(scene)
@@ -52,8 +57,16 @@ class Stage:
         self.writer.clear()
         if scene.view.workspace == "generate":
             self.writer.begin()
-        if now := self._context.window.findChild(QAbstractButton, "data.current"):
-            now.click()  # Data may have been left looking at a later batch
+        self._reset_controls()
+
+    def _reset_controls(self) -> None:
+        """Data may have been left on a later batch, and the learning curve on another measure."""
+        window = self._context.window
+        if now := window.findChild(QAbstractButton, "data.current"):
+            now.click()
+        if measure := window.findChild(QComboBox, "train.measure"):
+            measure.setCurrentIndex(0)
+            measure.activated.emit(0)
 
     def show(self, scene: Scene) -> None:
         self._stepper.play(False)

@@ -15,6 +15,7 @@ from lstmgui.lessons.places import in_sidebar
 from lstmgui.lessons.scene import Scene
 from lstmgui.lessons.workshop import Workshop
 from lstmgui.progress import Report
+from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.run import Run
 from lstmgui.ui.lessons.loan import Loan
 from lstmgui.ui.lessons.offer import ANSWERED
@@ -97,15 +98,17 @@ class Tutor(QObject):
     def point(self) -> str:
         if not (self.lesson and self.on_scene):
             return ""
-        return self.step.task_point if self.waiting and not self.asking else self.step.point
+        step = self.step
+        to_open = step.task is not None and bool(step.task.shows & {"workspace", "tool"})
+        return step.task_point if self.waiting and (to_open or not self.asking) else step.point
 
     @property
     def has_wandered(self) -> bool:
-        """To a workspace or tab from which the step's subject cannot be seen."""
+        """To a workspace, tab, row or unit from which the step's subject cannot be seen."""
         here = self._context.stepper.bookmark(self._context.workspace)
         hidden = in_sidebar(self.point) and not self.sidebar
         return hidden or not any(
-            view.workspace == here.workspace and (view.workspace != "step" or view.tool == here.tool)
+            view.workspace == here.workspace and (view.workspace != "step" or _same_look(view, here))
             for view in (self.step.scene.view, self.step.after.view)[not self.waiting :]
         )
 
@@ -179,7 +182,7 @@ class Tutor(QObject):
         """After a look at another workspace or tab."""
         view = (self.step.scene if self.waiting else self.step.after).view
         self._context.show(view.workspace)
-        self._context.stepper.pick(tool=view.tool)
+        self._context.stepper.pick(view.row, view.unit, tool=view.tool)
         self.sidebar = in_sidebar(self.point)
         self.changed.emit()
 
@@ -290,7 +293,10 @@ class Tutor(QObject):
     def _measure(self) -> None:
         if self.stage.training or self.stage.writer.streaming:
             return
-        facts, step, done = self.stage.facts, self.step, not self.waiting
+        facts, step = self.stage.facts, self.step
+        # Where the task changes nothing, a slow result is worked out while the learner reads.
+        ahead = step.after == step.scene and self.findings is not None and self.findings.step is step
+        done = ahead or not self.waiting
         if self._examined and self._examined[0] == facts:
             facts = self._examined[0]  # it has the costly results already
         if (facts, step, done) != self._examined:
@@ -299,4 +305,9 @@ class Tutor(QObject):
 
     def _take(self, findings: Findings) -> None:
         self.findings = findings
+        self.look_again()
         self.changed.emit()
+
+
+def _same_look(one: Bookmark, other: Bookmark) -> bool:
+    return (one.tool, one.row, one.unit) == (other.tool, other.row, other.unit)

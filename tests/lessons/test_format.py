@@ -1,0 +1,150 @@
+import pytest
+
+from lstmgui.errors import UserError
+from lstmgui.lessons.facts import Facts
+from lstmgui.lessons.formula import read_formula
+from lstmgui.lessons.loading import MOST_BYTES, load_lesson
+from tests.support import text_run
+
+GOOD = 'title = "Mine"\n[[step]]\ntitle = "One"\ntext = """\n一行目\nV is {V}."""\n'
+SECOND = GOOD + '[[step]]\ntitle = "Two"\n'
+SMALL = 'run = { corpus = "stories-en", cell = "rnn", T = 5 }\n'
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(content):
+        path = tmp_path / "mine.toml"
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return load_lesson(path)
+
+    return load
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_saved_on_windows_reads_the_same(load, encoding):
+    saved = GOOD.replace("\n", "\r\n").encode(encoding)
+    assert load(saved).steps[0].text.parts == load(GOOD).steps[0].text.parts
+
+
+def test_one_language_serves_for_both(load):
+    assert str(load('title.ja = "題"\n[[step]]\ntitle.ja = "一"\ntext.ja = "文"').steps[0].text) == "文"
+
+
+def test_a_scene_carries_on_until_a_new_run(load):
+    steps = load(
+        GOOD
+        + SMALL
+        + 'show.row = 2\nwhat_if.cut = 2\n[[step]]\ntitle = "2"\ntext = "2"\ntask = { en = "go", train = 7 }\n'
+        + '[[step]]\ntitle = "3"\ntext = "3"\n[[step]]\ntitle = "4"\ntext = "4"\n'
+        + SMALL
+    ).steps
+    found = [(step.scene.view.row, len(step.scene.changes), step.scene.run.trained) for step in steps]
+    assert found == [(2, 1, 0), (2, 0, 0), (2, 0, 7), (0, 0, 0)]
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ('txet = "a"', "txet: “txet” is not known. Did you mean “text”?"),
+        ("", "text: This key is missing."),
+        ("text = 3", "text: This must be text in quotes."),
+        ('text.fr = "a"', "text.fr: “fr” is not known."),
+        ('text = "{los}"', "text: “los” is not known. Did you mean “loss”?"),
+        ('text.ja = "{loss"', "text.ja: A curly bracket has no partner."),
+        ('text = "{loss:.2f}"', "text: After the colon"),
+        ('text = "{input(0)}"', "text: Write this measure as input(row, t)."),
+        ('text = "{run9.loss}"', "text: “run9” is not known."),
+        (f'text = "{"a" * 2001}"', "text: This is too long"),
+        ('text = { en = "a", claims = ["loss <"] }', "text.claims: “loss <” cannot be read"),
+        ('text = { en = "a", claims = "loss < 1" }', "text.claims: This must be a list"),
+    ],
+)
+def test_a_mistake_in_a_text_is_located(load, lines, message):
+    with pytest.raises(UserError) as raised:
+        load(SECOND + lines)
+    assert str(raised.value).startswith(f"mine.toml, step 2: {message}")
+
+
+@pytest.mark.parametrize(
+    ("lines", "message"),
+    [
+        ('point = "step.cel"', "point: “step.cel” is not known. Did you mean “step.cell”?"),
+        ('run.corpus = "../my.txt"', "run.corpus: There is no corpus called ../my.txt."),
+        ("run.N = 3", "run.corpus: This key is missing."),
+        ('run = { corpus = "sentence" }', "run: The training text has 13 tokens"),
+        ('run = { corpus = "stories-en", N = "4" }', "run.N: This must be a whole number."),
+        ('run = { corpus = "stories-en", lr = -1 }', "run.lr: The learning rate"),
+        ('run = { corpus = "stories-en", cell = "LTSM" }', "run.cell: cell must be one of"),
+        ('run = { corpus = "stories-en", tokenizer = "words" }', "run.tokenizer: "),
+        ('run = { corpus = "stories-en", H = 4096 }', "run: This is too large for a lesson."),
+        ('run = { corpus = "stories-en", H = 512, trained = 5000 }', "run: This is too large for a lesson."),
+        ('run = { corpus = "stories-en", trained = 1000000 }', "run.trained: This must be from 0 to 5,000."),
+        ('run = { corpus = "starter", H = 8 }', "run.H: This needs new weights."),
+        (SMALL + 'show = { at = "f", t = 0 }', "show.at: “f” is not known."),
+        (SMALL + 'show = { at = "h", t = 5 }', "show.t: This must be from 0 to 4."),
+        ('show.at = "h"', "show.t: This key is missing."),
+        ('show = { at = "L", t = 0 }', "show.t: L belongs to no one timestep."),
+        (SMALL + "compare = [{ H = 4 }]", "compare: There must be 2 to 4 of these."),
+        (SMALL + "compare = [{ H = 4 }, { h = 8 }]", "compare[2].h: “h” is not known."),
+        (SMALL + "what_if.hold.f = 0", "what_if.hold.f: “f” is not known."),
+        ("generate.temperature = -1", "generate.temperature: The temperature must be 0 or more."),
+        ('question = "?"', "choices: This key is missing."),
+        ('question = "?"\nchoices = [{ en = "a" }, { en = "b" }]', "choices[1].if: This key is missing."),
+        ('task.en = "Go"', "task: Say what to wait for"),
+        ('task = { en = "Go", press = "borrowed.keep" }', "task.press: “borrowed.keep” is not known."),
+        ('point = "compare.loss"\ntask = { en = "Go", train = 5 }', "task.train: There are no runs to train"),
+    ],
+)
+def test_a_mistake_in_a_scene_is_located(load, lines, message):
+    with pytest.raises(UserError) as raised:
+        load(SECOND + 'text = "a"\n' + lines)
+    assert str(raised.value).startswith(f"mine.toml, step 2: {message}")
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("", "title: This key is missing"),
+        ('title = "a"', "step: This key is missing"),
+        ('title = "a"\n[step]\ntitle = "b"', "step: This must be a list"),
+        ('title = "a"\ntitle = “b”', "not valid TOML.*line 2"),
+        (GOOD.encode("shift_jis"), "Save the lesson as UTF-8"),
+        (GOOD + "#" * MOST_BYTES, "256 KB at most"),
+        (GOOD + '[[step]]\ntitle = "a"\ntext = "a"\n' * 50, "1 to 50"),
+    ],
+    ids=range(7),
+)
+def test_a_bad_file_is_refused_by_name(load, content, message):
+    with pytest.raises(UserError, match=f"^mine.toml: .*{message}"):
+        load(content)
+
+
+def test_a_missing_file_is_named(tmp_path):
+    with pytest.raises(UserError, match=r"gone\.toml"):
+        load_lesson(tmp_path / "gone.toml")
+
+
+@pytest.mark.parametrize(
+    "source", ["print(1)", "loss.real.imag", "[1][0]", "'a' * 9", "lambda: 1", "ln(x=1)"]
+)
+def test_a_formula_is_not_python(source):
+    with pytest.raises(UserError):
+        read_formula(source)
+
+
+@pytest.mark.parametrize(
+    ("source", "value"),
+    [
+        ("N * T - 1", 14),
+        ("Ｎ − 1", 2),
+        ("1 < N < T and not H == 0", True),
+        ("1 < T < N", False),
+        ("input(0, T - 4)", "h"),
+        ("near(-ln(chance(1, 2)), value(loss, 2, 1))", True),
+        *((absent, None) for absent in ("mean(f)", "run1.loss", "recent_loss", "input(9, 0)", "1 / 0")),
+        ("9 ** 9 ** 9", None),
+    ],
+)
+def test_formulas_are_worked_out_on_the_model(source, value):
+    assert read_formula(source)(Facts(text_run(cell="rnn"))) == value

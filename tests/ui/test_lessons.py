@@ -1,0 +1,86 @@
+"""Every lesson, from its first step to its last, through the real widgets."""
+
+import pytest
+from PySide6.QtCore import QPoint, QRect
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea
+
+from lstmgui.i18n import tr
+from lstmgui.lessons import places
+from lstmgui.lessons.loading import builtin_lessons
+from lstmgui.ui.state.context import WORKSPACES
+from lstmgui.ui.step.tool_tabs import TOOLS
+from tests.lessons.learner import Learner
+
+
+def check_screen(learner):
+    app, tutor = learner.app, learner.tutor
+    where = f"step {tutor.index + 1}"
+    assert learner.says("text") and not learner.says("note") and not learner.says("status"), where
+    assert not app.find("lesson.show").isVisible(), where
+    target, ring = app.find(tutor.point), app.find("lesson.ring")
+    area = QRect(target.mapTo(app.window, QPoint()), target.size())
+    app.until(lambda: ring.geometry().contains(QRect(target.mapTo(app.window, QPoint()), target.size())))
+    assert target.isVisible() and ring.isVisible() and app.window.rect().contains(area), where
+    assert app.find("sidebar").isVisible() == places.in_sidebar(tutor.step.task_point), where
+    assert (app.window.width(), app.window.height()) == (1366, 748), where
+    panel = app.find("lesson")
+    for scroller in (*panel.findChildren(QScrollArea), app.find(app.context.workspace).parent().parent()):
+        assert not scroller.horizontalScrollBar().isVisible(), where
+    for label in panel.findChildren(QLabel):
+        if label.isVisible() and label.wordWrap():
+            assert label.heightForWidth(label.width()) <= label.height(), (where, label.text())
+        elif label.isVisible():
+            assert label.sizeHint().width() <= label.width(), (where, label.text())
+    assert all(each.accessibleName() for each in panel.findChildren(QAbstractButton) if each.isVisible())
+
+
+@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize("key", builtin_lessons())
+def test_a_lesson_plays_to_its_end(launch, key, language):
+    app = launch(language)
+    learner, own = Learner(app), app.session.document
+    tutor = learner.tutor
+    learner.click("toolbar.lessons")
+    learner.click(f"lessons.{key}")
+    for index, step in enumerate(tutor.lesson.steps):
+        assert tutor.index == index and step.text.parts is step.text.versions[language]
+        check_screen(learner)
+        if step.choices:
+            assert not learner.says("result") and not learner.says("task")
+            learner.click("lesson.choice.0")
+        if step.task:
+            check_screen(learner)
+            assert learner.says("task") and not learner.says("result")
+            learner.do_task()
+        check_screen(learner)
+        findings = tutor.findings
+        assert findings.done and not tutor.waiting
+        for words in filter(None, (step.text, step.result)):
+            assert all(findings.values[claim] for claim in words.claims)
+        assert bool(learner.says("result")) == bool(step.result)
+        if step.choices:
+            [right] = findings.right_choices
+            assert app.find(f"lesson.choice.{right}").accessibleName().startswith("✓")
+            verdict = tr("The model says otherwise.") if right else tr("You were right.")
+            assert learner.says("result").startswith(verdict)
+        learner.click("lesson.next")
+    assert app.session.document is own and app.dialog() is None
+    assert app.find(f"lessons.{key}").accessibleName().endswith("✓")
+
+
+def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
+    assert (list(places.WORKSPACES), list(places.TOOLS)) == (list(WORKSPACES), list(TOOLS))
+    assert set(places.BUTTONS) <= set(places.PLACES)
+    learner, path = Learner(app), tmp_path / "places.toml"
+    for group in (places.PLACES[:40], places.PLACES[40:]):
+        lines = ['title = "Places"']
+        for place in group:
+            at = 'at = "grad"' if place == "step.weights" else 'at = "dh", t = 0'
+            lines += ["[[step]]", 'title = "a"', 'text = "a"', f'point = "{place}"', f"show = {{ {at} }}"]
+            lines += ['run.corpus = "recall-2"', "compare = [{ H = 4 }, { H = 5 }]"]
+        path.write_text("\n".join(lines))
+        learner.tutor.open(path)
+        learner.wait()
+        for place in group:
+            assert app.find(place).isVisible() and app.find("lesson.ring").isVisible(), place
+            learner.click("lesson.next")

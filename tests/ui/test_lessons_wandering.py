@@ -1,0 +1,235 @@
+"""What a lesson does when the learner does something else, and what it leaves as it was."""
+
+import subprocess
+import sys
+
+import pytest
+from PySide6.QtWidgets import QMessageBox
+
+from lstmgui.storage.model_file import save_model
+from lstmgui.training.run import Breakpoints
+from lstmgui.ui.compare.comparison import Comparison
+from lstmgui.ui.generate.writer import Writer
+from tests.lessons.learner import Learner
+from tests.support import assert_same_run, text_run, trained
+
+HEAD = 'title = "Mine"\n[[step]]\ntitle = "One"\n'
+
+
+@pytest.fixture
+def learner(app):
+    return Learner(app)
+
+
+def open_file(learner, path, text):
+    path.write_text(text, encoding="utf-8")
+    learner.app.trigger("open-lesson")
+    learner.app.choose_file(path)
+    learner.wait()
+
+
+@pytest.mark.parametrize("way_out", ["lesson.close", "lesson.list", "borrowed.back"])
+def test_all_that_is_the_users_comes_back(app, learner, way_out):
+    app.open_run(text_run())
+    app.train(6)
+    comparison, writer = app.context.shared(Comparison), app.context.shared(Writer)
+    app.context.show("compare")
+    app.type("compare.count", 3)
+    learner.click("compare.train")
+    app.session.set_breakpoints(Breakpoints(norm=0.001), 9)
+    writer.set_options(prompt="The", temperature=1.5, length=20)
+    learner.press("Ctrl+G")
+    learner.press("Right")
+    learner.press("Right")
+
+    def state():
+        session = app.session
+        return (
+            *(session.document, session.run, session.breakpoints, session.break_iteration, session.stop_at),
+            *(comparison.runs, comparison.count, writer.options, writer.passage, len(session.glimpses)),
+            app.stepper.bookmark(app.context.workspace),
+        )
+
+    before = state()
+    learner.open("06-exploding", 3)
+    learner.click("lesson.do")
+    assert app.session.run.iteration == 200  # the user's breakpoints did not stop it
+    learner.click("lesson.next")
+    learner.click("lesson.choice.0")
+    learner.click("lesson.do")
+    learner.open("11-generating", 2)
+    learner.click("lesson.do")
+    learner.click(way_out)
+    assert state() == before
+    assert_same_run(app.session.run, trained(text_run(), 6))
+    assert app.find("sidebar").isVisible() == (way_out == "lesson.close")
+    assert not app.find("lesson.ring").isVisible()
+
+
+def test_a_lesson_pauses_the_users_training_and_closing_still_asks(app, learner):
+    app.open_run(text_run())
+    app.trigger("train")
+    app.until(lambda: app.session.run.iteration)
+    learner.open("01-batches")
+    own = app.session.own.run
+    assert learner.says("text")
+    assert_same_run(own, trained(text_run(), own.iteration))
+    assert not app.window.close()
+    assert "not saved" in app.answer("Cancel")
+
+
+def test_the_lesson_waits_while_the_user_is_at_their_own_run(app, learner, tmp_path):
+    learner.open("02-rnn-step", 2)
+    text = learner.says("text")
+    learner.click("borrowed.back")
+    assert "waits" in learner.says("status") and not learner.says("text")
+    learner.click("lesson.resume")
+    assert learner.says("text") == text
+    save_model(tmp_path / "m.lstm", text_run(iterations=4), include_text=True)
+    app.window.files.open_path(tmp_path / "m.lstm")
+    learner.wait()
+    assert "waits" in learner.says("status")
+    learner.click("lesson.next")
+    assert app.session.run.settings.H == 2
+    learner.click("lesson.close")
+    assert_same_run(app.session.run, text_run(iterations=4))
+
+
+def test_a_claim_that_no_longer_holds_is_withheld(app, learner):
+    learner.open("02-rnn-step", 2)
+    text = learner.says("text")
+    learner.press("End")
+    learner.press("Right")  # into the next iteration, whose state is not zero
+    assert not learner.says("text") and not learner.says("result")
+    assert "length(h_prev, 0) == 0" in learner.says("note")
+    learner.click("lesson.redo")
+    assert learner.says("text") == text and learner.says("task")
+
+    learner.press("Ctrl+B")
+    app.choose("setting.cell", "gru")
+    learner.wait()
+    assert "not the one" in learner.says("note") and not learner.says("text")
+    learner.click("lesson.restore")
+    assert learner.says("text") == text and not app.find("sidebar").isVisible()
+
+
+def test_the_numbers_follow_the_live_model(app, learner):
+    learner.open("03-loss", 5)
+    assert f"{app.session.run.state.history.recent('loss'):.2f}" in learner.says("text")
+    app.train(300)
+    learner.wait()
+    assert app.session.run.iteration == 750
+    assert f"{app.session.run.state.history.recent('loss'):.2f}" in learner.says("text")
+
+
+def test_measures_of_generated_text_are_of_the_text_on_show(app, learner):
+    learner.open("11-generating", 2)
+    foreseen = learner.tutor.stage.facts.written
+    learner.press("Ctrl+G")
+    assert learner.says("result")
+    assert learner.tutor.stage.facts.drawn and learner.tutor.stage.facts.written == foreseen
+
+
+def test_skipping_and_going_back_give_the_model_that_training_gives(app, learner):
+    learner.open("10-overfitting", 1)
+    learner.click("lesson.next")
+    skipped = app.session.run
+    learner.click("lesson.back")
+    assert app.session.run.iteration == 0
+    learner.click("train.run")  # asks for 200, but the step's goal comes first
+    assert_same_run(app.session.run, skipped)
+    result = learner.says("result")
+    learner.click("lesson.back")
+    learner.click("lesson.next")
+    assert learner.says("result") == result
+
+
+def test_a_step_survives_changes_of_theme_language_and_zoom(app, learner):
+    learner.open("01-batches", 4)
+    learner.click("lesson.choice.1")
+    for action in ("theme.dark", "zoom-in", "language.ja"):
+        app.trigger(action)
+        learner.wait()
+    assert "次のバッチ" in learner.says("task")
+    assert len(app.window.findChildren(type(app.find("lesson.ring")))) == 1
+    learner.click("data.next")
+    assert learner.says("result").startswith("予想どおり")
+
+
+def test_after_a_look_elsewhere_the_panel_leads_back(app, learner):
+    learner.open("08-gates")
+    learner.press("Ctrl+1")
+    assert not app.find("lesson.ring").isVisible()
+    learner.click("lesson.show")
+    assert app.find("step.cell").isVisible() and app.find("lesson.ring").isVisible()
+
+
+@pytest.mark.parametrize("key", ["00-tour", "01-batches", "04-backward", "11-generating"])
+def test_a_lesson_can_be_taken_from_the_keyboard(app, learner, key):
+    learner.press("Ctrl+L")
+    entry = app.find(f"lessons.{key}")
+    while not entry.hasFocus():
+        app.press("Shift+Tab")
+    learner.press("Space")
+    for step in learner.tutor.lesson.steps:
+        if step.choices:
+            learner.press("Alt+2")
+        if step.task and "operation" in step.task.shows and not step.task_point.startswith("step.stage"):
+            learner.do_task()
+        elif step.task:
+            learner.press("Ctrl+D")
+        assert bool(learner.says("result")) == bool(step.result)
+        learner.press("Alt+Right")
+    assert learner.tutor.finished == [key]
+
+
+def test_a_lecturers_file_stays_plain_text_and_its_false_claims_unsaid(app, learner, tmp_path):
+    text = "<img src='x.png'> <a href='y'>link</a> {input(0, 0)} {{ok}}"
+    run = 'run = { text = "<b> **a** `c` d e", tokenizer = "space", N = 1, T = 2, valid_fraction = 0 }'
+    result = 'result = { en = "Perfect.", claims = ["loss < 0"] }'
+    open_file(learner, tmp_path / "a.toml", f'{HEAD}text = "{text}"\n{run}\n{result}')
+    assert learner.says("text") == "<img src='x.png'> <a href='y'>link</a> <b> {ok}"
+    assert "loss < 0" in learner.says("note") and not learner.says("result")
+
+    open_file(learner, tmp_path / "b.toml", f'{HEAD}text = "{{lss}}"')
+    assert app.answer("OK").startswith("b.toml, step 1: text: “lss” is not known")
+    assert learner.says("text").startswith("<img")
+
+
+def test_training_that_overflows_ends_the_task(app, learner, tmp_path):
+    run = 'run = { corpus = "stories-en", cell = "rnn", H = 8, optimizer = "sgd", lr = 1e30, clip = 0 }'
+    task = 'task = { en = "Train.", train = 50 }\nresult = "Stopped after {iteration}."'
+    open_file(learner, tmp_path / "a.toml", f'{HEAD}text = "a"\n{run}\n{task}')
+    learner.click("lesson.do")
+    assert "overflowed" in app.answer("OK")
+    assert learner.says("result") == "Stopped after 0."
+
+
+@pytest.mark.parametrize("answer", ["tour.take", "tour.decline"])
+def test_the_tour_is_offered_until_answered_and_takes_no_keys(launch, answer):
+    for _ in range(2):
+        app = launch()
+        app.window.welcome(None)
+        start = app.stepper.cursor.index
+        app.press("Right")
+        assert app.find("tour.take").isVisible() and app.stepper.cursor.index > start
+    app.click(answer)
+    assert app.window.learning == (answer == "tour.take") and not app.find("tour.take").isVisible()
+    app = launch()
+    app.window.welcome(None)
+    assert not app.find("tour.take").isVisible() and app.dialog(QMessageBox) is None
+
+
+def test_the_glossary_is_searchable(app):
+    app.press("F1")
+    terms = app.find("glossary.terms")
+    assert "Memory cell" in terms.toPlainText()
+    app.type("glossary.search", "weight_hh")
+    assert "再帰の重み" in terms.toPlainText() and "Memory cell" not in terms.toPlainText()
+    app.type("glossary.search", "<zebra>")
+    assert terms.toPlainText().startswith("Nothing")
+
+
+def test_the_launch_does_not_import_the_lessons():
+    code = "import sys, lstmgui.ui.window; sys.exit('lstmgui.lessons' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
