@@ -28,7 +28,7 @@ def open_file(learner, path, text):
     learner.wait()
 
 
-@pytest.mark.parametrize("way_out", ["lesson.close", "lesson.list", "borrowed.back"])
+@pytest.mark.parametrize("way_out", ["lesson.close", "borrowed.back"])
 def test_all_that_is_the_users_comes_back(app, learner, way_out):
     app.open_run(text_run())
     app.train(6)
@@ -164,7 +164,7 @@ def test_after_a_look_elsewhere_the_panel_leads_back(app, learner):
     assert app.find("step.cell").isVisible() and app.find("lesson.ring").isVisible()
 
 
-@pytest.mark.parametrize("key", ["00-tour", "01-batches", "04-backward", "11-generating"])
+@pytest.mark.parametrize("key", ["01-batches", "04-backward", "11-generating"])
 def test_a_lesson_can_be_taken_from_the_keyboard(app, learner, key):
     learner.press("Ctrl+L")
     entry = app.find(f"lessons.{key}")

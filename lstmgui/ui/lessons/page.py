@@ -4,7 +4,7 @@ from functools import partial
 from html import escape
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QKeySequence
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QWidget
 
 from lstmgui.i18n import tr
@@ -36,7 +36,7 @@ class Page(QWidget):
             WordyButton(f"lesson.choice.{k}", partial(tutor.answer, k)) for k in range(MOST_CHOICES)
         ]
         for number, choice in enumerate(self._choices, 1):
-            choice.setShortcut(QKeySequence(f"Alt+{number}"))
+            QShortcut(QKeySequence(f"Alt+{number}"), choice).activated.connect(choice.click)
             choice.setToolTip(f"Alt+{number}")
         self._task, self._result = prose("lesson.task", theme.lit), prose("lesson.result", theme.good)
         self._note, self._status = prose("lesson.note", theme.bad), prose("lesson.status", theme.faint)
@@ -83,7 +83,8 @@ class Page(QWidget):
             self._next.style().polish(self._next)
         seen = (step, self._task in self._wanted, self._result in self._wanted)
         if seen != self._seen:
-            QTimer.singleShot(30, self, partial(self._scroll, to_end=seen[:1] == self._seen[:1]))
+            to_end = seen[:1] == self._seen[:1] and not tutor.asking
+            QTimer.singleShot(30, self, partial(self._scroll, to_end))  # once the new text is laid out
             self._seen = seen
             if self._task in self._wanted and step.task and step.task.shows & {"operation", "t"}:
                 self.setFocus()  # the arrow keys must step, wherever the learner last was
@@ -99,7 +100,7 @@ class Page(QWidget):
 
     def _scroll(self, to_end: bool) -> None:
         bar = self.area.verticalScrollBar()
-        bar.setValue(bar.maximum() if to_end and not self._tutor.asking else 0)
+        bar.setValue(bar.maximum() if to_end else 0)
 
     def _say(self, part: QLabel, text: str, *buttons: QPushButton) -> None:
         if text != part.text():
@@ -117,6 +118,8 @@ class Page(QWidget):
             self._say(
                 self._note, tr("The model on show is not the one that this step is about."), self._restore
             )
+        elif tutor.stage.training and not (tutor.waiting and tutor.step.task and tutor.step.task.trains):
+            self._say(self._status, tr("Training… The lesson goes on when it stops, or when you pause it."))
         elif findings is None or findings.step is not tutor.step:
             self._say(self._status, tr("Measuring…"))
         else:
