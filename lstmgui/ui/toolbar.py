@@ -1,7 +1,7 @@
 """The toolbar: files, stepping, training, and where the run stands."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction
+from PySide6.QtGui import QAction, QResizeEvent
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton
 
 from lstmgui.i18n import tr
@@ -28,7 +28,7 @@ class Toolbar(QToolBar):
         self._size.activated.connect(self._choose_size)
         self._status = named(label(muted=True), "toolbar.status", tr("Where the run stands"))
         self._status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
 
         for name in ("stop-presenting",) if presenting else ("open", "save"):
@@ -88,4 +88,11 @@ class Toolbar(QToolBar):
             parts.append(tr("epoch {epoch}", epoch=f"{run.epoch:,}"))
         if (loss := run.state.history.recent("loss")) is not None:
             parts.append(tr("perplexity {value}", value=number(perplexity(loss), 3)))
-        self._status.setText("  ·  ".join(parts) + " ")
+        # Where there is little room, whole parts go rather than half of one.
+        texts = ["  ·  ".join(shown) + " " for shown in (parts, parts[::2], parts[-1:])]
+        room, width = self._status.width(), self._status.fontMetrics().horizontalAdvance
+        self._status.setText(next((text for text in texts if width(text) <= room), ""))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._show_state()

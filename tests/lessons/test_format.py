@@ -35,7 +35,7 @@ def test_a_scene_carries_on_until_a_new_run(load):
     steps = load(
         GOOD
         + SMALL
-        + 'show.row = 2\nwhat_if.cut = 2\n'
+        + "show.row = 2\nwhat_if.cut = 2\n"
         + '[[step]]\ntitle = "2"\ntext = "2"\ntask = { en = "go", train = 7 }\n'
         + '[[step]]\ntitle = "3"\ntext = "3"\n[[step]]\ntitle = "4"\ntext = "4"\n'
         + SMALL

@@ -11,6 +11,7 @@ from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 
 _JAPANESE = "[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
+_FUNCTIONS = ("tanh", "exp", "ln", "BPTT")
 _HOLE = "\0"  # stands for a blank while the marks around it are read, so that no token is taken for one
 
 
@@ -40,12 +41,17 @@ def html(words: Words, findings: Findings) -> str:
 def _paragraph(text: str) -> str:
     text = re.sub(r"\n\s*- ", "<br>•&nbsp;", re.sub("^- ", "•&nbsp;", text))
     text = re.sub(rf"(?<={_JAPANESE})\n\s*(?={_JAPANESE})", "", text)
+    text = text.replace("` = ", "`\xa0=\xa0")
     text = re.sub(r"`([^`]+)`", lambda found: formula(found[1]), text)
     return re.sub(r"\*\*(.+?)\*\*", r"<b>\1</b>", text, flags=re.DOTALL)
 
 
-def formula(text: str) -> str:
-    def name(found: re.Match[str]) -> str:
-        return rich.dimension(found[0]) if found[0] in colours().dimensions else symbol(found[0])
+def formula(escaped: str) -> str:
+    """Symbols are slanted, so that a or i is not taken for a word."""
 
-    return re.sub(r"[A-Za-z]\w*", name, text, flags=re.ASCII).replace(" ", "&nbsp;")
+    def name(found: re.Match[str]) -> str:
+        if found[0] in colours().dimensions:
+            return f"<b>{rich.dimension(found[0])}</b>"
+        return found[0] if found[0] in _FUNCTIONS else f"<i>{symbol(found[0])}</i>"
+
+    return re.sub(r"(?<!&)\b[A-Za-z]\w*", name, escaped.replace(" ", "\xa0"), flags=re.ASCII)

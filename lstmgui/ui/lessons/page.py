@@ -130,7 +130,9 @@ class Page(QWidget):
     def _holds(self, findings: Findings, *texts: Words | None) -> bool:
         failures = [source for words in texts if words for source in findings.failures(words)]
         if failures:
-            said = tr("What the lesson would say here is not true of the model on show. This does not hold:")
+            said = tr(
+                "The lesson's words would not be true of the model now on show. They need this to hold:"
+            )
             self._say(self._note, f"{said}<br><b>{escape(failures[0])}</b>", self._restore)
         return not failures
 

@@ -15,7 +15,7 @@ from lstmgui.ui.compare.comparison import Comparison
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
 
-TITLE = mark("A lesson's model. Yours is safe.")
+TITLE = mark("Lesson's model")
 GENERATE = "generate.go"
 
 

@@ -36,7 +36,7 @@ class Glossary(QDialog):
 def _row(term: Term, shaded: bool) -> str:
     own, other = (term.ja, term.en) if language() == "ja" else (term.en, term.ja)
     names = ((tr("The book's code"), term.book), ("PyTorch", term.pytorch), (tr("Elsewhere"), term.elsewhere))
-    lines = [f"{rich.coloured(where, colours().muted)} {escape(name)}" for where, name in names if name]
+    lines = [f"{rich.coloured(where + ':', colours().muted)} {escape(name)}" for where, name in names if name]
     cells = (
         f"<b>{formula(escape(term.symbol))}</b>",
         rich.shape(term.shape.split()) if term.shape else "",
