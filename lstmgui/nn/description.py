@@ -29,6 +29,10 @@ class Values:
     def __contains__(self, name: str) -> bool:
         return name in self.__dict__
 
+    def forget(self, *names: str) -> None:
+        for name in names:
+            self.__dict__.pop(name, None)
+
     def named(self) -> dict[str, Any]:
         return {name: value for name, value in self.__dict__.items() if name != "_hook"}
 

@@ -22,14 +22,16 @@ class _Bench:
         self._trace = trace
         self.model: Model = trace.model.copy("float64")
         self._state = {name: value.astype(np.float64) for name, value in trace.state.items()}
-        steps, whole = unroll.forward(self.model, trace.batch, self._state, trace.intervene)
-        self.loss, self.gradients = float(whole.L), unroll.backward(self.model, steps)
+        steps, whole = unroll.forward(self.model, trace.batch, self._state, trace.intervene, unroll.WIDE)
+        self.loss, self.gradients = float(whole.L), unroll.backward(self.model, steps, unroll.WIDE)
 
     def loss_with(self, name: str, index: Index, nudge: float) -> float:
         W = self.model.weights[name]
         original = W[index]
         W[index] += nudge
-        _, whole = unroll.forward(self.model, self._trace.batch, self._state, self._trace.intervene)
+        _, whole = unroll.forward(
+            self.model, self._trace.batch, self._state, self._trace.intervene, unroll.WIDE
+        )
         W[index] = original
         return float(whole.L)
 

@@ -26,7 +26,8 @@ def number(value: float, digits: int = DIGITS) -> str:
         return str(int(value)).replace("-", "−")
     plain = 1e-3 <= abs(value) < 10**digits
     text = f"{value:#.{digits}g}".rstrip(".") if plain else f"{value:.{digits - 1}e}"
-    return re.sub(r"e\+?(-?)0*", r"e\1", text).replace("-", "−")
+    digits_shown, _, power = text.partition("e")
+    return (f"{digits_shown}e{int(power)}" if power else text).replace("-", "−")
 
 
 def _constant(value: float) -> str:

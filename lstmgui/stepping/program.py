@@ -47,7 +47,7 @@ class Operation:
         return self.quantity.name
 
     @property
-    def reads(self) -> list[str]:
+    def reads(self) -> tuple[str, ...]:
         return names_in(self.expression)
 
 
@@ -63,11 +63,12 @@ def parse(expression: str) -> ast.expr:
     return ast.parse(expression, mode="eval").body
 
 
-def names_in(expression: ast.expr) -> list[str]:
+@cache
+def names_in(expression: ast.expr) -> tuple[str, ...]:
     """The tensors that an expression reads."""
     functions = {id(node.func) for node in ast.walk(expression) if isinstance(node, ast.Call)}
     names = (n.id for n in ast.walk(expression) if isinstance(n, ast.Name) and id(n) not in functions)
-    return list(dict.fromkeys(name for name in names if name not in ("H", "V")))
+    return tuple(dict.fromkeys(name for name in names if name not in ("H", "V")))
 
 
 def _operations(procedure: Procedure, stage: str, scope: Scope) -> list[Operation]:

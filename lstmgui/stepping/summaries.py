@@ -80,6 +80,8 @@ def round_up(size: float) -> float:
 
 def size_over_time(trace: Trace, ref: Ref) -> float:
     """One colour scale for a tensor at every timestep, so that a vanishing one is seen to fade."""
+    if ref.name in trace.extremes:
+        return round_up(largest(np.array(trace.extremes[ref.name])))
     stepwise = ref.t is not None and not trace.is_share(ref.name)
     arrays = [s[ref.name] for s in trace.steps] if stepwise else [trace.tensor(ref)]
     return round_up(
@@ -138,7 +140,9 @@ class Outcome:
 
 def outcome(trace: Trace) -> Outcome:
     with np.errstate(all="ignore"):
-        _, whole = unroll.forward(trace.updated_model(), trace.batch, trace.state, trace.intervene)
+        _, whole = unroll.forward(
+            trace.updated_model(), trace.batch, trace.state, trace.intervene, unroll.WIDE
+        )
         sizes = {
             weight: tuple(length(trace.tensor(Ref(name, weight))) for name in ("grad", "clipped", "change"))
             for weight in trace.weights

@@ -21,6 +21,7 @@ from lstmgui.training.run import Run
 
 Index = tuple[int, ...]
 _serials = count(1)
+REMADE = ("scores", "dscores")  # as large as p, and seldom looked at: computed again when they are
 
 
 @dataclass(frozen=True)
@@ -51,8 +52,11 @@ class Trace:
         self.operations = program.operations(self.cell.name, run.settings.optimizer)
         self.schedule = schedule(self.cell.name, run.settings.optimizer, self.T)
         self.intervene = intervention(self.cell, self.changes)
-        self.steps, self.whole = unroll.forward(self.model, self.batch, self.state, self._watching(report))
-        self.gradients = unroll.backward(self.model, self.steps)
+        self.extremes: dict[str, list[float]] = {name: [] for name in REMADE}  # over all timesteps
+        self._remade: dict[tuple[str, int], Array] = {}  # the last one asked for
+        watch = self._watching(report)
+        self.steps, self.whole = unroll.forward(self.model, self.batch, self.state, watch, REMADE)
+        self.gradients = unroll.backward(self.model, self.steps, REMADE)
         self._per_weight = {name: Values(grad=grad) for name, grad in self.gradients.items()}
         for s in self._per_weight.values():
             update.measure(s)
@@ -65,11 +69,13 @@ class Trace:
         self._freeze()
 
     def _watching(self, report: Report) -> unroll.Intervention:
-        intervene, T = self.intervene, self.T
+        intervene, T, extremes = self.intervene, self.T, self.extremes
 
         def watch(t: int, name: str, value: Any) -> Any:
             if name in ("x", "dx"):
                 report(t / T / 2 if name == "x" else 1 - t / T / 2)
+            elif name in extremes:
+                extremes[name] += value.min(), value.max()
             return intervene(t, name, value) if intervene else value
 
         return watch
@@ -82,7 +88,7 @@ class Trace:
     def series(self, name: str) -> Array:
         """A timestep's tensor over all of them: (N,T,...)."""
         if name not in self._series:
-            self._series[name] = np.stack([s[name] for s in self.steps], axis=1)
+            self._series[name] = np.stack([self._at(name, t) for t in range(self.T)], axis=1)
         return self._series[name]
 
     def origin(self, ref: Ref) -> Ref:
@@ -90,9 +96,9 @@ class Trace:
         name, where, t = ref.name, ref.where, ref.t
         for state in self.cell.states:
             if t is not None and name == f"{state}_prev" and t > 0:
-                return replace(ref, name=state, where=t - 1)
+                return Ref(state, t - 1, ref.index)
             if t is not None and name == f"d{state}_future" and t < self.T - 1:
-                return replace(ref, name=f"d{state}_prev", where=t + 1)
+                return Ref(f"d{state}_prev", t + 1, ref.index)
         if name == "W":
             return replace(ref, name=self.weights[str(where)].name, where=None)
         if name == "losses" and ref.index:
@@ -116,7 +122,7 @@ class Trace:
         return operation.quantity if operation else program.given(self.cell.name)[name]
 
     def dimensions(self, ref: Ref) -> list[str]:
-        ref = self.origin(replace(ref, index=None))
+        ref = self.origin(Ref(ref.name, ref.where))
         dimensions = self.quantity(ref.name).dimensions
         if dimensions != ["*"]:
             return dimensions
@@ -129,16 +135,24 @@ class Trace:
         return name.startswith("d") and name[1:] in self.symbols
 
     def tensor(self, ref: Ref) -> Array:
-        ref = self.origin(replace(ref, index=None))
+        ref = self.origin(Ref(ref.name, ref.where))
         if ref.name in self.symbols:
             return self.model.weights[self.symbols[ref.name]]
         if isinstance(ref.where, int):
-            s = self.steps[ref.where]
-            return self.rerun(ref.name, ref.where)[ref.name] if self.is_share(ref.name) else s[ref.name]
+            return self._at(ref.name, ref.where)
         if isinstance(ref.where, str):
             s = self._per_weight[ref.where]
             return np.asarray((s if ref.name in s else self._updated(ref.where))[ref.name])
         return np.asarray(self.whole[ref.name])
+
+    def _at(self, name: str, t: int) -> Array:
+        if name in self.steps[t]:
+            return self.steps[t][name]
+        if (found := self._remade.get((name, t))) is None:
+            found = self.rerun(name, t)[name]
+            found.flags.writeable = False
+            self._remade = {(name, t): found}
+        return found
 
     def rerun(self, name: str, t: int, **replaced: Any) -> Values:
         """Run again, on a copy of step t's values, the textbook function that computes `name`."""

@@ -31,7 +31,7 @@ def memory_needed(settings: Settings, V: int, stepping: bool) -> int:
         sizes = {"N": N, "E": E, "H": H}
         lines = (*cell.forward.computes, *cell.backward.computes)
         in_cell = sum(math.prod(shape_of(line, sizes)) for line in lines if line.shape.startswith("N"))
-        numbers += 2 * T * (in_cell + 3 * N * V)  # a trace and its what-if; scores, p and dscores
+        numbers += 2 * T * (in_cell + N * V)  # a trace and its what-if; p
     return numbers * itemsize + buffer_bytes(cell, N, T, E, H, V, itemsize)
 
 

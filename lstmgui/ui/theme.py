@@ -1,6 +1,7 @@
 """Colours, type and zoom. Widgets read them when they are built; the window rebuilds on a change."""
 
 from dataclasses import dataclass
+from functools import cache
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
@@ -94,22 +95,32 @@ def px(size: float) -> int:
 
 
 def font(size: float = 13, bold: bool = False, mono: bool = False, zoomed: bool = True) -> QFont:
+    return QFont(_font(px(size) if zoomed else round(size), bold, mono))
+
+
+@cache
+def _font(pixels: int, bold: bool, mono: bool) -> QFont:
     system = QFontDatabase.SystemFont.FixedFont if mono else QFontDatabase.SystemFont.GeneralFont
     preferred = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono"] if mono else ["Inter"]
     # Naming a Japanese face keeps kanji from falling back to their Chinese forms.
     japanese = ["Noto Sans CJK JP", "Yu Gothic UI", "Hiragino Sans"]
     chosen = QFont([*preferred, QFontDatabase.systemFont(system).family(), "DejaVu Sans", *japanese])
-    chosen.setPixelSize(px(size) if zoomed else round(size))
+    chosen.setPixelSize(pixels)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return chosen
 
 
 def blend(colour: str, share: float, ground: str | None = None) -> QColor:
     """`share` of a colour over the card, or over another ground."""
-    top, under = QColor(colour), QColor(ground or _theme.card)
-    parts = ((top.red(), under.red()), (top.green(), under.green()), (top.blue(), under.blue()))
+    parts = zip(_channels(colour), _channels(ground or _theme.card), strict=True)
     red, green, blue = (round(a * share + b * (1 - share)) for a, b in parts)
     return QColor(red, green, blue)
+
+
+@cache
+def _channels(colour: str) -> tuple[int, int, int]:
+    parsed = QColor(colour)
+    return parsed.red(), parsed.green(), parsed.blue()
 
 
 def apply(app: QApplication, theme: Theme, zoom: float) -> None:

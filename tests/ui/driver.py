@@ -66,6 +66,8 @@ class Driver:
     def type(self, name, text, enter=True):
         widget = self.find(name)
         assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be typed in"
+        if widget.window() is self.window:
+            self.activate()
         widget.setFocus()
         widget.selectAll()
         QTest.keyClick(widget, Qt.Key.Key_Delete)

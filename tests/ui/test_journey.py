@@ -47,7 +47,7 @@ def test_load_set_step_train_generate_save_and_go_on(launch, tmp_path):
     for name in ("dh", "dc"):
         lengths = np.linalg.norm(expected[name][0], axis=1)
         np.testing.assert_allclose(gradient.data[name][1], lengths, rtol=1e-5)
-    np.testing.assert_allclose(loss.data["all"][1].mean(), expected["loss"], rtol=1e-5)
+    np.testing.assert_allclose(loss.data["beside"][1].mean(), expected["loss"], rtol=1e-5)
     assert all(is_drawn(plot) for plot in (loss, gradient, maps))
     app.press("End")
     app.press("Right")

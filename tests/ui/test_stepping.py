@@ -1,14 +1,16 @@
 """The Step workspace, through its keys and widgets."""
 
 import re
+import weakref
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QUrl
+from PySide6.QtCore import QPoint, QRect, QUrl
 from PySide6.QtWidgets import QApplication
 
 from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.stepping.trace import Ref
+from lstmgui.ui.step.tool_tabs import TOOLS
 from lstmgui.ui.widgets.plot import Plot
 from tests.displayed import calculate
 from tests.support import assert_same_run, text_run, trained
@@ -224,3 +226,24 @@ def test_a_what_if_is_marked_shown_over_the_original_and_left_in_one_click(app):
     app.click("step.what_if.leave")
     assert app.stepper.trace is original and app.session.run is run
     assert not app.find("step.what_if.banner").isVisible()
+
+
+def test_an_iteration_that_is_left_is_freed_without_the_garbage_collector(app):
+    app.open_run(text_run())
+    for tool in TOOLS:
+        app.stepper.pick(tool=tool)
+        app.press("End")
+        left = weakref.ref(app.stepper.trace)
+        app.press("Right")
+        assert left() is None, tool
+
+
+def test_repainting_only_what_changed_leaves_nothing_stale(app):
+    app.open_run(text_run(iterations=5, T=8))
+    network = app.find("step.network").body
+    area = QRect(network.mapTo(app.window, QPoint()), network.size())
+    for key in ["Right"] * 20 + ["Left"] * 12 + ["Home", "End"]:
+        app.press(key)
+        on_screen = app.window.screen().grabWindow(app.window.winId()).copy(area).toImage()
+        afresh = app.window.grab(area).toImage()
+        assert on_screen.convertToFormat(afresh.format()) == afresh, where(app)

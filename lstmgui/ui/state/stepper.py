@@ -53,7 +53,8 @@ class Stepper(QObject):
 
     @property
     def cursor(self) -> Cursor:
-        return Cursor(self.schedule, self.schedule.index(self._moment.operation, self._moment.t) or 0)
+        plan = self.schedule
+        return Cursor(plan, plan.index(self._moment.operation, self._moment.t) or 0)
 
     @property
     def operation(self) -> str:

@@ -91,8 +91,10 @@ class Work(QObject):
         task.cancelled |= not shiboken6.isValid(lane)
         if not task.thread.is_alive():
             del self._tasks[task]
+            # What the job made may refer back to its task, and would then wait for the garbage collector.
+            outcome, task.result, task.error = (task.result, task.error), None, None
             if not task.cancelled:
-                lane.deliver(task)
+                lane.deliver(*outcome)
 
 
 class Lane(QObject):
@@ -133,16 +135,16 @@ class Lane(QObject):
         self.cancel()
         self.stopped.emit()
 
-    def deliver(self, task: Task) -> None:
+    def deliver(self, result: Any, error: BaseException | None) -> None:
         assert self._handlers
         (done, failed), self._handlers, self._task = self._handlers, None, None
-        if task.error is None:
-            done(task.result)
+        if error is None:
+            done(result)
             return
         self.stopped.emit()
-        if not isinstance(task.error, UserError):
-            raise task.error
+        if not isinstance(error, UserError):
+            raise error
         if failed:
-            failed(task.error)
+            failed(error)
         else:
-            self._work.failed.emit(str(task.error))
+            self._work.failed.emit(str(error))

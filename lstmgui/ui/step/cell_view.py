@@ -33,7 +33,8 @@ from lstmgui.ui.theme import blend, colours, px
 from lstmgui.ui.widgets import rich
 
 FRAME = ((104, 20), (684, 297))
-TYPE_SIZE, THINNEST, WIDEST, MOST_STRETCH = 16, 1.2, 12, 1.45
+TYPE_SIZE, THINNEST, WIDEST = 16, 1.2, 12
+LEAST_STRETCH, MOST_STRETCH = 1.12, 1.45
 
 
 class CellView(TraceView):
@@ -41,22 +42,30 @@ class CellView(TraceView):
         super().__init__(context)
         self.setMinimumSize(px(300), px(150))
         self.setMouseTracking(True)
+        self._stretch = LEAST_STRETCH
+        self._routes: dict[Wire, list[QPointF]] = {}
         self._labels: list[tuple[QRectF, str]] = []  # where each was last drawn, and its expression
 
-    def _stretch(self) -> float:
-        """In a wide panel the wires grow longer, which leaves more room for their numbers."""
-        return max(1.12, min(self.width() / WIDTH / (self.height() / HEIGHT), MOST_STRETCH))
+    def resizeEvent(self, event: object) -> None:
+        # In a wide panel the wires grow longer, which leaves more room for their numbers.
+        self._stretch = max(LEAST_STRETCH, min(self.width() / WIDTH / (self.height() / HEIGHT), MOST_STRETCH))
+        self._routes.clear()
 
     def _place(self, point: Point) -> QPointF:
-        return QPointF(point[0] * self._stretch(), point[1])
+        return QPointF(point[0] * self._stretch, point[1])
 
     def _node_area(self, node: Node) -> QRectF:
         side = 24 if node.label else 9
-        area = QRectF(0, 0, node.width * self._stretch(), 28) if node.width else QRectF(0, 0, side, side)
+        area = QRectF(0, 0, node.width * self._stretch, 28) if node.width else QRectF(0, 0, side, side)
         area.moveCenter(self._place(node.at))
         return area
 
     def _points(self, wire: Wire) -> list[QPointF]:
+        if wire not in self._routes:
+            self._routes[wire] = self._route(wire)
+        return self._routes[wire]
+
+    def _route(self, wire: Wire) -> list[QPointF]:
         points = [self._place(point) for point in wire.points]
         # Circles do not stretch, so a wire that meets one from the side must reach a little further.
         for end, inner in ((0, 1), (-1, -2)):
@@ -64,16 +73,14 @@ class CellView(TraceView):
             if any(
                 not node.width and abs(node.at[0] - x) == 12 and node.at[1] == y for node in self._nodes()
             ):
-                points[end] += QPointF(
-                    math.copysign(12 * (self._stretch() - 1), x - wire.points[inner][0]), 0
-                )
+                points[end] += QPointF(math.copysign(12 * (self._stretch - 1), x - wire.points[inner][0]), 0)
         return points
 
     def _nodes(self) -> tuple[Node, ...]:
         return self.stepper.trace.cell.diagram.nodes if self.stepper.trace else ()
 
     def _to_screen(self) -> QTransform:
-        width = WIDTH * self._stretch()
+        width = WIDTH * self._stretch
         scale = min(self.width() / width, self.height() / HEIGHT)
         left, top = (self.width() - width * scale) / 2, (self.height() - HEIGHT * scale) / 2
         return QTransform.fromScale(scale, scale) * QTransform.fromTranslate(left, top)
@@ -91,8 +98,11 @@ class CellView(TraceView):
         early = any(name.endswith("_future") for name in names) and not cursor.has("dloss", trace.T - 1)
         if early or not all(cursor.has(ref.name, ref.t) for ref in origins):
             return None
-        unit = stepper.unit % trace.sizes["E"] if names in (["x"], ["dx"]) else stepper.unit
-        return evaluate(trace, t, expression, (stepper.row, unit))
+        unit = stepper.unit % trace.sizes["E"] if names in (("x",), ("dx",)) else stepper.unit
+        known: dict[str, float] = self.once("values", dict, t, stepper.unit)
+        if expression not in known:
+            known[expression] = evaluate(trace, t, expression, (stepper.row, unit))
+        return known[expression]
 
     def _decades(self, trace: Trace) -> tuple[int, int]:
         """One scale for the widths of all timesteps, or a vanishing gradient would not show."""
@@ -185,11 +195,11 @@ class CellView(TraceView):
             if value is None and expression == wire.gradient:
                 continue
             plain = name or isinstance(parse(expression), ast.Name)
-            runs = runs_of(name or expression, colour if value is not None else theme.muted) if plain else []
-            runs += [] if value is None else [Run((" " if plain else "") + number(value, 3), colour)]
+            runs = runs_of(name or expression, colour if value is not None else theme.muted) if plain else ()
+            runs += () if value is None else (Run((" " if plain else "") + number(value, 3), colour),)
             width = runs_width(runs, TYPE_SIZE - 1)
             left = {"along": x - width / 2, "left": x - width - 10, "right": x + 10}[wire.side]
-            left = max(2, min(left, WIDTH * self._stretch() - width - 2))
+            left = max(2, min(left, WIDTH * self._stretch - width - 2))
             area = QRectF(left - 3, y + drop - 13.5, width + 6, 18)
             if runs and (expression == operation or expression in reads):
                 painter.setPen(QPen(QColor(theme.lit), 1.6) if expression == operation else Qt.PenStyle.NoPen)

@@ -29,13 +29,14 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, named
 
 LINE, GUESS, CELL, GUTTER, EXIT = 17, 15, 44, 112, 22
+SHOWN = ("x", "h", "scores", "p", "loss", "dh_out", "dh", "dh_prev")  # what a column's look depends on
 
 
 class Network(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._scroll = named(QScrollBar(Qt.Orientation.Horizontal), "step.network.scroll", tr("Timesteps"))
-        self._scroll.valueChanged.connect(self.update)
+        self._scroll.valueChanged.connect(lambda: self.update())
         self._followed = -1
         self.setLayout(column(None, self._scroll))
         self.setMinimumHeight(px(3 * LINE + CELL) + px(GUESS) + 1)
@@ -51,7 +52,20 @@ class Network(TraceView):
                 self._scroll.setValue(
                     self._scroll.value() + round(box.center().x() - self._stage().center().x())
                 )
-        self.update()
+        self._update_changed_columns(trace)
+
+    def _update_changed_columns(self, trace: Trace) -> None:
+        cursor = self.stepper.cursor
+        drawn: dict[int, tuple[bool, ...]] = self.once("drawn", dict)
+        if not drawn:
+            self.update()
+        for t in range(trace.T):
+            progress = (cursor.moment.t == t, *(cursor.has(name, t) for name in SHOWN))
+            if drawn.setdefault(t, progress) != progress:
+                drawn[t], area = progress, self.column_area(t)
+                reach = max(area.width() / 2, px(EXIT))  # of its arrows, into the next columns
+                area.adjust(-reach if t else -px(GUTTER), 0, reach, 0)
+                self.update(area.toAlignedRect())
 
     def resizeEvent(self, event: object) -> None:
         self._followed = -1
@@ -151,12 +165,15 @@ class Network(TraceView):
                 painter.drawRoundedRect(self.column_area(moment.t), px(6), px(6))
             for t in range(first, last + 1):
                 area = self.column_area(t)
+                if not area.adjusted(-area.width() / 2, 0, area.width(), 0).intersects(QRectF(event.rect())):
+                    continue
                 boxes = {
                     name: QRectF(area.left(), top, area.width(), height)
                     for name, (top, height) in rows.items()
                 }
-                self._paint_tokens(painter, trace, t, boxes)
-                self._paint_guesses(painter, trace, t, boxes["guesses"])
+                if area.intersects(QRectF(event.rect())):
+                    self._paint_tokens(painter, trace, t, boxes)
+                    self._paint_guesses(painter, trace, t, boxes["guesses"])
                 self._paint_cell(painter, trace, t, boxes["cell"])
 
     def _gradient_width(self, trace: Trace, name: str, t: int) -> float:

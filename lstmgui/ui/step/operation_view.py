@@ -1,5 +1,6 @@
 """One operation four ways: its equation, its numbers, why it is there, and its line of source."""
 
+import math
 from functools import partial
 from html import escape
 
@@ -28,7 +29,9 @@ class OperationView(TraceView):
         self._shapes = named(label(size=11, muted=True, rich=True), "step.shapes", tr("Tensor shapes"))
         self._shapes.setMinimumWidth(1)
         self._text = LinkedText("step.working", tr("Equation, numbers and explanation"), self.stepper)
-        self._equations = LinkedText("step.equations", tr("This step's equations"), self.stepper, 12)
+        # Laying out a list is slow, so each stage keeps its own, by its first operation.
+        self._lists: dict[str, LinkedText] = {}
+        self._equations = QStackedWidget()
         self._source, self._file = SourceView(), label(size=10, muted=True)
         self._file.setMinimumWidth(1)
         self._pages = QStackedWidget()
@@ -99,7 +102,25 @@ class OperationView(TraceView):
         return f"{head} = {working.write(term)} = {result}"
 
     def _draw_equations(self, trace: Trace, current: Operation) -> None:
-        text, cursor, theme = self._equations, self.stepper.cursor, colours()
+        cursor = self.stepper.cursor
+        group = cursor.group()
+        if group[0] not in self._lists:
+            self._lists[group[0]] = LinkedText(
+                "step.equations", tr("This step's equations"), self.stepper, 12
+            )
+            self._equations.addWidget(self._lists[group[0]])
+        text = self._lists[group[0]]
+        self._equations.setCurrentWidget(text)
+        columns = 2 if self.width() > px(480) and len(group) > 4 else 1
+        # From one timestep to the next, the list is the same.
+        place = (cursor.moment.operation, current.name, self.stepper.weight, columns)
+        self.once("equations", lambda: self._write_equations(text, trace, current, columns), *place)
+        bar, line = text.verticalScrollBar(), group.index(current.name) // columns
+        pitch = text.document().size().height() / math.ceil(len(group) / columns)
+        bar.setValue(round((line - int(text.viewport().height() / pitch / 2)) * pitch))
+
+    def _write_equations(self, text: LinkedText, trace: Trace, current: Operation, columns: int) -> None:
+        cursor, theme = self.stepper.cursor, colours()
         cells = []
         for name in cursor.group():
             done = cursor.has(name, cursor.moment.t)
@@ -115,15 +136,11 @@ class OperationView(TraceView):
             cells.append(
                 f"<td{lit}><nobr>{linked}</nobr></td><td{lit} align=right valign=middle>{shape}</td>"
             )
-        columns = 2 if self.width() > px(480) and len(cells) > 4 else 1
         gap = f"<td width={px(10)}></td>"
         rows = [gap.join(cells[start : start + columns]) for start in range(0, len(cells), columns)]
         text.show_html(
             f"<table width=100% cellspacing=0>{''.join(f'<tr>{line}</tr>' for line in rows)}</table>"
         )
-        bar, line = text.verticalScrollBar(), cursor.group().index(current.name) // columns
-        pitch = text.document().size().height() / len(rows)
-        bar.setValue(round((line - int(text.viewport().height() / pitch / 2)) * pitch))
 
     def _draw_batch(self, trace: Trace) -> None:
         self._title.setText(tr("A new batch"))

@@ -2,10 +2,10 @@
 
 import re
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
-from PySide6.QtCore import QPointF
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
 
 from lstmgui.stepping.notation import split_symbol
 from lstmgui.ui.theme import font
@@ -19,12 +19,13 @@ class Run:
     bold: bool = False
 
 
-def runs_of(text: str, colour: str) -> list[Run]:
+@cache
+def runs_of(text: str, colour: str) -> tuple[Run, ...]:
     runs = []
     for part in re.findall(r"[A-Za-z_]+|[^A-Za-z_]+", text):
         stem, subscript = split_symbol(part)
         runs += [Run(stem, colour, bold=part[0].isalpha()), Run(subscript, colour, subscript=True)]
-    return [run for run in runs if run.text]
+    return tuple(run for run in runs if run.text)
 
 
 @cache
@@ -34,15 +35,25 @@ def _face(size: float, subscript: bool, bold: bool) -> tuple[QFont, QFontMetrics
     return face, QFontMetricsF(face)
 
 
-def runs_width(runs: list[Run], size: float) -> float:
-    return sum(_face(size, run.subscript, run.bold)[1].horizontalAdvance(run.text) for run in runs)
+@lru_cache(maxsize=1024)
+def _shaped(text: str, size: float, subscript: bool, bold: bool) -> tuple[QFont, QStaticText, float, float]:
+    """With its width, and how far its top is above the baseline."""
+    face, metrics = _face(size, subscript, bold)
+    shaped = QStaticText(text)
+    shaped.setTextFormat(Qt.TextFormat.PlainText)
+    return face, shaped, metrics.horizontalAdvance(text), metrics.ascent() - size * 0.2 * subscript
 
 
-def draw_runs(painter: QPainter, baseline: QPointF, runs: list[Run], size: float) -> None:
-    x = baseline.x()
+def runs_width(runs: tuple[Run, ...], size: float) -> float:
+    return sum(_shaped(run.text, size, run.subscript, run.bold)[2] for run in runs)
+
+
+def draw_runs(painter: QPainter, baseline: QPointF, runs: tuple[Run, ...], size: float) -> None:
+    x, y, colour = baseline.x(), baseline.y(), ""
     for run in runs:
-        face, metrics = _face(size, run.subscript, run.bold)
+        face, shaped, width, rise = _shaped(run.text, size, run.subscript, run.bold)
         painter.setFont(face)
-        painter.setPen(QColor(run.colour))
-        painter.drawText(QPointF(x, baseline.y() + size * 0.2 * run.subscript), run.text)
-        x += metrics.horizontalAdvance(run.text)
+        if colour != run.colour:
+            painter.setPen(QColor(colour := run.colour))
+        painter.drawStaticText(QPointF(x, y - rise), shaped)
+        x += width

@@ -17,6 +17,7 @@ from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.axes import Axis
 from lstmgui.ui.widgets.colour_maps import Scale
+from lstmgui.ui.widgets.marks import Band, Dots, Mark
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
 
@@ -95,9 +96,8 @@ class Plot(pg.GraphicsView):
         joins = np.append(np.diff(np.flatnonzero(known)) == 1, False)[: known.sum()]
         line.setData(x[known], placed[known], pen=pen, connect=joins, antialias=True)
         if dots:
-            points = self._item(f"{name} dots", lambda: pg.ScatterPlotItem(pen=None, size=px(5)), 3)
-            points.setBrush(colour, update=False)
-            points.setData(x[known], placed[known])
+            points = self._item(f"{name} dots", lambda: Dots(self.view), 3)
+            points.set_points(x[known], placed[known], colour, px(5))
         else:
             self.hide_items(f"{name} dots")
 
@@ -140,11 +140,9 @@ class Plot(pg.GraphicsView):
 
     def band(self, name: str, start: float, end: float, colour: str, opacity: float = 0.28) -> None:
         """Shade a stretch of the x axis."""
-        region = self._item(name, lambda: pg.LinearRegionItem(movable=False, pen=pg.mkPen(None)), -1)
         shade = QColor(colour)
         shade.setAlphaF(opacity)
-        region.setBrush(shade)
-        region.setRegion((start, end))
+        self._item(name, lambda: Band(self.view), -1).set_stretch(start, end, shade)
 
     def outline(self, name: str, area: QRectF, colour: str) -> None:
         box = self._item(name, QGraphicsRectItem, 4)
@@ -188,6 +186,9 @@ class Plot(pg.GraphicsView):
         wanted = [[float(x[0]), float(x[1])], [float(low), float(high)] if high > low else [0.0, 1.0]]
         if wanted != self.view.targetRange():
             self.view.setRange(xRange=wanted[0], yRange=wanted[1], padding=0)
+            for item in self._items.values():
+                if isinstance(item, Mark):
+                    item.cover(self.view.viewRect())
 
     def fit_range(self, x: tuple[float, float], *also: float) -> None:
         """Make room for every curve and for `also`; a linear axis always shows 0."""

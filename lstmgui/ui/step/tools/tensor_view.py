@@ -37,12 +37,14 @@ class TensorView(QStackedWidget):
     def show_tensor(self, trace: Trace, values: Array, dimensions: list[str], scale: Scale) -> None:
         self._rank, self._values = values.ndim, np.atleast_2d(values)
         matrix, (down, across) = self._values, ["", "", *dimensions][-2:]
+        # The table keeps its callbacks while hidden, and they must not keep the whole trace.
+        vocabulary, gates, H = trace.vocabulary, trace.cell.gates, trace.sizes["H"]
 
         def heading(dimension: str, place: int) -> str:
             if dimension == "V":
-                return f"{place} {visible(trace.vocabulary[place])}"
+                return f"{place} {visible(vocabulary[place])}"
             if len(dimension) == 2 and dimension.endswith("H"):
-                return f"{place} ({trace.cell.gates[place // trace.sizes['H']].name})"
+                return f"{place} ({gates[place // H].name})"
             return str(place) if dimension else ""
 
         def cell(row: int, column: int) -> Entry:

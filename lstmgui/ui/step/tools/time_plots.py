@@ -1,5 +1,7 @@
 """Plots against the timesteps of one row, which fill in as the cursor moves."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from lstmgui.i18n import tr
@@ -48,12 +50,21 @@ class TimePlot(TraceView):
         """Set the axes and mark the cursor. Returns the timesteps."""
         self.plot.x_axis.set_names(self.inputs(trace))
         self.plot.set_range((-0.6, trace.T - 0.4), y_range)
+        self.mark_cursor()
+        return np.arange(trace.T)
+
+    def mark_cursor(self) -> None:
         t = self.stepper.cursor.moment.t
         if t is None:
             self.plot.hide_items("cursor")
         else:
             self.plot.band("cursor", t - 0.5, t + 0.5, colours().lit)
-        return np.arange(trace.T)
+
+    def redraw_if_filled(self, draw: Callable[[Trace], None], trace: Trace, *names: str) -> None:
+        """In the other pass, only the cursor moves."""
+        filled = (sum(self.stepper.cursor.times(name, trace.T)) for name in names)
+        self.once("values", lambda: draw(trace), *filled)
+        self.mark_cursor()
 
     def traces(self, trace: Trace) -> list[Trace]:
         """The one on show and, under a what-if, the original."""
@@ -65,6 +76,9 @@ class LossPlot(TimePlot):
         super().__init__(context, name, tr("Loss"), tr("nats"), whole=whole)
 
     def draw(self, trace: Trace) -> None:
+        self.redraw_if_filled(self._draw_losses, trace, "loss")
+
+    def _draw_losses(self, trace: Trace) -> None:
         theme, row = colours(), self.stepper.row
         own, mean, *original = self.once(
             "losses",
@@ -89,6 +103,9 @@ class GradientPlot(TimePlot):
         super().__init__(context, name, tr("Gradient"), tr("length (log)"), log=True, whole=whole, tip=tip)
 
     def draw(self, trace: Trace) -> None:
+        self.redraw_if_filled(self._draw_lengths, trace, *(f"d{state}" for state in trace.cell.states))
+
+    def _draw_lengths(self, trace: Trace) -> None:
         theme, row, names = colours(), self.stepper.row, [f"d{state}" for state in trace.cell.states]
         sizes = self.once(
             "sizes",
