@@ -1,6 +1,6 @@
 """The main window: it puts the parts together, and builds them anew when the appearance changes."""
 
-from importlib import import_module, metadata
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -167,6 +167,8 @@ class MainWindow(QMainWindow):
         import_module(f"lstmgui.ui.{name}.dialog").open_dialog(self.context)
 
     def about(self) -> None:
+        from importlib import metadata
+
         try:
             version = metadata.version("lstmgui")
         except metadata.PackageNotFoundError:  # run from a checkout

@@ -13,7 +13,7 @@ from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.memory import check_memory
 from lstmgui.ui.state.session import Session
-from lstmgui.ui.state.work import Lane, Work
+from lstmgui.ui.state.work import PATIENCE_SECONDS, Lane, Work
 
 PLAY_MILLISECONDS = 700
 
@@ -216,7 +216,9 @@ class Stepper(QObject):
                 plain = original or record(run, report=report)
                 return plain, record(run, changes, report) if changes else plain
 
-            self._lane.start(job, self._show, failed=self._fail)
+            # With no frame up, a short wait spares drawing the workspace empty first.
+            patience = PATIENCE_SECONDS * (1 if self.trace else 3)
+            self._lane.start(job, self._show, failed=self._fail, patience=patience)
             if self._lane.busy and not self.trace:
                 self.pick()
             return  # until it is ready, the last frame stays up
