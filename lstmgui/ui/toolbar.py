@@ -1,7 +1,7 @@
 """The toolbar: files, stepping, training, and where the run stands."""
 
-from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QAction, QResizeEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton
 
 from lstmgui.i18n import tr
@@ -28,8 +28,9 @@ class Toolbar(QToolBar):
         self._size.activated.connect(self._choose_size)
         self._status = named(label(muted=True), "toolbar.status", tr("Where the run stands"))
         self._status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._status.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self._status.setMinimumWidth(1)
+        self._status.installEventFilter(self)
 
         for name in ("stop-presenting",) if presenting else ("open", "save"):
             self._add(name)
@@ -93,6 +94,7 @@ class Toolbar(QToolBar):
         room, width = self._status.width(), self._status.fontMetrics().horizontalAdvance
         self._status.setText(next((text for text in texts if width(text) <= room), ""))
 
-    def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._show_state()
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Resize:
+            self._show_state()
+        return False
