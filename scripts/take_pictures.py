@@ -1,0 +1,118 @@
+"""Drives the window through the scenes that the docs show. Run it with scripts/pictures."""
+
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from PySide6.QtWidgets import QApplication
+
+from lstmgui.stepping.trace import Ref
+from lstmgui.text.builtin import BUILTIN, builtin_source
+from lstmgui.text.corpus import read_corpus
+from lstmgui.training.material import Material
+from lstmgui.training.presets import PRESETS
+from lstmgui.training.run import Run
+from lstmgui.ui.app import open_window
+from lstmgui.ui.generate.writer import Writer
+from tests.ui.driver import Driver
+
+FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
+
+
+class Waiter:
+    """What Driver needs of pytest-qt."""
+
+    def waitUntil(self, condition: Callable[[], bool], timeout: int) -> None:
+        end = time.monotonic() + timeout / 1000
+        while not condition():
+            assert time.monotonic() < end, "the window never got there"
+            QApplication.processEvents()
+            time.sleep(0.005)
+
+
+def debugger(app: Driver) -> Iterator[str]:
+    stepper = app.stepper
+    yield "step"
+    stepper.pick(size="operation")
+    stepper.seek_operation("dh", 5)
+    stepper.inspect(Ref("dh_out", 5, (stepper.row, stepper.unit)))
+    yield "inspector"
+    stepper.pick(size="timestep", tool="sums")
+    stepper.seek_timestep(2)
+    stepper.feature("dh")
+    yield "sums"
+    stepper.pick(tool="flow")
+    yield "flow"
+    app.press("End")
+    stepper.pick(tool="check")
+    app.click("step.nudge.run")
+    app.click("step.check.run")
+    yield "check"
+    stepper.seek_operation("dW_embed", 2)
+    stepper.pick(tool="what_if")
+    app.type("step.what_if.level", 0, enter=False)
+    app.click("step.what_if.try")
+    yield "what-if"
+    stepper.what_if(())
+    stepper.pick(tool="plots")
+
+
+def workspaces(app: Driver) -> Iterator[str]:
+    app.context.show("data")
+    yield "data"
+    material = app.session.run.material
+    app.open_run(Run.start(PRESETS["quick-start"].settings, material))
+    for iterations in (10, 40, 150, 400):
+        app.train(iterations)
+    yield "train"
+    app.context.show("generate")
+    app.type("generate.prompt", "One morning ", enter=False)
+    app.trigger("generate")
+    app.until(lambda: not app.context.shared(Writer).streaming)
+    yield "generate"
+    app.context.show("neurons")
+    yield "neurons"
+
+
+def classroom(app: Driver) -> Iterator[str]:
+    tutor = app.window.tutor
+
+    def lesson(key: str, index: int, do_it: bool = False) -> None:
+        tutor.open_builtin(key, index)
+        app.until(lambda: tutor.lesson and not tutor.busy)
+        if do_it:
+            tutor.answer(0)
+            tutor.do_task()
+            app.until(lambda: not (tutor.waiting or tutor.busy))
+
+    lesson("07-vanishing", 4, do_it=True)
+    yield "lesson"
+    app.trigger("language.ja")
+    app.trigger("theme.dark")
+    lesson("04-backward", 2)
+    yield "lesson-ja"
+    tutor.leave()
+    app.trigger("theme.light")
+    app.trigger("lessons") if app.window.learning else None
+    corpus = read_corpus(builtin_source("stories-ja"), BUILTIN["stories-ja"].reading)
+    app.open_run(Run.start(PRESETS["quick-start"].settings, Material.of(corpus)))
+    app.type("setting.T", 12)
+    app.train(300)
+    app.context.show("step")
+    app.stepper.seek_operation("dW_embed", 5)
+    yield "step-ja"
+
+
+def main() -> None:
+    app = Driver(Waiter(), open_window(None, "en"))
+    for scenes in (debugger, workspaces, classroom):
+        for name in scenes(app):
+            pause = time.monotonic() + 1  # for rings and bars to come to rest
+            app.until(lambda: time.monotonic() > pause)  # noqa: B023
+            app.settle()
+            app.window.grab().save(str(FOLDER / f"{name}.png"), quality=0)
+    app.window.close_without_asking()
+
+
+if __name__ == "__main__":
+    main()
