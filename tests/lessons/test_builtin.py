@@ -42,10 +42,12 @@ def test_there_are_eleven_lessons_and_a_tour():
 @pytest.mark.parametrize("key", LESSONS)
 def test_claims_and_answers_hold_as_shipped_and_on_four_of_five_seeds(key, workshops):
     lesson = load_lesson(LESSONS[key])
-    outcomes = [rehearse(lesson, workshop) for workshop in workshops]
+    outcomes = [rehearse(lesson, workshop) for workshop in workshops[:4]]
     failures, answers = outcomes[0]
     assert failures == []
     assert all(len(right) == 1 for right in answers)
+    if outcomes.count(([], answers)) < 4:
+        outcomes.append(rehearse(lesson, workshops[4]))
     assert outcomes.count(([], answers)) >= 4, outcomes
 
 

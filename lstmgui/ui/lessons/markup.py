@@ -11,7 +11,7 @@ from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 
 _JAPANESE = "[\u3000-\u30ff\u4e00-\u9fff\uff00-\uffef]"
-_FUNCTIONS = ("tanh", "exp", "ln", "BPTT")
+_FUNCTIONS = ("tanh", "exp", "log", "BPTT")
 _HOLE = "\0"  # stands for a blank while the marks around it are read, so that no token is taken for one
 
 
