@@ -62,6 +62,19 @@ def opening_token(vocabulary: Vocabulary) -> int:
     return next((token for token in found if token is not None), 0)
 
 
+@dataclass(frozen=True)
+class Writing:
+    """What the learner asks for, as it is typed."""
+
+    prompt: str = ""
+    length: int = 300
+    temperature: float = 0.7
+    top_k: int = 0
+    top_p: float = 1.0
+    seed: int = 0
+    skip: str = ""
+
+
 def find_token(typed: str, vocabulary: Vocabulary) -> int | None:
     """A token as it is written or as it is shown, so that ␣ and ↵ can be typed too."""
     shown = {visible(space): space for space in " \n\t\u3000"}

@@ -81,11 +81,11 @@ def classroom(app: Driver) -> Iterator[str]:
         tutor.open_builtin(key, index)
         app.until(lambda: tutor.lesson and not tutor.busy)
         if do_it:
-            tutor.answer(0)
+            tutor.answer(1)
             tutor.do_task()
             app.until(lambda: not (tutor.waiting or tutor.busy))
 
-    lesson("07-vanishing", 4, do_it=True)
+    lesson("08-gates", 6, do_it=True)
     yield "lesson"
     app.trigger("language.ja")
     app.trigger("theme.dark")
@@ -93,7 +93,8 @@ def classroom(app: Driver) -> Iterator[str]:
     yield "lesson-ja"
     tutor.leave()
     app.trigger("theme.light")
-    app.trigger("lessons") if app.window.learning else None
+    if app.window.learning:
+        app.trigger("lessons")
     corpus = read_corpus(builtin_source("stories-ja"), BUILTIN["stories-ja"].reading)
     app.open_run(Run.start(PRESETS["quick-start"].settings, Material.of(corpus)))
     app.type("setting.T", 12)
@@ -105,10 +106,14 @@ def classroom(app: Driver) -> Iterator[str]:
 
 def main() -> None:
     app = Driver(Waiter(), open_window(None, "en"))
+    app.until(app.find("tour.decline").isVisible)
+    app.click("tour.decline")
     for scenes in (debugger, workspaces, classroom):
         for name in scenes(app):
             pause = time.monotonic() + 1  # for rings and bars to come to rest
             app.until(lambda: time.monotonic() > pause)  # noqa: B023
+            app.window.statusBar().clearMessage()
+            app.find("workspaces").parent().setFocus()
             app.settle()
             app.window.grab().save(str(FOLDER / f"{name}.png"), quality=0)
     app.window.close_without_asking()

@@ -6,8 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from lstmgui.generation import Generator, Sampling, skipped_ids
-from lstmgui.lessons.scene import Writing
+from lstmgui.generation import Generator, Sampling, Writing, skipped_ids
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.flow import by_distance

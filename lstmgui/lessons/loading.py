@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from lstmgui.errors import UserError
+from lstmgui.generation import Writing
 from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.lesson import Choice, Lesson, Step, Task, Words
 from lstmgui.lessons.places import BUTTONS, PLACES
-from lstmgui.lessons.scene import Recipe, Scene, Writing
+from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.lessons.table import Table
 from lstmgui.lessons.workshop import final_iteration, starter
 from lstmgui.locations import resource

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from lstmgui.generation import Writing
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.text.corpus import Reading
@@ -19,17 +20,6 @@ class Recipe:
     reading: Reading = field(default_factory=Reading)
     settings: Settings = field(default_factory=Settings)
     trained: int = 0
-
-
-@dataclass(frozen=True)
-class Writing:
-    prompt: str = ""
-    length: int = 300
-    temperature: float = 0.7
-    top_k: int = 0
-    top_p: float = 1.0
-    seed: int = 0
-    skip: str = ""
 
 
 @dataclass(frozen=True)

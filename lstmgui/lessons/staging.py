@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS
 from lstmgui.errors import UserError
-from lstmgui.generation import Sampling
+from lstmgui.generation import Sampling, Writing
 from lstmgui.i18n import tr
 from lstmgui.lessons.places import TOOLS, WORKSPACES, view_of
-from lstmgui.lessons.scene import STARTER, Recipe, Scene, Writing
+from lstmgui.lessons.scene import STARTER, Recipe, Scene
 from lstmgui.lessons.table import Table
 from lstmgui.lessons.workshop import material_of, starter
 from lstmgui.nn.cells import CELLS

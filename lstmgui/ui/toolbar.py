@@ -46,10 +46,10 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._add("lessons").setStyleSheet(f"color: {colours().forward}; border-color: {colours().forward}")
 
-        for signal in (context.session.changed, context.stepper.changed):
+        comparing = (context.comparison_changed, context.workspace_changed)
+        for signal in (context.session.changed, context.stepper.changed, *comparing):
             signal.connect(self._show_state)
-        running = (context.session.training_changed, context.stepper.playing_changed)
-        for signal in (*running, context.comparison_changed, context.workspace_changed):
+        for signal in (context.session.training_changed, context.stepper.playing_changed, *comparing):
             signal.connect(self._show_running)
         self._show_state()
         self._show_running()
@@ -82,12 +82,14 @@ class Toolbar(QToolBar):
                 self._buttons[name].setIcon(icon("pause" if running else name, colour))
 
     def _show_state(self) -> None:
-        run = self._context.session.run
+        comparison = self._context.comparing
+        compared = comparison.runs if comparison else ()
+        run = max(compared, key=lambda each: each.iteration) if compared else self._context.session.run
         self._size.show_value(self._context.stepper.size)
         parts = [tr("iterations done: {k}", k=f"{run.iteration:,}")]
         if run.material.corpus:
             parts.append(tr("epoch {epoch}", epoch=f"{run.epoch:,}"))
-        if (loss := run.state.history.recent("loss")) is not None:
+        if not compared and (loss := run.state.history.recent("loss")) is not None:
             parts.append(tr("perplexity {value}", value=number(perplexity(loss), 3)))
         # Where there is little room, whole parts go rather than half of one.
         texts = ["  ·  ".join(shown) + " " for shown in (parts, parts[::2], parts[-1:])]

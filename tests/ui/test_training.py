@@ -7,7 +7,13 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from lstmgui.text.corpus import read_corpus
+from lstmgui.text.tasks import task_source
 from lstmgui.training.evaluation import unigram_loss
+from lstmgui.training.material import Material
+from lstmgui.training.presets import task_settings
+from lstmgui.training.run import Run
+from lstmgui.training.settings import Settings
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import assert_same_run, text_run, trained
 from tests.ui.driver import is_drawn
@@ -189,3 +195,13 @@ def test_sizes_that_do_not_fit_get_an_offer_and_change_nothing(app):
     app.click("setting.apply")
     settings = app.session.run.settings
     assert settings.N > 3 and len(run.streams[0]) > settings.N * settings.T
+
+
+def test_a_task_is_shown_by_its_accuracy_and_its_answers(app):
+    app.train(1)
+    corpus = read_corpus(task_source("recall", 3))
+    app.open_run(Run.start(task_settings(corpus, Settings()), Material.of(corpus)))
+    app.train(120)
+    assert app.find("train.measure").value() == "accuracy"
+    answers = app.find("train.samples").body.toPlainText()
+    assert answers.count("✓") == 4 and "✗" not in answers

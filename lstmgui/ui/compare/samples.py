@@ -4,11 +4,10 @@ from html import escape
 
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
-from lstmgui.analysis.measures import Answers, is_task, task_answers
+from lstmgui.analysis.measures import is_task, task_answers
 from lstmgui.analysis.variants import MOST_RUNS
 from lstmgui.i18n import tr
 from lstmgui.text.tokenizers import pieces
-from lstmgui.text.vocabulary import Vocabulary
 from lstmgui.training.glimpse import SAMPLING
 from lstmgui.training.run import Run
 from lstmgui.ui.compare.comparison import Comparison
@@ -17,6 +16,7 @@ from lstmgui.ui.compare.measuring import Measuring
 from lstmgui.ui.state.work import Work
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.answers import answer_keys, answered
 from lstmgui.ui.widgets.controls import column, holding, named, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
@@ -46,11 +46,8 @@ class Samples(Panel):
         runs, glimpses = self._comparison.runs, self._comparison.bench.glimpses
         if runs and is_task(runs[0]):
             self._answers.keep_up()
-            texts = [_answered(each, runs[0].material.vocabulary) for each in self._answers.results]
-            legend = (
-                rich.key(tr("right answer"), colours().good, "✓"),
-                rich.key(tr("wrong answer"), colours().bad, "✗"),
-            )
+            texts = [answered(each, runs[0].material.vocabulary) for each in self._answers.results]
+            legend = answer_keys()
         else:
             texts = [_written(glimpses[index].sample, run) for index, run in enumerate(runs) if glimpses]
             legend = (tr("temperature {value}", value=SAMPLING.temperature), "· " + tr("same random numbers"))
@@ -72,20 +69,3 @@ def _written(sample: list[int], run: Run) -> str:
         )
     text = "".join(pieces((run.material.vocabulary[token] for token in sample), run.material.tokenizer))
     return "<div>" + escape(text).replace("\n", rich.coloured("↵", colours().muted) + " ") + "</div>"
-
-
-def _answered(answers: Answers, vocabulary: Vocabulary) -> str:
-    lines = []
-    for truth, asked, given in zip(answers.truth, answers.asked, answers.given, strict=True):
-        line = ""
-        for wanted, is_answer, token in zip(truth, asked, given, strict=True):
-            if is_answer:
-                colour, sign = (colours().good, "✓") if token == wanted else (colours().bad, "✗")
-                line += rich.coloured(f"<b>{rich.token(vocabulary[token])}{sign}</b>", colour)
-            elif vocabulary[token] == "\n":
-                break
-            else:
-                line += rich.token(vocabulary[token])
-        lines.append(line)
-    families = ", ".join(f"'{family}'" for family in font(mono=True).families())
-    return f'<div style="font-family: {families}; font-size: {px(11)}px">{"<br>".join(lines)}</div>'

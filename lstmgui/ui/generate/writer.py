@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.errors import UserError
-from lstmgui.generation import Drawn, Generator, Sampling, skipped_ids
+from lstmgui.generation import Drawn, Generator, Sampling, Writing, skipped_ids
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report
@@ -20,23 +20,12 @@ from lstmgui.ui.state.work import Lane
 FRAMES = 80  # a text of any length streams in about this many pieces
 
 
-@dataclass(frozen=True)
-class Options:
-    prompt: str = ""
-    length: int = 300
-    temperature: float = 0.7
-    top_k: int = 0
-    top_p: float = 1.0
-    seed: int = 0
-    skip: str = ""
-
-
 @dataclass(eq=False)
 class Passage:
     """`scores` and `probabilities` are for the token after the last."""
 
     run: Run
-    options: Options
+    options: Writing
     prompt: list[int]
     unknown: list[str]
     generator: Generator
@@ -51,7 +40,7 @@ class Writer(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._session = context.session
-        self.options, self.problem = Options(), ""
+        self.options, self.problem = Writing(), ""
         self.passage: Passage | None = None
         self._goal = 0
         self._lane = Lane(context.work, self)

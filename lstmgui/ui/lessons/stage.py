@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 from lstmgui.i18n import mark
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.lesson import Step
-from lstmgui.lessons.scene import Scene, Writing
+from lstmgui.lessons.scene import Scene
 from lstmgui.lessons.workshop import final_iteration, is_set_up_as
 from lstmgui.training.glimpse import glimpse
 from lstmgui.training.run import Run
@@ -32,7 +32,7 @@ class Stage:
     def facts(self) -> Facts:
         passage = self.writer.passage
         drawn = tuple(each.token for each in passage.drawn) if passage else ()
-        writing = Writing(**vars(self.writer.options))
+        writing = self.writer.options
         return Facts(self._session.run, self.comparison.runs, self._stepper.changes, writing, drawn)
 
     def visible(self, name: str) -> QWidget | None:

@@ -187,7 +187,7 @@ class CellView(TraceView):
                 wire.value,
                 wire.value_label,
                 theme.signal(trace.cell, wire.value),
-                -11 if wire.side == "along" else -3,
+                -11 if wire.side == "along" else -5,
             ),
             (wire.gradient, wire.gradient_label, theme.backward, 23 if wire.side == "along" else 13),
         )

@@ -29,6 +29,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, named
 
 LINE, GUESS, CELL, GUTTER, EXIT = 17, 15, 44, 112, 22
+WHEEL_PER_COLUMN = 60  # half a notch
 SHOWN = ("x", "h", "scores", "p", "loss", "dh_out", "dh", "dh_prev")  # what a column's look depends on
 
 
@@ -37,21 +38,18 @@ class Network(TraceView):
         super().__init__(context)
         self._scroll = named(QScrollBar(Qt.Orientation.Horizontal), "step.network.scroll", tr("Timesteps"))
         self._scroll.valueChanged.connect(lambda: self.update())
-        self._followed = -1
+        self._followed, self._turned = -1, 0
         self.setLayout(column(None, self._scroll))
         self.setMinimumHeight(px(3 * LINE + CELL) + px(GUESS) + 1)
 
     def draw(self, trace: Trace) -> None:
-        hidden = max(0, round(self._pitch(trace) * trace.T) - self._stage().width())
-        self._scroll.setRange(0, int(hidden))
-        self._scroll.setPageStep(int(self._stage().width()))
-        self._scroll.setVisible(hidden > 1)
-        if self._followed != self.stepper.t:
-            self._followed, box = self.stepper.t, self.column_area(self.stepper.t)
-            if not self._stage().adjusted(box.width(), -1, -box.width(), 1).contains(box):
-                self._scroll.setValue(
-                    self._scroll.value() + round(box.center().x() - self._stage().center().x())
-                )
+        shown, t = max(1, round(self._stage().width() / self._pitch(trace))), self.stepper.t
+        self._scroll.setRange(0, trace.T - shown)
+        self._scroll.setPageStep(shown)
+        self._scroll.setVisible(shown < trace.T)
+        if self._followed != t and not 0 < t - self._scroll.value() < shown - 1:
+            self._scroll.setValue(t - shown // 2)
+        self._followed = t
         self._update_changed_columns(trace)
 
     def _update_changed_columns(self, trace: Trace) -> None:
@@ -72,7 +70,10 @@ class Network(TraceView):
         self.invalidate()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._scroll.setValue(self._scroll.value() - event.angleDelta().x() - event.angleDelta().y())
+        self._turned += event.angleDelta().x() + event.angleDelta().y()
+        columns = int(self._turned / WHEEL_PER_COLUMN)
+        self._turned -= columns * WHEEL_PER_COLUMN
+        self._scroll.setValue(self._scroll.value() - columns)
 
     def _stage(self) -> QRectF:
         return QRectF(self.rect()).adjusted(px(GUTTER), 0, -px(EXIT), -9 * self._scroll.isVisibleTo(self))
@@ -81,14 +82,16 @@ class Network(TraceView):
         def narrowest() -> int:
             metrics = QFontMetrics(font(13, bold=True))
             widths = sorted(metrics.horizontalAdvance(token) for token in self.inputs(trace))
-            return max(px(52), min(widths[len(widths) * 3 // 4] + px(40), px(104)))
+            return max(px(48), min(widths[len(widths) * 3 // 4] + px(38), px(104)))
 
-        return max(self.once("narrowest", narrowest), self._stage().width() / trace.T)
+        # Only whole columns are on show: half of a number would read as another number.
+        room = max(1, self._stage().width())
+        return room / max(1, min(trace.T, room // self.once("narrowest", narrowest)))
 
     def column_area(self, t: int) -> QRectF:
         assert self.stepper.trace
         stage, pitch = self._stage(), self._pitch(self.stepper.trace)
-        return QRectF(stage.left() + t * pitch - self._scroll.value(), 0, pitch, stage.height())
+        return QRectF(stage.left() + (t - self._scroll.value()) * pitch, 0, pitch, stage.height())
 
     def _timestep_at(self, x: float) -> int | None:
         trace = self.stepper.trace
@@ -157,7 +160,7 @@ class Network(TraceView):
             self._paint_entrance(painter, trace, rows)
             scrolled_to_end = self._scroll.value() == self._scroll.maximum()
             painter.setClipRect(stage.adjusted(0, 0, px(EXIT) * scrolled_to_end, 0))
-            first, last = self._timestep_at(stage.left()) or 0, self._timestep_at(stage.right() - 1) or 0
+            first, last = self._scroll.value(), self._timestep_at(stage.right() - 1) or 0
             moment = self.stepper.cursor.moment
             if moment.t is not None:
                 painter.setPen(Qt.PenStyle.NoPen)
@@ -235,7 +238,7 @@ class Network(TraceView):
             return
         theme, row, s = colours(), self.stepper.row, trace.steps[t]
         guesses = self.once(f"guesses {t}", lambda: summaries.likeliest(np.nan_to_num(s.p[row]), 5))
-        width = min(box.width() - px(8), px(130))
+        width = min(box.width() - px(4), px(130))
         painter.setFont(font(11))
         for rank, (token, chance) in enumerate(guesses[: round(box.height() / px(GUESS))]):
             line = QRectF(

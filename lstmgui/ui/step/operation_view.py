@@ -134,7 +134,8 @@ class OperationView(TraceView):
                 f"<span style='font-size: {px(10)}px'>{rich.shape(dimensions)}</span>" if dimensions else ""
             )
             cells.append(
-                f"<td{lit}><nobr>{linked}</nobr></td><td{lit} align=right valign=middle>{shape}</td>"
+                f"<td{lit} style='white-space: nowrap'>{linked}</td>"
+                f"<td{lit} align=right valign=middle>{shape}</td>"
             )
         gap = f"<td width={px(10)}></td>"
         rows = [gap.join(cells[start : start + columns]) for start in range(0, len(cells), columns)]

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from lstmgui.analysis.measures import is_task
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array, perplexity
 from lstmgui.nn.model import weight_table
@@ -112,8 +113,11 @@ class LossCurves(HistoryPlot):
         state = self.session.document.timeline.latest.state
         corpus = run.material.corpus
         measures = {"loss": tr("Loss"), "perplexity": tr("Perplexity")}
-        is_task = corpus is not None and corpus.answers is not None
-        self._measure.set_options({"accuracy": tr("Accuracy"), **measures} if is_task else measures)
+        if is_task(run) and self._measure.count() <= len(measures):
+            self._measure.set_options({"accuracy": tr("Accuracy"), **measures})
+            self._measure.show_value("accuracy")
+        elif not is_task(run):
+            self._measure.set_options(measures)
         measure = self._measure.value()
         self._figure.set_message(
             "" if len(state.history) else tr("Press Train (Ctrl+T), and the loss appears here.")

@@ -1,10 +1,12 @@
 """The model as it is now: how its gates are spread, and what it writes."""
 
+from functools import partial
 from html import escape
 
 import numpy as np
 from PySide6.QtWidgets import QTextBrowser
 
+from lstmgui.analysis.measures import Answers, is_task, task_answers
 from lstmgui.i18n import tr
 from lstmgui.text.tokenizers import pieces
 from lstmgui.training.glimpse import BINS, SAMPLING, Glimpse, glimpse
@@ -12,6 +14,7 @@ from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Lane
 from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.widgets.answers import answer_keys, answered
 from lstmgui.ui.widgets.controls import holding, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
@@ -30,17 +33,24 @@ class Glimpses(Panel):
         self._text = QTextBrowser()
         self._text.setFont(font(13))
         self._text.setStyleSheet("QTextBrowser { border: none }")
-        samples = Figure("train.samples", tr("What it writes"), self._text)
-        samples.set_legend(tr("temperature {value}, always the same seed", value=SAMPLING.temperature))
-        self.setLayout(row((samples, 11), (self._gates, 9)))
+        self._samples = Figure("train.samples", tr("What it writes"), self._text)
+        self._answering = Lane(context.work, self)
+        self.setLayout(row((self._samples, 11), (self._gates, 9)))
 
     def refresh(self) -> None:
         session, run = self._session, self._session.run
         seen = [each for each in session.glimpses if each.iteration <= run.iteration]
         if seen and seen[-1].iteration == run.iteration:
             self._draw_gates(run, seen[-1])
-            self._draw_samples(run, seen)
+            if is_task(run):
+                self._answering.start(
+                    partial(task_answers, run), partial(self._draw_answers, run), patience=0
+                )
+            else:
+                self._answering.cancel()
+                self._draw_samples(run, seen)
         else:
+            self._answering.cancel()
             self._text.clear()
             self._lane.start(lambda report: (run, glimpse(run)), self._take)
 
@@ -74,7 +84,12 @@ class Glimpses(Panel):
             plot.set_range((gate.low - width, 1 + width), (0, top))
             plot.show()
 
+    def _draw_answers(self, run: Run, answers: Answers) -> None:
+        self._samples.set_legend(*answer_keys())
+        self._text.setHtml(answered(answers, run.material.vocabulary, 15))
+
     def _draw_samples(self, run: Run, seen: list[Glimpse]) -> None:
+        self._samples.set_legend(tr("temperature {value}, always the same seed", value=SAMPLING.temperature))
         rows, theme = [], colours()
         small = f"color: {theme.muted}; font-size: {px(11)}px; padding-right: {px(8)}px"
         margin = f"<td align=right style='{small}; white-space: nowrap'>"

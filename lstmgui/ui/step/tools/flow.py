@@ -111,11 +111,11 @@ class FlowView(TraceView):
         target = visible(trace.vocabulary[trace.batch.ts[self.stepper.row, source]])
         self._story.setText(
             tr(
-                "The loss for predicting “{target}” alone. {steps} steps back, "
+                "This follows only the loss for predicting “{target}”. After {steps} steps back, "
                 "its |dh| is {ratio} times what it was.",
                 target=target,
                 steps=source,
-                ratio=number(end / start, 2),
+                ratio=number(end / start, 3),
             )
             if start > 0
             else tr("This step's loss does not count, so it sends no gradient.")
