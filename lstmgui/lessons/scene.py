@@ -28,4 +28,4 @@ class Scene:
     compared: tuple[Recipe, ...] = ()
     view: Bookmark = NO_BOOKMARK
     changes: tuple[Change, ...] = ()
-    writing: Writing = Writing()
+    writing: Writing = field(default_factory=Writing)

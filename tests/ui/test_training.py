@@ -205,3 +205,17 @@ def test_a_task_is_shown_by_its_accuracy_and_its_answers(app):
     assert app.find("train.measure").value() == "accuracy"
     answers = app.find("train.samples").body.toPlainText()
     assert answers.count("✓") == 4 and "✗" not in answers
+
+
+def test_a_large_models_process_ends_at_the_pause_and_starts_again(app):
+    start = text_run(H=400)
+    app.open_run(start)
+    app.session.train()
+    app.until(lambda: app.session.run.iteration)
+    app.context.show("train")
+    app.session.pause()
+    assert "Pausing" in app.find("train.state").text()
+    wait_for_pause(app)
+    assert app.session.trainer.process is None
+    app.train(2)
+    assert_same_run(app.session.run, trained(start, app.session.run.iteration))

@@ -28,12 +28,14 @@ class Stint:
     start: int
     goal: int | None
     iterations_per_second: float = 0.0
+    pausing: bool = False  # the iteration in hand is being finished
 
 
 class Session(QObject):
     changed = Signal()  # `run` is another object, or the document's marks changed
     replaced = Signal()  # ...and it is another document; sent before `changed`
     training_changed = Signal()
+    pausing = Signal()
     breakpoints_changed = Signal()
     halted = Signal(str, float)  # a breakpoint's or an overflow's cause and value
     notice = Signal(str)  # for the status bar
@@ -204,8 +206,10 @@ class Session(QObject):
         """`then` runs as soon as `run` is the very model that training left."""
         self._after_pause += [then] if then else []
         self._interrupted = None
-        if self.training:
+        if self.stint:
             self.trainer.pause()
+            self.stint.pausing = True
+            self.pausing.emit()
         else:
             self._run_waiting()
 

@@ -6,6 +6,10 @@ from lstmgui.training.process import TrainingProcess
 from lstmgui.training.worker import Job
 
 
+# An idle process holds on to its memory. After a larger model than this it ends, and starts again if needed.
+KEPT_BYTES = 4 * 2**20
+
+
 class Trainer(QObject):
     snapshot = Signal(object)  # a Snapshot; after the final one, `running` is already False
     died = Signal()
@@ -44,6 +48,8 @@ class Trainer(QObject):
         if snapshot:
             if snapshot.final:
                 self._timer.stop()
+                if sum(state.nbytes for state in snapshot.states) > KEPT_BYTES:
+                    self.close()
             self.snapshot.emit(snapshot)
         elif not alive:
             self.close()

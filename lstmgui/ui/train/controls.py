@@ -85,7 +85,9 @@ class BreakpointRow(Panel):
 class Controls(Panel):
     def __init__(self, context: Context) -> None:
         session = context.session
-        super().__init__(session.changed, session.training_changed, session.breakpoints_changed)
+        super().__init__(
+            session.changed, session.training_changed, session.pausing, session.breakpoints_changed
+        )
         self._context, self._session = context, session
         self._suggested: object = None
         self._toggle = button(
@@ -150,7 +152,9 @@ class Controls(Panel):
         parts = []
         if stint and stint.goal:
             self._bar.setValue(round(1000 * (run.iteration - stint.start) / (stint.goal - stint.start)))
-        if stint and (rate := stint.iterations_per_second):
+        if stint and stint.pausing:
+            parts.append(tr("Pausing after this iteration…"))
+        elif stint and (rate := stint.iterations_per_second):
             if stint.goal:
                 left = timedelta(seconds=min(math.ceil((stint.goal - run.iteration) / rate), 10**9))
                 parts.append(tr("{time} left", time=str(left).removeprefix("0:")))
