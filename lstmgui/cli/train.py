@@ -65,9 +65,7 @@ def run(arguments: Namespace) -> int:
     if stops:
         output.note(tr("Stopped and saved. Go on with --resume {name}.", name=arguments.output))
         return output.INTERRUPTED
-    if (trained.state.history.recent("loss") or 0) > DIVERGED * uniform_loss(
-        len(trained.material.vocabulary)
-    ):
+    if (trained.recent("loss") or 0) > DIVERGED * uniform_loss(len(trained.material.vocabulary)):
         output.note(tr("The loss is far worse than guessing. Try a lower --lr, or clip the gradient."))
     return 0
 
@@ -106,7 +104,7 @@ def _train(loop: Loop, iterations: int, stops: list[int]) -> tuple[Run, bool]:
                     return loop.run, False
                 loop.advance()
                 if bar.n % 10 == 0 or bar.n == iterations - 1:
-                    bar.set_postfix(loss=loop.run.state.history.recent("loss"), refresh=False)
+                    bar.set_postfix(loss=loop.run.recent("loss"), refresh=False)
                 bar.update()
         trained = loop.run.copy()
         if iterations:
@@ -129,12 +127,12 @@ def _score_held_out(run: Run, stops: list[int]) -> Evaluation:
 
 
 def _summary(run: Run, held_out: Evaluation, speed: float, stopped: str | None) -> dict[str, object]:
-    loss = run.state.history.recent("loss")
+    loss = run.recent("loss")
     return {
         "iterations": run.iteration,
         "loss": loss,
         "perplexity": output.perplexity(loss),
-        "accuracy": run.state.history.recent("accuracy"),
+        "accuracy": run.recent("accuracy"),
         "valid_loss": held_out.loss,
         "valid_perplexity": output.perplexity(held_out.loss),
         "valid_accuracy": held_out.accuracy,

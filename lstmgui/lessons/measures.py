@@ -114,7 +114,7 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "reach": lambda facts, steps: float(facts.by_distance[steps] / facts.by_distance[0]),
     "row_reach": _row_reach,
     "check_error": lambda facts, name: facts.checks[facts.trace.symbols[name]].error,
-    "wrong_gradients": lambda facts: sum(not check.agrees for check in facts.checks.values()),
+    "wrong_gradients": lambda facts: sum(check.wrong for check in facts.checks.values()),
     # Training so far
     "first_loss": lambda facts: float(facts.run.state.history["loss"][0]),
     "recent_loss": lambda facts: _recent(facts, "loss"),

@@ -11,7 +11,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.trace import Index, Trace
 
 TOLERANCE = 1e-6
-STEPS = (1e-4, 1e-6, 1e-8)  # a steep loss needs a smaller step; the next is tried only if one disagrees
+STEPS = (1e-4, 1e-6, 1e-8, 1e-10)  # a steep loss needs a smaller step; the next is tried if one disagrees
 WORK = 4e8  # multiplications in the forward passes for one tensor, which sets how many elements are tried
 
 
@@ -59,6 +59,7 @@ class TensorCheck:
     numeric: float
     error: float  # relative, over all the elements tried
     agrees: bool
+    wrong: bool  # two sizes of step measure the same, other slope; if neither, the loss is too steep to tell
 
 
 def check_gradients(trace: Trace, report: Report = unwatched) -> list[TensorCheck]:
@@ -77,7 +78,7 @@ def _check(bench: _Bench, name: str, count: int, report: Report) -> TensorCheck:
     gradient = bench.gradients[name]
     order = np.argsort(-np.abs(gradient), axis=None, kind="stable")
     chosen = [*order[: count // 2], *np.random.default_rng(0).permutation(order[count // 2 :])[: count // 2]]
-    analytic, checks = gradient.ravel()[chosen], []
+    analytic, checks, last = gradient.ravel()[chosen], [], None
     for step in STEPS:
         numeric = np.empty(len(chosen))
         for k, flat in enumerate(chosen):
@@ -91,7 +92,11 @@ def _check(bench: _Bench, name: str, count: int, report: Report) -> TensorCheck:
         noise = 4 * np.finfo(np.float64).eps * max(bench.loss, 1) / STEPS[0] * len(chosen) ** 0.5
         agrees = bool(gap <= TOLERANCE * size + noise)
         error = gap / size if size else 0.0
-        checks.append(TensorCheck(name, len(chosen), gradient.size, analytic[0], numeric[0], error, agrees))
-        if agrees:
+        steady = last is not None and length(numeric - last) <= 0.1 * min(gap, length(numeric))
+        wrong, last = steady and not agrees, numeric
+        checks.append(
+            TensorCheck(name, len(chosen), gradient.size, analytic[0], numeric[0], error, agrees, wrong)
+        )
+        if agrees or wrong:
             return checks[-1]
     return min(checks, key=lambda check: check.error)

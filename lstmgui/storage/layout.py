@@ -60,6 +60,7 @@ def description_of(run: Run) -> dict[str, Any]:
         "held_out_text": material.held_out_text and _describe_text(material.held_out_text),
         "iteration": state.iteration,
         "position": state.position,
+        "text_since": state.text_since,
         "adam_steps": state.moments.steps,
         "random": state.random,
         "vocabulary": list(material.vocabulary.tokens),
@@ -100,6 +101,7 @@ def run_of(tensors: Tensors, description: Description) -> Run:
         _random_state(description),
         iteration,
         _count(description, "position"),
+        min(_count(description, "text_since"), iteration) if "text_since" in description else 0,
     )
     return Run(settings, material, state)
 

@@ -9,7 +9,7 @@ UNKNOWN = "<unk>"
 END_OF_LINE = "<eos>"
 
 _STRAIGHTEN = str.maketrans("‘’“”", "''\"\"")
-_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥"}
+_SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥", "\u3000": "□"}
 # Variation selectors and fillers count as marks or letters, yet draw nothing.
 _BLANKS = {*map(chr, range(0xFE00, 0xFE10)), *"\u034f\u115f\u1160\u2800\u3164\uffa0"}
 

@@ -46,8 +46,8 @@ class Table:
         self._rows[self._count] = (iteration, 1, *values)
         self._count += 1
 
-    def recent(self, column: str, count: int = 20) -> float | None:
-        values = self[column][-count:]
+    def recent(self, column: str, count: int = 20, after: int = 0) -> float | None:
+        values = self[column][-count:][self["iteration"][-count:] > after]
         values = values[~np.isnan(values)]
         return float(values.mean()) if len(values) else None
 

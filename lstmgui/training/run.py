@@ -70,6 +70,7 @@ class RunState:
     random: dict[str, Any]  # the generator's state; so far only the initial weights draw from it
     iteration: int = 0  # how many have been applied
     position: int = 0  # how many tokens each row has read
+    text_since: int = 0  # the iteration after which the run was given its present text
 
     def copy(self) -> "RunState":
         m, v = (
@@ -177,7 +178,17 @@ class Run:
         same_text = (material.text.sha256, material.text.reading) == (old.text.sha256, old.text.reading)
         if not same_text or (material.held_out_text is None) != (old.held_out_text is None):
             run.state.position, run.state.carried = 0, self.model.zero_state(settings.N)
+        if not same_text or material.held_out_text != old.held_out_text:
+            run.state.text_since = self.iteration
         return run
+
+    def recent(self, column: str) -> float | None:
+        """The mean over the last 20 iterations, of those on the present text."""
+        return self.state.history.recent(column, after=self.state.text_since)
+
+    def held_out_now(self, column: str) -> float | None:
+        """The held-out curve's latest point, if that is of the present text."""
+        return self.state.held_out.recent(column, 1, self.state.text_since)
 
     @cached_property
     def _engine(self) -> Engine:

@@ -89,7 +89,7 @@ class Toolbar(QToolBar):
         parts = [tr("iterations done: {k}", k=f"{run.iteration:,}")]
         if run.material.corpus:
             parts.append(tr("epoch {epoch}", epoch=f"{run.epoch:,}"))
-        if not compared and (loss := run.state.history.recent("loss")) is not None:
+        if not compared and (loss := run.recent("loss")) is not None:
             parts.append(tr("perplexity {value}", value=number(perplexity(loss), 3)))
         # Where there is little room, whole parts go rather than half of one.
         texts = ["  ·  ".join(shown) + " " for shown in (parts, parts[::2], parts[-1:])]

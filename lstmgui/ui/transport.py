@@ -75,7 +75,8 @@ def train(context: Context, iterations: int | None = None) -> None:
 
     def start() -> None:
         session.train(iterations)
-        context.show("train")
+        if session.training:  # else a breakpoint has stopped it at once
+            context.show("train")
 
     if session.document.timeline.changes_after(session.run.iteration):
         confirm_branch(context, start)

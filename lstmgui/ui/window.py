@@ -153,6 +153,12 @@ class MainWindow(QMainWindow):
             self._sidebar_wanted[self.appearance.presenting] ^= True
         self._arrange()
 
+    def present(self, presenting: bool) -> None:
+        """Large type leaves the cell less room, not more, so the plots below it make way."""
+        stepper = self.context.stepper
+        stepper.fold(presenting and stepper.tool == "plots" and not self.learning)
+        self.appearance.present(presenting)
+
     def generate(self) -> None:
         from lstmgui.ui.generate.writer import Writer
 
@@ -185,10 +191,16 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         document = self.context.session.own
         name = document.path.name if document.path else document.run.material.text.name
+        if self.context.session.set_aside:
+            name = tr("{shown}; set aside: {own}", shown=tr(self.context.session.borrowed_title), own=name)
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – lstmgui")
         self.setWindowModified(document.modified)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
+        old = self.focusWidget()
+        if old and old is not self._tabbed_to and not (old.isEnabled() and old.isVisible()):
+            self._workspaces.setFocus()  # not Tab, but a clicked button going away: the keys are for stepping
+            return True
         moved = super().focusNextPrevChild(forwards)
         self._tabbed_to = self.focusWidget()
         self.menus.yield_stepping_keys(True)

@@ -109,7 +109,7 @@ def test_the_gradient_check_passes_a_sound_cell(cell, settings):
 
 
 def test_the_gradient_check_finds_the_faulty_cell():
-    wrong = {check.weight for check in check_gradients(record(small_run("faulty-lstm"))) if not check.agrees}
+    wrong = {check.weight for check in check_gradients(record(small_run("faulty-lstm"))) if check.wrong}
     assert wrong == {"embedding.W", "cell.0.Wx", "cell.0.Wh", "cell.0.b"}
 
 
@@ -132,3 +132,10 @@ def test_looking_changes_nothing():
             trace.steps[0].h[0, 0] = 1
     assert_same_run(run, untouched)
     np.testing.assert_array_equal(run.batch().xs, untouched.batch().xs)
+
+
+@pytest.mark.parametrize("T", [40, 80, 200])
+def test_an_exploding_gradient_is_never_called_wrong(T):
+    checks = check_gradients(record(text_run(cell="rnn", T=T, H=48, weight_scale=5.0)))
+    assert [check.weight for check in checks if check.wrong] == []
+    assert T < 200 or not all(check.agrees for check in checks)

@@ -88,7 +88,7 @@ def test_a_vocabulary_is_a_value():
 
 def test_every_token_can_be_seen():
     assert visible("a b\n\t") == "a␣b↵⇥"
-    assert visible("\0\u200b\u3000\ufe0f") == r"\x00\u200b\u3000\ufe0f"
+    assert visible("\0\u200b\u3000\ufe0f") == r"\x00\u200b□\ufe0f"
     assert visible("<b>=1+1猫\\") == "<b>=1+1猫\\"
 
 

@@ -122,3 +122,13 @@ def test_appearance_changes_and_the_place_is_kept(app):
     app.press("Esc")
     assert not app.window.isFullScreen() and app.window.appearance.zoom == 1.25
     assert app.session.run is run and app.stepper.cursor.index > index
+
+
+def test_folding_the_tools_enlarges_the_cell(app):
+    before = app.find("step.cell").size()
+    app.press("Ctrl+E")
+    after = app.find("step.cell").size()
+    assert after.height() > 1.5 * before.height() and after.width() > before.width()
+    tabs = app.find("step.tools")
+    app.click(tabs, tabs.tabRect(0).center())
+    assert app.find("step.cell").size() == before and app.find("step.loss").isVisible()

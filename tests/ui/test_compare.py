@@ -151,3 +151,26 @@ def test_closing_asks_before_it_discards_trained_runs(app, comparison):
     app.answer("Discard")
     assert "text that you typed" in app.answer("Discard")
     app.until(lambda: not app.window.isVisible())
+
+
+@pytest.mark.parametrize("leave", ["back", "another", "lesson", "reset", "preset", "close"])
+def test_training_added_to_an_opened_run_is_asked_about(app, comparison, leave):
+    app.train(2)
+    samples = app.session.glimpses
+    comparison.open_in_stepper(0)
+    app.train(4)
+    added = app.session.run
+    {
+        "back": lambda: app.click("borrowed.back"),
+        "another": lambda: comparison.open_in_stepper(1),
+        "lesson": lambda: app.trigger("tour"),
+        "reset": lambda: app.trigger("reset"),
+        "preset": lambda: app.trigger("preset.by-hand"),
+        "close": app.window.close,
+    }[leave]()
+    app.until(lambda: app.dialog(QMessageBox))
+    assert "From Compare: RNN" in app.answer("Cancel") and "From Compare: RNN" in app.window.windowTitle()
+    assert app.session.run is added
+    app.click("borrowed.back")
+    app.answer("Discard")
+    assert app.session.run.iteration == 5 and app.session.glimpses == samples

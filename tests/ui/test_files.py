@@ -130,12 +130,21 @@ def test_reopening_the_open_file_shows_what_the_file_holds(working, tmp_path, an
     assert working.session.run.iteration == load_model(tmp_path / "run.lstm").run.iteration == iteration
 
 
-def test_saving_a_rewound_run_says_what_is_left_out(working, tmp_path):
-    advance(working, -2)
+def test_saving_a_rewound_run_asks_which_iteration_and_closing_keeps_the_latest(working, tmp_path):
     save_as(working, tmp_path / "run.lstm")
-    assert "up to 3, are not in the file" in working.window.statusBar().currentMessage()
-    assert load_model(tmp_path / "run.lstm").run.iteration == 1
-    assert working.window.isWindowModified()
+    latest = working.session.run
+    advance(working, -2)
+    working.trigger("save")
+    working.answer("Save iteration 3")
+    assert_same_run(load_model(tmp_path / "run.lstm").run, latest)
+    assert not working.window.isWindowModified()
+    working.trigger("save")
+    working.answer("Save iteration 1")
+    assert load_model(tmp_path / "run.lstm").run.iteration == 1 and working.window.isWindowModified()
+    working.window.close()
+    assert "keeps the latest iteration, 3" in working.answer("Save")
+    working.until(lambda: not working.window.isVisible())
+    assert_same_run(load_model(tmp_path / "run.lstm").run, latest)
 
 
 def test_a_failed_save_keeps_the_window_open_and_offers_another_place(working, tmp_path):

@@ -79,3 +79,12 @@ def test_markup_tokens_stay_text(app):
     app.context.show("train")
     app.settle()
     assert "<b> =1+1 &amp; </b>" in app.find("train.samples").body.toPlainText()
+
+
+def test_an_older_models_passage_is_marked(app, run):
+    generate(app)
+    app.train(5)
+    app.context.show("generate")
+    assert "as it was at iteration 60" in app.find("generate.notes").text()
+    generate(app)
+    assert not app.find("generate.notes").isVisible()

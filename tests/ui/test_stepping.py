@@ -247,3 +247,12 @@ def test_repainting_only_what_changed_leaves_nothing_stale(app):
         on_screen = app.window.screen().grabWindow(app.window.winId()).copy(area).toImage()
         afresh = app.window.grab(area).toImage()
         assert on_screen.convertToFormat(afresh.format()) == afresh, where(app)
+
+
+def test_a_loss_or_a_prediction_in_the_strip_opens_the_inspector(app):
+    network, row = app.find("step.network").body, app.stepper.row
+    x = round(network.column_area(2).center().x())
+    app.click(network, QPoint(x, 8))
+    assert app.stepper.inspected == Ref("loss", 2, (row,))
+    app.click(network, QPoint(x, 41))
+    assert app.stepper.inspected == Ref("p", 2, (row, app.stepper.trace.steps[2].p[row].argmax()))

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from lstmgui.storage.model_file import load_model, save_model
 from lstmgui.text.corpus import read_corpus
 from lstmgui.text.tasks import task_source
 from lstmgui.training.evaluation import unigram_loss
@@ -15,7 +16,7 @@ from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 from lstmgui.ui.widgets.plot import Plot
-from tests.support import assert_same_run, text_run, trained
+from tests.support import TEXT, assert_same_run, text_run, trained
 from tests.ui.driver import is_drawn
 
 
@@ -219,3 +220,57 @@ def test_a_large_models_process_ends_at_the_pause_and_starts_again(app):
     assert app.session.trainer.process is None
     app.train(2)
     assert_same_run(app.session.run, trained(start, app.session.run.iteration))
+
+
+def test_imported_weights_are_not_replaced_by_a_click_on_a_size(app):
+    app.open_run(text_run())
+    run, app.session.own.saved_iteration = app.session.run, None  # as an import leaves it
+    app.type("setting.H", 7)
+    assert app.session.run is run and app.find("setting.apply").isVisible()
+
+
+def test_a_change_that_waits_is_not_shown_as_if_training_used_it(app):
+    app.open_run(text_run())
+    app.train(20)
+    rewind_to(app, 10)
+    app.type("setting.lr", 0.1)
+    app.train(30)
+    assert app.find("setting.lr").value() == app.session.run.settings.lr == 0.01
+    assert not app.find("setting.apply").isVisible()
+
+
+def test_a_breakpoint_on_the_very_next_iteration_stops_once(app):
+    app.open_run(text_run())
+    app.session.set_breakpoints(app.session.breakpoints, 1)
+    app.train(5)
+    assert (app.session.run.iteration, app.context.workspace) == (0, "step")
+    app.train(5)
+    assert app.session.run.iteration == 5
+
+
+def test_scores_on_the_old_text_are_not_shown_as_the_new_ones(app, tmp_path):
+    app.open_run(text_run())
+    app.train(60)
+    assert "held-out" in app.find("train.numbers").text()
+    app.session.change_material(text_run(TEXT + TEXT[::-1]).material)
+    app.settle()
+    assert app.find("train.numbers").text() == "" and "perplexity" not in app.find("toolbar.status").text()
+    app.train(3)
+    run = app.session.run
+    assert run.recent("loss") == run.state.history["loss"][-3:].mean()
+    save_model(tmp_path / "run.lstm", run, include_text=True)
+    assert load_model(tmp_path / "run.lstm").run.recent("loss") == run.recent("loss")
+
+
+def test_choices_outlast_a_change_of_theme_and_the_keys_outlast_a_click(app):
+    app.open_run(text_run())
+    app.train(7)
+    app.choose("train.measure", "perplexity")
+    app.trigger("theme.dark")
+    assert (app.find("train.count").value(), app.find("train.measure").value()) == (7, "perplexity")
+    app.activate()
+    app.find("train.run").setFocus()
+    app.click("train.run")
+    wait_for_pause(app)
+    app.press("Right")
+    assert app.context.workspace == "step"

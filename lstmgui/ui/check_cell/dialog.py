@@ -14,6 +14,7 @@ from lstmgui.stepping.exercise import by_hand_run
 from lstmgui.storage.atomic import write_atomically
 from lstmgui.training.run import Run
 from lstmgui.ui.check_cell.findings import Findings, failure_card, sentence
+from lstmgui.ui.files.guard import Guard
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Lane
 from lstmgui.ui.theme import colours, font, px
@@ -149,8 +150,9 @@ class CheckCellDialog(QDialog):
             context.stepper.seek_operation(operation, max(session.run.settings.T - 2, 0))
 
         def borrow(run: Run) -> None:
-            session.borrow(run, tr("By-hand example: {cell}", cell=run.model.cell.title), seek)
             self.accept()
+            title = tr("By-hand example: {cell}", cell=run.model.cell.title)
+            context.shared(Guard).protect_borrowed(lambda: session.borrow(run, title, seek, scratch=True))
 
         if session.run.settings.cell == cell_name and session.run.material.corpus is not None:
             session.pause(then=seek)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QObject, Signal
@@ -15,6 +16,7 @@ from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 from lstmgui.training.worker import Job, Snapshot
 from lstmgui.ui.compare.labels import run_labels
+from lstmgui.ui.files.guard import Guard
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.trainer import Trainer
 from lstmgui.ui.state.work import Lane
@@ -182,7 +184,14 @@ class Comparison(QObject):
             self.pause()
         elif index < len(self.runs):
             title = tr("From Compare: {name}", name=self.labels[index])
-            self._session.borrow(self.runs[index], title, lambda: self._context.show("step"))
+            borrow = partial(
+                self._session.borrow,
+                self.runs[index],
+                title,
+                lambda: self._context.show("step"),
+                self._own is not None,
+            )
+            self._context.shared(Guard).protect_borrowed(borrow)
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         bench, runs = self.bench, list(self.runs)

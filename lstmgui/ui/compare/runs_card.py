@@ -166,7 +166,7 @@ def _status(run: Run, overflowed: bool) -> str:
     if overflowed:
         lines = (f"<b>{tr('Overflowed')}</b>", tr("at iteration {k}", k=f"{run.iteration:,}"))
         return rich.coloured("<br>".join(lines), colours().bad)
-    loss, held_out = run.state.history.recent("loss"), run.state.held_out.recent("loss", 1)
+    loss, held_out = run.recent("loss"), run.held_out_now("loss")
     if loss is None:
         return tr("Untrained")
     parts = [tr("loss {value}", value=_brief(loss))]

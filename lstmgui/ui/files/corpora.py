@@ -202,10 +202,13 @@ class Corpora(QObject):
                     self._context.preferences.add_recent(each.source.path)
 
         loses_nothing = plan.keeps_model and not document.ahead and (edits or document.text_saved)
-        if document is not session.own or loses_nothing:
-            dialogs.attempt(self._context.window, begin)
+        guard, attempt = self._context.shared(Guard), partial(dialogs.attempt, self._context.window, begin)
+        if loses_nothing and document is session.document:
+            attempt()
+        elif loses_nothing or document is not session.own:
+            guard.protect_borrowed(attempt)
         else:
-            self._context.shared(Guard).protect(begin, keeps_text=edits)
+            guard.protect(begin, keeps_text=edits)
 
 
 def _builtin_material(key: str, report: Report) -> Material:

@@ -25,4 +25,4 @@ class CrashDialog(Sheet):
 
     def confirm(self) -> None:
         self.accept()
-        self.context.shared(Saver).save_as(self.context.session.own)
+        self.context.shared(Saver).save_latest(self.context.session.own, anew=True)

@@ -129,7 +129,7 @@ class Documents(QObject):
         self._saver.save(self._session.document)
 
     def save_as(self) -> None:
-        self._saver.save_as(self._session.document)
+        self._saver.save(self._session.document, anew=True)
 
     def export_pytorch(self) -> None:
         self._exporter.pytorch()
@@ -156,12 +156,13 @@ class Documents(QObject):
 
         begin = partial(session.start_anew, settings, material, keep_suggestion if epochs else None)
         if session.set_aside:
-            begin()
+            self._guard.protect_borrowed(begin)
         else:
             self._guard.protect(begin, keeps_text=True)
 
     def may_close(self, close_later: Callable[[], object]) -> bool:
-        if not (self._guard.at_risk() or self._guard.comparison_at_risk or self._saver.busy):
+        others = self._guard.comparison_at_risk or self._session.borrowed_at_risk
+        if not (self._guard.at_risk() or others or self._saver.busy):
             return True
         self._guard.before_closing(close_later)
         return False

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer
 
 from lstmgui.i18n import tr
-from lstmgui.ui.files.saver import Saver, Then, rewound_note
+from lstmgui.ui.files.saver import Saver, Then
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.widgets import dialogs
 
@@ -27,7 +27,28 @@ class Guard(QObject):
 
     def protect(self, then: Then, keeps_text: bool = False) -> None:
         """With `keeps_text`, typed text lives on in what `then` makes, so only training is at stake."""
+        self.protect_borrowed(partial(self.protect_own, then, keeps_text))
+
+    def protect_own(self, then: Then, keeps_text: bool = False) -> None:
         self._saver.when_idle(partial(self._ask, then, keeps_text))
+
+    def protect_borrowed(self, then: Then, cancelled: Then | None = None) -> None:
+        """Before a run that is not the user's own leaves the window, if they have trained it there."""
+        session, document = self._session, self._session.document
+        if not session.borrowed_at_risk:
+            then()
+            return
+
+        def save() -> None:
+            if cancelled:  # the file chooser may be cancelled too, and would not say so
+                cancelled()
+            session.pause(then=partial(self._saver.save_latest, document, then))
+
+        question = tr(
+            "You have trained the model on show ({title}), and that is not saved. Save it first?",
+            title=tr(session.borrowed_title),
+        )
+        dialogs.ask(self._context.window, question, {tr("Save"): save, tr("Discard"): then}, cancelled)
 
     @property
     def comparison_at_risk(self) -> bool:
@@ -35,9 +56,12 @@ class Guard(QObject):
         return comparison is not None and comparison.at_risk
 
     def before_closing(self, close: Then) -> None:
-        def ask_about_the_run() -> None:
+        def ask_about_own() -> None:
             # A window cannot be closed from within its own close event.
             self._ask(lambda: QTimer.singleShot(0, self, close), False, self._stop_asking)
+
+        def ask_about_runs() -> None:
+            self.protect_borrowed(ask_about_own, self._stop_asking)
 
         def ask() -> None:
             if self._asking_to_close:
@@ -48,10 +72,10 @@ class Guard(QObject):
                     "Closing discards the runs in Compare. "
                     "To keep one, open it with its Step button and save it."
                 )
-                answers = {tr("Discard"): ask_about_the_run}
+                answers = {tr("Discard"): ask_about_runs}
                 dialogs.ask(self._context.window, question, answers, self._stop_asking)
             else:
-                ask_about_the_run()
+                ask_about_runs()
 
         self._session.pause(then=lambda: self._saver.when_idle(ask))
 
@@ -70,11 +94,11 @@ class Guard(QObject):
 
             def saved() -> None:
                 if self._training or self._session.own.timeline.latest is not latest:
-                    self.protect(then, keeps_text)  # the run moved on while the file was being written
+                    self.protect_own(then, keeps_text)  # the run moved on while the file was being written
                 else:
                     then()
 
-            self._saver.save(own, saved)
+            self._saver.save_latest(own, saved)
 
         def pause_and_save() -> None:
             answered()
@@ -94,4 +118,7 @@ class Guard(QObject):
                 return tr("You have changed the settings or the text of {name}. Save it first?", name=name)
             return tr("The text that you typed is not saved. Save it with its model first?")
         question = tr("Your run on {name} has training that is not saved. Save it first?", name=name)
-        return f"{question}\n\n{rewound_note(own)}" if own.ahead and not self._training else question
+        if own.ahead and not self._training:
+            last = f"{own.timeline.latest.iteration:,}"
+            return question + "\n\n" + tr("You have gone back. Save keeps the latest iteration, {k}.", k=last)
+        return question

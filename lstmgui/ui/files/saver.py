@@ -10,6 +10,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.model_file import SUFFIX, save_model
+from lstmgui.training.run import Run
 from lstmgui.ui.files import paths
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
@@ -23,14 +24,6 @@ Then = Callable[[], object]
 def bookmark_of(context: Context, document: Document) -> Bookmark:
     on_show = document is context.session.document
     return context.stepper.bookmark(context.workspace) if on_show else NO_BOOKMARK
-
-
-def rewound_note(document: Document) -> str:
-    return tr(
-        "The run is rewound to iteration {k}. The later iterations, up to {last}, are not in the file.",
-        k=f"{document.run.iteration:,}",
-        last=f"{document.timeline.latest.iteration:,}",
-    )
 
 
 class Saver(QObject):
@@ -58,16 +51,36 @@ class Saver(QObject):
     def _drop_waiting(self) -> None:
         self._waiting.clear()
 
-    def save(self, document: Document, then: Then | None = None) -> None:
+    def save(self, document: Document, then: Then | None = None, anew: bool = False) -> None:
+        """With `anew`, under a name yet to be chosen. After a rewind, it asks which iteration is meant."""
+        if not document.ahead:
+            self.save_latest(document, then, anew)
+            return
+        k, last = f"{document.run.iteration:,}", f"{document.timeline.latest.iteration:,}"
+        question = tr(
+            "You have gone back to iteration {k}, and the run reaches {last}. A file holds only one. Which?",
+            k=k,
+            last=last,
+        )
+        answers = {
+            tr("Save iteration {k}", k=last): partial(self.save_latest, document, then, anew),
+            tr("Save iteration {k}", k=k): partial(self._save, document, document.run, then, anew),
+        }
+        dialogs.ask(self._context.window, question, answers)
+
+    def save_latest(self, document: Document, then: Then | None = None, anew: bool = False) -> None:
+        self._save(document, None, then, anew)
+
+    def _save(self, document: Document, run: Run | None, then: Then | None, anew: bool) -> None:
         def write() -> None:  # by now an earlier save may have given it a file
-            if document.path:
-                self._write(document, document.path, document.include_text, then)
+            if document.path and not anew:
+                self._write(document, run, document.path, document.include_text, then)
             else:
-                self.save_as(document, then)
+                self._choose_file(document, run, then)
 
         self.when_idle(write)
 
-    def save_as(self, document: Document, then: Then | None = None) -> None:
+    def _choose_file(self, document: Document, run: Run | None, then: Then | None) -> None:
         tip = tr(
             "Lets anyone who has the file step, train and read the text. Without it, the file only names it."
         )
@@ -75,26 +88,34 @@ class Saver(QObject):
 
         def chosen(path: Path) -> None:
             paths.check_not_open(path, self._session, saving=document)
-            self.when_idle(partial(self._write, document, path, include.isChecked(), then))
+            self.when_idle(partial(self._write, document, run, path, include.isChecked(), then))
 
         filters, suggestion = [f"{tr('Models')} (*{SUFFIX})"], paths.suggestion(document, SUFFIX)
-        dialogs.choose_file(self._context.window, tr("Save the model"), filters, chosen, suggestion, include)
+        title = tr("Save the model")
+        if document is not self._session.own:
+            title += f" ({tr(self._session.borrowed_title)})"
+        dialogs.choose_file(self._context.window, title, filters, chosen, suggestion, include)
 
-    def _write(self, document: Document, path: Path, include_text: bool, then: Then | None) -> None:
-        run, bookmark, window = document.run, bookmark_of(self._context, document), self._context.window
-        note = rewound_note(document) if document.ahead else ""
+    def _write(
+        self, document: Document, earlier: Run | None, path: Path, include_text: bool, then: Then | None
+    ) -> None:
+        run = earlier or document.timeline.latest
+        bookmark, window = bookmark_of(self._context, document), self._context.window
 
         def saved(_: None) -> None:
             self._session.mark_saved(document, run, path, include_text)
             self._context.preferences.add_recent(path)
-            done = tr("Saved {name} at iteration {k}.", name=path.name, k=f"{run.iteration:,}")
-            self._session.notice.emit(f"{done} {note}".strip())
+            self._session.notice.emit(
+                tr("Saved {name} at iteration {k}.", name=path.name, k=f"{run.iteration:,}")
+            )
             if then:
                 dialogs.attempt(window, then)
             self._run_waiting()
 
         def failed(error: UserError) -> None:
-            dialogs.ask(window, str(error), {tr("Save as…"): partial(self.save_as, document, then)})
+            dialogs.ask(
+                window, str(error), {tr("Save as…"): partial(self._choose_file, document, earlier, then)}
+            )
 
         label = tr("Saving {name}", name=path.name)
         self._lane.start(lambda report: save_model(path, run, include_text, bookmark), saved, label, failed)

@@ -19,7 +19,7 @@ from lstmgui.ui.widgets.panel import Panel
 class Workspace(Panel):
     def __init__(self, context: Context) -> None:
         writer = context.shared(Writer)
-        super().__init__(writer.changed)
+        super().__init__(writer.changed, context.session.changed)
         self._writer = writer
         self._prompt = named(QPlainTextEdit(tabChangesFocus=True), "generate.prompt", tr("Prompt"))
         self._prompt.setPlaceholderText(tr("A prompt for the model to continue. It may be empty."))

@@ -66,8 +66,16 @@ class Writer(QObject):
         return sampling
 
     def notes(self) -> list[str]:
-        """What was asked for that the vocabulary does not have."""
+        """That the passage is an older model's, and what was asked for that the vocabulary does not have."""
         notes, vocabulary = [], self._session.run.material.vocabulary
+        if self.passage and self.passage.run.model is not self._session.run.model:
+            k = f"{self.passage.run.iteration:,}"
+            notes.append(
+                tr(
+                    "Below is the model as it was at iteration {k}. Generate uses the one that you have now.",
+                    k=k,
+                )
+            )
         if self.passage and self.passage.unknown:
             tokens = " ".join(map(visible, self.passage.unknown[:30]))
             left_out = tr("Not in the vocabulary, so left out of the prompt: {tokens}", tokens=tokens)

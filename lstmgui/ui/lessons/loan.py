@@ -14,7 +14,6 @@ class Loan:
         self._context, self._document = context, session.document
         self._comparison, self._writer = context.shared(Comparison), context.shared(Writer)
         self._breakpoints = session.breakpoints, session.break_iteration
-        self._training_view = session.glimpses, session.suggested_epochs
         self._bookmark, self._changes = stepper.bookmark(context.workspace), stepper.changes
         self._count, self._options = self._comparison.count, self._writer.options
         self._passage = self._writer.passage
@@ -30,8 +29,6 @@ class Loan:
         self._comparison.give_back()
         self._writer.set_options(**vars(self._options))
         if session.document is self._document:
-            session.glimpses, session.suggested_epochs = self._training_view
-            session.changed.emit()
             self._writer.passage = self._passage
             self._writer.changed.emit()
             context.stepper.restore(self._bookmark)

@@ -43,7 +43,7 @@ class Stage:
         """Training must have paused."""
         session, comparison = self._session, self.comparison
         if session.run is not run or not session.set_aside or session.document.ahead:
-            session.borrow(run, TITLE)
+            session.borrow(run, TITLE, scratch=True)
         if compared and (compared != comparison.runs or comparison.running):
             comparison.set_up(compared[0].material, [each.settings for each in compared], compared)
             comparison.bench.glimpses = {

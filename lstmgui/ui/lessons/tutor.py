@@ -17,6 +17,7 @@ from lstmgui.lessons.workshop import Workshop
 from lstmgui.progress import Report
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.run import Run
+from lstmgui.ui.files.guard import Guard
 from lstmgui.ui.lessons.loan import Loan
 from lstmgui.ui.lessons.offer import ANSWERED
 from lstmgui.ui.lessons.stage import GENERATE, Stage
@@ -209,7 +210,8 @@ class Tutor(QObject):
             return [workshop.make(recipe, report) for recipe in (scene.run, *scene.compared)]
 
         def made(runs: list[Run]) -> None:
-            self._session.pause(then=partial(self._put, scene, runs))
+            put = partial(self._session.pause, partial(self._put, scene, runs))
+            self._context.shared(Guard).protect_borrowed(put, self._give_up)
 
         self._making.start(make, made, tr("Setting the scene"))
         self.changed.emit()

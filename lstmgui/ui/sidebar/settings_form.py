@@ -43,6 +43,7 @@ class SettingsForm(Panel):
         super().__init__(context.session.changed)
         self._context, self._session = context, context.session
         self._shown: tuple[object, ...] = ()
+        context.session.training_changed.connect(self._follow_training)
         self._inputs = {setting: make_input(setting) for setting in FIELDS}
         self._settle = QTimer(self, interval=SETTLE_MILLISECONDS, singleShot=True)
         self._settle.timeout.connect(self._commit)
@@ -116,9 +117,18 @@ class SettingsForm(Panel):
     def refresh(self) -> None:
         run = self._session.run
         # Training changes the run several times a second; what is being typed must survive that.
-        if self._shown != (run.settings, run.material, self._session.document):
-            self._shown = (run.settings, run.material, self._session.document)
+        document = self._session.document
+        if self._shown != (shown := (run.settings, run.material, document, bool(document.ahead))):
+            self._shown = shown
             self._undo()
+
+    def _follow_training(self) -> None:
+        """The form must not show settings that training is not using."""
+        if self._session.training and self._waiting.isVisibleTo(self):
+            self._undo()
+            self._session.notice.emit(
+                tr("Training goes on with the old settings: your change was not applied.")
+            )
 
     def _undo(self) -> None:
         self._settle.stop()
@@ -177,6 +187,7 @@ class SettingsForm(Panel):
             elif (
                 self._session.document.timeline.latest.iteration
                 or self._session.document.path
+                or self._session.document.unsaved_training
                 or self._session.training
             ):
                 self._wait(tr("This change needs new, untrained weights."), tr("Apply"))

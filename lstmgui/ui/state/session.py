@@ -1,6 +1,6 @@
 """The open run, and everything that moves it on. Nothing here asks the user; callers do that first."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -58,6 +58,9 @@ class Session(QObject):
         self._lane = Lane(work, self)
         self._interrupted: Stint | None = None  # paused only to change a setting, and to go on
         self._halted_run: Run | None = None
+        self._run_at_break: Run | None = None  # where the iteration breakpoint last stopped
+        self._scratch = False
+        self._own_training_view: tuple[list[Glimpse], int | None] = [], None
         self._after_pause: list[Callable[[], object]] = []
 
     @property
@@ -78,14 +81,14 @@ class Session(QObject):
     def busy(self) -> bool:
         return self._lane.busy
 
-    def open(self, document: Document) -> None:
+    def open(self, document: Document, glimpses: Sequence[Glimpse] = (), epochs: int | None = None) -> None:
         """Put another document on show, in place of the one that is."""
         if self.training:  # its snapshots belong to the old document
             self.trainer.close()
             self.stint = None
             self._after_pause.clear()
         self._lane.cancel()
-        self.document, self.glimpses, self.suggested_epochs = document, [], None
+        self.document, self.glimpses, self.suggested_epochs = document, list(glimpses), epochs
         self.replaced.emit()
         self.changed.emit()
         self.training_changed.emit()
@@ -129,6 +132,7 @@ class Session(QObject):
             edited = document.edited or not found_again
             document.branch(run, Timeline((run,)))
             document.edited = edited
+            self.glimpses = [each for each in self.glimpses if each.iteration < run.iteration]
             if material.text != old.text:
                 document.text_saved, document.include_text = not is_typed(run), is_typed(run)
 
@@ -156,15 +160,23 @@ class Session(QObject):
 
     def mark_saved(self, document: Document, run: Run, path: Path, include_text: bool) -> None:
         document.path, document.include_text, document.saved_iteration = path, include_text, run.iteration
-        document.edited = (run.settings, run.material) != (document.run.settings, document.run.material)
+        now = document.run if run.iteration == document.run.iteration else document.timeline.latest
+        document.edited = (run.settings, run.material) != (now.settings, now.material)
         document.text_saved = include_text or not is_typed(run)
         self.changed.emit()
 
-    def borrow(self, run: Run, title: str, then: Callable[[], object] | None = None) -> None:
-        """Show a lesson's or a comparison's run, and keep the user's own safe until `give_back`."""
+    def borrow(
+        self, run: Run, title: str, then: Callable[[], object] | None = None, scratch: bool = False
+    ) -> None:
+        """Show another run, and keep the user's own safe until `give_back`.
+
+        Training a `scratch` run, such as a lesson's, is no work to be kept.
+        """
 
         def swap() -> None:
-            self.set_aside, self.borrowed_title = self.own, title
+            if self.set_aside is None:
+                self._own_training_view = self.glimpses, self.suggested_epochs
+            self.set_aside, self.borrowed_title, self._scratch = self.own, title, scratch
             self.open(Document.of(run))
             if then:
                 then()
@@ -174,7 +186,12 @@ class Session(QObject):
     def give_back(self) -> None:
         if own := self.set_aside:
             self.set_aside = None
-            self.open(own)
+            self.open(own, *self._own_training_view)
+
+    @property
+    def borrowed_at_risk(self) -> bool:
+        kept = self.set_aside is not None and not self._scratch
+        return kept and (self.training or self.document.unsaved_training)
 
     def keep_borrowed(self) -> None:
         """The borrowed run becomes the user's own, in place of the one set aside."""
@@ -193,6 +210,9 @@ class Session(QObject):
         self._lane.cancel()
         if document.timeline.changes_after(run.iteration):
             document.branch(run, document.timeline.cut_at(run))
+        if run.iteration + 1 == self.break_iteration and run is not self._run_at_break:
+            self._stop_at_break()
+            return
         if self.stop_at is not None and (left := self.stop_at - run.iteration) > 0:
             iterations = min(left, iterations or left)
         self.stint = Stint(run.iteration, None if iterations is None else run.iteration + iterations)
@@ -241,7 +261,7 @@ class Session(QObject):
             timeline, near = self.document.timeline, self.run
             if iteration < timeline.earliest:
                 reason = tr(
-                    "This run was opened after iteration {k}; its earlier weights are not kept.",
+                    "Nothing before iteration {k} is kept: the run was opened, or given its text, there.",
                     k=timeline.earliest,
                 )
                 self.notice.emit(reason if timeline.earliest else tr("This is the first iteration."))
@@ -276,10 +296,14 @@ class Session(QObject):
             self._halted_run = run
             self.halted.emit(halt.cause, halt.value)
         elif run.iteration + 1 == self.break_iteration and run.iteration > stint.start:
-            self.halted.emit("iteration", run.iteration + 1)
+            self._stop_at_break()
         elif self._interrupted:
             self._after_pause.append(self._resume)
         self._run_waiting()
+
+    def _stop_at_break(self) -> None:
+        self._run_at_break = self.run
+        self.halted.emit("iteration", self.run.iteration + 1)
 
     def keep_glimpse(self, newest: Glimpse) -> None:
         """Keep the newest, and earlier ones that are each at least twice as far on as the last."""

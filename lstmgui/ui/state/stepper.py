@@ -31,7 +31,7 @@ class Stepper(QObject):
         self.original: Trace | None = None  # the same iteration without the what-if
         self.changes: tuple[Change, ...] = ()
         self.problem = ""  # why there is no trace
-        self.size, self.tool = "timestep", "plots"
+        self.size, self.tool, self.folded = "timestep", "plots", False
         self.row, self.unit, self.weight = 0, 0, "cell.0.Wh"
         self.inspected: Ref | None = None
         self.trail: list[Ref] = []  # what was inspected before, for going back
@@ -149,7 +149,12 @@ class Stepper(QObject):
         self.unit = max(0, min(self.unit if unit is None else unit, run.settings.H - 1))
         self.weight = next(name for name in (weight, self.weight, "cell.0.Wh") if name in run.model.weights)
         self.size = size if size in STEP_SIZES else self.size
-        self.tool = tool or self.tool
+        self.tool, self.folded = tool or self.tool, self.folded and not tool
+        self.changed.emit()
+
+    def fold(self, folded: bool) -> None:
+        """Give the tools' room to the cell, until a tool is next picked."""
+        self.folded = folded
         self.changed.emit()
 
     def inspect(self, ref: Ref) -> None:

@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QScrollBar, QToolTip
 from lstmgui.i18n import tr
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
-from lstmgui.stepping.trace import Trace
+from lstmgui.stepping.trace import Ref, Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.painting import LEFT, RIGHT, arrow, log_share, text
@@ -104,8 +104,24 @@ class Network(TraceView):
             event.button() == Qt.MouseButton.LeftButton
             and (t := self._timestep_at(event.position().x())) is not None
         ):
-            self.stepper.seek_timestep(t)
+            number_there = self._number_at(t, event.position().y())
+            self.stepper.inspect(number_there) if number_there else self.stepper.seek_timestep(t)
         event.ignore()
+
+    def _number_at(self, t: int, y: float) -> Ref | None:
+        trace, cursor, row, rows = self.stepper.trace, self.stepper.cursor, self.stepper.row, self._rows()
+        assert trace
+        if y < sum(rows["loss"]) and cursor.has("loss", t) and trace.steps[t].counted[row]:
+            return Ref("loss", t, (row,))
+        top, height = rows["guesses"]
+        if top <= y < top + height and cursor.has("p", t):
+            guesses = self._guesses(trace, t)[int((y - top) // px(GUESS)) :]
+            return Ref("p", t, (row, int(guesses[0][0]))) if guesses else None
+        return None
+
+    def _guesses(self, trace: Trace, t: int) -> list[tuple[int, float]]:
+        chances = trace.steps[t].p[self.stepper.row]
+        return self.once(f"guesses {t}", lambda: summaries.likeliest(np.nan_to_num(chances), 5))
 
     def event(self, event: QEvent) -> bool:
         if not isinstance(event, QHelpEvent):
@@ -237,7 +253,7 @@ class Network(TraceView):
         if not self.stepper.cursor.has("p", t):
             return
         theme, row, s = colours(), self.stepper.row, trace.steps[t]
-        guesses = self.once(f"guesses {t}", lambda: summaries.likeliest(np.nan_to_num(s.p[row]), 5))
+        guesses = self._guesses(trace, t)
         width = min(box.width() - px(4), px(130))
         painter.setFont(font(11))
         for rank, (token, chance) in enumerate(guesses[: round(box.height() / px(GUESS))]):

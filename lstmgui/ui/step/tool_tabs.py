@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QSizePolicy, QTabBar, QWidget
 
 from lstmgui.i18n import mark, tr
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.theme import font
+from lstmgui.ui.theme import font, px
 from lstmgui.ui.widgets.controls import column, named, row
 from lstmgui.ui.widgets.panel import Panel
 
@@ -33,8 +33,13 @@ class ToolTabs(Panel):
         for title in TOOLS.values():
             self._tabs.addTab(tr(title))
         self._tabs.currentChanged.connect(lambda index: context.stepper.pick(tool=list(TOOLS)[index]))
+        self._tabs.tabBarClicked.connect(self._click)
         self._column = column(row(self._tabs, None), spacing=3)
         self.setLayout(self._column)
+
+    def _click(self, index: int) -> None:
+        if index == self._tabs.currentIndex():
+            self._context.stepper.fold(not self._context.stepper.folded)
 
     def refresh(self) -> None:
         tool = self._context.stepper.tool if self._context.stepper.tool in TOOLS else "plots"
@@ -47,4 +52,7 @@ class ToolTabs(Panel):
             self._pages[tool] = import_module(f"lstmgui.ui.step.tools.{tool}").build(self._context)
             self._pages[tool].setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             self._column.addWidget(self._pages[tool], 1)
-        self._pages[tool].show()
+        folded = self._context.stepper.folded
+        self._pages[tool].setVisible(not folded)
+        self.setMinimumHeight(self._tabs.sizeHint().height() if folded else px(150))
+        self.setMaximumHeight(self.minimumHeight() if folded else 10_000)

@@ -17,8 +17,8 @@ from lstmgui.ui.widgets.controls import button, column, holding, label, named, r
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 
-# The shares of the height for the network, the cell and the tools: at first sight, and with a tool open.
-CALM, DEEP = (27, 43, 30), (18, 41, 41)
+# The shares of the height for the network, the cell and the tools: at first, with a tool open, and folded.
+CALM, DEEP, FOLDED = (27, 43, 30), (18, 41, 41), (27, 69, 4)
 
 
 class Workspace(Panel):
@@ -37,10 +37,10 @@ class Workspace(Panel):
         operation = OperationView(context)
         for half in (self._cell, self._weights, operation):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        middle = holding(row((self._cell, 54), (self._weights, 54), (operation, 46)))
+        self._halves = row((self._cell, 54), (self._weights, 54), (operation, 46))
+        middle = holding(self._halves)
         middle.setMinimumHeight(px(170))
         tools = ToolTabs(context)
-        tools.setMinimumHeight(px(150))
         self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=px(5))
         for part in (network, middle, tools):
             self._splitter.addWidget(part)
@@ -99,6 +99,9 @@ class Workspace(Panel):
         self._banner.setVisible(bool(trace.changes))
         self._empty.hide()
         self._body.show()
-        if self._shares != (shares := CALM if stepper.tool == "plots" else DEEP):
+        if self._shares != (
+            shares := FOLDED if stepper.folded else CALM if stepper.tool == "plots" else DEEP
+        ):
             self._shares = shares
+            self._halves.setStretch(2, 32 if stepper.folded else 46)
             self._splitter.setSizes([share * 100 for share in shares])

@@ -9,6 +9,7 @@ from lstmgui.i18n import tr
 from lstmgui.training.run import Breakpoints
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import px
+from lstmgui.ui.train.choices import Choices
 from lstmgui.ui.transport import train
 from lstmgui.ui.widgets.controls import (
     Choice,
@@ -89,7 +90,7 @@ class Controls(Panel):
             session.changed, session.training_changed, session.pausing, session.breakpoints_changed
         )
         self._context, self._session = context, session
-        self._suggested: object = None
+        self._choices = context.shared(Choices)
         self._toggle = button(
             "train.toggle",
             tr("Train"),
@@ -98,11 +99,14 @@ class Controls(Panel):
             "primary",
         )
         self._count = Whole("train.count", tr("How long"), 1, MOST_ITERATIONS)
-        self._count.setValue(200)
+        self._count.setValue(self._choices.count)
         self._count.setFixedWidth(px(76))
         self._unit = Choice(
             "train.unit", tr("Iterations or epochs"), {"iterations": tr("iterations"), "epochs": tr("epochs")}
         )
+        self._unit.show_value(self._choices.unit)
+        self._count.valueChanged.connect(self._remember)
+        self._unit.activated.connect(self._remember)
         self._run = button("train.run", tr("Run for"), lambda: attempt(self, self._run_for))
         self._bar = named(QProgressBar(maximum=1000, textVisible=False), "train.progress", tr("Progress"))
         self._state = named(label(size=12, muted=True), "train.state", tr("Speed and time left"))
@@ -131,6 +135,9 @@ class Controls(Panel):
             column(named(card(column(line, self._breakpoints, margin=7)), "train.controls", tr("Train")))
         )
 
+    def _remember(self) -> None:
+        self._choices.count, self._choices.unit = self._count.value(), self._unit.value()
+
     def _run_for(self) -> None:
         run = self._session.run
         each = run.iterations_per_epoch if self._unit.value() == "epochs" and run.material.corpus else 1
@@ -138,10 +145,11 @@ class Controls(Panel):
 
     def refresh(self) -> None:
         session, run, stint = self._session, self._session.run, self._session.stint
-        if session.suggested_epochs and self._suggested is not session.document:
-            self._suggested = session.document
+        if session.suggested_epochs and self._choices.suggested_for is not session.run.material:
+            self._choices.suggested_for = session.run.material
             self._count.setValue(session.suggested_epochs)
             self._unit.show_value("epochs")
+            self._remember()
         self._toggle.setText(tr("Pause") if stint else tr("Train"))
         self._run.setEnabled(stint is None)
         self._latest.setVisible(bool(session.document.ahead) and not stint)

@@ -10,11 +10,12 @@ from lstmgui.nn.functions import Array, perplexity
 from lstmgui.nn.model import weight_table
 from lstmgui.stepping.notation import number, symbol
 from lstmgui.training.evaluation import Evaluation, evaluate, uniform_loss, unigram_loss
-from lstmgui.training.history import Table, thinned
+from lstmgui.training.history import thinned
 from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Lane
 from lstmgui.ui.theme import blend, colours
+from lstmgui.ui.train.choices import Choices
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Choice, button, column, label, named, row
 from lstmgui.ui.widgets.figure import Figure
@@ -46,7 +47,9 @@ class HistoryPlot(Panel):
     def frame(self, *also: float) -> None:
         document, theme = self.session.document, colours()
         end = max(document.timeline.latest.iteration, 10)
-        self.plot.hide_items("now", "later")
+        self.plot.hide_items("now", "later", "other text")
+        if since := document.run.state.text_since:
+            self.plot.band("other text", 0, since, theme.lit, 0.14)
         if document.ahead:
             self.plot.rule("now", document.run.iteration + 1, theme.text, vertical=True, style=SOLID)
             self.plot.band("later", document.run.iteration + 1, end, theme.faint, 0.3)
@@ -57,7 +60,8 @@ class LossCurves(HistoryPlot):
     def __init__(self, context: Context) -> None:
         super().__init__(context, "", log=False)
         self._measure = Choice("train.measure", tr("What to plot"), {})
-        self._measure.activated.connect(self.invalidate)
+        self._measure.activated.connect(self._choose_measure)
+        self._choices = context.shared(Choices)
         self._figure = Figure(
             "train.loss",
             tr("Learning curve"),
@@ -82,6 +86,10 @@ class LossCurves(HistoryPlot):
         self._scored: tuple[Run, Evaluation] | None = None
         self._unigram: tuple[object, float | None] = (None, None)
         self.setLayout(column(self._figure))
+
+    def _choose_measure(self) -> None:
+        self._choices.measure = self._measure.value()
+        self.invalidate()
 
     def _evaluate(self) -> None:
         run = self.session.run
@@ -113,11 +121,11 @@ class LossCurves(HistoryPlot):
         state = self.session.document.timeline.latest.state
         corpus = run.material.corpus
         measures = {"loss": tr("Loss"), "perplexity": tr("Perplexity")}
-        if is_task(run) and self._measure.count() <= len(measures):
-            self._measure.set_options({"accuracy": tr("Accuracy"), **measures})
-            self._measure.show_value("accuracy")
-        elif not is_task(run):
-            self._measure.set_options(measures)
+        choices, task = self._choices, is_task(run)
+        if task != choices.was_task:
+            choices.was_task, choices.measure = task, "accuracy" if task else "loss"
+        self._measure.set_options({"accuracy": tr("Accuracy"), **measures} if task else measures)
+        self._measure.show_value(choices.measure)
         measure = self._measure.value()
         self._figure.set_message(
             "" if len(state.history) else tr("Press Train (Ctrl+T), and the loss appears here.")
@@ -155,6 +163,8 @@ class LossCurves(HistoryPlot):
             plot.rule(name, level, theme.muted, style=style)
             keys.append(rich.key(title, theme.muted, sign))
         self.frame(*levels, *([1.0] if measure == "accuracy" else []))
+        if run.state.text_since:
+            keys.append(rich.key(tr("on another text"), blend(theme.lit, 0.5).name(), "■"))
         self._figure.set_legend(*keys)
         self._score.setVisible(corpus is not None and run.streams[1] is not None)
         self._show_numbers(run, column_name)
@@ -165,22 +175,18 @@ class LossCurves(HistoryPlot):
                 return f"{value:.0%}"
             return number(perplexity(value) if self._measure.value() == "perplexity" else value, 4)
 
-        def latest(table: Table, count: int) -> float:
-            value = table.recent(column_name, count)
-            return math.nan if value is None else value
-
-        held_out = (tr("held-out sample"), latest(run.state.held_out, 1))
+        held_out = (tr("held-out sample"), run.held_out_now(column_name))
         if self._scored and self._scored[0] is run:
             held_out = (tr("all held-out text"), getattr(self._scored[1], column_name))
         parts = (
-            (tr("last 20 iterations"), latest(run.state.history, 20), colours().forward),
+            (tr("last 20 iterations"), run.recent(column_name), colours().forward),
             (*held_out, colours().backward),
         )
         self._numbers.setText(
             "&nbsp;&nbsp;&nbsp;".join(
                 f"&nbsp;{title} <b>{rich.coloured(written(value), tint)}</b>"
                 for title, value, tint in parts
-                if not math.isnan(value)
+                if value is not None and not math.isnan(value)
             )
         )
 

@@ -24,6 +24,7 @@ class Axis(pg.AxisItem):
         self._names: list[str] = []
         self._widths: list[int] = []
         self._starts = [0]
+        self._is_time = self._numbered = False
         self._title: tuple[str, str] | None = None
         self.enableAutoSIPrefix(False)
         self.setPen(colours().faint)
@@ -46,6 +47,11 @@ class Axis(pg.AxisItem):
             self.setHeight(px(31 if title else 19))
         else:
             self.setWidth(px(47 if title else 34))
+
+    def set_timesteps(self, tokens: Sequence[str], starts: Sequence[int] = (0,)) -> None:
+        """By their tokens if all fit, or else by number: every third letter would read as nonsense."""
+        self._is_time = True
+        self.set_names(tokens, starts)
 
     def set_names(self, names: Sequence[str], starts: Sequence[int] = (0,)) -> None:
         """Label whole positions, anew from each start. Where names would collide, some are left out."""
@@ -73,7 +79,13 @@ class Axis(pg.AxisItem):
         if not (math.isfinite(high - low) and high > low and size > 0):
             return []
         if self._names:
-            spaced = self._spaced(size / (high - low))
+            pitch = size / (high - low)
+            spaced = self._spaced(pitch)
+            self._numbered = self._is_time and len(spaced) < len(self._names)
+            if self._numbered:
+                every = _round_step(max(1, px(36) / pitch))
+                last = len(self._names) - (every / 2 if len(self._starts) > 1 else 0)
+                spaced = range(0, max(1, math.ceil(last)), round(every))
             return [(1, [start + place for start in self._starts for place in spaced])]
         rough = (high - low) / max(2, size / px(64 if self.orientation == "bottom" else 26))
         if self.logMode and rough < 0.45 and high - low > 0.6:
@@ -95,13 +107,18 @@ class Axis(pg.AxisItem):
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         if self._names:
-            return [self._names[round(v) - max(s for s in self._starts if s <= v)] for v in values]
+            places = (round(v) - max(s for s in self._starts if s <= v) for v in values)
+            return [f"t={place}" if self._numbered else self._names[place] for place in places]
         return [_tick(10 ** min(value, 308) if self.logMode else value, self.whole) for value in values]
 
 
-def _round_values(low: float, high: float, rough: float) -> list[float]:
+def _round_step(rough: float) -> float:
     power = 10 ** math.floor(math.log10(rough))
-    step = next(power * m for m in (1, 2, 5, 10) if power * m >= rough)
+    return next(power * m for m in (1, 2, 5, 10) if power * m >= rough)
+
+
+def _round_values(low: float, high: float, rough: float) -> list[float]:
+    step = _round_step(rough)
     return [k * step for k in range(math.ceil(low / step), math.floor(high / step) + 1)]
 
 

@@ -103,8 +103,8 @@ class Check(TraceView):
                 number(check.analytic, 7),
                 number(check.numeric, 7),
                 Entry(
-                    f"{number(check.error, 2)} {'✓' if check.agrees else '✗'}",
-                    theme.good if check.agrees else theme.bad,
+                    f"{number(check.error, 2)} {'✓' if check.agrees else '✗' if check.wrong else '?'}",
+                    theme.good if check.agrees else theme.bad if check.wrong else theme.muted,
                 ),
             )
             for check in checks
@@ -112,7 +112,7 @@ class Check(TraceView):
         self._table.show_rows(
             [tr("weight"), tr("tried"), tr("backprop"), tr("measured"), tr("relative error")], rows
         )
-        wrong = ", ".join(trace.weights[check.weight].name for check in checks if not check.agrees)
+        wrong = ", ".join(trace.weights[check.weight].name for check in checks if check.wrong)
         if not checks:
             verdict = (
                 tr("Check moves weights a little each way and compares the loss's slope with the gradient."),
@@ -122,6 +122,11 @@ class Check(TraceView):
             verdict = (
                 tr("Backpropagation disagrees with the measurement for {names}.", names=wrong),
                 theme.bad,
+            )
+        elif not all(check.agrees for check in checks):
+            verdict = (
+                tr("Where marked ?, the loss is too steep to measure this closely. Try a smaller T."),
+                theme.muted,
             )
         else:
             verdict = tr("All agree. The digits are those of each tensor's largest gradient."), theme.good

@@ -104,7 +104,7 @@ class FlowView(TraceView):
             self._map.heat_map("dh", np.log10(found.sizes["dh"]), scale)
         self._bar.set_scale(scale, (f"1e{low}".replace("-", "−"), f"1e{high}".replace("-", "−")))
         self._map.outline("source", QRectF(-0.5, source - 0.5, source + 1, 1), theme.text)
-        self._map.x_axis.set_names(self.inputs(trace))
+        self._map.x_axis.set_timesteps(self.inputs(trace))
         self._map.set_range((-0.5, trace.T - 0.5), (-0.5, trace.T - 0.5))
 
         start, end = found.sizes["dh"][source, source], found.sizes["dh"][source, 0]

@@ -48,7 +48,7 @@ class TimePlot(TraceView):
 
     def frame(self, trace: Trace, y_range: tuple[float, float]) -> Array:
         """Set the axes and mark the cursor. Returns the timesteps."""
-        self.plot.x_axis.set_names(self.inputs(trace))
+        self.plot.x_axis.set_timesteps(self.inputs(trace))
         self.plot.set_range((-0.6, trace.T - 0.4), y_range)
         self.mark_cursor()
         return np.arange(trace.T)
