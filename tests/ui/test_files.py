@@ -194,7 +194,7 @@ def test_closing_waits_for_a_save_in_flight(working, tmp_path, monkeypatch):
 
 def test_a_borrowed_run_never_costs_the_users_own(working, tmp_path):
     own, session = working.session.document, working.session
-    session.borrow(text_run(iterations=2), "A lesson")
+    session.borrow(text_run(iterations=2), "A lesson", scratch=True)
     advance(working, 1)
     working.trigger("reset")
     assert (working.dialog(), session.run.iteration, session.set_aside) == (None, 0, own)

@@ -268,6 +268,7 @@ class Network(TraceView):
             taken = painter.fontMetrics().horizontalAdvance(percent) + px(3)
             colour = theme.good if right else theme.text
             shown = visible(trace.vocabulary[token]) + (" ✓" if right and width > px(56) else "")
+            taken -= px(4) * (len(shown) == 1)  # a wide letter beside 100% is better tight than left out
             text(painter, line.adjusted(px(3), 0, -taken, 0), shown, colour, LEFT)
             text(painter, line.adjusted(0, 0, -px(2), 0), percent, colour if right else theme.muted, RIGHT)
 
