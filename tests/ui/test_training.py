@@ -274,3 +274,10 @@ def test_choices_outlast_a_change_of_theme_and_the_keys_outlast_a_click(app):
     wait_for_pause(app)
     app.press("Right")
     assert app.context.workspace == "step"
+
+
+def test_training_with_the_settings_hidden_says_nothing_of_them(app):
+    app.trigger("sidebar")
+    app.trigger("theme.dark")
+    app.train(2)
+    assert app.window.statusBar().currentMessage() == ""

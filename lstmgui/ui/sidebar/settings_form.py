@@ -124,7 +124,12 @@ class SettingsForm(Panel):
 
     def _follow_training(self) -> None:
         """The form must not show settings that training is not using."""
-        if self._session.training and self._waiting.isVisibleTo(self):
+        if not self._session.training:
+            return
+        if not self.isVisible():
+            self._shown = ()  # it is filled anew when next shown
+            self.invalidate()
+        elif self._waiting.isVisible():
             self._undo()
             self._session.notice.emit(
                 tr("Training goes on with the old settings: your change was not applied.")

@@ -111,7 +111,7 @@ class OperationView(TraceView):
             self._equations.addWidget(self._lists[group[0]])
         text = self._lists[group[0]]
         self._equations.setCurrentWidget(text)
-        columns = 2 if self.width() > px(480) and len(group) > 4 else 1
+        columns = 2 if self.width() > px(500) and len(group) > 4 else 1
         # From one timestep to the next, the list is the same.
         place = (cursor.moment.operation, current.name, self.stepper.weight, columns)
         self.once("equations", lambda: self._write_equations(text, trace, current, columns), *place)
@@ -135,7 +135,7 @@ class OperationView(TraceView):
             )
             cells.append(
                 f"<td{lit} style='white-space: nowrap'>{linked}</td>"
-                f"<td{lit} align=right valign=middle>{shape}</td>"
+                f"<td{lit} align=right valign=middle style='white-space: nowrap'>{shape}</td>"
             )
         gap = f"<td width={px(10)}></td>"
         rows = [gap.join(cells[start : start + columns]) for start in range(0, len(cells), columns)]
