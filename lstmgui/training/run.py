@@ -164,6 +164,8 @@ class Run:
         if (settings.N, settings.valid_fraction) != (old.N, old.valid_fraction):
             # The rows now start elsewhere: what they remembered no longer applies.
             state.position, state.carried = 0, self.model.zero_state(settings.N)
+        if settings.valid_fraction != old.valid_fraction and self.material.held_out_text is None:
+            state.text_since = self.iteration  # both the training text and the held-out text are others
         if not settings.stateful:
             state.carried = self.model.zero_state(settings.N)
         if settings.optimizer != old.optimizer:

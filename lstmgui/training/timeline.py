@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from lstmgui.progress import Report, unwatched
+from lstmgui.training.material import Material
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 
@@ -55,6 +56,10 @@ class Timeline:
         """`run` has just been given other settings; any later history no longer follows from it."""
         cut = self.cut_at(run)
         return Timeline(cut.checkpoints, (*cut.changes, (run.iteration, run.settings)))
+
+    def with_material(self, material: Material) -> "Timeline":
+        """The same history, once its missing text has been found."""
+        return Timeline(tuple(run.with_material(material) for run in self.checkpoints), self.changes)
 
     def run_at(self, iteration: int, near: Run | None = None, report: Report = unwatched) -> Run:
         """The run after `iteration` iterations. `near` is a run on this line that may be a closer start."""

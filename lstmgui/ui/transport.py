@@ -87,7 +87,7 @@ def train(context: Context, iterations: int | None = None) -> None:
 def confirm_branch(context: Context, then: Answer, cancelled: Answer | None = None) -> None:
     """After a rewind, going another way discards the later iterations."""
     document = context.session.document
-    if not (document.ahead and document.unsaved_training):
+    if not document.ahead:
         then()
         return
     question = tr(

@@ -194,7 +194,7 @@ class MainWindow(QMainWindow):
         if self.context.session.set_aside:
             name = tr("{shown}; set aside: {own}", shown=tr(self.context.session.borrowed_title), own=name)
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – lstmgui")
-        self.setWindowModified(document.modified)
+        self.setWindowModified(document.modified or self.context.session.borrowed_at_risk)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         old = self.focusWidget()

@@ -1,6 +1,7 @@
-"""Keeps a copy of the user's unsaved run where the next launch will find it."""
+"""Keeps a copy of each unsaved run where the next launch will find it."""
 
 import threading
+from collections.abc import Callable
 
 from PySide6.QtCore import QObject, QTimer
 
@@ -10,6 +11,7 @@ from lstmgui.storage.autosave import Autosave, Orphan
 from lstmgui.training.run import Run
 from lstmgui.ui.files.saver import bookmark_of
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.work import Lane
 
 AFTER_CHANGE_MILLISECONDS = 3_000
@@ -19,7 +21,22 @@ WHILE_TRAINING_MILLISECONDS = 30_000
 class Autosaver(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._session = context, context.session
+        session = context.session
+        self._own = _Copy(context, lambda: session.own if session.own.at_risk else None)
+        self._borrowed = _Copy(context, lambda: session.document if session.borrowed_at_risk else None)
+
+    def take_over(self, orphan: Orphan) -> None:
+        self._own.take_over(orphan)
+
+    def write(self) -> None:
+        for copy in (self._own, self._borrowed):
+            copy.write()
+
+
+class _Copy(QObject):
+    def __init__(self, context: Context, at_risk: Callable[[], Document | None]) -> None:
+        super().__init__(context)
+        self._context, self._session, self._at_risk = context, context.session, at_risk
         self._store = Autosave()
         self._lock = threading.Lock()  # so that no write lands after the last clearing
         self._kept: Run | None = None
@@ -37,24 +54,24 @@ class Autosaver(QObject):
         self.write()
 
     def _follow(self) -> None:
-        own = self._session.own
-        if not own.at_risk:
+        document = self._at_risk()
+        if document is None:
             self._timer.stop()
             if self._kept:
                 self._kept = None
                 self._lane.start(lambda report: self._store.clear(), self._drop_recovered, patience=0)
-        elif own.timeline.latest is not self._kept:
+        elif document.timeline.latest is not self._kept:
             slowly = self._session.training and self._kept is not None
             wait = WHILE_TRAINING_MILLISECONDS if slowly else AFTER_CHANGE_MILLISECONDS
             if not self._timer.isActive() or self._timer.remainingTime() > wait:
                 self._timer.start(wait)
 
     def write(self) -> None:
-        own = self._session.own
-        if not own.at_risk:
+        document = self._at_risk()
+        if document is None:
             return
         self._timer.stop()
-        run, bookmark, origin = own.timeline.latest, bookmark_of(self._context, own), own.path
+        run, bookmark, origin = document.timeline.latest, bookmark_of(self._context, document), document.path
         self._kept = run
 
         def job(report: Report) -> None:

@@ -28,6 +28,7 @@ from lstmgui.ui.files.plan import Plan, shrinking_note
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document, is_typed
 from lstmgui.ui.state.work import Lane
+from lstmgui.ui.transport import confirm_branch
 from lstmgui.ui.widgets import dialogs
 
 
@@ -205,6 +206,8 @@ class Corpora(QObject):
         guard, attempt = self._context.shared(Guard), partial(dialogs.attempt, self._context.window, begin)
         if loses_nothing and document is session.document:
             attempt()
+        elif plan.keeps_model and document is session.document and not document.at_risk:
+            confirm_branch(self._context, attempt)  # it is rewound, and the next save would replace the rest
         elif loses_nothing or document is not session.own:
             guard.protect_borrowed(attempt)
         else:

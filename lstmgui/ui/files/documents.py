@@ -78,8 +78,16 @@ class Documents(QObject):
 
     def _show_model(self, path: Path, saved: Saved, stamp: object) -> None:
         own = self._session.own
-        if own.path and paths.same(own.path, path) and paths.stamp(path) != stamp:
-            self._session.give_back()  # asked about unsaved work, the user saved it to this very file
+        if (
+            now := paths.stamp(path)
+        ) != stamp:  # asked about unsaved work, the user saved it to this very file
+            if own.path and paths.same(own.path, path):
+                self._session.give_back()
+            else:
+                nearby = self._context.preferences.recent_files()
+                self._lane.start(
+                    partial(load_model, path, nearby), lambda newer: self._show_model(path, newer, now)
+                )
             return
         self._show_saved(Document.of(saved.run, path, saved.includes_text), saved)
         self._context.preferences.add_recent(path)

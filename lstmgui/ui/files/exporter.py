@@ -31,9 +31,13 @@ class Exporter(QObject):
         )
 
     def history(self) -> None:
-        if not len(self._session.run.state.history.rows):
+        """All that the curves show, also after a rewind."""
+        document = self._session.document
+        if not len(document.timeline.latest.state.history):
             raise UserError(tr("There is no history yet. Train first."))
-        self._export(tr("History"), "-history.csv", lambda path, run, _: export_history(path, run))
+        self._export(
+            tr("History"), "-history.csv", lambda path, *_: export_history(path, document.timeline.latest)
+        )
 
     def trace(self) -> None:
         """The iteration as the model computes it, without any what-if."""

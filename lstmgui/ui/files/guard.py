@@ -45,7 +45,7 @@ class Guard(QObject):
             session.pause(then=partial(self._saver.save_latest, document, then))
 
         question = tr(
-            "You have trained the model on show ({title}), and that is not saved. Save it first?",
+            "The model on show ({title}) has work that is not saved. Save it first?",
             title=tr(session.borrowed_title),
         )
         dialogs.ask(self._context.window, question, {tr("Save"): save, tr("Discard"): then}, cancelled)
@@ -98,7 +98,10 @@ class Guard(QObject):
                 else:
                     then()
 
-            self._saver.save_latest(own, saved)
+            # A file without the typed text would not keep it, so the chooser comes up with the box ticked.
+            text_left_out = not (own.text_saved or own.include_text or keeps_text)
+            own.include_text |= text_left_out
+            self._saver.save_latest(own, saved, anew=text_left_out)
 
         def pause_and_save() -> None:
             answered()

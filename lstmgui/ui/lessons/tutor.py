@@ -210,7 +210,11 @@ class Tutor(QObject):
             return [workshop.make(recipe, report) for recipe in (scene.run, *scene.compared)]
 
         def made(runs: list[Run]) -> None:
-            put = partial(self._session.pause, partial(self._put, scene, runs))
+            def put() -> None:
+                if workshop is self._workshop and index == self.index:
+                    self._coming = scene  # a question about unsaved work may have come between
+                    self._session.pause(then=partial(self._put, scene, runs))
+
             self._context.shared(Guard).protect_borrowed(put, self._give_up)
 
         self._making.start(make, made, tr("Setting the scene"))

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr
+from lstmgui.i18n import mark, tr
 from lstmgui.progress import Report
 from lstmgui.training.glimpse import Glimpse
 from lstmgui.training.loop import non_finite_advice
@@ -104,6 +104,8 @@ class Session(QObject):
             old, new = self.document, Document.of(run)
             if same_text:
                 new.include_text, new.text_saved = old.include_text, old.text_saved
+            if not self._scratch:  # it is no longer the run that was borrowed
+                self.borrowed_title = mark("A new model")
             self.open(new)
             if then:
                 then()
@@ -129,9 +131,10 @@ class Session(QObject):
             document, old = self.document, self.run.material
             run = self.run.with_material(material, settings)
             found_again = (material.text, material.held_out_text) == (old.text, old.held_out_text)
-            edited = document.edited or not found_again
-            document.branch(run, Timeline((run,)))
-            document.edited = edited
+            if found_again and run.settings == self.run.settings:
+                document.run, document.timeline = run, document.timeline.with_material(material)
+            else:
+                document.branch(run, Timeline((run,)))
             self.glimpses = [each for each in self.glimpses if each.iteration < run.iteration]
             if material.text != old.text:
                 document.text_saved, document.include_text = not is_typed(run), is_typed(run)
@@ -190,8 +193,10 @@ class Session(QObject):
 
     @property
     def borrowed_at_risk(self) -> bool:
-        kept = self.set_aside is not None and not self._scratch
-        return kept and (self.training or self.document.unsaved_training)
+        document = self.document
+        if self.set_aside is None or (self._scratch and document.path is None):
+            return False
+        return self.training or document.unsaved_training or (document.edited and document.path is not None)
 
     def keep_borrowed(self) -> None:
         """The borrowed run becomes the user's own, in place of the one set aside."""
