@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtWidgets import QMessageBox
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from lstmgui.locations import user_folder
 from lstmgui.storage.model_file import load_model
@@ -72,6 +72,11 @@ def test_save_keeps_the_typed_text_that_the_question_is_about(app, tmp_path):
     save_as(app, tmp_path / "run.lstm")
     app.window.close()
     assert "text that you typed" in app.answer("Save")
+    app.dialog(QFileDialog).reject()
+    app.trigger("save")
+    assert not load_model(tmp_path / "run.lstm").includes_text  # the offer was not taken
+    app.window.close()
+    app.answer("Save")
     app.choose_file(tmp_path / "run.lstm")
     assert load_model(tmp_path / "run.lstm").includes_text
 

@@ -98,10 +98,10 @@ class Guard(QObject):
                 else:
                     then()
 
-            # A file without the typed text would not keep it, so the chooser comes up with the box ticked.
-            text_left_out = not (own.text_saved or own.include_text or keeps_text)
-            own.include_text |= text_left_out
-            self._saver.save_latest(own, saved, anew=text_left_out)
+            if own.text_saved or own.include_text or keeps_text:
+                self._saver.save_latest(own, saved)
+            else:  # its file leaves out the typed text, which is about to be lost
+                self._saver.offer_to_include_text(own, saved)
 
         def pause_and_save() -> None:
             answered()

@@ -71,6 +71,9 @@ class Saver(QObject):
     def save_latest(self, document: Document, then: Then | None = None, anew: bool = False) -> None:
         self._save(document, None, then, anew)
 
+    def offer_to_include_text(self, document: Document, then: Then) -> None:
+        self.when_idle(partial(self._choose_file, document, None, then, with_text=True))
+
     def _save(self, document: Document, run: Run | None, then: Then | None, anew: bool) -> None:
         def write() -> None:  # by now an earlier save may have given it a file
             if document.path and not anew:
@@ -80,11 +83,15 @@ class Saver(QObject):
 
         self.when_idle(write)
 
-    def _choose_file(self, document: Document, run: Run | None, then: Then | None) -> None:
+    def _choose_file(
+        self, document: Document, run: Run | None, then: Then | None, with_text: bool = False
+    ) -> None:
         tip = tr(
             "Lets anyone who has the file step, train and read the text. Without it, the file only names it."
         )
-        include = check("save.include_text", tr("Include training text"), document.include_text, tip)
+        include = check(
+            "save.include_text", tr("Include training text"), with_text or document.include_text, tip
+        )
 
         def chosen(path: Path) -> None:
             paths.check_not_open(path, self._session, saving=document)
