@@ -35,11 +35,6 @@ def gradient_by_distance(run: Run, report: Report = unwatched) -> Array:
         return by_distance(trace, lambda share: report((1 + share) / 2))
 
 
-def is_task(run: Run) -> bool:
-    corpus = run.material.corpus
-    return corpus is not None and corpus.answers is not None
-
-
 @dataclass(frozen=True, eq=False)
 class Answers:
     """Episodes of a task, a row each."""

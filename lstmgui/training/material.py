@@ -43,5 +43,9 @@ class Material:
         return self.text.reading.tokenizer
 
     @property
+    def is_task(self) -> bool:
+        return self.corpus is not None and self.corpus.answers is not None
+
+    @property
     def complete(self) -> bool:
         return self.corpus is not None and (self.held_out_text is None or self.held_out is not None)

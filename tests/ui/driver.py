@@ -6,6 +6,7 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
+from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.document import Document
 
 PATIENCE = 60_000
@@ -103,6 +104,16 @@ class Driver:
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))
         dialog.accept()
         self.settle()
+
+    def save_as(self, path):
+        self.trigger("save-as")
+        self.choose_file(path)
+
+    def generate(self):
+        self.press("Ctrl+G")
+        self.until(lambda: not self.context.shared(Writer).streaming)
+        self.settle()
+        return self.find("generate.text").toPlainText()
 
     def train(self, iterations):
         self.context.show("train")

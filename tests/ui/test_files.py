@@ -31,11 +31,6 @@ def open_file(app, path):
     app.choose_file(path)
 
 
-def save_as(app, path):
-    app.trigger("save-as")
-    app.choose_file(path)
-
-
 @pytest.fixture
 def text(tmp_path):
     (tmp_path / "texts").mkdir()
@@ -58,7 +53,7 @@ def test_save_reopen_and_go_on_is_never_having_stopped(working, launch, tmp_path
     working.stepper.seek_operation("dW_embed", 2)
     working.stepper.pick(row=2, unit=4, size="operation")
     assert working.window.isWindowModified()
-    save_as(working, tmp_path / "heron.lstm")
+    working.save_as(tmp_path / "heron.lstm")
     assert not working.window.isWindowModified()
     assert working.window.close()
 
@@ -77,7 +72,7 @@ def test_save_reopen_and_go_on_is_never_having_stopped(working, launch, tmp_path
 
 
 def test_the_text_is_included_if_typed_or_ticked(working, tmp_path):
-    save_as(working, tmp_path / "bare.lstm")
+    working.save_as(tmp_path / "bare.lstm")
     working.trigger("save-as")
     working.click("save.include_text")
     working.choose_file(tmp_path / "ticked.lstm")
@@ -123,7 +118,7 @@ def test_the_question_before_opening(working, tmp_path):
 
 @pytest.mark.parametrize(("answer", "iteration"), [("Save", 5), ("Discard", 3)])
 def test_reopening_the_open_file_shows_what_the_file_holds(working, tmp_path, answer, iteration):
-    save_as(working, tmp_path / "run.lstm")
+    working.save_as(tmp_path / "run.lstm")
     advance(working, 2)
     open_file(working, tmp_path / "run.lstm")
     working.answer(answer)
@@ -131,7 +126,7 @@ def test_reopening_the_open_file_shows_what_the_file_holds(working, tmp_path, an
 
 
 def test_saving_a_rewound_run_asks_which_iteration_and_closing_keeps_the_latest(working, tmp_path):
-    save_as(working, tmp_path / "run.lstm")
+    working.save_as(tmp_path / "run.lstm")
     latest = working.session.run
     advance(working, -2)
     working.trigger("save")
@@ -149,7 +144,7 @@ def test_saving_a_rewound_run_asks_which_iteration_and_closing_keeps_the_latest(
 
 def test_a_failed_save_keeps_the_window_open_and_offers_another_place(working, tmp_path):
     (tmp_path / "stick").mkdir()
-    save_as(working, tmp_path / "stick" / "run.lstm")
+    working.save_as(tmp_path / "stick" / "run.lstm")
     (tmp_path / "stick").rename(tmp_path / "unplugged")
     advance(working, 1)
     working.window.close()
@@ -165,7 +160,7 @@ def test_saving_and_closing_while_training(working, tmp_path):
     start, session = working.session.run, working.session
     session.train()
     working.until(lambda: session.run.iteration > 3)
-    save_as(working, tmp_path / "run.lstm")
+    working.save_as(tmp_path / "run.lstm")
     saved = load_model(tmp_path / "run.lstm").run
     assert session.training
     assert_same_run(saved, trained(start, saved.iteration - 3))
@@ -181,7 +176,7 @@ def test_saving_and_closing_while_training(working, tmp_path):
 
 
 def test_closing_waits_for_a_save_in_flight(working, tmp_path, monkeypatch):
-    save_as(working, tmp_path / "run.lstm")
+    working.save_as(tmp_path / "run.lstm")
     advance(working, 1)
     slow_disk = threading.Event()
     monkeypatch.setattr(saver, "save_model", lambda *given: (slow_disk.wait(30), save_model(*given)))
@@ -234,7 +229,7 @@ def test_exports_hold_the_run(working, tmp_path):
 
 def test_nothing_is_written_over_the_open_text_or_model(working, text, tmp_path):
     model = tmp_path / "run.lstm"
-    save_as(working, model)
+    working.save_as(model)
     exports = ("export-pytorch", "export-history", "export-trace")
     for action, path in [("save-as", text), *product(exports, (text, model))]:
         before = path.read_bytes()

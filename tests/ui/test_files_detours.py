@@ -11,11 +11,6 @@ from tests.lessons.learner import Learner
 from tests.support import TEXT, assert_same_run, text_run, trained
 
 
-def save_as(app, path):
-    app.trigger("save-as")
-    app.choose_file(path)
-
-
 def go_to(app, iteration):
     app.session.go_to(iteration)
     app.settle()
@@ -23,7 +18,7 @@ def go_to(app, iteration):
 
 def test_opening_the_file_that_the_question_saves_shows_what_was_saved(app, tmp_path):
     app.session.borrow(text_run(), "Borrowed")
-    save_as(app, tmp_path / "run.lstm")
+    app.save_as(tmp_path / "run.lstm")
     go_to(app, 4)
     assert app.window.isWindowModified()
     app.trigger("open")
@@ -35,7 +30,7 @@ def test_opening_the_file_that_the_question_saves_shows_what_was_saved(app, tmp_
 
 def test_a_lessons_model_that_was_saved_is_asked_about(app, tmp_path):
     app.session.borrow(text_run(), "A lesson", scratch=True)
-    save_as(app, tmp_path / "run.lstm")
+    app.save_as(tmp_path / "run.lstm")
     go_to(app, 2)
     app.window.close()
     assert "A lesson" in app.answer("Cancel")
@@ -69,7 +64,7 @@ def test_training_added_to_a_borrowed_run_is_autosaved(app, monkeypatch):
 def test_save_keeps_the_typed_text_that_the_question_is_about(app, tmp_path):
     app.open_run(text_run())
     app.session.own.include_text = False
-    save_as(app, tmp_path / "run.lstm")
+    app.save_as(tmp_path / "run.lstm")
     app.window.close()
     assert "text that you typed" in app.answer("Save")
     app.dialog(QFileDialog).reject()
@@ -100,7 +95,7 @@ def test_leaving_a_saved_runs_later_iterations_asks(app, tmp_path):
     go_to(app, 4)
     app.type("setting.lr", 0.02)
     go_to(app, 8)
-    save_as(app, tmp_path / "run.lstm")
+    app.save_as(tmp_path / "run.lstm")
     go_to(app, 2)
     app.trigger("train")
     assert "up to iteration 8" in app.answer("Cancel") and not app.session.training

@@ -9,13 +9,6 @@ from tests.support import text_run
 from tests.ui.driver import is_drawn
 
 
-def generate(app):
-    app.press("Ctrl+G")
-    app.until(lambda: not app.context.shared(Writer).streaming)
-    app.settle()
-    return app.find("generate.text").toPlainText()
-
-
 @pytest.fixture
 def run(app):
     run = text_run(iterations=60)
@@ -31,7 +24,7 @@ def test_the_streamed_text_is_the_engines_and_is_tinted_by_probability(app, run)
         app.type(f"generate.{name}", value, enter=False)
     generator = Generator(run.model, vocabulary, [vocabulary.id_of(each) for each in "The "], 7)
     drawn = [generator.draw(Sampling(0.9, 5, skip=(vocabulary.id_of("e"),))) for _ in range(40)]
-    assert generate(app) == "The " + "".join(vocabulary[each.token] for each in drawn)
+    assert app.generate() == "The " + "".join(vocabulary[each.token] for each in drawn)
     cursor, darkness = QTextCursor(app.find("generate.text").document()), {}
     for place, each in enumerate(drawn, 5):
         cursor.setPosition(place)
@@ -59,13 +52,13 @@ def test_one_token_at_a_time_beside_the_distribution(app, run):
 
 def test_unknown_prompt_tokens_are_named_and_it_carries_on(app, run):
     app.type("generate.prompt", "The Z#", enter=False)
-    assert len(generate(app)) == len("The ") + 40
+    assert len(app.generate()) == len("The ") + 40
     assert app.find("generate.notes").text().endswith("Z #")
 
 
 def test_another_takes_the_next_seed(app, run):
-    first = generate(app)
-    assert generate(app) == first
+    first = app.generate()
+    assert app.generate() == first
     app.click("generate.another")
     app.until(lambda: not app.context.shared(Writer).streaming)
     assert app.find("generate.seed").value() == 1 and app.find("generate.text").toPlainText() != first
@@ -75,16 +68,16 @@ def test_markup_tokens_stay_text(app):
     app.open_run(text_run("<b> =1+1 &amp; </b> " * 30, iterations=80, tokenizer="space", lr=0.05))
     app.context.show("generate")
     app.type("generate.temperature", 0)
-    assert "<b> =1+1 &amp; </b>" in generate(app)
+    assert "<b> =1+1 &amp; </b>" in app.generate()
     app.context.show("train")
     app.settle()
     assert "<b> =1+1 &amp; </b>" in app.find("train.samples").body.toPlainText()
 
 
 def test_an_older_models_passage_is_marked(app, run):
-    generate(app)
+    app.generate()
     app.train(5)
     app.context.show("generate")
     assert "as it was at iteration 60" in app.find("generate.notes").text()
-    generate(app)
+    app.generate()
     assert not app.find("generate.notes").isVisible()

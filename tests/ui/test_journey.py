@@ -7,16 +7,9 @@ from PySide6.QtTest import QTest
 from lstmgui.locations import resource
 from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_trace
-from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import assert_same_run, trained
 from tests.ui.driver import is_drawn
-
-
-def generate(app):
-    app.press("Ctrl+G")
-    app.until(lambda: not app.context.shared(Writer).streaming)
-    return app.find("generate.text").toPlainText()
 
 
 def test_load_set_step_train_generate_save_and_go_on(launch, tmp_path):
@@ -57,7 +50,7 @@ def test_load_set_step_train_generate_save_and_go_on(launch, tmp_path):
     curve = app.find("train.loss").findChild(Plot)
     losses = curve.data["training"][1]
     assert is_drawn(curve) and losses[-20:].mean() < curve.rules["unigram"] < losses[0]
-    written = generate(app)
+    written = app.generate()
     assert len(written) >= 300 and set(written) <= set(text)
 
     app.press("Ctrl+S")
@@ -69,6 +62,6 @@ def test_load_set_step_train_generate_save_and_go_on(launch, tmp_path):
     again = launch()
     again.press("Ctrl+O")
     again.choose_file(tmp_path / "story.lstm")
-    assert again.context.workspace == "generate" and generate(again) == written
+    assert again.context.workspace == "generate" and again.generate() == written
     again.train(10)
     assert_same_run(again.session.run, trained(start, 210))

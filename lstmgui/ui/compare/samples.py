@@ -4,7 +4,7 @@ from html import escape
 
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
-from lstmgui.analysis.measures import is_task, task_answers
+from lstmgui.analysis.measures import task_answers
 from lstmgui.analysis.variants import MOST_RUNS
 from lstmgui.i18n import tr
 from lstmgui.text.tokenizers import pieces
@@ -44,7 +44,7 @@ class Samples(Panel):
 
     def refresh(self) -> None:
         runs, glimpses = self._comparison.runs, self._comparison.bench.glimpses
-        if runs and is_task(runs[0]):
+        if runs and runs[0].material.is_task:
             self._answers.keep_up()
             texts = [answered(each, runs[0].material.vocabulary) for each in self._answers.results]
             legend = answer_keys()

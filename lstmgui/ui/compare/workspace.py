@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import partial
 
-from lstmgui.analysis.measures import is_task
 from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences, same_batches
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
@@ -73,7 +72,7 @@ class Workspace(Panel):
         self._train.setEnabled(comparison.running or comparison.can_train)
         self._clear.setEnabled(comparison.trained or bool(bench.overflowed))
         self._count.show_value(comparison.count)
-        self._accuracy.setVisible(bool(bench.runs) and is_task(bench.runs[0]))
+        self._accuracy.setVisible(bool(bench.runs) and bench.runs[0].material.is_task)
         self._problem.setText(bench.problem)
         self._problem.setVisible(bool(bench.problem))
         self._summary.setVisible(not bench.problem)

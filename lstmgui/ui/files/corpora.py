@@ -23,7 +23,7 @@ from lstmgui.training.settings import Settings
 from lstmgui.ui.files import paths
 from lstmgui.ui.files.documents import Documents
 from lstmgui.ui.files.guard import Guard
-from lstmgui.ui.files.habits import Habits, fitted, is_task
+from lstmgui.ui.files.habits import Habits, fitted
 from lstmgui.ui.files.plan import Plan, shrinking_note
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document, is_typed
@@ -221,6 +221,6 @@ def _builtin_material(key: str, report: Report) -> Material:
 def _is_ordinary(material: Material) -> bool:
     """Tasks and the one sentence are made for settings of their own."""
     corpus = material.corpus
-    if corpus is None or is_task(material):
+    if corpus is None or material.is_task:
         return False
     return (corpus.source.origin, corpus.source.name) != ("builtin", "sentence.txt")

@@ -56,7 +56,7 @@ class Documents(QObject):
             if isinstance(found, Source):
                 self._open_source(found)
             else:
-                self.protect(partial(self._show_model, path, *found))
+                self._guard.protect(partial(self._show_model, path, *found))
 
         self._lane.start(load, loaded, tr("Opening {name}", name=path.name))
 
@@ -77,10 +77,8 @@ class Documents(QObject):
         dialogs.attempt(self._context.window, lambda: self._context.shared(Corpora).open_source(source))
 
     def _show_model(self, path: Path, saved: Saved, stamp: object) -> None:
-        own = self._session.own
-        if (
-            now := paths.stamp(path)
-        ) != stamp:  # asked about unsaved work, the user saved it to this very file
+        own, now = self._session.own, paths.stamp(path)
+        if now != stamp:  # asked about unsaved work, the user saved it to this very file
             if own.path and paths.same(own.path, path):
                 self._session.give_back()
             else:
@@ -131,7 +129,7 @@ class Documents(QObject):
             self._context.preferences.add_recent(text)
 
         label = tr("Opening {name}", name=weights.name)
-        self._lane.start(load, lambda run: self.protect(partial(show, run)), label)
+        self._lane.start(load, lambda run: self._guard.protect(partial(show, run)), label)
 
     def save(self) -> None:
         self._saver.save(self._session.document)
@@ -147,10 +145,6 @@ class Documents(QObject):
 
     def export_trace(self) -> None:
         self._exporter.trace()
-
-    def protect(self, then: Callable[[], object]) -> None:
-        """Call `then` once the user's own run may be replaced."""
-        self._guard.protect(then)
 
     def restart(self, settings: Settings) -> None:
         """New weights on the text on show."""
@@ -192,7 +186,7 @@ class Documents(QObject):
 
         def recover() -> None:
             def loaded(saved: Saved) -> None:
-                self.protect(partial(self._show_recovered, orphan, saved))
+                self._guard.protect(partial(self._show_recovered, orphan, saved))
 
             self._lane.start(orphan.load, loaded, tr("Recovering"))
 

@@ -28,14 +28,14 @@ class Habits:
         chosen = {name for name, value in now.items() if value != getattr(given, name)}
         if chosen & _TOGETHER:
             chosen |= _TOGETHER
-        if is_task(run.material):
+        if run.material.is_task:
             chosen -= _OF_A_TASK
         return replace(wanted, **{name: now[name] for name in chosen})
 
     def _imposed_on(self, run: Run) -> Settings:
         """For a run that came from a file or a lesson."""
         corpus = run.material.corpus
-        if corpus and is_task(run.material):
+        if corpus and run.material.is_task:
             return task_settings(corpus, Settings())
         for ready_made in (self._starter, PRESETS["by-hand"].settings):
             if (run.settings.E, run.settings.H, run.settings.T) == (ready_made.E, ready_made.H, ready_made.T):
@@ -43,10 +43,6 @@ class Habits:
         if corpus and not run.streams[0].fits(Settings.N, Settings.T):
             return Settings(N=run.settings.N, T=run.settings.T)
         return Settings()
-
-
-def is_task(material: Material) -> bool:
-    return material.corpus is not None and material.corpus.answers is not None
 
 
 def fitted(settings: Settings, material: Material) -> Settings:

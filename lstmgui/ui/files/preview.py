@@ -16,7 +16,7 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import task_settings
 from lstmgui.training.settings import Settings
 from lstmgui.ui.data.token_text import TokenText
-from lstmgui.ui.files.habits import fitted, is_task
+from lstmgui.ui.files.habits import fitted
 from lstmgui.ui.files.plan import Plan, shrinking_note
 from lstmgui.ui.files.reading_form import ReadingForm
 from lstmgui.ui.files.sheet import Sheet
@@ -120,10 +120,10 @@ class Preview(Sheet):
         asked = wanted = replace(wanted, valid_fraction=self._form.share)
         if self._keeps:
             own = self._run.settings
-            if is_task(self._run.material) and not is_task(material):
+            if self._run.material.is_task and not material.is_task:
                 own = replace(own, N=wanted.N, T=wanted.T, stateful=wanted.stateful)
             asked = replace(own, valid_fraction=self._form.share)
-        elif is_task(material):
+        elif material.is_task:
             asked = task_settings(material.corpus, wanted)
         try:
             self._plan = Plan(material, fitted(asked, material), wanted, self._keeps)

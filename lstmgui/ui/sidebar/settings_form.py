@@ -106,10 +106,6 @@ class SettingsForm(Panel):
             grid.addWidget(widget, line, 1, Qt.AlignmentFlag.AlignRight)
         return grid
 
-    def unfold(self) -> None:
-        if self._more.isHidden():
-            self._toggle_more()
-
     def _toggle_more(self) -> None:
         self._more.setVisible(self._more.isHidden())
         self._fold.setText(("▸ " if self._more.isHidden() else "▾ ") + tr("More"))

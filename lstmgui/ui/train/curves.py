@@ -4,7 +4,6 @@ import math
 
 import numpy as np
 
-from lstmgui.analysis.measures import is_task
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array, perplexity
 from lstmgui.nn.model import weight_table
@@ -121,7 +120,7 @@ class LossCurves(HistoryPlot):
         state = self.session.document.timeline.latest.state
         corpus = run.material.corpus
         measures = {"loss": tr("Loss"), "perplexity": tr("Perplexity")}
-        choices, task = self._choices, is_task(run)
+        choices, task = self._choices, run.material.is_task
         if task != choices.was_task:
             choices.was_task, choices.measure = task, "accuracy" if task else "loss"
         self._measure.set_options({"accuracy": tr("Accuracy"), **measures} if task else measures)

@@ -6,7 +6,7 @@ from html import escape
 import numpy as np
 from PySide6.QtWidgets import QTextBrowser
 
-from lstmgui.analysis.measures import Answers, is_task, task_answers
+from lstmgui.analysis.measures import Answers, task_answers
 from lstmgui.i18n import tr
 from lstmgui.text.tokenizers import pieces
 from lstmgui.training.glimpse import BINS, SAMPLING, Glimpse, glimpse
@@ -42,7 +42,7 @@ class Glimpses(Panel):
         seen = [each for each in session.glimpses if each.iteration <= run.iteration]
         if seen and seen[-1].iteration == run.iteration:
             self._draw_gates(run, seen[-1])
-            if is_task(run):
+            if run.material.is_task:
                 self._answering.start(
                     partial(task_answers, run), partial(self._draw_answers, run), patience=0
                 )
