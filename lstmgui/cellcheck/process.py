@@ -31,19 +31,19 @@ def run_file(path: Path, time_limit: float, report: Report) -> list[Event]:
     started = time.monotonic()
     with tempfile.TemporaryFile() as told, tempfile.TemporaryFile() as dumped:
         with subprocess.Popen(
-            [*python, str(_HERE / "keeper.py"), *child],
+            [*python, str(_HERE / "supervisor.py"), *child],
             stdin=subprocess.PIPE,
             stdout=told,
             stderr=dumped,
             env=os.environ | _ENVIRONMENT,
-            start_new_session=True,  # Ctrl+C must not end the keeper before it has done its job
+            start_new_session=True,  # Ctrl+C must not end the supervisor before it has done its job
             creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        ) as keeper:
+        ) as supervisor:
             seconds = 0.0
-            while keeper.poll() is None and seconds < time_limit + START_SECONDS:
+            while supervisor.poll() is None and seconds < time_limit + START_SECONDS:
                 report(min(seconds / time_limit, 1))
                 with suppress(subprocess.TimeoutExpired):
-                    keeper.wait(0.02)
+                    supervisor.wait(0.02)
                 seconds = time.monotonic() - started
         told.seek(0)
         dumped.seek(0)

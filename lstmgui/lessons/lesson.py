@@ -43,7 +43,7 @@ class Choice:
 
 
 @dataclass(frozen=True, eq=False)
-class Task:
+class StepTask:
     words: Words
     shows: frozenset[str]  # the fields of the view that the learner must set
     writes: frozenset[str]  # and those of the generation settings
@@ -60,7 +60,7 @@ class Step:
     point: str
     question: Words | None
     choices: tuple[Choice, ...]
-    task: Task | None
+    task: StepTask | None
     task_point: str  # what to point at while the task waits
     result: Words | None
 

@@ -10,11 +10,11 @@ from lstmgui.generation import Writing
 from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
 from lstmgui.lessons.formula import read_formula
-from lstmgui.lessons.lesson import Choice, Lesson, Step, Task, Words
+from lstmgui.lessons.lesson import Choice, Lesson, Step, StepTask, Words
 from lstmgui.lessons.places import BUTTONS, PLACES
+from lstmgui.lessons.run_cache import final_iteration, starter
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.lessons.table import Table
-from lstmgui.lessons.workshop import final_iteration, starter
 from lstmgui.locations import resource
 
 MOST_BYTES = 256 * 2**10
@@ -102,7 +102,7 @@ def _choice(table: Table) -> Choice:
         return Choice(table.own_words(), read_formula(table.get("if", str)))
 
 
-def _task(table: Table, scene: Scene) -> tuple[Task, Scene]:
+def _task(table: Table, scene: Scene) -> tuple[StepTask, Scene]:
     if not any(deed in table for deed in _DEEDS):
         raise table.mistake("", tr("Say what to wait for, with one of: {names}.", names=", ".join(_DEEDS)))
     if "settings" in table:
@@ -114,7 +114,7 @@ def _task(table: Table, scene: Scene) -> tuple[Task, Scene]:
         with table.blaming("train"):
             scene = _trained(scene, count)
     shown = table.table("show", staging.VIEW_KEYS).values
-    task = Task(
+    task = StepTask(
         table.own_words(),
         frozenset(staging.VIEW_KEYS[key] for key in shown),
         frozenset(table.table("generate", vars(Writing())).values),

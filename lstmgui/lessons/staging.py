@@ -7,9 +7,9 @@ from lstmgui.errors import UserError
 from lstmgui.generation import Sampling, Writing
 from lstmgui.i18n import tr
 from lstmgui.lessons.places import TOOLS, WORKSPACES, view_of
+from lstmgui.lessons.run_cache import material_of, starter
 from lstmgui.lessons.scene import STARTER, Recipe, Scene
 from lstmgui.lessons.table import Table
-from lstmgui.lessons.workshop import material_of, starter
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.model import weight_table
 from lstmgui.stepping.cursor import STEP_SIZES, schedule

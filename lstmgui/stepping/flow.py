@@ -14,7 +14,7 @@ from lstmgui.stepping.trace import Trace
 def follow(
     trace: Trace, rows: Array, sources: Array, report: Report = unwatched
 ) -> Iterator[tuple[int, Values]]:
-    """Lane k follows only the loss of rows[k] at step sources[k]. Yields each step's values, last first.
+    """Worker k follows only the loss of rows[k] at step sources[k]. Yields each step's values, last first.
 
     It runs in float64, where a vanishing gradient lasts far longer before it rounds to 0.
     """
@@ -25,9 +25,9 @@ def follow(
     for t in range(int(sources.max()), -1, -1):
         report(1 - t / trace.T)
         step = trace.steps[t]
-        lanes = {name: step[name][rows].astype(np.float64) for name in forward}
+        workers = {name: step[name][rows].astype(np.float64) for name in forward}
         dh_out = np.where((sources == t)[:, None], step.dh_out[rows], 0).astype(np.float64)
-        s = trace.rerun("dh", t, **lanes, **weights, **future, dh_out=dh_out)
+        s = trace.rerun("dh", t, **workers, **weights, **future, dh_out=dh_out)
         future = {f"d{state}_future": s[f"d{state}_prev"] for state in cell.states}
         yield t, s
 

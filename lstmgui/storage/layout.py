@@ -18,7 +18,7 @@ from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.corpus import Reading
 from lstmgui.text.tokenizers import TOKENIZERS
 from lstmgui.text.vocabulary import Vocabulary
-from lstmgui.training.history import Table, held_out_table, training_table
+from lstmgui.training.history import History, held_out_history, training_history
 from lstmgui.training.material import Material, TextName
 from lstmgui.training.run import Run, RunState
 from lstmgui.training.settings import Settings
@@ -96,8 +96,8 @@ def run_of(tensors: Tensors, description: Description) -> Run:
             name: _tensor(tensors, f"state.0.{name}", (settings.N, settings.H), settings.dtype)
             for name in model.cell.states
         },
-        _table(tensors, "history.train", training_table(list(model.weights)), iteration),
-        _table(tensors, "history.held_out", held_out_table(), iteration),
+        _table(tensors, "history.train", training_history(list(model.weights)), iteration),
+        _table(tensors, "history.held_out", held_out_history(), iteration),
         _random_state(description),
         iteration,
         _count(description, "position"),
@@ -213,9 +213,9 @@ def _moments(tensors: Tensors, model: Model, steps: int) -> Moments:
     return Moments(steps, m, v)
 
 
-def _table(tensors: Tensors, name: str, empty: Table, iteration: int) -> Table:
+def _table(tensors: Tensors, name: str, empty: History, iteration: int) -> History:
     count = tensors[name].shape[:1] if name in tensors else ()
-    table = Table(empty.columns[2:], _shaped(tensors, name, (*count, len(empty.columns)), "float64"))
+    table = History(empty.columns[2:], _shaped(tensors, name, (*count, len(empty.columns)), "float64"))
     for column in table.columns:
         values = table[column]
         _check_finite(name, values[~np.isnan(values)] if column in MAY_BE_UNMEASURED else values)

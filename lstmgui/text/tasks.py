@@ -19,7 +19,7 @@ _MOST_TOKENS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Task:
+class TaskKind:
     title: str
     description: str
     size_label: str
@@ -88,7 +88,7 @@ def _counting(most: int) -> Episodes:
 
 
 TASKS = {
-    "recall": Task(
+    "recall": TaskKind(
         mark("Recall"),
         mark("Each line starts with one of 8 letters. After some digits and a ?, the model must repeat it."),
         mark("Distance"),
@@ -96,7 +96,7 @@ TASKS = {
         range(1, 201),
         _recall,
     ),
-    "brackets": Task(
+    "brackets": TaskKind(
         mark("Nested brackets"),
         mark("Brackets of 4 kinds nest. After each dot, the model must close the innermost open one."),
         mark("Deepest nesting"),
@@ -104,7 +104,7 @@ TASKS = {
         range(1, 21),
         _brackets,
     ),
-    "counting": Task(
+    "counting": TaskKind(
         mark("Counting (aⁿbⁿ)"),
         mark("Some a's are followed by as many b's. The model must know when to go on and when to stop."),
         mark("Largest n"),

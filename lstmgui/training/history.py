@@ -10,7 +10,7 @@ CAPACITY = 8192
 KEPT_EXACT = 1024  # the newest rows are never merged
 
 
-class Table:
+class History:
     """Rows of numbers: `iteration`, `span`, then means over the `span` iterations that end there.
 
     When it is full, old rows are merged. That depends on the rows alone, so a run that was saved,
@@ -29,14 +29,14 @@ class Table:
         return self.rows[:, self.columns.index(column)]
 
     def __reduce__(self) -> tuple[type, tuple[tuple[str, ...], Array]]:
-        return Table, (self.columns[2:], self.rows)
+        return History, (self.columns[2:], self.rows)
 
     @property
     def rows(self) -> Array:
         return self._rows[: self._count]
 
-    def copy(self) -> "Table":
-        return Table(self.columns[2:], self.rows.copy())
+    def copy(self) -> "History":
+        return History(self.columns[2:], self.rows.copy())
 
     def append(self, iteration: int, values: Sequence[float]) -> None:
         if self._count >= CAPACITY:
@@ -64,13 +64,13 @@ class Table:
         self._count = len(self._rows)
 
 
-def training_table(weight_names: Sequence[str], rows: Array | None = None) -> Table:
+def training_history(weight_names: Sequence[str], rows: Array | None = None) -> History:
     """One row for each iteration. Accuracy is NaN except in tasks; norms are before clipping."""
-    return Table(("loss", "accuracy", "norm", *(f"norm.{name}" for name in weight_names)), rows)
+    return History(("loss", "accuracy", "norm", *(f"norm.{name}" for name in weight_names)), rows)
 
 
-def held_out_table(rows: Array | None = None) -> Table:
-    return Table(("loss", "accuracy"), rows)
+def held_out_history(rows: Array | None = None) -> History:
+    return History(("loss", "accuracy"), rows)
 
 
 def thinned(x: Array, y: Array, points: int, peaks: bool = False) -> tuple[Array, Array]:

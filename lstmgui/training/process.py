@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
-from lstmgui.training.worker import Job, Snapshot, serve
+from lstmgui.training.child import Job, Snapshot, serve
 
 
 class TrainingProcess:

@@ -14,7 +14,7 @@ from lstmgui.nn.model import Batch, Model, State, new_model
 from lstmgui.nn.update import Moments
 from lstmgui.text.batches import Stream, split
 from lstmgui.training.evaluation import evaluate
-from lstmgui.training.history import Table, held_out_table, training_table
+from lstmgui.training.history import History, held_out_history, training_history
 from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 from lstmgui.training.settings import INITS, Settings
@@ -65,8 +65,8 @@ class RunState:
     model: Model
     moments: Moments
     carried: State
-    history: Table
-    held_out: Table
+    history: History
+    held_out: History
     random: dict[str, Any]  # the generator's state; so far only the initial weights draw from it
     iteration: int = 0  # how many have been applied
     position: int = 0  # how many tokens each row has read
@@ -121,10 +121,10 @@ class Run:
         cls, model: Model, settings: Settings, material: Material, random: np.random.Generator
     ) -> "Run":
         """A run at iteration 0 with the given weights."""
-        history, carried = training_table(list(model.weights)), model.zero_state(settings.N)
+        history, carried = training_history(list(model.weights)), model.zero_state(settings.N)
         random_state = dict(random.bit_generator.state)
         return cls(
-            settings, material, RunState(model, Moments(), carried, history, held_out_table(), random_state)
+            settings, material, RunState(model, Moments(), carried, history, held_out_history(), random_state)
         )
 
     @property

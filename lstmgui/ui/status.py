@@ -34,8 +34,8 @@ class StatusBar(QStatusBar):
         self.showMessage(text, NOTICE_MILLISECONDS)
 
     def _show_work(self) -> None:
-        task = self._work.shown
-        self._progress.setVisible(task is not None)
-        if task:
-            self._label.setText(task.label)
-            self._bar.setValue(round(task.share * 1000))
+        call = self._work.shown
+        self._progress.setVisible(call is not None)
+        if call:
+            self._label.setText(call.label)
+            self._bar.setValue(round(call.share * 1000))

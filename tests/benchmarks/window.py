@@ -130,7 +130,7 @@ def training(shape, workspace="train"):
     for _ in range(5):
         before, heartbeat = alone(run, 1.5), Heartbeat()
         session.train()
-        stint = session.stint
+        progress = session.progress
         idle(5)
         start = time.perf_counter()
         session.pause()
@@ -138,7 +138,7 @@ def training(shape, workspace="train"):
         painted(window)
         pauses.append(time.perf_counter() - start)
         holds.append(heartbeat.longest())
-        ratios.append(2 * stint.iterations_per_second / (before + alone(run, 1.5)))
+        ratios.append(2 * progress.iterations_per_second / (before + alone(run, 1.5)))
     window.close_without_asking()
     return (
         f"{statistics.median(ratios):.0%} of the speed; held {milliseconds(max(holds))} at most; "

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.findings import examine
+from lstmgui.lessons.run_cache import RunCache, final_iteration
 from lstmgui.lessons.scene import STARTER
-from lstmgui.lessons.workshop import Workshop, final_iteration
 
 
-class Reseeded(Workshop):
+class Reseeded(RunCache):
     """On any seed but its own, the starter model is trained anew from the same settings."""
 
     def __init__(self, seed):
@@ -25,12 +25,12 @@ class Reseeded(Workshop):
         return replace(recipe, settings=replace(recipe.settings, seed=recipe.settings.seed + self._seed))
 
 
-def rehearse(lesson, workshop):
+def rehearse(lesson, run_cache):
     """What does not hold, and each question's right choices."""
     failures, answers = [], []
     for number, step in enumerate(lesson.steps, 1):
-        before = examine(step, workshop.facts(step.scene), done=False)
-        after = examine(step, workshop.facts(step.after), done=True)
+        before = examine(step, run_cache.facts(step.scene), done=False)
+        after = examine(step, run_cache.facts(step.after), done=True)
         said = [(each, words) for each in (before, after) for words in step.opening]
         said += [(after, step.result)] if step.result else []
         failures += [f"step {number}: {source}" for each, words in said for source in each.failures(words)]

@@ -17,7 +17,7 @@ JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 
 
 @pytest.fixture(scope="module")
-def workshops():
+def run_caches():
     return [Reseeded(seed) for seed in range(5)]
 
 
@@ -40,14 +40,14 @@ def test_there_are_eleven_lessons_and_a_tour():
 
 
 @pytest.mark.parametrize("key", LESSONS)
-def test_claims_and_answers_hold_as_shipped_and_on_four_of_five_seeds(key, workshops):
+def test_claims_and_answers_hold_as_shipped_and_on_four_of_five_seeds(key, run_caches):
     lesson = load_lesson(LESSONS[key])
-    outcomes = [rehearse(lesson, workshop) for workshop in workshops[:4]]
+    outcomes = [rehearse(lesson, run_cache) for run_cache in run_caches[:4]]
     failures, answers = outcomes[0]
     assert failures == []
     assert all(len(right) == 1 for right in answers)
     if outcomes.count(([], answers)) < 4:
-        outcomes.append(rehearse(lesson, workshops[4]))
+        outcomes.append(rehearse(lesson, run_caches[4]))
     assert outcomes.count(([], answers)) >= 4, outcomes
 
 
@@ -79,10 +79,10 @@ def test_a_false_claim_is_caught(tmp_path):
     assert answers[0] == [0]
 
 
-def test_the_manuals_example_holds(tmp_path, workshops):
+def test_the_manuals_example_holds(tmp_path, run_caches):
     (tmp_path / "a.toml").write_text(re.search("```toml\n(.*?)```", MANUAL, re.S)[1], encoding="utf-8")
     lesson = load_lesson(tmp_path / "a.toml")
-    assert rehearse(lesson, workshops[0]) == ([], [[0]])
+    assert rehearse(lesson, run_caches[0]) == ([], [[0]])
     i18n.set_language("ja")
     assert str(lesson.title) == "Hello, goodbye"
 

@@ -3,7 +3,7 @@ import pickle
 import numpy as np
 import pytest
 
-from lstmgui.training.history import CAPACITY, KEPT_EXACT, Table, thinned
+from lstmgui.training.history import CAPACITY, KEPT_EXACT, History, thinned
 
 VALUES = np.random.default_rng(0).random(60_000)
 
@@ -17,7 +17,7 @@ def filled(table, start, end, every=1):
 
 @pytest.mark.parametrize("every", [1, 50])
 def test_merged_rows_are_the_means_of_what_they_span(every):
-    table = filled(Table(("loss", "accuracy")), 0, len(VALUES), every)
+    table = filled(History(("loss", "accuracy")), 0, len(VALUES), every)
     spans = table["span"].astype(int)
     ends = spans.cumsum()
     np.testing.assert_array_equal(table["iteration"], ends * every)
@@ -28,7 +28,7 @@ def test_merged_rows_are_the_means_of_what_they_span(every):
 
 @pytest.mark.parametrize("stop", [100, CAPACITY, CAPACITY + 1])
 def test_a_table_that_was_copied_goes_on_alike(stop):
-    table = filled(Table(("loss", "accuracy")), 0, stop)
+    table = filled(History(("loss", "accuracy")), 0, stop)
     copies = [table.copy(), pickle.loads(pickle.dumps(table))]
     filled(table, stop, 14_000)
     for copy in copies:
@@ -36,7 +36,7 @@ def test_a_table_that_was_copied_goes_on_alike(stop):
 
 
 def test_the_recent_mean_leaves_out_what_was_not_measured():
-    table = filled(Table(("loss", "accuracy")), 0, 30)
+    table = filled(History(("loss", "accuracy")), 0, 30)
     assert table.recent("loss") == VALUES[10:30].mean()
     assert table.recent("accuracy") is None
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from lstmgui.training.child import Job
 from lstmgui.training.process import TrainingProcess
 from lstmgui.training.run import Breakpoints
-from lstmgui.training.worker import Job
 from tests.support import assert_same_run, text_run, trained
 
 
@@ -43,9 +43,9 @@ def test_runs_side_by_side_get_the_weights_they_would_get_here(process):
     runs = tuple(text_run(cell=cell) for cell in ("lstm", "rnn", "gru"))
     process.start(Job(runs, 40))
     snapshot = final_snapshot(process)
-    for run, state, glimpse in zip(runs, snapshot.states, snapshot.glimpses, strict=True):
+    for run, state, sample in zip(runs, snapshot.states, snapshot.samples, strict=True):
         assert_same_run(replace(run, state=state), trained(run, 40))
-        assert glimpse.iteration == 40 and glimpse.sample
+        assert sample.iteration == 40 and sample.tokens
 
 
 def test_pausing_and_going_on_changes_nothing(process):
@@ -76,7 +76,7 @@ def test_its_death_is_reported(process):
 WINDOW = """
 import sys, time
 from lstmgui.training.process import TrainingProcess
-from lstmgui.training.worker import Job
+from lstmgui.training.child import Job
 from tests.support import text_run
 process = TrainingProcess()
 if sys.argv[1] == "training":

@@ -10,9 +10,9 @@ from lstmgui.errors import UserError
 from lstmgui.generation import Generator
 from lstmgui.limits import MAX_GENERATED_TOKENS, MAX_SIZES, MAX_TEXT_BYTES, MAX_VOCABULARY
 from lstmgui.training.evaluation import evaluate
-from lstmgui.training.glimpse import glimpse
 from lstmgui.training.memory import memory_needed, weight_count
 from lstmgui.training.run import Run, TooShort
+from lstmgui.training.sample import take_sample
 from lstmgui.training.settings import Settings
 from tests.support import assert_same_run, peak_bytes, random_run, text_run, trained
 
@@ -20,7 +20,7 @@ from tests.support import assert_same_run, peak_bytes, random_run, text_run, tra
 def test_looking_changes_nothing():
     run = text_run()
     for _ in range(12):
-        glimpse(run)
+        take_sample(run)
         evaluate(run.model, run.streams[1], 3, 5)
         run.advance()
     assert_same_run(run, text_run(iterations=12))

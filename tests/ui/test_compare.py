@@ -156,7 +156,7 @@ def test_closing_asks_before_it_discards_trained_runs(app, comparison):
 @pytest.mark.parametrize("leave", ["back", "another", "lesson", "reset", "preset", "close"])
 def test_training_added_to_an_opened_run_is_asked_about(app, comparison, leave):
     app.train(2)
-    samples = app.session.glimpses
+    samples = app.session.samples
     comparison.open_in_stepper(0)
     app.train(4)
     added = app.session.run
@@ -173,4 +173,4 @@ def test_training_added_to_an_opened_run_is_asked_about(app, comparison, leave):
     assert app.session.run is added
     app.click("borrowed.back")
     app.answer("Discard")
-    assert app.session.run.iteration == 5 and app.session.glimpses == samples
+    assert app.session.run.iteration == 5 and app.session.samples == samples

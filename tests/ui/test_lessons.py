@@ -17,10 +17,10 @@ def check_screen(learner):
     where = f"step {tutor.index + 1}"
     assert learner.says("text") and not learner.says("note") and not learner.says("status"), where
     assert not app.find("lesson.show").isVisible(), where
-    target, ring = app.find(tutor.point), app.find("lesson.ring")
+    target, highlight = app.find(tutor.point), app.find("lesson.highlight")
     area = QRect(target.mapTo(app.window, QPoint()), target.size())
-    app.until(lambda: ring.geometry().contains(QRect(target.mapTo(app.window, QPoint()), target.size())))
-    assert target.isVisible() and ring.isVisible() and app.window.rect().contains(area), where
+    app.until(lambda: highlight.geometry().contains(QRect(target.mapTo(app.window, QPoint()), target.size())))
+    assert target.isVisible() and highlight.isVisible() and app.window.rect().contains(area), where
     assert app.find("sidebar").isVisible() == places.in_sidebar(tutor.step.task_point), where
     assert (app.window.width(), app.window.height()) == (1366, 748), where
     panel = app.find("lesson")
@@ -82,7 +82,7 @@ def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
         learner.tutor.open(path)
         learner.wait()
         for place in group:
-            assert app.find(place).isVisible() and app.find("lesson.ring").isVisible(), place
+            assert app.find(place).isVisible() and app.find("lesson.highlight").isVisible(), place
             learner.click("lesson.next")
 
 

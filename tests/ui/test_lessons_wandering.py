@@ -46,7 +46,7 @@ def test_all_that_is_the_users_comes_back(app, learner, way_out):
         session = app.session
         return (
             *(session.document, session.run, session.breakpoints, session.break_iteration, session.stop_at),
-            *(comparison.runs, comparison.count, writer.options, writer.passage, len(session.glimpses)),
+            *(comparison.runs, comparison.count, writer.options, writer.passage, len(session.samples)),
             app.stepper.bookmark(app.context.workspace),
         )
 
@@ -63,7 +63,7 @@ def test_all_that_is_the_users_comes_back(app, learner, way_out):
     assert state() == before
     assert_same_run(app.session.run, trained(text_run(), 6))
     assert app.find("sidebar").isVisible() == (way_out == "lesson.close")
-    assert not app.find("lesson.ring").isVisible()
+    assert not app.find("lesson.highlight").isVisible()
 
 
 def test_a_lesson_pauses_the_users_training_and_closing_still_asks(app, learner):
@@ -151,7 +151,7 @@ def test_a_step_survives_changes_of_theme_language_and_zoom(app, learner):
         app.trigger(action)
         learner.wait()
     assert "次のバッチ" in learner.says("task")
-    assert len(app.window.findChildren(type(app.find("lesson.ring")))) == 1
+    assert len(app.window.findChildren(type(app.find("lesson.highlight")))) == 1
     learner.click("data.next")
     assert learner.says("result").startswith("予想どおり")
 
@@ -159,9 +159,9 @@ def test_a_step_survives_changes_of_theme_language_and_zoom(app, learner):
 def test_after_a_look_elsewhere_the_panel_leads_back(app, learner):
     learner.open("08-gates")
     learner.press("Ctrl+1")
-    assert not app.find("lesson.ring").isVisible()
+    assert not app.find("lesson.highlight").isVisible()
     learner.click("lesson.show")
-    assert app.find("step.cell").isVisible() and app.find("lesson.ring").isVisible()
+    assert app.find("step.cell").isVisible() and app.find("lesson.highlight").isVisible()
 
 
 @pytest.mark.parametrize("key", ["01-batches", "04-backward", "11-generating"])

@@ -16,7 +16,7 @@ from lstmgui.training.run import Run
 from lstmgui.ui.check_cell.findings import Findings, failure_card, sentence
 from lstmgui.ui.files.guard import Guard
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import dialogs
 from lstmgui.ui.widgets.controls import button, card, column, holding, label, named, row, scrolling
@@ -34,8 +34,8 @@ class CheckCellDialog(QDialog):
         super().__init__(context.window)
         named(self, "check", tr("Check my cell")).setWindowTitle(tr("Check my cell"))
         self._context, self._last = context, context.shared(LastCheck)
-        self._lane = Lane(context.work, self)
-        self.finished.connect(self._lane.cancel)
+        self._worker = Worker(context.work, self)
+        self.finished.connect(self._worker.cancel)
 
         warning = tr(
             "This runs your Python file, for {seconds} seconds at most, and compares one timestep with the "
@@ -75,7 +75,7 @@ class CheckCellDialog(QDialog):
             self._show(_forms())
 
     def _show(self, body: QWidget) -> None:
-        path, busy = self._last.path, self._lane.busy
+        path, busy = self._last.path, self._worker.busy
         self._body.setWidget(body)
         body.setAutoFillBackground(False)
         self._file.setText(path.name if path else "")
@@ -99,14 +99,14 @@ class CheckCellDialog(QDialog):
     def _check(self) -> None:
         path, self._last.verdict = self._last.path, None
         assert path
-        self._lane.start(
+        self._worker.start(
             lambda report: check_cell(path, report=report), self._show_verdict, failed=self._refuse
         )
-        if self._lane.busy:
+        if self._worker.busy:
             self._say(tr("Running {name}…", name=path.name))
 
     def _stop_checking(self) -> None:
-        self._lane.cancel()
+        self._worker.cancel()
         self._say(tr("The check was stopped."))
 
     def _refuse(self, error: UserError) -> None:
@@ -131,7 +131,7 @@ class CheckCellDialog(QDialog):
     def _offer_starter(self, cell_name: str) -> None:
         def save(path: Path) -> None:
             write_atomically(path, resource("cells", f"{cell_name}.py").read_bytes())
-            self._lane.cancel()
+            self._worker.cancel()
             self._last.path, self._last.verdict = path, None
             self._say(
                 tr("Open {path} in your editor, fill in its lines, save, and press Check again.", path=path)
@@ -158,7 +158,7 @@ class CheckCellDialog(QDialog):
             session.pause(then=seek)
             self.accept()
         else:
-            self._lane.start(lambda report: by_hand_run(cell_name), borrow)
+            self._worker.start(lambda report: by_hand_run(cell_name), borrow)
 
 
 def _forms() -> QWidget:

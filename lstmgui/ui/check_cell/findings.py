@@ -13,7 +13,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.stepping.exercise import written
 from lstmgui.ui.theme import blend, colours, font, px
 from lstmgui.ui.widgets.controls import button, card, column, label, named, row
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 
 def sentence(name: str, text: str, size: float = 13, bold: bool = False, colour: str = "") -> QLabel:
@@ -46,16 +46,16 @@ class Findings(QWidget):
         if check.failure:
             layout.addWidget(failure_card(check.failure))
 
-        self._list = Table("check.results", tr("Results"))
+        self._list = TableView("check.results", tr("Results"))
         self._list.show_rows(["", ""], [self._entries(each) for each in check.comparisons])
         self._list.horizontalHeader().hide()
         self._list.setFixedWidth(px(190))
         self._list.setMinimumHeight(px(20) * len(check.comparisons) + 4)
-        self._list.setSelectionBehavior(Table.SelectionBehavior.SelectRows)
+        self._list.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self._list.selectionModel().currentRowChanged.connect(self._compare)
         self._detail = sentence("detail", "")
-        self._yours = Table("check.yours", tr("Your cell"), 62)
-        self._right = Table("check.right", tr("The textbook's cell"), 62)
+        self._yours = TableView("check.yours", tr("Your cell"), 62)
+        self._right = TableView("check.right", tr("The textbook's cell"), 62)
         tables = (self._yours, self._right)
         for one, other in (tables, tables[::-1]):
             one.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
@@ -84,7 +84,7 @@ class Findings(QWidget):
         self._right.horizontalScrollBar().setValue(first_column)
 
 
-def _fill(table: Table, values: Array | None, off: Array | None, colour: str) -> None:
+def _fill(table: TableView, values: Array | None, off: Array | None, colour: str) -> None:
     shown = np.zeros((0, 0)) if values is None else np.atleast_2d(values)
     shown = shown.reshape(-1, shown.shape[-1]) if shown.size else np.zeros((0, 0))
     marked = np.zeros(shown.shape, bool) if off is None else np.atleast_2d(off)

@@ -10,16 +10,16 @@ from PySide6.QtCore import QObject, Signal
 from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.training.glimpse import Glimpse
+from lstmgui.training.child import Job, Snapshot
 from lstmgui.training.material import Material
 from lstmgui.training.run import Run
+from lstmgui.training.sample import Sample
 from lstmgui.training.settings import Settings
-from lstmgui.training.worker import Job, Snapshot
 from lstmgui.ui.compare.labels import run_labels
 from lstmgui.ui.files.guard import Guard
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.trainer import Trainer
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 
 Changes = list[dict[str, Any]]  # for each run, the settings that it does not take from the shared ones
 
@@ -34,7 +34,7 @@ class Bench:
     pinned: bool = False  # to its own text and settings; otherwise, until trained, it follows the open run
     problem: str = ""  # why there are no runs
     runs: tuple[Run, ...] = ()
-    glimpses: dict[int, Glimpse] = field(default_factory=dict)
+    samples: dict[int, Sample] = field(default_factory=dict)
     overflowed: set[int] = field(default_factory=set)
 
 
@@ -50,7 +50,7 @@ class Comparison(QObject):
         self.count = 500  # how many iterations the Train button asks for; 0 is until paused
         self.trainer = Trainer(self)
         self._own: Bench | None = None  # the user's, while a lesson has the workspace
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self._training: list[int] = []  # which runs the process has
         self._waiting: list[int | None] = []  # a request to train, made before the weights were ready
         self._opening: int | None = None
@@ -82,7 +82,7 @@ class Comparison(QObject):
 
     @property
     def can_train(self) -> bool:
-        return self._lane.busy or len(self.bench.overflowed) < len(self.runs)
+        return self._worker.busy or len(self.bench.overflowed) < len(self.runs)
 
     @property
     def labels(self) -> list[str]:
@@ -137,10 +137,10 @@ class Comparison(QObject):
     def _begin(self, bench: Bench) -> None:
         if self.trainer.running:  # its snapshots belong to the old runs
             self.trainer.close()
-        self._lane.cancel()
+        self._worker.cancel()
         self.bench, self._waiting, self._opening = bench, [], None
         if (material := bench.material) and not (bench.runs or bench.problem):
-            self._lane.start(
+            self._worker.start(
                 lambda report: tuple(Run.start(settings, material) for settings in bench.variants),
                 self._take_runs,
                 failed=self._fail,
@@ -162,7 +162,7 @@ class Comparison(QObject):
         self.follow()
         if self.running or not self.can_train:
             return
-        if self._lane.busy:
+        if self._worker.busy:
             self._waiting = [iterations]
         else:
             self._training = [index for index in range(len(self.runs)) if index not in self.bench.overflowed]
@@ -195,10 +195,10 @@ class Comparison(QObject):
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
         bench, runs = self.bench, list(self.runs)
-        for index, state, glimpse, halt in zip(
-            self._training, snapshot.states, snapshot.glimpses, snapshot.halts, strict=True
+        for index, state, sample, halt in zip(
+            self._training, snapshot.states, snapshot.samples, snapshot.halts, strict=True
         ):
-            runs[index], bench.glimpses[index] = replace(runs[index], state=state), glimpse
+            runs[index], bench.samples[index] = replace(runs[index], state=state), sample
             if halt:
                 bench.overflowed.add(index)
         bench.runs = tuple(runs)

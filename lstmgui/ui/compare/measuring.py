@@ -11,7 +11,7 @@ from lstmgui.errors import UserError
 from lstmgui.progress import Report
 from lstmgui.training.run import Run
 from lstmgui.ui.compare.comparison import Comparison
-from lstmgui.ui.state.work import Lane, Work
+from lstmgui.ui.state.work import Work, Worker
 from lstmgui.ui.widgets.panel import Panel
 
 REST_SECONDS = 1.0
@@ -24,7 +24,7 @@ class Measuring(QObject):
     ) -> None:
         super().__init__(panel)
         self._comparison, self._measure, self._panel = comparison, measure, panel
-        self._lane = Lane(work, self)
+        self._worker = Worker(work, self)
         self._bench: object = None
         self._asked: tuple[Run, ...] = ()
         self._began = self._due = 0.0
@@ -35,12 +35,12 @@ class Measuring(QObject):
         """Call from the panel's `refresh`; the panel is invalidated when there are new results."""
         comparison, runs, measure = self._comparison, self._comparison.runs, self._measure
         if comparison.bench is not self._bench:
-            self._lane.cancel()
+            self._worker.cancel()
             self._bench, self._asked, self.results, self.problem, self._due = comparison.bench, (), [], "", 0
-        resting = comparison.running and (self._lane.busy or time.monotonic() < self._due)
+        resting = comparison.running and (self._worker.busy or time.monotonic() < self._due)
         if runs and runs is not self._asked and not resting:
             self._asked, self._began = runs, time.monotonic()
-            self._lane.start(
+            self._worker.start(
                 lambda report: for_each(measure, runs, report), self._take, failed=self._fail, patience=0
             )
 

@@ -8,8 +8,8 @@ from lstmgui.analysis.measures import task_answers
 from lstmgui.analysis.variants import MOST_RUNS
 from lstmgui.i18n import tr
 from lstmgui.text.tokenizers import pieces
-from lstmgui.training.glimpse import SAMPLING
 from lstmgui.training.run import Run
+from lstmgui.training.sample import SAMPLING
 from lstmgui.ui.compare.comparison import Comparison
 from lstmgui.ui.compare.labels import run_colour, run_key
 from lstmgui.ui.compare.measuring import Measuring
@@ -43,13 +43,13 @@ class Samples(Panel):
         self.setLayout(column(self._figure))
 
     def refresh(self) -> None:
-        runs, glimpses = self._comparison.runs, self._comparison.bench.glimpses
+        runs, samples = self._comparison.runs, self._comparison.bench.samples
         if runs and runs[0].material.is_task:
             self._answers.keep_up()
             texts = [answered(each, runs[0].material.vocabulary) for each in self._answers.results]
             legend = answer_keys()
         else:
-            texts = [_written(glimpses[index].sample, run) for index, run in enumerate(runs) if glimpses]
+            texts = [_written(samples[index].tokens, run) for index, run in enumerate(runs) if samples]
             legend = (tr("temperature {value}", value=SAMPLING.temperature), "· " + tr("same random numbers"))
         self._figure.set_legend(*(legend if texts else ()))
         self._figure.set_message("" if texts else tr("What each run writes appears here as it trains."))

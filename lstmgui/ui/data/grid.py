@@ -8,12 +8,12 @@ from lstmgui.nn.functions import Array
 from lstmgui.text.vocabulary import Vocabulary, visible
 from lstmgui.ui.data.chips import Chip, Chips
 from lstmgui.ui.theme import blend, colours, px
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 WIDEST_COLUMN = 84
 
 
-class Grid(Table):
+class Grid(TableView):
     def __init__(self, name: str, accessible: str, colour: str) -> None:
         super().__init__(name, accessible, column_width=24)
         self.colour = colour

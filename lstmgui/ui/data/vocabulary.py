@@ -8,12 +8,12 @@ from lstmgui.text.decoding import normalise
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.material import Material
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Choice, column, holding, named, row
 from lstmgui.ui.widgets.figure import Figure
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 
 class VocabularyList(Figure):
@@ -21,15 +21,15 @@ class VocabularyList(Figure):
         search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
         named(search, "data.search", tr("Search the vocabulary")).setMinimumWidth(px(60))
         order = Choice("data.order", tr("Order"), {"id": tr("By id"), "count": tr("By count")})
-        table = Table("data.vocabulary.table", tr("Vocabulary"), column_width=44)
-        table.setSelectionBehavior(Table.SelectionBehavior.SelectRows)
+        table = TableView("data.vocabulary.table", tr("Vocabulary"), column_width=44)
+        table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         body = holding(column(row((search, 1), order, spacing=4), (table, 1), spacing=4, margin=2))
         super().__init__("data.vocabulary", tr("Vocabulary"), body)
         self._search, self._order, self.table = search, order, table
         self._material: Material | None = None
         self._counts: Array | None = None
         self._listed: list[int] = []
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         search.textChanged.connect(self._list)
         order.activated.connect(self._list)
 
@@ -37,11 +37,11 @@ class VocabularyList(Figure):
         if material is self._material:
             return
         self._material, self._counts = material, None
-        self._lane.cancel()
+        self._worker.cancel()
         self._search.clear()
         self._list()
         if corpus := material.corpus:
-            self._lane.start(lambda report: corpus.counts, self._counted, tr("Counting tokens"))
+            self._worker.start(lambda report: corpus.counts, self._counted, tr("Counting tokens"))
 
     def _counted(self, counts: Array) -> None:
         self._counts = counts

@@ -12,7 +12,7 @@ from lstmgui.training.run import Run
 from lstmgui.ui.files.saver import bookmark_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 
 AFTER_CHANGE_MILLISECONDS = 3_000
 WHILE_TRAINING_MILLISECONDS = 30_000
@@ -41,7 +41,7 @@ class _Copy(QObject):
         self._lock = threading.Lock()  # so that no write lands after the last clearing
         self._kept: Run | None = None
         self._recovered: list[Orphan] = []
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.write)
         self._session.changed.connect(self._follow)
@@ -59,7 +59,7 @@ class _Copy(QObject):
             self._timer.stop()
             if self._kept:
                 self._kept = None
-                self._lane.start(lambda report: self._store.clear(), self._drop_recovered, patience=0)
+                self._worker.start(lambda report: self._store.clear(), self._drop_recovered, patience=0)
         elif document.timeline.latest is not self._kept:
             slowly = self._session.training and self._kept is not None
             wait = WHILE_TRAINING_MILLISECONDS if slowly else AFTER_CHANGE_MILLISECONDS
@@ -79,7 +79,7 @@ class _Copy(QObject):
                 report(0)
                 self._store.write(run, bookmark, origin)
 
-        self._lane.start(job, self._drop_recovered, failed=self._warn, patience=0)
+        self._worker.start(job, self._drop_recovered, failed=self._warn, patience=0)
 
     def _drop_recovered(self, _: None = None) -> None:
         while self._recovered:
@@ -90,7 +90,7 @@ class _Copy(QObject):
 
     def _close(self) -> None:
         self._timer.stop()
-        self._lane.cancel()
+        self._worker.cancel()
         self._drop_recovered()
         with self._lock:
             self._store.clear()

@@ -19,9 +19,9 @@ class CatalogueDialog(Sheet):
         self._opened = opened
         self._entries = list(CATALOGUE.values())
         self._cached = [is_cached(entry) for entry in self._entries]
-        self._list = table.Table("catalogue.texts", tr("Texts"), column_width=90)
+        self._list = table.TableView("catalogue.texts", tr("Texts"), column_width=90)
         self._list.setFont(font(13))
-        self._list.setSelectionBehavior(table.Table.SelectionBehavior.SelectRows)
+        self._list.setSelectionBehavior(table.TableView.SelectionBehavior.SelectRows)
         self._list.verticalHeader().setDefaultSectionSize(px(26))
         self._list.show_rows(["", "", ""], [*map(self._row, self._entries, self._cached)])
         self._list.horizontalHeader().hide()
@@ -36,7 +36,7 @@ class CatalogueDialog(Sheet):
         self.fill(720, 460, (self._list, 1), terms)
         self._list.selectionModel().currentRowChanged.connect(self._show_entry)
         self._list.doubleClicked.connect(self.confirm)
-        self.lane.stopped.connect(self._show_entry)
+        self.worker.stopped.connect(self._show_entry)
         self._list.selectRow(0)
         self._list.setFocus()
 
@@ -74,4 +74,4 @@ class CatalogueDialog(Sheet):
 
     def reject(self) -> None:
         """While a download runs, Cancel stops that alone."""
-        self.lane.stop() if self.lane.busy else super().reject()
+        self.worker.stop() if self.worker.busy else super().reject()

@@ -21,13 +21,13 @@ from lstmgui.training.presets import PRESETS, task_settings
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 from lstmgui.ui.files import paths
+from lstmgui.ui.files.chosen_settings import ChosenSettings, fitted
 from lstmgui.ui.files.documents import Documents
 from lstmgui.ui.files.guard import Guard
-from lstmgui.ui.files.habits import Habits, fitted
 from lstmgui.ui.files.plan import Plan, shrinking_note
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document, is_typed
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.transport import confirm_branch
 from lstmgui.ui.widgets import dialogs
 
@@ -36,8 +36,8 @@ class Corpora(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context, self._session = context, context.session
-        self._lane = Lane(context.work, self)
-        self._habits = Habits(context.session.run)
+        self._worker = Worker(context.work, self)
+        self._chosen = ChosenSettings(context.session.run)
         self._draft = ""  # typed, but not yet opened
 
     def open_source(self, source: Source) -> None:
@@ -52,7 +52,7 @@ class Corpora(QObject):
                 tr("{name} has no text in it. Choose another file, or type some.", name=source.name)
             )
         chosen = partial(self._carry_out, document=document, edits=edits)
-        wanted = self._habits.after(document.run)
+        wanted = self._chosen.after(document.run)
         dialogs.present(Preview(self._context, source, reading, document, wanted, chosen))
 
     def type_text(self) -> None:
@@ -90,17 +90,17 @@ class Corpora(QObject):
         dialogs.present(TaskDialog(self._context, self._open_task))
 
     def _open_task(self, kind: str, size: int) -> None:
-        wanted = self._habits.after(self._session.own.run)
+        wanted = self._chosen.after(self._session.own.run)
 
         def plan(report: Report) -> Plan:
             corpus = read_corpus(task_source(kind, size), report=report)
             material = Material.of(corpus)
             return Plan(material, fitted(task_settings(corpus, wanted), material), wanted)
 
-        self._lane.start(plan, self._carry_out, tr("Reading the text"))
+        self._worker.start(plan, self._carry_out, tr("Reading the text"))
 
     def builtin(self, key: str) -> None:
-        wanted = self._habits.after(self._session.own.run)
+        wanted = self._chosen.after(self._session.own.run)
         self._open_ready_made(partial(_builtin_material, key), wanted, wanted)
 
     def preset(self, key: str) -> None:
@@ -143,7 +143,7 @@ class Corpora(QObject):
             if note := shrinking_note(settings, plan.settings):
                 self._session.notice.emit(note)
 
-        self._lane.start(
+        self._worker.start(
             plan, lambda plan: self._carry_out(plan, then=partial(opened, plan)), tr("Reading the text")
         )
 
@@ -166,7 +166,7 @@ class Corpora(QObject):
 
         def chosen(path: Path) -> None:
             run = document.run
-            self._lane.start(
+            self._worker.start(
                 lambda report: with_found_text(run, open_source(path), report),
                 partial(found, path),
                 tr("Reading the text"),
@@ -189,7 +189,7 @@ class Corpora(QObject):
         def begin() -> None:
             if document is not session.document:
                 session.give_back()
-            self._habits.note(plan.material, plan.wanted, plan.settings)
+            self._chosen.note(plan.material, plan.wanted, plan.settings)
             if not edits:
                 self._context.stepper.pick(row=0)
             if plan.keeps_model:

@@ -23,7 +23,7 @@ from lstmgui.ui.files.guard import Guard
 from lstmgui.ui.files.saver import Saver
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
 
 
@@ -31,7 +31,7 @@ class Documents(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context, self._session = context, context.session
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self._saver, self._guard = context.shared(Saver), context.shared(Guard)
         self._autosaver, self._exporter = context.shared(Autosaver), context.shared(Exporter)
 
@@ -58,7 +58,7 @@ class Documents(QObject):
             else:
                 self._guard.protect(partial(self._show_model, path, *found))
 
-        self._lane.start(load, loaded, tr("Opening {name}", name=path.name))
+        self._worker.start(load, loaded, tr("Opening {name}", name=path.name))
 
     def open_dropped(self, mime: QMimeData) -> None:
         files = [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
@@ -83,7 +83,7 @@ class Documents(QObject):
                 self._session.give_back()
             else:
                 nearby = self._context.preferences.recent_files()
-                self._lane.start(
+                self._worker.start(
                     partial(load_model, path, nearby), lambda newer: self._show_model(path, newer, now)
                 )
             return
@@ -129,7 +129,7 @@ class Documents(QObject):
             self._context.preferences.add_recent(text)
 
         label = tr("Opening {name}", name=weights.name)
-        self._lane.start(load, lambda run: self._guard.protect(partial(show, run)), label)
+        self._worker.start(load, lambda run: self._guard.protect(partial(show, run)), label)
 
     def save(self) -> None:
         self._saver.save(self._session.document)
@@ -188,7 +188,7 @@ class Documents(QObject):
             def loaded(saved: Saved) -> None:
                 self._guard.protect(partial(self._show_recovered, orphan, saved))
 
-            self._lane.start(orphan.load, loaded, tr("Recovering"))
+            self._worker.start(orphan.load, loaded, tr("Recovering"))
 
         text = tr(
             "lstmgui did not close properly, but it kept your run: {name} at iteration {k}, from {time}.",

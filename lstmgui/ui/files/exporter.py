@@ -15,7 +15,7 @@ from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
 from lstmgui.ui.files import paths
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
 
 
@@ -23,7 +23,7 @@ class Exporter(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context, self._session = context, context.session
-        self._lanes: list[Lane] = []
+        self._workers: list[Worker] = []
 
     def pytorch(self) -> None:
         self._export(
@@ -55,7 +55,7 @@ class Exporter(QObject):
 
         def chosen(path: Path) -> None:
             paths.check_not_open(path, self._session)
-            self._free_lane().start(
+            self._free_worker().start(
                 lambda report: write(path, run, report),
                 lambda _: self._session.notice.emit(tr("Exported {name}.", name=path.name)),
                 tr("Saving {name}", name=path.name),
@@ -64,8 +64,8 @@ class Exporter(QObject):
         filters = [f"{title} (*{suggestion.suffix})"]
         dialogs.choose_file(self._context.window, tr("Export"), filters, chosen, suggestion)
 
-    def _free_lane(self) -> Lane:
+    def _free_worker(self) -> Worker:
         """One export must not cancel another."""
-        if all(lane.busy for lane in self._lanes):
-            self._lanes.append(Lane(self._context.work, self))
-        return next(lane for lane in self._lanes if not lane.busy)
+        if all(worker.busy for worker in self._workers):
+            self._workers.append(Worker(self._context.work, self))
+        return next(worker for worker in self._workers if not worker.busy)

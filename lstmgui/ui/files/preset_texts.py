@@ -21,7 +21,7 @@ from lstmgui.training.memory import format_bytes
 from lstmgui.training.presets import Preset
 from lstmgui.ui.files import paths
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
 
 Ready = Callable[[Callable[[Report], Material]], object]
@@ -32,7 +32,7 @@ class PresetTexts(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._window = context.window
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
 
     def obtain(self, preset: Preset, ready: Ready) -> None:
         """`ready` gets the job that reads the texts. Nothing is downloaded before the user agrees."""
@@ -53,7 +53,7 @@ class PresetTexts(QObject):
             def failed(error: UserError) -> None:
                 self._ask(str(error), entries, go_on)
 
-            self._lane.start(job, lambda _: go_on(), label, failed)
+            self._worker.start(job, lambda _: go_on(), label, failed)
 
         def choose() -> None:
             def chosen(path: Path) -> None:

@@ -16,7 +16,7 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import task_settings
 from lstmgui.training.settings import Settings
 from lstmgui.ui.data.token_text import TokenText
-from lstmgui.ui.files.habits import fitted
+from lstmgui.ui.files.chosen_settings import fitted
 from lstmgui.ui.files.plan import Plan, shrinking_note
 from lstmgui.ui.files.reading_form import ReadingForm
 from lstmgui.ui.files.sheet import Sheet
@@ -25,7 +25,7 @@ from lstmgui.ui.state.document import Document
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Choice, card, check, column, label, named, row
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 
 class Preview(Sheet):
@@ -52,7 +52,7 @@ class Preview(Sheet):
         self._form = ReadingForm(source, reading, share, second)
         self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
         self._tokens = TokenText("preview.tokens", tr("The first tokens"))
-        self._removed = Table("preview.removed", tr("What was removed"), column_width=110)
+        self._removed = TableView("preview.removed", tr("What was removed"), column_width=110)
         self._removed.horizontalHeader().setStretchLastSection(True)
         self._removed.horizontalHeader().hide()
         self._cleaning = card(column(self._form.clean, self._removed, margin=10))
@@ -189,7 +189,7 @@ class Preview(Sheet):
 
     def confirm(self) -> None:
         """Enter may come before the reading has ended; then it waits for it."""
-        self._confirmed = self.lane.busy
+        self._confirmed = self.worker.busy
         if plan := self._plan:
             self.accept()
             if not self._changes_nothing(plan):

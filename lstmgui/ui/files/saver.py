@@ -14,7 +14,7 @@ from lstmgui.training.run import Run
 from lstmgui.ui.files import paths
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
 from lstmgui.ui.widgets.controls import check
 
@@ -33,12 +33,12 @@ class Saver(QObject):
         super().__init__(context)
         self._context, self._session = context, context.session
         self._waiting: list[Then] = []
-        self._lane = Lane(context.work, self)
-        self._lane.stopped.connect(self._drop_waiting)
+        self._worker = Worker(context.work, self)
+        self._worker.stopped.connect(self._drop_waiting)
 
     @property
     def busy(self) -> bool:
-        return self._lane.busy
+        return self._worker.busy
 
     def when_idle(self, then: Then) -> None:
         self._waiting.append(then)
@@ -125,4 +125,4 @@ class Saver(QObject):
             )
 
         label = tr("Saving {name}", name=path.name)
-        self._lane.start(lambda report: save_model(path, run, include_text, bookmark), saved, label, failed)
+        self._worker.start(lambda report: save_model(path, run, include_text, bookmark), saved, label, failed)

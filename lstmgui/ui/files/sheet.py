@@ -9,7 +9,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets.controls import Item, button, column, label, named, problem_label, row
 
@@ -30,7 +30,7 @@ class Sheet(QDialog):
         self._bar = named(QProgressBar(maximum=1000, textVisible=False), f"{name}.progress", tr("Progress"))
         self._bar.setFixedWidth(px(160))
         self._share = [0.0]  # written by the working thread
-        self.lane = Lane(context.work, self)
+        self.worker = Worker(context.work, self)
         context.work.changed.connect(self._show_progress)
 
     def fill(self, width: int, height: int, *items: Item) -> None:
@@ -56,15 +56,15 @@ class Sheet(QDialog):
             return job(note)
 
         self.problem.clear()
-        self.lane.start(watched, done, label, self.fail)
+        self.worker.start(watched, done, label, self.fail)
 
     def fail(self, error: UserError) -> None:
         self.problem.setText(str(error))
 
     def _show_progress(self) -> None:
-        self._bar.setVisible(self.lane.busy)
+        self._bar.setVisible(self.worker.busy)
         self._bar.setValue(round(self._share[0] * 1000))
 
     def done(self, result: int) -> None:
-        self.lane.cancel()
+        self.worker.cancel()
         super().done(result)

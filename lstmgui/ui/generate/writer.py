@@ -15,7 +15,7 @@ from lstmgui.text.vocabulary import visible
 from lstmgui.training.run import Run
 from lstmgui.training.settings import MAX_SEED
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 
 FRAMES = 80  # a text of any length streams in about this many pieces
 
@@ -43,10 +43,10 @@ class Writer(QObject):
         self.options, self.problem = Writing(), ""
         self.passage: Passage | None = None
         self._goal = 0
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(self._stream)
-        self._lane.stopped.connect(self._timer.stop)
+        self._worker.stopped.connect(self._timer.stop)
         context.session.replaced.connect(self.clear)
         context.closing.connect(self._timer.stop)
 
@@ -106,7 +106,7 @@ class Writer(QObject):
         self._timer.stop()
         if self.outdated:
             self.begin(lambda: self._extend(1, token))
-        elif not self._lane.busy:
+        elif not self._worker.busy:
             self._extend(1, token)
 
     @property
@@ -121,7 +121,7 @@ class Writer(QObject):
 
     def clear(self) -> None:
         self._timer.stop()
-        self._lane.cancel()
+        self._worker.cancel()
         self.passage, self.problem = None, ""
         self.changed.emit()
 
@@ -144,10 +144,10 @@ class Writer(QObject):
                 then()
             self.changed.emit()
 
-        self._lane.start(read, ready, tr("Reading the prompt"), self._fail)
+        self._worker.start(read, ready, tr("Reading the prompt"), self._fail)
 
     def _stream(self) -> None:
-        if self.passage and not self._lane.busy:
+        if self.passage and not self._worker.busy:
             self._extend(min(1 + min(self._goal // FRAMES, 200), self._goal - len(self.passage.drawn)))
 
     def _extend(self, count: int, token: int | None = None) -> None:
@@ -167,7 +167,7 @@ class Writer(QObject):
                 self._timer.stop()
             self.changed.emit()
 
-        self._lane.start(write, written, failed=self._fail, patience=0.005)
+        self._worker.start(write, written, failed=self._fail, patience=0.005)
 
     def _fail(self, error: UserError) -> None:
         self.problem = str(error)

@@ -5,9 +5,9 @@ from PySide6.QtGui import QShowEvent
 
 from lstmgui.i18n import tr
 from lstmgui.ui.lessons.contents import Contents, lesson_number
+from lstmgui.ui.lessons.highlight import Highlight
 from lstmgui.ui.lessons.page import Page
 from lstmgui.ui.lessons.parts import plain_button
-from lstmgui.ui.lessons.ring import Ring
 from lstmgui.ui.lessons.tutor import Tutor
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import px
@@ -33,9 +33,9 @@ class LessonPanel(Panel):
         self._contents, self._page = Contents(tutor, context), Page(tutor)
         top = row((self._heading, 1), self._list, close, spacing=2)
         self.setLayout(column(card(column(top, (self._contents, 1), (self._page, 1), spacing=3, margin=9))))
-        self._ring = Ring(context.window)
-        self.destroyed.connect(self._ring.deleteLater)
-        # Splitters, scrolling and resizing all move the ring's target without telling anyone.
+        self._highlight = Highlight(context.window)
+        self.destroyed.connect(self._highlight.deleteLater)
+        # Splitters, scrolling and resizing all move the highlight's target without telling anyone.
         self._follower = QTimer(self, interval=100)
         self._follower.timeout.connect(self._point)
 
@@ -46,7 +46,7 @@ class LessonPanel(Panel):
 
     def hideEvent(self, event: object) -> None:
         self._follower.stop()
-        self._ring.hide()
+        self._highlight.hide()
 
     def refresh(self) -> None:
         tutor, lesson = self._tutor, self._tutor.lesson
@@ -62,4 +62,4 @@ class LessonPanel(Panel):
         self._point()
 
     def _point(self) -> None:
-        self._ring.surround(self._tutor.stage.visible(self._tutor.point))
+        self._highlight.surround(self._tutor.stage.visible(self._tutor.point))

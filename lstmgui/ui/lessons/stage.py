@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 from lstmgui.i18n import mark
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.lesson import Step
+from lstmgui.lessons.run_cache import final_iteration, is_set_up_as
 from lstmgui.lessons.scene import Scene
-from lstmgui.lessons.workshop import final_iteration, is_set_up_as
-from lstmgui.training.glimpse import glimpse
 from lstmgui.training.run import Run
+from lstmgui.training.sample import take_sample
 from lstmgui.ui.compare.comparison import Comparison
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
@@ -46,8 +46,8 @@ class Stage:
             session.borrow(run, TITLE, scratch=True)
         if compared and (compared != comparison.runs or comparison.running):
             comparison.set_up(compared[0].material, [each.settings for each in compared], compared)
-            comparison.bench.glimpses = {
-                k: glimpse(each) for k, each in enumerate(compared) if each.iteration
+            comparison.bench.samples = {
+                k: take_sample(each) for k, each in enumerate(compared) if each.iteration
             }
             comparison.changed.emit()
         elif not compared:

@@ -12,8 +12,8 @@ from lstmgui.lessons.findings import Findings, examine
 from lstmgui.lessons.lesson import Lesson, Step
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
 from lstmgui.lessons.places import in_sidebar
+from lstmgui.lessons.run_cache import RunCache
 from lstmgui.lessons.scene import Scene
-from lstmgui.lessons.workshop import Workshop
 from lstmgui.progress import Report
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.run import Run
@@ -22,7 +22,7 @@ from lstmgui.ui.lessons.loan import Loan
 from lstmgui.ui.lessons.offer import ANSWERED
 from lstmgui.ui.lessons.stage import GENERATE, Stage
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
 
 
@@ -40,13 +40,13 @@ class Tutor(QObject):
         self.answers: dict[int, int] = {}  # by step
         self.findings: Findings | None = None
         self._done: set[int] = set()  # the steps whose task is done
-        self._workshop = Workshop()
+        self._run_cache = RunCache()
         self._loan: Loan | None = None
         self._coming: Scene | None = None  # while its runs are being made
         self._staged = self._to_press = False
         self._button: QAbstractButton | None = None
         self._examined: tuple[Facts, Step, bool] | None = None
-        self._loading, self._making, self._measuring = (Lane(context.work, self) for _ in range(3))
+        self._loading, self._making, self._measuring = (Worker(context.work, self) for _ in range(3))
         self._making.stopped.connect(self._give_up)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._review)
@@ -74,8 +74,8 @@ class Tutor(QObject):
 
     @property
     def busy(self) -> bool:
-        lanes = (self._loading, self._measuring)
-        return self.preparing or self._soon.isActive() or any(lane.busy for lane in lanes)
+        workers = (self._loading, self._measuring)
+        return self.preparing or self._soon.isActive() or any(worker.busy for worker in workers)
 
     @property
     def away(self) -> bool:
@@ -152,7 +152,7 @@ class Tutor(QObject):
         self._making.cancel()
         self._measuring.cancel()
         self.lesson = self._coming = self._examined = self.findings = None
-        self.answers, self._done, self._workshop = {}, set(), Workshop()
+        self.answers, self._done, self._run_cache = {}, set(), RunCache()
         self._staged = self.sidebar = False
 
     def back(self) -> None:
@@ -204,14 +204,14 @@ class Tutor(QObject):
         """A step that was done before is shown as it ended."""
         self.index, self._staged = index, False
         scene = self._coming = self.step.scene if self.waiting else self.step.after
-        workshop = self._workshop
+        run_cache = self._run_cache
 
         def make(report: Report) -> list[Run]:
-            return [workshop.make(recipe, report) for recipe in (scene.run, *scene.compared)]
+            return [run_cache.make(recipe, report) for recipe in (scene.run, *scene.compared)]
 
         def made(runs: list[Run]) -> None:
             def put() -> None:
-                if workshop is self._workshop and index == self.index:
+                if run_cache is self._run_cache and index == self.index:
                     self._coming = scene  # a question about unsaved work may have come between
                     self._session.pause(then=partial(self._put, scene, runs))
 
@@ -292,9 +292,9 @@ class Tutor(QObject):
             self._done.add(self.index)
             after = self.step.after
             if not self._session.document.edited:
-                self._workshop.keep(after.run, self._session.run)
+                self._run_cache.keep(after.run, self._session.run)
             for recipe, run in zip(after.compared, self.stage.comparison.runs, strict=False):
-                self._workshop.keep(recipe, run)
+                self._run_cache.keep(recipe, run)
 
     def _measure(self) -> None:
         if self.stage.training or self.stage.writer.streaming:

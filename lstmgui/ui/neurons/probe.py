@@ -15,7 +15,7 @@ from lstmgui.progress import Report
 from lstmgui.text.vocabulary import Vocabulary
 from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import PATIENCE_SECONDS, Lane
+from lstmgui.ui.state.work import PATIENCE_SECONDS, Worker
 
 REST_SECONDS = 1.0  # between readings, while the model trains
 
@@ -26,7 +26,7 @@ class Probe(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._session, self._stepper = context.session, context.stepper
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self.typed, self.feature = "", "quotes"
         self.picked = 0  # a place in the passage
         self.marked: frozenset[int] = frozenset()
@@ -39,7 +39,7 @@ class Probe(QObject):
         self._asked: tuple[object, object] = (None, None)  # which text, and by which model
         self._text: object = None  # which text `_passage` is
         self._due = 0.0
-        self._lane.stopped.connect(self._stop)
+        self._worker.stopped.connect(self._stop)
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -94,7 +94,7 @@ class Probe(QObject):
         writer = self._session.document if source == "generated" else None
         text = (run.material, run.settings.stateful, source, which, writer)
         training = self._session.training
-        resting = training and (self._lane.busy or time.monotonic() < self._due)
+        resting = training and (self._worker.busy or time.monotonic() < self._due)
         if text == self._asked[0] and (run.model is self._asked[1] or resting):
             return
         self._asked = (text, run.model)
@@ -112,7 +112,7 @@ class Probe(QObject):
             return read(run.model, passage, report)
 
         label = "" if training or source == "typed" else tr("Reading the text…")
-        self._lane.start(
+        self._worker.start(
             job, partial(self._take, run, text), label, self._fail, 0 if training else PATIENCE_SECONDS
         )
 

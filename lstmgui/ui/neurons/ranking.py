@@ -11,7 +11,7 @@ from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.widgets.controls import Choice, button, column, label, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 ABSENT = {
     "quotes": mark("This text has nothing in quotes, so there is nothing to track. Try another text."),
@@ -40,8 +40,8 @@ class Ranking(Panel):
         self._feature.activated.connect(self._choose_feature)
         self._unmark = button("neurons.unmark", tr("Unmark all"), lambda: probe.toggle_marks(probe.marked))
         self._unmark.setStyleSheet("padding: 2px 6px")
-        self._table = Table("neurons.ranking.table", "")
-        self._table.setSelectionMode(Table.SelectionMode.NoSelection)
+        self._table = TableView("neurons.ranking.table", "")
+        self._table.setSelectionMode(TableView.SelectionMode.NoSelection)
         self._table.setStyleSheet("QTableView:!focus { border-color: transparent }")
         self._table.selectionModel().currentRowChanged.connect(self._move_to)
         self._table.clicked.connect(self._pick)

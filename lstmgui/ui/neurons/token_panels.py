@@ -7,14 +7,14 @@ from lstmgui.stepping.notation import number
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.neurons.ranking import two_places
-from lstmgui.ui.state.work import Lane, Work
+from lstmgui.ui.state.work import Work, Worker
 from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import Plot
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 FEWEST_CHARACTERS, FEWEST_WORDS = 24, 8
 
@@ -29,7 +29,7 @@ class _AboutToken(Panel):
 
     def __init__(self, probe: Probe, work: Work, figure: Figure) -> None:
         super().__init__(probe.changed)
-        self._probe, self._figure, self._lane = probe, figure, Lane(work, self)
+        self._probe, self._figure, self._worker = probe, figure, Worker(work, self)
         self._asked: object = None
         self.setLayout(column(figure))
 
@@ -37,7 +37,7 @@ class _AboutToken(Panel):
         asked = (self._probe.activity, self._probe.picked)
         if asked != self._asked:
             self._asked = asked
-            self._lane.cancel()
+            self._worker.cancel()
             self._ask() if self._probe.activity else self._say(tr("There is no text yet."))
 
     def _ask(self) -> None:
@@ -65,7 +65,7 @@ class DependencePanel(_AboutToken):
         activity, place, vocabulary = self._probe.activity, self._probe.picked, self._probe.vocabulary
         assert activity
         read = [vocabulary[token] for token in activity.passage.ids[: place + 1]]
-        self._lane.start(
+        self._worker.start(
             lambda report: dependence(activity, place, report),
             lambda found: self._show(found, read, vocabulary[found.predicted]),
             failed=self._say,
@@ -98,7 +98,7 @@ class DependencePanel(_AboutToken):
 
 class NeighboursPanel(_AboutToken):
     def __init__(self, probe: Probe, work: Work) -> None:
-        self._table = Table("neurons.neighbours.table", "")
+        self._table = TableView("neurons.neighbours.table", "")
         self._table.setStyleSheet("QTableView:!focus { border-color: transparent }")
         tip = tr("The tokens whose embeddings point the most nearly the same way as the picked token's.")
         super().__init__(
@@ -116,4 +116,4 @@ class NeighboursPanel(_AboutToken):
             rows = [(Entry(visible(vocabulary[other])), two_places(cosine)) for other, cosine in nearest]
             self._table.show_rows((tr("token"), tr("cosine")), rows)
 
-        self._lane.start(lambda report: neighbours(activity.model, token), show)
+        self._worker.start(lambda report: neighbours(activity.model, token), show)

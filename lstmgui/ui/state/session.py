@@ -9,20 +9,20 @@ from PySide6.QtCore import QObject, Signal
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.progress import Report
-from lstmgui.training.glimpse import Glimpse
+from lstmgui.training.child import Job, Snapshot
 from lstmgui.training.loop import non_finite_advice
 from lstmgui.training.material import Material
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run, check_setup
+from lstmgui.training.sample import Sample
 from lstmgui.training.settings import Settings
 from lstmgui.training.timeline import Timeline
-from lstmgui.training.worker import Job, Snapshot
 from lstmgui.ui.state.document import Document, is_typed
 from lstmgui.ui.state.trainer import Trainer
-from lstmgui.ui.state.work import Lane, Work
+from lstmgui.ui.state.work import Work, Worker
 
 
 @dataclass
-class Stint:
+class TrainingProgress:
     """One stretch of training, from Train to the pause."""
 
     start: int
@@ -46,8 +46,8 @@ class Session(QObject):
         self.document = Document.of(run)
         self.set_aside: Document | None = None  # the user's own, while a lesson or Compare has the window
         self.borrowed_title = ""
-        self.stint: Stint | None = None
-        self.glimpses: list[Glimpse] = []  # some of those since the document was opened, oldest first
+        self.progress: TrainingProgress | None = None
+        self.samples: list[Sample] = []  # some of those since the document was opened, oldest first
         self.breakpoints = NO_BREAKPOINTS
         self.break_iteration: int | None = None
         self.stop_at: int | None = None  # a lesson's goal, where training pauses by itself
@@ -55,12 +55,12 @@ class Session(QObject):
         self.trainer = Trainer(self)
         self.trainer.snapshot.connect(self._take_snapshot)
         self.trainer.died.connect(self._survive)
-        self._lane = Lane(work, self)
-        self._interrupted: Stint | None = None  # paused only to change a setting, and to go on
+        self._worker = Worker(work, self)
+        self._interrupted: TrainingProgress | None = None  # paused only to change a setting, and to go on
         self._halted_run: Run | None = None
         self._run_at_break: Run | None = None  # where the iteration breakpoint last stopped
         self._scratch = False
-        self._own_training_view: tuple[list[Glimpse], int | None] = [], None
+        self._own_training_view: tuple[list[Sample], int | None] = [], None
         self._after_pause: list[Callable[[], object]] = []
 
     @property
@@ -75,20 +75,20 @@ class Session(QObject):
 
     @property
     def training(self) -> bool:
-        return self.stint is not None
+        return self.progress is not None
 
     @property
     def busy(self) -> bool:
-        return self._lane.busy
+        return self._worker.busy
 
-    def open(self, document: Document, glimpses: Sequence[Glimpse] = (), epochs: int | None = None) -> None:
+    def open(self, document: Document, samples: Sequence[Sample] = (), epochs: int | None = None) -> None:
         """Put another document on show, in place of the one that is."""
         if self.training:  # its snapshots belong to the old document
             self.trainer.close()
-            self.stint = None
+            self.progress = None
             self._after_pause.clear()
-        self._lane.cancel()
-        self.document, self.glimpses, self.suggested_epochs = document, list(glimpses), epochs
+        self._worker.cancel()
+        self.document, self.samples, self.suggested_epochs = document, list(samples), epochs
         self.replaced.emit()
         self.changed.emit()
         self.training_changed.emit()
@@ -110,7 +110,7 @@ class Session(QObject):
             if then:
                 then()
 
-        self._lane.start(lambda report: Run.start(settings, material), begin, tr("Making new weights"))
+        self._worker.start(lambda report: Run.start(settings, material), begin, tr("Making new weights"))
 
     def change_settings(self, settings: Settings) -> None:
         """Keep the weights. Training, if it is running, goes on under the new settings."""
@@ -135,7 +135,7 @@ class Session(QObject):
                 document.run, document.timeline = run, document.timeline.with_material(material)
             else:
                 document.branch(run, Timeline((run,)))
-            self.glimpses = [each for each in self.glimpses if each.iteration < run.iteration]
+            self.samples = [each for each in self.samples if each.iteration < run.iteration]
             if material.text != old.text:
                 document.text_saved, document.include_text = not is_typed(run), is_typed(run)
 
@@ -153,11 +153,11 @@ class Session(QObject):
 
     def _between_iterations(self, change: Callable[[], None]) -> None:
         def apply() -> None:
-            self._lane.cancel()
+            self._worker.cancel()
             change()
             self.changed.emit()
 
-        interrupted = self._interrupted if self._after_pause else self.stint
+        interrupted = self._interrupted if self._after_pause else self.progress
         self.pause(then=apply)
         self._interrupted = interrupted if self.training else None
 
@@ -178,7 +178,7 @@ class Session(QObject):
 
         def swap() -> None:
             if self.set_aside is None:
-                self._own_training_view = self.glimpses, self.suggested_epochs
+                self._own_training_view = self.samples, self.suggested_epochs
             self.set_aside, self.borrowed_title, self._scratch = self.own, title, scratch
             self.open(Document.of(run))
             if then:
@@ -212,7 +212,7 @@ class Session(QObject):
         run, document = self.run, self.document
         check_setup(run.settings, run.material, stepping=True)
         run.batch()  # raises if the text is missing
-        self._lane.cancel()
+        self._worker.cancel()
         if document.timeline.changes_after(run.iteration):
             document.branch(run, document.timeline.cut_at(run))
         if run.iteration + 1 == self.break_iteration and run is not self._run_at_break:
@@ -220,7 +220,9 @@ class Session(QObject):
             return
         if self.stop_at is not None and (left := self.stop_at - run.iteration) > 0:
             iterations = min(left, iterations or left)
-        self.stint = Stint(run.iteration, None if iterations is None else run.iteration + iterations)
+        self.progress = TrainingProgress(
+            run.iteration, None if iterations is None else run.iteration + iterations
+        )
         if self.break_iteration is not None and self.break_iteration - 1 > run.iteration:
             to_break = self.break_iteration - 1 - run.iteration
             iterations = min(to_break, iterations or to_break)
@@ -231,9 +233,9 @@ class Session(QObject):
         """`then` runs as soon as `run` is the very model that training left."""
         self._after_pause += [then] if then else []
         self._interrupted = None
-        if self.stint:
+        if self.progress:
             self.trainer.pause()
-            self.stint.pausing = True
+            self.progress.pausing = True
             self.pausing.emit()
         else:
             self._run_waiting()
@@ -246,9 +248,9 @@ class Session(QObject):
                 self.problem.emit(str(error))
 
     def _resume(self) -> None:
-        stint, self._interrupted = self._interrupted, None
-        if stint and (stint.goal is None or stint.goal > self.run.iteration):
-            self.train(stint.goal and stint.goal - self.run.iteration)
+        progress, self._interrupted = self._interrupted, None
+        if progress and (progress.goal is None or progress.goal > self.run.iteration):
+            self.train(progress.goal and progress.goal - self.run.iteration)
 
     def go_to(self, iteration: int, then: Callable[[], object] | None = None) -> None:
         """Show the run as it is after `iteration` iterations, by replay from the nearest checkpoint."""
@@ -278,29 +280,29 @@ class Session(QObject):
                 except Halted:
                     return None
 
-            self._lane.start(job, arrive, tr("Replaying") if abs(iteration - near.iteration) > 1 else "")
+            self._worker.start(job, arrive, tr("Replaying") if abs(iteration - near.iteration) > 1 else "")
 
         self.pause(then=replay)
 
     def _take_snapshot(self, snapshot: Snapshot) -> None:
-        assert self.stint
-        stint, halt = self.stint, snapshot.halts[0]
+        assert self.progress
+        progress, halt = self.progress, snapshot.halts[0]
         run = replace(self.run, state=snapshot.states[0])
-        stint.iterations_per_second = (run.iteration - stint.start) / max(snapshot.seconds, 1e-9)
+        progress.iterations_per_second = (run.iteration - progress.start) / max(snapshot.seconds, 1e-9)
         if halt and halt.cause == "non-finite":  # an earlier snapshot may hold the weights that overflowed
             self.document.timeline = self.document.timeline.cut_at(run)
         self.document.show(run)
-        self.keep_glimpse(snapshot.glimpses[0])
+        self.keep_sample(snapshot.samples[0])
         if not snapshot.final:
             self.changed.emit()
             return
-        self.stint = None
+        self.progress = None
         self.changed.emit()
         self.training_changed.emit()
         if halt:
             self._halted_run = run
             self.halted.emit(halt.cause, halt.value)
-        elif run.iteration + 1 == self.break_iteration and run.iteration > stint.start:
+        elif run.iteration + 1 == self.break_iteration and run.iteration > progress.start:
             self._stop_at_break()
         elif self._interrupted:
             self._after_pause.append(self._resume)
@@ -310,16 +312,16 @@ class Session(QObject):
         self._run_at_break = self.run
         self.halted.emit("iteration", self.run.iteration + 1)
 
-    def keep_glimpse(self, newest: Glimpse) -> None:
+    def keep_sample(self, newest: Sample) -> None:
         """Keep the newest, and earlier ones that are each at least twice as far on as the last."""
-        kept: list[Glimpse] = []
-        for old in self.glimpses:
+        kept: list[Sample] = []
+        for old in self.samples:
             if old.iteration < newest.iteration and (not kept or old.iteration >= 2 * kept[-1].iteration):
                 kept.append(old)
-        self.glimpses = [*kept, newest]
+        self.samples = [*kept, newest]
 
     def _survive(self) -> None:
-        self.stint = None
+        self.progress = None
         self.training_changed.emit()
         self.problem.emit(
             tr(

@@ -13,7 +13,7 @@ from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.memory import check_memory
 from lstmgui.ui.state.session import Session
-from lstmgui.ui.state.work import PATIENCE_SECONDS, Lane, Work
+from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
 
 PLAY_MILLISECONDS = 700
 
@@ -39,7 +39,7 @@ class Stepper(QObject):
         self._featured: dict[str, str] = {}  # by stage: which equation to follow from timestep to timestep
         self._watched, self._waiting_step = False, 0
         self._run = session.run
-        self._lane = Lane(work, self)
+        self._worker = Worker(work, self)
         self._player = QTimer(self, interval=PLAY_MILLISECONDS)
         self._player.timeout.connect(self._play_on)
         session.replaced.connect(self._start_over)
@@ -76,7 +76,7 @@ class Stepper(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._lane.busy or self._session.busy
+        return self._worker.busy or self._session.busy
 
     @property
     def playing(self) -> bool:
@@ -210,9 +210,9 @@ class Stepper(QObject):
         run, changes, self.problem = self._session.run, self.changes, ""
         original = self.original if self.original and self.original.run is run else None
         if original and self.trace and self.trace.changes == changes and not self._session.training:
-            self._lane.cancel()
+            self._worker.cancel()
         elif self._session.training or not self._watched:
-            self._lane.cancel()
+            self._worker.cancel()
             self.trace = self.original = None
         else:
 
@@ -223,8 +223,8 @@ class Stepper(QObject):
 
             # With no frame up, a short wait spares drawing the workspace empty first.
             patience = PATIENCE_SECONDS * (1 if self.trace else 3)
-            self._lane.start(job, self._show, failed=self._fail, patience=patience)
-            if self._lane.busy and not self.trace:
+            self._worker.start(job, self._show, failed=self._fail, patience=patience)
+            if self._worker.busy and not self.trace:
                 self.pick()
             return  # until it is ready, the last frame stays up
         self.pick()

@@ -2,8 +2,8 @@
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from lstmgui.training.child import Job
 from lstmgui.training.process import TrainingProcess
-from lstmgui.training.worker import Job
 
 # An idle process holds on to its memory. After a larger model than this it ends, and starts again if needed.
 KEPT_BYTES = 4 * 2**20

@@ -15,7 +15,7 @@ Result = TypeVar("Result")
 PATIENCE_SECONDS = 0.02
 
 
-class Task:
+class BackgroundCall:
     def __init__(self, job: Callable[[Report], Any], label: str, after: threading.Thread | None) -> None:
         self.label, self.share, self.cancelled = label, 0.0, False
         self.result: Any = None
@@ -46,58 +46,58 @@ class Work(QObject):
 
     def __init__(self, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self._tasks: dict[Task, Lane] = {}
+        self._calls: dict[BackgroundCall, Worker] = {}
         self._timer = QTimer(self, interval=10)
         self._timer.timeout.connect(self._collect)
 
     @property
     def idle(self) -> bool:
-        return not self._tasks
+        return not self._calls
 
     @property
-    def shown(self) -> Task | None:
-        """The task whose progress the status bar shows."""
-        return next((task for task in self._tasks if task.label and not task.cancelled), None)
+    def shown(self) -> BackgroundCall | None:
+        """The call whose progress the status bar shows."""
+        return next((call for call in self._calls if call.label and not call.cancelled), None)
 
     def cancel_shown(self) -> None:
-        if task := self.shown:
-            self._tasks[task].stop()
+        if call := self.shown:
+            self._calls[call].stop()
 
     def close(self) -> None:
         self._timer.stop()
-        for task in self._tasks:
-            task.cancelled = True
-        for task in self._tasks:
-            task.thread.join()
-        self._tasks.clear()
+        for call in self._calls:
+            call.cancelled = True
+        for call in self._calls:
+            call.thread.join()
+        self._calls.clear()
 
-    def watch(self, task: Task, lane: "Lane", patience: float) -> None:
-        self._tasks[task] = lane
+    def watch(self, call: BackgroundCall, worker: "Worker", patience: float) -> None:
+        self._calls[call] = worker
         self._timer.start()
-        task.thread.join(patience)
-        self._settle(task)
+        call.thread.join(patience)
+        self._settle(call)
 
     def _collect(self) -> None:
-        for task in list(self._tasks):
-            self._settle(task)
+        for call in list(self._calls):
+            self._settle(call)
         if self.idle:
             self._timer.stop()
         self.changed.emit()
 
-    def _settle(self, task: Task) -> None:
-        lane = self._tasks.get(task)
-        if lane is None:
+    def _settle(self, call: BackgroundCall) -> None:
+        worker = self._calls.get(call)
+        if worker is None:
             return
-        task.cancelled |= not shiboken6.isValid(lane)
-        if not task.thread.is_alive():
-            del self._tasks[task]
-            # What the job made may refer back to its task, and would then wait for the garbage collector.
-            outcome, task.result, task.error = (task.result, task.error), None, None
-            if not task.cancelled:
-                lane.deliver(*outcome)
+        call.cancelled |= not shiboken6.isValid(worker)
+        if not call.thread.is_alive():
+            del self._calls[call]
+            # What the job made may refer back to its call, and would then wait for the garbage collector.
+            outcome, call.result, call.error = (call.result, call.error), None, None
+            if not call.cancelled:
+                worker.deliver(*outcome)
 
 
-class Lane(QObject):
+class Worker(QObject):
     """One piece of work at a time: starting another, or destroying the owner, drops the one before."""
 
     stopped = Signal()  # by the user, or by an error
@@ -105,7 +105,7 @@ class Lane(QObject):
     def __init__(self, work: Work, owner: QObject) -> None:
         super().__init__(owner)
         self._work = work
-        self._task: Task | None = None
+        self._call: BackgroundCall | None = None
         self._handlers: tuple[Callable[[Any], object], Callable[[UserError], object] | None] | None = None
 
     @property
@@ -122,14 +122,14 @@ class Lane(QObject):
     ) -> None:
         """`done` may be called before this returns. A `label` puts progress and Cancel in the status bar."""
         self.cancel()
-        self._task = Task(job, label, self._task.thread if self._task else None)
+        self._call = BackgroundCall(job, label, self._call.thread if self._call else None)
         self._handlers = done, failed
-        self._work.watch(self._task, self, patience)
+        self._work.watch(self._call, self, patience)
 
     def cancel(self) -> None:
         self._handlers = None
-        if self._task:
-            self._task.cancelled = True
+        if self._call:
+            self._call.cancelled = True
 
     def stop(self) -> None:
         self.cancel()
@@ -137,7 +137,7 @@ class Lane(QObject):
 
     def deliver(self, result: Any, error: BaseException | None) -> None:
         assert self._handlers
-        (done, failed), self._handlers, self._task = self._handlers, None, None
+        (done, failed), self._handlers, self._call = self._handlers, None, None
         if error is None:
             done(result)
             return

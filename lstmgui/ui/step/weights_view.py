@@ -7,22 +7,22 @@ from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.widgets.controls import column, label, named
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 
 class WeightsView(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._table = Table("step.weights.table", tr("Gradients and changes of the weights"))
+        self._table = TableView("step.weights.table", tr("Gradients and changes of the weights"))
         self._table.setStyleSheet("QTableView { border: none }")
         self._table.clicked.connect(self._choose)
         self._table.activated.connect(self._choose)
         self._verdict = named(label(wrap=True), "step.weights.verdict", tr("Clipping and the loss"))
-        self._lane, self._outcome = Lane(context.work, self), (0, summaries.Outcome({}, 0.0))
+        self._worker, self._outcome = Worker(context.work, self), (0, summaries.Outcome({}, 0.0))
         self.setLayout(column(self._table, self._verdict, spacing=2, margin=3))
 
     def _choose(self, index: QModelIndex) -> None:
@@ -37,8 +37,10 @@ class WeightsView(TraceView):
     def draw(self, trace: Trace) -> None:
         cursor, theme = self.stepper.cursor, colours()
         ready = self._outcome[0] == trace.serial
-        if not ready and not self._lane.busy:
-            self._lane.start(lambda report: (trace.serial, summaries.outcome(trace)), self._take, patience=0)
+        if not ready and not self._worker.busy:
+            self._worker.start(
+                lambda report: (trace.serial, summaries.outcome(trace)), self._take, patience=0
+            )
         lengths = self._outcome[1].lengths if ready else {}
         shown = [cursor.has(name) and ready for name in ("grad", "clipped", "change")]
         rows = []

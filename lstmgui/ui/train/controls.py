@@ -144,32 +144,34 @@ class Controls(Panel):
         train(self._context, self._count.value() * each)
 
     def refresh(self) -> None:
-        session, run, stint = self._session, self._session.run, self._session.stint
+        session, run, progress = self._session, self._session.run, self._session.progress
         if session.suggested_epochs and self._choices.suggested_for is not session.run.material:
             self._choices.suggested_for = session.run.material
             self._count.setValue(session.suggested_epochs)
             self._unit.show_value("epochs")
             self._remember()
-        self._toggle.setText(tr("Pause") if stint else tr("Train"))
-        self._run.setEnabled(stint is None)
-        self._latest.setVisible(bool(session.document.ahead) and not stint)
+        self._toggle.setText(tr("Pause") if progress else tr("Train"))
+        self._run.setEnabled(progress is None)
+        self._latest.setVisible(bool(session.document.ahead) and not progress)
         # A breakpoint that is set must never be out of sight.
         self._fold.setChecked(self._fold.isChecked() or session.has_breakpoints)
         self._breakpoints.setVisible(self._fold.isChecked())
-        self._bar.setVisible(bool(stint and stint.goal))
+        self._bar.setVisible(bool(progress and progress.goal))
         parts = []
-        if stint and stint.goal:
-            self._bar.setValue(round(1000 * (run.iteration - stint.start) / (stint.goal - stint.start)))
-        if stint and stint.pausing:
+        if progress and progress.goal:
+            self._bar.setValue(
+                round(1000 * (run.iteration - progress.start) / (progress.goal - progress.start))
+            )
+        if progress and progress.pausing:
             parts.append(tr("Pausing after this iteration…"))
-        elif stint and (rate := stint.iterations_per_second):
-            if stint.goal:
-                left = timedelta(seconds=min(math.ceil((stint.goal - run.iteration) / rate), 10**9))
+        elif progress and (rate := progress.iterations_per_second):
+            if progress.goal:
+                left = timedelta(seconds=min(math.ceil((progress.goal - run.iteration) / rate), 10**9))
                 parts.append(tr("{time} left", time=str(left).removeprefix("0:")))
             parts.append(
                 tr("{count} tokens a second", count=f"{rate * run.settings.N * run.settings.T:,.0f}")
             )
-        elif stint:
+        elif progress:
             parts.append(tr("Starting…"))
         elif run.material.corpus:
             parts.append(tr("One epoch is {count} iterations.", count=f"{run.iterations_per_epoch:,}"))

@@ -12,7 +12,7 @@ from lstmgui.training.evaluation import Evaluation, evaluate, uniform_loss, unig
 from lstmgui.training.history import thinned
 from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.train.choices import Choices
 from lstmgui.ui.widgets import rich
@@ -81,7 +81,7 @@ class LossCurves(HistoryPlot):
         self._numbers = named(label(size=12, rich=True), "train.numbers", tr("Latest values"))
         self._numbers.setMinimumWidth(1)
         self._figure.add_footer(row((self._numbers, 1), self._score))
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self._scored: tuple[Run, Evaluation] | None = None
         self._unigram: tuple[object, float | None] = (None, None)
         self.setLayout(column(self._figure))
@@ -94,7 +94,7 @@ class LossCurves(HistoryPlot):
         run = self.session.run
         s, stream = run.settings, run.streams[1]
         if stream:
-            self._lane.start(
+            self._worker.start(
                 lambda report: (run, evaluate(run.model, stream, s.N, s.T, s.stateful, report=report)),
                 self._take_score,
                 tr("Scoring"),

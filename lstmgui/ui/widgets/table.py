@@ -60,7 +60,7 @@ _READERS: dict[int, Callable[[Entry], Any]] = {
 }
 
 
-class Table(QTableView):
+class TableView(QTableView):
     def __init__(self, name: str, accessible: str, column_width: int | None = None) -> None:
         """Without a `column_width` the columns share the table's width."""
         super().__init__()

@@ -21,7 +21,7 @@ from lstmgui.stepping.exercise import (
 )
 from lstmgui.storage.atomic import write_atomically
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import dialogs
 from lstmgui.ui.widgets.controls import (
@@ -72,7 +72,7 @@ class WorksheetDialog(QDialog):
         super().__init__(context.window)
         named(self, "worksheet", tr("Worksheet")).setWindowTitle(tr("Worksheet"))
         self._context, self._run = context, context.session.run
-        self._lane, self._saving = Lane(context.work, self), Lane(context.work, self)
+        self._worker, self._saving = Worker(context.work, self), Worker(context.work, self)
         settings, fits = self._run.settings, fits_on_paper(self._run)
 
         sources = {OPEN_RUN: tr("The open run")} if fits else {}
@@ -125,7 +125,7 @@ class WorksheetDialog(QDialog):
                 return exercise(run, *place, report)
             return exercise(by_hand_run(source), 0, BY_HAND_STEP, report)
 
-        self._lane.start(job, lambda made: self._show(set_pages(made), ""), failed=self._refuse)
+        self._worker.start(job, lambda made: self._show(set_pages(made), ""), failed=self._refuse)
 
     def _refuse(self, error: UserError) -> None:
         self._show([], str(error))

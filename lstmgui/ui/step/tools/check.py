@@ -5,19 +5,19 @@ from lstmgui.stepping.gradient_check import Nudge, TensorCheck, check_gradients,
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.tools.weight_picker import WeightPicker
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Decimal, button, card, column, label, named, row
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 
 class Check(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._nudging, self._checking = Lane(context.work, self), Lane(context.work, self)
+        self._nudging, self._checking = Worker(context.work, self), Worker(context.work, self)
         self._serial = 0  # of the trace that the results are about
         self._picker = WeightPicker("step.nudge", self.stepper)
         self._amount = Decimal("step.nudge.amount", tr("Nudge by"), -1000, 1000, 0.001)
@@ -28,7 +28,7 @@ class Check(TraceView):
         )
         self._picker.changed.connect(self._forget_nudge)
         self._amount.valueChanged.connect(self._forget_nudge)
-        self._table = Table("step.check.table", tr("Gradient check"))
+        self._table = TableView("step.check.table", tr("Gradient check"))
         self._table.setStyleSheet("QTableView { border: none }")
         self._verdict = named(label(size=12, wrap=True, rich=True), "step.check.verdict", tr("Verdict"))
         nudging = column(

@@ -10,7 +10,7 @@ from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.stage_bar import Picker
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, px
@@ -24,7 +24,7 @@ from lstmgui.ui.widgets.plot import DASHED, Plot
 class FlowView(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self._flow: tuple[tuple[int, int], Flow] | None = None  # with the trace and row that it is of
         self._asked: tuple[int, int] | None = None
         self._picked: int | None = None
@@ -77,7 +77,7 @@ class FlowView(TraceView):
             self.once("drawn", lambda: self._draw_flow(trace, found, source), source)
         elif self._asked != key:
             self._asked = key
-            self._lane.start(lambda report: (key, flow(trace, key[1], report)), self._take)
+            self._worker.start(lambda report: (key, flow(trace, key[1], report)), self._take)
 
     def _draw_flow(self, trace: Trace, found: Flow, source: int) -> None:
         theme, distances = colours(), np.arange(source + 1)

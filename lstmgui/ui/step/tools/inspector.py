@@ -9,7 +9,7 @@ from lstmgui.stepping import notation, summaries
 from lstmgui.stepping.focus import focus
 from lstmgui.stepping.trace import Index, Ref, Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.stage_bar import Picker
 from lstmgui.ui.step.tools.provenance import Provenance
 from lstmgui.ui.step.tools.tensor_view import TensorView
@@ -65,7 +65,7 @@ class Inspector(TraceView):
             holding(column(self._view, self._statistics, spacing=1)),
             self._bar,
         )
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         controls = row((self._tensor, 1), self._t, self._weight, self._mode, self._copy, spacing=4)
         right = card(
             column(
@@ -110,7 +110,7 @@ class Inspector(TraceView):
     def _copy_literal(self) -> None:
         if trace := self.stepper.trace:
             ref = self._ref(trace)
-            self._lane.start(
+            self._worker.start(
                 lambda report: summaries.numpy_literal(trace.tensor(ref), report), self._copied, tr("Copying")
             )
 

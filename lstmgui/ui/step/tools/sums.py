@@ -8,14 +8,14 @@ from lstmgui.stepping.notation import number, symbol
 from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.tools.time_plots import TimePlot
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, row
 from lstmgui.ui.widgets.figure import Figure
-from lstmgui.ui.widgets.table import Table
+from lstmgui.ui.widgets.table import TableView
 
 
 class SplitPlot(TimePlot):
@@ -55,7 +55,7 @@ class GrowthPlot(TimePlot):
     def __init__(self, context: Context) -> None:
         tip = tr("Read it from right to left: each step adds its share to the sum of the later ones.")
         super().__init__(context, "step.sums.weights", tr("Summed so far"), tr("length"), tip=tip)
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self._growth: tuple[int, dict[str, summaries.Growth]] = (0, {})
 
     def _take(self, growth: tuple[int, dict[str, summaries.Growth]]) -> None:
@@ -65,8 +65,8 @@ class GrowthPlot(TimePlot):
     def draw(self, trace: Trace) -> None:
         self.plot.clear_curves()
         if self._growth[0] != trace.serial:
-            if not self._lane.busy:
-                self._lane.start(lambda report: (trace.serial, summaries.growth(trace, report)), self._take)
+            if not self._worker.busy:
+                self._worker.start(lambda report: (trace.serial, summaries.growth(trace, report)), self._take)
             return
         growth = self._growth[1]
         times = self.frame(
@@ -81,7 +81,7 @@ class GrowthPlot(TimePlot):
 class EmbeddingRows(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._table = Table("step.sums.rows", tr("Embedding rows"))
+        self._table = TableView("step.sums.rows", tr("Embedding rows"))
         self._table.setStyleSheet("QTableView { border: none }")
         tip = tr("Only the embedding rows of tokens in this batch get a gradient.")
         self._figure = Figure("step.sums.embedding", tr("Embedding rows"), self._table, tip=tip)

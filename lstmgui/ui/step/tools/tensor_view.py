@@ -13,7 +13,7 @@ from lstmgui.text.vocabulary import visible
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets.colour_maps import Scale
 from lstmgui.ui.widgets.plot import Plot
-from lstmgui.ui.widgets.table import Entry, Table
+from lstmgui.ui.widgets.table import Entry, TableView
 
 MOST_PIXELS = 500
 
@@ -23,7 +23,7 @@ class TensorView(QStackedWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.map, self.table = Plot("", ""), Table("step.inspector.digits", tr("Digits"), column_width=74)
+        self.map, self.table = Plot("", ""), TableView("step.inspector.digits", tr("Digits"), column_width=74)
         self.map.y_axis.whole = True
         self.map.view.invertY()
         self.map.describe = self._describe

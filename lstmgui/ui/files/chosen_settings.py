@@ -12,7 +12,7 @@ _TOGETHER = {"optimizer", "lr"}  # a rate means nothing without its optimiser
 _OF_A_TASK = {"N", "T", "stateful"}
 
 
-class Habits:
+class ChosenSettings:
     def __init__(self, starter: Run) -> None:
         self._starter = starter.settings
         self._known: WeakKeyDictionary[Material, tuple[Settings, Settings]] = WeakKeyDictionary()

@@ -14,7 +14,7 @@ from contextlib import suppress
 import psutil
 
 
-def keep(command: list[str]) -> None:
+def supervise(command: list[str]) -> None:
     child = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
     over = threading.Event()
 
@@ -39,4 +39,4 @@ def keep(command: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    keep(sys.argv[1:])
+    supervise(sys.argv[1:])

@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QTextBrowser
 from lstmgui.analysis.measures import Answers, task_answers
 from lstmgui.i18n import tr
 from lstmgui.text.tokenizers import pieces
-from lstmgui.training.glimpse import BINS, SAMPLING, Glimpse, glimpse
 from lstmgui.training.run import Run
+from lstmgui.training.sample import BINS, SAMPLING, Sample, take_sample
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Lane
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets.answers import answer_keys, answered
 from lstmgui.ui.widgets.controls import holding, row
@@ -21,11 +21,11 @@ from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import Plot
 
 
-class Glimpses(Panel):
+class SamplePanel(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.session.changed)
         self._session = context.session
-        self._lane = Lane(context.work, self)
+        self._worker = Worker(context.work, self)
         self.plots: list[Plot] = []
         self._plots_row = row(spacing=0)
         tip = tr("The values of each gate in the next batch. Trained gates pile up near shut and open.")
@@ -34,12 +34,12 @@ class Glimpses(Panel):
         self._text.setFont(font(13))
         self._text.setStyleSheet("QTextBrowser { border: none }")
         self._samples = Figure("train.samples", tr("What it writes"), self._text)
-        self._answering = Lane(context.work, self)
+        self._answering = Worker(context.work, self)
         self.setLayout(row((self._samples, 11), (self._gates, 9)))
 
     def refresh(self) -> None:
         session, run = self._session, self._session.run
-        seen = [each for each in session.glimpses if each.iteration <= run.iteration]
+        seen = [each for each in session.samples if each.iteration <= run.iteration]
         if seen and seen[-1].iteration == run.iteration:
             self._draw_gates(run, seen[-1])
             if run.material.is_task:
@@ -52,14 +52,14 @@ class Glimpses(Panel):
         else:
             self._answering.cancel()
             self._text.clear()
-            self._lane.start(lambda report: (run, glimpse(run)), self._take)
+            self._worker.start(lambda report: (run, take_sample(run)), self._take)
 
-    def _take(self, found: tuple[Run, Glimpse]) -> None:
+    def _take(self, found: tuple[Run, Sample]) -> None:
         if found[0] is self._session.run:
-            self._session.keep_glimpse(found[1])
+            self._session.keep_sample(found[1])
         self.invalidate()
 
-    def _draw_gates(self, run: Run, now: Glimpse) -> None:
+    def _draw_gates(self, run: Run, now: Sample) -> None:
         cell = run.model.cell
         self._gates.set_message("" if now.gates else tr("This needs the model's text."))
         while len(self.plots) < len(now.gates):
@@ -88,13 +88,13 @@ class Glimpses(Panel):
         self._samples.set_legend(*answer_keys())
         self._text.setHtml(answered(answers, run.material.vocabulary, 15))
 
-    def _draw_samples(self, run: Run, seen: list[Glimpse]) -> None:
+    def _draw_samples(self, run: Run, seen: list[Sample]) -> None:
         self._samples.set_legend(tr("temperature {value}, always the same seed", value=SAMPLING.temperature))
         rows, theme = [], colours()
         small = f"color: {theme.muted}; font-size: {px(11)}px; padding-right: {px(8)}px"
         margin = f"<td align=right style='{small}; white-space: nowrap'>"
         for age, each in enumerate(reversed(seen[-8:])):
-            tokens = [run.material.vocabulary[token] for token in each.sample]
+            tokens = [run.material.vocabulary[token] for token in each.tokens]
             text = "".join(pieces(tokens, run.material.tokenizer)).strip().replace("\n", " ↵ ")
             look = f"color: {theme.muted}; font-size: {px(12)}px" if age else f"font-size: {px(14)}px"
             shown = escape(text[: 100 if age else None])

@@ -1,4 +1,4 @@
-"""The ring round whatever a lesson points at."""
+"""The highlight round whatever a lesson points at."""
 
 from PySide6.QtCore import QPoint, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion
@@ -7,10 +7,10 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from lstmgui.ui.theme import colours, px
 
 
-class Ring(QWidget):
+class Highlight(QWidget):
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
-        self.setObjectName("lesson.ring")
+        self.setObjectName("lesson.highlight")
         self.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         self.hide()
         self._target: QWidget | None = None

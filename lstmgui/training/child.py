@@ -12,9 +12,9 @@ from multiprocessing.connection import Connection
 
 from threadpoolctl import threadpool_limits
 
-from lstmgui.training.glimpse import Glimpse, glimpse
 from lstmgui.training.loop import Loop
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run, RunState
+from lstmgui.training.sample import Sample, take_sample
 
 SNAPSHOT_SECONDS = 0.25
 SNAPSHOT_SHARE = 0.03  # of the process's time, at most
@@ -31,7 +31,7 @@ class Job:
 @dataclass(frozen=True)
 class Snapshot:
     states: tuple[RunState, ...]
-    glimpses: tuple[Glimpse, ...]
+    samples: tuple[Sample, ...]
     halts: tuple[Halted | None, ...]
     seconds: float  # since the job began
     final: bool
@@ -80,8 +80,11 @@ def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> No
     began = time.monotonic()
 
     def post(final: bool) -> None:
-        states, glimpses = tuple(loop.run.state for loop in loops), tuple(glimpse(loop.run) for loop in loops)
-        snapshot = Snapshot(states, glimpses, tuple(halts), time.monotonic() - began, final)
+        states, samples = (
+            tuple(loop.run.state for loop in loops),
+            tuple(take_sample(loop.run) for loop in loops),
+        )
+        snapshot = Snapshot(states, samples, tuple(halts), time.monotonic() - began, final)
         outbox.put(pickle.dumps(snapshot, pickle.HIGHEST_PROTOCOL))
 
     next_snapshot, left = began + SNAPSHOT_SECONDS, math.inf if job.iterations is None else job.iterations

@@ -16,14 +16,14 @@ SAMPLING = Sampling(temperature=0.7)
 
 
 @dataclass(frozen=True, eq=False)
-class Glimpse:
+class Sample:
     iteration: int
     gates: dict[str, Array]  # the share of each gate's values in each of BINS equal parts of its range
-    sample: list[int]
+    tokens: list[int]
 
 
-def glimpse(run: Run) -> Glimpse:
-    return Glimpse(run.iteration, _gate_histograms(run) if run.material.corpus else {}, _sample(run))
+def take_sample(run: Run) -> Sample:
+    return Sample(run.iteration, _gate_histograms(run) if run.material.corpus else {}, _written(run))
 
 
 def _gate_histograms(run: Run) -> dict[str, Array]:
@@ -37,7 +37,7 @@ def _gate_histograms(run: Run) -> dict[str, Array]:
     return histograms
 
 
-def _sample(run: Run) -> list[int]:
+def _written(run: Run) -> list[int]:
     """Always from the same seed, so that what changes is the model."""
     try:
         with np.errstate(all="ignore"):

@@ -54,7 +54,7 @@ def is_set_up_as(run: Run, recipe: Recipe) -> bool:
     return run.settings == recipe.settings and run.material is material_of(recipe)
 
 
-class Workshop:
+class RunCache:
     def __init__(self) -> None:
         self._made: dict[Recipe, Run] = {}
 
