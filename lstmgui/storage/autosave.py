@@ -53,7 +53,7 @@ class Autosave:
             for path, data in texts.items():
                 if not path.exists():
                     write_atomically(path, data)
-            write_atomically(self._folder / MODEL_NAME, model_file.encode(run, {}, bookmark, homes=homes))
+            model_file.write_model(self._folder / MODEL_NAME, run, {}, bookmark, homes=homes)
             for stale in set(self._folder.glob("*.txt")) - set(texts):
                 with suppress(OSError):
                     stale.unlink()

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from lstmgui.stepping.trace import Trace
-from lstmgui.storage.atomic import write_atomically
+from lstmgui.storage.atomic import replacing, write_atomically
 from lstmgui.training.run import Run
 
 
@@ -39,6 +39,5 @@ def export_trace(path: Path, trace: Trace) -> None:
     arrays |= {f"{state}0": trace.state[state] for state in cell.states}
     arrays |= {name: trace.series(name) for name in (*cell.signals, *(f"d{state}" for state in cell.states))}
     arrays |= {f"grad.{name}": gradient for name, gradient in trace.gradients.items()}
-    buffer = io.BytesIO()
-    np.savez(buffer, **arrays)
-    write_atomically(path, buffer.getvalue())
+    with replacing(path) as file:
+        np.savez(file, **arrays)

@@ -13,7 +13,6 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.storage import layout, tensor_file
-from lstmgui.storage.atomic import write_atomically
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.finding import find_source, named_texts, with_found_text
 from lstmgui.storage.tensor_file import Damaged
@@ -67,7 +66,7 @@ def is_model_file(path: Path) -> bool:
 
 def save_model(path: Path, run: Run, include_text: bool, bookmark: Bookmark = NO_BOOKMARK) -> None:
     included = _texts_to_include(Path(path), run) if include_text else {}
-    write_atomically(path, encode(run, included, bookmark))
+    write_model(path, run, included, bookmark)
 
 
 def load_model(path: Path, nearby: Sequence[Path] = (), report: Report = unwatched) -> Saved:
@@ -95,7 +94,10 @@ def _texts_to_include(path: Path, run: Run) -> dict[str, Source]:
     return sources
 
 
-def encode(run: Run, included: Mapping[str, Source], bookmark: Bookmark, **extra: object) -> bytes:
+def write_model(
+    path: Path, run: Run, included: Mapping[str, Source], bookmark: Bookmark, **extra: object
+) -> None:
+    """`included` are the texts to store, by "text" or "held_out_text"; `extra` joins the description."""
     try:
         tensors = layout.tensors_of(run)
     except layout.NonFinite as error:
@@ -108,7 +110,7 @@ def encode(run: Run, included: Mapping[str, Source], bookmark: Bookmark, **extra
         if source := included.get(key) or (corpus and corpus.source):
             description[key] |= {"size": len(source.data), "origin": source.origin}
     tensors |= {key: np.frombuffer(source.data, np.uint8) for key, source in included.items()}
-    return tensor_file.pack(tensors, description | {"checksum": tensor_file.checksum(tensors, description)})
+    tensor_file.write(path, tensors, description | {"checksum": tensor_file.checksum(tensors, description)})
 
 
 def read_description(path: Path) -> dict[str, Any]:

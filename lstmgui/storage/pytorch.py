@@ -6,8 +6,7 @@ import numpy as np
 
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
-from lstmgui.storage.atomic import write_atomically
-from lstmgui.storage.tensor_file import pack
+from lstmgui.storage import tensor_file
 from lstmgui.training.run import Run
 
 
@@ -36,4 +35,4 @@ def export_pytorch(path: Path, run: Run) -> None:
         "tokenizer": run.material.tokenizer,
         "vocabulary": list(run.material.vocabulary.tokens),
     }
-    write_atomically(path, pack(torch_weights(run.model), description))
+    tensor_file.write(path, torch_weights(run.model), description)

@@ -16,26 +16,38 @@ import safetensors.numpy
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
+from lstmgui.storage.atomic import replacing
 from lstmgui.training.memory import format_bytes
 
 KEY = "lstmgui"
 MAX_HEADER_BYTES = 100_000_000  # safetensors' own limit
-COPIES_WHILE_LOADING = 3
+COPIES_WHILE_LOADING = 2  # the bytes, and the arrays made of them
 
 
 class Damaged(Exception):
     """The file's parts do not agree. The message names the part, and is translated."""
 
 
-def pack(tensors: Mapping[str, Array], description: Mapping[str, Any]) -> bytes:
-    # safetensors writes an array's memory as it lies, which is wrong for a transposed or sliced one.
-    contiguous = {name: np.ascontiguousarray(tensor) for name, tensor in tensors.items()}
-    try:
-        return safetensors.numpy.save(contiguous, {KEY: json.dumps(description, allow_nan=False)})
-    except safetensors.SafetensorError as error:
+def write(path: Path, tensors: Mapping[str, Array], description: Mapping[str, Any]) -> None:
+    """Straight from the arrays. The library's writers copy them all, or hide why a write failed."""
+    names = sorted(tensors, key=lambda name: (-tensors[name].itemsize, name))  # widest first, so aligned
+    entries: dict[str, Any] = {"__metadata__": {KEY: json.dumps(description, allow_nan=False)}}
+    end = 0
+    for name in names:
+        tensor = tensors[name]
+        start, end = end, end + tensor.nbytes
+        dtype = f"{tensor.dtype.kind.upper()}{8 * tensor.itemsize}"
+        entries[name] = {"dtype": dtype, "shape": tensor.shape, "data_offsets": (start, end)}
+    header = json.dumps(entries, separators=(",", ":")).encode()
+    header += b" " * (-len(header) % 8)
+    if len(header) > MAX_HEADER_BYTES:
         raise UserError(
             tr("The vocabulary's tokens are too long to save. Read the text by character instead.")
-        ) from error
+        )
+    with replacing(path) as file:
+        file.write(len(header).to_bytes(8, "little") + header)
+        for name in names:
+            file.write(np.ascontiguousarray(tensors[name]).reshape(-1).data)
 
 
 def checksum(tensors: Mapping[str, Array], description: Mapping[str, Any]) -> int:

@@ -13,7 +13,9 @@ from lstmgui.training.settings import Settings
 
 # The window keeps the run, two checkpoints and a snapshot in transit; the training process about as many.
 COPIES_IN_WINDOW = 8
-COPIES_ALONE = 3
+# The run, its backup, the next backup, and the copy that goes back after an overflow.
+# Saving adds none, and opening or exporting takes two.
+COPIES_ALONE = 4
 
 
 def weight_count(settings: Settings, V: int) -> int:

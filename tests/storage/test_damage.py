@@ -1,6 +1,8 @@
 import json
 import pickle
 from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 
 import numpy as np
@@ -12,8 +14,7 @@ from hypothesis import strategies as st
 
 from lstmgui.errors import UserError
 from lstmgui.nn.model import weight_shapes
-from lstmgui.storage.bookmark import Bookmark
-from lstmgui.storage.model_file import encode, load_model, save_model
+from lstmgui.storage.model_file import load_model, save_model
 from lstmgui.storage.pytorch import export_pytorch
 from tests.support import assert_same_run, text_run, trained
 
@@ -21,7 +22,9 @@ from tests.support import assert_same_run, text_run, trained
 @cache
 def original():
     run = text_run(iterations=12)
-    return run, encode(run, {"text": run.material.corpus.source}, Bookmark())
+    with TemporaryDirectory() as folder:
+        save_model(Path(folder, "model.lstm"), run, include_text=True)
+        return run, Path(folder, "model.lstm").read_bytes()
 
 
 def parts():
