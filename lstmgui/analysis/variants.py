@@ -6,6 +6,7 @@ from typing import Any
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
+from lstmgui.limits import MOST_RUNS
 from lstmgui.nn.cells import CELLS
 from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
@@ -13,7 +14,7 @@ from lstmgui.training.presets import rate_for
 from lstmgui.training.run import check_setup
 from lstmgui.training.settings import Settings
 
-FEWEST_RUNS, MOST_RUNS = 2, 4
+FEWEST_RUNS = 2
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Each window keeps its unsaved run in its own folder. A folder that outlives its process is an orphan."""
+"""Each unsaved run is kept in a folder of its own, under a lock. A folder that nobody locks is an orphan."""
 
 import secrets
 import shutil
@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
-import psutil
+import msgspec
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
@@ -17,7 +17,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file
 from lstmgui.storage.atomic import write_atomically
 from lstmgui.storage.bookmark import Bookmark
-from lstmgui.storage.finding import named_texts, source_if_named
+from lstmgui.storage.finding import source_if_named, sources_of
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.source import Source
@@ -25,27 +25,48 @@ from lstmgui.training.material import TextName
 from lstmgui.training.run import Run
 
 MODEL_NAME = "run.lstm"
-CLOCK_SLACK_SECONDS = 2  # a process's start time is worked out from the clock, which gets corrected
+
+
+@dataclass(frozen=True)
+class Notes:
+    """What the window knew of a run beside the run itself."""
+
+    title: str = ""
+    stamp: str | None = None  # of its model file, as last read or written
+    include_text: bool = False
+
+
+NO_NOTES = Notes()
 
 
 class Autosave:
-    def __init__(self) -> None:
-        owner = psutil.Process()
-        self._folder = (
-            user_folder("autosave") / f"{owner.pid}-{owner.create_time():.0f}-{secrets.token_hex(4)}"
-        )
-        self._lock = threading.Lock()
+    def __init__(self, folder: Path | None = None) -> None:
+        from filelock import FileLock
 
-    def write(self, run: Run, bookmark: Bookmark, origin: Path | None) -> None:
+        self._folder = folder or user_folder("autosave") / secrets.token_hex(8)
+        # The system lets go of it however the process ends.
+        self._claim = FileLock(f"{self._folder}.lock", blocking=False, thread_local=False)
+        self._writing = threading.Lock()
+
+    def claim(self) -> bool:
+        """False if another window has the folder."""
+        with suppress(TimeoutError):
+            if not self._claim.is_locked:
+                self._folder.parent.mkdir(0o700, parents=True, exist_ok=True)
+                self._claim.acquire()
+        return self._claim.is_locked
+
+    def write(self, run: Run, bookmark: Bookmark, origin: Path | None, notes: Notes = NO_NOTES) -> None:
         """`origin` is the model file that the run belongs to. Each text is written once, under its hash."""
-        sources = {key: corpus.source for key, (_, corpus) in named_texts(run.material).items() if corpus}
+        sources = sources_of(run.material)
         # Inside the model file, so that a crash cannot pair one run with another's origin.
         paths = {"model": origin} | {key: source.path for key, source in sources.items()}
         homes = {key: str(Path(path).absolute()) for key, path in paths.items() if path}
         texts = {self._folder / f"{source.sha256}.txt": source.data for source in sources.values()}
-        with self._lock:
+        with self._writing:
             try:
-                self._folder.mkdir(0o700, parents=True, exist_ok=True)
+                self.claim()
+                self._folder.mkdir(0o700, exist_ok=True)
             except OSError as error:
                 raise UserError(
                     tr("Autosave is not working: {cause}. Save your work yourself.", cause=error.strerror)
@@ -53,27 +74,40 @@ class Autosave:
             for path, data in texts.items():
                 if not path.exists():
                     write_atomically(path, data)
-            model_file.write_model(self._folder / MODEL_NAME, run, {}, bookmark, homes=homes)
+            model_file.write_model(
+                self._folder / MODEL_NAME, run, {}, bookmark, homes=homes, notes=vars(notes)
+            )
             for stale in set(self._folder.glob("*.txt")) - set(texts):
                 with suppress(OSError):
                     stale.unlink()
 
+    def leave(self) -> None:
+        """As an orphan, for the next launch."""
+        with self._writing:
+            self._claim.release(force=True)
+
     def clear(self) -> None:
-        with self._lock:
-            _remove(self._folder)
+        with self._writing:
+            with suppress(OSError):
+                (self._folder / MODEL_NAME).unlink()  # first, so that a run is never offered without its text
+            shutil.rmtree(self._folder, ignore_errors=True)
+            self._claim.release(force=True)
+            with suppress(OSError):
+                Path(self._claim.lock_file).unlink()
 
 
 @dataclass(frozen=True)
 class Orphan:
     folder: Path
     origin: Path | None
+    notes: Notes
     text_name: str
     iteration: int
     modified: datetime
 
     def load(self, report: Report = unwatched) -> Saved:
-        """`includes_text` says that a text has no other home, so the next save should include it."""
         contents = model_file.read_contents(self.folder / MODEL_NAME)
+        description = model_file.read_description(self.folder / MODEL_NAME)
 
         def find(key: str, text: TextName) -> Source | None:
             try:
@@ -81,54 +115,39 @@ class Orphan:
                 source = model_file.source_of(text, data, contents.description[key])
             except (OSError, Damaged):
                 return None
-            if home := contents.description["homes"].get(key):
+            if home := description["homes"].get(key):
                 return source_if_named(Path(home), text, len(data)) or source
             return source
 
-        saved = contents.with_texts(find, report)
-        sources = [corpus.source for _, corpus in named_texts(saved.run.material).values() if corpus]
-        return replace(
-            saved, includes_text=any(s.origin in ("typed", "file") and not s.path for s in sources)
-        )
+        return replace(contents.with_texts(find, report), includes_text=self.notes.include_text)
 
-    def discard(self) -> None:
-        _remove(self.folder)
+    def adopt(self) -> Autosave | None:
+        """To go on writing it, or to clear it. None if another window has got there first."""
+        autosave = Autosave(self.folder)
+        return autosave if autosave.claim() else None
 
 
 def orphans() -> list[Orphan]:
     """The autosaves of windows that died, newest first."""
     found = []
-    for folder in user_folder("autosave").glob("*-*-*"):
+    for folder in user_folder("autosave").glob("*/"):
+        autosave = Autosave(folder)
         # One that cannot be read is left alone: a newer version of the app may have written it.
         with suppress(UserError, OSError, LookupError, TypeError, ValueError, OverflowError):
-            if _owner_lives(folder):
+            if not autosave.claim():
                 continue
             if (folder / MODEL_NAME).exists():
                 found.append(_orphan(folder))
             else:
-                _remove(folder)
+                autosave.clear()
+        autosave.leave()
     return sorted(found, key=lambda orphan: orphan.modified, reverse=True)
 
 
 def _orphan(folder: Path) -> Orphan:
     description = model_file.read_description(folder / MODEL_NAME)
-    homes = description["homes"]
+    homes, notes = description["homes"], msgspec.convert(description.get("notes", {}), Notes)
     origin = Path(homes["model"]) if "model" in homes else None
     modified = datetime.fromtimestamp((folder / MODEL_NAME).stat().st_mtime)
-    return Orphan(folder, origin, str(description["text"]["name"]), int(description["iteration"]), modified)
-
-
-def _owner_lives(folder: Path) -> bool:
-    pid, started = map(int, folder.name.split("-")[:2])
-    try:
-        owner = psutil.Process(pid)
-        same = abs(owner.create_time() - started) <= CLOCK_SLACK_SECONDS  # process ids get used again
-        return same and owner.status() != psutil.STATUS_ZOMBIE
-    except psutil.Error:
-        return False
-
-
-def _remove(folder: Path) -> None:
-    with suppress(OSError):
-        (folder / MODEL_NAME).unlink()  # first, so that a run is never offered without its text
-    shutil.rmtree(folder, ignore_errors=True)
+    text_name, iteration = str(description["text"]["name"]), int(description["iteration"])
+    return Orphan(folder, origin, notes, text_name, iteration, modified)

@@ -1,34 +1,49 @@
 """A run's curves as CSV, and one recorded iteration as .npz."""
 
-import csv
-import io
 import math
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from lstmgui.stepping.trace import Trace
-from lstmgui.storage.atomic import replacing, write_atomically
+from lstmgui.storage.atomic import replacing
+from lstmgui.storage.csv_file import write_csv
+from lstmgui.training.history import History
 from lstmgui.training.run import Run
 
 
 def export_history(path: Path, run: Run) -> None:
     """One row for each iteration at which either curve has a point; a blank is a value not measured."""
-    curves = {"": run.state.history, "valid_": run.state.held_out}
+    write_csv(path, _history_columns(run), _history_rows(run))
+
+
+def export_histories(path: Path, runs: Mapping[str, Run]) -> None:
+    """One run after another, each named in the first column."""
+    columns = dict.fromkeys(column for run in runs.values() for column in _history_columns(run))
+    rows = ({"run": name, **row} for name, run in runs.items() for row in _history_rows(run))
+    write_csv(path, ["run", *columns], rows)
+
+
+def _curves(run: Run) -> dict[str, History]:
+    return {"": run.state.history, "valid_": run.state.held_out}
+
+
+def _history_columns(run: Run) -> list[str]:
+    curves = _curves(run).items()
+    return ["iteration", *(prefix + column for prefix, curve in curves for column in curve.columns[1:])]
+
+
+def _history_rows(run: Run) -> list[dict[str, float]]:
     rows: dict[int, dict[str, float]] = {}
-    for prefix, table in curves.items():
-        for iteration, span, *values in table.rows.tolist():
+    for prefix, curve in _curves(run).items():
+        for iteration, span, *values in curve.rows.tolist():
             row = rows.setdefault(int(iteration), {"iteration": int(iteration)})
             row[f"{prefix}span"] = int(span)
-            named = zip(table.columns[2:], values, strict=True)
+            named = zip(curve.columns[2:], values, strict=True)
             row |= {prefix + column: value for column, value in named if not math.isnan(value)}
-    columns = [prefix + column for prefix, table in curves.items() for column in table.columns[1:]]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, ["iteration", *columns])
-    writer.writeheader()
-    writer.writerows(rows[iteration] for iteration in sorted(rows))
-    write_atomically(path, text.getvalue().encode())
+    return [rows[iteration] for iteration in sorted(rows)]
 
 
 def export_trace(path: Path, trace: Trace) -> None:

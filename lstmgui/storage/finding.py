@@ -25,6 +25,23 @@ def named_texts(material: Material) -> dict[str, tuple[TextName, Corpus | None]]
     return texts
 
 
+def sources_of(material: Material) -> dict[str, Source]:
+    """Those of its texts that are at hand."""
+    return {key: corpus.source for key, (_, corpus) in named_texts(material).items() if corpus}
+
+
+def missing_text(material: Material) -> str | None:
+    return next((text.name for text, corpus in named_texts(material).values() if corpus is None), None)
+
+
+def changed_on_disk(material: Material) -> str | None:
+    """The name of a text whose file no longer holds what was read from it."""
+    for text, corpus in named_texts(material).values():
+        if corpus and corpus.source.path and not source_if_named(corpus.source.path, text, None):
+            return text.name
+    return None
+
+
 def find_source(
     text: TextName, size: object, folder: Path, nearby: Sequence[Path], report: Report
 ) -> Source | None:

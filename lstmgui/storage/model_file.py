@@ -14,7 +14,7 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.storage import layout, tensor_file
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
-from lstmgui.storage.finding import find_source, named_texts, with_found_text
+from lstmgui.storage.finding import find_source, named_texts, sources_of, with_found_text
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.source import Source
 from lstmgui.training.material import TextName
@@ -73,17 +73,19 @@ def load_model(path: Path, nearby: Sequence[Path] = (), report: Report = unwatch
     """Open a model with its texts, as far as they can be found. `nearby` are recent files or folders."""
     path = Path(path)
     report(0.0)
-    contents = read_contents(path)
+    return with_texts_near(read_contents(path), path.parent, nearby, report)
 
+
+def with_texts_near(contents: Contents, folder: Path, nearby: Sequence[Path], report: Report) -> Saved:
     def find(key: str, text: TextName) -> Source | None:
-        return find_source(text, contents.description.get(key, {}).get("size"), path.parent, nearby, report)
+        return find_source(text, contents.description.get(key, {}).get("size"), folder, nearby, report)
 
     return contents.with_texts(find, report)
 
 
 def _texts_to_include(path: Path, run: Run) -> dict[str, Source]:
     texts = named_texts(run.material)
-    sources = {key: corpus.source for key, (_, corpus) in texts.items() if corpus}
+    sources = sources_of(run.material)
     if len(sources) < len(texts):
         # A text that could not be read here may have no home but the file that is being replaced.
         with suppress(UserError):

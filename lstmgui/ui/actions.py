@@ -3,23 +3,56 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
 from lstmgui.i18n import LANGUAGES, mark
 from lstmgui.text.builtin import BUILTIN
 from lstmgui.training.presets import PRESETS
-from lstmgui.ui.state.context import WORKSPACES
+from lstmgui.ui.appearance import Appearance
+from lstmgui.ui.corpora.corpora import Corpora
+from lstmgui.ui.documents.exporter import Exporter
+from lstmgui.ui.documents.opener import Opener
+from lstmgui.ui.documents.saver import Saver
+from lstmgui.ui.state.context import WORKSPACES, Context
+from lstmgui.ui.transport import Transport
 
 if TYPE_CHECKING:
-    from lstmgui.ui.window import MainWindow
+    from lstmgui.ui.lessons.tutor import Tutor
+
+
+class Window(Protocol):
+    """What the actions act on."""
+
+    context: Context
+    appearance: Appearance
+    transport: Transport
+    opener: Opener
+    saver: Saver
+    exporter: Exporter
+    corpora: Corpora
+
+    @property
+    def tutor(self) -> "Tutor": ...
+    @property
+    def learning(self) -> bool: ...
+    @property
+    def sidebar_shown(self) -> bool: ...
+    def toggle_sidebar(self) -> None: ...
+    def present(self, presenting: bool) -> None: ...
+    def generate(self) -> None: ...
+    def reset_weights(self) -> None: ...
+    def close_document(self) -> None: ...
+    def open_tool(self, name: str) -> None: ...
+    def about(self) -> None: ...
+    def close(self) -> bool: ...
 
 
 @dataclass(frozen=True)
 class Action:
     text: str
-    run: Callable[["MainWindow"], object]
+    run: Callable[[Window], object]
     keys: tuple[str, ...] = ()
-    checked: Callable[["MainWindow"], bool] | None = None
+    checked: Callable[[Window], bool] | None = None
 
 
 THEME_TITLES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
@@ -28,17 +61,20 @@ STEPPING = ("first", "back", "step", "last", "play")
 IN_LESSON = ("lesson-back", "lesson-next", "lesson-do")
 
 ACTIONS: dict[str, Action] = {
-    "open": Action(mark("Open…"), lambda w: w.files.open(), ("Ctrl+O",)),
-    "save": Action(mark("Save"), lambda w: w.files.save(), ("Ctrl+S",)),
-    "save-as": Action(mark("Save as…"), lambda w: w.files.save_as(), ("Ctrl+Shift+S",)),
-    "import-book": Action(mark("Import the book's weights…"), lambda w: w.files.import_book()),
-    "export-pytorch": Action(mark("Weights for PyTorch…"), lambda w: w.files.export_pytorch()),
-    "export-history": Action(mark("History as CSV…"), lambda w: w.files.export_history()),
-    "export-trace": Action(mark("This iteration as .npz…"), lambda w: w.files.export_trace()),
+    "open": Action(mark("Open…"), lambda w: w.opener.open(), ("Ctrl+O",)),
+    "save": Action(mark("Save"), lambda w: w.saver.save(), ("Ctrl+S",)),
+    "save-as": Action(mark("Save as…"), lambda w: w.saver.save(anew=True), ("Ctrl+Shift+S",)),
+    "save-comparison": Action(mark("Save the comparison…"), lambda w: w.saver.save_comparison()),
+    "close": Action(mark("Close this model"), lambda w: w.close_document(), ("Ctrl+W",)),
+    "next-model": Action(mark("Next open model"), lambda w: w.context.documents.show_next(), ("Ctrl+Tab",)),
+    "import-book": Action(mark("Import the book's weights…"), lambda w: w.opener.import_book()),
+    "export-pytorch": Action(mark("Weights for PyTorch…"), lambda w: w.exporter.pytorch()),
+    "export-history": Action(mark("History as CSV…"), lambda w: w.exporter.history()),
+    "export-trace": Action(mark("This iteration as .npz…"), lambda w: w.exporter.trace()),
     "worksheet": Action(mark("Worksheet as PDF…"), lambda w: w.open_tool("worksheet")),
     "quit": Action(mark("Quit"), lambda w: w.close(), ("Ctrl+Q",)),
     "type-text": Action(mark("Type or paste a text…"), lambda w: w.corpora.type_text(), ("Ctrl+N",)),
-    "paste-text": Action(mark("Paste as the corpus…"), lambda w: w.corpora.paste_text(), ("Ctrl+V",)),
+    "paste-text": Action(mark("Paste as the corpus…"), lambda w: w.opener.paste(), ("Ctrl+V",)),
     "catalogue": Action(mark("Download a real text…"), lambda w: w.corpora.catalogue()),
     "task": Action(mark("Generate a task…"), lambda w: w.corpora.task()),
     "reading": Action(mark("How the text is read…"), lambda w: w.corpora.reread()),
@@ -139,6 +175,10 @@ MENUS: list[Entry] = [
             (mark("Open recent"), ["@recent"]),
             "save",
             "save-as",
+            "save-comparison",
+            "-",
+            "next-model",
+            "close",
             "-",
             "import-book",
             (mark("Export"), ["export-pytorch", "export-history", "export-trace", "worksheet"]),

@@ -29,6 +29,7 @@ def open_window(path: Path | None, language: str | None) -> MainWindow:
     app.setApplicationName("lstmgui")
     app.setWindowIcon(QIcon(str(resource("icons", "lstmgui.svg"))))
     window = MainWindow(language)
+    app.commitDataRequest.connect(window.autosaver.write_now)  # the user is logging out
     window.show()
     gc.freeze()
     collector = QTimer(app, interval=300)  # also gives Python the chance to notice a signal
@@ -38,7 +39,16 @@ def open_window(path: Path | None, language: str | None) -> MainWindow:
     return window
 
 
+def _end(window: MainWindow) -> None:
+    window.close_without_asking()
+    QApplication.exit(0)  # even with a dialog open
+
+
 def run_window(path: Path | None, language: str | None) -> int:
     window = open_window(path, language)
-    signal.signal(signal.SIGINT, lambda *_: window.close())
+    # A handler may run in the middle of any slot, so it only asks for the next turn of the event loop.
+    signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
+    for name in ("SIGTERM", "SIGHUP"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, lambda *_: QTimer.singleShot(0, window, lambda: _end(window)))
     return QApplication.exec()

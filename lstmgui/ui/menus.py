@@ -1,25 +1,21 @@
 """Turns the table of actions into QActions and menus."""
 
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from lstmgui.i18n import tr
-from lstmgui.ui.actions import ACTIONS, STEPPING, Entry
+from lstmgui.ui.actions import ACTIONS, STEPPING, Entry, Window
 from lstmgui.ui.widgets.dialogs import attempt
 from lstmgui.ui.widgets.figure import Figure
 
-if TYPE_CHECKING:
-    from lstmgui.ui.window import MainWindow
-
 
 class Menus(QObject):
-    def __init__(self, window: "MainWindow") -> None:
-        super().__init__(window)
-        self._window = window
+    def __init__(self, target: Window) -> None:
+        super().__init__(window := target.context.window)
+        self._window, self._target = window, target
         self.actions: dict[str, QAction] = {}
         for name, declared in ACTIONS.items():
             action = self.actions[name] = QAction(self, checkable=declared.checked is not None)
@@ -56,19 +52,19 @@ class Menus(QObject):
                 menu.addAction(self.actions[entry])
 
     def _run(self, name: str, *_: object) -> None:
-        attempt(self._window, lambda: ACTIONS[name].run(self._window))
+        attempt(self._window, lambda: ACTIONS[name].run(self._target))
 
     def _tick(self) -> None:
         for name, declared in ACTIONS.items():
             if declared.checked:
-                self.actions[name].setChecked(declared.checked(self._window))
+                self.actions[name].setChecked(declared.checked(self._target))
 
     def _refill(self, menu: QMenu, kind: str) -> None:
         window = self._window
         menu.clear()
         if kind == "@recent":
-            for path in window.context.preferences.recent_files():
-                opening = partial(attempt, window, partial(window.files.open_path, path))
+            for path in self._target.context.preferences.recent_files():
+                opening = partial(attempt, window, partial(self._target.opener.open_path, path))
                 menu.addAction(path.name.replace("&", "&&"), opening)
         else:
             for figure in window.findChildren(Figure):

@@ -46,7 +46,7 @@ class Toolbar(QToolBar):
         self.addSeparator()
         self._add("lessons").setStyleSheet(f"color: {colours().forward}; border-color: {colours().forward}")
 
-        comparing = (context.comparison_changed, context.workspace_changed)
+        comparing = (context.comparison.changed, context.workspace_changed)
         for signal in (context.session.changed, context.stepper.changed, *comparing):
             signal.connect(self._show_state)
         for signal in (context.session.training_changed, context.stepper.playing_changed, *comparing):

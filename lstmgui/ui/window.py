@@ -4,22 +4,28 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QMainWindow, QMenuBar, QMessageBox, QWidget
 
 from lstmgui.i18n import tr
-from lstmgui.locations import resource
-from lstmgui.storage.model_file import load_model
 from lstmgui.ui.actions import IN_LESSON, MENUS
 from lstmgui.ui.appearance import Appearance
-from lstmgui.ui.files.corpora import Corpora
-from lstmgui.ui.files.documents import Documents
+from lstmgui.ui.corpora.corpora import Corpora
+from lstmgui.ui.crash.watch import CrashWatch
+from lstmgui.ui.documents.autosaver import Autosaver
+from lstmgui.ui.documents.closer import Closer
+from lstmgui.ui.documents.exporter import Exporter
+from lstmgui.ui.documents.opener import Opener
+from lstmgui.ui.documents.recovery import Recovery
+from lstmgui.ui.documents.reopening import LastSession, ReopenOffer
+from lstmgui.ui.documents.saver import Saver
 from lstmgui.ui.lessons.offer import TourOffer
 from lstmgui.ui.menus import Menus
 from lstmgui.ui.sidebar.sidebar import Sidebar
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.preferences import Preferences
+from lstmgui.ui.state.starter import starter_document
 from lstmgui.ui.status import StatusBar
 from lstmgui.ui.toolbar import Toolbar
 from lstmgui.ui.transport import Transport
@@ -34,7 +40,9 @@ if TYPE_CHECKING:
 class MainWindow(QMainWindow):
     appearance: Appearance
     context: Context
-    files: Documents
+    opener: Opener
+    saver: Saver
+    exporter: Exporter
     corpora: Corpora
     transport: Transport
 
@@ -42,10 +50,11 @@ class MainWindow(QMainWindow):
         super().__init__()
         preferences = Preferences()
         self.appearance = Appearance(self, preferences, language)
-        starter = load_model(resource("starter.lstm"))
-        self.context = Context(starter.run, preferences, self)
-        self.context.stepper.restore(starter.bookmark)
-        self.files, self.corpora = self.context.shared(Documents), self.context.shared(Corpora)
+        self.context = context = Context(starter_document(), preferences, self)
+        self.opener, self.saver = context.shared(Opener), context.shared(Saver)
+        self.exporter, self.corpora = context.shared(Exporter), context.shared(Corpora)
+        self._closer, self.autosaver = context.shared(Closer), context.shared(Autosaver)
+        context.shared(LastSession)
         self.transport, self.menus = Transport(self.context), Menus(self)
         self._sidebar_wanted = {False: True, True: False}  # by whether we are presenting
         self._toolbar: Toolbar | None = None
@@ -54,7 +63,7 @@ class MainWindow(QMainWindow):
         self._may_close = self._welcomed = False
 
         session = self.context.session
-        session.changed.connect(self._show_title)
+        context.documents.changed.connect(self._show_title)
         session.halted.connect(self.transport.open_at_halt)
         session.problem.connect(self._tell)
         self.context.work.failed.connect(self._tell)
@@ -85,8 +94,9 @@ class MainWindow(QMainWindow):
         self._toolbar = Toolbar(self.context, self.menus.actions, presenting)
         self.addToolBar(self._toolbar)
         self._sidebar, workspaces = Sidebar(self.context, self.menus), Workspaces(self.context)
-        self._workspaces, self._offer = workspaces, TourOffer(self.context)
-        workspaces.heading.addWidget(self._offer)
+        self._workspaces = workspaces
+        self._offer = holding(row(ReopenOffer(self.context), TourOffer(self.context)))
+        workspaces.offers.addWidget(self._offer)
         self._lessons: QWidget | None = None
         self._row = layout = row(self._sidebar, (workspaces, 1))
         layout.setContentsMargins(6, 4, 6, 0)
@@ -130,14 +140,15 @@ class MainWindow(QMainWindow):
         return self._tutor is not None and self._tutor.shown
 
     def welcome(self, path: Path | None) -> None:
-        """Once the window is up: open what was asked for, or offer what a crash left."""
-        self.files.watch_for_crashes()
+        """Once the window is up: open what was asked for, and offer what a crash left."""
+        self.context.shared(CrashWatch)
         self._welcomed = True
         self._arrange()
+        recovery = self.context.shared(Recovery)
         if path:
-            dialogs.attempt(self, lambda: self.files.open_path(path))
+            self.opener.open_path(path, then=recovery.offer)
         else:
-            self.files.offer_recovery()
+            recovery.offer()
 
     def trigger(self, name: str) -> None:
         self.menus.actions[name].trigger()
@@ -166,7 +177,11 @@ class MainWindow(QMainWindow):
         self.context.shared(Writer).toggle()
 
     def reset_weights(self) -> None:
-        self.files.restart(self.context.session.run.settings)
+        run = self.context.session.run
+        self.context.session.start_anew(run.settings, run.material)
+
+    def close_document(self) -> None:
+        self._closer.close([self.context.documents.current])
 
     def open_tool(self, name: str) -> None:
         """Rarely used tools are imported only when asked for, to keep the launch quick."""
@@ -189,12 +204,9 @@ class MainWindow(QMainWindow):
         dialogs.tell(self, text)
 
     def _show_title(self) -> None:
-        document = self.context.session.own
-        name = document.path.name if document.path else document.run.material.text.name
-        if self.context.session.set_aside:
-            name = tr("{shown}; set aside: {own}", shown=tr(self.context.session.borrowed_title), own=name)
-        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')}[*] – lstmgui")
-        self.setWindowModified(document.modified or self.context.session.borrowed_at_risk)
+        documents = self.context.documents
+        self.setWindowTitle(f"{documents.name_of(documents.current).replace('[*]', '[*][*]')}[*] – lstmgui")
+        self.setWindowModified(any(each.unsaved for each in documents.all))
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         old = self.focusWidget()
@@ -219,15 +231,23 @@ class MainWindow(QMainWindow):
             event.acceptProposedAction()
 
     def dropEvent(self, event: QDropEvent) -> None:
-        dialogs.attempt(self, lambda: self.files.open_dropped(event.mimeData()))
+        dialogs.attempt(self, lambda: self.opener.open_dropped(event.mimeData()))
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if self._may_close or self.files.may_close(self.close_without_asking):
+        if not self._may_close:
+            self._closer.close(None, then=self._close_soon)
+        if self._may_close:
             self.context.close()
-            event.accept()
-        else:
-            event.ignore()
+        event.setAccepted(self._may_close)
+
+    def _close_soon(self) -> None:
+        """A window cannot be closed from within its own close event."""
+        self._may_close = True
+        self.context.close()
+        QTimer.singleShot(0, self, self.close)
 
     def close_without_asking(self) -> None:
+        """Unsaved work is left for the next launch to offer."""
+        self.autosaver.write_now()
         self._may_close = True
         self.close()

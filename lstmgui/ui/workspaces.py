@@ -6,7 +6,7 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QTabBar, QWidget
 
 from lstmgui.i18n import tr
-from lstmgui.ui.borrowed import BorrowedBanner
+from lstmgui.ui.documents.switcher import Switcher
 from lstmgui.ui.state.context import WORKSPACES, Context
 from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import column, named, row, scrolling
@@ -21,8 +21,9 @@ class Workspaces(QWidget):
         self._tabs.setFont(font(13, bold=True))
         for title in WORKSPACES.values():
             self._tabs.addTab(tr(title))
-        self.heading = row(self._tabs, None, BorrowedBanner(context))
-        self._column = column(self.heading, spacing=4)
+        self.offers = row()
+        heading = row(self._tabs, None, self.offers, Switcher(context))
+        self._column = column(heading, spacing=4)
         self.setLayout(self._column)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click here takes the keys back from any input
         self._tabs.currentChanged.connect(self._choose)

@@ -56,7 +56,7 @@ def painted(window):
 
 def window_on(run, workspace="step"):
     window = open_window(None, "en")
-    window.context.session.open(Document.of(run))
+    window.context.documents.open(Document.of(run))
     window.context.show(workspace)
     wait(lambda: window.isActiveWindow() and window.context.work.idle)
     idle(0.5)

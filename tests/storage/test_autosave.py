@@ -2,7 +2,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import psutil
 import pytest
 
 from lstmgui.errors import UserError
@@ -20,9 +19,10 @@ from pathlib import Path
 from lstmgui.storage.autosave import Autosave
 from lstmgui.storage.bookmark import Bookmark
 from tests.support import text_run
-Autosave().write(text_run(iterations=2), Bookmark(), None)
+one, other = Autosave(), Autosave()
+one.write(text_run(iterations=2), Bookmark(), None)
 time.sleep(0.05)
-Autosave().write(text_run(iterations=7), Bookmark(row=2), Path(sys.argv[1]))
+other.write(text_run(iterations=7), Bookmark(row=2), Path(sys.argv[1]))
 print(flush=True)
 sys.stdin.read()
 """
@@ -32,10 +32,10 @@ def stored(pattern="*"):
     return sorted(user_folder("autosave").glob(f"*/{pattern}"))
 
 
-@pytest.fixture
-def restart(monkeypatch):
-    """Make this process look like a later one that was given the same id."""
-    return lambda: monkeypatch.setattr(psutil.Process, "create_time", lambda _: 1.0)
+def left_behind(run):
+    autosave = Autosave()
+    autosave.write(run, Bookmark(), None)
+    autosave.leave()
 
 
 def test_the_runs_of_killed_windows_come_back_whole(tmp_path, pytestconfig):
@@ -48,8 +48,10 @@ def test_the_runs_of_killed_windows_come_back_whole(tmp_path, pytestconfig):
     assert (newer.iteration, newer.origin, newer.text_name) == (7, tmp_path / "mine.lstm", "typed.txt")
     assert (older.iteration, older.origin) == (2, None) and older.modified < newer.modified
     saved = newer.load()
-    newer.discard()
-    assert saved.includes_text and saved.bookmark.row == 2
+    adopted = newer.adopt()
+    assert newer.adopt() is None and orphans() == [older]
+    adopted.clear()
+    assert saved.bookmark.row == 2
     assert_same_run(trained(saved.run, 5), text_run(iterations=12))
     assert orphans() == [older]
 
@@ -69,31 +71,28 @@ def test_a_text_is_written_once_and_dropped_when_the_run_moves_on():
 
 
 @pytest.mark.parametrize("fate", ["kept", "deleted", "edited"])
-def test_texts_from_files_are_recovered_whatever_became_of_the_files(tmp_path, restart, fate):
+def test_texts_from_files_are_recovered_whatever_became_of_the_files(tmp_path, fate):
     run, paths = text_run(), [tmp_path / "a.txt", tmp_path / "b.txt"]
     for path, text in zip(paths, (TEXT, TEXT[::-1]), strict=True):
         path.write_text(text)
     corpora = [read_corpus(open_source(path), Reading("char"), run.material.vocabulary) for path in paths]
     run = trained(run.with_material(Material.of(*corpora)), 3)
-    Autosave().write(run, Bookmark(), None)
+    left_behind(run)
     {"kept": Path.touch, "deleted": Path.unlink, "edited": lambda path: path.write_text("new")}[fate](
         paths[0]
     )
-    restart()
     saved = orphans()[0].load()
-    assert saved.includes_text == (fate != "kept")
     assert saved.run.material.corpus.source.path == (paths[0] if fate == "kept" else None)
     assert_same_run(trained(saved.run, 10), trained(run, 10))
 
 
-def test_broken_autosaves_do_not_stop_a_launch(restart):
+def test_broken_autosaves_do_not_stop_a_launch():
     for _ in range(3):
-        Autosave().write(text_run(), Bookmark(), None)
+        left_behind(text_run())
     broken, unfinished, whole = stored("*.lstm")
     broken.write_bytes(b"rubbish")
     unfinished.unlink()
     (user_folder("autosave") / "not-ours-either").touch()
-    restart()
     assert [orphan.folder for orphan in orphans()] == [whole.parent]
     assert not unfinished.parent.exists()
 

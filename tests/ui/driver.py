@@ -16,6 +16,7 @@ class Driver:
     def __init__(self, qtbot, window):
         self.qtbot, self.window, self.context = qtbot, window, window.context
         self.session, self.stepper = window.context.session, window.context.stepper
+        self.documents = window.context.documents
         window.setWindowState(Qt.WindowState.WindowNoState)
         window.resize(1366, 748)  # a 1366×768 screen, less a title bar
         window.show()
@@ -42,8 +43,32 @@ class Driver:
         return next((widget for widget in found if widget.isVisible()), found[-1])
 
     def open_run(self, run):
-        self.session.open(Document.of(run))
+        self.documents.open(Document.of(run))
         self.settle()
+        return self.session.document
+
+    def open_file(self, path):
+        self.trigger("open")
+        self.choose_file(path)
+
+    def go_to(self, iteration):
+        self.session.go_to(iteration)
+        self.settle()
+
+    def names(self):
+        return [self.documents.name_of(each) for each in self.documents.all]
+
+    def pick(self, name, text):
+        """From a button's menu, the entry that starts with `text`."""
+        menu = self.find(name).menu()
+        menu.aboutToShow.emit()
+        next(each for each in menu.actions() if each.isEnabled() and each.text().startswith(text)).trigger()
+        self.settle()
+
+    def close(self):
+        """Ask the window to close, and wait until it has, or has a question."""
+        self.window.close()
+        self.until(lambda: self.dialog() or not self.window.isVisible())
 
     def trigger(self, action):
         self.window.trigger(action)
@@ -88,17 +113,19 @@ class Driver:
         """The dialog on top, or None."""
         return next((each for each in reversed(self.window.findChildren(kind)) if each.isVisible()), None)
 
-    def answer(self, text):
-        """Press a button of the message box on top, and return what the box said."""
+    def answer(self, text=None):
+        """Press a button of the message box on top, or its default, and return what the box said."""
+        self.settle()
         box = self.dialog(QMessageBox)
         assert box, "no message box is open"
         said = box.text()
         buttons = {each.text().replace("&", ""): each for each in box.buttons()}
-        buttons[text].click()
+        (buttons[text] if text else box.defaultButton()).click()
         self.settle()
         return said
 
     def choose_file(self, path):
+        self.settle()
         dialog = self.dialog(QFileDialog)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.findChild(QLineEdit, "fileNameEdit").setText(str(path))

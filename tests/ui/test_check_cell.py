@@ -42,13 +42,13 @@ def test_a_mistake_shows_both_values_and_links_to_its_operation(app, tmp_path):
     assert "dc_prev" in app.find("check.headline").text()
 
 
-def test_another_cell_is_shown_on_a_borrowed_run(app, tmp_path):
+def test_another_cell_is_shown_on_an_example(app, tmp_path):
     run = app.session.run
     choose(app, tmp_path / "mine.py", filled("rnn", da="dh_next"))
     assert "derivative of tanh is missing" in app.find("check.diagnosis").text()
     app.click("check.link")
     assert app.stepper.trace.cell.name == "rnn" and app.stepper.cursor.moment.operation == "da"
-    assert app.session.own.run is run
+    assert app.documents.own.run is run
 
 
 def test_bad_files_are_explained(app, tmp_path):

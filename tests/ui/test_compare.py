@@ -1,3 +1,4 @@
+import csv
 from dataclasses import replace
 
 import numpy as np
@@ -5,7 +6,6 @@ import psutil
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
-from lstmgui.errors import UserError
 from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.trace import record
 from lstmgui.text.corpus import read_corpus
@@ -14,7 +14,7 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
-from lstmgui.ui.compare.comparison import Comparison
+from lstmgui.ui.state.document import Document
 from tests.support import assert_same_run, text_run, trained
 from tests.ui.driver import is_drawn
 
@@ -23,13 +23,18 @@ from tests.ui.driver import is_drawn
 def comparison(app):
     app.context.show("compare")
     app.open_run(text_run(iterations=3))
-    return app.context.shared(Comparison)
+    return app.context.comparison
+
+
+def compare(app, material, variants):
+    app.context.comparison.compare([Document.of(Run.start(each, material), "compare") for each in variants])
+    app.settle()
 
 
 def train(app, iterations):
     app.type("compare.count", iterations)
     app.click("compare.train")
-    app.until(lambda: not app.context.shared(Comparison).running)
+    app.until(lambda: not app.context.comparison.running)
     app.settle()
 
 
@@ -49,7 +54,7 @@ def test_runs_train_together_as_each_would_alone_and_open_in_the_stepper(app, co
 
     app.click("compare.open.2")
     assert (app.context.workspace, app.stepper.trace.run) == ("step", comparison.runs[2])
-    app.click("borrowed.back")
+    app.click("documents.back")
     assert app.session.run is own
     assert_same_run(own, before)
 
@@ -67,8 +72,8 @@ def test_any_setting_can_differ_and_other_batches_are_pointed_out(app, compariso
     assert "too few" in app.find("compare.problem").text()
     assert not app.find("compare.train").isEnabled()
     app.type("compare.1.T", 7)
-    app.click("compare.add")
-    app.click("compare.add")
+    app.pick("compare.add", "With new weights")
+    app.pick("compare.add", "With new weights")
     assert [run.settings.T for run in comparison.runs] == [5, 7, 7, 7]
     assert not app.find("compare.add").isEnabled()
 
@@ -77,43 +82,36 @@ def test_trained_runs_are_discarded_only_on_a_yes(app, comparison):
     train(app, 5)
     runs = comparison.runs
     app.choose("compare.0.cell", "gru")
-    assert "5 iterations" in app.answer("Cancel")
+    assert "(RNN; LSTM; GRU) have reached iteration 5" in app.answer("Cancel")
     assert app.find("compare.0.cell").value() == "rnn"
     app.choose("compare.vary", "lr")
     app.type("compare.1.lr", 0.5)
     app.answer("Cancel")
     assert app.find("compare.1.lr").value() == 0.01 and not app.dialog()
     app.open_run(text_run("another text altogether\n" * 20, cell="rnn"))
-    assert comparison.runs is runs
+    assert comparison.runs == runs
     app.click("compare.set-up.forget-bias")
-    app.answer("Discard them")
+    app.answer("Discard")
     assert [(run.settings.cell, run.settings.forget_bias, run.iteration) for run in comparison.runs] == [
         ("lstm", bias, 0) for bias in (0, 1, 3)
     ]
     assert comparison.runs[0].material is app.session.run.material
 
 
-def test_a_lesson_borrows_the_workspace_and_an_overflow_stops_one_run_alone(app, comparison):
-    train(app, 5)
-    own, run = comparison.runs, app.session.run
-    comparison.set_aside()
-    with pytest.raises(UserError, match="two to four"):
-        comparison.set_up(run.material, [run.settings])
-    comparison.set_up(run.material, [replace(run.settings, lr=1e30), run.settings])
+def test_an_overflow_stops_one_run_alone(app, comparison):
+    run = app.session.run
+    compare(app, run.material, [replace(run.settings, lr=1e30), run.settings])
     for total in (10, 20):
         train(app, 10)
         assert [each.iteration for each in comparison.runs] == [0, total]
     assert "Overflowed" in app.find("compare.status.0").text()
-    comparison.train(None)
-    comparison.give_back()
-    assert comparison.runs is own and comparison.at_risk and not comparison.running
 
 
 def test_the_runs_outlive_their_process_and_the_widgets(app, comparison):
     comparison.train(None)
     app.until(lambda: comparison.runs[0].iteration)
     app.window.appearance.set_language("ja")
-    psutil.Process(comparison.trainer.process.pid).kill()
+    psutil.Process(app.context.trainer.trainings[0].process.pid).kill()
     app.until(lambda: app.dialog(QMessageBox))
     app.dialog(QMessageBox).accept()
     reached = comparison.runs[0].iteration
@@ -131,7 +129,7 @@ def test_without_the_text_it_says_what_to_do(app, comparison):
 def test_the_forget_bias_decides_recall_at_distance_20(app, comparison):
     corpus = read_corpus(task_source("recall", 20))
     base = task_settings(corpus, Settings())
-    comparison.set_up(Material.of(corpus), [replace(base, cell="rnn"), base, replace(base, forget_bias=3.0)])
+    compare(app, Material.of(corpus), [replace(base, cell="rnn"), base, replace(base, forget_bias=3.0)])
     train(app, 200)
     accuracy = app.find("compare.accuracy").body
     rnn, plain, biased = (accuracy.data[f"held-out.{index}"][1][-1] for index in range(3))
@@ -142,35 +140,66 @@ def test_the_forget_bias_decides_recall_at_distance_20(app, comparison):
     assert "✗" in app.find("compare.sample.0").toPlainText()
 
 
-def test_closing_asks_before_it_discards_trained_runs(app, comparison):
+def test_the_default_answer_keeps_trained_runs_open(app, comparison):
     train(app, 5)
-    app.window.close()
-    assert "runs in Compare" in app.answer("Cancel")
-    assert app.window.isVisible() and comparison.runs[0].iteration == 5
-    app.window.close()
-    app.answer("Discard")
-    assert "text that you typed" in app.answer("Discard")
+    app.click("compare.clear")
+    app.answer()
+    assert [each.run.iteration for each in app.documents.all] == [3, 5, 5, 5, 0, 0, 0]
+    assert app.names()[1:] == ["RNN", "LSTM", "GRU", "RNN (2)", "LSTM (2)", "GRU (2)"]
+
+
+def test_training_added_in_the_stepper_is_the_compared_runs_own(app, comparison):
+    train(app, 5)
+    app.click("compare.open.0")
+    app.train(4)
+    app.click("documents.back")
+    assert app.dialog() is None and app.context.workspace == "compare"
+    assert [run.iteration for run in comparison.runs] == [9, 5, 5]
+    assert app.find("compare.loss").body.data["training.0"][0][-1] == 9
+
+
+def test_open_models_join_whatever_their_text_and_leave_unharmed(app, comparison):
+    mine = app.session.document
+    other = app.open_run(text_run("another text altogether\n" * 20, iterations=2))
+    app.pick("compare.add", "typed.txt")
+    assert comparison.labels[-1] == "typed.txt" and "texts differ" in app.find("compare.summary").text()
+    app.click("compare.set-up.open")
+    assert comparison.documents == (mine, other) and app.documents.all == [mine, other]
+    train(app, 4)
+    assert_same_run(mine.run, text_run(iterations=7))
+    app.click("compare.set-up.cells")
+    assert app.dialog() is None and app.documents.all[:2] == [mine, other] and other.run.iteration == 6
+
+
+def test_a_comparison_is_saved_on_closing_and_reopens_with_its_curves(app, comparison, launch, tmp_path):
+    app.save_as(tmp_path / "own.lstm")
+    train(app, 30)
+    runs = comparison.runs
+    app.close()
+    assert "runs in Compare" in app.answer()
+    app.choose_file(tmp_path / "night")
     app.until(lambda: not app.window.isVisible())
 
+    app = launch()
+    app.open_file(tmp_path / "night.lstms")
+    assert app.context.comparison.labels == ["RNN", "LSTM", "GRU"] and not app.window.isWindowModified()
+    assert is_drawn(app.find("compare.loss").body) and len(app.find("compare.sample.0").toPlainText()) > 50
+    train(app, 5)
+    for run, old in zip(app.context.comparison.runs, runs, strict=True):
+        assert_same_run(run, trained(old, 5))
+    (tmp_path / "cut.lstms").write_bytes((tmp_path / "night.lstms").read_bytes()[:-40])
+    app.open_file(tmp_path / "cut.lstms")
+    assert "cut.lstms is damaged" in app.answer("OK")
 
-@pytest.mark.parametrize("leave", ["back", "another", "lesson", "reset", "preset", "close"])
-def test_training_added_to_an_opened_run_is_asked_about(app, comparison, leave):
-    app.train(2)
-    samples = app.session.samples
-    comparison.open_in_stepper(0)
-    app.train(4)
-    added = app.session.run
-    {
-        "back": lambda: app.click("borrowed.back"),
-        "another": lambda: comparison.open_in_stepper(1),
-        "lesson": lambda: app.trigger("tour"),
-        "reset": lambda: app.trigger("reset"),
-        "preset": lambda: app.trigger("preset.by-hand"),
-        "close": app.window.close,
-    }[leave]()
-    app.until(lambda: app.dialog(QMessageBox))
-    assert "From Compare: RNN" in app.answer("Cancel") and "From Compare: RNN" in app.window.windowTitle()
-    assert app.session.run is added
-    app.click("borrowed.back")
-    app.answer("Discard")
-    assert app.session.run.iteration == 5 and app.session.samples == samples
+
+def test_the_history_that_is_exported_is_that_of_the_runs_on_show(app, comparison, tmp_path):
+    train(app, 4)
+    app.save_as(tmp_path / "=own.lstm")
+    app.pick("compare.add", "=own")
+    app.trigger("export-history")
+    app.choose_file(tmp_path / "history.csv")
+    rows = list(csv.DictReader((tmp_path / "history.csv").read_text().splitlines()))
+    for name, run in zip(["RNN", "LSTM", "GRU", "'=own.lstm"], comparison.runs, strict=True):
+        assert [float(row["loss"]) for row in rows if row["run"] == name] == run.state.history[
+            "loss"
+        ].tolist()

@@ -138,7 +138,7 @@ def test_typed_text_is_never_lost_on_the_way_and_can_be_edited(app):
     app.trigger("type-text")
     app.click("typing.ok")
     accept(app)
-    assert text_of(app) == "a <b> c" and app.session.own.at_risk
+    assert text_of(app) == "a <b> c" and app.session.document.unsaved
 
     app.trigger("type-text")
     app.find("typing.text").appendPlainText("d")
@@ -149,8 +149,7 @@ def test_typed_text_is_never_lost_on_the_way_and_can_be_edited(app):
     QApplication.clipboard().setText(TEXT)
     app.trigger("paste-text")
     accept(app)
-    assert "typed" in app.answer("Discard")
-    assert text_of(app) == TEXT
+    assert text_of(app) == TEXT and app.names() == ["typed.txt", "typed.txt (2)"]
 
 
 def take_a_task(app):
@@ -188,7 +187,7 @@ def test_settings_that_a_text_imposed_stay_behind_even_in_a_saved_file(app, text
 
 
 def test_settings_that_the_user_chose_come_along(app, text):
-    app.window.files.restart(replace(app.session.run.settings, cell="rnn", H=40, T=7))
+    app.session.start_anew(replace(app.session.run.settings, cell="rnn", H=40, T=7), app.session.run.material)
     app.settle()
     take_a_task(app)
     preview(app, text)
@@ -206,7 +205,6 @@ def test_quick_start_keeps_an_ordinary_text_and_leaves_the_one_sentence(app):
     app.trigger("preset.quick-start")
     assert (text_of(app), app.session.run.settings) == (TEXT, Settings())
     app.trigger("preset.by-hand")
-    app.answer("Discard")
     app.trigger("preset.quick-start")
     assert (app.session.run.material.text.name, app.session.run.settings) == ("stories-en.txt", Settings())
 

@@ -2,13 +2,12 @@
 
 import csv
 import threading
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
-from PySide6.QtWidgets import QFileDialog, QMessageBox
+from PySide6.QtWidgets import QMessageBox
 from safetensors.numpy import load_file
 
 from lstmgui.storage.model_file import load_model, save_model
@@ -17,18 +16,13 @@ from lstmgui.text.source import open_source
 from lstmgui.training.material import Material
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
-from lstmgui.ui.files import saver
+from lstmgui.ui.documents import saver
 from tests.support import SMALL, TEXT, assert_same_run, text_run, trained
 
 
 def advance(app, iterations):
     app.session.go_to(app.session.run.iteration + iterations)
     app.settle()
-
-
-def open_file(app, path):
-    app.trigger("open")
-    app.choose_file(path)
 
 
 @pytest.fixture
@@ -55,10 +49,11 @@ def test_save_reopen_and_go_on_is_never_having_stopped(working, launch, tmp_path
     assert working.window.isWindowModified()
     working.save_as(tmp_path / "heron.lstm")
     assert not working.window.isWindowModified()
-    assert working.window.close()
+    working.close()
+    assert not working.window.isVisible()
 
     again = launch()
-    open_file(again, tmp_path / "heron.lstm")
+    again.open_file(tmp_path / "heron.lstm")
     assert again.context.preferences.recent_files()[0] == tmp_path / "heron.lstm"
     assert again.stepper.bookmark(again.context.workspace) == working.stepper.bookmark("data")
     assert again.session.run.material.corpus is None
@@ -92,37 +87,9 @@ def test_bad_input_names_its_cause_and_asks_nothing(working, tmp_path):
         ("cut.lstm", b"\x10\0\0", "cut.lstm"),
     ):
         (tmp_path / name).write_bytes(content)
-        open_file(working, tmp_path / name)
+        working.open_file(tmp_path / name)
         assert cause in working.answer("OK")
         assert working.dialog() is None and working.session.run is before
-
-
-def test_the_question_before_opening(working, tmp_path):
-    other, before = text_run(iterations=1), working.session.run
-    save_model(tmp_path / "other.lstm", other, True)
-    open_file(working, tmp_path / "other.lstm")
-    working.answer("Cancel")
-    assert working.session.run is before
-
-    open_file(working, tmp_path / "other.lstm")
-    working.answer("Save")
-    working.dialog(QFileDialog).reject()
-    assert working.session.run is before
-
-    open_file(working, tmp_path / "other.lstm")
-    working.answer("Save")
-    working.choose_file(tmp_path / "mine.lstm")
-    assert_same_run(load_model(tmp_path / "mine.lstm").run, before)
-    assert_same_run(working.session.run, other)
-
-
-@pytest.mark.parametrize(("answer", "iteration"), [("Save", 5), ("Discard", 3)])
-def test_reopening_the_open_file_shows_what_the_file_holds(working, tmp_path, answer, iteration):
-    working.save_as(tmp_path / "run.lstm")
-    advance(working, 2)
-    open_file(working, tmp_path / "run.lstm")
-    working.answer(answer)
-    assert working.session.run.iteration == load_model(tmp_path / "run.lstm").run.iteration == iteration
 
 
 def test_saving_a_rewound_run_asks_which_iteration_and_closing_keeps_the_latest(working, tmp_path):
@@ -169,6 +136,7 @@ def test_saving_and_closing_while_training(working, tmp_path):
     working.window.close()
     working.window.close()
     working.until(lambda: working.dialog(QMessageBox))
+    working.settle()
     assert len(working.window.findChildren(QMessageBox)) == 1
     working.answer("Save")
     working.until(lambda: not working.window.isVisible())
@@ -185,33 +153,6 @@ def test_closing_waits_for_a_save_in_flight(working, tmp_path, monkeypatch):
     slow_disk.set()
     working.until(lambda: not working.window.isVisible())
     assert load_model(tmp_path / "run.lstm").run.iteration == 4
-
-
-def test_a_borrowed_run_never_costs_the_users_own(working, tmp_path):
-    own, session = working.session.document, working.session
-    session.borrow(text_run(iterations=2), "A lesson", scratch=True)
-    advance(working, 1)
-    working.trigger("reset")
-    assert (working.dialog(), session.run.iteration, session.set_aside) == (None, 0, own)
-
-    working.window.close()
-    assert "heron.txt" in working.answer("Cancel")
-    working.trigger("builtin.stories-ja")
-    working.answer("Save")
-    working.choose_file(tmp_path / "own.lstm")
-    assert_same_run(load_model(tmp_path / "own.lstm").run, own.run)
-    assert (session.set_aside, session.run.material.text.name) == (None, "stories-ja.txt")
-
-
-def test_new_weights_ask_only_about_training(app):
-    app.open_run(text_run())
-    app.window.files.restart(replace(app.session.run.settings, H=7))
-    app.settle()
-    assert app.dialog() is None and app.session.run.settings.H == 7 and app.session.own.at_risk
-    advance(app, 1)
-    app.trigger("reset")
-    app.answer("Discard")
-    assert app.session.run.iteration == 0
 
 
 def test_exports_hold_the_run(working, tmp_path):
@@ -242,14 +183,14 @@ def test_nothing_is_written_over_the_open_text_or_model(working, text, tmp_path)
 def test_a_dropped_file_or_text_opens(app, text):
     dropped = QMimeData()
     dropped.setUrls([QUrl.fromLocalFile(text)])
-    app.window.files.open_dropped(dropped)
+    app.window.opener.open_dropped(dropped)
     app.settle()
     app.click("preview.ok")
     assert app.session.run.material.corpus.source.path == text
 
     dropped = QMimeData()
     dropped.setText(TEXT)
-    app.window.files.open_dropped(dropped)
+    app.window.opener.open_dropped(dropped)
     app.settle()
     app.click("preview.ok")
     assert app.session.run.material.corpus.source.origin == "typed"
@@ -264,9 +205,9 @@ def test_the_books_weights_import(app, data):
     assert "ptb.train.txt" in app.answer("OK")
     assert app.session.run is before
 
-    open_file(app, data / "Rnnlm.pkl")
+    app.open_file(data / "Rnnlm.pkl")
     app.choose_file(data / "ptb.train.txt")
-    assert app.session.run.model.sizes["V"] == 10_000 and app.session.own.at_risk
+    assert app.session.run.model.sizes["V"] == 10_000 and app.session.document.unsaved
 
 
 def test_closing_asks_about_changed_settings_of_a_saved_model(app, tmp_path):

@@ -1,6 +1,8 @@
 """What is left of a run when something dies."""
 
 import faulthandler
+import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -13,31 +15,28 @@ from PySide6.QtWidgets import QDialog, QMessageBox
 from lstmgui.locations import user_folder
 from lstmgui.storage.autosave import orphans
 from lstmgui.storage.model_file import load_model
-from lstmgui.ui.files import autosaver
-from tests.support import assert_same_run, text_run, trained
+from lstmgui.ui.crash.watch import CrashWatch
+from lstmgui.ui.documents import autosaver
+from lstmgui.ui.documents.recovery import Recovery
+from tests.support import TEXT, assert_same_run, text_run, trained
 
-A_WINDOW_THAT_DIES = """
-import os
+A_WINDOW = """
+import sys
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-from threadpoolctl import threadpool_limits
-from lstmgui.locations import user_folder
-from lstmgui.ui.files import autosaver
+from lstmgui.ui import app, window
 from lstmgui.ui.state.document import Document
-from lstmgui.ui.window import MainWindow
 from tests.support import text_run
 
-threadpool_limits(1)
-autosaver.AFTER_CHANGE_MILLISECONDS = 0
-app = QApplication([])
-window = MainWindow("en")
-window.context.show("data")
-window.context.session.open(Document.of(text_run(iterations=4)))
-window.context.stepper.pick(row=2)
-timer = QTimer(interval=20)
-timer.timeout.connect(lambda: any(user_folder("autosave").glob("*/run.lstm")) and os._exit(9))
-timer.start()
-app.exec()
+def work(self, path):
+    self.context.show("data")
+    self.context.documents.open(Document.of(text_run(iterations=4)))
+    self.context.stepper.pick(row=2)
+    self.about()
+    QTimer.singleShot(0, lambda: print(flush=True))
+
+window.MainWindow.welcome = work
+sys.modules["lstmgui.ui.documents.autosaver"].AFTER_CHANGE_MILLISECONDS = int(sys.argv[1])
+app.run_window(None, "en")
 """
 
 
@@ -50,27 +49,88 @@ def autosaves():
     return sorted(user_folder("autosave").glob("*/run.lstm"))
 
 
+def another_window(autosave_after):
+    command = [sys.executable, "-c", A_WINDOW, str(autosave_after)]
+    process = subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE)
+    assert process.stdout.readline()
+    return process
+
+
 @pytest.fixture
-def crashed():
-    died = subprocess.run(
-        [sys.executable, "-c", A_WINDOW_THAT_DIES], cwd=Path(__file__).parents[2], timeout=90
-    )
-    assert died.returncode == 9
+def crashed(qtbot):
+    with another_window(0) as process:
+        qtbot.waitUntil(lambda: bool(autosaves()), timeout=60_000)
+        process.kill()
 
 
 def offer(app):
-    app.window.files.offer_recovery()
+    app.context.shared(Recovery).offer()
     app.settle()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="no such signals")
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_window_that_is_told_to_end_keeps_its_work(name):
+    with another_window(10**9) as process:
+        process.send_signal(getattr(signal, name))
+        assert process.wait(60) == 0
+    assert_same_run(orphans()[0].load().run, text_run(iterations=4))
+
+
+def test_a_stale_copy_is_offered_with_a_file_argument_and_never_replaces_the_newer_file(launch, tmp_path):
+    app, path = launch(), tmp_path / "run.lstm"
+    app.open_run(text_run(iterations=1))
+    app.save_as(path)
+    app.go_to(3)
+    app.window.close_without_asking()
+
+    app = launch()
+    app.window.welcome(path)
+    said = app.answer("Later")
+    assert (
+        "“run.lstm” at iteration 3" in said and "Its file holds iteration 1" in said and "since" not in said
+    )
+    app.go_to(10)
+    app.trigger("save")
+    app.close()
+
+    app = launch()
+    app.window.welcome(None)
+    said = app.answer()
+    assert "Its file holds iteration 10" in said and "saved since" in said
+    app.trigger("save")
+    app.answer()
+    assert [load_model(each).run.iteration for each in (path, tmp_path / "run-2.lstm")] == [10, 3]
+
+
+def test_an_autosave_from_the_first_release_is_recovered(app):
+    shutil.copytree(
+        Path(__file__).parents[1] / "storage" / "fixtures" / "autosave-1", user_folder("autosave")
+    )
+    offer(app)
+    assert "“typed.txt” at iteration 4" in app.answer("Recover")
+    assert app.session.run.material.corpus.source.data == TEXT.encode() and app.session.document.include_text
+    app.go_to(5)
+    assert app.session.run.iteration == 5
+
+
+def test_a_failed_autosave_is_tried_again(app, monkeypatch):
+    monkeypatch.setattr(autosaver, "AFTER_FAILURE_MILLISECONDS", 0)
+    user_folder("autosave").touch()
+    app.open_run(text_run(iterations=2))
+    app.until(lambda: "Autosave is not working" in app.window.statusBar().currentMessage())
+    user_folder("autosave").unlink()
+    app.until(autosaves)
 
 
 def test_a_crashed_run_is_kept_for_later_and_comes_back_unsaved(crashed, app, tmp_path):
     offer(app)
-    assert "typed.txt at iteration 4" in app.answer("Later")
+    assert "“typed.txt” at iteration 4" in app.answer("Later")
     offer(app)
     app.answer("Recover")
     assert_same_run(app.session.run, text_run(iterations=4))
     assert (app.context.workspace, app.stepper.row) == ("data", 2)
-    assert app.session.own.unsaved_training and app.window.isWindowModified()
+    assert app.session.document.unsaved_training and app.window.isWindowModified()
     assert (len(autosaves()), orphans()) == (1, [])
 
     app.trigger("save")
@@ -90,7 +150,6 @@ def test_two_windows_keep_their_own_autosaves(launch):
     assert autosaves() == []
     one.open_run(text_run(iterations=1))
     other.open_run(text_run(iterations=2))
-    other.session.borrow(text_run(iterations=7), "A lesson")
     other.until(lambda: len(autosaves()) == 2)
     assert sorted(load_model(path).run.iteration for path in autosaves()) == [1, 2]
     offer(other)
@@ -129,7 +188,7 @@ def test_a_fault_gives_one_dialog_a_log_and_a_chance_to_save(app, tmp_path):
 
     hook, handling = sys.excepthook, faulthandler.is_enabled()
     app.open_run(text_run(iterations=2))
-    app.window.files.watch_for_crashes()
+    app.context.shared(CrashWatch)
     for _ in range(3):
         QTimer.singleShot(0, faulty)
     app.until(app.dialog)
@@ -142,5 +201,5 @@ def test_a_fault_gives_one_dialog_a_log_and_a_chance_to_save(app, tmp_path):
     app.click("crash.ok")
     app.choose_file(tmp_path / "rescued.lstm")
     assert_same_run(load_model(tmp_path / "rescued.lstm").run, app.session.run)
-    assert app.window.close()
+    app.close()
     assert (sys.excepthook, faulthandler.is_enabled()) == (hook, handling)

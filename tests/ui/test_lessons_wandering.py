@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QMessageBox
 
 from lstmgui.storage.model_file import save_model
 from lstmgui.training.run import Breakpoints
-from lstmgui.ui.compare.comparison import Comparison
 from lstmgui.ui.generate.writer import Writer
 from tests.lessons.learner import Learner
 from tests.support import assert_same_run, text_run, trained
@@ -28,11 +27,11 @@ def open_file(learner, path, text):
     learner.wait()
 
 
-@pytest.mark.parametrize("way_out", ["lesson.close", "borrowed.back"])
+@pytest.mark.parametrize("way_out", ["lesson.close", "documents.back"])
 def test_all_that_is_the_users_comes_back(app, learner, way_out):
     app.open_run(text_run())
     app.train(6)
-    comparison, writer = app.context.shared(Comparison), app.context.shared(Writer)
+    comparison, writer = app.context.comparison, app.context.shared(Writer)
     app.context.show("compare")
     app.type("compare.count", 3)
     learner.click("compare.train")
@@ -43,10 +42,10 @@ def test_all_that_is_the_users_comes_back(app, learner, way_out):
     learner.press("Right")
 
     def state():
-        session = app.session
+        document = app.session.document
         return (
-            *(session.document, session.run, session.breakpoints, session.break_iteration, session.stop_at),
-            *(comparison.runs, comparison.count, writer.options, writer.passage, len(session.samples)),
+            *(document, document.run, document.breakpoints, document.break_iteration, document.pause_at),
+            *(comparison.runs, comparison.run_set.count, writer.options, writer.passage, document.samples),
             app.stepper.bookmark(app.context.workspace),
         )
 
@@ -71,7 +70,8 @@ def test_a_lesson_pauses_the_users_training_and_closing_still_asks(app, learner)
     app.trigger("train")
     app.until(lambda: app.session.run.iteration)
     learner.open("01-batches")
-    own = app.session.own.run
+    app.until(lambda: not app.context.trainer.trainings)
+    own = app.documents.own.run
     assert learner.says("text")
     assert_same_run(own, trained(text_run(), own.iteration))
     assert not app.window.close()
@@ -81,12 +81,12 @@ def test_a_lesson_pauses_the_users_training_and_closing_still_asks(app, learner)
 def test_the_lesson_waits_while_the_user_is_at_their_own_run(app, learner, tmp_path):
     learner.open("02-rnn-step", 2)
     text = learner.says("text")
-    learner.click("borrowed.back")
+    learner.click("documents.back")
     assert "waits" in learner.says("status") and not learner.says("text")
     learner.click("lesson.resume")
     assert learner.says("text") == text
     save_model(tmp_path / "m.lstm", text_run(iterations=4), include_text=True)
-    app.window.files.open_path(tmp_path / "m.lstm")
+    app.window.opener.open_path(tmp_path / "m.lstm")
     learner.wait()
     assert "waits" in learner.says("status")
     learner.click("lesson.next")

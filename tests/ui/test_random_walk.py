@@ -102,4 +102,4 @@ def test_no_sequence_of_actions_raises_or_leaks(app, seed, tmp_path, monkeypatch
     app.session.pause()
     app.until(lambda: not app.session.training)
     assert while_training > 10
-    assert all(np.isfinite(W).all() for W in app.session.own.run.model.weights.values())
+    assert all(np.isfinite(W).all() for W in app.session.run.model.weights.values())

@@ -173,17 +173,15 @@ def test_some_settings_keep_the_weights(app, setting, value):
     assert app.stepper.cursor.moment.t == 0  # Enter gave the keys back
 
 
-def test_new_weights_wait_for_apply_and_ask_before_discarding_training(app):
-    app.open_run(text_run())
+def test_new_weights_wait_for_apply_and_leave_the_trained_model_open(app):
+    first = app.open_run(text_run())
     app.train(5)
     run = app.session.run
     app.type("setting.H", 8)
-    app.click("setting.apply")
-    app.answer("Cancel")
     assert app.session.run is run
     app.click("setting.apply")
-    app.answer("Discard")
     assert (app.session.run.iteration, app.session.run.model.sizes["H"]) == (0, 8)
+    assert first in app.documents.all and first.run is run
     app.choose("setting.cell", "gru")  # nothing to lose now
     assert app.session.run.model.cell.name == "gru" and not app.dialog(QMessageBox)
 
@@ -217,14 +215,14 @@ def test_a_large_models_process_ends_at_the_pause_and_starts_again(app):
     app.session.pause()
     assert "Pausing" in app.find("train.state").text()
     wait_for_pause(app)
-    assert app.session.trainer.process is None
+    assert app.context.trainer.idle_process is None
     app.train(2)
     assert_same_run(app.session.run, trained(start, app.session.run.iteration))
 
 
 def test_imported_weights_are_not_replaced_by_a_click_on_a_size(app):
     app.open_run(text_run())
-    run, app.session.own.saved_iteration = app.session.run, None  # as an import leaves it
+    run, app.session.document.saved_iteration = app.session.run, None  # as an import leaves it
     app.type("setting.H", 7)
     assert app.session.run is run and app.find("setting.apply").isVisible()
 
@@ -241,7 +239,7 @@ def test_a_change_that_waits_is_not_shown_as_if_training_used_it(app):
 
 def test_a_breakpoint_on_the_very_next_iteration_stops_once(app):
     app.open_run(text_run())
-    app.session.set_breakpoints(app.session.breakpoints, 1)
+    app.session.set_breakpoints(app.session.document.breakpoints, 1)
     app.train(5)
     assert (app.session.run.iteration, app.context.workspace) == (0, "step")
     app.train(5)

@@ -14,8 +14,8 @@ from lstmgui.stepping.exercise import by_hand_run
 from lstmgui.storage.atomic import write_atomically
 from lstmgui.training.run import Run
 from lstmgui.ui.check_cell.findings import Findings, failure_card, sentence
-from lstmgui.ui.files.guard import Guard
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import dialogs
@@ -149,16 +149,17 @@ class CheckCellDialog(QDialog):
             # The last step but one: both its past state and its future gradient are in play.
             context.stepper.seek_operation(operation, max(session.run.settings.T - 2, 0))
 
-        def borrow(run: Run) -> None:
+        def show_example(run: Run) -> None:
             self.accept()
             title = tr("By-hand example: {cell}", cell=run.model.cell.title)
-            context.shared(Guard).protect_borrowed(lambda: session.borrow(run, title, seek, scratch=True))
+            context.documents.open(Document.of(run, "example", title))
+            seek()
 
         if session.run.settings.cell == cell_name and session.run.material.corpus is not None:
             session.pause(then=seek)
             self.accept()
         else:
-            self._worker.start(lambda report: by_hand_run(cell_name), borrow)
+            self._worker.start(lambda report: by_hand_run(cell_name), show_example)
 
 
 def _forms() -> QWidget:

@@ -3,8 +3,8 @@
 from lstmgui.analysis.measures import loss_range
 from lstmgui.i18n import tr
 from lstmgui.training.history import thinned
-from lstmgui.ui.compare.comparison import Comparison
-from lstmgui.ui.compare.labels import run_colour, run_key
+from lstmgui.ui.run_labels import run_colour, run_key
+from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, label
@@ -68,7 +68,7 @@ class Curves(RunsFigure):
             keys.append(rich.key(tr("held-out"), colours().muted, "╍"))
         curves, bottom, top = [y for _, y in plot.data.values()], 0.0, 1.0
         if self._quantity == "loss":
-            bottom, top = loss_range(curves, len(runs[0].material.vocabulary))
+            bottom, top = loss_range(curves, max(len(run.material.vocabulary) for run in runs))
             if any((y > top).any() for y in curves):
                 keys.append(tr("↑ some losses are off the scale"))
         self.figure.set_legend(*keys)

@@ -2,10 +2,10 @@
 
 from lstmgui.analysis.measures import gradient_by_distance
 from lstmgui.i18n import tr
-from lstmgui.ui.compare.comparison import Comparison
 from lstmgui.ui.compare.curves import RunsFigure
-from lstmgui.ui.compare.labels import run_colour
 from lstmgui.ui.compare.measuring import Measuring
+from lstmgui.ui.run_labels import run_colour
+from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.work import Work
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
@@ -33,12 +33,13 @@ class Distance(RunsFigure):
             return
         self._drawn = results = measuring.results
         self.plot.clear_items()
-        overflowed = self._comparison.bench.overflowed  # these stopped at an earlier iteration
-        keys = [tr("at iteration {k}", k=f"{measuring.iteration:,}")] if results else []
+        # These stopped at an earlier iteration.
+        overflowed = [index for index, each in enumerate(self._comparison.documents) if each.overflowed]
+        keys = [tr("at iteration {k}", k=f"{measuring.iteration:,}")] if results and measuring.level else []
         self.figure.set_legend(
             *keys, *([rich.key(tr("Overflowed"), colours().muted, "┈")] if overflowed else [])
         )
-        waiting = tr("There are no runs yet.") if self._comparison.bench.problem else tr("Measuring…")
+        waiting = tr("There are no runs yet.") if self._comparison.run_set.problem else tr("Measuring…")
         self.set_message("" if results else measuring.problem or waiting)
         for index, (sizes, title) in enumerate(zip(results, self._comparison.labels, strict=False)):
             style, dots = DOTTED if index in overflowed else SOLID, len(sizes) <= MOST_DOTS

@@ -10,7 +10,7 @@ from lstmgui.analysis.measures import for_each
 from lstmgui.errors import UserError
 from lstmgui.progress import Report
 from lstmgui.training.run import Run
-from lstmgui.ui.compare.comparison import Comparison
+from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.work import Work, Worker
 from lstmgui.ui.widgets.panel import Panel
 
@@ -25,20 +25,27 @@ class Measuring(QObject):
         super().__init__(panel)
         self._comparison, self._measure, self._panel = comparison, measure, panel
         self._worker = Worker(work, self)
-        self._bench: object = None
+        self._run_set: object = None
         self._asked: tuple[Run, ...] = ()
         self._began = self._due = 0.0
         self.results: list[Any] = []  # one for each run, or none yet
         self.iteration, self.problem = 0, ""
+        self.level = True  # all that can train had got equally far
 
     def keep_up(self) -> None:
         """Call from the panel's `refresh`; the panel is invalidated when there are new results."""
         comparison, runs, measure = self._comparison, self._comparison.runs, self._measure
-        if comparison.bench is not self._bench:
+        if comparison.run_set is not self._run_set:
             self._worker.cancel()
-            self._bench, self._asked, self.results, self.problem, self._due = comparison.bench, (), [], "", 0
+            self._run_set, self._asked, self.results, self.problem, self._due = (
+                comparison.run_set,
+                (),
+                [],
+                "",
+                0,
+            )
         resting = comparison.running and (self._worker.busy or time.monotonic() < self._due)
-        if runs and runs is not self._asked and not resting:
+        if runs and runs != self._asked and not resting:
             self._asked, self._began = runs, time.monotonic()
             self._worker.start(
                 lambda report: for_each(measure, runs, report), self._take, failed=self._fail, patience=0
@@ -49,6 +56,8 @@ class Measuring(QObject):
         self._due = now + max(REST_SECONDS, REST_FACTOR * (now - self._began))
         self.results, self.problem = results, ""
         self.iteration = max(run.iteration for run in self._asked)
+        sound = [each for each in self._comparison.documents if not each.overflowed]
+        self.level = len({each.latest.iteration for each in sound}) <= 1
         self._panel.invalidate()
 
     def _fail(self, error: UserError) -> None:

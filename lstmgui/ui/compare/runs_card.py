@@ -3,19 +3,23 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QSizePolicy, QWidget
+from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QMenu, QSizePolicy, QWidget
 
-from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS, has_effect
+from lstmgui.analysis.variants import FEWEST_RUNS, has_effect
 from lstmgui.i18n import tr
+from lstmgui.limits import MOST_RUNS
 from lstmgui.stepping.notation import number
 from lstmgui.training.presets import rate_for
 from lstmgui.training.run import Run
-from lstmgui.ui.compare.comparison import Changes, Comparison
-from lstmgui.ui.compare.labels import run_key
-from lstmgui.ui.sidebar.fields import FIELDS, make_input, read_input, show_setting
+from lstmgui.ui.documents.closer import Closer
+from lstmgui.ui.run_labels import run_key
+from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
+from lstmgui.ui.state.comparison import Changes
+from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Choice, button, card, holding, label, named, row
+from lstmgui.ui.widgets.dialogs import attempt
 from lstmgui.ui.widgets.panel import Panel
 
 # Asks before it discards training; its second argument puts the form back meanwhile.
@@ -37,7 +41,7 @@ class _Column:
         self.status.setMinimumSize(1, px(32))  # two lines, so that nothing jumps as training starts
         named(self.status, f"compare.status.{index}", tr("Run {number}", number=index + 1))
         self.open = button(f"compare.open.{index}", tr("Step") + " ›", show)
-        opens = tr("Open run {number} in the stepper. Your own run is kept.", number=index + 1)
+        opens = tr("Open run {number} in the stepper.", number=index + 1)
         named(self.open, self.open.objectName(), opens, opens).setStyleSheet("padding: 2px 6px")
         self.head = holding(row((self.title, 1), self.remove, spacing=0))
         self.foot = holding(row((self.status, 1), self.open, spacing=2))
@@ -46,12 +50,15 @@ class _Column:
 
 
 class RunsCard(Panel):
-    def __init__(self, comparison: Comparison, propose: Propose) -> None:
-        super().__init__(comparison.changed)
-        self._comparison, self._propose = comparison, propose
+    def __init__(self, context: Context, propose: Propose) -> None:
+        super().__init__(context.comparison.changed)
+        self._context, self._comparison, self._propose = context, context.comparison, propose
         self._filled: object = None
-        self._add = button("compare.add", tr("Add a run"), self._add_run)
-        self._add.setStyleSheet("padding: 2px 6px")
+        self._add = button("compare.add", tr("Add a run"), None)
+        self._add.setStyleSheet("QPushButton { padding: 2px 6px }")
+        self._add_menu = QMenu(self._add)
+        self._add_menu.aboutToShow.connect(self._offer_runs)
+        self._add.setMenu(self._add_menu)
         self._vary = Choice("compare.vary", tr("Vary another setting"), {})
         self._vary.activated.connect(self._add_setting)
         self._grid = grid = QGridLayout()
@@ -76,7 +83,7 @@ class RunsCard(Panel):
             grid.addWidget(self._captions[name], line, 0)
         self._columns = []
         for index in range(MOST_RUNS):
-            column = _Column(index, partial(self._remove, index), partial(comparison.open_in_stepper, index))
+            column = _Column(index, partial(self._remove, index), partial(self._open, index))
             self._columns.append(column)
             for line, part in enumerate((column.head, *column.inputs.values(), column.foot)):
                 grid.addWidget(part, line, index + 1)
@@ -90,19 +97,22 @@ class RunsCard(Panel):
                     (widget.activated if isinstance(widget, Choice) else widget.clicked).connect(self._edit)
 
     def refresh(self) -> None:
-        bench = self._comparison.bench
-        if self._filled is not bench:  # training must not disturb what is being typed
+        comparison, documents = self._comparison, self._comparison.documents
+        # Training must not disturb what is being typed.
+        if self._filled != (comparison.run_set, comparison.variants, comparison.labels):
             self._fill()
         for index, column in enumerate(self._columns):
-            run = bench.runs[index] if index < len(bench.runs) else None
-            column.open.setEnabled(run is not None)
-            column.status.setText(_status(run, index in bench.overflowed) if run else "")
+            document = documents[index] if index < len(documents) else None
+            column.open.setEnabled(document is not None)
+            column.status.setText(_status(document.latest, document.overflowed) if document else "")
 
     def _fill(self) -> None:
-        self._filled = bench = self._comparison.bench
-        if bench.material is None:
+        comparison = self._comparison
+        variants, materials, labels = comparison.variants, comparison.materials, comparison.labels
+        self._filled = comparison.run_set, variants, labels
+        if not variants:
             return
-        varied, count, labels = bench.changes[0], len(bench.variants), self._comparison.labels
+        varied, count = comparison.changes[0], len(variants)
         self._add.setEnabled(count < MOST_RUNS)
         others = {name: tr(field.title) for name, field in FIELDS.items() if name not in varied}
         self._vary.set_options({"": tr("Also vary…"), **others})
@@ -119,19 +129,18 @@ class RunsCard(Panel):
             for name, widget in column.inputs.items():
                 widget.setVisible(used and name in varied)
                 if used and name in varied:
-                    show_setting(widget, bench.variants[index], name)
-                    widget.setEnabled(has_effect(name, bench.variants[index], bench.material))
+                    show_setting(widget, variants[index], name)
+                    widget.setEnabled(has_effect(name, variants[index], materials[index]))
 
     def _with(self, *names: str) -> Changes:
         """A copy of the changes, with a row for each of these settings too."""
-        bench = self._comparison.bench
-        names = (*bench.changes[0], *names)
-        return [{name: getattr(each, name) for name in names} for each in bench.variants]
+        names = (*self._comparison.changes[0], *names)
+        return [{name: getattr(each, name) for name in names} for each in self._comparison.variants]
 
     def _edit(self) -> None:
         index, name = self.sender().property("place")
         value = read_input(self._columns[index].inputs[name])
-        if value == self._comparison.bench.changes[index].get(name):
+        if value == self._comparison.changes[index].get(name):
             return
         changes = self._with("lr") if name == "optimizer" else self._with()
         changes[index][name] = value
@@ -141,7 +150,7 @@ class RunsCard(Panel):
 
     def _add_setting(self) -> None:
         if name := self._vary.value():  # no run changes, so there is nothing to discard
-            self._comparison.bench.changes = self._with(name)
+            self._comparison.run_set.changes = self._with(name)
             self._fill()
 
     def _share(self, name: str) -> None:
@@ -150,12 +159,30 @@ class RunsCard(Panel):
         changes = [{key: value for key, value in each.items() if key not in gone} for each in self._with()]
         self._propose(changes, self._fill)
 
-    def _add_run(self) -> None:
-        changes = self._with()
-        self._propose([*changes, dict(changes[-1])], self._fill)
+    def _offer_runs(self) -> None:
+        comparison, documents, menu = self._comparison, self._context.documents, self._add_menu
+        menu.clear()
+        menu.addAction(tr("With new weights"), partial(attempt, self, comparison.add_new_run))
+        menu.addSeparator()
+        for document in documents.all:
+            if not comparison.holds(document):
+                menu.addAction(
+                    documents.name_of(document).replace("&", "&&"), partial(comparison.add, document)
+                )
 
     def _remove(self, index: int) -> None:
-        self._propose([each for place, each in enumerate(self._with()) if place != index], self._fill)
+        comparison = self._comparison
+        going = [each for each in comparison.documents[index : index + 1] if each in comparison.made_here]
+        if going:
+            self._context.shared(Closer).close(going)
+        else:
+            comparison.remove(index)
+
+    def _open(self, index: int) -> None:
+        """Training pauses, so that the run on show is the one that the curves end on."""
+        self._comparison.pause()
+        self._context.documents.show(self._comparison.documents[index])
+        self._context.show("step")
 
 
 def _brief(loss: float) -> str:

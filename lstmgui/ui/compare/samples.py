@@ -5,14 +5,14 @@ from html import escape
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
 
 from lstmgui.analysis.measures import task_answers
-from lstmgui.analysis.variants import MOST_RUNS
 from lstmgui.i18n import tr
+from lstmgui.limits import MOST_RUNS
 from lstmgui.text.tokenizers import pieces
 from lstmgui.training.run import Run
-from lstmgui.training.sample import SAMPLING
-from lstmgui.ui.compare.comparison import Comparison
-from lstmgui.ui.compare.labels import run_colour, run_key
+from lstmgui.training.sample import SAMPLING, take_sample
 from lstmgui.ui.compare.measuring import Measuring
+from lstmgui.ui.run_labels import run_colour, run_key
+from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.work import Work
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
@@ -27,6 +27,7 @@ class Samples(Panel):
         super().__init__(comparison.changed)
         self._comparison = comparison
         self._answers = Measuring(comparison, work, task_answers, self)
+        self._written = Measuring(comparison, work, lambda run, report: take_sample(run), self)
         self._boxes = [QTextEdit(readOnly=True, tabChangesFocus=True) for _ in range(MOST_RUNS)]
         self._shown = [""] * MOST_RUNS
         for index, box in enumerate(self._boxes):
@@ -43,13 +44,16 @@ class Samples(Panel):
         self.setLayout(column(self._figure))
 
     def refresh(self) -> None:
-        runs, samples = self._comparison.runs, self._comparison.bench.samples
-        if runs and runs[0].material.is_task:
+        runs = self._comparison.runs
+        if runs and all(run.material.is_task for run in runs):
             self._answers.keep_up()
-            texts = [answered(each, runs[0].material.vocabulary) for each in self._answers.results]
+            results = zip(self._answers.results, runs, strict=False)
+            texts = [answered(each, run.material.vocabulary) for each, run in results]
             legend = answer_keys()
         else:
-            texts = [_written(samples[index].tokens, run) for index, run in enumerate(runs) if samples]
+            self._written.keep_up()
+            results = zip(self._written.results, runs, strict=False)
+            texts = [_written(each.tokens, run) for each, run in results if self._comparison.trained]
             legend = (tr("temperature {value}", value=SAMPLING.temperature), "· " + tr("same random numbers"))
         self._figure.set_legend(*(legend if texts else ()))
         self._figure.set_message("" if texts else tr("What each run writes appears here as it trains."))

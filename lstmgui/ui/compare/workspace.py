@@ -6,13 +6,16 @@ from functools import partial
 from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences, same_batches
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.ui.compare.comparison import Changes, Comparison
+from lstmgui.limits import MOST_RUNS
 from lstmgui.ui.compare.curves import Curves
 from lstmgui.ui.compare.distance import Distance
-from lstmgui.ui.compare.labels import setting_text
 from lstmgui.ui.compare.runs_card import RunsCard
 from lstmgui.ui.compare.samples import Samples
+from lstmgui.ui.documents.closer import Closer
+from lstmgui.ui.run_labels import setting_text
+from lstmgui.ui.state.comparison import Changes
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets import dialogs
 from lstmgui.ui.widgets.controls import Whole, button, column, label, named, problem_label, row
@@ -23,9 +26,15 @@ SUMMARISED = ("cell", "N", "T", "E", "H", "optimizer", "lr")
 
 class Workspace(Panel):
     def __init__(self, context: Context) -> None:
-        self._comparison = comparison = context.shared(Comparison)
+        self._comparison = comparison = context.comparison
         super().__init__(comparison.changed, context.session.changed)
-        self._train = button("compare.train", tr("Train all"), comparison.toggle, look="primary")
+        self._context = context
+        self._train = button(
+            "compare.train",
+            tr("Train all"),
+            partial(dialogs.attempt, self, comparison.toggle),
+            look="primary",
+        )
         self._train.setMinimumWidth(px(92))
         self._count = Whole(
             "compare.count", tr("Iterations to train"), 0, 1_000_000, tr("Iterations to train"), "∞"
@@ -36,12 +45,18 @@ class Workspace(Panel):
             "compare.clear",
             tr("Start again"),
             self._start_again,
-            tr("Discard the training and take new weights."),
+            tr("Take new weights."),
         )
         set_ups = [
             button(f"compare.set-up.{key}", tr(each.title), partial(self._set_up, key), tr(each.description))
             for key, each in SET_UPS.items()
         ]
+        tip = tr("Compare the models that you have open.")
+        self._mine = button("compare.set-up.open", tr("Open models"), self._compare_open, tip)
+        tip = tr("Save these runs with their curves, in one file.")
+        self._save = button(
+            "compare.save", tr("Save…"), partial(context.requested.emit, "save-comparison"), tip
+        )
         self._summary = named(
             label(size=11, muted=True, wrap=True), "compare.summary", tr("What the runs share")
         )
@@ -50,56 +65,69 @@ class Workspace(Panel):
         bar = row(
             label(tr("Try:"), 12, muted=True),
             *set_ups,
+            self._mine,
             None,
             label(tr("Iterations"), 12, muted=True),
             self._count,
             self._train,
             self._clear,
+            self._save,
             spacing=4,
         )
         plots = row(
             (Curves(comparison, "loss"), 1), (self._accuracy, 1), (Distance(comparison, context.work), 1)
         )
-        runs = column(RunsCard(comparison, self._propose), self._summary, self._problem, spacing=2)
+        runs = column(RunsCard(context, self._propose), self._summary, self._problem, spacing=2)
         self.setLayout(column(bar, runs, (plots, 2), (Samples(comparison, context.work), 1), spacing=5))
 
     def refresh(self) -> None:
         comparison = self._comparison
         comparison.follow()
-        bench = comparison.bench
+        run_set = comparison.run_set
         self._train.setText(tr("Pause") if comparison.running else tr("Train all"))
         self._train.setAccessibleName(self._train.text())
         self._train.setEnabled(comparison.running or comparison.can_train)
-        self._clear.setEnabled(comparison.trained or bool(bench.overflowed))
-        self._count.show_value(comparison.count)
-        self._accuracy.setVisible(bool(bench.runs) and bench.runs[0].material.is_task)
-        self._problem.setText(bench.problem)
-        self._problem.setVisible(bool(bench.problem))
-        self._summary.setVisible(not bench.problem)
+        self._clear.setEnabled(comparison.trained or any(each.overflowed for each in comparison.documents))
+        self._save.setVisible(comparison.trained)
+        self._mine.setVisible(len(self._open_models()) > 1)
+        self._count.show_value(run_set.count)
+        self._accuracy.setVisible(any(run.material.is_task for run in comparison.runs))
+        self._problem.setText(run_set.problem)
+        self._problem.setVisible(bool(run_set.problem))
+        self._summary.setVisible(not run_set.problem)
         self._summary.setText(self._what_is_shared())
 
     def _what_is_shared(self) -> str:
-        bench = self._comparison.bench
-        if bench.material is None:
+        variants, materials = self._comparison.variants, self._comparison.materials
+        if not variants:
             return ""
-        varied = differences(bench.variants)
-        parts = [setting_text(name, bench.variants[0]) for name in SUMMARISED if name not in varied]
-        if not same_batches(bench.variants, bench.material):
+        varied = differences(variants)
+        parts = [setting_text(name, variants[0]) for name in SUMMARISED if name not in varied]
+        one_text = len({(each.text, each.held_out_text) for each in materials}) == 1
+        if not one_text:
+            fairness = tr("The texts differ, so one loss is no measure of another.")
+        elif not same_batches(variants, materials[0]):
             fairness = tr("The batches differ, because N, T or the held-out share does.")
         elif "seed" in varied:
             fairness = tr("Same batches, different seeds.")
         else:
             fairness = tr("Same batches, same seed.")
-        return f"{' · '.join((bench.material.text.name, *parts))}  —  {fairness}"
+        return f"{' · '.join([materials[0].text.name] * one_text + parts)}  —  {fairness}"
 
     def _set_count(self, count: int) -> None:
-        self._comparison.count = count
+        self._comparison.run_set.count = count
 
     def _set_up(self, key: str) -> None:
         self._propose(SET_UPS[key].changes(self._comparison.shared[1]))
 
+    def _open_models(self) -> list[Document]:
+        return [each for each in self._context.documents.all if each.owner == "user"][-MOST_RUNS:]
+
+    def _compare_open(self) -> None:
+        self._comparison.compare(self._open_models())
+
     def _start_again(self) -> None:
-        self._propose(self._comparison.bench.changes)
+        self._propose(self._comparison.changes)
 
     def _propose(self, changes: Changes, put_back: Callable[[], object] | None = None) -> None:
         comparison = self._comparison
@@ -114,8 +142,6 @@ class Workspace(Panel):
         except UserError as error:
             dialogs.tell(self, str(error))
             return
-        question = tr(
-            "This starts again from new weights, and discards these runs' {k} iterations of training.",
-            k=f"{max((run.iteration for run in comparison.runs), default=0):,}",
+        self._context.shared(Closer).close(
+            comparison.made_here, lambda: comparison.vary(changes), may_stay=True
         )
-        dialogs.ask(self, question, {tr("Discard them"): lambda: comparison.vary(changes)})

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from weakref import WeakKeyDictionary
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -15,6 +16,7 @@ from lstmgui.text.vocabulary import visible
 from lstmgui.training.run import Run
 from lstmgui.training.settings import MAX_SEED
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.work import Worker
 
 FRAMES = 80  # a text of any length streams in about this many pieces
@@ -47,12 +49,22 @@ class Writer(QObject):
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(self._stream)
         self._worker.stopped.connect(self._timer.stop)
-        context.session.replaced.connect(self.clear)
+        self._left: WeakKeyDictionary[Document, tuple[Writing, Passage | None]] = WeakKeyDictionary()
+        context.documents.leaving.connect(self._remember)
+        context.session.replaced.connect(self._recall)
         context.closing.connect(self._timer.stop)
 
     @property
     def streaming(self) -> bool:
         return self._timer.isActive()
+
+    def _remember(self) -> None:
+        self._left[self._session.document] = self.options, self.passage
+
+    def _recall(self) -> None:
+        """Each document keeps what it wrote. A new one takes over the options."""
+        self.options, passage = self._left.get(self._session.document, (self.options, None))
+        self.clear(passage)
 
     def set_options(self, **values: object) -> None:
         self.options, self.problem = replace(self.options, **values), ""  # type: ignore[arg-type]
@@ -119,10 +131,10 @@ class Writer(QObject):
             and (old.options.prompt, old.options.seed) == (new.prompt, new.seed)
         )
 
-    def clear(self) -> None:
+    def clear(self, passage: Passage | None = None) -> None:
         self._timer.stop()
         self._worker.cancel()
-        self.passage, self.problem = None, ""
+        self.passage, self.problem = passage, ""
         self.changed.emit()
 
     def begin(self, then: Callable[[], object] | None = None) -> None:

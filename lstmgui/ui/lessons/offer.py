@@ -25,7 +25,9 @@ class TourOffer(Panel):
 
     def refresh(self) -> None:
         context = self._context
-        self._offer.setVisible(not (context.preferences.get(ANSWERED) or context.session.set_aside))
+        self._offer.setVisible(
+            not context.preferences.get(ANSWERED) and context.documents.current.owner == "user"
+        )
 
     def showEvent(self, event: object) -> None:
         self.refresh()

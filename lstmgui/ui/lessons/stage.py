@@ -1,19 +1,19 @@
 """The window as a lesson's stage: putting a scene on it, and reading back what is there."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
-from lstmgui.i18n import mark
+from lstmgui.i18n import mark, tr
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.lesson import Step
 from lstmgui.lessons.run_cache import final_iteration, is_set_up_as
-from lstmgui.lessons.scene import Scene
+from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.training.run import Run
-from lstmgui.training.sample import take_sample
-from lstmgui.ui.compare.comparison import Comparison
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
 
 TITLE = mark("Lesson's model")
 GENERATE = "generate.go"
@@ -22,7 +22,7 @@ GENERATE = "generate.go"
 class Stage:
     def __init__(self, context: Context) -> None:
         self._context, self._session, self._stepper = context, context.session, context.stepper
-        self.comparison, self.writer = context.shared(Comparison), context.shared(Writer)
+        self.comparison, self.writer = context.comparison, context.shared(Writer)
 
     @property
     def training(self) -> bool:
@@ -39,25 +39,53 @@ class Stage:
         found = self._context.window.findChildren(QWidget, name) if name else []
         return next((widget for widget in found if widget.isVisible()), None)
 
-    def put(self, scene: Scene, run: Run, compared: tuple[Run, ...]) -> None:
-        """Training must have paused."""
-        session, comparison = self._session, self.comparison
-        if session.run is not run or not session.set_aside or session.document.ahead:
-            session.borrow(run, TITLE, scratch=True)
-        if compared and (compared != comparison.runs or comparison.running):
-            comparison.set_up(compared[0].material, [each.settings for each in compared], compared)
-            comparison.bench.samples = {
-                k: take_sample(each) for k, each in enumerate(compared) if each.iteration
-            }
-            comparison.changed.emit()
-        elif not compared:
-            comparison.set_aside()
+    def put(self, step: Step, scene: Scene, run: Run, compared: tuple[Run, ...]) -> None:
+        """A lesson's model that is still just as the scene wants it stays; any other is let go."""
+        documents, comparison = self._context.documents, self.comparison
+        used = self._lessons_documents()
+        others = [each for each in used if not comparison.holds(each)]
+        main = next((each for each in others if self._is_at(each, run)), Document.of(run, "lesson", TITLE))
+        documents.show(main)
+        fitting = len(compared) == len(comparison.documents) and all(
+            map(self._is_at, comparison.documents, compared)
+        )
+        if not (compared and fitting):
+            comparison.compare([Document.of(each, "lesson") for each in compared])
+        _script(main, (step.scene.run, step.after.run))
+        for document, *recipes in zip(
+            comparison.documents, step.scene.compared, step.after.compared, strict=False
+        ):
+            _script(document, recipes)
+        documents.release([each for each in others if each is not main])
+        self._say_what_stays(used)
         self.show(scene)
         self.writer.set_options(**vars(scene.writing))
         self.writer.clear()
         if scene.view.workspace == "generate":
             self.writer.begin()
         self._reset_controls()
+
+    def clear(self) -> None:
+        """The lesson is over."""
+        documents, used = self._context.documents, self._lessons_documents()
+        if documents.current in used:
+            documents.show_own()
+        self.comparison.end_lesson()
+        documents.release(self._lessons_documents())
+        self._say_what_stays(used)
+
+    def _lessons_documents(self) -> list[Document]:
+        return [each for each in self._context.documents.all if each.owner == "lesson"]
+
+    def _is_at(self, document: Document, run: Run) -> bool:
+        return document.run is run is document.latest and not self._context.trainer.training_of(document)
+
+    def _say_what_stays(self, used: list[Document]) -> None:
+        name_of = self._context.documents.name_of
+        if kept := [name_of(each) for each in used if each.owner == "user" and each.unsaved]:
+            self._session.notice.emit(
+                tr("What you trained beyond the lesson is still open: {names}.", names="; ".join(kept))
+            )
 
     def _reset_controls(self) -> None:
         """Data may have been left on a later batch, and the learning curve on another measure."""
@@ -86,24 +114,22 @@ class Stage:
 
     def aim(self, step: Step | None) -> None:
         """Make the Train buttons stop where this step's task ends."""
-        self._session.stop_at = None
+        self._session.document.pause_at = None
         if not (step and step.task and step.task.trains):
             return
         comparison, left = self.comparison, self.left_to_train(step)
         if step.after.view.workspace != "compare":
-            self._session.stop_at = final_iteration(step.after.run)
-        elif left not in (0, comparison.count) and not comparison.running:
-            comparison.count = left
+            self._session.document.pause_at = final_iteration(step.after.run)
+        elif left not in (0, comparison.run_set.count) and not comparison.running:
+            comparison.run_set.count = left
             comparison.changed.emit()
 
     def left_to_train(self, step: Step) -> int:
         if step.after.view.workspace != "compare":
             return max(0, final_iteration(step.after.run) - self._session.run.iteration)
-        stopped = self.comparison.bench.overflowed
-        goals = enumerate(zip(step.after.compared, self.comparison.runs, strict=False))
-        return max(
-            [0, *(final_iteration(goal) - run.iteration for k, (goal, run) in goals if k not in stopped)]
-        )
+        goals = zip(step.after.compared, self.comparison.documents, strict=False)
+        left = [final_iteration(goal) - each.latest.iteration for goal, each in goals if not each.overflowed]
+        return max([0, *left])
 
     def train(self, step: Step) -> None:
         if left := self.left_to_train(step):
@@ -133,3 +159,7 @@ class Stage:
         """By the button or by its key."""
         passage, options = self.writer.passage, self.writer.options
         return passage is not None and passage.options == options and len(passage.drawn) >= options.length
+
+
+def _script(document: Document, recipes: Sequence[Recipe]) -> None:
+    document.scripted += tuple((recipe.settings, final_iteration(recipe)) for recipe in recipes)

@@ -1,6 +1,5 @@
 """Where the learner is in a lesson. It outlives the widgets, and only watches what they do to the window."""
 
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -17,8 +16,6 @@ from lstmgui.lessons.scene import Scene
 from lstmgui.progress import Report
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.run import Run
-from lstmgui.ui.files.guard import Guard
-from lstmgui.ui.lessons.loan import Loan
 from lstmgui.ui.lessons.offer import ANSWERED
 from lstmgui.ui.lessons.stage import GENERATE, Stage
 from lstmgui.ui.state.context import Context
@@ -41,7 +38,6 @@ class Tutor(QObject):
         self.findings: Findings | None = None
         self._done: set[int] = set()  # the steps whose task is done
         self._run_cache = RunCache()
-        self._loan: Loan | None = None
         self._coming: Scene | None = None  # while its runs are being made
         self._staged = self._to_press = False
         self._button: QAbstractButton | None = None
@@ -50,7 +46,6 @@ class Tutor(QObject):
         self._making.stopped.connect(self._give_up)
         self._soon = QTimer(self, singleShot=True, interval=0)
         self._soon.timeout.connect(self._review)
-        self._session.changed.connect(self._notice_return)
         self._session.halted.connect(self._notice_overflow)
         for signal in (
             self._session.changed,
@@ -80,11 +75,11 @@ class Tutor(QObject):
     @property
     def away(self) -> bool:
         """The user has gone back to their own run, and the lesson waits."""
-        return self._loan is None
+        return self._session.document.owner != "lesson"
 
     @property
     def on_scene(self) -> bool:
-        return self._staged and self.stage.is_set_for(self.step)
+        return self._staged and not self.away and self.stage.is_set_for(self.step)
 
     @property
     def asking(self) -> bool:
@@ -141,11 +136,10 @@ class Tutor(QObject):
         self._loading.start(lambda report: load_lesson(path), begin, tr("Opening {name}", name=path.name))
 
     def leave(self) -> None:
-        """End the lesson, and give the window back as it was."""
+        """End the lesson, and go back to the user's own run."""
         self._loading.cancel()
         self._forget()
-        if self._loan:
-            self._session.give_back()
+        self.stage.clear()
         self.changed.emit()
 
     def _forget(self) -> None:
@@ -204,42 +198,23 @@ class Tutor(QObject):
         """A step that was done before is shown as it ended."""
         self.index, self._staged = index, False
         scene = self._coming = self.step.scene if self.waiting else self.step.after
-        run_cache = self._run_cache
+        run_cache, step = self._run_cache, self.step
 
         def make(report: Report) -> list[Run]:
             return [run_cache.make(recipe, report) for recipe in (scene.run, *scene.compared)]
 
         def made(runs: list[Run]) -> None:
-            def put() -> None:
-                if run_cache is self._run_cache and index == self.index:
-                    self._coming = scene  # a question about unsaved work may have come between
-                    self._session.pause(then=partial(self._put, scene, runs))
-
-            self._context.shared(Guard).protect_borrowed(put, self._give_up)
+            self.stage.put(step, scene, runs[0], tuple(runs[1:]))
+            self._coming, self._staged, self._to_press = None, True, not self.waiting
+            self.sidebar = in_sidebar(step.point) or in_sidebar(step.task_point)
+            self._review()
 
         self._making.start(make, made, tr("Setting the scene"))
         self.changed.emit()
 
-    def _put(self, scene: Scene, runs: list[Run]) -> None:
-        if scene is not self._coming:
-            return
-        loan, self._loan = self._loan or Loan(self._context), None
-        self.stage.put(scene, runs[0], tuple(runs[1:]))
-        self._loan, self._coming, self._staged = loan, None, True
-        self._to_press = not self.waiting
-        self.sidebar = in_sidebar(self.step.point) or in_sidebar(self.step.task_point)
-        self._review()
-
     def _give_up(self) -> None:
         self._coming = None
         self.changed.emit()
-
-    def _notice_return(self) -> None:
-        if self._loan and self._session.set_aside is None:
-            loan, self._loan, self._staged, self._coming = self._loan, None, False, None
-            self._making.cancel()
-            loan.settle()
-            self.changed.emit()
 
     def _notice_overflow(self, cause: str) -> None:
         """Training can go no further, so that is as done as the task will get."""
@@ -291,10 +266,10 @@ class Tutor(QObject):
         if self.waiting and self.stage.has_reached(self.step):
             self._done.add(self.index)
             after = self.step.after
-            if not self._session.document.edited:
-                self._run_cache.keep(after.run, self._session.run)
-            for recipe, run in zip(after.compared, self.stage.comparison.runs, strict=False):
-                self._run_cache.keep(recipe, run)
+            documents = (self._session.document, *self.stage.comparison.documents)
+            for recipe, document in zip((after.run, *after.compared), documents, strict=False):
+                if not document.edited:
+                    self._run_cache.keep(recipe, document.run)
 
     def _measure(self) -> None:
         if self.stage.training or self.stage.writer.streaming:

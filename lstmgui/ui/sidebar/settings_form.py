@@ -14,8 +14,7 @@ from lstmgui.training.memory import format_bytes, memory_needed, weight_count
 from lstmgui.training.presets import rate_for
 from lstmgui.training.run import TooShort, check_setup
 from lstmgui.training.settings import Settings
-from lstmgui.ui.files.documents import Documents
-from lstmgui.ui.sidebar.fields import FIELDS, make_input, read_input, show_setting
+from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.transport import confirm_branch
@@ -186,12 +185,14 @@ class SettingsForm(Panel):
             elif keeps_weights:
                 self._wait(tr("You have gone back. This change replaces the later iterations."), tr("Apply"))
             elif (
-                self._session.document.timeline.latest.iteration
+                self._session.document.latest.iteration
                 or self._session.document.path
                 or self._session.document.unsaved_training
                 or self._session.training
             ):
-                self._wait(tr("This change needs new, untrained weights."), tr("Apply"))
+                self._wait(
+                    tr("This change needs new, untrained weights, in a model of their own."), tr("Apply")
+                )
             else:
                 self._session.start_anew(wanted, run.material)
 
@@ -214,7 +215,7 @@ class SettingsForm(Panel):
                 self, lambda: confirm_branch(self._context, lambda: self._session.change_settings(wanted))
             )
         else:
-            attempt(self, lambda: self._context.shared(Documents).restart(wanted))
+            attempt(self, lambda: self._session.start_anew(wanted, run.material))
 
     def _preview(self, settings: Settings) -> None:
         V, cell = len(self._session.run.material.vocabulary), CELLS[settings.cell]

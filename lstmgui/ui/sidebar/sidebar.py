@@ -1,23 +1,19 @@
-from typing import TYPE_CHECKING
-
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from lstmgui.i18n import tr
 from lstmgui.training.presets import PRESETS
 from lstmgui.ui.actions import CORPUS_MENU, Entry, family
+from lstmgui.ui.menus import Menus
 from lstmgui.ui.sidebar.corpus_card import CorpusCard
 from lstmgui.ui.sidebar.settings_form import SettingsForm
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import font, px
 from lstmgui.ui.widgets.controls import button, column, holding, named, scrolling
 
-if TYPE_CHECKING:
-    from lstmgui.ui.menus import Menus
-
 
 class Sidebar(QWidget):
-    def __init__(self, context: Context, menus: "Menus") -> None:
+    def __init__(self, context: Context, menus: Menus) -> None:
         super().__init__()
         named(self, "sidebar", tr("Settings")).setFixedWidth(px(226))
         for key, preset in PRESETS.items():
@@ -31,7 +27,7 @@ class Sidebar(QWidget):
         self.setLayout(column(self.area))
 
 
-def _menu_button(name: str, text: str, menus: "Menus", entries: list[Entry]) -> QPushButton:
+def _menu_button(name: str, text: str, menus: Menus, entries: list[Entry]) -> QPushButton:
     made = button(name, text, None)
     made.setFont(font(12))
     made.setStyleSheet("QPushButton { padding: 2px 18px 2px 8px }")

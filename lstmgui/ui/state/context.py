@@ -1,19 +1,20 @@
 """All that a workspace is given."""
 
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import mark
-from lstmgui.training.run import Run
+from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
+from lstmgui.ui.state.comparison import Comparison
+from lstmgui.ui.state.document import Document
+from lstmgui.ui.state.document_list import DocumentList
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.stepper import Stepper
+from lstmgui.ui.state.trainer import Trainer
 from lstmgui.ui.state.work import Work
-
-if TYPE_CHECKING:
-    from lstmgui.ui.compare.comparison import Comparison
 
 Shared = TypeVar("Shared", bound=QObject)
 WORKSPACES = {
@@ -29,28 +30,47 @@ WORKSPACES = {
 class Context(QObject):
     workspace_changed = Signal()
     requested = Signal(str)  # a widget asks the window to trigger the action of this name (ui/actions.py)
-    comparison_changed = Signal()
     closing = Signal()  # stop any process or timer of your own
 
-    def __init__(self, run: Run, preferences: Preferences, window: QWidget) -> None:
+    def __init__(self, first: Document, preferences: Preferences, window: QWidget) -> None:
         super().__init__(window)
         self.window = window  # the parent for dialogs
         self.preferences = preferences
-        self.work = Work(self)
-        self.session = Session(run, self.work, self)
+        self.work, self.trainer, self.documents = Work(self), Trainer(self), DocumentList(first, self)
+        self.session = Session(self.documents, self.trainer, self.work)
         self.stepper = Stepper(self.session, self.work, self)
-        self.workspace = "step"
-        self.comparison: Comparison | None = None  # once Compare has been opened
+        self.comparison = Comparison(self.documents, self.trainer, self.work)
+        self.workspace, self._closed = "step", False
+        self.documents.leaving.connect(self._remember_place)
+        self.documents.switched.connect(self._return_to_place)
+        self._return_to_place()
 
     @property
-    def comparing(self) -> "Comparison | None":
+    def comparing(self) -> Comparison | None:
         """The comparison, while it is what the Train key is about."""
-        return self.comparison if self.workspace == "compare" and not self.session.training else None
+        alone = (progress := self.session.progress) and not progress.together
+        return self.comparison if self.workspace == "compare" and not alone else None
 
     def show(self, workspace: str) -> None:
         if workspace in WORKSPACES and workspace != self.workspace:
             self.workspace = workspace
             self.workspace_changed.emit()
+
+    def bookmark_of(self, document: Document) -> Bookmark:
+        on_show = document is self.documents.current
+        return self.stepper.bookmark(self.workspace) if on_show else document.bookmark or NO_BOOKMARK
+
+    def _remember_place(self) -> None:
+        document = self.documents.current
+        document.bookmark, document.what_if = self.bookmark_of(document), self.stepper.changes
+
+    def _return_to_place(self) -> None:
+        document = self.documents.current
+        if document.bookmark:
+            self.stepper.restore(document.bookmark)
+            self.show(document.bookmark.workspace)
+        if document.what_if:
+            self.stepper.what_if(document.what_if)
 
     def shared(self, kind: type[Shared]) -> Shared:
         """The one object of its kind, made on first use, for state that must outlive the widgets."""
@@ -58,7 +78,10 @@ class Context(QObject):
         return found if found is not None else kind(self)
 
     def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
         self.closing.emit()
         self.stepper.play(False)
-        self.session.trainer.close()
+        self.trainer.close()
         self.work.close()

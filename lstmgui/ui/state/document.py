@@ -2,44 +2,107 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from lstmgui.training.run import Run
+from lstmgui.stepping.what_if import Change
+from lstmgui.storage.bookmark import Bookmark
+from lstmgui.storage.finding import sources_of
+from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Run
+from lstmgui.training.sample import Sample
+from lstmgui.training.settings import Settings
 from lstmgui.training.timeline import Timeline
+
+# Who opened it and still needs it. When they let go, it is the user's.
+Owner = Literal["user", "lesson", "compare", "example"]
+
+
+@dataclass(frozen=True)
+class SavedFile:
+    path: Path
+    stamp: str | None  # of the file as this window last read or wrote it; None if that is not known
 
 
 @dataclass(eq=False)
 class Document:
     run: Run  # the one on show, which is behind the timeline's latest after a rewind
     timeline: Timeline
-    path: Path | None
-    include_text: bool
-    saved_iteration: int | None  # where on this timeline it was opened or saved; None if nowhere
-    text_saved: bool  # False for typed text that is in no file yet
-    edited: bool = False  # settings or text changed since then
+    owner: Owner = "user"
+    title: str = ""  # for as long as it has no file
+
+    file: SavedFile | None = None
+    comparison_file: SavedFile | None = None  # where a run with no file of its own was saved with others
+    include_text: bool = False
+    saved_iteration: int | None = None  # where on this timeline it was made, opened or saved
+    text_saved: bool = True  # False for a text that is in no file
+    text_waived: bool = False  # its text's file has changed, and the user has chosen to save without it
+    edited: bool = False  # settings or text changed since it was saved
+    scripted: tuple[tuple[Settings, int], ...] = ()  # what a lesson trains it with, and up to which iteration
+
+    bookmark: Bookmark | None = None  # where the window was when it last showed this
+    what_if: tuple[Change, ...] = ()
+    samples: tuple[Sample, ...] = ()  # some of those since it was opened, oldest first
+    suggested_epochs: int | None = None  # by a preset
+
+    breakpoints: Breakpoints = NO_BREAKPOINTS
+    break_iteration: int | None = None
+    pause_at: int | None = None  # a lesson's goal, where training pauses by itself
+    halt: tuple[Run, str] | None = None  # where training last stopped by itself, and the cause
 
     @classmethod
-    def of(cls, run: Run, path: Path | None = None, include_text: bool | None = None) -> "Document":
-        typed = is_typed(run)
-        include_text = typed if include_text is None else include_text
-        return cls(run, Timeline((run,)), path, include_text, run.iteration, not typed or path is not None)
+    def of(cls, run: Run, owner: Owner = "user", title: str = "") -> "Document":
+        """A text that the app hands to a lesson or a comparison is not theirs to keep safe."""
+        only_copy = holds_only_copy(run)
+        return cls(
+            run,
+            Timeline((run,)),
+            owner,
+            title,
+            include_text=only_copy,
+            saved_iteration=run.iteration,
+            text_saved=owner != "user" or not only_copy,
+        )
+
+    @property
+    def path(self) -> Path | None:
+        return self.file.path if self.file else None
+
+    @property
+    def latest(self) -> Run:
+        return self.timeline.latest
 
     @property
     def ahead(self) -> int:
         """How many trained iterations lie beyond the run on show."""
-        return self.timeline.latest.iteration - self.run.iteration
+        return self.latest.iteration - self.run.iteration
+
+    @property
+    def has_breakpoints(self) -> bool:
+        return self.breakpoints != NO_BREAKPOINTS or self.break_iteration is not None
+
+    @property
+    def overflowed(self) -> bool:
+        return self.halt == (self.latest, "non-finite")
 
     @property
     def unsaved_training(self) -> bool:
-        return self.timeline.latest.iteration != self.saved_iteration
+        return self.latest.iteration != self.saved_iteration and not self._followed_script
 
     @property
-    def at_risk(self) -> bool:
-        """Would replacing this lose work?"""
-        return self.unsaved_training or not self.text_saved or (self.edited and self.path is not None)
+    def _followed_script(self) -> bool:
+        latest, timeline = self.latest, self.timeline
+        return not (self.file or timeline.changes_after(timeline.earliest)) and any(
+            latest.settings == each and latest.iteration <= last for each, last in self.scripted
+        )
 
     @property
-    def modified(self) -> bool:
-        return self.at_risk or self.edited
+    def unsaved(self) -> bool:
+        """Would closing this lose work?"""
+        return self.unsaved_training or not self.text_saved or (self.edited and self.file is not None)
+
+    @property
+    def disposable(self) -> bool:
+        """Can it be made again, or had from its comparison's file?"""
+        return self.file is None and not self.unsaved
 
     def show(self, run: Run) -> None:
         """Move along the timeline."""
@@ -51,7 +114,35 @@ class Document:
             self.saved_iteration = None
         self.run, self.timeline, self.edited = run, timeline, True
 
+    def mark_saved(self, run: Run, include_text: bool) -> None:
+        now = self.run if run.iteration == self.run.iteration else self.latest
+        self.include_text, self.saved_iteration = include_text, run.iteration
+        self.edited = (run.settings, run.material) != (now.settings, now.material)
+        self.text_saved = include_text or not holds_only_copy(run)
 
-def is_typed(run: Run) -> bool:
-    corpus = run.material.corpus
-    return corpus is not None and corpus.source.origin == "typed"
+    def next_try(self, run: Run) -> "Document":
+        """A document for `run`, which has new weights or an edited text, and takes over from this one."""
+        new = Document.of(run)
+        new.breakpoints, new.break_iteration = self.breakpoints, self.break_iteration
+        if run.material.corpus is self.run.material.corpus:
+            new.include_text, new.suggested_epochs = self.include_text, self.suggested_epochs
+            new.text_saved = self.text_saved
+            if self.owner == "lesson":
+                new.owner, new.title, new.scripted = self.owner, self.title, self.scripted
+        if not (self.file or self.unsaved_training):
+            self.text_saved = True  # it lives on in the new one
+        return new
+
+    def keep_sample(self, newest: Sample) -> None:
+        """Keep the newest, and earlier ones that are each at least twice as far on as the last."""
+        kept: list[Sample] = []
+        for old in self.samples:
+            if old.iteration < newest.iteration and (not kept or old.iteration >= 2 * kept[-1].iteration):
+                kept.append(old)
+        self.samples = (*kept, newest)
+
+
+def holds_only_copy(run: Run) -> bool:
+    """Is one of its texts typed, or known only from inside a model's file?"""
+    sources = sources_of(run.material).values()
+    return any(each.origin in ("typed", "file") and each.path is None for each in sources)

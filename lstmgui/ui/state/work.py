@@ -131,6 +131,12 @@ class Worker(QObject):
         if self._call:
             self._call.cancelled = True
 
+    def finish(self) -> None:
+        """Drop the work in hand, and wait until its thread has ended."""
+        self.cancel()
+        if self._call:
+            self._call.thread.join()
+
     def stop(self) -> None:
         self.cancel()
         self.stopped.emit()

@@ -76,18 +76,18 @@ class BreakpointRow(Panel):
 
     def refresh(self) -> None:
         for name, box in self._limits.items():
-            limit = getattr(self._session.breakpoints, name)
+            limit = getattr(self._session.document.breakpoints, name)
             self._checks[name].setChecked(math.isfinite(limit))
             box.show_value(limit if math.isfinite(limit) else box.value())
-        self._checks["iteration"].setChecked(self._session.break_iteration is not None)
-        self._iteration.show_value(self._session.break_iteration or self._iteration.value())
+        self._checks["iteration"].setChecked(self._session.document.break_iteration is not None)
+        self._iteration.show_value(self._session.document.break_iteration or self._iteration.value())
 
 
 class Controls(Panel):
     def __init__(self, context: Context) -> None:
         session = context.session
         super().__init__(
-            session.changed, session.training_changed, session.pausing, session.breakpoints_changed
+            session.changed, session.training_changed, context.trainer.pausing, session.breakpoints_changed
         )
         self._context, self._session = context, session
         self._choices = context.shared(Choices)
@@ -114,7 +114,7 @@ class Controls(Panel):
         self._latest = button(
             "train.latest",
             tr("Back to the latest"),
-            lambda: session.go_to(session.document.timeline.latest.iteration),
+            lambda: session.go_to(session.document.latest.iteration),
         )
         self._breakpoints = BreakpointRow(context)
         self._fold = button("train.breakpoints", tr("Breakpoints"), self.refresh)
@@ -145,28 +145,26 @@ class Controls(Panel):
 
     def refresh(self) -> None:
         session, run, progress = self._session, self._session.run, self._session.progress
-        if session.suggested_epochs and self._choices.suggested_for is not session.run.material:
+        if session.document.suggested_epochs and self._choices.suggested_for is not session.run.material:
             self._choices.suggested_for = session.run.material
-            self._count.setValue(session.suggested_epochs)
+            self._count.setValue(session.document.suggested_epochs)
             self._unit.show_value("epochs")
             self._remember()
         self._toggle.setText(tr("Pause") if progress else tr("Train"))
         self._run.setEnabled(progress is None)
         self._latest.setVisible(bool(session.document.ahead) and not progress)
         # A breakpoint that is set must never be out of sight.
-        self._fold.setChecked(self._fold.isChecked() or session.has_breakpoints)
+        self._fold.setChecked(self._fold.isChecked() or session.document.has_breakpoints)
         self._breakpoints.setVisible(self._fold.isChecked())
-        self._bar.setVisible(bool(progress and progress.goal))
+        self._bar.setVisible(bool(progress and progress.count))
         parts = []
-        if progress and progress.goal:
-            self._bar.setValue(
-                round(1000 * (run.iteration - progress.start) / (progress.goal - progress.start))
-            )
+        if progress and progress.count:
+            self._bar.setValue(round(1000 * progress.done / progress.count))
         if progress and progress.pausing:
             parts.append(tr("Pausing after this iteration…"))
         elif progress and (rate := progress.iterations_per_second):
-            if progress.goal:
-                left = timedelta(seconds=min(math.ceil((progress.goal - run.iteration) / rate), 10**9))
+            if progress.count:
+                left = timedelta(seconds=min(math.ceil((progress.count - progress.done) / rate), 10**9))
                 parts.append(tr("{time} left", time=str(left).removeprefix("0:")))
             parts.append(
                 tr("{count} tokens a second", count=f"{rate * run.settings.N * run.settings.T:,.0f}")

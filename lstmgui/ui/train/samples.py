@@ -39,7 +39,7 @@ class SamplePanel(Panel):
 
     def refresh(self) -> None:
         session, run = self._session, self._session.run
-        seen = [each for each in session.samples if each.iteration <= run.iteration]
+        seen = [each for each in session.document.samples if each.iteration <= run.iteration]
         if seen and seen[-1].iteration == run.iteration:
             self._draw_gates(run, seen[-1])
             if run.material.is_task:
@@ -56,7 +56,7 @@ class SamplePanel(Panel):
 
     def _take(self, found: tuple[Run, Sample]) -> None:
         if found[0] is self._session.run:
-            self._session.keep_sample(found[1])
+            self._session.document.keep_sample(found[1])
         self.invalidate()
 
     def _draw_gates(self, run: Run, now: Sample) -> None:

@@ -44,8 +44,9 @@ def ask(
     answers: Mapping[str, Answer],
     cancelled: Answer | None = None,
     cancel_text: str = "",
+    closed: Answer | None = None,
 ) -> None:
-    """One button for each answer, the first the default, and Cancel."""
+    """One button for each answer, the first the default, and Cancel. `closed` comes before any of them."""
     box = _box(parent, QMessageBox.Icon.Question, text)
     window = parent.window()
     buttons = [box.addButton(title, QMessageBox.ButtonRole.AcceptRole) for title in answers]
@@ -53,12 +54,22 @@ def ask(
     box.setEscapeButton(box.addButton(cancel_text or tr("Cancel"), QMessageBox.ButtonRole.RejectRole))
 
     def answered() -> None:
+        if closed:
+            closed()
         actions = dict(zip(buttons, answers.values(), strict=True))
         if action := next((actions[each] for each in buttons if each is box.clickedButton()), cancelled):
             attempt(window, action)
 
     box.finished.connect(answered)
     present(box)
+
+
+def any_file() -> str:
+    return tr("All files") + " (*)"
+
+
+def text_filters() -> list[str]:
+    return [tr("Texts") + " (*.txt *.zip *.md)", any_file()]
 
 
 def choose_file(

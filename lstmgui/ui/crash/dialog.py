@@ -4,8 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPlainTextEdit
 
 from lstmgui.i18n import tr
-from lstmgui.ui.files.saver import Saver
-from lstmgui.ui.files.sheet import Sheet
+from lstmgui.ui.documents.saver import Saver
+from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import label, named
@@ -25,4 +25,4 @@ class CrashDialog(Sheet):
 
     def confirm(self) -> None:
         self.accept()
-        self.context.shared(Saver).save_latest(self.context.session.own, anew=True)
+        self.context.shared(Saver).save(anew=True)

@@ -15,11 +15,11 @@ from lstmgui.text.source import Source, open_source
 from lstmgui.training.material import Material
 from lstmgui.training.presets import task_settings
 from lstmgui.training.settings import Settings
+from lstmgui.ui.corpora.chosen_settings import fitted
+from lstmgui.ui.corpora.plan import Plan, shrinking_note
+from lstmgui.ui.corpora.reading_form import ReadingForm
 from lstmgui.ui.data.token_text import TokenText
-from lstmgui.ui.files.chosen_settings import fitted
-from lstmgui.ui.files.plan import Plan, shrinking_note
-from lstmgui.ui.files.reading_form import ReadingForm
-from lstmgui.ui.files.sheet import Sheet
+from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.theme import colours, px

@@ -19,7 +19,6 @@ from lstmgui.text.source import open_source
 from lstmgui.training.material import Material
 from lstmgui.training.memory import format_bytes
 from lstmgui.training.presets import Preset
-from lstmgui.ui.files import paths
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
@@ -59,7 +58,7 @@ class PresetTexts(QObject):
             def chosen(path: Path) -> None:
                 start(lambda report: _adopt_all(path, entries), tr("Opening {name}", name=path.name))
 
-            dialogs.choose_file(self._window, tr("Find {name}", name=name), paths.text_filters(), chosen)
+            dialogs.choose_file(self._window, tr("Find {name}", name=name), dialogs.text_filters(), chosen)
 
         name = entries[0].file_name
         fetching = partial(start, partial(_fetch_all, entries), tr("Downloading {name}", name=name))

@@ -13,7 +13,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from lstmgui.errors import UserError
 from lstmgui.locations import user_folder
-from lstmgui.ui.files.autosaver import Autosaver
+from lstmgui.ui.documents.autosaver import Autosaver
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.widgets import dialogs
 
@@ -53,12 +53,12 @@ class CrashWatch(QObject):
             QTimer.singleShot(0, self, lambda: self._show(report))
 
     def _show(self, report: str) -> None:
-        from lstmgui.ui.files.crash_dialog import CrashDialog
+        from lstmgui.ui.crash.dialog import CrashDialog
 
         dialog = CrashDialog(self._context, report, self._path if self._log else None)
         dialog.finished.connect(self._dismissed)
         dialogs.present(dialog)
-        self._context.shared(Autosaver).write()
+        self._context.shared(Autosaver).write_now()
 
     def _dismissed(self) -> None:
         self._showing = False

@@ -6,7 +6,7 @@ from lstmgui.i18n import tr
 from lstmgui.text.catalogue import CATALOGUE, Entry, fetch, is_cached
 from lstmgui.text.source import Source, open_source
 from lstmgui.training.memory import format_bytes
-from lstmgui.ui.files.sheet import Sheet
+from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import table

@@ -9,11 +9,11 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.stepping.trace import record
-from lstmgui.storage.exports import export_history, export_trace
+from lstmgui.storage.exports import export_histories, export_history, export_trace
 from lstmgui.storage.pytorch import export_pytorch
 from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
-from lstmgui.ui.files import paths
+from lstmgui.ui.documents import paths
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
@@ -32,12 +32,16 @@ class Exporter(QObject):
 
     def history(self) -> None:
         """All that the curves show, also after a rewind."""
-        document = self._session.document
-        if not len(document.timeline.latest.state.history):
+        comparison = self._context.comparison
+        compared = dict(zip(comparison.labels, comparison.runs, strict=False))
+        in_compare, latest = self._context.workspace == "compare", self._session.document.latest
+        if not any(len(run.state.history) for run in (compared.values() if in_compare else [latest])):
             raise UserError(tr("There is no history yet. Train first."))
-        self._export(
-            tr("History"), "-history.csv", lambda path, *_: export_history(path, document.timeline.latest)
-        )
+
+        def write(path: Path, *_: object) -> None:
+            export_histories(path, compared) if in_compare else export_history(path, latest)
+
+        self._export(tr("History"), "-history.csv", write)
 
     def trace(self) -> None:
         """The iteration as the model computes it, without any what-if."""
@@ -54,7 +58,7 @@ class Exporter(QObject):
         run, suggestion = self._session.run, paths.suggestion(self._session.document, ending)
 
         def chosen(path: Path) -> None:
-            paths.check_not_open(path, self._session)
+            paths.check_not_open(path, self._context)
             self._free_worker().start(
                 lambda report: write(path, run, report),
                 lambda _: self._session.notice.emit(tr("Exported {name}.", name=path.name)),

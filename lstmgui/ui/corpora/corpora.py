@@ -6,12 +6,11 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtGui import QGuiApplication
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
-from lstmgui.storage.model_file import with_found_text
+from lstmgui.storage.finding import missing_text, named_texts, sources_of, with_found_text
 from lstmgui.text.builtin import BUILTIN, builtin_source
 from lstmgui.text.corpus import Reading, read_corpus
 from lstmgui.text.source import Source, open_source, typed_source
@@ -20,13 +19,10 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS, task_settings
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
-from lstmgui.ui.files import paths
-from lstmgui.ui.files.chosen_settings import ChosenSettings, fitted
-from lstmgui.ui.files.documents import Documents
-from lstmgui.ui.files.guard import Guard
-from lstmgui.ui.files.plan import Plan, shrinking_note
+from lstmgui.ui.corpora.chosen_settings import ChosenSettings, fitted
+from lstmgui.ui.corpora.plan import Plan, shrinking_note
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.document import Document, is_typed
+from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.transport import confirm_branch
 from lstmgui.ui.widgets import dialogs
@@ -40,57 +36,54 @@ class Corpora(QObject):
         self._chosen = ChosenSettings(context.session.run)
         self._draft = ""  # typed, but not yet opened
 
+    @property
+    def _own(self) -> Document:
+        """Settings go on from the user's own run, not from a lesson's or a compared one."""
+        return self._context.documents.own or self._session.document
+
     def open_source(self, source: Source) -> None:
-        self._preview(source, Reading(), self._session.own)
+        self._preview(source, Reading(), self._session.document)
 
     def _preview(self, source: Source, reading: Reading, document: Document, edits: bool = False) -> None:
         """`edits` says that this is the document's own text, changed or read anew."""
-        from lstmgui.ui.files.preview import Preview
+        from lstmgui.ui.corpora.preview import Preview
 
         if not source.data or source.data.isspace():
             raise UserError(
                 tr("{name} has no text in it. Choose another file, or type some.", name=source.name)
             )
         chosen = partial(self._carry_out, document=document, edits=edits)
-        wanted = self._chosen.after(document.run)
+        wanted = self._chosen.after((document if edits else self._own).run)
         dialogs.present(Preview(self._context, source, reading, document, wanted, chosen))
 
     def type_text(self) -> None:
-        from lstmgui.ui.files.typing_dialog import TypingDialog
+        from lstmgui.ui.corpora.typing_dialog import TypingDialog
 
-        own = self._session.own
-        corpus = own.run.material.corpus if is_typed(own.run) else None
+        document = self._session.document
+        corpus = document.run.material.corpus
+        corpus = corpus if corpus and corpus.source.origin == "typed" else None
 
         def typed(text: str, accepted: bool) -> None:
             self._draft = text if accepted or not corpus else ""
             if accepted:
                 reading = Reading(corpus.reading.tokenizer) if corpus else Reading()
-                self._preview(typed_source(text), reading, own, edits=corpus is not None)
+                self._preview(typed_source(text), reading, document, edits=corpus is not None)
 
         text = self._draft or (corpus.source.data.decode(errors="replace") if corpus else "")
         dialogs.present(TypingDialog(self._context, text, typed))
 
-    def paste_text(self) -> None:
-        mime = QGuiApplication.clipboard().mimeData()
-        if mime and any(url.isLocalFile() for url in mime.urls()):
-            self._context.shared(Documents).open_dropped(mime)
-        elif text := QGuiApplication.clipboard().text():
-            self.open_source(typed_source(text))
-        else:
-            raise UserError(tr("There is no text on the clipboard. Copy some first."))
-
     def catalogue(self) -> None:
-        from lstmgui.ui.files.catalogue_dialog import CatalogueDialog
+        from lstmgui.ui.corpora.catalogue_dialog import CatalogueDialog
 
         dialogs.present(CatalogueDialog(self._context, self.open_source))
 
     def task(self) -> None:
-        from lstmgui.ui.files.task_dialog import TaskDialog
+        from lstmgui.ui.corpora.task_dialog import TaskDialog
 
         dialogs.present(TaskDialog(self._context, self._open_task))
 
     def _open_task(self, kind: str, size: int) -> None:
-        wanted = self._chosen.after(self._session.own.run)
+        wanted = self._chosen.after(self._own.run)
 
         def plan(report: Report) -> Plan:
             corpus = read_corpus(task_source(kind, size), report=report)
@@ -100,19 +93,19 @@ class Corpora(QObject):
         self._worker.start(plan, self._carry_out, tr("Reading the text"))
 
     def builtin(self, key: str) -> None:
-        wanted = self._chosen.after(self._session.own.run)
+        wanted = self._chosen.after(self._own.run)
         self._open_ready_made(partial(_builtin_material, key), wanted, wanted)
 
     def preset(self, key: str) -> None:
         preset, material = PRESETS[key], self._session.run.material
 
-        def suggest() -> None:
-            self._session.suggested_epochs = preset.epochs
-            self._session.changed.emit()
+        def suggest(document: Document) -> None:
+            document.suggested_epochs = preset.epochs
+            self._session.announce([document])
             self._session.notice.emit(tr(preset.description))
 
         if preset.download:
-            from lstmgui.ui.files.preset_texts import PresetTexts
+            from lstmgui.ui.corpora.preset_texts import PresetTexts
 
             wanted = replace(preset.settings, valid_fraction=Settings.valid_fraction)
             self._context.shared(PresetTexts).obtain(
@@ -131,15 +124,15 @@ class Corpora(QObject):
         read: Callable[[Report], Material],
         settings: Settings,
         wanted: Settings,
-        then: Callable[[], object] | None = None,
+        then: Callable[[Document], object] | None = None,
     ) -> None:
         def plan(report: Report) -> Plan:
             material = read(report)
             return Plan(material, fitted(settings, material), wanted)
 
-        def opened(plan: Plan) -> None:
+        def opened(plan: Plan, document: Document) -> None:
             if then:
-                then()
+                then(document)
             if note := shrinking_note(settings, plan.settings):
                 self._session.notice.emit(note)
 
@@ -155,7 +148,7 @@ class Corpora(QObject):
             self._preview(corpus.source, corpus.reading, self._session.document, edits=True)
 
     def find_text(self) -> None:
-        document, name = self._session.document, paths.missing_text(self._session.run.material)
+        document, name = self._session.document, missing_text(self._session.run.material)
         if name is None:
             raise UserError(tr("This model already has its text. To go on with another, open that one."))
 
@@ -172,46 +165,52 @@ class Corpora(QObject):
                 tr("Reading the text"),
             )
 
-        dialogs.choose_file(self._context.window, tr("Find {name}", name=name), paths.text_filters(), chosen)
+        dialogs.choose_file(
+            self._context.window, tr("Find {name}", name=name), dialogs.text_filters(), chosen
+        )
 
     def _carry_out(
         self,
         plan: Plan,
         document: Document | None = None,
         edits: bool = False,
-        then: Callable[[], object] | None = None,
+        then: Callable[[Document], object] | None = None,
     ) -> None:
-        """Put the plan in place of `document`, which is the user's own unless a borrowed run is edited."""
-        session, corpus = self._session, plan.material.corpus
-        document = document or session.own
-        assert corpus
+        """Another text gets a document of its own, so that the one before keeps its file and its text."""
+        context, old = self._context, document or self._session.document
+        self._chosen.note(plan.material, plan.wanted, plan.settings)
+        for source in reversed(sources_of(plan.material).values()):
+            if source.path:
+                context.preferences.add_recent(source.path)
 
-        def begin() -> None:
-            if document is not session.document:
-                session.give_back()
-            self._chosen.note(plan.material, plan.wanted, plan.settings)
-            if not edits:
-                self._context.stepper.pick(row=0)
+        def make(report: Report) -> Run:
             if plan.keeps_model:
-                session.change_material(plan.material, plan.settings)
-            else:
-                session.start_anew(plan.settings, plan.material, then)
-            if corpus.source.origin == "typed":
-                self._draft = ""
-            for each in (plan.material.held_out, corpus):
-                if each and each.source.path:
-                    self._context.preferences.add_recent(each.source.path)
+                return run.with_material(plan.material, plan.settings)
+            return Run.start(plan.settings, plan.material)
 
-        loses_nothing = plan.keeps_model and not document.ahead and (edits or document.text_saved)
-        guard, attempt = self._context.shared(Guard), partial(dialogs.attempt, self._context.window, begin)
-        if loses_nothing and document is session.document:
-            attempt()
-        elif plan.keeps_model and document is session.document and not document.at_risk:
-            confirm_branch(self._context, attempt)  # it is rewound, and the next save would replace the rest
-        elif loses_nothing or document is not session.own:
-            guard.protect_borrowed(attempt)
+        def show(made: Run) -> None:
+            new = old.next_try(made) if edits else Document.of(made)
+            if plan.keeps_model and not weights_disposable:
+                new.saved_iteration = None
+            if plan.material.corpus and plan.material.corpus.source.origin == "typed":
+                self._draft = ""
+            context.documents.open(new)
+            if then:
+                then(new)
+
+        run, weights_disposable = old.run, not (old.file or old.unsaved_training)
+        if (
+            plan.keeps_model
+            and old is self._session.document
+            and _hashes(plan.material) == _hashes(run.material)
+        ):
+            confirm_branch(context, lambda: self._session.change_material(plan.material, plan.settings))
         else:
-            guard.protect(begin, keeps_text=edits)
+            self._worker.start(make, show, tr("Making new weights"))
+
+
+def _hashes(material: Material) -> list[str]:
+    return [text.sha256 for text, _ in named_texts(material).values()]
 
 
 def _builtin_material(key: str, report: Report) -> Material:

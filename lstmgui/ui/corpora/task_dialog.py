@@ -3,7 +3,7 @@ from collections.abc import Callable
 from lstmgui.i18n import tr
 from lstmgui.text.source import Source
 from lstmgui.text.tasks import TASKS, task_source
-from lstmgui.ui.files.sheet import Sheet
+from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import Choice, Whole, card, column, label, named, row

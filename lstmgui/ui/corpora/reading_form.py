@@ -11,7 +11,6 @@ from lstmgui.text.corpus import Reading
 from lstmgui.text.decoding import ENCODINGS
 from lstmgui.text.source import Source
 from lstmgui.text.tokenizers import TOKENIZERS
-from lstmgui.ui.files import paths
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets import dialogs
 from lstmgui.ui.widgets.controls import Choice, Decimal, Whole, button, check, label, row
@@ -130,7 +129,7 @@ class ReadingForm(QWidget):
             self._show_held_out()
             self.changed.emit()
 
-        dialogs.choose_file(self, tr("Choose the held-out text"), paths.text_filters(), chosen)
+        dialogs.choose_file(self, tr("Choose the held-out text"), dialogs.text_filters(), chosen)
 
     def _show_held_out(self) -> None:
         second = self.second

@@ -2,17 +2,19 @@
 
 from collections.abc import Sequence
 from html import escape
+from itertools import zip_longest
 
 from lstmgui.analysis.variants import differences, has_effect
 from lstmgui.i18n import tr
 from lstmgui.nn.cells import CELLS
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
-from lstmgui.ui.sidebar.fields import FIELDS
+from lstmgui.ui.setting_fields import FIELDS
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
 WORD_JOINER = "\u2060"
+MOST_PARTS = 3
 
 
 def setting_text(name: str, settings: Settings) -> str:
@@ -32,13 +34,15 @@ def setting_text(name: str, settings: Settings) -> str:
     return f"{name}={value}" if len(name) == 1 else f"{tr(FIELDS[name].title)} {value:.10g}"
 
 
-def run_labels(variants: Sequence[Settings], material: Material) -> list[str]:
-    """By what differs; runs that this does not tell apart are numbered."""
-    names = differences(variants)
-    labels = [
-        ", ".join(setting_text(name, each) for name in names if has_effect(name, each, material))
-        for each in variants
-    ]
+def run_labels(
+    variants: Sequence[Settings], materials: Sequence[Material], names: Sequence[str] = ()
+) -> list[str]:
+    """By their `names`, where they have any, or by what differs; those still alike are numbered."""
+    differing, several_texts = differences(variants), len({each.text for each in materials}) > 1
+    labels = []
+    for settings, material, name in zip_longest(variants, materials, names):
+        parts = [setting_text(each, settings) for each in differing if has_effect(each, settings, material)]
+        labels.append(name or ", ".join([material.text.name] * several_texts + parts[:MOST_PARTS]))
     return [
         text if text and labels.count(text) == 1 else f"{tr('Run {number}', number=number)}  {text}".strip()
         for number, text in enumerate(labels, 1)

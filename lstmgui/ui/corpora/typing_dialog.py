@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.ui.files.sheet import Sheet
+from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import label, named

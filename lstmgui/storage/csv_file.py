@@ -1,0 +1,25 @@
+"""Tables for spreadsheets, in which text stays text."""
+
+import csv
+import io
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from lstmgui.storage.atomic import write_atomically
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+
+
+def as_text(value: object) -> object:
+    """A spreadsheet would run a name such as =1+1 as a formula."""
+    return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
+
+
+def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(map(as_text, columns))
+    writer.writerows([as_text(row.get(column, "")) for column in columns] for row in rows)
+    written = text.getvalue()
+    # Without the mark, Excel reads Japanese names in the system's code page.
+    write_atomically(path, written.encode("ascii" if written.isascii() else "utf-8-sig", "replace"))

@@ -1,0 +1,1 @@
+"""The ways in for a text: its preview, and the settings that it starts with."""

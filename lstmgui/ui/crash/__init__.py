@@ -1,0 +1,1 @@
+"""When the app itself is at fault."""

@@ -1,0 +1,156 @@
+"""Opening files. Whatever opens joins the documents, so nothing has to be asked."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.progress import Report
+from lstmgui.storage.comparison_file import is_comparison_file, load_comparison
+from lstmgui.storage.finding import missing_text
+from lstmgui.storage.model_file import Saved, is_model_file, load_model
+from lstmgui.storage.stamp import stamp_of
+from lstmgui.text.source import Source, open_source, typed_source
+from lstmgui.training.run import Run
+from lstmgui.ui.corpora.corpora import Corpora
+from lstmgui.ui.documents import paths
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document, Owner, SavedFile
+from lstmgui.ui.state.work import Worker
+from lstmgui.ui.widgets import dialogs
+
+
+class Opener(QObject):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, self._documents = context, context.documents
+        self._worker = Worker(context.work, self)
+
+    def open(self) -> None:
+        filters = [tr("Texts and models") + " (*.txt *.zip *.md *.lstm *.lstms)", dialogs.any_file()]
+        dialogs.choose_file(self._context.window, tr("Open a text or a model"), filters, self.open_path)
+
+    def open_path(self, path: Path, then: Callable[[], object] | None = None) -> None:
+        """A model, a comparison or a corpus. Nothing changes until it has loaded."""
+        path, nearby = path.absolute(), self._context.preferences.recent_files()
+        if path.suffix.lower() == ".pkl":
+            self._ask_for_book_text(path)
+            if then:
+                then()
+            return
+
+        def load(report: Report) -> Callable[[], None]:
+            if not (is_comparison_file(path) or is_model_file(path)):
+                return partial(self._open_source, open_source(path))
+            file = SavedFile(path, stamp_of(path))  # first: if it changes meanwhile, Save will notice
+            if is_comparison_file(path):
+                return partial(self._show_comparison, file, load_comparison(path, nearby, report))
+            return partial(self._show_model, file, load_model(path, nearby, report))
+
+        def loaded(show: Callable[[], None]) -> None:
+            show()
+            if then:
+                then()
+
+        def failed(error: UserError) -> None:
+            loaded(partial(dialogs.tell, self._context.window, str(error)))
+
+        self._worker.start(load, loaded, tr("Opening {name}", name=path.name), failed)
+
+    def open_all(self, files: Sequence[Path]) -> None:
+        if files:
+            self.open_path(files[0], partial(self.open_all, files[1:]))
+
+    def open_dropped(self, mime: QMimeData) -> None:
+        files = [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
+        if len(files) > 1 and not all(map(is_model_file, files)):
+            raise UserError(tr("Drop one file at a time."))
+        if files:
+            self.open_all(files)
+        elif mime.hasUrls():
+            raise UserError(tr("That is a link. Download the file first, or copy its text and paste it."))
+        else:
+            self._open_source(typed_source(mime.text()))
+
+    def paste(self) -> None:
+        mime = QGuiApplication.clipboard().mimeData()
+        if mime and any(url.isLocalFile() for url in mime.urls()):
+            self.open_dropped(mime)
+        elif text := QGuiApplication.clipboard().text():
+            self._open_source(typed_source(text))
+        else:
+            raise UserError(tr("There is no text on the clipboard. Copy some first."))
+
+    def _open_source(self, source: Source) -> None:
+        dialogs.attempt(self._context.window, lambda: self._context.shared(Corpora).open_source(source))
+
+    def _show_model(self, file: SavedFile, saved: Saved) -> None:
+        self._context.preferences.add_recent(file.path)
+        for each in self._documents.all:
+            unchanged = each.file and each.file.stamp == file.stamp and not each.unsaved
+            if unchanged and each.path and paths.same(each.path, file.path) and each.run.material.complete:
+                self._documents.show(each)
+                return
+        document = _document_of(saved, "user")
+        document.file = file
+        self.show_saved(document, saved)
+
+    def show_saved(self, document: Document, saved: Saved) -> None:
+        document.bookmark = saved.bookmark
+        self._documents.open(document)
+        self._tell_of_text(saved)
+
+    def _show_comparison(self, file: SavedFile, models: list[Saved]) -> None:
+        context = self._context
+        context.preferences.add_recent(file.path)
+        self._documents.show_own()
+        documents = [_document_of(saved, "compare") for saved in models]
+        for document in documents:
+            document.comparison_file = file
+        context.comparison.compare(documents, file)
+        context.show("compare")
+        self._tell_of_text(models[0])
+
+    def _tell_of_text(self, saved: Saved) -> None:
+        if saved.text_problem:
+            dialogs.tell(self._context.window, saved.text_problem)
+        elif name := missing_text(saved.run.material):
+            self._context.session.notice.emit(
+                tr("{name} was not found. Use Corpus ▸ Find the model's text.", name=name)
+            )
+
+    def import_book(self) -> None:
+        filters = [tr("The book's weights") + " (*.pkl)", dialogs.any_file()]
+        title = tr("Choose the book's weights, such as Rnnlm.pkl")
+        dialogs.choose_file(self._context.window, title, filters, self._ask_for_book_text)
+
+    def _ask_for_book_text(self, weights: Path) -> None:
+        title = tr("Choose the text that {name} was trained on, such as ptb.train.txt", name=weights.name)
+        dialogs.choose_file(
+            self._context.window, title, dialogs.text_filters(), partial(self._import, weights)
+        )
+
+    def _import(self, weights: Path, text: Path) -> None:
+        from lstmgui.storage.book import BOOK_READING, import_book
+        from lstmgui.text.corpus import read_corpus
+
+        def load(report: Report) -> Run:
+            return import_book(weights, read_corpus(open_source(text), BOOK_READING, report=report))
+
+        def show(run: Run) -> None:
+            document = Document.of(run, title=weights.name)
+            document.saved_iteration = None
+            self._documents.open(document)
+            self._context.preferences.add_recent(text)
+
+        self._worker.start(load, show, tr("Opening {name}", name=weights.name))
+
+
+def _document_of(saved: Saved, owner: Owner) -> Document:
+    document = Document.of(saved.run, owner)
+    document.include_text, document.text_saved = saved.includes_text, True
+    return document

@@ -1,0 +1,213 @@
+"""Writing models and comparisons beside the window, one after another."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.progress import Report
+from lstmgui.storage import comparison_file
+from lstmgui.storage.finding import changed_on_disk
+from lstmgui.storage.model_file import SUFFIX, save_model
+from lstmgui.storage.stamp import changed_since, stamp_of
+from lstmgui.training.run import Run
+from lstmgui.ui.documents import paths
+from lstmgui.ui.state.comparison import RunSet
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document, SavedFile
+from lstmgui.ui.state.work import Worker
+from lstmgui.ui.widgets import dialogs
+from lstmgui.ui.widgets.controls import check
+
+Then = Callable[[], object]
+
+
+@dataclass(frozen=True)
+class Request:
+    """One model or, with a `run_set`, all of its models."""
+
+    documents: Sequence[Document]
+    then: Then | None = None  # called only if the file was written
+    run_set: RunSet | None = None
+    earlier: Run | None = None  # to save in place of the latest
+    include_text: bool = False
+    replaces: bool = False  # the user has agreed to lose whatever the file holds
+
+    @property
+    def file(self) -> SavedFile | None:
+        return (self.run_set or self.documents[0]).file
+
+
+class FileChanged(UserError):
+    pass
+
+
+class TextChanged(UserError):
+    pass
+
+
+class Saver(QObject):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self._context, self._window = context, context.window
+        self._waiting: list[Then] = []
+        self._worker = Worker(context.work, self)
+        self._worker.stopped.connect(self._drop_waiting)
+
+    @property
+    def busy(self) -> bool:
+        return self._worker.busy
+
+    def when_idle(self, then: Then) -> None:
+        self._waiting.append(then)
+        self._run_waiting()
+
+    def _run_waiting(self) -> None:
+        while self._waiting and not self.busy:
+            dialogs.attempt(self._window, self._waiting.pop(0))
+
+    def _drop_waiting(self) -> None:
+        self._waiting.clear()
+
+    def save(self, anew: bool = False) -> None:
+        """The document on show; with `anew`, under a name yet to be chosen."""
+        document = self._context.documents.current
+        latest = partial(self._begin, Request([document]), anew)
+        if not document.ahead:
+            latest()
+            return
+        k, last = f"{document.run.iteration:,}", f"{document.latest.iteration:,}"
+        question = tr(
+            "You have gone back to iteration {k}, and the run reaches {last}. A file holds only one. Which?",
+            k=k,
+            last=last,
+        )
+        earlier = partial(self._begin, Request([document], earlier=document.run), anew)
+        answers = {tr("Save iteration {k}", k=last): latest, tr("Save iteration {k}", k=k): earlier}
+        dialogs.ask(self._window, question, answers)
+
+    def save_comparison(self) -> None:
+        run_set = self._context.comparison.run_set
+        if not run_set.documents:
+            raise UserError(tr("There is no comparison to save. Set one up in Compare."))
+        self._begin(Request(run_set.documents, run_set=run_set), anew=True)
+
+    def save_whole(self, documents: Sequence[Document], run_set: RunSet | None, then: Then) -> None:
+        """Before closing: the latest iteration, and an offer to include a text that has no other home."""
+        lacks_text = any(not (each.text_saved or each.include_text) for each in documents)
+        self._begin(Request(documents, then, run_set, include_text=lacks_text), anew=lacks_text)
+
+    def _begin(self, request: Request, anew: bool) -> None:
+        def begin() -> None:  # by now an earlier save may have given it a file
+            included = request.include_text or any(each.include_text for each in request.documents)
+            ready = replace(request, include_text=included)
+            if ready.file and not anew:
+                self._write(ready, ready.file.path)
+            else:
+                self._choose_file(ready)
+
+        self.when_idle(begin)
+
+    def _choose_file(self, request: Request) -> None:
+        tip = tr(
+            "Lets anyone who has the file step, train and read the text. Without it, the file only names it."
+        )
+        include = check("save.include_text", tr("Include training text"), request.include_text, tip)
+
+        def chosen(path: Path) -> None:
+            own = bool(request.file and paths.same(path, request.file.path))
+            came_from = first.comparison_file if request.run_set else None
+            if not (own or (came_from and paths.same(path, came_from.path))):
+                paths.check_not_open(path, self._context)
+            # The chooser has asked before replacing, but could not know that its own file was changed.
+            self._queue(replace(request, include_text=include.isChecked(), replaces=not own), path)
+
+        first = request.documents[0]
+        if request.run_set:
+            title, kind, suffix = tr("Save the comparison"), tr("Comparisons"), comparison_file.SUFFIX
+        else:
+            title = tr("Save {name}", name=self._context.documents.name_of(first))
+            kind, suffix = tr("Models"), SUFFIX
+        suggestion = request.file.path if request.file else paths.suggestion(first, suffix)
+        if not request.file and suggestion.exists():
+            suggestion = paths.beside(suggestion)
+        dialogs.choose_file(self._window, title, [f"{kind} (*{suffix})"], chosen, suggestion, include)
+
+    def _queue(self, request: Request, path: Path) -> None:
+        self.when_idle(partial(self._write, request, path))
+
+    def _write(self, request: Request, path: Path) -> None:
+        documents, file = request.documents, request.file
+        runs = [request.earlier or each.latest for each in documents]
+        bookmark = self._context.bookmark_of(documents[0])
+        named_only = not (request.include_text or all(each.text_waived for each in documents))
+
+        def write(report: Report) -> SavedFile:
+            if not request.replaces and changed_since(path, file.stamp if file else None):
+                raise FileChanged
+            for material in {run.material for run in runs if named_only}:
+                if name := changed_on_disk(material):
+                    raise TextChanged(name)
+            if request.run_set:
+                comparison_file.save_comparison(path, runs, request.include_text)
+            else:
+                save_model(path, runs[0], request.include_text, bookmark)
+            return SavedFile(path, stamp_of(path))
+
+        label = tr("Saving {name}", name=path.name)
+        self._worker.start(
+            write, partial(self._saved, request, runs), label, partial(self._ask, request, path)
+        )
+
+    def _saved(self, request: Request, runs: list[Run], file: SavedFile) -> None:
+        context, name = self._context, file.path.name
+        (request.run_set or request.documents[0]).file = file
+        for document, run in zip(request.documents, runs, strict=True):
+            if not (request.run_set and document.file):  # else its own file is the one to keep up to date
+                document.comparison_file = file if request.run_set else None
+                document.mark_saved(run, request.include_text)
+        context.documents.changed.emit()
+        context.preferences.add_recent(file.path)
+        context.session.notice.emit(
+            tr("Saved {name} at iteration {k}.", name=name, k=f"{max(run.iteration for run in runs):,}")
+        )
+        if request.then:
+            dialogs.attempt(self._window, request.then)
+        self._run_waiting()
+
+    def _ask(self, request: Request, path: Path, error: UserError) -> None:
+        def without_text() -> None:
+            for document in request.documents:
+                document.text_waived = True
+            self._queue(request, path)
+
+        answers: dict[str, Then]
+        if isinstance(error, FileChanged):
+            other = paths.beside(path)
+            question = tr(
+                "{name} has been changed by another window or program since it was opened here. "
+                "Keep both saves yours as {other}.",
+                name=path.name,
+                other=other.name,
+            )
+            answers = {
+                tr("Keep both"): partial(self._queue, request, other),
+                tr("Replace it"): partial(self._queue, replace(request, replaces=True), path),
+            }
+        elif isinstance(error, TextChanged):
+            question = tr(
+                "{name} has been changed or moved since it was read, so the saved model could not find its "
+                "text again. Include the text as it was read?",
+                name=error,
+            )
+            answers = {
+                tr("Include the text"): partial(self._queue, replace(request, include_text=True), path),
+                tr("Save without it"): without_text,
+            }
+        else:
+            question, answers = str(error), {tr("Save as…"): partial(self._choose_file, request)}
+        dialogs.ask(self._window, question, answers)

@@ -1,0 +1,74 @@
+"""The switcher: which model is on show, which others are open, and which of them hold unsaved work."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QActionGroup
+from PySide6.QtWidgets import QMenu
+
+from lstmgui.i18n import tr
+from lstmgui.ui.run_labels import setting_text
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
+from lstmgui.ui.theme import font, px
+from lstmgui.ui.widgets.controls import button, named, row
+from lstmgui.ui.widgets.panel import Panel
+
+UNSAVED = "●"
+WIDEST_NAME = 170
+
+
+class Switcher(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.documents.changed)
+        self._context, self._documents = context, context.documents
+        self._back = button("documents.back", tr("Back to my run"), self._documents.show_own)
+        self._current = button("documents.current", "", None)
+        self._current.setStyleSheet("QPushButton { padding: 2px 20px 2px 8px }")
+        self._back.setStyleSheet("padding: 2px 8px")
+        for each in (self._back, self._current):
+            each.setFont(font(12))
+            each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._menu = QMenu(self._current)
+        self._menu.aboutToShow.connect(self._fill)
+        self._current.setMenu(self._menu)
+        self.setLayout(row(self._back, self._current))
+
+    def refresh(self) -> None:
+        documents, current = self._documents, self._documents.current
+        name = self._current.fontMetrics().elidedText(
+            documents.name_of(current), Qt.TextElideMode.ElideMiddle, px(WIDEST_NAME)
+        )
+        others = sum(each.unsaved for each in documents.all if each is not current)
+        text = _marked(name, current) + (f"   +{others} {UNSAVED}" if others else "")
+        if text != self._current.text():
+            self._current.setText(text)
+            tip = tr("The model on show. Click for the others that are open; ● marks unsaved work.")
+            named(self._current, "documents.current", f"{tr('Open models')}: {name}", tip)
+        self._back.setVisible(current.owner != "user" and documents.own is not None)
+
+    def _fill(self) -> None:
+        menu, documents = self._menu, self._documents
+        menu.clear()
+        group = QActionGroup(menu)
+        menu.aboutToHide.connect(group.deleteLater)
+        for owners, heading in (
+            (("user", "example"), tr("Open models")),
+            (("compare",), tr("Compare")),
+            (("lesson",), tr("Lessons")),
+        ):
+            if listed := [each for each in documents.all if each.owner in owners]:
+                menu.addAction(heading).setEnabled(False)
+            for document in listed:
+                facts = setting_text("cell", document.run.settings)
+                facts += " · " + tr("iteration {k}", k=f"{document.latest.iteration:,}")
+                text = f"{_marked(documents.name_of(document), document)}\t{facts}"
+                action = group.addAction(menu.addAction(text, partial(documents.show, document)))
+                action.setCheckable(True)
+                action.setChecked(document is documents.current)
+        menu.addSeparator()
+        menu.addAction(tr("Close this model"), partial(self._context.requested.emit, "close"))
+
+
+def _marked(name: str, document: Document) -> str:
+    return name.replace("&", "&&").replace("\t", " ") + (f" {UNSAVED}" if document.unsaved else "")

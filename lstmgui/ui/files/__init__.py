@@ -1,1 +1,0 @@
-"""Getting texts and models in and out of the window, without ever losing work."""
