@@ -93,7 +93,7 @@ def test_a_mistake_in_a_text_is_located(load, lines, message):
         ('question = "?"', "choices: This key is missing."),
         ('question = "?"\nchoices = [{ en = "a" }, { en = "b" }]', "choices[1].if: This key is missing."),
         ('task.en = "Go"', "task: Say what to wait for"),
-        ('task = { en = "Go", press = "documents.back" }', "task.press: “borrowed.keep” is not known."),
+        ('task = { en = "Go", press = "documents.back" }', "task.press: “documents.back” is not known."),
         ('point = "compare.loss"\ntask = { en = "Go", train = 5 }', "task.train: There are no runs to train"),
     ],
 )
