@@ -23,6 +23,7 @@ BUILTIN = {
     "sentence": Builtin(mark("One sentence (model-written)"), Reading("space")),
     "stories-en": Builtin(mark("English stories (model-written)"), Reading("char")),
     "stories-ja": Builtin(mark("Japanese stories (model-written)"), Reading("char")),
+    "stories-kana": Builtin(mark("Japanese stories in hiragana (model-written)"), Reading("char")),
     "python": Builtin(mark("Source code from Python's library"), Reading("char")),
 }
 
