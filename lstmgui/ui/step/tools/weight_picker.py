@@ -1,7 +1,7 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from lstmgui.i18n import tr
+from lstmgui.i18n import tr, tr_in
 from lstmgui.stepping.trace import Index, Ref, Trace
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.widgets.controls import Choice, Whole, row
@@ -18,7 +18,8 @@ class WeightPicker(QWidget):
         self._followed: Ref | None = None
         self._weight = Choice(f"{name}.weight", tr("Weight"), {})
         self._axes = [
-            Whole(f"{name}.{axis}", title, 0, 0) for axis, title in (("i", tr("Row")), ("j", tr("Column")))
+            Whole(f"{name}.{axis}", title, 0, 0)
+            for axis, title in (("i", tr_in("of a matrix", "Row")), ("j", tr("Column")))
         ]
         self._weight.activated.connect(self._chosen)
         for axis in self._axes:
