@@ -82,6 +82,8 @@ DARK = Theme(
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
+FACE = "Inter"  # where it is missing, the system's own stands in
+
 _theme, _zoom = LIGHT, 1.0
 
 
@@ -101,7 +103,7 @@ def font(size: float = 13, bold: bool = False, mono: bool = False, zoomed: bool 
 @cache
 def _font(pixels: int, bold: bool, mono: bool) -> QFont:
     system = QFontDatabase.SystemFont.FixedFont if mono else QFontDatabase.SystemFont.GeneralFont
-    preferred = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono"] if mono else ["Inter"]
+    preferred = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono"] if mono else [FACE]
     # Naming a Japanese face keeps kanji from falling back to their Chinese forms.
     japanese = ["Noto Sans CJK JP", "Yu Gothic UI", "Hiragino Sans"]
     chosen = QFont([*preferred, QFontDatabase.systemFont(system).family(), "DejaVu Sans", *japanese])
