@@ -11,10 +11,12 @@ from lstmgui.nn.functions import Array
 
 FEATURES = {
     "quotes": mark("Inside quotes"),
+    "word": mark("Position in the word"),
     "position": mark("Position in the line"),
     "brackets": mark("Bracket depth"),
     "marked": mark("Spans that I mark"),
 }
+COUNTS = ("word", "position")  # above 0 nearly everywhere, where the others pick out spans
 
 _IN_PARAGRAPH = r"(?:(?!\n\s*\n).)"
 _ENDS_PARAGRAPH = r"(?=\n\s*\n)|\Z"
@@ -38,12 +40,17 @@ def feature_values(name: str, passage: Passage, marked: Collection[int] = ()) ->
     if name == "marked":
         return np.isin(np.arange(len(passage)), list(marked)).astype(float)
     if name == "position":
-        places = np.arange(len(passage))
-        line_ends = np.where([piece == "\n" for piece in passage.pieces], places, -1)
-        return (places - np.maximum.accumulate(line_ends)).astype(float)
+        return _tokens_since([piece == "\n" for piece in passage.pieces])
+    if name == "word":
+        return _tokens_since([len(piece) > 1 or not piece.isalnum() for piece in passage.pieces])
     text = "".join(passage.pieces)
     by_character = _inside_quotes(text) if name == "quotes" else _bracket_depth(text, passage.task)
     return by_character[np.cumsum([len(piece) for piece in passage.pieces]) - 1]
+
+
+def _tokens_since(breaks: list[bool]) -> Array:
+    places = np.arange(len(breaks))
+    return (places - np.maximum.accumulate(np.where(breaks, places, -1))).astype(float)
 
 
 def _inside_quotes(text: str) -> Array:

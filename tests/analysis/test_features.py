@@ -47,6 +47,11 @@ def test_bracket_depth_never_goes_below_zero_and_ignores_comparisons():
     assert digits("brackets", ")a[（<）]b") == "00122100"
 
 
+def test_position_in_the_word_counts_letters_of_any_script():
+    assert digits("word", "the ox, やま。a") == "123012001201"
+    assert digits("word", "the ox", "space") == "00"
+
+
 def test_marks():
     assert digits("marked", "abcde", marked={1, 2}) == "01100"
 

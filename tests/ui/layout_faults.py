@@ -9,7 +9,6 @@ from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QHeaderView,
     QLabel,
-    QLayout,
     QLineEdit,
     QScrollArea,
     QTabBar,
@@ -94,19 +93,26 @@ def _of_widgets(window):
     for widget in window.findChildren(QWidget):
         if not widget.isVisible() or widget.window() is not window:
             continue
-        if isinstance(widget.layout(), QLayout) and widget.layout().inherits("QStackedLayout") is False:
+        if widget.layout():
             for a, b in combinations(_laid_out(widget.layout()), 2):
                 if a.geometry().intersects(b.geometry()):
                     yield f"{_where(a)}: lies over {_where(b)}"
-        # Qt does not paint the lines of a label that are wholly out of sight.
-        if isinstance(widget, QLabel) and widget.wordWrap() and widget.text():
-            if widget.heightForWidth(widget.width()) > widget.height() + widget.fontMetrics().height() / 2:
-                yield f"{_where(widget)}: {widget.text()[-40:]!r} lacks a line"
+        if isinstance(widget, QLabel) and _lacks_a_line(widget):
+            yield f"{_where(widget)}: {widget.text()[-40:]!r} lacks a line"
         if widget.objectName() == "qt_toolbar_ext_button":
             yield f"{_where(widget)}: some buttons do not fit"
-        if isinstance(widget, QScrollArea) and widget.widget().width() > widget.viewport().width():
-            if not widget.horizontalScrollBar().isVisible():
-                yield f"{_where(widget.widget())}: is wider than its place"
+        if isinstance(widget, QScrollArea) and _too_narrow(widget):
+            yield f"{_where(widget.widget())}: is wider than its place"
+
+
+def _lacks_a_line(label):
+    """Qt does not paint the lines that are wholly out of sight."""
+    missing = label.heightForWidth(label.width()) - label.height()
+    return label.wordWrap() and label.text() and missing > label.fontMetrics().height() / 2
+
+
+def _too_narrow(area):
+    return area.widget().width() > area.viewport().width() and not area.horizontalScrollBar().isVisible()
 
 
 def scrolling(page):

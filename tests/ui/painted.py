@@ -106,7 +106,9 @@ class _Engine(QPaintEngine):
             self._marks.append((path.boundingRect(), False))
         if pen.style() != Qt.PenStyle.NoPen and pen.color().alpha():
             stroker = QPainterPathStroker()
-            stroker.setWidth(max(1, pen.widthF() * (1 if pen.isCosmetic() else painter.deviceTransform().m11())))
+            stroker.setWidth(
+                max(1, pen.widthF() * (1 if pen.isCosmetic() else painter.deviceTransform().m11()))
+            )
             stroker.setCapStyle(Qt.PenCapStyle.FlatCap)
             line = stroker.createStroke(path)
             self._marks.append((line, True))
@@ -116,7 +118,9 @@ class _Engine(QPaintEngine):
     def drawPolygon(self, points, mode=None):
         if self._diagram:
             path = QPainterPath()
-            path.addPolygon(QPolygonF([point.toPointF() if isinstance(point, QPoint) else point for point in points]))
+            path.addPolygon(
+                QPolygonF([point.toPointF() if isinstance(point, QPoint) else point for point in points])
+            )
             self.drawPath(path)
 
     drawPolygonF = drawPolygon

@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QModelIndex, SignalInstance
 
-from lstmgui.analysis.features import FEATURES, feature_values
+from lstmgui.analysis.features import COUNTS, FEATURES, feature_values
 from lstmgui.analysis.units import ranking
 from lstmgui.i18n import mark, tr
 from lstmgui.ui.neurons.probe import Probe
@@ -15,6 +15,7 @@ from lstmgui.ui.widgets.table import Entry, TableView
 
 ABSENT = {
     "quotes": mark("This text has nothing in quotes, so there is nothing to track. Try another text."),
+    "word": mark("No word of this text takes more than one token, so there is nothing to track."),
     "position": mark("This text is too short for the position to vary. Try a longer one."),
     "brackets": mark("This text has no brackets, so there is nothing to track. Try another text."),
     "marked": mark(
@@ -79,7 +80,7 @@ class Ranking(Panel):
             return tr("There is no text yet.")
         feature = feature_values(probe.feature, activity.passage, probe.marked)
         if not np.ptp(feature):
-            if feature[0] and probe.feature != "position":
+            if feature[0] and probe.feature not in COUNTS:
                 return tr("This is the same all through the text, so there is nothing to track.")
             return tr(ABSENT[probe.feature])
         self._ranked = ranking(activity.signals[probe.signal], feature)

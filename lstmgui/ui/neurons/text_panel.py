@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import SignalInstance
 
-from lstmgui.analysis.features import FEATURES, feature_values
+from lstmgui.analysis.features import COUNTS, FEATURES, feature_values
 from lstmgui.i18n import tr
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.functions import Array
@@ -61,7 +61,7 @@ class TextPanel(Panel):
         fills[:, 3] = np.round(fills[:, 3] * STRENGTH)
         # Nearly every token has a position above 0, so underlining them would say nothing.
         underlined = (feature_values(probe.feature, activity.passage, probe.marked) > 0) & (
-            probe.feature != "position"
+            probe.feature not in COUNTS
         )
         keys = [rich.key(tr(FEATURES[probe.feature]), colours().text, "▁")] if underlined.any() else []
         name = tr("{signal} of unit {unit}", signal=probe.signal, unit=probe.unit)
