@@ -1,11 +1,13 @@
 """The live model as a lesson sees it, with the costly results kept."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
+from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling, Writing, skipped_ids
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
@@ -13,8 +15,22 @@ from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.gradient_check import TensorCheck, check_gradients
 from lstmgui.stepping.trace import Trace, record
 from lstmgui.stepping.what_if import Change
+from lstmgui.text.batches import Stream
 from lstmgui.text.tokenizers import encode_prompt
 from lstmgui.training.run import Run
+
+
+class Unmeasurable(Exception):
+    """The model on show has no such value, or none yet: an RNN's forget gate, an untrained run's loss."""
+
+
+@contextmanager
+def _unless_refused() -> Iterator[None]:
+    """Generate refuses when every token is skipped or the weights are too large, and says so itself."""
+    try:
+        yield
+    except UserError as refusal:
+        raise Unmeasurable from refusal
 
 
 @dataclass
@@ -35,8 +51,16 @@ class Facts:
         runs = {f"run{number}": Facts(run, report=self._tell) for number, run in enumerate(self.compared, 1)}
         return {"original": replace(self, changes=(), report=self._tell), **runs}
 
+    @property
+    def streams(self) -> tuple[Stream, Stream | None]:
+        if self.run.material.corpus is None:
+            raise Unmeasurable
+        return self.run.streams
+
     @cached_property
     def trace(self) -> Trace:
+        if self.run.material.corpus is None:
+            raise Unmeasurable
         return record(self.run, self.changes, self._tell)
 
     @cached_property
@@ -53,23 +77,26 @@ class Facts:
         writing, vocabulary = self.writing, self.run.material.vocabulary
         skip = skipped_ids(writing.skip.split(), vocabulary)[0]
         sampling = Sampling(writing.temperature, writing.top_k, writing.top_p, skip)
-        sampling.check(len(vocabulary))
+        with _unless_refused():
+            sampling.check(len(vocabulary))
         return sampling
 
     def generator(self) -> Generator:
         material = self.run.material
-        prompt = encode_prompt(self.writing.prompt, material.tokenizer, material.vocabulary)[0]
-        return Generator(self.run.model, material.vocabulary, prompt, self.writing.seed)
+        with _unless_refused():
+            prompt = encode_prompt(self.writing.prompt, material.tokenizer, material.vocabulary)[0]
+            return Generator(self.run.model, material.vocabulary, prompt, self.writing.seed)
 
     @cached_property
     def written(self) -> str:
         """What Generate has written, or else what it would write."""
         generator, length = self.generator(), self.writing.length
-        return self._joined(self.drawn or [generator.draw(self.sampling).token for _ in range(length)])
+        with _unless_refused():
+            return self._joined(self.drawn or [generator.draw(self.sampling).token for _ in range(length)])
 
     @cached_property
     def training_text(self) -> str:
-        return self._joined(self.run.streams[0].ids.tolist())
+        return self._joined(self.streams[0].ids.tolist())
 
     def _joined(self, ids: Sequence[int]) -> str:
         material = self.run.material

@@ -1,12 +1,11 @@
 """Formulas such as `run1.loss > 2 * ln(V)`. They are read into a tree and worked out here, never run."""
 
 import ast
-import difflib
 import inspect
 import math
 import operator
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,8 +13,9 @@ import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.lessons.facts import Facts
-from lstmgui.lessons.measures import MEASURES, Value
+from lstmgui.lessons.facts import Facts, Unmeasurable
+from lstmgui.lessons.measures import MEASURES, TOKEN_MEASURES, Value, calculated, symbols
+from lstmgui.validation import unknown
 
 LONGEST = 300
 OTHERS = ("original", "run1", "run2", "run3", "run4")
@@ -45,8 +45,12 @@ class Formula:
         try:
             with np.errstate(all="ignore"):
                 value: Value = self.work_out(facts)
-        except (LookupError, ArithmeticError, ValueError, TypeError, AttributeError, UserError):
+        except Unmeasurable:
             return None
+        except UserError as error:
+            raise UserError(
+                tr("The lesson's formula “{formula}” is wrong. {cause}", formula=self.source, cause=error)
+            ) from error
         return None if isinstance(value, float) and math.isnan(value) else value
 
 
@@ -61,28 +65,26 @@ def read_formula(source: str) -> Formula:
     return Formula(source, _working(tree))
 
 
-def unknown(name: str, known: Iterable[str]) -> UserError:
-    names = list(known)
-    if close := difflib.get_close_matches(name, names, 1):
-        return UserError(tr("“{name}” is not known. Did you mean “{close}”?", name=name, close=close[0]))
-    return UserError(tr("“{name}” is not known. Choose from: {names}.", name=name, names=", ".join(names)))
-
-
 def _working(node: ast.expr) -> Working:
     match node:
         case ast.Constant(int(value) | float(value)):
             return lambda facts: value
-        case ast.UnaryOp(ast.USub() | ast.Not() as sign, operand):
-            inner, change = _working(operand), operator.neg if isinstance(sign, ast.USub) else operator.not_
-            return lambda facts: change(inner(facts))
+        case ast.UnaryOp(ast.USub(), operand):
+            inner = _number(operand)
+            return lambda facts: -inner(facts)
+        case ast.UnaryOp(ast.Not(), operand):
+            inner = _working(operand)
+            return lambda facts: not inner(facts)
         case ast.BinOp(left, sign, right) if type(sign) in _SIGNS:
-            a, b = _working(left), _working(right)
-            return lambda facts: _whole(_SIGNS[type(sign)](float(a(facts)), float(b(facts))))
+            a, b = _number(left), _number(right)
+            return lambda facts: _whole(calculated(_SIGNS[type(sign)], a(facts), b(facts)))
         case ast.BoolOp(joint, values):
             parts, join = [_working(each) for each in values], all if isinstance(joint, ast.And) else any
             return lambda facts: join(part(facts) for part in parts)
         case ast.Compare(left, signs, rest) if all(type(sign) in _SIGNS for sign in signs):
-            sides = [_working(each) for each in (left, *rest)]
+            nodes = (left, *rest)
+            equality = all(isinstance(sign, ast.Eq | ast.NotEq) for sign in signs)
+            sides = list(map(_working if equality or all(map(_is_token, nodes)) else _number, nodes))
             return lambda facts: all(
                 _SIGNS[type(sign)](sides[k](facts), sides[k + 1](facts)) for k, sign in enumerate(signs)
             )
@@ -93,6 +95,18 @@ def _working(node: ast.expr) -> Working:
     raise UserError(
         tr("“{part}” is not allowed. Use measures, numbers and arithmetic.", part=ast.unparse(node))
     )
+
+
+def _is_token(node: ast.expr) -> bool:
+    if isinstance(node, ast.Call):
+        node = node.func
+    return ast.unparse(node).rpartition(".")[2] in TOKEN_MEASURES
+
+
+def _number(node: ast.expr) -> Working:
+    if _is_token(node):
+        raise UserError(tr("“{part}” is a token, not a number.", part=ast.unparse(node)))
+    return _working(node)
 
 
 def _whole(value: float) -> float:
@@ -114,13 +128,21 @@ def _measure(node: ast.Name | ast.Attribute, arguments: list[ast.expr]) -> Worki
         signature.bind(None, *arguments)
     except TypeError:
         raise misused from None
-    symbols = []
+    named = []
     if "name" in signature.parameters:
         first, *arguments = arguments
         if not isinstance(first, ast.Name):
             raise misused
-        symbols = [first.id]
-    parts = [_working(each) for each in arguments]
-    return lambda facts: MEASURES[name](
-        facts.others[other] if other else facts, *symbols, *(part(facts) for part in parts)
-    )
+        if first.id not in symbols():
+            raise unknown(first.id, symbols())
+        named = [first.id]
+    parts = [_number(each) for each in arguments]
+
+    def work_out(facts: Facts) -> Value:
+        if other and other not in facts.others:
+            raise Unmeasurable
+        return MEASURES[name](
+            facts.others[other] if other else facts, *named, *(part(facts) for part in parts)
+        )
+
+    return work_out

@@ -6,23 +6,19 @@ from pathlib import Path
 from typing import Any
 
 from lstmgui.errors import UserError
-from lstmgui.generation import Writing
-from lstmgui.i18n import LANGUAGES, tr
+from lstmgui.i18n import tr
 from lstmgui.lessons import staging
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.lesson import Choice, Lesson, Step, StepTask, Words
-from lstmgui.lessons.places import BUTTONS, PLACES
 from lstmgui.lessons.run_cache import final_iteration, starter
 from lstmgui.lessons.scene import Recipe, Scene
-from lstmgui.lessons.table import Table
+from lstmgui.lessons.shapes import ChoiceKeys, LessonKeys, StepKeys, TaskKeys, TextKeys
+from lstmgui.lessons.words import read_words
 from lstmgui.locations import resource
+from lstmgui.validation import Mistake, blaming, given, missing, validated
 
 MOST_BYTES = 256 * 2**10
-MOST_STEPS = 50
 TOUR = "00-tour"
-_LESSON_KEYS = ("title", "summary", "chapter", "step")
-_SCENE_KEYS = ("run", "compare", "show", "generate", "what_if", "point")
-_STEP_KEYS = ("title", "text", "question", "choices", "task", "result", *_SCENE_KEYS)
 _DEEDS = ("show", "generate", "settings", "train", "press")
 
 
@@ -32,25 +28,19 @@ def builtin_lessons() -> dict[str, Path]:
 
 def load_heading(path: Path) -> Lesson:
     """Without the steps, whose texts take a moment to read: for a list of lessons."""
-    return _heading(Table(_parse(path), _LESSON_KEYS))
+    return _heading(validated(_parse(path), LessonKeys))
 
 
 def load_lesson(path: Path) -> Lesson:
     values, where = _parse(path), path.name
     try:
-        table = Table(values, _LESSON_KEYS)
-        heading = _heading(table)
-        table.require("step")
-        listed = table.get("step", list)
-        if not 1 <= len(listed) <= MOST_STEPS:
-            raise table.mistake(
-                "step", tr("There must be {least} to {most} of these.", least=1, most=MOST_STEPS)
-            )
+        keys = validated(values, LessonKeys)
+        heading = _heading(keys)
         steps: list[Step] = []
-        for number, each in enumerate(listed, 1):
+        for number, each in enumerate(keys.step, 1):
             where = tr("{name}, step {number}", name=path.name, number=number)
             last = steps[-1].after if steps else Scene(Recipe(settings=starter().settings))
-            steps.append(_step(Table(each, _STEP_KEYS), last))
+            steps.append(_step(validated(each, StepKeys), last))
     except UserError as error:
         raise UserError(f"{where}: {error}") from None
     return replace(heading, steps=tuple(steps))
@@ -73,55 +63,53 @@ def _parse(path: Path) -> dict[str, Any]:
     raise UserError(f"{path.name}: {cause}")
 
 
-def _heading(table: Table) -> Lesson:
-    summary = table.words("summary", blanks=False) if "summary" in table else None
-    return Lesson(table.words("title", blanks=False), summary, table.within("chapter", 1, 99), ())
+def _heading(keys: LessonKeys) -> Lesson:
+    summary = None if keys.summary is None else read_words(keys.summary, "summary", blanks=False)
+    return Lesson(read_words(keys.title, "title", blanks=False), summary, keys.chapter, ())
 
 
-def _step(table: Table, last: Scene) -> Step:
-    def optional(key: str) -> Words | None:
-        return table.words(key) if key in table else None
+def _step(keys: StepKeys, last: Scene) -> Step:
+    def optional(text: str | TextKeys | None, key: str) -> Words | None:
+        return None if text is None else read_words(text, key)
 
-    point = table.one_of("point", PLACES)
-    scene = staging.read_scene(table, last, point)
-    if "question" in table or "choices" in table:
-        table.require("question", "choices")
-    choices = tuple(map(_choice, table.tables("choices", [*LANGUAGES, "if"], 2, 5)))
-    asked = table.table("task", [*LANGUAGES, "point", *_DEEDS])
-    task, after = _task(asked, scene) if "task" in table else (None, scene)
-    task_point = asked.one_of("point", PLACES, (task and task.press) or point)
-    title, text = table.words("title", blanks=False), table.words("text")
+    scene = staging.read_scene(keys, last)
+    if (keys.question is None) != (keys.choices is None):
+        raise missing("question" if keys.choices else "choices")
+    with blaming("task"):
+        task, after = _task(keys.task, scene) if keys.task else (None, scene)
     return Step(
-        title, text, scene, after, point, optional("question"), choices, task, task_point, optional("result")
+        title=read_words(keys.title, "title", blanks=False),
+        text=read_words(keys.text, "text"),
+        scene=scene,
+        after=after,
+        point=keys.point or "",
+        question=optional(keys.question, "question"),
+        choices=tuple(_choice(each, f"choices[{k}]") for k, each in enumerate(keys.choices or (), 1)),
+        task=task,
+        task_point=(keys.task and (keys.task.point or keys.task.press)) or keys.point or "",
+        result=optional(keys.result, "result"),
     )
 
 
-def _choice(table: Table) -> Choice:
-    table.require("if")
-    with table.blaming("if"):
-        return Choice(table.own_words(), read_formula(table.get("if", str)))
+def _choice(keys: ChoiceKeys, key: str) -> Choice:
+    words = read_words(keys, key)
+    with blaming(f"{key}.if"):
+        return Choice(words, read_formula(keys.right_if))
 
 
-def _task(table: Table, scene: Scene) -> tuple[StepTask, Scene]:
-    if not any(deed in table for deed in _DEEDS):
-        raise table.mistake("", tr("Say what to wait for, with one of: {names}.", names=", ".join(_DEEDS)))
-    if "settings" in table:
+def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:
+    if not given(keys, _DEEDS):
+        raise UserError(tr("Say what to wait for, with one of: {names}.", names=", ".join(_DEEDS)))
+    if keys.settings:
         if final_iteration(scene.run):
-            raise table.mistake("settings", tr("This needs new weights. Name a corpus in run."))
-        run = staging.with_settings(table.table("settings", staging.SETTING_KEYS), scene.run)
-        scene = replace(scene, run=run)
-    if count := table.within("train", 1, staging.MOST_ITERATIONS):
-        with table.blaming("train"):
-            scene = _trained(scene, count)
-    shown = table.table("show", staging.VIEW_KEYS).values
-    task = StepTask(
-        table.own_words(),
-        frozenset(staging.VIEW_KEYS[key] for key in shown),
-        frozenset(table.table("generate", vars(Writing())).values),
-        "train" in table,
-        table.one_of("press", BUTTONS),
-    )
-    return task, staging.with_view(table, scene)
+            raise Mistake("settings", tr("This needs new weights. Name a corpus in run."))
+        scene = replace(scene, run=staging.with_settings(keys.settings, scene.run, "settings"))
+    if keys.train:
+        with blaming("train"):
+            scene = _trained(scene, keys.train)
+    shows, writes = frozenset(given(keys.show)), frozenset(given(keys.generate))
+    task = StepTask(read_words(keys), shows, writes, bool(keys.train), keys.press or "")
+    return task, staging.with_view(keys, scene)
 
 
 def _trained(scene: Scene, count: int) -> Scene:

@@ -6,19 +6,29 @@ A parameter called `name` takes a tensor's symbol, written bare: value(h, 0, 0, 
 import math
 import re
 from collections.abc import Callable
+from functools import cache
+from typing import Any
 
 import numpy as np
 
-from lstmgui.lessons.facts import Facts
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr, tr_count
+from lstmgui.lessons.facts import Facts, Unmeasurable
+from lstmgui.nn.cells import CELLS
 from lstmgui.nn.functions import Array
+from lstmgui.nn.model import weight_table
+from lstmgui.nn.update import OPTIMIZERS
+from lstmgui.stepping import program
 from lstmgui.stepping.flow import flow, last_scored
 from lstmgui.stepping.gradient_check import nudge
 from lstmgui.stepping.summaries import outcome
-from lstmgui.stepping.trace import Ref
+from lstmgui.stepping.trace import Ref, Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.evaluation import unigram_loss
+from lstmgui.training.history import History
 
 Value = float | str
+TOKEN_MEASURES = ("token", "input", "target", "top_token")  # the rest are numbers
 SETTINGS = ("N", "T", "E", "H", "lr", "clip", "forget_bias", "weight_scale")
 
 
@@ -30,32 +40,130 @@ def _token(facts: Facts, token: int) -> str:
     return visible(facts.run.material.vocabulary[int(token)])
 
 
+def _whole(number: float) -> int:
+    if not float(number).is_integer():
+        raise UserError(tr("A row, unit, timestep or position must be a whole number."))
+    return int(number)
+
+
+def _place(number: float, size: int) -> int:
+    """The learner may have made the model smaller than the lesson expects."""
+    if not -size <= _whole(number) < size:
+        raise Unmeasurable
+    return int(number)
+
+
+def _places(array: Array, index: tuple[float, ...]) -> tuple[int, ...]:
+    if len(index) != array.ndim:
+        raise UserError(
+            tr_count("This tensor takes {count} index.", "This tensor takes {count} indices.", array.ndim)
+        )
+    return tuple(map(_place, index, array.shape))
+
+
+def _at(array: Array, *index: float) -> Any:
+    return array[_places(array, index)].item()
+
+
+def _row(array: Array, row: float) -> Array:
+    if not array.ndim:
+        raise UserError(tr("This is one number, and has no rows."))
+    return array[_place(row, len(array))]
+
+
 def _ahead(facts: Facts, row: int, ahead: int = 0) -> int:
-    run, settings = facts.run, facts.run.settings
-    return int(run.streams[0].positions(settings.N, 1, run.state.position + ahead * settings.T)[row, 0])
+    settings, stream = facts.run.settings, facts.streams[0]
+    position = (facts.run.state.position + _whole(ahead) * settings.T) % stream.pairs
+    return _at(stream.positions(settings.N, 1, position), row, 0)
 
 
-def _element(facts: Facts, ref: Ref, index: tuple[int, ...]) -> float:
-    return float(facts.trace.tensor(ref)[index])
+def _epoch_length(facts: Facts) -> int:
+    return facts.streams[0].iterations_per_epoch(facts.run.settings.N, facts.run.settings.T)
+
+
+def _is_timed(trace: Trace, name: str) -> bool:
+    timed = (moment.operation for moment in trace.schedule.moments if moment.t is not None)
+    return name in trace.steps[0] or name in timed
+
+
+def _tensor(facts: Facts, name: str, t: int) -> Array:
+    trace = facts.trace
+    if not (_is_timed(trace, name) or name in trace.whole):
+        raise Unmeasurable
+    return np.asarray(trace.tensor(Ref(name, _place(t, trace.T))))
+
+
+def _series(facts: Facts, name: str) -> Array:
+    if not _is_timed(facts.trace, name):
+        raise Unmeasurable
+    return facts.trace.series(name)
+
+
+def _at_target(facts: Facts, name: str, row: int, t: int) -> float:
+    return float(_at(_tensor(facts, name, t), row, _at(facts.trace.batch.ts, row, t)))
+
+
+def _weight_name(facts: Facts, symbol: str) -> str:
+    if symbol not in facts.trace.symbols:
+        raise Unmeasurable
+    return facts.trace.symbols[symbol]
 
 
 def _of_weight(quantity: str) -> Callable[..., float]:
-    return lambda facts, name, *index: _element(facts, Ref(quantity, facts.trace.symbols[name]), index)
+    return lambda facts, name, *index: _at(
+        facts.trace.tensor(Ref(quantity, _weight_name(facts, name))), *index
+    )
+
+
+def _nudged(facts: Facts, name: str, amount: float, *index: int) -> float:
+    weight = _weight_name(facts, name)
+    return nudge(facts.trace, weight, _places(facts.run.model.weights[weight], index), amount).measured
+
+
+def _share(sizes: Array, steps: int) -> float:
+    return float(sizes[_place(steps, len(sizes))] / sizes[0])
 
 
 def _row_reach(facts: Facts, name: str, row: int, steps: int) -> float:
-    source = last_scored(facts.trace, row)
-    sizes = flow(facts.trace, row).sizes[name][source, source::-1]
-    return float(sizes[steps] / sizes[0])
+    row = _place(row, facts.trace.N)
+    source, sizes = last_scored(facts.trace, row), flow(facts.trace, row).sizes
+    if name not in sizes:
+        raise Unmeasurable
+    return _share(sizes[name][source, source::-1], steps)
 
 
 def _recent(facts: Facts, column: str) -> float:
-    value = facts.run.state.history.recent(column)
-    return math.nan if value is None else value
+    if (value := facts.run.state.history.recent(column)) is None:
+        raise Unmeasurable
+    return value
+
+
+def _curve(history: History, column: str) -> Array:
+    if not len(history):
+        raise Unmeasurable
+    return history[column]
 
 
 def _held_out(facts: Facts, column: str) -> Array:
-    return facts.run.state.held_out[column]
+    return _curve(facts.run.state.held_out, column)
+
+
+def calculated(operation: Callable[..., float], *numbers: float) -> float:
+    """There is no value for 1 / 0, ln(0) or exp(1000), and a model can give any of those numbers."""
+    try:
+        return operation(*map(float, numbers))
+    except (ArithmeticError, ValueError) as error:
+        raise Unmeasurable from error
+
+
+@cache
+def symbols() -> list[str]:
+    """Those of every cell, since the learner may change it."""
+    names: set[str] = set()
+    for name, cell in CELLS.items():
+        names.update(program.given(name), (weight.name for weight in weight_table(cell).values()))
+        names.update(*(program.operations(name, optimizer) for optimizer in OPTIMIZERS))
+    return sorted(names)
 
 
 def _words(text: str) -> list[str]:
@@ -64,6 +172,8 @@ def _words(text: str) -> list[str]:
 
 def _real_words(facts: Facts) -> float:
     known, words = set(_words(facts.training_text)), _words(facts.written)
+    if not words:
+        raise Unmeasurable
     return sum(word in known for word in words) / len(words)
 
 
@@ -81,46 +191,42 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "weights": lambda facts: sum(W.size for W in facts.run.model.weights.values()),
     "iteration": lambda facts: facts.run.iteration,
     # The text and its batches
-    "tokens": lambda facts: len(facts.run.streams[0]),
-    "held_out_tokens": lambda facts: len(facts.run.streams[1] or ()),
-    "epoch_length": lambda facts: facts.run.iterations_per_epoch,
-    "token": lambda facts, position: _token(facts, facts.run.streams[0].ids[position]),
-    "id": lambda facts, position: int(facts.run.streams[0].ids[position]),
+    "tokens": lambda facts: len(facts.streams[0]),
+    "held_out_tokens": lambda facts: len(facts.streams[1] or ()),
+    "epoch_length": _epoch_length,
+    "token": lambda facts, position: _token(facts, _at(facts.streams[0].ids, position)),
+    "id": lambda facts, position: _at(facts.streams[0].ids, position),
     "start": _ahead,
-    "input": lambda facts, row, t: _token(facts, facts.trace.batch.xs[row, t]),
-    "target": lambda facts, row, t: _token(facts, facts.trace.batch.ts[row, t]),
+    "input": lambda facts, row, t: _token(facts, _at(facts.trace.batch.xs, row, t)),
+    "target": lambda facts, row, t: _token(facts, _at(facts.trace.batch.ts, row, t)),
     # The iteration in the stepper
-    "value": lambda facts, name, t, *index: _element(facts, Ref(name, t), index),
-    "length": lambda facts, name, t: float(np.linalg.norm(facts.trace.tensor(Ref(name, t)))),
-    "row_length": lambda facts, name, row, t: float(np.linalg.norm(facts.trace.tensor(Ref(name, t))[row])),
-    "mean": lambda facts, name: float(facts.trace.series(name).mean()),
-    "lowest": lambda facts, name: float(facts.trace.series(name).min()),
-    "highest": lambda facts, name: float(facts.trace.series(name).max()),
-    "chance": lambda facts, row, t: float(facts.trace.steps[t].p[row, facts.trace.batch.ts[row, t]]),
-    "at_target": lambda facts, name, row, t: _element(
-        facts, Ref(name, t), (row, facts.trace.batch.ts[row, t])
-    ),
+    "value": lambda facts, name, t, *index: float(_at(_tensor(facts, name, t), *index)),
+    "length": lambda facts, name, t: float(np.linalg.norm(_tensor(facts, name, t))),
+    "row_length": lambda facts, name, row, t: float(np.linalg.norm(_row(_tensor(facts, name, t), row))),
+    "mean": lambda facts, name: float(_series(facts, name).mean()),
+    "lowest": lambda facts, name: float(_series(facts, name).min()),
+    "highest": lambda facts, name: float(_series(facts, name).max()),
+    "chance": lambda facts, row, t: _at_target(facts, "p", row, t),
+    "at_target": _at_target,
     "weight": _of_weight("W"),
     "gradient": _of_weight("grad"),
     "clipped": _of_weight("clipped"),
-    "nudged": lambda facts, name, amount, *index: (
-        nudge(facts.trace, facts.trace.symbols[name], index, amount).measured
-    ),
+    "nudged": _nudged,
     "loss_after": lambda facts: outcome(facts.trace).loss_after,
     "updated": _of_weight("W_new"),
     "loss": lambda facts: facts.trace.loss,
     "norm": lambda facts: facts.trace.norm,
     "scale": lambda facts: float(facts.trace.whole.scale),
-    "reach": lambda facts, steps: float(facts.by_distance[steps] / facts.by_distance[0]),
+    "reach": lambda facts, steps: _share(facts.by_distance, steps),
     "row_reach": _row_reach,
-    "check_error": lambda facts, name: facts.checks[facts.trace.symbols[name]].error,
+    "check_error": lambda facts, name: facts.checks[_weight_name(facts, name)].error,
     "wrong_gradients": lambda facts: sum(check.wrong for check in facts.checks.values()),
     # Training so far
-    "first_loss": lambda facts: float(facts.run.state.history["loss"][0]),
+    "first_loss": lambda facts: float(_curve(facts.run.state.history, "loss")[0]),
     "recent_loss": lambda facts: _recent(facts, "loss"),
-    "first_norm": lambda facts: float(facts.run.state.history["norm"][0]),
-    "peak_norm": lambda facts: float(facts.run.state.history["norm"].max()),
-    "unigram_loss": lambda facts: unigram_loss(facts.run.streams[0]),
+    "first_norm": lambda facts: float(_curve(facts.run.state.history, "norm")[0]),
+    "peak_norm": lambda facts: float(_curve(facts.run.state.history, "norm").max()),
+    "unigram_loss": lambda facts: unigram_loss(facts.streams[0]),
     "held_out_loss": lambda facts: float(_held_out(facts, "loss")[-1]),
     "accuracy": lambda facts: float(_held_out(facts, "accuracy")[-1]),
     "best_loss": lambda facts: float(_held_out(facts, "loss").min()),
@@ -135,9 +241,9 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "real_words": _real_words,
     "longest_copy": _longest_copy,
     # Arithmetic
-    "ln": lambda facts, x: math.log(x),
-    "exp": lambda facts, x: math.exp(x),
+    "ln": lambda facts, x: calculated(math.log, x),
+    "exp": lambda facts, x: calculated(math.exp, x),
     "tanh": lambda facts, x: math.tanh(x),
     "abs": lambda facts, x: abs(x),
-    "near": lambda facts, x, y, share=1e-4: math.isclose(x, y, rel_tol=share),
+    "near": lambda facts, x, y, share=1e-4: math.isclose(x, y, rel_tol=abs(share)),
 }

@@ -2,17 +2,25 @@
 
 from dataclasses import replace
 
-from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS
 from lstmgui.errors import UserError
 from lstmgui.generation import Sampling, Writing
 from lstmgui.i18n import tr
-from lstmgui.lessons.places import TOOLS, WORKSPACES, view_of
+from lstmgui.lessons.places import view_of
 from lstmgui.lessons.run_cache import material_of, starter
 from lstmgui.lessons.scene import STARTER, Recipe, Scene
-from lstmgui.lessons.table import Table
+from lstmgui.lessons.shapes import (
+    MOST_ITERATIONS,
+    GenerateKeys,
+    RunKeys,
+    SettingKeys,
+    ShowKeys,
+    StepKeys,
+    TaskKeys,
+    WhatIfKeys,
+)
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.model import weight_table
-from lstmgui.stepping.cursor import STEP_SIZES, schedule
+from lstmgui.stepping.cursor import schedule
 from lstmgui.stepping.what_if import Change, CutGradient, HoldGate
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.text.builtin import BUILTIN
@@ -20,58 +28,48 @@ from lstmgui.text.corpus import Reading
 from lstmgui.training.memory import memory_needed, weight_count
 from lstmgui.training.presets import task_settings
 from lstmgui.training.run import check_setup
-from lstmgui.training.settings import MAX_SEED, Settings
+from lstmgui.training.settings import Settings
+from lstmgui.validation import Mistake, blaming, given, missing, out_of_range, unknown, validated
 
-MOST_ITERATIONS = 5000
 MOST_WORK = 5e11  # weights × tokens read, for one run: about a minute of training
 MOST_BYTES = 200e6
-LONGEST_WRITING = 2000
-SETTING_KEYS = tuple(vars(Settings()))
-RUN_KEYS = ("corpus", "text", "tokenizer", "max_tokens", "trained", *SETTING_KEYS)
-# By key in the file, the fields of the view that it sets.
-VIEW_KEYS = {
-    "workspace": "workspace",
-    "tool": "tool",
-    "size": "step_size",
-    "at": "operation",
-    "t": "t",
-    "row": "row",
-    "unit": "unit",
-    "weight": "weight",
-}
 
 
-def read_scene(step: Table, last: Scene, point: str) -> Scene:
-    scene = replace(last, changes=())
-    if "run" in step:
-        scene = Scene(_recipe(step.table("run", RUN_KEYS)), view=Bookmark(last.view.workspace))
-    if "compare" in step:
+def read_scene(step: StepKeys, last: Scene) -> Scene:
+    scene = last
+    if step.run:
+        with blaming("run"):
+            scene = Scene(_recipe(step.run), view=Bookmark(last.view.workspace))
+    if step.compare:
         base = replace(scene.run, trained=0)
-        variants = step.tables("compare", SETTING_KEYS, FEWEST_RUNS, MOST_RUNS)
         if base.corpus == STARTER:
-            raise step.mistake("compare", tr("This needs new weights. Name a corpus in run."))
-        scene = replace(scene, compared=tuple(with_settings(each, base) for each in variants))
-    scene = replace(scene, view=replace(scene.view, **view_of(point)))  # type: ignore[arg-type]
-    return replace(with_view(step, scene), changes=_changes(step, scene.run.settings))
+            raise Mistake("compare", tr("This needs new weights. Name a corpus in run."))
+        compared = (with_settings(each, base, f"compare[{k}]") for k, each in enumerate(step.compare, 1))
+        scene = replace(scene, compared=tuple(compared))
+    scene = replace(scene, view=replace(scene.view, **view_of(step.point or "")))  # type: ignore[arg-type]
+    with blaming("what_if"):
+        changes = _changes(step.what_if, scene.run.settings)
+    return replace(with_view(step, scene), changes=changes)
 
 
-def with_view(table: Table, scene: Scene) -> Scene:
+def with_view(keys: StepKeys | TaskKeys, scene: Scene) -> Scene:
     """`show` and `generate`, which a step and its task both have."""
-    view = _view(table.table("show", VIEW_KEYS), scene.view, scene.run.settings)
-    return replace(
-        scene, view=view, writing=_writing(table.table("generate", vars(Writing())), scene.writing)
-    )
+    with blaming("show"):
+        view = _view(keys.show or ShowKeys(), scene.view, scene.run.settings)
+    with blaming("generate"):
+        return replace(scene, view=view, writing=_writing(keys.generate, scene.writing))
 
 
-def with_settings(table: Table, recipe: Recipe) -> Recipe:
-    settings = replace(recipe.settings, **table.like(recipe.settings))
-    for key in table.like(recipe.settings):
-        with table.blaming(key):
-            replace(Settings(), **{key: getattr(settings, key)}).check()
-            if recipe.corpus == STARTER and not settings.keeps_weights_of(recipe.settings):
-                raise UserError(tr("This needs new weights. Name a corpus in run."))
-    with table.blaming(""):
-        return checked(replace(recipe, settings=settings))
+def with_settings(keys: SettingKeys, recipe: Recipe, key: str = "") -> Recipe:
+    changes = given(keys, SettingKeys.__struct_fields__)
+    with blaming(key):
+        for name, value in changes.items():
+            with blaming(name):
+                replace(Settings(), **{name: value}).check()
+                changed = replace(recipe.settings, **{name: value})
+                if recipe.corpus == STARTER and not changed.keeps_weights_of(recipe.settings):
+                    raise UserError(tr("This needs new weights. Name a corpus in run."))
+        return checked(replace(recipe, settings=replace(recipe.settings, **changes)))
 
 
 def checked(recipe: Recipe) -> Recipe:
@@ -84,69 +82,69 @@ def checked(recipe: Recipe) -> Recipe:
     return recipe
 
 
-def _recipe(table: Table) -> Recipe:
-    typed = table.get("text", str, "")
-    if "text" in table and "corpus" in table:
-        raise table.mistake(
-            "text", tr("Give only one of {first} and {second}.", first="corpus", second="text")
-        )
-    if not typed:
-        table.require("corpus")
-    corpus = table.get("corpus", str, "")
-    usual = BUILTIN[corpus].reading if corpus in BUILTIN else Reading()
-    trained = table.within("trained", 0, MOST_ITERATIONS, 0)
-    recipe = Recipe(corpus, typed, replace(usual, **table.like(usual)), trained=trained)
-    for key, value in table.like(usual).items():
-        with table.blaming(key):
-            replace(usual, **{key: value}).check()
-    with table.blaming("text" if typed else "corpus"):
+def _recipe(keys: RunKeys) -> Recipe:
+    if keys.text is not None and keys.corpus is not None:
+        raise Mistake("text", tr("Give only one of {first} and {second}.", first="corpus", second="text"))
+    if not keys.text and keys.corpus is None:
+        raise missing("corpus")
+    corpus = keys.corpus or ""
+    reading = BUILTIN[corpus].reading if corpus in BUILTIN else Reading()
+    for name, value in given(keys, vars(reading)).items():
+        with blaming(name):
+            reading = replace(reading, **{name: value})
+            reading.check()
+    recipe = Recipe(corpus, keys.text or "", reading, trained=keys.trained)
+    with blaming("text" if keys.text else "corpus"):
         text = material_of(recipe).corpus
     if corpus == STARTER:
         recipe = replace(recipe, settings=starter().settings)
     elif text and text.answers is not None:
         recipe = replace(recipe, settings=task_settings(text, Settings()))
-    return with_settings(table, recipe)
+    return with_settings(keys, recipe)
 
 
-def _view(table: Table, view: Bookmark, settings: Settings) -> Bookmark:
+def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:
     moments = schedule(settings.cell, settings.optimizer, settings.T).moments
-    weights = {weight.name: key for key, weight in weight_table(CELLS[settings.cell]).items()}
     timed = {moment.operation: moment.t is not None for moment in moments}
-    operation = table.one_of("at", timed, view.operation)
-    if "at" in table and timed[operation]:
-        table.require("t")
-    elif "t" in table and not timed[operation]:
-        raise table.mistake("t", tr("{name} belongs to no one timestep. Leave t out.", name=operation))
-    return Bookmark(
-        table.one_of("workspace", WORKSPACES, view.workspace),
-        operation,
-        table.within("t", 0, settings.T - 1, view.t) if timed.get(operation) else None,
-        table.within("row", 0, settings.N - 1, view.row),
-        table.within("unit", 0, settings.H - 1, view.unit),
-        weights.get(table.one_of("weight", weights), view.weight),
-        table.one_of("size", STEP_SIZES, view.step_size),
-        table.one_of("tool", TOOLS, view.tool),
-    )
+    view = replace(last, **given(keys))
+    if keys.operation is not None:
+        if keys.operation not in timed:
+            raise unknown(keys.operation, timed, "at")
+        if timed[keys.operation] and keys.t is None:
+            raise missing("t")
+    if not timed.get(view.operation):
+        if keys.t is not None:
+            raise Mistake("t", tr("{name} belongs to no one timestep. Leave t out.", name=view.operation))
+        view = replace(view, t=None)
+    sizes = {"t": settings.T, "row": settings.N, "unit": settings.H}
+    for name, index in given(keys, sizes).items():
+        if not 0 <= index < sizes[name]:
+            raise out_of_range(name, 0, sizes[name] - 1)
+    if keys.weight is None:
+        return view
+    weights = {weight.name: key for key, weight in weight_table(CELLS[settings.cell]).items()}
+    if keys.weight not in weights:
+        raise unknown(keys.weight, weights, "weight")
+    return replace(view, weight=weights[keys.weight])
 
 
-def _writing(table: Table, last: Writing) -> Writing:
-    table.within("length", 1, LONGEST_WRITING)
-    table.within("seed", 0, MAX_SEED)
-    table.within("top_k", 0, 1000)
-    writing = replace(last, **table.like(last))
-    if len(writing.prompt) > LONGEST_WRITING:
-        too_long = tr("This is too long: the limit is {limit} characters.", limit=LONGEST_WRITING)
-        raise table.mistake("prompt", too_long)
-    for key in ("temperature", "top_p"):
-        with table.blaming(key):
-            Sampling(**{key: getattr(writing, key)}).check(1)
-    return writing
+def _writing(keys: GenerateKeys | None, last: Writing) -> Writing:
+    for name, value in given(keys, ("temperature", "top_p")).items():
+        with blaming(name):
+            Sampling(**{name: value}).check(1)
+    return replace(last, **given(keys))
 
 
-def _changes(step: Table, settings: Settings) -> tuple[Change, ...]:
-    table = step.table("what_if", ("hold", "cut"))
-    gates = table.table("hold", [gate.name for gate in CELLS[settings.cell].gates])
-    changes: list[Change] = [HoldGate(name, gates.get(name, float)) for name in gates.values]
-    if "cut" in table:
-        changes.append(CutGradient(table.within("cut", 1, settings.T - 1)))
+def _changes(keys: WhatIfKeys, settings: Settings) -> tuple[Change, ...]:
+    gates = [gate.name for gate in CELLS[settings.cell].gates]
+    changes: list[Change] = []
+    for name, value in keys.hold.items():
+        with blaming(f"hold.{name}"):
+            if name not in gates:
+                raise unknown(name, gates)
+            changes.append(HoldGate(name, validated(value, float)))
+    if keys.cut is not None:
+        if not 1 <= keys.cut < settings.T:
+            raise out_of_range("cut", 1, settings.T - 1)
+        changes.append(CutGradient(keys.cut))
     return tuple(changes)

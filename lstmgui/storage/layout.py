@@ -1,10 +1,9 @@
 """A run as named tensors and a JSON description, and back. docs/file-format.md describes both."""
 
-import dataclasses
-import typing
 from collections.abc import Mapping
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
+import msgspec
 import numpy as np
 
 from lstmgui.errors import UserError
@@ -14,6 +13,7 @@ from lstmgui.nn.cells import CELLS, SOUND_CELLS
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
 from lstmgui.nn.update import Moments
+from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.corpus import Reading
 from lstmgui.text.tokenizers import TOKENIZERS
@@ -22,14 +22,42 @@ from lstmgui.training.history import History, held_out_history, training_history
 from lstmgui.training.material import Material, TextName
 from lstmgui.training.run import Run, RunState
 from lstmgui.training.settings import Settings
+from lstmgui.validation import Mistake, validated
 
 FORMAT = 1
-MAX_COUNT = 2**53  # of iterations or positions: history keeps them as float64
 MAY_BE_UNMEASURED = ("loss", "accuracy")
 
 Tensors = Mapping[str, Array]
 Description = Mapping[str, Any]
-Record = TypeVar("Record")
+Shape = TypeVar("Shape")
+Count = Annotated[int, msgspec.Meta(ge=0, lt=2**53)]  # history keeps iterations as float64
+
+
+# Reading ignores unknown entries at any depth, and gives an absent field of a dataclass its default.
+class FormatEntry(msgspec.Struct):
+    format: Annotated[int, msgspec.Meta(ge=1)]
+
+
+class BookmarkEntry(msgspec.Struct):
+    bookmark: Bookmark = NO_BOOKMARK
+
+
+class TokenEntries(msgspec.Struct):
+    """All that another tool must write beside the weights."""
+
+    vocabulary: Annotated[list[str], msgspec.Meta(min_length=1)]
+    tokenizer: str | None = None
+
+
+class RunEntries(msgspec.Struct, kw_only=True):
+    settings: Settings
+    text: TextName
+    held_out_text: TextName | None = None
+    iteration: Count
+    position: Count
+    text_since: Count = 0
+    adam_steps: Count
+    random: dict[str, Any]
 
 
 class NonFinite(Exception):
@@ -52,86 +80,61 @@ def tensors_of(run: Run) -> dict[str, Array]:
 
 def description_of(run: Run) -> dict[str, Any]:
     material, state = run.material, run.state
-    return {
-        "format": FORMAT,
-        "settings": dataclasses.asdict(run.settings),
-        "tokenizer": material.tokenizer,
-        "text": _describe_text(material.text),
-        "held_out_text": material.held_out_text and _describe_text(material.held_out_text),
-        "iteration": state.iteration,
-        "position": state.position,
-        "text_since": state.text_since,
-        "adam_steps": state.moments.steps,
-        "random": state.random,
-        "vocabulary": list(material.vocabulary.tokens),
-    }
-
-
-def _describe_text(text: TextName) -> dict[str, Any]:
-    return {"name": text.name, "sha256": text.sha256, "reading": dataclasses.asdict(text.reading)}
+    tokens = TokenEntries(list(material.vocabulary.tokens), material.tokenizer)
+    rest = RunEntries(
+        settings=run.settings,
+        text=material.text,
+        held_out_text=material.held_out_text,
+        iteration=state.iteration,
+        position=state.position,
+        text_since=state.text_since,
+        adam_steps=state.moments.steps,
+        random=state.random,
+    )
+    return {"format": FORMAT} | msgspec.to_builtins(rest) | msgspec.to_builtins(tokens)
 
 
 def run_of(tensors: Tensors, description: Description) -> Run:
     """The run, without its text. Raises Damaged or NonFinite unless every part agrees with the others."""
-    vocabulary = _vocabulary(description)
+    tokens = entries(description, TokenEntries)
+    vocabulary = _vocabulary(tokens.vocabulary)
     if any(name.startswith("cell.") and not name.startswith("cell.0.") for name in tensors):
         raise Damaged(tr("it has more than one layer"))
     if description.keys().isdisjoint(("settings", "text", "held_out_text")):
-        return _run_around_weights(tensors, vocabulary, description)
-    settings = _checked(record(Settings, description, "settings"))
+        return _run_around_weights(tensors, vocabulary, tokens.tokenizer)
+    saved = entries(description, RunEntries)
+    settings, iteration = _checked(saved.settings), saved.iteration
     model = _model(tensors, settings, len(vocabulary))
-    has_second_text = description.get("held_out_text") is not None
-    material = Material(
-        vocabulary,
-        _text_name(description, "text"),
-        held_out_text=_text_name(description, "held_out_text") if has_second_text else None,
-    )
-    if description.get("tokenizer") != material.tokenizer:
+    second_text = saved.held_out_text and _readable(saved.held_out_text)
+    material = Material(vocabulary, _readable(saved.text), held_out_text=second_text)
+    if tokens.tokenizer != material.tokenizer:
         raise wrong("tokenizer")
-    iteration = _count(description, "iteration")
     state = RunState(
         model,
-        _moments(tensors, model, _count(description, "adam_steps")),
+        _moments(tensors, model, saved.adam_steps),
         {
             name: _tensor(tensors, f"state.0.{name}", (settings.N, settings.H), settings.dtype)
             for name in model.cell.states
         },
         _table(tensors, "history.train", training_history(list(model.weights)), iteration),
         _table(tensors, "history.held_out", held_out_history(), iteration),
-        _random_state(description),
+        _random_state(saved.random),
         iteration,
-        _count(description, "position"),
-        min(_count(description, "text_since"), iteration) if "text_since" in description else 0,
+        saved.position,
+        min(saved.text_since, iteration),
     )
     return Run(settings, material, state)
 
 
-def record(kind: type[Record], description: Description, key: str) -> Record:
-    """A dataclass from a JSON object. Unknown fields are ignored, and absent ones get their defaults."""
-    given, values = _entry(description, key, dict), {}
-    for name, hint in typing.get_type_hints(kind).items():
-        if name in given:
-            allowed = (int, float) if hint is float else typing.get_args(hint) or (hint,)
-            if type(given[name]) not in allowed:
-                raise wrong(f"{key}.{name}")
-            values[name] = given[name]
-    return kind(**values)
+def entries(description: Description, shape: type[Shape]) -> Shape:
+    try:
+        return validated(description, shape)
+    except Mistake as mistake:
+        raise wrong(mistake.key.partition("[")[0]) from mistake
 
 
 def wrong(key: str) -> Damaged:
     return Damaged(tr("its entry {key} is missing or wrong", key=key))
-
-
-def _entry(description: Description, key: str, kind: type) -> Any:
-    if type(description.get(key)) is not kind:
-        raise wrong(key)
-    return description[key]
-
-
-def _count(description: Description, key: str) -> int:
-    if not 0 <= _entry(description, key, int) < MAX_COUNT:
-        raise wrong(key)
-    return description[key]
 
 
 def _checked(settings: Settings) -> Settings:
@@ -142,27 +145,24 @@ def _checked(settings: Settings) -> Settings:
     return settings
 
 
-def _vocabulary(description: Description) -> Vocabulary:
-    tokens = _entry(description, "vocabulary", list)
+def _vocabulary(tokens: list[str]) -> Vocabulary:
     if len(tokens) > MAX_VOCABULARY:
         raise Damaged(tr("its vocabulary is over the limit of {most} tokens", most=f"{MAX_VOCABULARY:,}"))
-    if not tokens or not all(type(token) is str for token in tokens) or len(set(tokens)) < len(tokens):
+    if len(set(tokens)) < len(tokens):
         raise wrong("vocabulary")
     return Vocabulary(tokens)
 
 
-def _text_name(description: Description, key: str) -> TextName:
-    text = _entry(description, key, dict)
-    reading = record(Reading, text, "reading")
-    if reading.tokenizer not in TOKENIZERS:
+def _readable(text: TextName) -> TextName:
+    if text.reading.tokenizer not in TOKENIZERS:
         raise wrong("tokenizer")
-    return TextName(_entry(text, "name", str), _entry(text, "sha256", str), reading)
+    return text
 
 
-def _random_state(description: Description) -> dict[str, Any]:
+def _random_state(state: Any) -> dict[str, Any]:
     generator = np.random.PCG64(0)
     try:
-        generator.state = description["random"]
+        generator.state = state
     except (KeyError, TypeError, ValueError, OverflowError) as error:
         raise wrong("random") from error
     return dict(generator.state)
@@ -226,7 +226,7 @@ def _table(tensors: Tensors, name: str, empty: History, iteration: int) -> Histo
     return table
 
 
-def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, description: Description) -> Run:
+def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, tokenizer: str | None) -> Run:
     """Another tool wrote only the weights and the vocabulary: the shapes give the settings."""
     for name in ("embedding.W", "cell.0.Wh"):
         if name not in tensors or tensors[name].ndim != 2:
@@ -236,7 +236,6 @@ def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, description: D
     cells = (n for n, cell in SOUND_CELLS.items() if weight_shapes(cell, 1, E, H)["cell.0.Wh"] == Wh.shape)
     settings = _checked(Settings(cell=next(cells, Settings.cell), E=E, H=H, dtype=embedding.dtype.name))
     by_character = all(len(token) == 1 for token in vocabulary.tokens)
-    reading = {"tokenizer": description.get("tokenizer", "char" if by_character else "space")}
-    text = _text_name({"text": {"name": "?", "sha256": "", "reading": reading}}, "text")
+    text = _readable(TextName("?", "", Reading(tokenizer or ("char" if by_character else "space"))))
     model = _model(tensors, settings, len(vocabulary))
     return Run.around(model, settings, Material(vocabulary, text), np.random.default_rng(settings.seed))

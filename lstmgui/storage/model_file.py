@@ -126,9 +126,7 @@ def read_contents(path: Path) -> Contents:
             description = _of_known_format(tensor_file.read_description(file, path.name), path.name)
             tensors = tensor_file.read_tensors(file, path.name)
         run = layout.run_of(tensors, description)
-        bookmark = (
-            layout.record(Bookmark, description, "bookmark") if "bookmark" in description else NO_BOOKMARK
-        )
+        bookmark = layout.entries(description, layout.BookmarkEntry).bookmark
         # Last, because any other cause says more.
         if "checksum" in description and description["checksum"] != tensor_file.checksum(
             tensors, description
@@ -159,16 +157,14 @@ def source_of(text: TextName, data: bytes, entry: Mapping[str, Any]) -> Source:
 
 
 def _of_known_format(description: dict[str, Any], name: str) -> dict[str, Any]:
-    version = description.get("format")
-    if version is None and "module" in description:
+    if "format" not in description and "module" in description:
         raise UserError(
             tr(
                 "{name} is an export for PyTorch, not a model. Open the .lstm file that it came from.",
                 name=name,
             )
         )
-    if type(version) is not int or version < 1:
-        raise layout.wrong("format")
+    version = layout.entries(description, layout.FormatEntry).format
     if version > layout.FORMAT:
         raise UserError(
             tr(

@@ -1,9 +1,14 @@
+import inspect
+from contextlib import suppress
+from dataclasses import replace
+
 import pytest
 
 from lstmgui.errors import UserError
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.loading import MOST_BYTES, load_lesson
+from lstmgui.lessons.measures import MEASURES, symbols
 from tests.support import text_run
 
 GOOD = 'title = "Mine"\n[[step]]\ntitle = "One"\ntext = """\n一行目\nV is {V}."""\n'
@@ -55,6 +60,8 @@ def test_a_scene_carries_on_until_a_new_run(load):
         ('text.ja = "{loss"', "text.ja: A curly bracket has no partner."),
         ('text = "{loss:.2f}"', "text: After the colon"),
         ('text = "{input(0)}"', "text: Write this measure as input(row, t)."),
+        ('text = "{mean(hh)}"', "text: “hh” is not known."),
+        ('text = "{input(0, 0) + 1}"', "text: “input(0, 0)” is a token, not a number."),
         ('text = "{run9.loss}"', "text: “run9” is not known."),
         (f'text = "{"a" * 2001}"', "text: This is too long"),
         ('text = { en = "a", claims = ["loss <"] }', "text.claims: “loss <” cannot be read"),
@@ -90,6 +97,15 @@ def test_a_mistake_in_a_text_is_located(load, lines, message):
         (SMALL + "compare = [{ H = 4 }, { h = 8 }]", "compare[2].h: “h” is not known."),
         (SMALL + "what_if.hold.f = 0", "what_if.hold.f: “f” is not known."),
         ("generate.temperature = -1", "generate.temperature: The temperature must be 0 or more."),
+        ('what_if.hold.f = "0"', "what_if.hold.f: This must be a number."),
+        ("what_if.cut = 0", "what_if.cut: This must be from 1 to"),
+        ("generate.length = 0", "generate.length: This must be from 1 to 2,000."),
+        ("generate.seed = true", "generate.seed: This must be a whole number."),
+        (f'generate.prompt = "{"a" * 2001}"', "generate.prompt: This is too long"),
+        ("run = 3", "run: This must be a table of keys and values."),
+        ("point = 3", "point: This must be text in quotes."),
+        ('task = { en = "Go", show.size = "al" }', "task.show.size: “al” is not known."),
+        ('task = { en = "Go", show.row = 99 }', "task.show.row: This must be from 0 to"),
         ('question = "?"', "choices: This key is missing."),
         ('question = "?"\nchoices = [{ en = "a" }, { en = "b" }]', "choices[1].if: This key is missing."),
         ('task.en = "Go"', "task: Say what to wait for"),
@@ -149,3 +165,37 @@ def test_a_formula_is_not_python(source):
 )
 def test_formulas_are_worked_out_on_the_model(source, value):
     assert read_formula(source)(Facts(text_run(cell="rnn"))) == value
+
+
+@pytest.mark.parametrize("fault", [KeyError, IndexError, ValueError, TypeError, ZeroDivisionError])
+def test_a_fault_in_a_measure_is_not_taken_for_an_absent_value(monkeypatch, fault):
+    def broken(facts):
+        raise fault
+
+    monkeypatch.setitem(MEASURES, "loss", broken)
+    with pytest.raises(fault):
+        read_formula("ln(1 / loss)")(Facts(text_run()))
+
+
+@pytest.mark.parametrize(("source", "cause"), [("value(h, 0, 0)", "2 indices"), ("id(0.5)", "whole number")])
+def test_a_misused_measure_is_named(source, cause):
+    with pytest.raises(UserError, match=cause) as raised:
+        read_formula(source)(Facts(text_run()))
+    assert source in str(raised.value)
+
+
+@pytest.mark.parametrize("cell", ["rnn", "lstm", "gru"])
+def test_no_measure_crashes_on_any_symbol_or_place(cell):
+    run = text_run(cell=cell, iterations=cell == "lstm")
+    textless = replace(run, material=replace(run.material, corpus=None))
+    both, measured = (Facts(run), Facts(textless)), set()
+    assert set(both[0].trace.steps[0].named()) <= {*symbols(), *run.model.sizes}
+    for name, measure in MEASURES.items():
+        firsts = [[each] for each in symbols()] if "name" in inspect.signature(measure).parameters else [[]]
+        for first in firsts:
+            for numbers in ([], ["1"], ["99"], ["1", "1"], ["-1", "99"], ["1", "1", "1"], ["-99", "1", "1"]):
+                with suppress(UserError):
+                    formula = read_formula(f"{name}({', '.join(first + numbers)})")
+                    if {formula(facts) for facts in both} != {None}:
+                        measured.add(name)
+    assert measured >= {"value", "nudged", "row_reach", "start", "chance", "updated"}

@@ -1,0 +1,100 @@
+"""The keys of a lesson file, with their types and fixed limits. docs/lessons.md explains them."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, defstruct, field
+
+from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS
+from lstmgui.generation import Writing
+from lstmgui.i18n import LANGUAGES
+from lstmgui.lessons.places import BUTTONS, PLACES, TOOLS, WORKSPACES
+from lstmgui.stepping.cursor import STEP_SIZES
+from lstmgui.training.settings import MAX_SEED, Settings
+from lstmgui.validation import Keys, optional_keys
+
+MOST_STEPS = 50
+MOST_ITERATIONS = 5000
+LONGEST_WRITING = 2000
+
+# These are made from the app's own lists and records, which mypy cannot follow.
+Place: Any = Literal[PLACES]
+Button: Any = Literal[BUTTONS]
+Workspace: Any = Literal[WORKSPACES]
+Tool: Any = Literal[tuple(TOOLS)]
+StepSize: Any = Literal[tuple(STEP_SIZES)]
+SettingKeys: Any = optional_keys(Settings)
+WritingKeys: Any = optional_keys(Writing)
+Versions: Any = defstruct("Versions", [(code, str | None, None) for code in LANGUAGES], bases=(Keys,))
+
+
+class TextKeys(Versions):
+    claims: tuple[str, ...] = ()
+
+
+class ChoiceKeys(Versions, kw_only=True):  # type: ignore[call-arg]
+    right_if: str = field(name="if")
+
+
+class RunKeys(SettingKeys):
+    corpus: str | None = None
+    text: str | None = None
+    tokenizer: str | None = None
+    max_tokens: int | None = None
+    trained: Annotated[int, Meta(ge=0, le=MOST_ITERATIONS)] = 0
+
+
+class ShowKeys(Keys):
+    """Named as the fields of the view that they set."""
+
+    workspace: Workspace | None = None
+    tool: Tool | None = None
+    step_size: StepSize | None = field(name="size", default=None)
+    operation: str | None = field(name="at", default=None)
+    t: int | None = None
+    row: int | None = None
+    unit: int | None = None
+    weight: str | None = None
+
+
+class GenerateKeys(WritingKeys):
+    prompt: Annotated[str, Meta(max_length=LONGEST_WRITING)] | None = None
+    length: Annotated[int, Meta(ge=1, le=LONGEST_WRITING)] | None = None
+    seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
+    top_k: Annotated[int, Meta(ge=0, le=1000)] | None = None
+
+
+class WhatIfKeys(Keys):
+    hold: dict[str, Any] = field(default_factory=dict)  # the cell decides which gates there are
+    cut: int | None = None
+
+
+class TaskKeys(Versions):
+    point: Place | None = None
+    show: ShowKeys | None = None
+    generate: GenerateKeys | None = None
+    settings: SettingKeys | None = None
+    train: Annotated[int, Meta(ge=1, le=MOST_ITERATIONS)] | None = None
+    press: Button | None = None
+
+
+class StepKeys(Keys):
+    title: str | Versions
+    text: str | TextKeys
+    question: str | TextKeys | None = None
+    choices: Annotated[list[ChoiceKeys], Meta(min_length=2, max_length=5)] | None = None
+    task: TaskKeys | None = None
+    result: str | TextKeys | None = None
+    run: RunKeys | None = None
+    compare: Annotated[list[SettingKeys], Meta(min_length=FEWEST_RUNS, max_length=MOST_RUNS)] | None = None
+    show: ShowKeys | None = None
+    generate: GenerateKeys | None = None
+    what_if: WhatIfKeys = field(default_factory=WhatIfKeys)
+    point: Place | None = None
+
+
+class LessonKeys(Keys):
+    title: str | Versions
+    # Each is checked in its turn, so that a message can give its number.
+    step: Annotated[list[Any], Meta(min_length=1, max_length=MOST_STEPS)]
+    summary: str | Versions | None = None
+    chapter: Annotated[int, Meta(ge=1, le=99)] | None = None
