@@ -1,7 +1,11 @@
+import operator
+import os
 import subprocess
 import sys
+import threading
 import time
 from dataclasses import replace
+from multiprocessing.connection import Connection
 
 import psutil
 import pytest
@@ -97,3 +101,21 @@ def test_no_process_outlives_a_killed_window(pytestconfig, moment):
         window.kill()
     assert children
     until(lambda: all(map(has_ended, children)))
+
+
+@pytest.mark.skipif(os.name != "posix", reason="imitates Windows with POSIX pipes")
+def test_a_child_that_dies_before_it_has_its_pipes_does_not_hang_close(monkeypatch):
+    held = []
+    with monkeypatch.context() as patch:
+        patch.setattr(Connection, "close", lambda end: held.append(end))  # as Windows does
+        patch.setattr("lstmgui.training.process._announce_and_serve", operator.is_)
+        process = TrainingProcess()
+    try:
+        process.start(Job((text_run(H=256),)))  # more than a pipe holds
+        closing = threading.Thread(target=process.close, daemon=True)
+        closing.start()
+        closing.join(60)
+        assert len(held) == 2 and not closing.is_alive() and not process.alive
+    finally:
+        for end in held:
+            end.close()
