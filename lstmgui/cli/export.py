@@ -13,8 +13,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    options.check_output(arguments.output, arguments.model)
+    options.check_output(arguments, arguments.model, replaces="export")
     saved = read_contents(arguments.model).run
+    options.check_replaceable(arguments, "export")
     export_pytorch(arguments.output, saved)
     output.say_result({"module": saved.model.cell.torch_module, **saved.model.sizes}, arguments.json)
     return 0

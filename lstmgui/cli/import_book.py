@@ -22,9 +22,10 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    options.check_output(arguments.output, arguments.file, arguments.corpus)
+    options.check_output(arguments, arguments.file, arguments.corpus)
     corpus = texts.read_new(texts.source_named(arguments.corpus), arguments, BOOK_READING)
     imported = import_book(arguments.file, corpus)
+    options.check_replaceable(arguments)
     save_model(arguments.output, imported, bool(arguments.include_text))
     output.say_result({"cell": imported.settings.cell, **imported.model.sizes}, arguments.json)
     return 0

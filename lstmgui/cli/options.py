@@ -11,6 +11,7 @@ from typing import Any
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.storage.atomic import check_writable
+from lstmgui.storage.kinds import Kind, kind_of
 
 
 def whole_number(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
@@ -44,6 +45,7 @@ def add_output(parser: ArgumentParser, metavar: str) -> None:
     parser.add_argument(
         "-o", "--output", type=Path, required=True, metavar=metavar, help=tr("the file to write")
     )
+    parser.add_argument("--force", action="store_true", help=tr("let -o replace a model or any other file"))
 
 
 def add_include_text(parser: ArgumentParser) -> None:
@@ -52,15 +54,33 @@ def add_include_text(parser: ArgumentParser) -> None:
     )
 
 
-def check_output(output: Path, *inputs: Path | str | None) -> None:
-    """Before any work: the output can be written, and is none of the inputs under any name."""
+def is_same_file(one: Path, other: Path | str | None) -> bool:
+    with suppress(OSError):
+        return other is not None and one.samefile(other)
+    return False
+
+
+def check_output(arguments: Namespace, *inputs: Path | str | None, replaces: Kind | None = None) -> None:
+    """Before any work: -o can be written, is none of the inputs under any name, and may be replaced."""
     for path in filter(None, inputs):
-        with suppress(OSError):
-            if output.samefile(path):
-                raise UserError(
-                    tr(
-                        "The output would overwrite the input {name}. Give -o another name.",
-                        name=Path(path).name,
-                    )
-                )
-    check_writable(output)
+        if is_same_file(arguments.output, path):
+            raise UserError(
+                tr("The output would overwrite the input {name}. Give -o another name.", name=Path(path).name)
+            )
+    check_writable(arguments.output)
+    check_replaceable(arguments, replaces)
+
+
+def check_replaceable(arguments: Namespace, replaces: Kind | None = None) -> None:
+    """Without --force, only a file of the kind `replaces` may give way. Ask again after slow work."""
+    if arguments.force or (kind := kind_of(arguments.output)) in (None, replaces):
+        return
+    raise UserError(
+        tr(
+            "{name} already holds a model. Give -o another name, or add --force to replace it."
+            if kind == "model"
+            else "{name} already exists and is another kind of file. "
+            "Give -o another name, or add --force to replace it.",
+            name=arguments.output,
+        )
+    )

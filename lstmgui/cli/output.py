@@ -1,9 +1,11 @@
 """Results go to stdout, the rest to stderr. A reader that goes away stops neither work nor saving."""
 
+import errno
 import io
 import json
 import math
 import os
+import stat
 import sys
 from collections.abc import Mapping
 from typing import TextIO
@@ -24,6 +26,8 @@ def _write(stream: TextIO, text: str) -> OSError | None:
     try:
         print(text, end="", file=stream, flush=True)
     except OSError as error:
+        if error.errno == errno.EIO and stat.S_ISCHR(os.fstat(stream.fileno()).st_mode):
+            error = BrokenPipeError()  # the terminal has been closed
         # Or Python would try the same bytes again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return error

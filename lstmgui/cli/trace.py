@@ -19,7 +19,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    options.check_output(arguments.output, arguments.model, arguments.corpus)
+    options.check_output(arguments, arguments.model, arguments.corpus, replaces="trace")
     saved = read_contents(arguments.model).run
     source, vocabulary = texts.source_named(arguments.corpus), saved.material.vocabulary
     reading = texts.reading_for_model(saved.material, source, arguments, as_trained=True)
@@ -29,6 +29,7 @@ def run(arguments: Namespace) -> int:
     check_memory(settings, len(vocabulary), stepping=True)
     texts.note_unknown(corpus)
     trace = record(saved.with_material(material, settings))
+    options.check_replaceable(arguments, "trace")
     export_trace(arguments.output, trace)
     result = {"iteration": saved.iteration + 1, "position": trace.run.state.position, "loss": trace.loss}
     output.say_result(result, arguments.json)

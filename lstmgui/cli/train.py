@@ -10,14 +10,16 @@ from contextlib import contextmanager, suppress
 from tqdm import tqdm
 
 from lstmgui.cli import options, output, texts, train_setup
+from lstmgui.cli.train_saving import ModelWriter
 from lstmgui.i18n import tr
 from lstmgui.progress import Cancelled
 from lstmgui.storage.bookmark import NO_BOOKMARK
-from lstmgui.storage.model_file import Saved, save_model
+from lstmgui.storage.model_file import Saved
+from lstmgui.storage.stamp import stamp_of
 from lstmgui.training.evaluation import Evaluation, evaluate, uniform_loss
 from lstmgui.training.loop import Loop, non_finite_advice
 from lstmgui.training.presets import PRESETS
-from lstmgui.training.run import Halted, Run
+from lstmgui.training.run import Breakpoints, Halted, Run
 
 DEFAULT_ITERATIONS = 300
 DIVERGED = 3  # times the loss of guessing
@@ -42,20 +44,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    # The model of --resume may be the output: that is going on in place.
-    options.check_output(arguments.output, arguments.corpus, arguments.valid)
-    if arguments.resume:
-        start = train_setup.resumed(arguments)
-    else:
-        start = Saved(train_setup.new_run(arguments), NO_BOOKMARK, includes_text=False)
-    for corpus in filter(None, (start.run.material.corpus, start.run.material.held_out)):
-        texts.note_unknown(corpus)
-    include_text = start.includes_text if arguments.include_text is None else arguments.include_text
-
-    loop = Loop(start.run)
+    in_place = options.is_same_file(arguments.output, arguments.resume)
+    options.check_output(arguments, arguments.corpus, arguments.valid, replaces="model" if in_place else None)
+    loop, writer = _prepare(arguments)
     with _stop_requests() as stops:
-        trained, overflowed = _train(loop, _iterations(arguments, start.run), stops)
-        save_model(arguments.output, trained, include_text, start.bookmark)
+        overflowed = not _train(loop, _iterations(arguments, loop.run), writer, stops)
+        trained = loop.run
+        writer.write(trained)
         held_out = _score_held_out(trained, stops)
     stopped = "non-finite" if overflowed else "interrupted" if stops else None
     output.say_result(_summary(trained, held_out, loop.tokens_per_second, stopped), arguments.json)
@@ -63,11 +58,24 @@ def run(arguments: Namespace) -> int:
         output.note(non_finite_advice(trained.iteration))
         return output.FAILED
     if stops:
-        output.note(tr("Stopped and saved. Go on with --resume {name}.", name=arguments.output))
+        output.note(tr("Stopped and saved. Go on with --resume {name}.", name=writer.path))
         return output.INTERRUPTED
     if (trained.recent("loss") or 0) > DIVERGED * uniform_loss(len(trained.material.vocabulary)):
         output.note(tr("The loss is far worse than guessing. Try a lower --lr, or clip the gradient."))
-    return 0
+    # A script must not take the other program's file for this model.
+    return 0 if writer.path == arguments.output else output.FAILED
+
+
+def _prepare(arguments: Namespace) -> tuple[Loop, ModelWriter]:
+    stamp = stamp_of(arguments.output)  # before the model is read, so that no change goes unseen
+    if arguments.resume:
+        start = train_setup.resumed(arguments)
+    else:
+        start = Saved(train_setup.new_run(arguments), NO_BOOKMARK, includes_text=False)
+    for corpus in filter(None, (start.run.material.corpus, start.run.material.held_out)):
+        texts.note_unknown(corpus)
+    include_text = start.includes_text if arguments.include_text is None else arguments.include_text
+    return Loop(start.run), ModelWriter(arguments.output, stamp, include_text, start.bookmark)
 
 
 def _iterations(arguments: Namespace, run: Run) -> int:
@@ -83,10 +91,10 @@ def _iterations(arguments: Namespace, run: Run) -> int:
 def _stop_requests() -> Iterator[list[int]]:
     """Signals are only noted, so that neither an update nor the save is ever cut in half."""
     received: list[int] = []
-    before = {
-        number: signal.signal(number, lambda number, _: received.append(number))
-        for number in (signal.SIGINT, signal.SIGTERM)
-    }
+    numbers = [signal.SIGINT, signal.SIGTERM]
+    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
+        numbers.append(signal.SIGHUP)
+    before = {number: signal.signal(number, lambda number, _: received.append(number)) for number in numbers}
     try:
         yield received
     finally:
@@ -94,24 +102,34 @@ def _stop_requests() -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
-def _train(loop: Loop, iterations: int, stops: list[int]) -> tuple[Run, bool]:
-    """The run to save, and whether the numbers overflowed."""
+def _train(loop: Loop, iterations: int, writer: ModelWriter, stops: list[int]) -> bool:
+    """False if the numbers overflowed. Either way, the loop's run is then fit to be saved."""
     interval = 0.1 if sys.stderr and sys.stderr.isatty() else 2.0  # a log file keeps every redraw
+    first = loop.run.iteration
     try:
         with tqdm(total=iterations, file=output.Notes(), mininterval=interval, dynamic_ncols=True) as bar:
-            for _ in range(iterations):
-                if stops:
-                    return loop.run, False
+            while loop.run.iteration < first + iterations and not stops:
+                if writer.due:
+                    _check_last_update(loop)
+                    writer.write_and_go_on(loop.run)
                 loop.advance()
                 if bar.n % 10 == 0 or bar.n == iterations - 1:
                     bar.set_postfix(loss=loop.run.recent("loss"), refresh=False)
                 bar.update()
-        trained = loop.run.copy()
-        if iterations:
-            loop.advance()  # only the next iteration can tell whether the last update was sound
+        if loop.run.iteration > first:
+            _check_last_update(loop)
     except Halted:
-        return loop.run, True
-    return trained, False
+        return False
+    return True
+
+
+def _check_last_update(loop: Loop) -> None:
+    """Only the next iteration can tell whether an update was sound, so try one that is never applied."""
+    try:
+        loop.run.step(Breakpoints(loss=-math.inf))
+    except Halted as halt:
+        if halt.cause == "non-finite":
+            loop.advance()  # halts in the same way, and goes back to the last good weights
 
 
 def _score_held_out(run: Run, stops: list[int]) -> Evaluation:

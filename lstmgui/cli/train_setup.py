@@ -5,11 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from lstmgui.cli import texts
-from lstmgui.cli.options import given
+from lstmgui.cli.options import given, is_same_file
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.update import OPTIMIZERS
+from lstmgui.progress import unwatched
+from lstmgui.storage.finding import find_source, named_texts
 from lstmgui.storage.model_file import Saved, load_model
 from lstmgui.text.corpus import Corpus, read_corpus
 from lstmgui.training.material import Material, TextName
@@ -60,7 +62,8 @@ def new_run(arguments: Namespace) -> Run:
 
 
 def resumed(arguments: Namespace) -> Saved:
-    saved = load_model(arguments.resume, [Path(name) for name in (arguments.corpus, arguments.valid) if name])
+    nearby = [Path(name) for name in (arguments.corpus, arguments.valid) if name]
+    saved = load_model(arguments.resume, nearby)
     old = saved.run
     settings = _changed(old.settings, arguments)
     for name in NEEDS_NEW_WEIGHTS:
@@ -77,7 +80,27 @@ def resumed(arguments: Namespace) -> Saved:
     run = old.with_material(material, texts.fitted(settings, material, arguments))
     # Whoever included one text has not agreed to pass on another.
     same_text = material.text.sha256 == old.material.text.sha256
+    if saved.includes_text and is_same_file(arguments.output, arguments.resume) and not arguments.force:
+        kept = {material.text.sha256}
+        if material.held_out_text and same_text and arguments.include_text is not False:
+            kept.add(material.held_out_text.sha256)
+        _check_no_text_is_lost(old.material, kept, arguments.resume.parent, nearby)
     return replace(saved, run=run, includes_text=saved.includes_text and same_text)
+
+
+def _check_no_text_is_lost(old: Material, kept: set[str], folder: Path, nearby: list[Path]) -> None:
+    """An included text whose hash is not among `kept` must be found somewhere else."""
+    for text, corpus in named_texts(old).values():
+        if corpus is None or text.sha256 in kept:
+            continue
+        if not find_source(text, len(corpus.source.data), folder, nearby, unwatched):
+            raise UserError(
+                tr(
+                    "This model may hold the only copy of its text, {name}. "
+                    "Give -o another name, or add --force to replace it.",
+                    name=text.name,
+                )
+            )
 
 
 def _changed(base: Settings, arguments: Namespace) -> Settings:
