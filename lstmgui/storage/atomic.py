@@ -7,18 +7,15 @@ import secrets
 import stat
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
-
-import psutil
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 
-# A process id means something only on its own machine, and a folder may be shared.
+# A lock may hold only on its own machine, and a folder may be shared.
 _PREFIX = f".lstmgui-{zlib.crc32(os.fsencode(platform.node())):08x}-"
-_SUFFIX = ".saving"
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -48,20 +45,36 @@ def check_writable(path: Path) -> None:
 def _temporary_for(path: Path) -> Iterator[tuple[Path, Path]]:
     """An empty file beside the real target, with the target's mode. It is gone afterwards."""
     target = Path(os.path.realpath(path))
-    temporary = target.parent / f"{_PREFIX}{os.getpid()}-{secrets.token_hex(4)}{_SUFFIX}"
+    temporary = target.parent / f"{_PREFIX}{secrets.token_hex(8)}.saving"
+    lock = temporary.with_suffix(".lock")
     try:
         mode = _mode_to_keep(target)
         _clear_leftovers(target.parent)
-        temporary.touch(exist_ok=False)
-        if mode is not None:
-            with suppress(OSError):  # a memory stick has no modes
-                temporary.chmod(mode)
-        yield temporary, target
+        with ExitStack() as stack:
+            stack.callback(_remove, lock)
+            with suppress(OSError, NotImplementedError):  # a drive without locks can still be saved to
+                stack.enter_context(_acquire(lock, wait_seconds=1))
+            stack.callback(_remove, temporary)
+            temporary.touch(exist_ok=False)
+            if mode is not None:
+                with suppress(OSError):  # a memory stick has no modes
+                    temporary.chmod(mode)
+            yield temporary, target
     except OSError as error:
         raise UserError(_explain(error, Path(path).name or str(path), target.parent)) from error
-    finally:
-        with suppress(OSError):
-            temporary.unlink()
+
+
+def _acquire(lock: Path, wait_seconds: float) -> AbstractContextManager[object]:
+    """Raises TimeoutError while another writer has it. The system lets go however a writer ends."""
+    from filelock import FileLock  # slow to import, and launching saves nothing
+
+    lock.parent.stat()  # or filelock would make a missing folder
+    return FileLock(lock).acquire(wait_seconds)
+
+
+def _remove(path: Path) -> None:
+    with suppress(OSError):
+        path.unlink()
 
 
 def _mode_to_keep(target: Path) -> int | None:
@@ -77,10 +90,11 @@ def _mode_to_keep(target: Path) -> int | None:
 
 
 def _clear_leftovers(folder: Path) -> None:
-    for leftover in folder.glob(f"{_PREFIX}*{_SUFFIX}"):
-        with suppress(OSError, ValueError, OverflowError):
-            if not psutil.pid_exists(int(leftover.name.removeprefix(_PREFIX).partition("-")[0])):
-                leftover.unlink()
+    for lock in {path.with_suffix(".lock") for path in folder.glob(f"{_PREFIX}*")}:
+        with suppress(OSError, NotImplementedError):
+            with _acquire(lock, wait_seconds=0):
+                _remove(lock.with_suffix(".saving"))
+            _remove(lock)
 
 
 def _sync_folder(folder: Path) -> None:

@@ -5,11 +5,13 @@ import stat
 import subprocess
 import sys
 import time
+from pathlib import Path
 
+import filelock
 import pytest
 
 from lstmgui.errors import UserError
-from lstmgui.storage.atomic import check_writable, write_atomically
+from lstmgui.storage.atomic import check_writable, replacing, write_atomically
 from lstmgui.storage.model_file import load_model, save_model
 from tests.support import assert_same_run, text_run
 
@@ -40,6 +42,25 @@ def test_a_link_is_followed_and_the_mode_kept(old):
 def test_the_longest_name_can_be_saved(tmp_path):
     write_atomically(tmp_path / ("n" * 255), b"new")
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [b"new"]
+
+
+def test_a_save_in_progress_is_not_taken_for_a_leftover(old):
+    with replacing(old) as file:
+        file.write(b"slow")
+        write_atomically(old.with_name("other"), b"quick")
+    assert {path.name: path.read_bytes() for path in old.parent.iterdir()} == {
+        "file": b"slow",
+        "other": b"quick",
+    }
+
+
+def test_a_drive_without_locks_can_be_saved_to(old, monkeypatch):
+    def refuse(lock, *_):
+        Path(lock.lock_file).touch()
+        raise OSError(errno.ENOLCK, os.strerror(errno.ENOLCK))
+
+    monkeypatch.setattr(filelock.FileLock, "acquire", refuse)
+    test_a_save_in_progress_is_not_taken_for_a_leftover(old)
 
 
 def test_bad_targets_are_refused_early_and_late(old):
@@ -96,6 +117,7 @@ write_atomically(sys.argv[1], bytes(100_000))"""
 SAVERS = """
 import os, signal, sys
 from pathlib import Path
+import filelock  # once, and not in every saver
 from lstmgui.storage.model_file import save_model
 from tests.support import text_run
 runs = [text_run(iterations=count, H=64) for count in (1, 2)]
@@ -129,16 +151,16 @@ def test_fifty_kills_in_the_middle_of_saves_lose_no_file(tmp_path, pytestconfig)
 
         caught_writing = 0
         for _ in range(1000):
-            before = set(tmp_path.iterdir())
+            before = set(tmp_path.glob("*.saving"))
             start_or_kill_saver()
             deadline = time.monotonic() + 10
-            while set(tmp_path.iterdir()) <= before and time.monotonic() < deadline:
+            while set(tmp_path.glob("*.saving")) <= before and time.monotonic() < deadline:
                 time.sleep(0.0005)
             time.sleep(chance.uniform(0, 0.002))
             start_or_kill_saver()
             loaded = load_model(path).run
             assert_same_run(loaded, runs[loaded.iteration])
-            caught_writing += bool(set(tmp_path.iterdir()) - before)
+            caught_writing += bool(set(tmp_path.glob("*.saving")) - before)
             if caught_writing == 50:
                 break
     assert caught_writing == 50
