@@ -20,7 +20,7 @@ WRITERS = {
 def files(cli, model):
     """One file of each kind, under names that do not give the kind away."""
     Path("words.txt").write_text("a b c " * 400)
-    shapes = [(3, 2), (2, 8), (2, 8), (8,), (2, 3), (3,)]
+    shapes = [(4, 2), (2, 8), (2, 8), (8,), (2, 4), (4,)]  # three words and <eos>
     Path("book.pkl").write_bytes(pickle.dumps([np.ones(shape, "f") for shape in shapes]))
     for kind in ("model", "export", "trace"):
         cli(f"{WRITERS[kind]} -o {kind}")

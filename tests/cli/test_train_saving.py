@@ -1,5 +1,7 @@
 import os
+import select
 import signal
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -9,8 +11,9 @@ import pytest
 from lstmgui.cli import train_saving
 from lstmgui.errors import UserError
 from lstmgui.storage.model_file import load_model, save_model
+from lstmgui.training.memory import memory_needed
 from lstmgui.training.run import Run
-from tests.support import assert_same_run, text_run
+from tests.support import assert_same_run, peak_bytes, text_run
 
 TRAIN = "train text.txt -o m.lstm -N 3 -T 5 -E 4 -H 6"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs SIGHUP")
@@ -85,6 +88,17 @@ def test_a_file_that_someone_else_wrote_meanwhile_is_kept(cli, model, staged, wo
     assert_same_run(saved("m-3.lstm"), text_run(iterations=21 if "resume" in words else 14))
 
 
+@pytest.mark.parametrize("optimizer", ["sgd", "adam"])
+def test_training_and_saving_stay_within_the_estimate(cli, monkeypatch, optimizer):
+    cli(f"{TRAIN} --iterations 1")  # imports are paid for here
+    monkeypatch.setattr(train_saving, "SAVE_SECONDS", 0)
+    monkeypatch.setattr("lstmgui.training.loop.BACKUP_SECONDS", -1)
+    for words in (f"-H 512 --optimizer {optimizer} --force", "-H 512 --resume m.lstm"):
+        peak = peak_bytes(partial(cli, f"{TRAIN} {words} --iterations 3"))
+        run = saved()
+        assert peak <= memory_needed(run.settings, len(run.material.vocabulary), stepping=False)
+
+
 @posix
 def test_closing_the_terminal_saves(spawn):
     screen, terminal = os.openpty()
@@ -93,7 +107,7 @@ def test_closing_the_terminal_saves(spawn):
     child = spawn(f"{TRAIN} --iterations 100000000", stdout=terminal, stderr=terminal)
     signal.signal(signal.SIGHUP, handler)
     os.close(terminal)
-    assert os.read(screen, 1)  # the bar has appeared
+    assert select.select([screen], [], [], 60)[0], "the bar appears"
     os.close(screen)
     child.send_signal(signal.SIGHUP)
     assert child.wait(60) == 130
