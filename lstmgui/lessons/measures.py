@@ -96,7 +96,7 @@ def _tensor(facts: Facts, name: str, t: int) -> Array:
 def _series(facts: Facts, name: str) -> Array:
     if not _is_timed(facts.trace, name):
         raise Unmeasurable
-    return facts.trace.series(name)
+    return np.array([_tensor(facts, name, t) for t in range(facts.trace.T)])
 
 
 def _at_target(facts: Facts, name: str, row: int, t: int) -> float:
