@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lstmgui.cellcheck.case import CLASSES, signature
 from lstmgui.cellcheck.process import Event
-from lstmgui.i18n import tr
+from lstmgui.i18n import tr, tr_count
 
 
 @dataclass(frozen=True)
@@ -65,11 +65,12 @@ def _reason(event: Event, time_limit: float) -> str:
                 return tr("After backward, self.grads must be the list [{names}].", names=names)
             if not detail:
                 return tr("{method} returns nothing. End it with: return {names}", method=part, names=names)
-            return tr(
-                "{method} must return {names}, but the number of values it returns is {count}.",
+            return tr_count(
+                "{method} must return {names}, but it returns {count} value.",
+                "{method} must return {names}, but it returns {count} values.",
+                int(detail),
                 method=part,
                 names=names,
-                count=detail,
             )
     if event["places"] or not event["class"]:
         return detail
