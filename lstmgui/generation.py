@@ -108,7 +108,7 @@ class Generator:
 
     def _feed(self, token: int) -> None:
         self._reader.feed(token)
-        self.scores = self._reader.scores()
+        self.scores = self._reader.prediction()
         self.probabilities = softmax(self.scores)
         if not math.isfinite(self.probabilities[0]):
             raise UserError(

@@ -4,6 +4,7 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lstmgui.locations import resource
+from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import record
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import save_model
@@ -23,11 +24,11 @@ def liveliest(run: Run) -> Bookmark:
     """Part of the way back, so that the first screen shows both passes, where no wire's gradient is tiny."""
     trace = record(run)
     wires = [
-        trace.steps[OPENING_T][name]
+        trace.steps["cell.0"][OPENING_T][name]
         for name in ("dh_out", "dh_future", "dc_future", "dc_prev", "da_f", "da_g", "da_i", "da_o")
     ]
-    liveliness = np.abs(wires).min(axis=0) * trace.steps[OPENING_T].f ** 4  # and the memory lasts
-    row = int(trace.series("loss").mean(axis=1).argmin())
+    liveliness = np.abs(wires).min(axis=0) * trace.steps["cell.0"][OPENING_T].f ** 4  # and the memory lasts
+    row = int(trace.series(Ref("affine", "loss")).mean(axis=1).argmin())
     return Bookmark(operation="dW_embed", t=OPENING_T, row=row, unit=int(liveliness[row].argmax()))
 
 

@@ -65,7 +65,7 @@ class Network(torch.nn.Module):
         return arrays
 
     def carried(self) -> Arrays:
-        return {name: value[0].numpy() for name, value in self.state.items()}
+        return {f"cell.0.{name}": value[0].numpy() for name, value in self.state.items()}
 
 
 def train(cell: str, optimizer: str, given: Arrays, clip: float) -> tuple[Arrays, list[float]]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QApplication
 
-from lstmgui.stepping.trace import Ref
+from lstmgui.nn.network import Ref
 from lstmgui.text.builtin import BUILTIN, builtin_source
 from lstmgui.text.corpus import read_corpus
 from lstmgui.training.material import Material
@@ -35,11 +35,11 @@ def debugger(app: Driver) -> Iterator[str]:
     yield "step"
     stepper.pick(size="operation")
     stepper.seek_operation("dh", 5)
-    stepper.inspect(Ref("dh_out", 5, (stepper.row, stepper.unit)))
+    stepper.inspect(Ref("affine", "dh_out", 5, (stepper.row, stepper.unit)))
     yield "inspector"
     stepper.pick(size="timestep", tool="sums")
     stepper.seek_timestep(2)
-    stepper.feature("dh")
+    stepper.feature(Ref("cell.0", "dh"))
     yield "sums"
     stepper.pick(tool="flow")
     yield "flow"

@@ -6,6 +6,9 @@ from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 
 from lstmgui import i18n
+from lstmgui.nn.cells import CELLS
+from lstmgui.nn.networks import NETWORKS
+from tests.nn.other_networks import LEAKY, OTHER_NETWORKS
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -43,3 +46,10 @@ def private_home(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("LSTMGUI_HOME", str(tmp_path_factory.mktemp("home")))
     yield
     i18n.set_language("en")
+
+
+@pytest.fixture
+def other_networks(monkeypatch):
+    for name, build in OTHER_NETWORKS.items():
+        monkeypatch.setitem(NETWORKS, name, build)
+    monkeypatch.setitem(CELLS, LEAKY.name, LEAKY)

@@ -5,10 +5,10 @@ from hypothesis import strategies as st
 
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling, opening_token
-from lstmgui.nn import unroll
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.functions import softmax
-from lstmgui.nn.model import Batch
 from lstmgui.text.vocabulary import Vocabulary
+from tests.nn.cases import scores_by_textbook
 from tests.support import TEXT, assert_same_run, text_run
 
 P = np.array([0.1, 0.4, 0.2, 0.3])
@@ -60,8 +60,8 @@ def test_impossible_sampling_is_refused(wrong):
 @pytest.mark.parametrize("cell", ["lstm", "rnn", "gru"])
 def test_probabilities_are_the_textbook_models(cell):
     run, xs = text_run(iterations=5, cell=cell, dtype="float64"), np.array([[3, 0, 1, 2]])
-    steps, _ = unroll.forward(run.model, Batch(xs, xs), run.model.zero_state(1))
-    expected = softmax(steps[-1].scores)[0]
+    scores = scores_by_textbook(run.model, Batch(xs, xs), run.model.zero_state(1))[0]
+    expected = softmax(scores[-1])
     generator = Generator(run.model, run.material.vocabulary, xs[0].tolist(), seed=0)
     np.testing.assert_allclose(generator.probabilities, expected)
     drawn = generator.draw(Sampling(temperature=0))

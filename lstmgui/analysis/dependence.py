@@ -1,16 +1,19 @@
 """Which earlier tokens a prediction depended on, and which tokens the embedding holds alike."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lstmgui.analysis.units import Activity
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn import unroll
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import SOUND_CELLS
-from lstmgui.nn.functions import Array, one_hot, softmax
+from lstmgui.nn.description import Values
+from lstmgui.nn.functions import Array
+from lstmgui.nn.interpreter import backward, forward
 from lstmgui.nn.model import Model
+from lstmgui.nn.network import Block
 from lstmgui.progress import Report, unwatched
 
 REACH = 256  # tokens; farther than the longest recall task
@@ -39,33 +42,53 @@ class Dependence:
 
 @np.errstate(all="ignore")
 def dependence(activity: Activity, place: int, report: Report = unwatched) -> Dependence:
-    model, passage = activity.model.copy("float64"), activity.passage
-    # A cell with a planted fault in its backward pass would give a false answer.
-    cell = next(sound for sound in SOUND_CELLS.values() if sound.forward is model.cell.forward)
+    model, passage = _with_sound_cell(activity.model.copy("float64")), activity.passage
+    network, output = model.network, model.network.output
     first = max(place + 1 - REACH, *(start for start in passage.starts if start <= place))
     state = model.zero_state(1)
     if first not in passage.starts:
-        state = {name: activity.signals[name][None, first - 1].astype(np.float64) for name in state}
-    steps = []
-    for s in unroll.recur(model, passage.ids[None, first : place + 1], state):
+        for block in network.cells:
+            for z, name in block.carried.items():
+                state[name][0] = activity.layers[block.name][z][first - 1]
+    ids = passage.ids[None, first : place + 1]
+    batch, K = Batch(ids, ids), ids.size
+    steps = {}
+    for block, t, s in forward(model, batch, state, predict=False):
         report(0)
-        steps.append(s)
-    last = steps[-1]
-    p = softmax(last.h @ last.W_out + last.b_out)
-    predicted = p.argmax(axis=1)
-    dh_out = (one_hot(predicted, last.V) - p) @ last.W_out.T
-    future, gradients = model.zero_state(1), np.empty((len(steps), model.sizes["E"]))
-    for t in reversed(range(len(steps))):
-        report(1 - t / len(gradients))
-        s = steps.pop()  # and with it this step's share of every weight's gradient
-        s.dh_out, dh_out = dh_out, np.zeros_like(dh_out)
-        for name, gradient in future.items():
-            setattr(s, f"d{name}_future", gradient)
-        cell.backward(s)
-        future, gradients[t] = {name: s[f"d{name}_prev"] for name in future}, s.dx[0]
+        steps[block.name, t] = s
+    last = _own_best_guess(model, steps[output.links["h"].source, K - 1].h)
+
+    def values_at(block: Block, t: int) -> Values:
+        if block is output:  # the loss is −log p
+            return Values(dh_out=-last.dh_out if t == K - 1 else np.zeros_like(last.dh_out))
+        return steps.pop((block.name, t))  # and with it this step's share of every weight's gradient
+
+    gradients = np.empty((K, model.sizes["E"]))
+    for block, t, s in backward(network, batch, values_at, from_losses=False):
+        report(1 - t / K)
+        if block is network.phases[0].blocks[0]:
+            gradients[t] = s.dx[0]
     if not np.isfinite(np.linalg.norm(gradients)):
         raise UserError(tr("The model's weights are too large to give probabilities. Reset or rewind it."))
-    return Dependence(place, int(predicted[0]), float(p.max()), gradients)
+    return Dependence(place, int(last.target[0]), float(last.p.max()), gradients)
+
+
+def _with_sound_cell(model: Model) -> Model:
+    """A cell with a planted fault in its backward pass would give a false answer."""
+    same = (name for name, sound in SOUND_CELLS.items() if sound.forward is model.cell.forward)
+    return replace(
+        model, specification=replace(model.specification, cell=next(same, model.specification.cell))
+    )
+
+
+def _own_best_guess(model: Model, h: Array) -> Values:
+    """The output layer forward and backward, with its likeliest token as the target."""
+    output = model.network.output
+    s = Values(h=h, target=np.zeros(1, int), counted=np.ones(1), count=1)
+    output.layer.forward(s.with_constants(model.weights_of(output) | model.sizes))
+    s.target = s.p.argmax(axis=1)
+    output.layer.backward(s)
+    return s
 
 
 @np.errstate(all="ignore")

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from lstmgui.nn import unroll
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import Batch
+from lstmgui.nn.interpreter import forward
 from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.trace import record
@@ -28,11 +28,11 @@ def for_each(measure: Callable[[Run, Report], Measure], runs: Sequence[Run], rep
 
 
 def gradient_by_distance(run: Run, report: Report = unwatched) -> Array:
-    """On the run's next batch."""
-    check_memory(run.settings, len(run.material.vocabulary), stepping=True)
+    """On the run's next batch, in the layer under the output."""
+    check_memory(run.settings, run.material, stepping=True)
     trace = record(run, report=lambda share: report(share / 2))
     with np.errstate(all="ignore"):
-        return by_distance(trace, lambda share: report((1 + share) / 2))
+        return by_distance(trace, trace.network.cells[-1].name, lambda share: report((1 + share) / 2))
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,8 +53,9 @@ def task_answers(run: Run, report: Report = unwatched) -> Answers:
     assert batch.scored is not None
     report(0)
     with np.errstate(all="ignore"):
-        steps, _ = unroll.forward(run.model, batch, run.model.zero_state(N))
-    guesses = np.where(batch.scored, np.stack([s.scores.argmax(axis=1) for s in steps], axis=1), batch.ts)
+        steps = forward(run.model, batch, run.model.zero_state(N))
+        likeliest = [s.scores.argmax(axis=1) for block, _, s in steps if block.layer.prediction]
+    guesses = np.where(batch.scored, np.stack(likeliest, axis=1), batch.ts)
     first = batch.xs[:, :1]
     return Answers(
         np.hstack((first, batch.ts)), np.pad(batch.scored, ((0, 0), (1, 0))), np.hstack((first, guesses))

@@ -6,9 +6,10 @@ from itertools import pairwise
 import numpy as np
 
 from lstmgui.analysis.passage import Passage
-from lstmgui.nn import unroll
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells.cell import Cell, Gate
 from lstmgui.nn.functions import Array
+from lstmgui.nn.interpreter import forward
 from lstmgui.nn.model import Model
 from lstmgui.progress import Report, unwatched
 
@@ -19,21 +20,29 @@ MARGIN = 0.1  # a gate this near an end of its range is saturated
 class Activity:
     model: Model
     passage: Passage
-    signals: dict[str, Array]  # (L,H) each gate and state, once each token has been read
+    # By the cell's block: (L,H) for each gate and state, once each token has been read.
+    layers: dict[str, dict[str, Array]]
+
+    @property
+    def signals(self) -> dict[str, Array]:
+        """The first layer's."""
+        return next(iter(self.layers.values()))
 
 
+@np.errstate(all="ignore")
 def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity:
     L = len(passage)
-    signals = {name: np.empty((L, model.sizes["H"]), model.dtype) for name in model.cell.signals}
-    with np.errstate(all="ignore"):
-        for start, end in pairwise((*passage.starts, L)):
-            for t, s in enumerate(
-                unroll.recur(model, passage.ids[None, start:end], model.zero_state(1)), start
-            ):
-                report(t / L)
-                for name, values in signals.items():
-                    values[t] = s[name][0]
-    return Activity(model, passage, signals)
+    layers = {
+        block.name: {name: np.empty((L, model.sizes["H"]), model.dtype) for name in model.cell.signals}
+        for block in model.network.cells
+    }
+    for start, end in pairwise((*passage.starts, L)):
+        ids = passage.ids[None, start:end]
+        for block, t, s in forward(model, Batch(ids, ids), model.zero_state(1), predict=False):
+            report((start + t) / L)
+            for name, values in layers.get(block.name, {}).items():
+                values[start + t] = s[name][0]
+    return Activity(model, passage, layers)
 
 
 def correlations(values: Array, feature: Array) -> Array:

@@ -7,7 +7,6 @@ from typing import Any
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MOST_RUNS
-from lstmgui.nn.cells import CELLS
 from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 from lstmgui.training.presets import rate_for
@@ -25,7 +24,7 @@ class SetUp:
 
 
 def _forget_biases(base: Settings) -> list[dict[str, Any]]:
-    gated = {} if CELLS[base.cell].keep_gate else {"cell": "lstm"}
+    gated = {} if base.cell_layer.keep_gate else {"cell": "lstm"}
     return [{**gated, "forget_bias": bias} for bias in (0.0, 1.0, 3.0)]
 
 
@@ -65,7 +64,7 @@ def differences(variants: Sequence[Settings]) -> tuple[str, ...]:
 
 def has_effect(name: str, settings: Settings, material: Material) -> bool:
     if name == "forget_bias":
-        return CELLS[settings.cell].keep_gate is not None
+        return settings.cell_layer.keep_gate is not None
     return name != "valid_fraction" or material.held_out_text is None
 
 
@@ -83,4 +82,4 @@ def check_variants(material: Material, variants: Sequence[Settings]) -> None:
         )
     for settings in variants:
         check_setup(settings, material)
-        check_memory(settings, len(material.vocabulary), runs=len(variants))
+        check_memory(settings, material, runs=len(variants))

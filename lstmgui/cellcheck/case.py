@@ -7,9 +7,8 @@ from typing import Any
 import numpy as np
 
 from lstmgui.nn.cells import LSTM, RNN, Cell
-from lstmgui.nn.description import Values
+from lstmgui.nn.description import Values, shape_of
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import shape_of
 
 CLASSES = {"LSTM": LSTM, "RNN": RNN}
 # All different, and none of them 4, so that no slip in a shape can cancel out.

@@ -10,6 +10,7 @@ from lstmgui.i18n import tr
 from lstmgui.storage.model_file import read_contents
 from lstmgui.text.batches import split
 from lstmgui.text.corpus import read_corpus
+from lstmgui.training.datasets.text import scoring_batches
 from lstmgui.training.evaluation import evaluate
 from lstmgui.training.memory import check_memory
 from lstmgui.training.settings import Settings
@@ -26,11 +27,13 @@ def run(arguments: Namespace) -> int:
     saved = read_contents(arguments.model).run
     settings, material = replace(saved.settings, **options.given(arguments, Settings)), saved.material
     settings.check()
-    check_memory(settings, len(material.vocabulary))
+    check_memory(settings, material)
     source = texts.source_named(arguments.corpus)
     reading = texts.reading_for_model(material, source, arguments, as_trained=False)
     corpus = read_corpus(source, reading, material.vocabulary)
-    score = evaluate(saved.model, split(corpus, 0)[0], settings.N, settings.T, settings.stateful)
+    score = evaluate(
+        saved.model, scoring_batches(split(corpus, 0)[0], settings.N, settings.T), settings.stateful
+    )
     if score.tokens and not math.isfinite(score.loss):
         raise UserError(tr("The model's weights are too large to give probabilities. Reset or rewind it."))
     result = {

@@ -26,7 +26,7 @@ def run(arguments: Namespace) -> int:
     corpus = read_corpus(source, reading, vocabulary)
     material = replace(saved.material, text=TextName.of(corpus), corpus=corpus)
     settings = texts.fitted(saved.settings, material, arguments)
-    check_memory(settings, len(vocabulary), stepping=True)
+    check_memory(settings, material, stepping=True)
     texts.note_unknown(corpus)
     trace = record(saved.with_material(material, settings))
     options.check_replaceable(arguments, "trace")

@@ -16,7 +16,7 @@ from lstmgui.progress import Cancelled
 from lstmgui.storage.bookmark import NO_BOOKMARK
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.stamp import stamp_of
-from lstmgui.training.evaluation import Evaluation, evaluate, uniform_loss
+from lstmgui.training.evaluation import Evaluation, uniform_loss
 from lstmgui.training.loop import Loop, non_finite_advice
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Breakpoints, Halted, Run
@@ -137,10 +137,8 @@ def _score_held_out(run: Run, stops: list[int]) -> Evaluation:
         if stops:
             raise Cancelled
 
-    settings, stream = run.settings, run.streams[1]
-    if stream is not None:
-        with suppress(Cancelled):
-            return evaluate(run.model, stream, settings.N, settings.T, settings.stateful, report=report)
+    with suppress(Cancelled):
+        return run.dataset.score(run.model, report=report)
     return Evaluation(math.nan, math.nan, 0)
 
 

@@ -66,7 +66,7 @@ class Facts:
     @cached_property
     def by_distance(self) -> Array:
         with np.errstate(all="ignore"):
-            return by_distance(self.trace)
+            return by_distance(self.trace, self.trace.network.cells[-1].name)
 
     @cached_property
     def checks(self) -> dict[str, TensorCheck]:

@@ -6,6 +6,7 @@ A parameter called `name` takes a tensor's symbol, written bare: value(h, 0, 0, 
 import math
 import re
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -16,13 +17,14 @@ from lstmgui.i18n import tr, tr_count
 from lstmgui.lessons.facts import Facts, Unmeasurable
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import weight_table
+from lstmgui.nn.network import Ref
+from lstmgui.nn.networks import network_of
+from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS
-from lstmgui.stepping import program
 from lstmgui.stepping.flow import flow, last_scored
 from lstmgui.stepping.gradient_check import nudge
+from lstmgui.stepping.program import program_of
 from lstmgui.stepping.summaries import outcome
-from lstmgui.stepping.trace import Ref, Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.evaluation import unigram_loss
 from lstmgui.training.history import History
@@ -81,22 +83,25 @@ def _epoch_length(facts: Facts) -> int:
     return facts.streams[0].iterations_per_epoch(facts.run.settings.N, facts.run.settings.T)
 
 
-def _is_timed(trace: Trace, name: str) -> bool:
-    timed = (moment.operation for moment in trace.schedule.moments if moment.t is not None)
-    return name in trace.steps[0] or name in timed
+def _found(facts: Facts, name: str, *scopes: str) -> Ref:
+    program = facts.trace.program
+    if (ref := program.find(name)) is None or program.scope(ref) not in scopes:
+        raise Unmeasurable
+    return ref
 
 
 def _tensor(facts: Facts, name: str, t: int) -> Array:
-    trace = facts.trace
-    if not (_is_timed(trace, name) or name in trace.whole):
-        raise Unmeasurable
-    return np.asarray(trace.tensor(Ref(name, _place(t, trace.T))))
+    trace, ref = facts.trace, _found(facts, name, "step", "whole")
+    timed = trace.program.scope(ref) == "step"
+    length = trace.length(ref.block) if timed else trace.T
+    t = _place(t, length) % length
+    return trace.tensor(replace(ref, t=t) if timed else ref)
 
 
 def _series(facts: Facts, name: str) -> Array:
-    if not _is_timed(facts.trace, name):
-        raise Unmeasurable
-    return np.array([_tensor(facts, name, t) for t in range(facts.trace.T)])
+    trace, ref = facts.trace, _found(facts, name, "step", "whole")
+    times = range(trace.length(ref.block)) if trace.program.scope(ref) == "step" else [None]
+    return np.array([trace.tensor(replace(ref, t=t)) for t in times])
 
 
 def _at_target(facts: Facts, name: str, row: int, t: int) -> float:
@@ -104,14 +109,14 @@ def _at_target(facts: Facts, name: str, row: int, t: int) -> float:
 
 
 def _weight_name(facts: Facts, symbol: str) -> str:
-    if symbol not in facts.trace.symbols:
+    if symbol not in facts.trace.network.weight_names:
         raise Unmeasurable
-    return facts.trace.symbols[symbol]
+    return facts.trace.network.weight_names[symbol]
 
 
 def _of_weight(quantity: str) -> Callable[..., float]:
     return lambda facts, name, *index: _at(
-        facts.trace.tensor(Ref(quantity, _weight_name(facts, name))), *index
+        facts.trace.tensor(Ref(_weight_name(facts, name), quantity)), *index
     )
 
 
@@ -126,10 +131,13 @@ def _share(sizes: Array, steps: int) -> float:
 
 def _row_reach(facts: Facts, name: str, row: int, steps: int) -> float:
     row = _place(row, facts.trace.N)
-    source, sizes = last_scored(facts.trace, row), flow(facts.trace, row).sizes
-    if name not in sizes:
+    ref = _found(facts, name, "step")
+    if facts.trace.network.blocks[ref.block] not in facts.trace.network.cells:
         raise Unmeasurable
-    return _share(sizes[name][source, source::-1], steps)
+    source, sizes = last_scored(facts.trace, row), flow(facts.trace, ref.block, row).sizes
+    if ref.name not in sizes:
+        raise Unmeasurable
+    return _share(sizes[ref.name][source, source::-1], steps)
 
 
 def _recent(facts: Facts, column: str) -> float:
@@ -159,11 +167,9 @@ def calculated(operation: Callable[..., float], *numbers: float) -> float:
 @cache
 def symbols() -> list[str]:
     """Those of every cell, since the learner may change it."""
-    names: set[str] = set()
-    for name, cell in CELLS.items():
-        names.update(program.given(name), (weight.name for weight in weight_table(cell).values()))
-        names.update(*(program.operations(name, optimizer) for optimizer in OPTIMIZERS))
-    return sorted(names)
+    networks = (network_of(Specification(cell=cell)) for cell in CELLS)
+    programs = [program_of(network, optimizer) for network in networks for optimizer in OPTIMIZERS]
+    return sorted({name for program in programs for _, name in (*program.given, *program.operations)})
 
 
 def _words(text: str) -> list[str]:

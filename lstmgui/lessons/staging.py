@@ -18,9 +18,8 @@ from lstmgui.lessons.shapes import (
     TaskKeys,
     WhatIfKeys,
 )
-from lstmgui.nn.cells import CELLS
-from lstmgui.nn.model import weight_table
-from lstmgui.stepping.cursor import schedule
+from lstmgui.stepping.cursor import START
+from lstmgui.stepping.program import program_of
 from lstmgui.stepping.what_if import Change, CutGradient, HoldGate
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.text.builtin import BUILTIN
@@ -74,9 +73,12 @@ def with_settings(keys: SettingKeys, recipe: Recipe, key: str = "") -> Recipe:
 
 def checked(recipe: Recipe) -> Recipe:
     material, settings = material_of(recipe), recipe.settings
-    V = len(material.vocabulary)
-    work = weight_count(settings, V) * settings.N * settings.T * recipe.trained
-    if work > MOST_WORK or memory_needed(settings, V, True) > MOST_BYTES or recipe.trained > MOST_ITERATIONS:
+    work = weight_count(settings, material) * settings.N * settings.T * recipe.trained
+    if (
+        work > MOST_WORK
+        or memory_needed(settings, material, True) > MOST_BYTES
+        or recipe.trained > MOST_ITERATIONS
+    ):
         raise UserError(tr("This is too large for a lesson. Lower N, T, H or the number of iterations."))
     check_setup(settings, material, stepping=True)
     return recipe
@@ -104,8 +106,12 @@ def _recipe(keys: RunKeys) -> Recipe:
 
 
 def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:
-    moments = schedule(settings.cell, settings.optimizer, settings.T).moments
-    timed = {moment.operation: moment.t is not None for moment in moments}
+    program = program_of(settings.training_network, settings.optimizer)
+    timed = {START.name: False} | {
+        name: operation.scope == "step"
+        for operation in program.operations.values()
+        for name in (operation.name, program.name_of(operation.at()))
+    }
     view = replace(last, **given(keys))
     if keys.operation is not None:
         if keys.operation not in timed:
@@ -122,7 +128,7 @@ def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:
             raise out_of_range(name, 0, sizes[name] - 1)
     if keys.weight is None:
         return view
-    weights = {weight.name: key for key, weight in weight_table(CELLS[settings.cell]).items()}
+    weights = program.network.weight_names
     if keys.weight not in weights:
         raise unknown(keys.weight, weights, "weight")
     return replace(view, weight=weights[keys.weight])
@@ -136,7 +142,7 @@ def _writing(keys: GenerateKeys | None, last: Writing) -> Writing:
 
 
 def _changes(keys: WhatIfKeys, settings: Settings) -> tuple[Change, ...]:
-    gates = [gate.name for gate in CELLS[settings.cell].gates]
+    gates = [gate.name for gate in settings.cell_layer.gates]
     changes: list[Change] = []
     for name, value in keys.hold.items():
         with blaming(f"hold.{name}"):

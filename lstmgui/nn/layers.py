@@ -1,11 +1,11 @@
 """The textbook layers around the cell, one timestep at a time: forward above backward."""
 
-from lstmgui.nn.description import Quantity, Values, describes
+from lstmgui.nn.description import Layer, Quantity, Values, describes
 from lstmgui.nn.functions import cross_entropy, one_hot, softmax
 
-EMBEDDING = Quantity("W_embed", "V E", title="Embedding")
-AFFINE_W = Quantity("W_out", "H V", title="Output weights")
-AFFINE_B = Quantity("b_out", "V", title="Output bias")
+W_EMBED = Quantity("W_embed", "V E", title="Embedding")
+W_OUT = Quantity("W_out", "H V", title="Output weights")
+B_OUT = Quantity("b_out", "V", title="Output bias")
 
 
 @describes(
@@ -75,6 +75,20 @@ def predict(s: Values) -> None:
         "The right token's score should rise; every other should fall, the likelier the more.",
     ),
     Quantity(
+        "dh_out",
+        "N H",
+        title="Gradient from this output",
+        why="How h should change to improve this step's prediction. It is one of the two parts of dh.",
+    ),
+)
+def predict_backward(s: Values) -> None:
+    s.dloss = s.counted / s.count
+    s.dscores = (s.p - one_hot(s.target, s.V)) * s.dloss[:, None]
+    s.dh_out = s.dscores @ s.W_out.T
+
+
+@describes(
+    Quantity(
         "dW_out",
         "H V",
         title="This step's share of dW_out",
@@ -86,19 +100,42 @@ def predict(s: Values) -> None:
         title="This step's share of db_out",
         why="The bias was added to every row, so its gradient is the sum over the rows.",
     ),
-    Quantity(
-        "dh_out",
-        "N H",
-        title="Gradient from this output",
-        why="How h should change to improve this step's prediction. It is one of the two parts of dh.",
-    ),
 )
-def predict_backward(s: Values) -> None:
-    s.dloss = s.counted / s.count
-    s.dscores = (s.p - one_hot(s.target, s.V)) * s.dloss[:, None]
+def predict_shares(s: Values) -> None:
     s.dW_out = s.h.T @ s.dscores
     s.db_out = s.dscores.sum(axis=0)
-    s.dh_out = s.dscores @ s.W_out.T
+
+
+TOKEN = Quantity("token", "N", title="Input token", why="The id of the token that each row reads: xs[:, t].")
+TARGET = Quantity("target", "N", title="Target token", why="The id of the token that comes next: ts[:, t].")
+COUNTED = Quantity(
+    "counted",
+    "N",
+    title="Counts towards the loss",
+    why="1 for every token of a text. In a task, 1 for the answers alone.",
+)
+
+EMBEDDING = Layer(
+    name="embedding",
+    title="Embedding",
+    forward=embed,
+    shares=embed_backward,
+    weights=(W_EMBED,),
+    outputs={"x": "dx"},
+    data=(TOKEN,),
+)
+SOFTMAX_OUTPUT = Layer(
+    name="softmax",
+    title="Softmax",
+    forward=predict,
+    backward=predict_backward,
+    shares=predict_shares,
+    weights=(W_OUT, B_OUT),
+    inputs={"h": "dh_out"},
+    data=(TARGET, COUNTED),
+    prediction="scores",
+    transient=("scores", "dscores"),
+)
 
 
 @describes(

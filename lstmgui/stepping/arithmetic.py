@@ -3,14 +3,16 @@
 import ast
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from lstmgui.nn.functions import Array, sigmoid
+from lstmgui.nn.expressions import CONSTANTS, ELEMENTWISE, called, compute, summed_axis
+from lstmgui.nn.functions import Array
+from lstmgui.nn.network import Index, Ref
 from lstmgui.stepping.program import parse
-from lstmgui.stepping.trace import Index, Ref, Trace
+from lstmgui.stepping.trace import Trace
 
 LARGEST_PLAIN_SCORE = 20  # beyond this, softmax is shown with the largest score taken off, as it is computed
 
@@ -56,11 +58,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "/": operator.truediv,
     "**": operator.pow,
     "negative": operator.neg,
-    "sigmoid": sigmoid,
-    "tanh": np.tanh,
-    "sqrt": np.sqrt,
-    "exp": np.exp,
-    "log": np.log,
+    **ELEMENTWISE,
     "if>": lambda left, right, then, otherwise: then if left > right else otherwise,
 }
 
@@ -69,58 +67,54 @@ def _apply(function: str, *arguments: Term) -> Apply:
     return Apply(function, arguments, float(_FUNCTIONS[function](*(np.float64(a.value) for a in arguments))))
 
 
+@np.errstate(all="ignore")
 def explain(trace: Trace, ref: Ref) -> Term | None:
     """None for an element that no equation made: an input, a weight, or one that a what-if holds."""
     ref = trace.origin(ref)
-    operation = trace.operations.get(ref.name)
-    if operation is None or trace.is_forced(ref):
-        return None
     assert ref.index is not None
-    with np.errstate(all="ignore"):
-        if operation.accumulates:
-            shares = [Ref(f"d{trace.weights[str(ref.where)].name}", t, ref.index) for t in range(trace.T)]
-            values = np.array([value_of(trace, share) for share in shares])
-            return Sum(values, lambda t: Number(float(values[t]), shares[t]))
-        return _Reader(trace, ref.where).element(operation.expression, ref.index)
+    if trace.is_forced(ref):
+        return None
+    if (parts := trace.parts(ref)) is not None:
+        values = np.array([value_of(trace, part) for part in parts])
+        return Sum(values, lambda k: Number(float(values[k]), parts[k]))
+    operation = trace.program.operation(ref)
+    return _Reader(trace, ref).element(operation.expression, ref.index) if operation else None
 
 
 def value_of(trace: Trace, ref: Ref) -> float:
     assert ref.index is not None
-    if trace.is_share(ref.name):  # one short sum, instead of the whole matrix again
-        term = explain(trace, ref)
-        assert term is not None
-        return term.value
+    if trace.is_share(ref) and (term := explain(trace, ref)):
+        return term.value  # one short sum, instead of the whole matrix again
     return float(trace.tensor(ref)[ref.index])
 
 
-def evaluate(trace: Trace, t: int, expression: str, index: Index) -> float:
-    """One element of any expression over a timestep's tensors, such as a wire's."""
-    with np.errstate(all="ignore"):
-        return _Reader(trace, t).element(parse(expression), index).value
-
-
-def first_column(columns: ast.Slice, H: int) -> int:
-    match columns.lower:
-        case None:
-            return 0
-        case ast.BinOp(left=ast.Constant(int(blocks))):
-            return blocks * H
-    return H
+@np.errstate(all="ignore")
+def evaluate(trace: Trace, block: str, t: int, expression: str, index: Index) -> float:
+    """One element of any expression over a block's tensors at one timestep, such as a wire's."""
+    return _Reader(trace, Ref(block, "", t)).element(parse(expression), index).value
 
 
 class _Reader:
-    """Reads the few forms of NumPy that the textbook code uses."""
+    """Reads the forms of nn/expressions.py. Names mean tensors of the same block and timestep as `beside`."""
 
-    def __init__(self, trace: Trace, where: int | str | None) -> None:
-        self._trace, self._where = trace, where
+    def __init__(self, trace: Trace, beside: Ref) -> None:
+        self._trace, self._beside = trace, beside
+        block = trace.network.blocks.get(beside.block)
+        self._constants = (block.sizes(trace.sizes) if block else trace.sizes) | CONSTANTS
+        self._shapes: dict[ast.expr, Index] = {}
+        self._tensors: dict[str, Array] = {}
 
     def element(self, node: ast.expr, index: Index) -> Term:
+        shape = self._shape(node)
+        places = index[len(index) - len(shape) :]
+        index = tuple(
+            0 if size == 1 else place for place, size in zip(places, shape, strict=True)
+        )  # broadcast
         match node:
             case ast.Constant(int(value) | float(value)):
                 return Number(value)
             case ast.Name(name):
-                rank = self._array(node).ndim
-                return self._number(name, index[len(index) - rank :])  # broadcasting
+                return Number(self._constants[name]) if name in self._constants else self._number(name, index)
             case ast.Attribute(inner, "T"):
                 return self.element(inner, index[::-1])
             case ast.UnaryOp(ast.USub(), inner):
@@ -131,29 +125,32 @@ class _Reader:
                 return _apply(_OPERATORS[type(sign)], self.element(left, index), self.element(right, index))
             case ast.IfExp(ast.Compare(left, [ast.Gt()], [right]), then, otherwise):
                 return _apply("if>", *(self.element(part, index) for part in (left, right, then, otherwise)))
-            case ast.Subscript(inner, ast.Tuple([_, ast.Slice() as columns])):
-                return self.element(
-                    inner, (index[0], index[1] + first_column(columns, self._trace.sizes["H"]))
+            case ast.Compare(left, [ast.Gt()], [right]):
+                return _apply(
+                    "if>", self.element(left, index), self.element(right, index), Number(1), Number(0)
                 )
-            case ast.Subscript(inner, ast.Tuple([_, ast.Constant(None)])):
-                return self.element(inner, index[:1])
-            case ast.Subscript(table, ast.Name() as ids):
-                return self.element(table, (int(self._array(ids)[index[0]]), index[1]))
-            case ast.Call(ast.Attribute(inner, "sum")):
-                values = self._array(inner).T[index[::-1]]  # down one column, or all of a vector
-                return Sum(values.astype(np.float64), lambda k: self.element(inner, (k, *index)))
-            case ast.Call(ast.Name(function), arguments):
-                return self._call(function, arguments, index)
+            case ast.Subscript(inner, picks):
+                return self.element(inner, _picked(self._computed(picks), self._shape(inner), index))
+            case ast.Call():
+                return self._call(node, index)
         raise NotImplementedError(ast.unparse(node))
 
-    def _call(self, function: str, arguments: list[ast.expr], index: Index) -> Term:
+    def _call(self, call: ast.Call, index: Index) -> Term:
+        function, arguments = called(call)
         match function, arguments:
-            case "hstack", [ast.Tuple(blocks)]:
-                block, column = divmod(index[1], self._trace.sizes["H"])
-                return self.element(blocks[block], (index[0], column))
+            case "sum", [inner, *_]:
+                return self._sum(inner, self._computed(summed_axis(call)), index)
+            case "hstack", [ast.Tuple(blocks) | ast.List(blocks)]:
+                *rows, column = index
+                for block in blocks:
+                    if column < self._shape(block)[-1]:
+                        return self.element(block, (*rows, column))
+                    column -= self._shape(block)[-1]
+            case "where", [condition, then, otherwise]:
+                return self.element(then if self.element(condition, index).value else otherwise, index)
             case "one_hot", [ast.Name(name) as ids, _]:
                 is_it = int(self._array(ids)[index[0]] == index[1])
-                return Number(is_it, Ref(name, self._where, index[:1]))
+                return Number(is_it, replace(self._beside, name=name, index=index[:1]))
             case "softmax", [scores]:
                 power, total, _ = self._powers(scores, index[0])
                 return _apply("/", power(index[1]), total)
@@ -163,11 +160,21 @@ class _Reader:
                 values = self._array(inner)
 
                 def square(k: int) -> Term:
-                    place = tuple(int(axis) for axis in np.unravel_index(k, values.shape))
-                    return _apply("**", self.element(inner, place), Number(2))
+                    return _apply("**", self.element(inner, _unravelled(k, values.shape)), Number(2))
 
                 return _apply("sqrt", Sum(np.square(values, dtype=np.float64).ravel(), square))
         return _apply(function, *(self.element(argument, index) for argument in arguments))
+
+    def _sum(self, inner: ast.expr, axis: int | None, index: Index) -> Sum:
+        values = self._array(inner)
+        if axis is None:
+            return Sum(
+                values.astype(np.float64).ravel(), lambda k: self.element(inner, _unravelled(k, values.shape))
+            )
+        axis %= values.ndim
+        before, after = index[:axis], index[axis + (len(index) == values.ndim) :]  # keepdims leaves its place
+        line = np.moveaxis(values, axis, -1)[(*before, *after)]
+        return Sum(line.astype(np.float64), lambda k: self.element(inner, (*before, k, *after)))
 
     def _powers(self, scores: ast.expr, row: int) -> tuple[Callable[[int], Term], Sum, float]:
         values = self._array(scores)[row].astype(np.float64)
@@ -204,10 +211,62 @@ class _Reader:
                 return self._array(ids) == at
         return self._array(node)[at] if axis == 0 else self._array(node)[:, at]
 
+    def _shape(self, node: ast.expr) -> Index:
+        """Without working out any matrix product."""
+        shape: Index
+        if node not in self._shapes:
+            match node:
+                case ast.BinOp(left, ast.MatMult(), right):
+                    shape = (self._shape(left)[0], self._shape(right)[1])
+                case ast.BinOp(left, _, right):
+                    shape = np.broadcast_shapes(self._shape(left), self._shape(right))
+                case ast.Attribute(inner, "T"):
+                    shape = self._shape(inner)[::-1]
+                case ast.IfExp(_, inner, _) | ast.UnaryOp(_, inner):
+                    shape = self._shape(inner)
+                case ast.Call(ast.Name(function), [inner]) if function in (*ELEMENTWISE, "softmax"):
+                    shape = self._shape(inner)
+                case ast.Call(ast.Name("one_hot"), [ids, size]):
+                    shape = (*self._shape(ids), self._computed(size))
+                case ast.Call(ast.Name("length")):
+                    shape = ()
+                case _:
+                    shape = self._array(node).shape
+            self._shapes[node] = shape
+        return self._shapes[node]
+
     def _array(self, node: ast.expr) -> Array:
-        assert isinstance(node, ast.Name), ast.unparse(node)
-        return np.asarray(self._trace.tensor(Ref(node.id, self._where)))
+        return np.asarray(self._computed(node))
+
+    def _computed(self, node: ast.expr | None) -> Any:
+        return compute(
+            node, lambda name: self._constants[name] if name in self._constants else self._tensor(name)
+        )
+
+    def _tensor(self, name: str) -> Array:
+        if name not in self._tensors:
+            self._tensors[name] = self._trace.tensor(replace(self._beside, name=name))
+        return self._tensors[name]
 
     def _number(self, name: str, index: Index) -> Number:
-        value = self._array(ast.Name(name))[index].item()
-        return Number(value, self._trace.origin(Ref(name, self._where, index)))
+        ref = replace(self._beside, name=name, index=index)
+        return Number(self._tensor(name)[index].item(), self._trace.origin(ref))
+
+
+def _unravelled(place: int, shape: Index) -> Index:
+    return tuple(int(axis) for axis in np.unravel_index(place, shape))
+
+
+def _picked(picks: Any, shape: Index, index: Index) -> Index:
+    """Where element `index` of a[picks] lies in a, which has `shape`."""
+    places, found = iter(index), list[int]()
+    for pick in picks if isinstance(picks, tuple) else (picks,):
+        if pick is None:
+            next(places)
+        else:
+            axis = range(shape[len(found)])
+            if isinstance(pick, slice):
+                found.append(axis[pick][next(places)])
+            else:
+                found.append(axis[int(pick[next(places)] if np.ndim(pick) else pick)])
+    return (*found, *places)

@@ -1,11 +1,15 @@
 """Where the stepper is in an iteration. A step is a move of an index; a step size says where to stop."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import groupby, pairwise
 
 from lstmgui.i18n import mark
-from lstmgui.stepping.program import operations
+from lstmgui.nn.network import BATCH, WHOLE, Ref
+from lstmgui.stepping.program import Operation, Program, program_of
+from lstmgui.training.run import Run
 
 STEP_SIZES = {
     "operation": mark("Operation"),
@@ -13,47 +17,93 @@ STEP_SIZES = {
     "pass": mark("Pass"),
     "iteration": mark("Iteration"),
 }
+START = Ref(WHOLE, "batch")
 
 
 @dataclass(frozen=True)
 class Moment:
-    """Just after `operation` has run. The first moment, "batch", comes before any."""
+    """Just after `ref` has been computed; for every weight, if it is a weight's. START is before anything."""
 
     stage: str
-    operation: str
-    t: int | None = None
+    ref: Ref
+    phase: int | None = None
+
+    @property
+    def t(self) -> int | None:
+        return self.ref.t
 
 
 class Schedule:
-    """Every moment of an iteration, in order."""
+    """Every moment of an iteration, in order. `lengths` are those of the network's phases."""
 
-    def __init__(self, cell_name: str, optimizer: str, T: int) -> None:
-        table = operations(cell_name, optimizer).values()
-        self.moments = [Moment("batch", "batch")]
-        for stage in dict.fromkeys(operation.stage for operation in table):
-            stepwise = [op.name for op in table if op.stage == stage and op.scope == "step"]
-            times = range(T) if stage == "forward" else range(T - 1, -1, -1)
-            self.moments += [Moment(stage, name, t) for t in times for name in stepwise]
-            self.moments += [
-                Moment(stage, op.name) for op in table if op.stage == stage and op.scope != "step"
-            ]
-        self._index = {(moment.operation, moment.t): index for index, moment in enumerate(self.moments)}
+    def __init__(self, program: Program, lengths: tuple[int, ...]) -> None:
+        self.program, self.lengths = program, lengths
+        self.moments = [Moment("batch", START), *self._moments()]
         self.last = len(self.moments) - 1
-        pairs = list(enumerate(zip(self.moments, self.moments[1:], strict=False)))
+        self._index = {moment.ref: index for index, moment in enumerate(self.moments)}
+        self._first: dict[tuple[str, str, int | None], int] = {}  # of a block's operations in one pass
+        for index, moment in enumerate(self.moments):
+            self._first.setdefault((moment.stage, moment.ref.block, moment.t), index)
+        self._over_time: dict[Ref, list[int]] = {}
+        pairs = list(enumerate(pairwise(self.moments)))
+        steps = [i for i, (a, b) in pairs if (a.stage, a.phase, a.t) != (b.stage, b.phase, b.t)]
+        self._ends = {
+            (moment.stage, t, phase): index
+            for index in (*steps, self.last)
+            for moment in [self.moments[index]]
+            for t in (None, moment.t)
+            for phase in (None, moment.phase)
+        }
         self.stops = {
             "operation": list(range(self.last + 1)),
-            "timestep": [i for i, (a, b) in pairs if (a.stage, a.t) != (b.stage, b.t)] + [self.last],
+            "timestep": [*steps, self.last],
             "pass": [i for i, (a, b) in pairs if a.stage != b.stage] + [self.last],
             "iteration": [],
         }
 
-    def index(self, operation: str, t: int | None = None) -> int | None:
-        return self._index.get((operation, t))
+    def _moments(self) -> Iterator[Moment]:
+        operations = self.program.operations.values()
+        for (stage, phase), group in groupby(
+            operations, lambda each: (each.stage, self.phase_of(each.block))
+        ):
+            together, times = list(group), [None] if phase is None else [*range(self.lengths[phase])]
+            for t in times if stage == "forward" else reversed(times):
+                yield from (Moment(stage, operation.at(t), phase) for operation in together)
 
-    def end_of(self, stage: str, t: int | None = None) -> int:
+    def phase_of(self, block: str) -> int | None:
+        network = self.program.network
+        return network.phases.index(network.phase_of[block]) if block in network.blocks else None
+
+    def index(self, ref: Ref) -> int | None:
+        """The moment at which an operation computes this tensor."""
+        block = ref.block if ref.block in self.program.network.blocks else WHOLE
+        return self._index.get(Ref(block, ref.name, ref.t))
+
+    def find(self, name: str, t: int | None = None, near: str = "") -> int | None:
+        """By a name as lessons and bookmarks write it: see Program.find."""
+        found = START if name == START.name else self.program.find(name, near)
+        return self.index(Ref(found.block, found.name, t)) if found else None
+
+    def known_from(self, ref: Ref) -> int:
+        """The first moment at which a tensor is there. What a block gets is there when its turn comes."""
+        if (index := self.index(ref)) is not None:
+            return index
+        if block := self.program.network.blocks.get(ref.block):
+            if ref.name in block.layer.outputs.values():
+                return self._first.get(("backward", ref.block, ref.t), 1) - 1
+            if ref.name in block.links and block.links[ref.name].source != BATCH:
+                return self._first.get(("forward", ref.block, ref.t), 1) - 1
+        return 0
+
+    def known_over_time(self, ref: Ref) -> list[int]:
+        if ref not in self._over_time:
+            times = range(self.lengths[self.phase_of(ref.block) or 0])
+            self._over_time[ref] = [self.known_from(Ref(ref.block, ref.name, t)) for t in times]
+        return self._over_time[ref]
+
+    def end_of(self, stage: str, t: int | None = None, phase: int | None = None) -> int:
         """The last moment of a stage, or of one timestep in it."""
-        ends = self.stops["timestep"]
-        return max(i for i in ends if self.moments[i].stage == stage and t in (None, self.moments[i].t))
+        return self._ends[stage, t, phase]
 
     def move(self, index: int, size: str, direction: int) -> tuple[int, int]:
         """One step forwards (1) or back (−1): how many iterations on that is, and the index there."""
@@ -66,8 +116,13 @@ class Schedule:
 
 
 @lru_cache(maxsize=8)
-def schedule(cell_name: str, optimizer: str, T: int) -> Schedule:
-    return Schedule(cell_name, optimizer, T)
+def schedule(program: Program, lengths: tuple[int, ...]) -> Schedule:
+    return Schedule(program, lengths)
+
+
+def schedule_of(run: Run) -> Schedule:
+    """Of its next iteration."""
+    return schedule(program_of(run.settings.training_network, run.settings.optimizer), run.lengths())
 
 
 @dataclass(frozen=True)
@@ -79,17 +134,17 @@ class Cursor:
     def moment(self) -> Moment:
         return self.schedule.moments[self.index]
 
-    def has(self, name: str, t: int | None = None) -> bool:
-        """Has this been computed yet? What no operation computes has always been there."""
-        index = self.schedule.index(name, t)
-        return index is None or index <= self.index
+    def has(self, ref: Ref) -> bool:
+        """Has this been computed yet? What the iteration is given has always been there."""
+        return self.schedule.known_from(ref) <= self.index
 
-    def group(self) -> list[str]:
+    def times(self, ref: Ref) -> list[bool]:
+        """`has`, at each timestep of the block."""
+        return [index <= self.index for index in self.schedule.known_over_time(ref)]
+
+    def group(self) -> list[Operation]:
         """The operations of the cursor's timestep, or of its stage where that has no timesteps."""
         ends = self.schedule.stops["timestep"]
         place = bisect_left(ends, self.index)
-        start = ends[place - 1] + 1 if place else 0
-        return [moment.operation for moment in self.schedule.moments[start : ends[place] + 1]]
-
-    def times(self, name: str, T: int) -> list[bool]:
-        return [self.has(name, t) for t in range(T)]
+        moments = self.schedule.moments[ends[place - 1] + 1 if place else 0 : ends[place] + 1]
+        return [found for moment in moments if (found := self.schedule.program.operation(moment.ref))]

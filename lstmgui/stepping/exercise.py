@@ -10,8 +10,7 @@ from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.description import Quantity, Values
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
-from lstmgui.stepping import program
-from lstmgui.stepping.program import Operation
+from lstmgui.stepping.program import Operation, program_of
 from lstmgui.stepping.trace import Trace, record
 from lstmgui.text.builtin import BUILTIN, builtin_source
 from lstmgui.text.corpus import read_corpus
@@ -39,8 +38,12 @@ def by_hand_run(cell_name: str) -> Run:
 
 def fits_on_paper(run: Run) -> bool:
     sizes = run.model.sizes
-    small = max(sizes["E"], sizes["H"]) <= MOST_UNITS and sizes["V"] <= MOST_TOKENS
-    return small and run.material.corpus is not None and run.settings.cell in SOUND_CELLS
+    small = max(sizes["E"], sizes["H"]) <= MOST_UNITS and sizes.get("V", 0) <= MOST_TOKENS
+    # On paper, a symbol has no block's name before it.
+    network = run.settings.training_network
+    names = [name for _, name in program_of(network, run.settings.optimizer).operations]
+    plain = len(set(names)) == len(names) and run.settings.network == "language"
+    return small and plain and run.material.corpus is not None and run.settings.cell in SOUND_CELLS
 
 
 def written(value: float, decimals: int) -> str:
@@ -66,9 +69,12 @@ class Exercise:
 def exercise(run: Run, row: int, t: int, report: Report = unwatched) -> Exercise:
     """As if the batch held this row alone: a mean over many rows would round every gradient to 0."""
     trace = record(run, report=report)
-    step, described = trace.steps[t], program.given(trace.cell.name)
-    count = max(int(trace.series("counted")[row].sum()), 1)
-    exact = {name: step[name] for name in trace.symbols}
+    step = Values(
+        **{name: value for steps in trace.steps.values() for name, value in steps[t].named().items()}
+    )
+    described = {quantity.name: quantity for quantity in trace.program.given.values()}
+    count = max(int(trace.batch.counted[row].sum()), 1)
+    exact = {weight.name: step[weight.name] for weight in trace.weights.values()}
     for state in trace.cell.states:
         exact[f"{state}_prev"] = step[f"{state}_prev"][[row]]
     for state in trace.cell.states:
@@ -82,7 +88,9 @@ def exercise(run: Run, row: int, t: int, report: Report = unwatched) -> Exercise
         counted=step.counted[[row]].astype(np.float64),
         count=count,
     )
-    operations = tuple(operation for operation in trace.operations.values() if operation.scope == "step")
+    operations = tuple(
+        operation for operation in trace.program.operations.values() if operation.scope == "step"
+    )
     for procedure in dict.fromkeys(operation.procedure for operation in operations):
         procedure(s)
     return Exercise(trace, row, t, tuple(described[name] for name in exact), operations, s)

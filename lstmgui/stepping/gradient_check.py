@@ -4,11 +4,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstmgui.nn import unroll
 from lstmgui.nn.functions import length
+from lstmgui.nn.interpreter import Recording, loss_of
 from lstmgui.nn.model import Model
+from lstmgui.nn.network import Index
 from lstmgui.progress import Report, unwatched
-from lstmgui.stepping.trace import Index, Trace
+from lstmgui.stepping.trace import Trace
 
 TOLERANCE = 1e-6
 STEPS = (1e-4, 1e-6, 1e-8, 1e-10)  # a steep loss needs a smaller step; the next is tried if one disagrees
@@ -22,18 +23,16 @@ class _Bench:
         self._trace = trace
         self.model: Model = trace.model.copy("float64")
         self._state = {name: value.astype(np.float64) for name, value in trace.state.items()}
-        steps, whole = unroll.forward(self.model, trace.batch, self._state, trace.intervene, unroll.WIDE)
-        self.loss, self.gradients = float(whole.L), unroll.backward(self.model, steps, unroll.WIDE)
+        recording = Recording(self.model, trace.batch, self._state, trace.intervene).backward()
+        self.loss, self.gradients = recording.loss, recording.gradients()
 
     def loss_with(self, name: str, index: Index, nudge: float) -> float:
         W = self.model.weights[name]
         original = W[index]
         W[index] += nudge
-        _, whole = unroll.forward(
-            self.model, self._trace.batch, self._state, self._trace.intervene, unroll.WIDE
-        )
+        loss = loss_of(self.model, self._trace.batch, self._state, self._trace.intervene)
         W[index] = original
-        return float(whole.L)
+        return loss
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,9 @@ def check_gradients(trace: Trace, report: Report = unwatched) -> list[TensorChec
     """Every element of a small tensor; of a large one, those with the largest gradient and some at random."""
     with np.errstate(all="ignore"):
         bench = _Bench(trace)
-        cost = trace.T * (trace.N * sum(W.size for W in bench.model.weights.values()) + 2e5)
+        cost = sum(trace.schedule.lengths) * (
+            trace.N * sum(W.size for W in bench.model.weights.values()) + 2e5
+        )
         count, names = int(np.clip(WORK / cost, 2, 64)), list(bench.gradients)
         return [
             _check(bench, name, count, lambda share, k=k: report((k + share) / len(names)))  # type: ignore[misc]

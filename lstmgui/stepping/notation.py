@@ -6,9 +6,11 @@ import re
 from collections.abc import Callable
 
 from lstmgui.i18n import tr
+from lstmgui.nn.expressions import called, summed_axis
+from lstmgui.nn.network import Network, Ref
 from lstmgui.stepping.arithmetic import Apply, Number, Sum, Term
 from lstmgui.stepping.program import Operation
-from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.stepping.trace import Trace
 
 DIGITS = 4
 _SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "⊙", ast.MatMult: "·", ast.Div: "/"}
@@ -31,7 +33,7 @@ def number(value: float, digits: int = DIGITS) -> str:
 
 
 def _constant(value: float) -> str:
-    return f"{value:.8g}".replace("e-0", "e-").replace("-", "−")
+    return f"{value:.8g}".replace("e-0", "e-").replace("-", "−").replace("inf", "∞")
 
 
 def split_symbol(name: str) -> tuple[str, str]:
@@ -46,11 +48,21 @@ def symbol(name: str) -> str:
     return f"{stem}<sub>{subscript}</sub>" if subscript else stem
 
 
+def weight_symbol(network: Network, weight: str) -> str:
+    """Wh, or cell.1.Wh where there are several."""
+    block, dot, own = network.weight_labels[weight].rpartition(".")
+    return block + dot + symbol(own)
+
+
 def label(trace: Trace, ref: Ref) -> str:
-    """A tensor or an element, with where it is: h[0, 7] at t=3."""
+    """A tensor or an element, with where it is: h[0, 7] at t=3. Its block is named where that is in doubt."""
     text = symbol(ref.name)
-    if isinstance(ref.where, str):
-        text += f"({symbol(trace.weights[ref.where].name)})"
+    if weight := trace.weight_of(ref):
+        text = weight_symbol(trace.network, weight)
+    elif ref.block in trace.weights:
+        text += f"({weight_symbol(trace.network, ref.block)})"
+    elif trace.program.is_ambiguous(ref):
+        text = f"{ref.block}.{text}"
     if ref.index:
         text += str(list(ref.index))
     return text if ref.t is None else tr("{tensor} at t={t}", tensor=text, t=ref.t)
@@ -66,6 +78,8 @@ def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = 
     match node:
         case ast.Constant(int(value) | float(value)):
             text = _constant(value)
+        case ast.Name("inf"):
+            text = "∞"
         case ast.Name(tensor):
             text = name(tensor)
         case ast.Attribute(inner, "T"):
@@ -79,16 +93,20 @@ def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = 
             shown = "×" if isinstance(sign, ast.Mult) and _scalar_in(left, right) else _SIGNS[type(sign)]
             text = f"{part(left, binding)} {shown} {part(right, binding + 1)}"
         case ast.IfExp(ast.Compare(left, _, [right]), then, otherwise):
-            text, binding = _choice(*map(part, (left, right, then, otherwise))), SUM
+            text, binding = _choice(f"{part(left)} &gt; {part(right)}", part(then), part(otherwise)), SUM
+        case ast.Compare(left, _, [right]):
+            text = f"({part(left)} &gt; {part(right)})"
         case ast.Subscript(inner, ast.Tuple([_, ast.Slice() as columns])):
-            text = f"{part(inner)}[:, {re.sub(r'[ *]', '', ast.unparse(columns))}]"
+            text = f"{part(inner, ATOM)}[:, {re.sub(r'[ *]', '', ast.unparse(columns))}]"
         case ast.Subscript(inner, ast.Tuple()):
-            text = part(inner)
+            text = part(inner, ATOM)
         case ast.Subscript(inner, ids):
             text = f"{part(inner)}[{part(ids)}]"
-        case ast.Call(ast.Attribute(inner, "sum"), _, axis):
-            text, binding = f"Σ{'<sub>n</sub>' if axis else ''} {part(inner, ATOM)}", PRODUCT
-        case ast.Call(ast.Name("hstack"), [ast.Tuple(blocks)]):
+        case ast.Call(ast.Attribute(_, "sum") | ast.Name("sum")):
+            text, binding = f"Σ{_axis_mark(summed_axis(node))} {part(called(node)[1][0], ATOM)}", PRODUCT
+        case ast.Call(ast.Name("where"), [condition, then, otherwise]):
+            text, binding = _choice(part(condition), part(then), part(otherwise)), SUM
+        case ast.Call(ast.Name("hstack"), [ast.Tuple(blocks) | ast.List(blocks)]):
             text = "[ " + " | ".join(map(part, blocks)) + " ]"
         case ast.Call(ast.Name("cross_entropy"), [_, target]):
             text = f"−log {name('p')}[{part(target)}]"
@@ -106,19 +124,21 @@ def _scalar_in(*nodes: ast.expr) -> bool:
     return any(isinstance(node, ast.Constant) or getattr(node, "id", "") in _SCALARS for node in bare)
 
 
-def _choice(left: str, right: str, then: str, otherwise: str) -> str:
-    return tr(
-        "{then} if {condition}, else {otherwise}",
-        then=then,
-        condition=f"{left} &gt; {right}",
-        otherwise=otherwise,
-    )
+def _axis_mark(axis: ast.expr | None) -> str:
+    """n counts the rows, and j whatever else is added up."""
+    return "" if axis is None else "<sub>n</sub>" if ast.unparse(axis) == "0" else "<sub>j</sub>"
+
+
+def _choice(condition: str, then: str, otherwise: str) -> str:
+    return tr("{then} if {condition}, else {otherwise}", then=then, condition=condition, otherwise=otherwise)
 
 
 def equation(trace: Trace, operation: Operation, weight: str, name: Callable[[str], str] = symbol) -> str:
-    if operation.accumulates:
-        return f"{name(operation.name)} = Σ<sub>t</sub> {name('d' + trace.weights[weight].name)}"
-    return f"{name(operation.name)} = {formula(operation.expression, name)}"
+    if not operation.accumulates:
+        return f"{name(operation.name)} = {formula(operation.expression, name)}"
+    uses = trace.network.uses[weight]
+    sums = (f"Σ<sub>t</sub> {f'{block.name}.' * (len(uses) > 1)}{name('d' + own)}" for block, own in uses)
+    return f"{name(operation.name)} = {' + '.join(sums)}"
 
 
 def _plain(value: float, ref: Ref | None, text: str) -> str:
@@ -168,7 +188,8 @@ class Working:
             case Apply("negative", (inner,)):
                 return "−" + self.write(inner, POWER), PRODUCT
             case Apply("if>", parts):
-                return _choice(*map(self.write, parts)), SUM
+                left_text, right_text, then, otherwise = map(self.write, parts)
+                return _choice(f"{left_text} &gt; {right_text}", then, otherwise), SUM
             case Apply(function, (inner,)):
                 return f"{_NAMES.get(function, function)}({self.write(inner)})", ATOM
         raise NotImplementedError(term)

@@ -2,15 +2,16 @@
 
 import ast
 import inspect
-from dataclasses import dataclass
-from functools import cache
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Literal
 
 from lstmgui.i18n import mark
 from lstmgui.nn import layers, update
-from lstmgui.nn.cells import CELLS
-from lstmgui.nn.description import Procedure, Quantity
-from lstmgui.nn.model import weight_table
+from lstmgui.nn.description import DIMENSIONS, Listing, Procedure, Quantity
+from lstmgui.nn.expressions import CONSTANTS
+from lstmgui.nn.network import BATCH, WHOLE, Block, Network, Ref
 
 STAGES = {
     "batch": mark("Batch"),
@@ -23,16 +24,31 @@ STAGES = {
 # An operation runs once for each timestep, once for each weight tensor, or once in all.
 Scope = Literal["step", "weight", "whole"]
 
-
-@dataclass(frozen=True)
-class Listing:
-    file: str
-    first_line: int
-    lines: tuple[str, ...]
+_IS_WEIGHT = mark("A weight of the model, as the last update left it.")
+_IS_SETTING = mark("One of your settings.")
+_IS_MOMENT = mark("Kept by Adam from the last update; 0 before the first.")
+_CARRIED = mark(
+    "The last step of the previous batch left this state. It is 0 at the start, or if not stateful."
+)
+_TRUNCATED = mark("No gradient comes from beyond the batch, so at the last step this is 0: the truncation.")
+_SUMMED = mark("A value that was used more than once gets the sum of the gradients of all its uses.")
+_GIVEN_TO_WHOLE = (
+    Quantity("count", "", mark("Losses in the mean"), mark("N × T for a text; in a task, the answers.")),
+    Quantity("losses", "*", mark("All losses"), mark("The loss of every row and timestep that counts.")),
+    Quantity("sizes", "*", mark("Lengths of the gradients"), mark("One for each weight tensor.")),
+    Quantity("limit", "", mark("Clip limit"), _IS_SETTING),
+    Quantity("lr", "", mark("Learning rate"), _IS_SETTING),
+    Quantity("k", "", mark("Updates so far"), mark("How many updates Adam has made, this one included.")),
+)
+_GIVEN_TO_EACH_WEIGHT = (
+    Quantity("m_prev", "*", mark("The last mean gradient"), _IS_MOMENT),
+    Quantity("v_prev", "*", mark("The last mean square"), _IS_MOMENT),
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Operation:
+    block: str  # WHOLE, unless its scope is "step"
     quantity: Quantity
     stage: str
     scope: Scope
@@ -50,6 +66,141 @@ class Operation:
     def reads(self) -> tuple[str, ...]:
         return names_in(self.expression)
 
+    def at(self, t: int | None = None) -> Ref:
+        return Ref(self.block, self.name, t)
+
+
+class Program:
+    """What a network's iteration computes and what it is given, each by (block, name)."""
+
+    def __init__(self, network: Network, optimizer: str) -> None:
+        self.network = network
+        self.operations = {(each.block, each.name): each for each in _in_order(network, optimizer)}
+        self.given = {(WHOLE, each.name): each for each in (*_GIVEN_TO_WHOLE, *_GIVEN_TO_EACH_WEIGHT)}
+        for block in network.blocks.values():
+            self.given |= {(block.name, each.name): each for each in self._given_to(block)}
+
+    def _key(self, ref: Ref) -> tuple[str, str]:
+        return ref.block if ref.block in self.network.blocks else WHOLE, ref.name
+
+    def operation(self, ref: Ref) -> Operation | None:
+        return self.operations.get(self._key(ref))
+
+    def quantity(self, ref: Ref) -> Quantity:
+        operation = self.operation(ref)
+        return operation.quantity if operation else self.given[self._key(ref)]
+
+    def scope(self, ref: Ref) -> Scope:
+        """Is there one of these for each timestep, for each weight, or in all?"""
+        if operation := self.operation(ref):
+            return operation.scope
+        if block := self.network.blocks.get(ref.block):
+            return "whole" if ref.name in block.weights else "step"
+        return "weight" if self.quantity(ref) in _GIVEN_TO_EACH_WEIGHT else "whole"
+
+    def find(self, name: str, near: str = "") -> Ref | None:
+        """What "cell.1.h" stands for, or a bare "h": that of the block `near`, or else the first cell's.
+
+        What an operation computes goes before what a block is only given under the same name.
+        """
+        block, _, symbol = name.rpartition(".")
+        blocks = [block] if block else [*filter(None, [near]), *self._by_preference]
+        keys = [(each, symbol) for each in blocks]
+        return next(
+            (Ref(*key) for table in (self.operations, self.given) for key in keys if key in table), None
+        )
+
+    def name_of(self, ref: Ref, near: str = "") -> str:
+        """The shortest name by which `find` finds it."""
+        block, name = self._key(ref)
+        return name if self.find(name, near) in (None, Ref(block, name)) else f"{block}.{name}"
+
+    def is_ambiguous(self, ref: Ref) -> bool:
+        """Has another block a tensor of its own by this name?"""
+        table = self.operations if self.operation(ref) else self.given
+        return ref.block != WHOLE and any(block != ref.block and name == ref.name for block, name in table)
+
+    @property
+    def _by_preference(self) -> list[str]:
+        return [*(cell.name for cell in self.network.cells), *self.network.blocks, WHOLE]
+
+    def _given_to(self, block: Block) -> Iterator[Quantity]:
+        layer = block.layer
+        yield from (replace(block.placed(weight), why=_IS_WEIGHT) for weight in layer.weights)
+        yield from map(block.placed, layer.data)
+        for z in layer.states:
+            yield Quantity(f"{z}_prev", "N H", mark("Carried state"), _CARRIED)
+            yield Quantity(f"d{z}_future", "N H", mark("Gradient from the future"), _TRUNCATED)
+        for output, gradient in layer.outputs.items():
+            shape = self.operations[block.name, output].quantity.shape
+            yield Quantity(gradient, shape, mark("Gradient from every use"), _SUMMED)
+        for name, link in block.links.items():
+            if link.source == BATCH and name in layer.inputs:
+                shape = self.operations[block.name, layer.inputs[name]].quantity.shape
+                yield Quantity(name, shape, mark("Input"), mark("The numbers that each row reads."))
+            elif link.source != BATCH:
+                made = self.operations[link.source, link.name].quantity
+                over_time = f"N {self.network.phase_of[link.source].dimension}"
+                shape = made.shape.replace("N", over_time) if link.when == "all" else made.shape
+                yield replace(made, name=name, shape=shape)
+
+
+@lru_cache(maxsize=32)
+def program_of(network: Network, optimizer: str) -> Program:
+    return Program(network, optimizer)
+
+
+def _in_order(network: Network, optimizer: str) -> Iterator[Operation]:
+    """As they first run."""
+    blocks = list(network.blocks.values())
+    for block in blocks:
+        yield from _operations(block.layer.forward, "forward", "step", block)
+    yield from _operations(layers.average, "loss", "whole")
+    for block in reversed(blocks):
+        both = (block.layer.backward, block.layer.shares)
+        lines, shares = (list(_operations(each, "backward", "step", block)) for each in both)
+        yield from (*lines[:-1], *shares, *lines[-1:])  # as in a cell, handing the gradient on comes last
+    yield from _operations(layers.add_share, "backward", "weight")
+    yield from _operations(update.measure, "clip", "weight")
+    yield from _operations(update.limit, "clip", "whole")
+    yield from _operations(update.clip, "clip", "weight")
+    yield from _operations(update.OPTIMIZERS[optimizer], "update", "weight")
+
+
+def _operations(
+    procedure: Procedure, stage: str, scope: Scope, block: Block | None = None
+) -> Iterator[Operation]:
+    if not procedure.computes:
+        return
+    listing, statements = _source(procedure)
+    for quantity, (name, statement) in zip(procedure.computes, statements, strict=True):
+        assert name == quantity.name, f"{listing.file} computes {name} where it describes {quantity.name}"
+        owner, placed = (block.name, block.placed(quantity)) if block else (WHOLE, quantity)
+        adds, line = isinstance(statement, ast.AugAssign), statement.lineno - 1
+        yield Operation(owner, placed, stage, scope, procedure, statement.value, adds, listing, line)
+
+
+@lru_cache(maxsize=128)
+def _source(procedure: Procedure) -> tuple[Listing, list[tuple[str, ast.Assign | ast.AugAssign]]]:
+    """With each statement that stores a tensor, and that tensor's name."""
+    listing = procedure.listing or _listing_of(procedure)
+    tree = _PlainNames().visit(ast.parse("\n".join(listing.lines)))
+    body = tree.body if procedure.listing else tree.body[0].body
+    return listing, [
+        (target.id, statement)
+        for statement in body
+        if isinstance(statement, ast.Assign | ast.AugAssign)
+        for target in (statement.targets if isinstance(statement, ast.Assign) else [statement.target])
+        if isinstance(target, ast.Name) and target.id not in DIMENSIONS
+    ]
+
+
+def _listing_of(procedure: Procedure) -> Listing:
+    lines, first_line = inspect.getsourcelines(procedure.function)
+    start = ast.parse("".join(lines)).body[0].lineno - 1  # past any decorator
+    file = procedure.function.__module__.replace(".", "/") + ".py"
+    return Listing(file, first_line + start, tuple(line.rstrip() for line in lines[start:]))
+
 
 class _PlainNames(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
@@ -58,101 +209,14 @@ class _PlainNames(ast.NodeTransformer):
         return self.generic_visit(node)
 
 
-@cache
+@lru_cache(maxsize=1024)
 def parse(expression: str) -> ast.expr:
     return ast.parse(expression, mode="eval").body
 
 
-@cache
+@lru_cache(maxsize=1024)
 def names_in(expression: ast.expr) -> tuple[str, ...]:
     """The tensors that an expression reads."""
     functions = {id(node.func) for node in ast.walk(expression) if isinstance(node, ast.Call)}
     names = (n.id for n in ast.walk(expression) if isinstance(n, ast.Name) and id(n) not in functions)
-    return tuple(dict.fromkeys(name for name in names if name not in ("H", "V")))
-
-
-def _operations(procedure: Procedure, stage: str, scope: Scope) -> list[Operation]:
-    lines, first_line = inspect.getsourcelines(procedure.function)
-    definition = ast.parse("".join(lines)).body[0]
-    assert isinstance(definition, ast.FunctionDef)
-    start = definition.lineno - 1  # past any decorator
-    file = procedure.function.__module__.replace(".", "/") + ".py"
-    listing = Listing(file, first_line + start, tuple(line.rstrip() for line in lines[start:]))
-    statements = [
-        (target.attr, statement)
-        for statement in definition.body
-        if isinstance(statement, ast.Assign | ast.AugAssign)
-        for target in (statement.targets if isinstance(statement, ast.Assign) else [statement.target])
-        if isinstance(target, ast.Attribute)
-    ]
-    operations = []
-    for quantity, (name, statement) in zip(procedure.computes, statements, strict=True):
-        assert name == quantity.name, f"{file} computes {name} where it describes {quantity.name}"
-        expression, accumulates = _PlainNames().visit(statement.value), isinstance(statement, ast.AugAssign)
-        line = statement.lineno - 1 - start
-        operations.append(
-            Operation(quantity, stage, scope, procedure, expression, accumulates, listing, line)
-        )
-    return operations
-
-
-@cache
-def operations(cell_name: str, optimizer: str) -> dict[str, Operation]:
-    """By the name of what each computes, in the order in which they first run."""
-    cell = CELLS[cell_name]
-    plan: list[tuple[Procedure, str, Scope]] = [
-        (layers.embed, "forward", "step"),
-        (cell.forward, "forward", "step"),
-        (layers.predict, "forward", "step"),
-        (layers.average, "loss", "whole"),
-        (layers.predict_backward, "backward", "step"),
-        (cell.backward, "backward", "step"),
-        (layers.embed_backward, "backward", "step"),
-        (layers.add_share, "backward", "weight"),
-        (update.measure, "clip", "weight"),
-        (update.limit, "clip", "whole"),
-        (update.clip, "clip", "weight"),
-        (update.OPTIMIZERS[optimizer], "update", "weight"),
-    ]
-    return {operation.name: operation for entry in plan for operation in _operations(*entry)}
-
-
-@cache
-def given(cell_name: str) -> dict[str, Quantity]:
-    """What the operations read but none of them computes."""
-    cell = CELLS[cell_name]
-    is_weight = mark("A weight of the model, as the last update left it.")
-    is_setting = mark("One of your settings.")
-    is_moment = mark("Kept by Adam from the last update; 0 before the first.")
-    quantities = [
-        Quantity(
-            "token", "N", mark("Input token"), mark("The id of the token that each row reads: xs[:, t].")
-        ),
-        Quantity("target", "N", mark("Target token"), mark("The id of the token that comes next: ts[:, t].")),
-        Quantity(
-            "counted",
-            "N",
-            mark("Counts towards the loss"),
-            mark("1 for every token of a text. In a task, 1 for the answers alone."),
-        ),
-        Quantity("count", "", mark("Losses in the mean"), mark("N × T for a text; in a task, the answers.")),
-        Quantity("losses", "*", mark("All losses"), mark("The loss of every row and timestep that counts.")),
-        Quantity("sizes", "*", mark("Lengths of the gradients"), mark("One for each weight tensor.")),
-        Quantity("limit", "", mark("Clip limit"), is_setting),
-        Quantity("lr", "", mark("Learning rate"), is_setting),
-        Quantity("k", "", mark("Updates so far"), mark("How many updates Adam has made, this one included.")),
-        Quantity("m_prev", "*", mark("The last mean gradient"), is_moment),
-        Quantity("v_prev", "*", mark("The last mean square"), is_moment),
-    ]
-    for weight in weight_table(cell).values():
-        quantities.append(Quantity(weight.name, weight.shape, weight.title, is_weight))
-    carried = mark(
-        "The last step of the previous batch left this state. It is 0 at the start, or if not stateful."
-    )
-    truncated = mark(
-        "No gradient comes from beyond the batch, so at the last step this is 0: the truncation."
-    )
-    for state in cell.states:
-        quantities.append(Quantity(f"{state}_prev", "N H", mark("Carried state"), carried))
-        quantities.append(Quantity(f"d{state}_future", "N H", mark("Gradient from the future"), truncated))
-    return {quantity.name: quantity for quantity in quantities}
+    return tuple(dict.fromkeys(name for name in names if name not in (*DIMENSIONS, *CONSTANTS)))

@@ -4,31 +4,36 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lstmgui.nn import unroll
 from lstmgui.nn.functions import Array, length
+from lstmgui.nn.interpreter import loss_of
+from lstmgui.nn.network import Ref
 from lstmgui.progress import Report, unwatched
-from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.stepping.trace import Trace
 
 
-def lengths(trace: Trace, name: str, row: int) -> Array:
+def lengths(trace: Trace, ref: Ref, row: int) -> Array:
     """(T,) the length of one row's vector at each step."""
-    return np.linalg.norm(np.array([s[name][row] for s in trace.steps], np.float64), axis=1)
+    return np.linalg.norm(np.array([s[ref.name][row] for s in trace.steps[ref.block]], np.float64), axis=1)
 
 
-def unit_map(trace: Trace, name: str, row: int) -> Array:
+def unit_map(trace: Trace, ref: Ref, row: int) -> Array:
     """(H,T) one row's values."""
-    return np.stack([s[name][row] for s in trace.steps], axis=1)
+    return np.stack([s[ref.name][row] for s in trace.steps[ref.block]], axis=1)
+
+
+def _losses(trace: Trace) -> Array:
+    return trace.series(Ref(trace.network.output.name, "loss"))
 
 
 def mean_losses(trace: Trace) -> Array:
     """(T,) over the rows; NaN at a step where none counts."""
-    counted = trace.series("counted")
+    counted = trace.batch.counted
     with np.errstate(invalid="ignore"):
-        return (trace.series("loss") * counted).sum(axis=0) / counted.sum(axis=0)
+        return (_losses(trace) * counted).sum(axis=0) / counted.sum(axis=0)
 
 
 def row_losses(trace: Trace, row: int) -> Array:
-    return np.where(trace.series("counted")[row], trace.series("loss")[row], np.nan)
+    return np.where(trace.batch.counted[row], _losses(trace)[row], np.nan)
 
 
 def likeliest(chances: Array, count: int) -> list[tuple[int, float]]:
@@ -80,10 +85,10 @@ def round_up(size: float) -> float:
 
 def size_over_time(trace: Trace, ref: Ref) -> float:
     """One colour scale for a tensor at every timestep, so that a vanishing one is seen to fade."""
-    if ref.name in trace.extremes:
-        return round_up(largest(np.array(trace.extremes[ref.name])))
-    stepwise = ref.t is not None and not trace.is_share(ref.name)
-    arrays = [s[ref.name] for s in trace.steps] if stepwise else [trace.tensor(ref)]
+    if extremes := trace.extremes.get(Ref(ref.block, ref.name)):
+        return round_up(largest(np.array(extremes)))
+    stepwise = ref.t is not None and not trace.is_share(ref)
+    arrays = [s[ref.name] for s in trace.steps[ref.block]] if stepwise else [trace.tensor(ref)]
     return round_up(
         largest(np.array([extreme for array in arrays for extreme in (array.min(), array.max())]))
     )
@@ -107,25 +112,27 @@ class Growth:
     totals: Array  # (T,) the length of the sum from the last step down to each
 
 
-def growth(trace: Trace, report: Report = unwatched) -> dict[str, Growth]:
-    """For the cell's own weights."""
-    names = [f"d{weight.name}" for weight in trace.cell.weights]
+def growth(trace: Trace, block: str, report: Report = unwatched) -> dict[str, Growth]:
+    """For one cell's own weights."""
+    T, names = trace.length(block), [f"d{symbol}" for symbol in trace.network.blocks[block].weights]
     sums: dict[str, Array] = {}
-    found = {name: Growth(np.zeros(trace.T), np.zeros(trace.T)) for name in names}
-    for t in reversed(range(trace.T)):
-        report(1 - t / trace.T)
-        s = trace.rerun("dh", t)
+    found = {name: Growth(np.zeros(T), np.zeros(T)) for name in names}
+    for t in reversed(range(T)):
+        report(1 - t / T)
+        s = trace.rerun(Ref(block, names[0], t))
         for name in names:
             sums[name] = sums.get(name, 0) + s[name]
             found[name].shares[t], found[name].totals[t] = length(s[name]), length(sums[name])
     return found
 
 
-def embedding_rows(trace: Trace, since: int) -> list[tuple[int, int, float]]:
+def embedding_rows(trace: Trace, block: str, since: int) -> list[tuple[int, int, float]]:
     """(token, uses, length of its gradient) from step `since` to the last, largest first."""
-    tokens, where, uses = np.unique(trace.batch.xs[:, since:], return_inverse=True, return_counts=True)
+    tokens, where, uses = np.unique(
+        trace.series(Ref(block, "token"))[:, since:], return_inverse=True, return_counts=True
+    )
     sums = np.zeros((len(tokens), trace.sizes["E"]))
-    np.add.at(sums, where.ravel(), trace.series("dx")[:, since:].reshape(-1, trace.sizes["E"]))
+    np.add.at(sums, where.ravel(), trace.series(Ref(block, "dx"))[:, since:].reshape(-1, trace.sizes["E"]))
     rows = zip(tokens.tolist(), uses.tolist(), np.linalg.norm(sums, axis=1).tolist(), strict=True)
     return sorted(rows, key=lambda row: -row[2])
 
@@ -140,12 +147,10 @@ class Outcome:
 
 def outcome(trace: Trace) -> Outcome:
     with np.errstate(all="ignore"):
-        _, whole = unroll.forward(
-            trace.updated_model(), trace.batch, trace.state, trace.intervene, unroll.WIDE
-        )
+        loss = loss_of(trace.updated_model(), trace.batch, trace.state, trace.intervene)
         sizes = {
-            weight: tuple(length(trace.tensor(Ref(name, weight))) for name in ("grad", "clipped", "change"))
+            weight: tuple(length(trace.tensor(Ref(weight, name))) for name in ("grad", "clipped", "change"))
             for weight in trace.weights
         }
         sizes[""] = tuple(length(np.array(column)) for column in zip(*sizes.values(), strict=True))
-    return Outcome(sizes, float(whole.L))
+    return Outcome(sizes, loss)

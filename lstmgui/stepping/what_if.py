@@ -1,14 +1,16 @@
 """Changes to try on a copy of an iteration."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import Cell
-from lstmgui.nn.model import Batch, Model
-from lstmgui.nn.unroll import Intervention
+from lstmgui.nn.interpreter import Intervention
+from lstmgui.nn.model import Model
+from lstmgui.nn.network import Network, Ref
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class HoldGate:
     value: float
     unit: int | None = None  # None is all of them
     t: int | None = None
+    block: str | None = None  # None is every cell
 
 
 @dataclass(frozen=True)
@@ -24,6 +27,7 @@ class SwapToken:
     row: int
     t: int
     token: int
+    array: str = "xs"
 
 
 @dataclass(frozen=True)
@@ -38,6 +42,7 @@ class CutGradient:
     """No gradient passes from step t to the step before."""
 
     t: int
+    phase: int = -1
 
 
 Change = HoldGate | SwapToken | EditWeight | CutGradient
@@ -55,34 +60,53 @@ def with_change(changes: Sequence[Change], new: Change) -> list[Change]:
 
 
 def changed_inputs(model: Model, batch: Batch, changes: Sequence[Change]) -> tuple[Model, Batch]:
-    weights, xs = dict(model.weights), batch.xs.copy()
+    weights = dict(model.weights)
     for change in changes:
         if isinstance(change, EditWeight):
             weights[change.weight] = weights[change.weight].copy()
             weights[change.weight][change.index] = change.value
         elif isinstance(change, SwapToken):
-            xs[change.row, change.t] = change.token
-    return Model(model.cell_name, weights), Batch(xs, batch.ts, batch.scored)
+            tokens = batch[change.array].copy()
+            tokens[change.row, change.t] = change.token
+            batch = batch.with_arrays({change.array: tokens})
+    return replace(model, weights=weights), batch
 
 
-def forced(cell: Cell, changes: Sequence[Change], t: int, name: str) -> list[tuple[int | None, float]]:
-    """The (unit, value) pairs that the changes force on one tensor; a unit of None is all of them."""
-    found: list[tuple[int | None, float]] = []
-    for change in changes:
-        if isinstance(change, HoldGate) and change.t in (None, t) and (gate := cell.gate(change.gate)):
-            # A held gate no longer depends on what comes before it, so no gradient passes through.
-            values = {gate.name: change.value, gate.gradient_before: 0.0}
-            found += [(change.unit, values[name])] if name in values else []
-        elif isinstance(change, CutGradient) and change.t == t:
-            found += [(None, 0.0) for state in cell.states if name == f"d{state}_prev"]
-    return found
+@dataclass(frozen=True)
+class Force:
+    """A value in place of what an equation gives. A `t` or a `unit` of None is all of them."""
+
+    ref: Ref
+    unit: int | None
+    value: float
+
+    def holds(self, block: str, t: int | None, name: str) -> bool:
+        return (block, name) == (self.ref.block, self.ref.name) and self.ref.t in (None, t)
 
 
-def intervention(cell: Cell, changes: Sequence[Change]) -> Intervention | None:
-    def intervene(t: int, name: str, value: Any) -> Any:
-        for unit, held in forced(cell, changes, t, name):
-            value = np.array(value)
-            value[:, slice(None) if unit is None else unit] = held
+def forces(network: Network, changes: Sequence[Change]) -> list[Force]:
+    return [force for change in changes for force in _forces(network, change)]
+
+
+def _forces(network: Network, change: Change) -> Iterator[Force]:
+    if isinstance(change, CutGradient):
+        for block in network.phases[change.phase].blocks:
+            yield from (Force(Ref(block.name, f"d{z}_prev", change.t), None, 0.0) for z in block.layer.states)
+    elif isinstance(change, HoldGate):
+        for block in network.cells:
+            assert isinstance(block.layer, Cell)
+            if change.block in (None, block.name) and (gate := block.layer.gate(change.gate)):
+                yield Force(Ref(block.name, gate.name, change.t), change.unit, change.value)
+                # A held gate no longer depends on what comes before it, so no gradient passes through.
+                yield Force(Ref(block.name, gate.gradient_before, change.t), change.unit, 0.0)
+
+
+def intervention(forced: Sequence[Force]) -> Intervention | None:
+    def intervene(block: str, t: int, name: str, value: Any) -> Any:
+        for force in forced:
+            if force.holds(block, t, name):
+                value = np.array(value)
+                value[:, slice(None) if force.unit is None else force.unit] = force.value
         return value
 
-    return intervene if changes else None
+    return intervene if forced else None

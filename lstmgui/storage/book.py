@@ -8,15 +8,16 @@ import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import CELLS
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
+from lstmgui.nn.specification import Specification
 from lstmgui.storage.pickled_arrays import Forbidden, load_arrays
 from lstmgui.storage.tensor_file import opened, read_whole
 from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.training.datasets.text import TooShort
 from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS
-from lstmgui.training.run import Run, TooShort, check_setup
+from lstmgui.training.run import Run, check_setup
 
 BOOK_READING = Reading(tokenizer="space", max_vocabulary=0)  # the book keeps every word
 BOOK_CELLS = ("lstm", "rnn")
@@ -39,7 +40,7 @@ def import_book(pkl_path: Path, corpus: Corpus) -> Run:
                 found=f"{len(corpus.vocabulary):,}",
             )
         )
-    settings = replace(PRESETS["chapter-6"].settings, cell=model.cell_name, E=E, H=H)
+    settings = replace(PRESETS["chapter-6"].settings, cell=model.cell.name, E=E, H=H)
     material = Material.of(corpus)
     try:
         check_setup(settings, material)
@@ -75,9 +76,10 @@ def _model_of(arrays: list[Array], name: str) -> Model:
     shapes = [array.shape for array in arrays]
     if len(shapes) == 6 and len(shapes[0]) == len(shapes[2]) == 2:
         for cell in BOOK_CELLS:
-            expected = weight_shapes(CELLS[cell], V=shapes[0][0], E=shapes[0][1], H=shapes[2][0])
+            specification = Specification(cell=cell, E=shapes[0][1], H=shapes[2][0])
+            expected = weight_shapes(specification, {"V": shapes[0][0]})
             if shapes == list(expected.values()):
-                return Model(cell, dict(zip(expected, _as_float32(arrays, name), strict=True)))
+                return Model(specification, dict(zip(expected, _as_float32(arrays, name), strict=True)))
     raise UserError(
         tr(
             "The arrays in {name} do not have the shapes of the book's Rnnlm or SimpleRnnlm. "

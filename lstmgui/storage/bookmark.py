@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from lstmgui.stepping.cursor import Schedule
+
 
 @dataclass(frozen=True)
 class Bookmark:
@@ -15,6 +17,10 @@ class Bookmark:
     weight: str = "cell.0.Wh"
     step_size: str = "timestep"
     tool: str = "plots"
+    block: str = "cell.0"  # the cell that is open, which a bare `operation` belongs to
+
+    def index_in(self, schedule: Schedule) -> int:
+        return schedule.find(self.operation, self.t, self.block) or 0
 
 
 NO_BOOKMARK = Bookmark()

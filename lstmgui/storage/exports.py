@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import Trace
 from lstmgui.storage.atomic import replacing
 from lstmgui.storage.csv_file import write_csv
@@ -51,8 +52,11 @@ def export_trace(path: Path, trace: Trace) -> None:
     arrays: dict[str, Any] = {"xs": batch.xs, "ts": batch.ts, "loss": np.float64(trace.loss)}
     if batch.scored is not None:
         arrays["scored"] = batch.scored
-    arrays |= {f"{state}0": trace.state[state] for state in cell.states}
-    arrays |= {name: trace.series(name) for name in (*cell.signals, *(f"d{state}" for state in cell.states))}
+    block = trace.network.cells[0]
+    arrays |= {f"{z}0": trace.steps[block.name][0][f"{z}_prev"] for z in cell.states}
+    arrays |= {
+        name: trace.series(Ref(block.name, name)) for name in (*cell.signals, *(f"d{z}" for z in cell.states))
+    }
     arrays |= {f"grad.{name}": gradient for name, gradient in trace.gradients.items()}
     with replacing(path) as file:
         np.savez(file, **arrays)

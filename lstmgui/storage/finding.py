@@ -14,7 +14,7 @@ from lstmgui.text.builtin import own_source
 from lstmgui.text.corpus import Corpus, read_corpus
 from lstmgui.text.source import Source, open_source
 from lstmgui.training.material import Material, TextName
-from lstmgui.training.run import Run, TooShort
+from lstmgui.training.run import Run
 
 
 def named_texts(material: Material) -> dict[str, tuple[TextName, Corpus | None]]:
@@ -102,6 +102,6 @@ def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run
     found = replace(
         run, material=replace(run.material, corpus=corpora["text"], held_out=corpora.get("held_out_text"))
     )
-    if found.material.corpus and not found.streams[0].fits(run.settings.N, run.settings.T):
-        raise TooShort(found.streams[0], run.settings)
+    if found.material.corpus:
+        found.dataset.check()
     return found

@@ -9,7 +9,7 @@ import numpy as np
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_VOCABULARY
-from lstmgui.nn.cells import CELLS, SOUND_CELLS
+from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
 from lstmgui.nn.update import Moments
@@ -70,12 +70,17 @@ def tensors_of(run: Run) -> dict[str, Array]:
         "": state.model.weights,
         "adam.m.": state.moments.m,
         "adam.v.": state.moments.v,
-        "state.0.": state.carried,
     }
     tensors = {prefix + name: tensor for prefix, group in groups.items() for name, tensor in group.items()}
+    tensors |= {_state_name(name): tensor for name, tensor in state.carried.items()}
     for name, tensor in tensors.items():
         _check_finite(name, tensor)  # such a file would replace a good one, and never open
     return tensors | {"history.train": state.history.rows, "history.held_out": state.held_out.rows}
+
+
+def _state_name(name: str) -> str:
+    """state.0.h for cell.0.h."""
+    return "state." + name.replace("cell.", "")
 
 
 def description_of(run: Run) -> dict[str, Any]:
@@ -104,17 +109,17 @@ def run_of(tensors: Tensors, description: Description) -> Run:
         return _run_around_weights(tensors, vocabulary, tokens.tokenizer)
     saved = entries(description, RunEntries)
     settings, iteration = _checked(saved.settings), saved.iteration
-    model = _model(tensors, settings, len(vocabulary))
     second_text = saved.held_out_text and _readable(saved.held_out_text)
     material = Material(vocabulary, _readable(saved.text), held_out_text=second_text)
+    model = _model(tensors, settings, material)
     if tokens.tokenizer != material.tokenizer:
         raise wrong("tokenizer")
     state = RunState(
         model,
         _moments(tensors, model, saved.adam_steps),
         {
-            name: _tensor(tensors, f"state.0.{name}", (settings.N, settings.H), settings.dtype)
-            for name in model.cell.states
+            name: _tensor(tensors, _state_name(name), (settings.N, settings.H), settings.dtype)
+            for name in model.zero_state(0)
         },
         _table(tensors, "history.train", training_history(list(model.weights)), iteration),
         _table(tensors, "history.held_out", held_out_history(), iteration),
@@ -194,10 +199,11 @@ def _tensor(tensors: Tensors, name: str, shape: tuple[int, ...], dtype: str) -> 
     return _check_finite(name, _shaped(tensors, name, shape, dtype))
 
 
-def _model(tensors: Tensors, settings: Settings, V: int) -> Model:
-    shapes = weight_shapes(CELLS[settings.cell], V, settings.E, settings.H)
+def _model(tensors: Tensors, settings: Settings, material: Material) -> Model:
+    shapes = weight_shapes(settings.specification, material.sizes)
     return Model(
-        settings.cell, {name: _tensor(tensors, name, shapes[name], settings.dtype) for name in shapes}
+        settings.specification,
+        {name: _tensor(tensors, name, shapes[name], settings.dtype) for name in shapes},
     )
 
 
@@ -233,9 +239,11 @@ def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, tokenizer: str
             raise Damaged(tr("the tensor {tensor} is missing", tensor=name))
     embedding, Wh = tensors["embedding.W"], tensors["cell.0.Wh"]
     E, H = embedding.shape[1], len(Wh)
-    cells = (n for n, cell in SOUND_CELLS.items() if weight_shapes(cell, 1, E, H)["cell.0.Wh"] == Wh.shape)
+    cells = (name for name, cell in SOUND_CELLS.items() if len(cell.gates) * H == Wh.shape[1])
     settings = _checked(Settings(cell=next(cells, Settings.cell), E=E, H=H, dtype=embedding.dtype.name))
     by_character = all(len(token) == 1 for token in vocabulary.tokens)
     text = _readable(TextName("?", "", Reading(tokenizer or ("char" if by_character else "space"))))
-    model = _model(tensors, settings, len(vocabulary))
-    return Run.around(model, settings, Material(vocabulary, text), np.random.default_rng(settings.seed))
+    material = Material(vocabulary, text)
+    return Run.around(
+        _model(tensors, settings, material), settings, material, np.random.default_rng(settings.seed)
+    )

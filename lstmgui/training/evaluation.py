@@ -1,18 +1,15 @@
 """Scoring text with a model, and the baselines that a model should beat."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Engine
-from lstmgui.nn.model import Batch, Model
-from lstmgui.progress import Report, unwatched
+from lstmgui.nn.model import Model
 from lstmgui.text.batches import Stream
-
-# The book scores whole batches only, and its perplexities depend on that. A shorter text would lose
-# more than 1% that way, so it is read to its end.
-MANY_BATCHES = 100
 
 
 @dataclass(frozen=True)
@@ -23,32 +20,18 @@ class Evaluation:
 
 
 def evaluate(
-    model: Model,
-    stream: Stream,
-    N: int,
-    T: int,
-    stateful: bool = True,
-    most_batches: int | None = None,
-    report: Report = unwatched,
+    model: Model, batches: Iterable[Batch], stateful: bool = True, accuracy: bool = True
 ) -> Evaluation:
-    """Read the stream as training does, from a zero state, each row to the end of its own stretch."""
-    # Rows shorter than T would be little but cold starts.
-    N = max(1, min(N, (len(stream) - 1) // max(T, stream.period)))
-    row_length = int(stream.offsets(N)[1]) if N > 1 else len(stream) - 1
-    if row_length >= MANY_BATCHES * T:
-        row_length -= row_length % T
-    if most_batches is not None:
-        row_length = min(row_length, most_batches * T)
-    engine, state = Engine(model, N, min(T, row_length)), model.zero_state(N)
+    """From a zero state. Only batches that have `scored` have an accuracy."""
+    engine, state = Engine(model), None
     total, count, correct = 0.0, 0, 0
-    for position in range(0, row_length, T):
-        report(position / row_length)
-        score = engine.score(model, Batch(*stream.batch(N, min(T, row_length - position), position)), state)
-        state = score.state if stateful else state
+    for batch in batches:
+        score = engine.score(model, batch, state or model.zero_state(batch.rows))
+        state, accuracy = score.state if stateful else None, accuracy and batch.scored is not None
         total, count, correct = total + score.loss * score.count, count + score.count, correct + score.correct
     if not count:
         return Evaluation(math.nan, math.nan, 0)
-    return Evaluation(total / count, math.nan if stream.answers is None else correct / count, count)
+    return Evaluation(total / count, correct / count if accuracy else math.nan, count)
 
 
 def uniform_loss(V: int) -> float:

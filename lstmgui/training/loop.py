@@ -37,7 +37,7 @@ class Loop:
                 self._undo_last_update()
             raise
         self._seconds += time.perf_counter() - started
-        self._tokens += self.run.settings.N * self.run.settings.T
+        self._tokens += self.run.dataset.targets_per_batch
         self.run.score_held_out_if_due()
         if candidate:
             self._backup, self._backup_time = candidate, time.monotonic()

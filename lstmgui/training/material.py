@@ -43,6 +43,11 @@ class Material:
         return self.text.reading.tokenizer
 
     @property
+    def sizes(self) -> dict[str, int]:
+        """Those that the data decides."""
+        return {"V": len(self.vocabulary)}
+
+    @property
     def is_task(self) -> bool:
         return self.corpus is not None and self.corpus.answers is not None
 

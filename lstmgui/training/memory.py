@@ -6,9 +6,11 @@ import psutil
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import CELLS
+from lstmgui.nn.description import shape_of
 from lstmgui.nn.fast import buffer_bytes
-from lstmgui.nn.model import shape_of, weight_shapes
+from lstmgui.nn.model import weight_shapes
+from lstmgui.nn.network import Network
+from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
 
 # The window keeps the run, two checkpoints and a snapshot in transit; the training process about as many.
@@ -18,23 +20,32 @@ COPIES_IN_WINDOW = 8
 COPIES_ALONE = 4
 
 
-def weight_count(settings: Settings, V: int) -> int:
-    shapes = weight_shapes(CELLS[settings.cell], V, settings.E, settings.H)
-    return sum(math.prod(shape) for shape in shapes.values())
+def sizes_of(settings: Settings, material: Material) -> dict[str, int]:
+    return {"N": settings.N, "T": settings.T, "E": settings.E, "H": settings.H} | material.sizes
 
 
-def memory_needed(settings: Settings, V: int, stepping: bool) -> int:
+def weight_count(settings: Settings, material: Material) -> int:
+    return sum(map(math.prod, weight_shapes(settings.specification, material.sizes).values()))
+
+
+def memory_needed(settings: Settings, material: Material, stepping: bool) -> int:
     """Bytes at the peak; `stepping` adds the recorded iteration and the window's copies."""
-    cell, N, T, E, H = CELLS[settings.cell], settings.N, settings.T, settings.E, settings.H
+    network, sizes = settings.training_network, sizes_of(settings, material)
     itemsize = 4 if settings.dtype == "float32" else 8
-    state = weight_count(settings, V) * (3 if settings.optimizer == "adam" else 1)
+    state = weight_count(settings, material) * (3 if settings.optimizer == "adam" else 1)
     numbers = state * (COPIES_IN_WINDOW if stepping else COPIES_ALONE)
     if stepping:
-        sizes = {"N": N, "E": E, "H": H}
-        lines = (*cell.forward.computes, *cell.backward.computes)
-        in_cell = sum(math.prod(shape_of(line, sizes)) for line in lines if line.shape.startswith("N"))
-        numbers += 2 * T * (in_cell + N * V)  # a trace and its what-if; p
-    return numbers * itemsize + buffer_bytes(cell, N, T, E, H, V, itemsize)
+        numbers += 2 * _recorded_numbers(network, sizes)  # a trace and its what-if
+    return numbers * itemsize + buffer_bytes(network, sizes, itemsize)
+
+
+def _recorded_numbers(network: Network, sizes: dict[str, int]) -> int:
+    return sum(
+        sizes[network.phase_of[name].dimension] * math.prod(shape_of(line, block.sizes(sizes)))
+        for name, block in network.blocks.items()
+        for line in (*block.layer.forward.computes, *block.layer.backward.computes)
+        if line.shape.startswith("N") and line.name not in block.layer.transient
+    )
 
 
 def format_bytes(count: float) -> str:
@@ -42,12 +53,13 @@ def format_bytes(count: float) -> str:
     return f"{count / size:,.{0 if count >= 10 * size else 1}f} {unit}"
 
 
-def check_memory(settings: Settings, V: int, stepping: bool = False, runs: int = 1) -> None:
-    needed = runs * memory_needed(settings, V, stepping)
+def check_memory(settings: Settings, material: Material, stepping: bool = False, runs: int = 1) -> None:
+    needed = runs * memory_needed(settings, material, stepping)
     room = psutil.virtual_memory().available + psutil.Process().memory_info().rss
     if needed <= room:
         return
-    weights_dominate = weight_count(settings, V) * 4 > settings.N * settings.T * (V + 8 * settings.H)
+    V = material.sizes.get("V", 0)
+    weights_dominate = weight_count(settings, material) * 4 > settings.N * settings.T * (V + 8 * settings.H)
     remedy = tr("Lower H, E or the vocabulary.") if weights_dominate else tr("Lower N, T or the vocabulary.")
     raise UserError(
         tr(

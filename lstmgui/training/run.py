@@ -7,38 +7,19 @@ from typing import Any
 
 import numpy as np
 
-from lstmgui.errors import UserError
-from lstmgui.i18n import tr
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Engine
-from lstmgui.nn.model import Batch, Model, State, new_model
+from lstmgui.nn.model import Model, State, new_model
 from lstmgui.nn.update import Moments
-from lstmgui.text.batches import Stream, split
-from lstmgui.training.evaluation import evaluate
+from lstmgui.text.batches import Stream
+from lstmgui.training.datasets import Dataset, dataset_of
+from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.history import History, held_out_history, training_history
 from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 from lstmgui.training.settings import INITS, Settings
 
 HELD_OUT_SAMPLE = 2000  # the live curve scores at least this many tokens, and at least four batches
-
-
-class TooShort(UserError):
-    """The corpus cannot fill one batch; `N` and `T` are sizes that it can."""
-
-    def __init__(self, stream: Stream, settings: Settings) -> None:
-        self.N, self.T = stream.sizes_that_fit(settings.N, settings.T)
-        self.pairs = stream.pairs
-        super().__init__(
-            tr(
-                "The training text has {tokens} tokens, too few for a batch of N×T = {N}×{T}. "
-                "N={fit_N} and T={fit_T} would fit.",
-                tokens=f"{len(stream):,}",
-                N=settings.N,
-                T=settings.T,
-                fit_N=self.N,
-                fit_T=self.T,
-            )
-        )
 
 
 class Halted(Exception):
@@ -69,7 +50,7 @@ class RunState:
     held_out: History
     random: dict[str, Any]  # the generator's state; so far only the initial weights draw from it
     iteration: int = 0  # how many have been applied
-    position: int = 0  # how many tokens each row has read
+    position: int = 0  # how far the dataset has been read; in a text, the tokens of each row
     text_since: int = 0  # the iteration after which the run was given its present text
 
     def copy(self) -> "RunState":
@@ -104,10 +85,8 @@ class Run:
         check_setup(settings, material)
         random = np.random.default_rng(settings.seed)
         model = new_model(
-            settings.cell,
-            len(material.vocabulary),
-            settings.E,
-            settings.H,
+            settings.specification,
+            material.sizes,
             random,
             settings.dtype,
             INITS[settings.init],
@@ -127,6 +106,9 @@ class Run:
             settings, material, RunState(model, Moments(), carried, history, held_out_history(), random_state)
         )
 
+    def __reduce__(self) -> tuple[type, tuple[Settings, Material, RunState]]:
+        return Run, (self.settings, self.material, self.state)  # without the dataset and the engine
+
     @property
     def model(self) -> Model:
         return self.state.model
@@ -136,22 +118,34 @@ class Run:
         return self.state.iteration
 
     @cached_property
+    def dataset(self) -> Dataset:
+        return dataset_of(self.settings, self.material)
+
+    @property
     def streams(self) -> tuple[Stream, Stream | None]:
-        """The training text and the held-out text."""
-        return _streams(self.settings, self.material)
+        """Of a run on a stream of text: the training text and the held-out text."""
+        assert isinstance(self.dataset, TextDataset)
+        return self.dataset.training, self.dataset.held_out
 
     @property
     def iterations_per_epoch(self) -> int:
-        return self.streams[0].iterations_per_epoch(self.settings.N, self.settings.T)
+        return self.dataset.iterations_per_epoch
 
     @property
     def epoch(self) -> int:
         """The epoch of the next iteration, from 1."""
-        return self.state.position // (self.iterations_per_epoch * self.settings.T) + 1
+        return self.state.position // (self.iterations_per_epoch * self.dataset.stride) + 1
 
     def batch(self) -> Batch:
         """What the next iteration reads."""
-        return Batch(*self.streams[0].batch(self.settings.N, self.settings.T, self.state.position))
+        return self.dataset.batch(self.state.position)
+
+    def lengths(self) -> tuple[int, ...]:
+        """How many timesteps each phase has in the next iteration."""
+        network = self.model.network
+        if self.material.corpus is None:
+            return (self.settings.T,) * len(network.phases)
+        return network.lengths(self.dataset.batch(self.state.position))
 
     def copy(self) -> "Run":
         return replace(self, state=self.state.copy())
@@ -194,11 +188,11 @@ class Run:
 
     @cached_property
     def _engine(self) -> Engine:
-        return Engine(self.model, self.settings.N, self.settings.T)
+        return Engine(self.model)
 
     def step(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
         """Apply one iteration, or raise Halted and change nothing."""
-        settings, state, batch = self.settings, self.state, self.batch()
+        settings, state, dataset, batch = self.settings, self.state, self.dataset, self.batch()
         score, sizes = self._engine.backpropagate(state.model, batch, state.carried)
         norm = math.hypot(*sizes.values())
         scale = settings.clip / norm if 0 < settings.clip < norm else 1.0
@@ -211,24 +205,27 @@ class Run:
                 raise Halted(cause, value)
         self._engine.update(state.model, settings.optimizer, state.moments, settings.lr, scale)
         state.iteration += 1
-        state.position += settings.T
-        if settings.stateful:
+        state.position += dataset.stride
+        if dataset.carries_state:
             state.carried = score.state
         loss = score.loss if score.count else math.nan
-        accuracy = score.correct / score.count if batch.scored is not None and score.count else math.nan
+        measured = dataset.has_accuracy and batch.scored is not None and score.count
+        accuracy = score.correct / score.count if measured else math.nan
         state.history.append(
             state.iteration, (loss, accuracy, norm, *(sizes[n] for n in state.model.weights))
         )
 
     def score_held_out_if_due(self) -> None:
         """Add a point to the held-out curve, on a timetable that depends on the iteration alone."""
-        s, k, stream = self.settings, self.iteration, self.streams[1]
-        if stream is None:
+        k, dataset = self.iteration, self.dataset
+        if not dataset.held_out_targets:
             return
-        batches = max(4, math.ceil(min(HELD_OUT_SAMPLE, len(stream)) / (s.N * s.T)))
+        batches = max(
+            4, math.ceil(min(HELD_OUT_SAMPLE, dataset.held_out_targets) / dataset.targets_per_batch)
+        )
         interval = math.ceil(batches / 4) * (10 if k <= 30 else 25 if k <= 300 else 50)
         if k % interval == 0:
-            result = evaluate(self.model, stream, s.N, s.T, s.stateful, batches)
+            result = dataset.score(self.model, batches)
             if math.isfinite(result.loss):
                 self.state.held_out.append(k, (result.loss, result.accuracy))
 
@@ -237,24 +234,9 @@ class Run:
         self.score_held_out_if_due()
 
 
-def _streams(settings: Settings, material: Material) -> tuple[Stream, Stream | None]:
-    if material.corpus is None:
-        raise UserError(
-            tr("This model came without its text, {name}. Open that text to go on.", name=material.text.name)
-        )
-    if material.held_out_text is None:
-        return split(material.corpus, settings.valid_fraction)
-    second = material.held_out
-    return split(material.corpus, 0)[0], split(second, 0)[0] if second and len(second.ids) > 1 else None
-
-
 def check_setup(settings: Settings, material: Material, stepping: bool = False) -> None:
     """Refuse, before anything is allocated, settings that are wrong or fit neither text nor memory."""
     settings.check()
     if material.corpus is not None:
-        stream = _streams(settings, material)[0]
-        if len(stream) < 2:
-            raise UserError(tr("There must be at least two tokens to train on. Add text, or hold less out."))
-        if not stream.fits(settings.N, settings.T):
-            raise TooShort(stream, settings)
-    check_memory(settings, len(material.vocabulary), stepping)
+        dataset_of(settings, material).check()
+    check_memory(settings, material, stepping)

@@ -1,13 +1,14 @@
 """Quick looks at a model in training: how its gates are spread, and what it writes."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling
-from lstmgui.nn import unroll
 from lstmgui.nn.functions import Array
+from lstmgui.nn.interpreter import forward
 from lstmgui.training.run import Run
 
 BINS = 20
@@ -27,9 +28,11 @@ def take_sample(run: Run) -> Sample:
 
 
 def _gate_histograms(run: Run) -> dict[str, Array]:
+    cells = run.model.network.cells
     carried = {name: value[:ROWS] for name, value in run.state.carried.items()}
     with np.errstate(all="ignore"):
-        steps = list(unroll.recur(run.model, run.batch().xs[:ROWS, :TIMESTEPS], carried))
+        passing = forward(run.model, run.batch().take(slice(ROWS)), carried, predict=False)
+        steps = list(islice((s for block, _, s in passing if block in cells), TIMESTEPS * len(cells)))
     histograms = {}
     for gate in run.model.cell.gates:
         values = np.nan_to_num(np.stack([s[gate.name] for s in steps]))

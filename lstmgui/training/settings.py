@@ -1,12 +1,15 @@
 """Everything a learner can set about a run."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_SIZES
 from lstmgui.nn.cells import CELLS
+from lstmgui.nn.network import Network
+from lstmgui.nn.networks import NETWORKS, network_of
+from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS
 
 # The size of the initial embedding, which is all that the two ways of starting differ in.
@@ -14,16 +17,16 @@ INITS = {"unit": 1.0, "book": 0.01}
 DTYPES = ("float32", "float64")
 MAX_SEED = 2**31 - 1
 # Changing one of these means new weights; any other can change in the middle of a run.
-NEEDS_NEW_WEIGHTS = ("cell", "E", "H", "seed", "dtype", "init", "weight_scale", "forget_bias")
+SPECIFYING = tuple(field.name for field in fields(Specification))
+NEEDS_NEW_WEIGHTS = (*SPECIFYING, "seed", "dtype", "init", "weight_scale", "forget_bias")
 
 
 @dataclass(frozen=True)
-class Settings:
-    cell: str = "lstm"
+class Settings(Specification):
+    """A model's specification, with how its weights start and how they are trained."""
+
     N: int = 16
     T: int = 20
-    E: int = 32
-    H: int = 96
     optimizer: str = "adam"
     lr: float = 0.01
     clip: float = 5.0  # 0 is off
@@ -35,11 +38,25 @@ class Settings:
     stateful: bool = True
     valid_fraction: float = 0.05
 
+    @property
+    def specification(self) -> Specification:
+        return Specification(**{name: getattr(self, name) for name in SPECIFYING})
+
+    @property
+    def training_network(self) -> Network:
+        return network_of(self.specification)
+
     def keeps_weights_of(self, other: "Settings") -> bool:
         return all(getattr(self, name) == getattr(other, name) for name in NEEDS_NEW_WEIGHTS)
 
     def check(self) -> None:
-        choices = {"cell": [*CELLS], "optimizer": [*OPTIMIZERS], "dtype": [*DTYPES], "init": [*INITS]}
+        choices = {
+            "network": [*NETWORKS],
+            "cell": [*CELLS],
+            "optimizer": [*OPTIMIZERS],
+            "dtype": [*DTYPES],
+            "init": [*INITS],
+        }
         for name, allowed in choices.items():
             if getattr(self, name) not in allowed:
                 raise UserError(

@@ -6,7 +6,6 @@ from itertools import zip_longest
 
 from lstmgui.analysis.variants import differences, has_effect
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import CELLS
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
 from lstmgui.ui.setting_fields import FIELDS
@@ -20,7 +19,7 @@ MOST_PARTS = 3
 def setting_text(name: str, settings: Settings) -> str:
     value = getattr(settings, name)
     if name == "cell":
-        return tr(CELLS[value].title)
+        return tr(settings.cell_layer.title)
     if name == "optimizer":
         return {"adam": "Adam", "sgd": "SGD"}[value]
     if name == "dtype":

@@ -4,10 +4,10 @@ import pytest
 from lstmgui.analysis import passage as passages
 from lstmgui.analysis.dependence import REACH, dependence, neighbours
 from lstmgui.analysis.units import correlations, ranking, read, saturation
-from lstmgui.nn import unroll
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.fast import Reader
-from lstmgui.nn.functions import softmax
+from lstmgui.nn.interpreter import forward
 from tests.support import text_run
 
 
@@ -23,7 +23,7 @@ def test_the_activity_is_that_of_the_model_that_generates(cell):
     for token in activity.passage.ids[:50]:
         reader.feed(token)
     scores = activity.signals["h"][49] @ weights["affine.W"] + weights["affine.b"]
-    np.testing.assert_allclose(scores, reader.scores(), atol=1e-12)
+    np.testing.assert_allclose(scores, reader.prediction(), atol=1e-12)
 
 
 @pytest.mark.parametrize("cell", list(CELLS))
@@ -33,11 +33,12 @@ def test_dependence_agrees_with_finite_differences(cell, place):
     model, found = activity.model, dependence(activity, place)
 
     def log_p(at, nudge):
-        def intervene(t, name, value):
-            return value + nudge if (t, name) == (at, "x") else value
+        def intervene(block, t, name, value):
+            return value + nudge if (block, t, name) == ("embedding", at, "x") else value
 
-        *_, s = unroll.recur(model, activity.passage.ids[None, : place + 1], model.zero_state(1), intervene)
-        return np.log(softmax(s.h @ s.W_out + s.b_out)[0, found.predicted])
+        ids = activity.passage.ids[None, : place + 1]
+        *_, (_, _, s) = forward(model, Batch(ids, ids), model.zero_state(1), intervene)
+        return np.log(s.p[0, found.predicted])
 
     assert len(found.gradients) == min(place + 1, REACH)
     assert np.log(found.probability) == pytest.approx(log_p(0, 0), abs=1e-12)

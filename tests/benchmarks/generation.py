@@ -41,7 +41,7 @@ def in_torch(model, fused):
 
 
 def floor(model):
-    matrices = [model.by_symbol()[name] for name in ("Wx", "Wh", "W_out")]
+    matrices = [model.weights[name] for name in ("cell.0.Wx", "cell.0.Wh", "affine.W")]
     pairs = [(np.ones(len(W), W.dtype), W) for W in matrices]
     return lambda: [vector.dot(W) for _ in range(TOKENS) for vector, W in pairs]
 

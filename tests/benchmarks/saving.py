@@ -57,7 +57,7 @@ def measure() -> list[dict]:
 
 def _row(case, peak, path):
     run = read_contents(path).run
-    estimate = memory_needed(run.settings, len(run.material.vocabulary), stepping=False)
+    estimate = memory_needed(run.settings, run.material, stepping=False)
     sizes = {"File": path.stat().st_size, "Peak": peak, "Estimate": estimate}
     return {"Case": case} | {name: format_bytes(size) for name, size in sizes.items()}
 

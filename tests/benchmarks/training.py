@@ -60,7 +60,7 @@ def race(contenders, threads=1, rounds=15):
 def torch_layers(model):
     """The embedding, LSTM and affine layer, with the model's weights."""
     V, E, H = (model.sizes[name] for name in "VEH")
-    weights = {name: torch.tensor(W) for name, W in model.by_symbol().items()}
+    weights = {model.network.weight_labels[name]: torch.tensor(W) for name, W in model.weights.items()}
 
     def reordered(name):
         blocks = weights[name].chunk(4, dim=-1)
@@ -149,7 +149,7 @@ def speed_rows():
     for threads in (1, 2):
         for name, start in runs.items():
             run, peer = start.copy(), TorchRun(start)
-            score = Engine(run.model, *run.batch().xs.shape).score(run.model, run.batch(), run.state.carried)
+            score = Engine(run.model).score(run.model, run.batch(), run.state.carried)
             np.testing.assert_allclose(peer.step(), score.loss, rtol=1e-4)  # both do the same work
             ours, theirs, least = race([run.step, peer.step, floor(run)], threads, 15 // threads)
             yield _row(

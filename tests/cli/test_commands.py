@@ -72,7 +72,7 @@ def test_trace_goes_on_from_where_the_model_stopped(cli, model):
     cli("trace m.lstm renamed.txt -o t.npz")
     with np.load("t.npz") as trace:
         np.testing.assert_array_equal(trace["xs"], run.batch().xs)
-        np.testing.assert_array_equal(trace["c0"], run.state.carried["c"])
+        np.testing.assert_array_equal(trace["c0"], run.state.carried["cell.0.c"])
         assert trace["loss"] == pytest.approx(trained(run, 1).state.history["loss"][-1], rel=1e-5)
     assert model.read_bytes() == before
 

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from lstmgui.storage.model_file import load_model
+from lstmgui.training.datasets.text import scoring_batches
 from lstmgui.training.evaluation import evaluate, unigram_loss
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
@@ -33,7 +34,7 @@ def test_the_summary_is_of_the_saved_run(cli):
     assert numbers["iterations"] == 30 and numbers["tokens_per_second"] > 0
     assert numbers["loss"] == pytest.approx(run.state.history["loss"][10:].mean())
     assert numbers["perplexity"] == pytest.approx(math.exp(numbers["loss"]))
-    assert numbers["valid_loss"] == evaluate(run.model, run.streams[1], 3, 5).loss
+    assert numbers["valid_loss"] == evaluate(run.model, scoring_batches(run.streams[1], 3, 5)).loss
     assert "30/30" in result.err
 
 
@@ -44,7 +45,21 @@ def test_every_setting_reaches_the_run(cli):
         "--epochs 2 --tokenizer word --max-tokens 100 --max-vocabulary 9 --include-text --json"
     ).json
     assert saved().settings == Settings(
-        "gru", 3, 5, 4, 6, "sgd", 0.3, 0, 4, "float64", "book", 2, -1, False, 0
+        cell="gru",
+        N=3,
+        T=5,
+        E=4,
+        H=6,
+        optimizer="sgd",
+        lr=0.3,
+        clip=0,
+        seed=4,
+        dtype="float64",
+        init="book",
+        weight_scale=2,
+        forget_bias=-1,
+        stateful=False,
+        valid_fraction=0,
     )
     assert (result["iterations"], result["vocabulary"], result["valid_loss"]) == (2 * (99 // 15), 9, None)
     assert load_model(Path("m.lstm")).includes_text

@@ -96,7 +96,7 @@ def test_training_and_saving_stay_within_the_estimate(cli, monkeypatch, optimize
     for words in (f"-H 512 --optimizer {optimizer} --force", "-H 512 --resume m.lstm"):
         peak = peak_bytes(partial(cli, f"{TRAIN} {words} --iterations 3"))
         run = saved()
-        assert peak <= memory_needed(run.settings, len(run.material.vocabulary), stepping=False)
+        assert peak <= memory_needed(run.settings, run.material, stepping=False)
 
 
 @posix

@@ -8,7 +8,7 @@ from lstmgui.lessons.glossary import search, terms
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
 from lstmgui.lessons.measures import MEASURES
 from lstmgui.nn.cells import CELLS
-from lstmgui.nn.model import weight_table
+from lstmgui.training.settings import Settings
 from tests.lessons.rehearsal import Reseeded, rehearse
 
 LESSONS = builtin_lessons()
@@ -95,7 +95,7 @@ def test_the_glossary_has_every_forward_symbol_with_its_true_shape():
     shapes = {term.symbol: term.shape for term in terms()}
     for cell in (CELLS["lstm"], CELLS["gru"]):
         assert all(shapes[each.name] == each.shape for each in cell.forward.computes)
-    assert all(shapes[each.name] == each.shape for each in weight_table(CELLS["lstm"]).values())
+    assert all(shapes[each.name] == each.shape for each in Settings().training_network.weights.values())
     assert all(len(term.en) == 2 and JAPANESE.search(term.ja[0] + term.ja[1]) for term in terms())
 
 

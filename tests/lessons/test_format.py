@@ -189,7 +189,8 @@ def test_no_measure_crashes_on_any_symbol_or_place(cell):
     run = text_run(cell=cell, iterations=cell == "lstm")
     textless = replace(run, material=replace(run.material, corpus=None))
     both, measured = (Facts(run), Facts(textless)), set()
-    assert set(both[0].trace.steps[0].named()) <= {*symbols(), *run.model.sizes}
+    recorded = {name for steps in both[0].trace.steps.values() for name in steps[0].named()}
+    assert recorded <= {*symbols(), *run.model.sizes}
     for name, measure in MEASURES.items():
         firsts = [[each] for each in symbols()] if "name" in inspect.signature(measure).parameters else [[]]
         for first in firsts:

@@ -5,11 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from hypothesis import strategies as st
 
-from lstmgui.nn import unroll
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.description import Values
 from lstmgui.nn.fast import Engine
-from lstmgui.nn.model import Batch, Model, new_model
+from lstmgui.nn.interpreter import Recording, forward, loss_of
+from lstmgui.nn.model import Model, new_model
+from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS, clip, limit, measure
+from tests.nn.other_networks import D, reshaped
 
 SCORED = ("all", "some", "none")
 shapes = st.fixed_dictionaries(
@@ -28,12 +31,14 @@ class Case:
         return iter((self.model, self.batch, self.state))
 
     def engine(self):
-        return Engine(self.model, *self.batch.xs.shape)
+        return Engine(self.model)
 
 
-def case(cell, dtype="float64", N=3, T=5, E=4, H=6, V=7, seed=0, scored="all", carried=True):
+def case(cell, dtype="float64", N=3, T=5, E=4, H=6, V=7, seed=0, scored="all", carried=True, **wiring):
     random = np.random.default_rng(seed)
-    model = new_model(cell, V, E, H, random, dtype, embedding_scale=1.0)
+    model = new_model(
+        Specification(cell=cell, E=E, H=H, **wiring), {"V": V, "D": D}, random, dtype, embedding_scale=1.0
+    )
     for W in model.weights.values():
         if W.ndim == 1:
             W += 0.3 * random.standard_normal(W.shape)
@@ -43,17 +48,34 @@ def case(cell, dtype="float64", N=3, T=5, E=4, H=6, V=7, seed=0, scored="all", c
     state = model.zero_state(N)
     for value in state.values():
         value += carried * random.uniform(-1, 1, value.shape)
-    return Case(model, Batch(xs, ts, mask), state)
+    return Case(model, reshaped(Batch(xs, ts, mask), model.specification.network, random), state)
 
 
 def by_textbook(model, batch, state):
     """The loss, the gradients and the last state."""
-    steps, whole = unroll.forward(model, batch, state)
-    return float(whole.L), unroll.backward(model, steps), {name: steps[-1][name] for name in state}
+    recording = Recording(model, batch, state).backward()
+    return recording.loss, recording.gradients(), recording.state
+
+
+def scores_by_textbook(model, batch, state):
+    """(N,T,V)"""
+    return np.stack([s.scores for block, _, s in forward(model, batch, state) if "scores" in s], axis=1)
+
+
+def central_differences(model, batch, state, step=1e-5):
+    gradients = {name: np.zeros_like(W) for name, W in model.weights.items()}
+    for name, W in model.weights.items():
+        for index in np.ndindex(W.shape):
+            middle = W[index]
+            for sign in (1, -1):
+                W[index] = middle + sign * step
+                gradients[name][index] += sign * loss_of(model, batch, state)
+            W[index] = middle
+    return {name: difference / (2 * step) for name, difference in gradients.items()}
 
 
 def by_engine(model, batch, state):
-    engine = Engine(model, *batch.xs.shape)
+    engine = Engine(model)
     score, _ = engine.backpropagate(model, batch, state)
     return score.loss, engine.gradients(), score.state
 
@@ -87,7 +109,7 @@ def textbook_iteration(model, batch, state, optimizer, moments, lr, most):
 
 
 def engine_iteration(model, batch, state, optimizer, moments, lr, most, engine=None):
-    engine = engine or Engine(model, *batch.xs.shape)
+    engine = engine or Engine(model)
     score, sizes = engine.backpropagate(model, batch, state)
     engine.update(model, optimizer, moments, lr, clip_scale(sizes.values(), most))
     return score.state

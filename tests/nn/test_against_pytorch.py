@@ -5,8 +5,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import SOUND_CELLS
-from lstmgui.nn.model import Batch, Model
+from lstmgui.nn.model import Model
+from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS, Moments
 from tests.nn.cases import assert_close, by_engine, by_textbook, engine_iteration, textbook_iteration
 
@@ -19,12 +21,19 @@ def stored(folder):
         return {key.rpartition("/")[2]: arrays[key] for key in arrays if key.rpartition("/")[0] == folder}
 
 
+def stored_model(cell):
+    weights = stored(f"{cell}/weights")
+    return Model(
+        Specification(cell=cell, E=weights["embedding.W"].shape[1], H=len(weights["cell.0.Wh"])), weights
+    )
+
+
 @pytest.mark.parametrize("route", [by_textbook, by_engine])
 @pytest.mark.parametrize("counted", ["all", "some"])
 def test_loss_gradients_and_state(cell, route, counted):
     given = stored("given")
     batch = Batch(given["xs"][0], given["ts"][0], given["scored"] if counted == "some" else None)
-    loss, gradients, state = route(Model(cell, stored(f"{cell}/weights")), batch, stored(f"{cell}/state"))
+    loss, gradients, state = route(stored_model(cell), batch, stored(f"{cell}/state"))
     assert loss == pytest.approx(float(stored(f"{cell}/{counted}")["loss"]), rel=TOLERANCE)
     assert_close(gradients, stored(f"{cell}/{counted}/gradients"), TOLERANCE)
     assert_close(state, stored(f"{cell}/{counted}/state"), TOLERANCE)
@@ -35,7 +44,7 @@ def test_loss_gradients_and_state(cell, route, counted):
 def test_clipped_training(cell, iteration, optimizer):
     given, run = stored("given"), stored(f"{cell}/{optimizer}")
     assert run["norms"].min() < run["clip"] < run["norms"].max()
-    model, state, moments = Model(cell, stored(f"{cell}/weights")), stored(f"{cell}/state"), Moments()
+    model, state, moments = stored_model(cell), stored(f"{cell}/state"), Moments()
     for xs, ts in zip(given["xs"], given["ts"], strict=True):
         state = iteration(
             model, Batch(xs, ts), state, optimizer, moments, float(run["lr"]), float(run["clip"])

@@ -25,7 +25,7 @@ def test_the_estimate_is_above_the_peak_and_near_it(cell, shape, scored):
             engine.update(given.model, optimizer, moments, 0.01, 0.5)
 
     peak = peak_bytes(train)
-    assert peak <= buffer_bytes(CELLS[cell], *shape, 4) <= 2 * peak
+    assert peak <= buffer_bytes(given.model.network, dict(zip("NTEHV", shape, strict=True)), 4) <= 2 * peak
 
 
 @pytest.mark.parametrize("cell", CELLS)

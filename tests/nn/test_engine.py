@@ -1,21 +1,25 @@
 """The fast code computes what the textbook does."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from lstmgui.nn import unroll
-from lstmgui.nn.cells import CELLS, RNN
-from lstmgui.nn.description import Procedure
-from lstmgui.nn.fast import Reader, optimizers, output
-from lstmgui.nn.fast.kernels import product
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.cells import CELLS
+from lstmgui.nn.fast import Reader, optimizers
+from lstmgui.nn.fast.kernels import output, product
 from lstmgui.nn.functions import length
-from lstmgui.nn.model import Batch
 from lstmgui.nn.update import OPTIMIZERS, Moments
-from tests.nn.cases import assert_close, by_engine, by_textbook, case, shapes, textbook_update
+from tests.nn.cases import (
+    assert_close,
+    by_engine,
+    by_textbook,
+    case,
+    scores_by_textbook,
+    shapes,
+    textbook_update,
+)
 
 TOLERANCE = {"float32": 2e-5, "float64": 1e-13}
 each_cell = pytest.mark.parametrize("cell", CELLS)
@@ -64,7 +68,7 @@ def test_counts_and_lengths(cell, shape):
     score, sizes = engine.backpropagate(*given)
     assert list(sizes) == list(model.weights)
     assert sizes == pytest.approx({name: length(grad) for name, grad in engine.gradients().items()}, 1e-12)
-    best = np.stack([s.scores.argmax(axis=1) for s in unroll.forward(model, batch, state)[0]], axis=1)
+    best = scores_by_textbook(model, batch, state).argmax(axis=2)
     if batch.scored is None:
         assert (score.count, score.correct) == (batch.ts.size, 0)
     else:
@@ -100,14 +104,14 @@ def test_updates(monkeypatch, dtype, optimizer, shape, cell, scale):
 
 def assert_reads_as_textbook(model, tokens):
     reader = Reader(model)
-    assert np.array_equal(reader.scores(), model.weights["affine.b"])
+    assert np.array_equal(reader.prediction(), model.weights["affine.b"])
     read = {}
     for t, token in enumerate(tokens):
         reader.feed(int(token))
-        read[t] = reader.scores()
-    steps, _ = unroll.forward(model, Batch(tokens[None], tokens[None]), model.zero_state(1))
+        read[t] = reader.prediction()
+    scores = scores_by_textbook(model, Batch(tokens[None], tokens[None]), model.zero_state(1))
     tolerance = TOLERANCE[model.dtype.name]
-    assert_close(read, {t: s.scores[0] for t, s in enumerate(steps)}, tolerance, floor=tolerance / 10)
+    assert_close(read, dict(enumerate(scores[0])), tolerance, floor=tolerance / 10)
 
 
 @each_cell
@@ -116,20 +120,3 @@ def assert_reads_as_textbook(model, tokens):
 def test_reader(cell, dtype, shape):
     model, batch, _ = case(cell, dtype, **shape)
     assert_reads_as_textbook(model, batch.xs.ravel())
-
-
-def test_a_new_cell_needs_no_kernel(monkeypatch):
-    def forward(s):
-        s.a = s.x @ s.Wx + s.h_prev @ s.Wh + s.b
-        s.h = np.sin(s.a)
-
-    def backward(s):
-        s.da = (s.dh_out + s.dh_future) * np.cos(s.a)
-        s.dWx, s.dWh, s.db = s.x.T @ s.da, s.h_prev.T @ s.da, s.da.sum(axis=0)
-        s.dx, s.dh_prev = s.da @ s.Wx.T, s.da @ s.Wh.T
-
-    sine = replace(RNN, name="sine", forward=Procedure(forward, ()), backward=Procedure(backward, ()))
-    monkeypatch.setitem(CELLS, "sine", sine)
-    given = case("sine")
-    assert_as_textbook(given)
-    assert_reads_as_textbook(given.model, given.batch.xs[0])

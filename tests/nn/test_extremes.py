@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pytest
 
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.fast import Reader, numerics
 from lstmgui.nn.functions import cross_entropy, length, perplexity, sigmoid, softmax
-from lstmgui.nn.model import Batch
 from lstmgui.nn.update import OPTIMIZERS, Moments
 from tests.nn.cases import assert_close, by_engine, by_textbook, case, engine_iteration, subnormals
 
@@ -77,7 +77,7 @@ def test_non_finite_values_come_back_without_warnings(cell, dtype, optimizer, na
     assert not math.isfinite(engine.score(*given).loss)
     assert not math.isfinite(sizes["cell.0.Wx"])
     reader.feed(0)
-    assert not np.isfinite(reader.scores()).all()
+    assert not np.isfinite(reader.prediction()).all()
     engine.update(model, optimizer, Moments(), 0.1, 1.0)
     assert not np.isfinite(model.weights["cell.0.Wx"]).all()
 

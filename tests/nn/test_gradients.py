@@ -4,26 +4,12 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 
-from lstmgui.nn import unroll
 from lstmgui.nn.cells import SOUND_CELLS
-from tests.nn.cases import by_engine, by_textbook, case, shapes
+from tests.nn.cases import by_engine, by_textbook, case, central_differences, shapes
 
-STEP = 1e-5
-# A difference quotient of a loss near 1 carries a rounding error of about 1e-16/STEP.
+# A difference quotient of a loss near 1 carries a rounding error of about 1e-16/step.
 NOISE = 1e-10
 ORDINARY = {"N": 2, "T": 5, "E": 3, "H": 4, "V": 5, "seed": 1, "scored": "all", "carried": True}
-
-
-def central_differences(model, batch, state):
-    gradients = {name: np.zeros_like(W) for name, W in model.weights.items()}
-    for name, W in model.weights.items():
-        for index in np.ndindex(W.shape):
-            middle = W[index]
-            for sign in (1, -1):
-                W[index] = middle + sign * STEP
-                gradients[name][index] += sign * unroll.forward(model, batch, state)[1].L
-            W[index] = middle
-    return {name: difference / (2 * STEP) for name, difference in gradients.items()}
 
 
 def disagreeing(gradients, measured, tolerance):

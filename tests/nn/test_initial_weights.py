@@ -3,13 +3,16 @@ import pytest
 
 from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.model import new_model
+from lstmgui.nn.specification import Specification
 from tests.nn.cases import assert_identical
 
 V, E, H = 418, 50, 200
 
 
 def made(cell, seed=0, **options):
-    return new_model(cell, V, E, H, np.random.default_rng(seed), **options).weights
+    return new_model(
+        Specification(cell=cell, E=E, H=H), {"V": V}, np.random.default_rng(seed), **options
+    ).weights
 
 
 @pytest.mark.parametrize(("cell", "blocks"), [("lstm", 4), ("rnn", 1), ("gru", 3)])

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.fast import Engine
-from lstmgui.nn.model import Batch, Model
+from lstmgui.nn.model import Model
 from lstmgui.nn.update import OPTIMIZERS, Moments
 from tests.nn.cases import SCORED, assert_identical, case, engine_iteration
 
@@ -39,7 +40,7 @@ def test_one_engine_or_a_fresh_one_at_any_address(cell, dtype, optimizer, N):
         batch = case(cell, dtype, **shape, seed=k, scored=SCORED[k % 3]).batch
         engine.backpropagate(*ruined)
         state = engine_iteration(model, batch, state, optimizer, moments, 0.1, 0.2, engine)
-        other = Model(cell, moved(other.weights, k))
+        other = Model(model.specification, moved(other.weights, k))
         other_moments = Moments(other_moments.steps, moved(other_moments.m, k), moved(other_moments.v, k + 1))
         other_state = engine_iteration(
             other, batch, moved(other_state, k), optimizer, other_moments, 0.1, 0.2
@@ -79,7 +80,7 @@ def test_inputs_are_only_read_and_the_state_is_the_callers_to_keep(cell, dtype, 
     model, batch, state = case(cell, dtype, **SHAPE | {"N": N}, scored="some")
     for array in (*model.weights.values(), *state.values(), batch.xs, batch.ts, batch.scored):
         array.flags.writeable = False
-    engine = Engine(model, N, SHAPE["T"])
+    engine = Engine(model)
     results = [engine.backpropagate(model, batch, state)[0].state, engine.score(model, batch, state).state]
     expected = moved(results[0], 0)
     engine.backpropagate(model, Batch(batch.ts, batch.xs), results[0])

@@ -1,7 +1,13 @@
 import pytest
 
 from lstmgui.nn.cells import CELLS
-from lstmgui.stepping.cursor import STEP_SIZES, Cursor, schedule
+from lstmgui.nn.network import WHOLE, Ref
+from lstmgui.stepping.cursor import STEP_SIZES, Cursor, schedule_of
+from tests.support import text_run
+
+
+def schedule(cell, optimizer, T):
+    return schedule_of(text_run(cell=cell, optimizer=optimizer, T=T))
 
 
 def walk(plan, size):
@@ -44,8 +50,12 @@ def test_every_step_is_reversible(cell, size, T):
 
 def test_what_is_ahead_is_not_computed():
     plan = schedule("lstm", "adam", 4)
-    cursor = Cursor(plan, plan.index("dc", 2))
-    assert cursor.times("dc", 4) == [False, False, True, True]
-    assert cursor.times("dc_prev", 4) == [False, False, False, True]
-    assert cursor.has("L") and cursor.has("Wh") and not cursor.has("grad")
-    assert (cursor.group()[0], cursor.group()[-1]) == ("dloss", "dW_embed")
+    cursor = Cursor(plan, plan.find("dc", 2))
+    assert cursor.times(Ref("cell.0", "dc")) == [False, False, True, True]
+    assert cursor.times(Ref("cell.0", "dc_prev")) == [False, False, False, True]
+    assert (
+        cursor.has(Ref(WHOLE, "L"))
+        and cursor.has(Ref("cell.0", "Wh"))
+        and not cursor.has(Ref("cell.0.Wh", "grad"))
+    )
+    assert (cursor.group()[0].name, cursor.group()[-1].name) == ("dloss", "dW_embed")

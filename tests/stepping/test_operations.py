@@ -8,14 +8,15 @@ import numpy as np
 import pytest
 
 import lstmgui
+from lstmgui.nn import interpreter
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.description import Values
-from lstmgui.nn.model import shape_of
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation, summaries
-from lstmgui.stepping.arithmetic import Apply, Number, Sum, evaluate, explain
+from lstmgui.stepping.arithmetic import Sum, evaluate, explain
 from lstmgui.stepping.focus import behind, focus
-from lstmgui.stepping.trace import Ref, record
-from tests.displayed import calculate
+from lstmgui.stepping.trace import record
+from tests.stepping.traces import CELL, assert_shown_as_computed, numbers_in
 from tests.support import text_run, trained
 
 EVERY_KIND = pytest.mark.parametrize(
@@ -23,43 +24,11 @@ EVERY_KIND = pytest.mark.parametrize(
 )
 
 
-def elements(trace, operation, random, count=4):
-    places = {"step": [0, 2, trace.T - 1], "weight": list(trace.weights), "whole": [None]}[operation.scope]
-    for where in places:
-        shape = trace.tensor(Ref(operation.name, where)).shape
-        for _ in range(count):
-            yield Ref(operation.name, where, tuple(int(random.integers(size)) for size in shape))
-
-
-def numbers_in(term):
-    if isinstance(term, Number):
-        return [term]
-    parts = term.arguments if isinstance(term, Apply) else term.largest(3)[0]
-    return [number for part in parts for number in numbers_in(part)]
-
-
 @EVERY_KIND
-def test_the_displayed_arithmetic_gives_the_traces_value(cell, optimizer, clip):
-    trace = record(text_run(iterations=5, cell=cell, optimizer=optimizer, clip=clip, dtype="float64"))
-    for operation in trace.operations.values():
-        for ref in elements(trace, operation, np.random.default_rng(0)):
-            term, recorded = explain(trace, ref), trace.tensor(ref)[ref.index]
-            assert term.value == pytest.approx(recorded, rel=1e-9, abs=1e-15), ref
-            result, slack = calculate(notation.Working().write(term).replace("∞", "1e999"))
-            assert abs(result - recorded) <= slack + 1e-15, ref
-
-
-@EVERY_KIND
-def test_every_linked_input_holds_the_number_shown(cell, optimizer, clip):
-    trace = record(text_run(iterations=2, cell=cell, optimizer=optimizer, clip=clip, dtype="float64"))
-    for operation in trace.operations.values():
-        for ref in elements(trace, operation, np.random.default_rng(1), count=1):
-            for number in numbers_in(explain(trace, ref)):
-                if number.ref and number.ref.name not in ("token", "target"):  # one-hot links to its id
-                    assert trace.tensor(number.ref)[number.ref.index] == pytest.approx(
-                        number.value, abs=1e-14
-                    )
-                    assert trace.quantity(number.ref.name).title
+def test_what_is_shown_is_what_was_computed(cell, optimizer, clip):
+    assert_shown_as_computed(
+        record(text_run(iterations=5, cell=cell, optimizer=optimizer, clip=clip, dtype="float64"))
+    )
 
 
 @pytest.mark.parametrize("cell", CELLS)
@@ -75,27 +44,28 @@ def test_the_marked_line_is_the_one_that_runs(cell, optimizer, monkeypatch):
     monkeypatch.setattr(Values, "__setattr__", watch)
     trace = record(run)
     trace.updated_model()
-    for operation in trace.operations.values():
+    for operation in trace.program.operations.values():
         listing = operation.listing
         file, line = Path(lstmgui.__file__).parent.parent / listing.file, listing.first_line + operation.line
-        passed_on = Path(inspect.getfile(Values))  # where a value is only handed to another Values
-        assert {place for place in stored_by[operation.name] if place[0] != passed_on} == {(file, line)}
+        passed_on = [Path(inspect.getfile(each)) for each in (Values, interpreter)]  # only handed on there
+        assert {place for place in stored_by[operation.name] if place[0] not in passed_on} == {(file, line)}
         assert file.read_text(encoding="utf-8").splitlines()[line - 1] == listing.lines[operation.line]
 
 
-@pytest.mark.parametrize("cell", CELLS)
-def test_declared_shapes_are_the_real_ones(cell):
-    trace = record(text_run(cell=cell))
-    for operation in trace.operations.values():
-        ref = focus(trace, operation.name, 1, "cell.0.Wx", 2, 5)
-        quantity = trace.weights["cell.0.Wx"] if operation.quantity.shape == "*" else operation.quantity
-        assert trace.tensor(ref).shape == shape_of(quantity, trace.sizes), operation.name
-        assert np.isfinite(trace.tensor(ref)[ref.index])
+def test_the_weights_gradients_wait_until_they_are_wanted():
+    trace = record(text_run())
+    for operation in trace.program.operations.values():
+        if operation.scope == "step" or operation.stage == "loss":
+            explain(trace, focus(trace, operation.at(), 1, "affine.W", 0, 0))
+    assert not trace.summed
+    assert trace.norm > 0 and trace.summed
 
 
 def test_equations_read_as_in_the_book():
     trace = record(text_run())
-    written = {name: notation.equation(trace, op, "cell.0.Wh", str) for name, op in trace.operations.items()}
+    written = {
+        op.name: notation.equation(trace, op, "cell.0.Wh", str) for op in trace.program.operations.values()
+    }
     assert written["a"] == "a = x · Wx + h_prev · Wh + b"
     assert written["i"] == "i = σ(a[:, 2H:3H])"
     assert written["c"] == "c = f ⊙ c_prev + g ⊙ i"
@@ -106,7 +76,7 @@ def test_equations_read_as_in_the_book():
 
 def test_links_lead_from_an_update_back_to_the_loss_and_to_a_token():
     trace = record(text_run(iterations=3))
-    frontier, seen = [Ref("W_new", "cell.0.Wh", (1, 2))], set()
+    frontier, seen = [Ref("cell.0.Wh", "W_new", None, (1, 2))], set()
     while frontier and not {"dloss", "dh", "target", "p", "W_embed"} <= {ref.name for ref in seen}:
         ref = frontier.pop(0)
         term = explain(trace, ref)
@@ -120,10 +90,10 @@ def test_links_lead_from_an_update_back_to_the_loss_and_to_a_token():
 
 def test_a_dot_product_lists_its_largest_terms_first():
     trace = record(text_run(iterations=3))
-    term = explain(trace, Ref("dh_prev", 2, (0, 1)))
+    term = explain(trace, Ref(CELL, "dh_prev", 2, (0, 1)))
     assert isinstance(term, Sum)
     shown, others, rest = term.largest(5)
-    products = trace.steps[2].da[0] * trace.model.weights["cell.0.Wh"][1]
+    products = trace.steps[CELL][2].da[0] * trace.model.weights["cell.0.Wh"][1]
     assert [abs(part.value) for part in shown] == pytest.approx(sorted(np.abs(products))[::-1][:5])
     assert (others, sum(part.value for part in shown) + rest) == (19, pytest.approx(products.sum(), rel=1e-4))
 
@@ -131,13 +101,13 @@ def test_a_dot_product_lists_its_largest_terms_first():
 @pytest.mark.parametrize("cell", CELLS)
 def test_every_wire_has_a_value_and_something_to_inspect(cell):
     trace = record(text_run(iterations=3, cell=cell, dtype="float64"))
-    s, scope = trace.steps[2], {"tanh": np.tanh}
+    s, scope = trace.steps[CELL][2], {"tanh": np.tanh}
     for wire in trace.cell.diagram.wires:
         for expression in (wire.value, wire.gradient):
-            assert evaluate(trace, 2, expression, (1, 3)) == pytest.approx(
+            assert evaluate(trace, CELL, 2, expression, (1, 3)) == pytest.approx(
                 eval(expression, scope, s.named())[1, 3]
             )
-            ref = behind(trace, 2, expression, 1, 3)
+            ref = behind(trace, CELL, 2, expression, 1, 3)
             assert np.isfinite(trace.tensor(ref)[ref.index])
     lit = {name for node in trace.cell.diagram.nodes for name in node.operations}
     assert lit == {line.name for line in (*trace.cell.forward.computes, *trace.cell.backward.computes)}
@@ -147,8 +117,10 @@ def test_a_target_with_no_probability_left_still_has_its_arithmetic():
     run = text_run()
     run.model.weights["affine.b"][run.batch().ts[0, 0]] = -500
     trace = record(run)
-    assert trace.steps[0].p[0, trace.batch.ts[0, 0]] == 0
-    assert explain(trace, Ref("loss", 0, (0,))).value == pytest.approx(trace.steps[0].loss[0], rel=1e-6)
+    assert trace.steps["affine"][0].p[0, trace.batch.ts[0, 0]] == 0
+    assert explain(trace, Ref("affine", "loss", 0, (0,))).value == pytest.approx(
+        trace.steps["affine"][0].loss[0], rel=1e-6
+    )
 
 
 @EVERY_KIND
@@ -163,11 +135,11 @@ def test_the_update_on_show_is_the_one_that_training_applies(cell, optimizer, cl
 
 def test_the_sums_add_up():
     trace = record(text_run(iterations=4, dtype="float64", optimizer="sgd", lr=0.1))
-    assert summaries.growth(trace)["dWh"].totals[0] == pytest.approx(
+    assert summaries.growth(trace, CELL)["dWh"].totals[0] == pytest.approx(
         np.linalg.norm(trace.gradients["cell.0.Wh"])
     )
     lengths = np.linalg.norm(trace.gradients["embedding.W"], axis=1)
-    rows = {token: size for token, _, size in summaries.embedding_rows(trace, 0)}
+    rows = {token: size for token, _, size in summaries.embedding_rows(trace, "embedding", 0)}
     assert rows == pytest.approx({token: lengths[token] for token in np.flatnonzero(lengths)})
     outcome = summaries.outcome(trace)
     assert outcome.loss_after < trace.loss

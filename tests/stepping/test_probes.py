@@ -3,13 +3,15 @@
 import numpy as np
 import pytest
 
-from lstmgui.nn import unroll
 from lstmgui.nn.cells import CELLS, SOUND_CELLS
+from lstmgui.nn.interpreter import Recording, loss_of
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import flow, summaries
 from lstmgui.stepping.arithmetic import explain
 from lstmgui.stepping.gradient_check import check_gradients, nudge
-from lstmgui.stepping.trace import Ref, record
+from lstmgui.stepping.trace import record
 from lstmgui.stepping.what_if import CutGradient, EditWeight, HoldGate, SwapToken, with_change
+from tests.stepping.traces import CELL
 from tests.support import assert_same_run, text_run
 
 
@@ -25,9 +27,7 @@ def assert_finite_differences(trace, intervene):
             original = W[index]
             for sign in (1, -1):
                 W[index] = original + sign * 1e-5
-                numeric[index] += (
-                    sign * unroll.forward(model, trace.batch, trace.state, intervene)[1].L / 2e-5
-                )
+                numeric[index] += sign * loss_of(model, trace.batch, trace.state, intervene) / 2e-5
             W[index] = original
             assert trace.gradients[name][index] == pytest.approx(numeric[index], rel=1e-6, abs=1e-9), name
 
@@ -38,9 +38,9 @@ def assert_finite_differences(trace, intervene):
 @pytest.mark.parametrize(("unit", "t"), [(None, None), (1, 2)])
 def test_gradients_with_a_held_gate_pass_finite_differences(cell, gate, unit, t):
     trace = record(small_run(cell), [HoldGate(gate, 0.3, unit, t)])
-    held = trace.series(gate) == 0.3
+    held = trace.series(Ref(CELL, gate)) == 0.3
     assert held.all() if unit is None else (held[:, t, unit].all() and held.sum() == trace.N)
-    assert explain(trace, Ref(gate, 2, (0, 1))) is None
+    assert explain(trace, Ref(CELL, gate, 2, (0, 1))) is None
     assert_finite_differences(trace, trace.intervene)
 
 
@@ -56,9 +56,11 @@ def test_gradients_with_a_swapped_token_and_an_edited_weight_pass_finite_differe
 @pytest.mark.parametrize("cell", SOUND_CELLS)
 def test_a_cut_gives_the_gradient_of_a_network_whose_state_is_a_constant_there(cell):
     trace = record(small_run(cell), [CutGradient(3)])
-    frozen = {f"{state}_prev": trace.steps[3][f"{state}_prev"] for state in trace.cell.states}
-    np.testing.assert_array_equal(trace.steps[2].dh, trace.steps[2].dh_out)
-    assert_finite_differences(trace, lambda t, name, value: frozen.get(name, value) if t == 3 else value)
+    frozen = {f"{state}_prev": trace.steps[CELL][3][f"{state}_prev"] for state in trace.cell.states}
+    np.testing.assert_array_equal(trace.steps[CELL][2].dh, trace.steps[CELL][2].dh_out)
+    assert_finite_differences(
+        trace, lambda block, t, name, value: frozen.get(name, value) if t == 3 else value
+    )
 
 
 def test_a_later_change_to_the_same_thing_replaces_the_earlier():
@@ -71,21 +73,23 @@ def test_a_later_change_to_the_same_thing_replaces_the_earlier():
 @pytest.mark.parametrize("changes", [(), (CutGradient(2),)])
 def test_the_parts_of_the_flow_add_up_to_the_whole(cell, changes):
     trace = record(small_run(cell), changes)
-    for t, s in flow.follow(trace, np.full(trace.T, 1), np.arange(trace.T)):
+    for t, s in flow.follow(trace, CELL, np.full(trace.T, 1), np.arange(trace.T)):
         for state in trace.cell.states:
-            np.testing.assert_allclose(s[f"d{state}"].sum(axis=0), trace.steps[t][f"d{state}"][1], atol=1e-15)
-    found = flow.flow(trace, 1)
+            np.testing.assert_allclose(
+                s[f"d{state}"].sum(axis=0), trace.steps[CELL][t][f"d{state}"][1], atol=1e-15
+            )
+    found = flow.flow(trace, CELL, 1)
     assert found.mismatch < 1e-12
     assert np.array_equal(np.isnan(found.sizes["dh"]), np.triu(np.ones((5, 5), bool), 1))
 
 
 def test_one_losss_gradient_is_that_of_the_loss_alone():
     trace = record(small_run("lstm"))
-    followed = next(s.dh_prev[0] for t, s in flow.follow(trace, np.array([1]), np.array([3])) if t == 0)
+    followed = next(s.dh_prev[0] for t, s in flow.follow(trace, CELL, np.array([1]), np.array([3])) if t == 0)
 
     def loss_with(unit, step):
-        state = {**trace.state, "h": trace.state["h"] + step * np.eye(3)[unit]}
-        return unroll.forward(trace.model, trace.batch, state)[0][3].loss[1] / trace.batch.xs.size
+        state = {**trace.state, "cell.0.h": trace.state["cell.0.h"] + step * np.eye(3)[unit]}
+        return Recording(trace.model, trace.batch, state).steps["affine"][3].loss[1] / trace.batch.xs.size
 
     np.testing.assert_allclose(
         followed, [(loss_with(u, 1e-5) - loss_with(u, -1e-5)) / 2e-5 for u in range(3)], rtol=1e-5
@@ -95,7 +99,7 @@ def test_one_losss_gradient_is_that_of_the_loss_alone():
 def test_without_recurrent_weights_dc_falls_exactly_as_the_product_of_the_forget_gates():
     run = small_run("lstm")
     run.model.weights["cell.0.Wh"][:] = 0
-    found = flow.flow(record(run, [HoldGate("f", 0.5)]), 0)
+    found = flow.flow(record(run, [HoldGate("f", 0.5)]), CELL, 0)
     np.testing.assert_allclose(found.kept[4, ::-1], 0.5 ** np.arange(5))
     np.testing.assert_allclose(found.sizes["dc"][4] / found.sizes["dc"][4, 4], found.kept[4])
 
@@ -127,9 +131,14 @@ def test_looking_changes_nothing():
         (HoldGate("f", 1), SwapToken(0, 0, 3), EditWeight("affine.b", (0,), 9), CutGradient(1)),
     ):
         trace = record(run, changes)
-        flow.flow(trace, 0), check_gradients(trace), summaries.outcome(trace), summaries.growth(trace)
+        (
+            flow.flow(trace, CELL, 0),
+            check_gradients(trace),
+            summaries.outcome(trace),
+            summaries.growth(trace, CELL),
+        )
         with pytest.raises(ValueError, match="read-only"):
-            trace.steps[0].h[0, 0] = 1
+            trace.steps[CELL][0].h[0, 0] = 1
     assert_same_run(run, untouched)
     np.testing.assert_array_equal(run.batch().xs, untouched.batch().xs)
 

@@ -146,7 +146,7 @@ def assert_sound_or_refused(load, data, path):
         run = load(data)
     except UserError:
         return
-    shapes = weight_shapes(run.model.cell, len(run.material.vocabulary), run.settings.E, run.settings.H)
+    shapes = weight_shapes(run.settings.specification, run.material.sizes)
     assert {name: W.shape for name, W in run.model.weights.items()} == shapes
     if run.material.corpus and run.settings.lr < 100:
         assert trained(run, 1).iteration == run.iteration + 1

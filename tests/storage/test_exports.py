@@ -41,7 +41,7 @@ def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pyt
     assert names["xs"].shape[1] > 3
     for token, theirs in zip(names["xs"][0].tolist(), names["scores"][0].detach().numpy(), strict=True):
         reader.feed(token)
-        np.testing.assert_allclose(reader.scores(), theirs, rtol=0, atol=1e-5)
+        np.testing.assert_allclose(reader.prediction(), theirs, rtol=0, atol=1e-5)
 
 
 def history_rows(path, run):
@@ -79,8 +79,8 @@ def test_the_trace_is_the_next_iteration_before_clipping(tmp_path, cell, more):
         gradients = [f"grad.{name}" for name in run.model.weights]
         assert set(trace) == {"xs", "ts", "loss", "h0", "h", "dh", *more.split(), *gradients}
         assert trace["h"].shape == trace["dh"].shape == (3, 5, 6)
-        np.testing.assert_array_equal(trace["h0"], run.state.carried["h"])
-        np.testing.assert_allclose(trace["h"][:, -1], after.carried["h"])
+        np.testing.assert_array_equal(trace["h0"], run.state.carried["cell.0.h"])
+        np.testing.assert_allclose(trace["h"][:, -1], after.carried["cell.0.h"])
         np.testing.assert_allclose(trace["loss"], after.history["loss"][-1])
         for name in run.model.weights:
             np.testing.assert_allclose(

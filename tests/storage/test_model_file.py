@@ -239,5 +239,5 @@ def test_the_format_1_file_opens_for_good():
     assert (saved.bookmark.t, saved.includes_text) == (2, True)
     assert list(run.material.vocabulary) == expected["vocabulary"]
     assert run.batch().xs.tolist() == expected["xs"]
-    np.testing.assert_array_equal(run.state.carried["c"], stored["state.0.c"])
+    np.testing.assert_array_equal(run.state.carried["cell.0.c"], stored["state.0.c"])
     np.testing.assert_allclose(trained(run, 5).state.history["loss"][-5:], expected["next_losses"], rtol=1e-9)

@@ -9,9 +9,10 @@ import pytest
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator
 from lstmgui.limits import MAX_GENERATED_TOKENS, MAX_SIZES, MAX_TEXT_BYTES, MAX_VOCABULARY
+from lstmgui.training.datasets.text import TooShort, scoring_batches
 from lstmgui.training.evaluation import evaluate
 from lstmgui.training.memory import memory_needed, weight_count
-from lstmgui.training.run import Run, TooShort
+from lstmgui.training.run import Run
 from lstmgui.training.sample import take_sample
 from lstmgui.training.settings import Settings
 from tests.support import assert_same_run, peak_bytes, random_run, text_run, trained
@@ -21,14 +22,14 @@ def test_looking_changes_nothing():
     run = text_run()
     for _ in range(12):
         take_sample(run)
-        evaluate(run.model, run.streams[1], 3, 5)
+        evaluate(run.model, scoring_batches(run.streams[1], 3, 5))
         run.advance()
     assert_same_run(run, text_run(iterations=12))
 
 
 def test_state_is_carried_only_when_stateful():
-    assert text_run(iterations=2).state.carried["c"].all()
-    assert not text_run(iterations=2, stateful=False).state.carried["c"].any()
+    assert text_run(iterations=2).state.carried["cell.0.c"].all()
+    assert not text_run(iterations=2, stateful=False).state.carried["cell.0.c"].any()
 
 
 @pytest.mark.parametrize(("change", "position"), [({"lr": 0.5}, 20), ({"T": 7}, 20), ({"N": 2}, 0)])
@@ -46,14 +47,14 @@ def test_evaluating_one_row_scores_every_token_once(T):
     ids = run.streams[1].ids.tolist()
     reader = Generator(run.model, run.material.vocabulary, ids[:1], seed=0)
     losses = [-math.log(reader.take(token).probability) for token in ids[1:]]
-    score = evaluate(run.model, run.streams[1], 1, T)
+    score = evaluate(run.model, scoring_batches(run.streams[1], 1, T))
     assert (score.loss, score.tokens) == (pytest.approx(np.mean(losses)), len(losses))
 
 
 @pytest.mark.parametrize(("tokens", "scored"), [(999, 998), (1009, 1000)])
 def test_only_a_long_text_is_cut_to_whole_batches_as_in_the_book(tokens, scored):
     run = random_run(5, tokens, N=2, T=5, H=2, valid_fraction=0)
-    assert evaluate(run.model, run.streams[0], 2, 5).tokens == scored
+    assert evaluate(run.model, scoring_batches(run.streams[0], 2, 5)).tokens == scored
 
 
 def test_a_short_text_gets_an_offer_that_works():
@@ -78,8 +79,8 @@ def test_settings_that_would_not_fit_are_refused_before_allocating(monkeypatch):
 
 def test_the_weight_count_and_the_memory_estimate_are_honest():
     run = random_run(2000, N=16, T=30, H=128)
-    assert weight_count(run.settings, 2000) == sum(W.size for W in run.model.weights.values())
-    assert peak_bytes(lambda: trained(run, 2)) <= memory_needed(run.settings, 2000, stepping=False)
+    assert weight_count(run.settings, run.material) == sum(W.size for W in run.model.weights.values())
+    assert peak_bytes(lambda: trained(run, 2)) <= memory_needed(run.settings, run.material, stepping=False)
 
 
 def test_the_manual_states_the_limits(pytestconfig):

@@ -1,5 +1,6 @@
 import psutil
 
+from lstmgui.nn.network import Ref
 from lstmgui.stepping.cursor import Moment
 from tests.cellcheck.cells import filled, line_of
 
@@ -37,7 +38,7 @@ def test_a_mistake_shows_both_values_and_links_to_its_operation(app, tmp_path):
     app.click("check.link")
     assert app.dialog() is None and app.session.run is run
     assert (app.context.workspace, app.stepper.size) == ("step", "operation")
-    assert app.stepper.cursor.moment == Moment("backward", "dc_prev", run.settings.T - 2)
+    assert app.stepper.cursor.moment == Moment("backward", Ref("cell.0", "dc_prev", run.settings.T - 2), 0)
     app.trigger("check-cell")
     assert "dc_prev" in app.find("check.headline").text()
 
@@ -47,7 +48,7 @@ def test_another_cell_is_shown_on_an_example(app, tmp_path):
     choose(app, tmp_path / "mine.py", filled("rnn", da="dh_next"))
     assert "derivative of tanh is missing" in app.find("check.diagnosis").text()
     app.click("check.link")
-    assert app.stepper.trace.cell.name == "rnn" and app.stepper.cursor.moment.operation == "da"
+    assert app.stepper.trace.cell.name == "rnn" and app.stepper.cursor.moment.ref.name == "da"
     assert app.documents.own.run is run
 
 

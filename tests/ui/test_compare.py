@@ -47,7 +47,7 @@ def test_runs_train_together_as_each_would_alone_and_open_in_the_stepper(app, co
         assert_same_run(run, trained(Run.start(run.settings, own.material), 30))
         np.testing.assert_array_equal(loss.data[f"training.{index}"][1], run.state.history["loss"])
         np.testing.assert_array_equal(loss.data[f"held-out.{index}"][1], run.state.held_out["loss"])
-        np.testing.assert_array_equal(distance.data[f"run.{index}"][1], by_distance(record(run)))
+        np.testing.assert_array_equal(distance.data[f"run.{index}"][1], by_distance(record(run), "cell.0"))
         assert len(app.find(f"compare.sample.{index}").toPlainText()) > 50
     assert is_drawn(loss) and is_drawn(distance)
     assert not app.find("compare.accuracy").isVisible()

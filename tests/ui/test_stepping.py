@@ -9,7 +9,7 @@ from PySide6.QtCore import QPoint, QRect, QUrl
 from PySide6.QtWidgets import QApplication
 
 from lstmgui.nn.cells import SOUND_CELLS
-from lstmgui.stepping.trace import Ref
+from lstmgui.nn.network import Ref
 from lstmgui.ui.step.tool_tabs import TOOLS
 from lstmgui.ui.widgets.plot import Plot
 from tests.displayed import calculate
@@ -72,13 +72,15 @@ def test_plots_fill_in_with_the_traces_numbers(app):
     )
     assert np.isnan(maps.maps["f"]).all() and not is_drawn(gradient)
     app.press("Right", 3)
-    np.testing.assert_array_equal(loss.data["row"][1], [*trace.series("loss")[2, :3], np.nan, np.nan])
+    np.testing.assert_array_equal(
+        loss.data["row"][1], [*trace.series(Ref("affine", "loss"))[2, :3], np.nan, np.nan]
+    )
     for name in "fgioch":
-        np.testing.assert_array_equal(maps.maps[name][:, :3], trace.series(name)[2, :3].T)
+        np.testing.assert_array_equal(maps.maps[name][:, :3], trace.series(Ref("cell.0", name))[2, :3].T)
         assert np.isnan(maps.maps[name][:, 3:]).all()
     app.press("Right", 5)
     for name in ("dh", "dc"):
-        lengths = np.linalg.norm(trace.series(name)[2], axis=1)
+        lengths = np.linalg.norm(trace.series(Ref("cell.0", name))[2], axis=1)
         np.testing.assert_allclose(gradient.data[name][1], [np.nan] * 3 + [*lengths[3:]], rtol=1e-6)
     assert is_drawn(loss) and is_drawn(gradient) and is_drawn(maps)
 
@@ -91,7 +93,7 @@ def test_every_operation_shows_its_own_numbers_and_line(app, cell):
     trace, seen = app.stepper.trace, set()
     for _ in range(trace.schedule.last):
         app.press("Right")
-        name = app.stepper.cursor.moment.operation
+        name = app.stepper.cursor.moment.ref.name
         assert re.search(rf"s\.{name} \+?= ", app.find("step.source").marked_line())
         working = app.find("step.working").html.split("</div>")[1]
         _, middle, result = re.sub(r"<a [^>]*>|</a>|<div[^>]*>| at t=\d", "", working).split(" = ")
@@ -99,7 +101,7 @@ def test_every_operation_shows_its_own_numbers_and_line(app, cell):
             (value, slack), (shown, rounding) = calculate(middle), calculate(result)
             assert abs(value - shown) <= slack + rounding, name
         seen.add(name)
-    assert seen == set(trace.operations)
+    assert seen == {name for _, name in trace.program.operations}
 
 
 def test_stepping_with_any_amount_of_looking_gives_the_weights_of_training(app):
@@ -125,18 +127,18 @@ def test_a_click_on_a_gate_inspects_it_and_its_inputs_are_links(app):
     app.press("Right", 3)
     cell, trace = app.find("step.cell").body, app.stepper.trace
     app.click(cell, cell.position_of(next(n.at for n in trace.cell.diagram.nodes if n.operations[0] == "i")))
-    assert app.stepper.inspected == Ref("i", 2, (0, 0))
+    assert app.stepper.inspected == Ref("cell.0", "i", 2, (0, 0))
     assert float(app.find("step.inspector.digits").text(1, 4)) == pytest.approx(
-        trace.steps[2].i[1, 4], rel=1e-3
+        trace.steps["cell.0"][2].i[1, 4], rel=1e-3
     )
     arithmetic = app.find("step.inspector.arithmetic")
     link = next(k for k, (_, tip) in enumerate(arithmetic.links) if tip.startswith("a["))
     arithmetic.anchorClicked.emit(QUrl(str(link)))
-    assert app.stepper.inspected == Ref("a", 2, (0, 12))
+    assert app.stepper.inspected == Ref("cell.0", "a", 2, (0, 12))
     app.click("step.inspector.back")
     app.click("step.inspector.copy")
     copied = eval(QApplication.clipboard().text(), {"np": np})
-    np.testing.assert_array_equal(copied, trace.steps[2].i, strict=True)
+    np.testing.assert_array_equal(copied, trace.steps["cell.0"][2].i, strict=True)
 
 
 @pytest.mark.parametrize("cell", SOUND_CELLS)
@@ -162,7 +164,7 @@ def test_the_inspector_opens_every_tensor_and_every_link(app, cell):
 
 def test_the_inspector_leaves_blank_what_is_not_computed(app):
     app.open_run(text_run())
-    app.stepper.inspect(Ref("dh", 1, (0, 0)))
+    app.stepper.inspect(Ref("cell.0", "dh", 1, (0, 0)))
     assert not app.find("step.inspector.arithmetic").isVisible()
     app.click("step.inspector.reach")
     assert where(app) == (0, "backward", 1) and app.find("step.inspector.arithmetic").isVisible()
@@ -176,7 +178,7 @@ def test_the_sums_and_the_flow_hold_the_traces_numbers(app):
     app.settle()
     for name, here in (("dh", "dh_out"), ("dc", "dc_h")):
         data = plot_of(app, f"step.sums.{name}").data
-        np.testing.assert_array_equal(data["here"][1], trace.series(here)[0, :, 2])
+        np.testing.assert_array_equal(data["here"][1], trace.series(Ref("cell.0", here))[0, :, 2])
         np.testing.assert_allclose(data["here"][1] + data["future"][1], data["sum"][1], rtol=1e-5)
     totals = plot_of(app, "step.sums.weights").data["dWh"][1]
     assert totals[0] == pytest.approx(np.linalg.norm(trace.gradients["cell.0.Wh"]), rel=1e-5)
@@ -187,7 +189,7 @@ def test_the_sums_and_the_flow_hold_the_traces_numbers(app):
     app.type("step.flow.source", 3)
     distance, sizes = plot_of(app, "step.flow.decay").data["dh"]
     assert list(distance) == [0, 1, 2, 3] and sizes[0] == pytest.approx(
-        np.linalg.norm(trace.steps[3].dh_out[0])
+        np.linalg.norm(trace.steps["cell.0"][3].dh_out[0])
     )
     assert is_drawn(plot_of(app, "step.flow.decay")) and is_drawn(plot_of(app, "step.flow.map"))
 
@@ -212,10 +214,12 @@ def test_a_what_if_is_marked_shown_over_the_original_and_left_in_one_click(app):
     app.stepper.pick(tool="what_if")
     app.type("step.what_if.level", 0)
     app.click("step.what_if.try")
-    assert (app.stepper.trace.series("f") == 0).all() and app.find("step.what_if.banner").isVisible()
+    assert (app.stepper.trace.series(Ref("cell.0", "f")) == 0).all() and app.find(
+        "step.what_if.banner"
+    ).isVisible()
     shown = plot_of(app, "step.what_if.loss").data
-    np.testing.assert_array_equal(shown["beside"][1], original.series("loss")[0])
-    np.testing.assert_array_equal(shown["row"][1], app.stepper.trace.series("loss")[0])
+    np.testing.assert_array_equal(shown["beside"][1], original.series(Ref("affine", "loss"))[0])
+    np.testing.assert_array_equal(shown["row"][1], app.stepper.trace.series(Ref("affine", "loss"))[0])
     app.choose("step.what_if.kind", "swap")
     app.type("step.what_if.token", "zebra")
     assert "zebra" in app.find("step.what_if.problem").text() and len(app.stepper.changes) == 1
@@ -253,6 +257,8 @@ def test_a_loss_or_a_prediction_in_the_strip_opens_the_inspector(app):
     network, row = app.find("step.network").body, app.stepper.row
     x = round(network.column_area(2).center().x())
     app.click(network, QPoint(x, 8))
-    assert app.stepper.inspected == Ref("loss", 2, (row,))
+    assert app.stepper.inspected == Ref("affine", "loss", 2, (row,))
     app.click(network, QPoint(x, 41))
-    assert app.stepper.inspected == Ref("p", 2, (row, app.stepper.trace.steps[2].p[row].argmax()))
+    assert app.stepper.inspected == Ref(
+        "affine", "p", 2, (row, app.stepper.trace.steps["affine"][2].p[row].argmax())
+    )

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.storage.model_file import load_model, save_model
 from lstmgui.text.corpus import read_corpus
 from lstmgui.text.tasks import task_source
@@ -128,7 +129,7 @@ def test_a_breakpoint_opens_the_iteration_that_did_it_before_its_update(app, kin
         wait_for_pause(app)
         assert_same_run(app.session.run, trained(start, expected - 60))
         assert app.context.workspace == "step" and getattr(app.stepper.trace, kind) > limit
-        assert not app.stepper.cursor.has("W_new")
+        assert not app.stepper.cursor.has(Ref(WHOLE, "W_new"))
 
 
 def test_a_breakpoint_at_an_iteration(app):

@@ -62,8 +62,8 @@ def test_the_blanks_match_the_answers_and_everything_stays_on_the_page(qapp, cel
 
 def test_a_row_of_a_batch_is_worked_as_a_batch_of_one():
     made = exercise(text_run(TINY_TEXT, 5, E=2, H=3), 2, 3)
-    step = made.trace.steps[3]
-    assert made.whole("token") == step.token[2] and made.whole("count") == made.trace.T
+    step = made.trace.steps["cell.0"][3]
+    assert made.whole("token") == made.trace.batch.xs[2, 3] and made.whole("count") == made.trace.T
     np.testing.assert_allclose(made.matrix("dh")[0], step.dh[2] * made.trace.N, atol=0.01)
 
 

@@ -1,9 +1,10 @@
 """What a recurrent cell says about itself. Nothing outside cells/ knows one cell from another."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from lstmgui.nn.cells.diagram import Diagram
-from lstmgui.nn.description import Procedure, Quantity
+from lstmgui.nn.description import Layer
 
 
 @dataclass(frozen=True)
@@ -16,16 +17,12 @@ class Gate:
     colour: int  # gates that play the same part in different cells share a number
 
 
-@dataclass(frozen=True, eq=False)
-class Cell:
-    """`forward` reads x, the weights and z_prev for each state z; `backward` reads dh_out and dz_future."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Cell(Layer):
+    """A layer from x to h, whose `states` begin with h."""
 
-    name: str
-    title: str
-    forward: Procedure
-    backward: Procedure
-    weights: tuple[Quantity, ...]
-    states: tuple[str, ...]  # h first
+    inputs: Mapping[str, str] = field(default_factory=lambda: {"x": "dx"})
+    outputs: Mapping[str, str] = field(default_factory=lambda: {"h": "dh_out"})
     gates: tuple[Gate, ...]  # in the order of their columns in the weights
     diagram: Diagram
     torch_module: str

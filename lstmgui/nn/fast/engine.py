@@ -4,57 +4,65 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import optimizers
 from lstmgui.nn.fast.buffers import Buffers
-from lstmgui.nn.fast.embedding import EmbeddingGradient
 from lstmgui.nn.fast.kernels import kernel_for
+from lstmgui.nn.fast.kernels.kernel import Rows, Tally, Tensors, as_columns
 from lstmgui.nn.fast.numerics import length
-from lstmgui.nn.fast.output import Output
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import Batch, Model, State, weight_table
+from lstmgui.nn.model import Model, State
+from lstmgui.nn.network import BATCH, Block, Link
 from lstmgui.nn.update import Moments
-
-EMBEDDING = "embedding.W"
 
 
 @dataclass(frozen=True, eq=False)
-class Score:
-    loss: float  # the mean over the targets that count; 0 if none does
-    count: int  # how many count
-    correct: int  # how many of those had the top score; counted only where the batch has `scored`
+class Score(Tally):
     state: State  # after the last timestep, in arrays of its own
 
 
 class Engine:
-    """Holds the buffers for batches of N rows and up to T timesteps, for models shaped like `model`.
+    """Runs each block of a network over its whole sequence in turn, for models shaped like `model`.
 
     For a given number of BLAS threads, results depend on a call's arguments alone, bit for bit: nothing
     carries over but the kept gradients. Buffers are made when first needed, at the size of the batch.
     Overflow gives inf or nan, without a warning.
     """
 
-    def __init__(self, model: Model, N: int, T: int) -> None:
-        self._symbols = {name: weight.name for name, weight in weight_table(model.cell).items()}
-        self._kernel = kernel_for(model.cell, model.sizes, model.dtype)
-        self._embedding = EmbeddingGradient(model.sizes["V"], model.dtype)
-        self._output = Output(model.dtype)
+    def __init__(self, model: Model) -> None:
+        self._network = model.network
+        self._kernels = {
+            name: kernel_for(block, model.sizes, model.dtype) for name, block in self._network.blocks.items()
+        }
+        self._shapes = {name: W.shape for name, W in model.weights.items()}
         self._buffers = Buffers(model.dtype)
-        self._gradients: dict[str, Array] = {}  # the embedding's is only that of the rows looked up
+        self._gradients: dict[str, Array | Rows] = {}
 
     @np.errstate(all="ignore")
     def score(self, model: Model, batch: Batch, state: State) -> Score:
         """The forward pass alone."""
-        return self._forward(model, batch, state, keep=False)
+        return self._forward(model, batch, state, keep=False)[0]
 
     @np.errstate(all="ignore")
     def backpropagate(self, model: Model, batch: Batch, state: State) -> tuple[Score, dict[str, float]]:
         """Forward and backward. Returns each gradient's length, and keeps the gradients for `update`."""
-        score = self._forward(model, batch, state, keep=True)
-        dxs, in_cell = self._kernel.backward(self._output.dhs)
-        self._embedding.collect(batch.xs.T, dxs)
-        by_symbol = {"W_embed": self._embedding.values, **in_cell, **self._output.gradients}
-        self._gradients = {name: by_symbol[symbol] for name, symbol in self._symbols.items()}
-        return score, {name: length(grad) for name, grad in self._gradients.items()}
+        score, outputs = self._forward(model, batch, state, keep=True)
+        found: dict[str, Tensors] = {}
+        for block in reversed(self._network.blocks.values()):
+            gradients = {
+                name: self._gradient_of(block, name, outputs[block.name][name].shape, found, batch)
+                for name in block.layer.outputs
+            }
+            found[block.name] = self._kernels[block.name].backward(gradients)
+        for name, uses in self._network.uses.items():
+            shares: list[Array | Rows] = [found[block.name][symbol] for block, symbol in uses]
+            self._gradients[name] = (
+                shares[0] if len(shares) == 1 else self._added(f"sum {name}", name, shares)
+            )
+        return score, {
+            name: length(grad.values if isinstance(grad, Rows) else grad)
+            for name, grad in self._gradients.items()
+        }
 
     def gradients(self) -> dict[str, Array]:
         """Dense copies of the kept gradients."""
@@ -66,14 +74,76 @@ class Engine:
         rule = {"sgd": self._sgd, "adam": self._adam}[optimizer]
         rule(model, moments, float(lr), float(scale))
 
+    def _forward(
+        self, model: Model, batch: Batch, state: State, keep: bool
+    ) -> tuple[Score, dict[str, Tensors]]:
+        outputs: dict[str, Tensors] = {}
+        last: State = {}
+        for phase in self._network.phases:
+            T = phase.length(batch)
+            for block in phase.blocks:
+                inputs = {name: self._linked(link, outputs, batch) for name, link in block.links.items()}
+                for z, name in block.carried.items():
+                    inputs[f"{z}_prev"] = state[name].T
+                kernel = self._kernels[block.name]
+                made = outputs[block.name] = kernel.forward(model.weights_of(block), inputs, batch, T, keep)
+                for z, name in block.carried.items():
+                    last[name] = made[f"{z}_last"].T.copy()
+        return Score(kernel.tally.loss, kernel.tally.count, kernel.tally.correct, last), outputs
+
+    def _linked(self, link: Link, outputs: dict[str, Tensors], batch: Batch) -> Array:
+        if link.source == BATCH:
+            return as_columns(batch[link.name])
+        sequence = outputs[link.source][link.name]
+        return sequence[self._ends(link.source, batch)].T if link.when == "last" else sequence
+
+    def _ends(self, block: str, batch: Batch) -> tuple[Array, slice, Array]:
+        """Picks each row's last timestep out of (T,F,N), as (N,F)."""
+        return self._network.phase_of[block].last_steps(batch), slice(None), np.arange(batch.rows)
+
+    def _gradient_of(
+        self, block: Block, output: str, shape: tuple[int, ...], found: dict[str, Tensors], batch: Batch
+    ) -> Array:
+        """The sum of what came back from each block that read this output."""
+        readers = self._network.readers.get((block.name, output), ())
+        parts = [(reader.links[name].when, found[reader.name][name]) for reader, name in readers]
+        if len(parts) == 1 and parts[0][0] != "last":
+            return parts[0][1]
+        total = self._buffers.zeros(f"d{output} of {block.name}", *shape)
+        for when, part in parts:
+            if when == "last":
+                total[self._ends(block.name, batch)] += part.T
+            else:
+                total += part
+        return total
+
+    def _added(self, buffer: str, name: str, shares: list[Array | Rows]) -> Array:
+        total = self._buffers.zeros(buffer, *self._shapes[name])
+        for share in shares:
+            if isinstance(share, Rows):
+                total[share.rows] += share.values
+            else:
+                total += share
+        return total
+
     def _dense(self, name: str) -> Array:
-        return self._embedding.dense() if name == EMBEDDING else self._gradients[name]
+        """Valid until the next call."""
+        grad = self._gradients[name]
+        if not isinstance(grad, Rows):
+            return grad
+        dense = self._buffers.zeros("dense", *self._shapes[name])
+        dense[grad.rows] = grad.values
+        return dense
 
     def _sgd(self, model: Model, moments: Moments, lr: float, scale: float) -> None:
-        looked_up = model.weights[EMBEDDING][self._embedding.rows]
-        for name, W in (model.weights | {EMBEDDING: looked_up}).items():
-            optimizers.sgd(W, self._gradients[name], lr, scale, self._buffers)
-        model.weights[EMBEDDING][self._embedding.rows] = looked_up
+        for name, W in model.weights.items():
+            grad = self._gradients[name]
+            if isinstance(grad, Rows):
+                looked_up = W[grad.rows]
+                optimizers.sgd(looked_up, grad.values, lr, scale, self._buffers)
+                W[grad.rows] = looked_up
+            else:
+                optimizers.sgd(W, grad, lr, scale, self._buffers)
 
     def _adam(self, model: Model, moments: Moments, lr: float, scale: float) -> None:
         moments.steps += 1
@@ -83,9 +153,3 @@ class Engine:
                 moments.m[name], moments.v[name] = np.zeros(W.shape, W.dtype), np.zeros(W.shape, W.dtype)
             m, v = moments.m[name], moments.v[name]
             optimizers.adam(W, grad, m, v, moments.steps, lr, scale, self._buffers)
-
-    def _forward(self, model: Model, batch: Batch, state: State, keep: bool) -> Score:
-        weights = {symbol: model.weights[name] for name, symbol in self._symbols.items()}
-        xs = model.weights[EMBEDDING].take(batch.xs.T, axis=0).transpose(0, 2, 1)
-        hs, last = self._kernel.forward(weights, xs, state, keep)
-        return Score(*self._output.run(weights, hs, batch.ts, batch.scored, keep), last)

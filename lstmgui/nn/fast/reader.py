@@ -1,27 +1,91 @@
-"""The forward pass for one row, a token at a time, as generating needs it."""
+"""The forward pass for one row, a timestep at a time, as generating needs it."""
+
+from copy import copy
 
 import numpy as np
 
 from lstmgui.nn.fast.kernels import kernel_for
+from lstmgui.nn.fast.kernels.kernel import Tensors
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
+from lstmgui.nn.network import BATCH, Block, Link
 
 
 class Reader:
-    """Feeds a model one token at a time, from a zero state."""
+    """Feeds a model one input at a time, from a zero state. `values[block]` holds each block's latest."""
 
     def __init__(self, model: Model) -> None:
-        self._weights = model.by_symbol()
-        self._kernel = kernel_for(model.cell, model.sizes, model.dtype)
-        self._state = {name: rows[0] for name, rows in model.zero_state(1).items()}
+        self._network, H = model.network, model.sizes["H"]
+        blocks = self._network.blocks
+        self._weights = {name: model.weights_of(block) for name, block in blocks.items()}
+        self._kernels = {name: kernel_for(block, model.sizes, model.dtype) for name, block in blocks.items()}
+        self.values: dict[str, Tensors] = {
+            name: {z: np.zeros(H, model.dtype) for z in block.layer.states} for name, block in blocks.items()
+        }
+        self._earlier: dict[tuple[str, str], list[Array]] = {key: [] for key in self._network.handed_on}
+        self._place, self._fed = -1, 0
+        self.next_phase()
+
+    def next_phase(self) -> None:
+        """Go on from an encoder to its decoder."""
+        self._place += 1
+        self._phase = self._network.phases[self._place]
+        # By block: the inputs that stay as they are, and those that change with each timestep.
+        self._plan: list[tuple[str, Tensors, list[tuple[str, str, str]]]] = []
+        for block in self._phase.blocks:
+            changing = [
+                (name, link.source, link.name) for name, link in block.links.items() if self._changes(link)
+            ]
+            self._plan.append((block.name, self._start(block), changing))
+        self._fed = 0
+
+    def _changes(self, link: Link) -> bool:
+        return link.when == "now" and (link.source != BATCH or link.name == self._phase.reads)
+
+    def _start(self, block: Block) -> Tensors:
+        fixed = {name: self._fixed(link) for name, link in block.links.items() if not self._changes(link)}
+        for z in block.starts:
+            self.values[block.name][z] = fixed.pop(f"{z}_prev").copy()
+        return fixed
+
+    def _fixed(self, link: Link) -> Array:
+        if link.source == BATCH:  # one row has no padding to mask, and its targets are not known
+            return np.ones(self._fed, bool) if link.when == "all" else np.zeros((), int)
+        sequence = self._earlier[link.source, link.name]
+        return sequence[-1] if link.when == "last" else np.stack(sequence)
 
     @np.errstate(all="ignore")
-    def feed(self, token: int) -> None:
-        self._kernel.read(self._weights, self._weights["W_embed"][token], self._state)
+    def feed(self, given: int | Array) -> None:
+        """A token's id, or a timestep's numbers."""
+        self.values[BATCH] = {self._phase.reads: given}  # type: ignore[dict-item]
+        predicts = self._phase is self._network.phases[-1]
+        for step in self._plan[:-1] if predicts else self._plan:
+            self._run(*step)
+        if not predicts:
+            self._fed += 1
+            for (block, name), sequence in self._earlier.items():
+                if self._network.phase_of[block] is self._phase:
+                    sequence.append(self.values[block][name].copy())
 
     @np.errstate(all="ignore")
-    def scores(self) -> Array:
-        """(V,) for the next token."""
-        scores = self._state["h"].dot(self._weights["W_out"])
-        scores += self._weights["b_out"]
-        return scores
+    def prediction(self) -> Array:
+        """For what comes next: the (V,) scores of the tokens, or whatever else the network predicts."""
+        self._run(*self._plan[-1])
+        output = self._network.output
+        return self.values[output.name][output.layer.prediction]
+
+    def _run(self, block: str, fixed: Tensors, changing: list[tuple[str, str, str]]) -> None:
+        values, inputs = self.values, fixed.copy()
+        for name, source, output in changing:
+            inputs[name] = values[source][output]
+        self._kernels[block].read(self._weights[block], inputs, values[block])
+
+    def copy(self) -> "Reader":
+        """One that reads on from here by itself."""
+        other = copy(self)
+        other.values = {
+            block: {name: np.array(value) for name, value in values.items()}
+            for block, values in self.values.items()
+        }
+        other._earlier = {key: list(sequence) for key, sequence in self._earlier.items()}
+        return other

@@ -3,9 +3,10 @@
 from dataclasses import asdict, replace
 from weakref import WeakKeyDictionary
 
+from lstmgui.training.datasets.text import TooShort
 from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS, task_settings
-from lstmgui.training.run import Run, TooShort, check_setup
+from lstmgui.training.run import Run, check_setup
 from lstmgui.training.settings import Settings
 
 _TOGETHER = {"optimizer", "lr"}  # a rate means nothing without its optimiser

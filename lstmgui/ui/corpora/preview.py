@@ -7,7 +7,6 @@ from pathlib import Path
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import CELLS
 from lstmgui.progress import Report
 from lstmgui.text.batches import split
 from lstmgui.text.corpus import Corpus, Reading, read_corpus
@@ -181,7 +180,7 @@ class Preview(Sheet):
         optimizer = "SGD" if given.optimizer == "sgd" else given.optimizer.capitalize()
         lines = [
             " &nbsp; ".join(sizes),
-            f"{CELLS[given.cell].title} · {optimizer} · {tr('learning rate {rate}', rate=f'{given.lr:g}')}",
+            f"{given.cell_layer.title} · {optimizer} · {tr('learning rate {rate}', rate=f'{given.lr:g}')}",
         ]
         if note := shrinking_note(asked, given):
             lines.append(rich.coloured(escape(note), colours().backward))

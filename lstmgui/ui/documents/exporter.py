@@ -47,7 +47,7 @@ class Exporter(QObject):
         """The iteration as the model computes it, without any what-if."""
         run = self._session.run
         run.batch()  # raises if the text is missing
-        check_memory(run.settings, len(run.material.vocabulary), stepping=True)
+        check_memory(run.settings, run.material, stepping=True)
 
         def write(path: Path, run: Run, report: Report) -> None:
             export_trace(path, record(run, report=report))

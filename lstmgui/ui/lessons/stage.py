@@ -151,8 +151,7 @@ class Stage:
 
     def _has_stepped_to(self, step: Step) -> bool:
         """Or past it, since a step of another size may not stop there."""
-        index = self._stepper.schedule.index
-        start, goal = (index(scene.view.operation, scene.view.t) or 0 for scene in (step.scene, step.after))
+        start, goal = (scene.view.index_in(self._stepper.schedule) for scene in (step.scene, step.after))
         return (self._stepper.cursor.index - goal) * (1 if goal >= start else -1) >= 0
 
     def has_generated(self) -> bool:

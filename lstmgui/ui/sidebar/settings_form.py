@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QWidget
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import CELLS
-from lstmgui.nn.model import weight_shapes, weight_table
+from lstmgui.nn.model import weight_shapes
+from lstmgui.nn.networks import network_of
 from lstmgui.stepping.notation import symbol
+from lstmgui.training.datasets.text import TooShort
 from lstmgui.training.memory import format_bytes, memory_needed, weight_count
 from lstmgui.training.presets import rate_for
-from lstmgui.training.run import TooShort, check_setup
+from lstmgui.training.run import check_setup
 from lstmgui.training.settings import Settings
 from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
 from lstmgui.ui.state.context import Context
@@ -218,15 +219,15 @@ class SettingsForm(Panel):
             attempt(self, lambda: self._session.start_anew(wanted, run.material))
 
     def _preview(self, settings: Settings) -> None:
-        V, cell = len(self._session.run.material.vocabulary), CELLS[settings.cell]
-        shapes = weight_shapes(cell, V, settings.E, settings.H)
+        material, network = self._session.run.material, network_of(settings.specification)
+        shapes = weight_shapes(settings.specification, material.sizes)
         lines = [
             ("xs", ["N", "T"], (settings.N, settings.T)),
             ("h", ["N", "T", "H"], (settings.N, settings.T, settings.H)),
         ]
         lines += [
             (w.name, w.dimensions, shapes[name])
-            for name, w in weight_table(cell).items()
+            for name, w in network.weights.items()
             if len(shapes[name]) > 1
         ]
         rows = []
@@ -240,12 +241,12 @@ class SettingsForm(Panel):
                 f"align=right>{numbers}</td></tr>"
             )
         self._shapes.setText(f"<table width=100% cellspacing=0>{''.join(rows)}</table>")
-        memory = format_bytes(memory_needed(settings, V, stepping=True))
+        memory = format_bytes(memory_needed(settings, material, stepping=True))
         self._totals.setText(
-            tr("{count} weights · {memory}", count=f"{weight_count(settings, V):,}", memory=memory)
+            tr("{count} weights · {memory}", count=f"{weight_count(settings, material):,}", memory=memory)
         )
         for setting, matters in (
-            ("forget_bias", cell.keep_gate is not None),
-            ("valid_fraction", self._session.run.material.held_out_text is None),
+            ("forget_bias", settings.cell_layer.keep_gate is not None),
+            ("valid_fraction", material.held_out_text is None),
         ):
             self._inputs[setting].setEnabled(matters)

@@ -242,7 +242,7 @@ class Comparison(QObject):
             return
         run_set = self.run_set
         for run in self.runs:
-            check_memory(run.settings, len(run.material.vocabulary), runs=len(run_set.documents))
+            check_memory(run.settings, run.material, runs=len(run_set.documents))
 
         def start() -> None:
             if run_set is self.run_set and (documents := self._trainable()):

@@ -6,11 +6,13 @@ from dataclasses import replace
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.i18n import tr
+from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.progress import Report
-from lstmgui.stepping.cursor import STEP_SIZES, Cursor, Moment, Schedule, schedule
-from lstmgui.stepping.trace import Ref, Trace, record
+from lstmgui.stepping.cursor import START, STEP_SIZES, Cursor, Moment, Schedule, schedule_of
+from lstmgui.stepping.program import Operation
+from lstmgui.stepping.trace import Trace, record
 from lstmgui.stepping.what_if import Change
-from lstmgui.storage.bookmark import Bookmark
+from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.training.memory import check_memory
 from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
@@ -32,14 +34,16 @@ class Stepper(QObject):
         self.changes: tuple[Change, ...] = ()
         self.problem = ""  # why there is no trace
         self.size, self.tool, self.folded = "timestep", "plots", False
-        self.row, self.unit, self.weight = 0, 0, "cell.0.Wh"
+        self.row, self.unit, self.weight = 0, 0, NO_BOOKMARK.weight
+        self._block = NO_BOOKMARK.block
         self.inspected: Ref | None = None
         self.trail: list[Ref] = []  # what was inspected before, for going back
-        self._moment = Moment("batch", "batch")
-        self._featured: dict[str, str] = {}  # by stage: which equation to follow from timestep to timestep
+        self._at = START  # what the cursor has just computed
+        self._featured: dict[str, Ref] = {}  # by stage: which equation to follow from timestep to timestep
         self._watched, self._waiting_step = False, 0
         self._run = session.run
-        self._worker = Worker(work, self)
+        self._scheduled = session.run, schedule_of(session.run)
+        self._worker, self._summing = Worker(work, self), Worker(work, self)
         self._player = QTimer(self, interval=PLAY_MILLISECONDS)
         self._player.timeout.connect(self._play_on)
         session.replaced.connect(self._start_over)
@@ -48,35 +52,53 @@ class Stepper(QObject):
 
     @property
     def schedule(self) -> Schedule:
-        settings = self._session.run.settings
-        return schedule(settings.cell, settings.optimizer, settings.T)
+        if self._scheduled[0] is not (run := self._session.run):
+            self._scheduled = run, schedule_of(run)
+        return self._scheduled[1]
 
     @property
     def cursor(self) -> Cursor:
         plan = self.schedule
-        return Cursor(plan, plan.index(self._moment.operation, self._moment.t) or 0)
+        return Cursor(plan, plan.index(self._at) or 0)
 
     @property
-    def operation(self) -> str:
-        """The one on show. A step of a whole timestep runs many, and features one of them."""
-        cursor = self.cursor
-        moment, ran = cursor.moment, cursor.group()
-        if self.size == "operation" or moment.operation != ran[-1]:
-            return moment.operation
-        memory = self._session.run.model.cell.states[-1]
-        wishes = (self._featured.get(moment.stage), memory, f"d{memory}_prev", "scale")
-        return next((name for name in wishes if name in ran), moment.operation)
+    def phase(self) -> int:
+        """The cursor's or, between the passes, the nearest."""
+        moment = self.cursor.moment
+        last = len(self.schedule.lengths) - 1
+        return moment.phase if moment.phase is not None else last if moment.stage == "loss" else 0
 
     @property
     def t(self) -> int:
         """The cursor's timestep or, between the passes, the nearest."""
         moment = self.cursor.moment
-        last = self._session.run.settings.T - 1
+        last = self.schedule.lengths[-1] - 1
         return moment.t if moment.t is not None else last if moment.stage == "loss" else 0
 
     @property
+    def block(self) -> str:
+        """The cell that is open: the one last picked or stepped into, of those in the cursor's phase."""
+        cells = [cell.name for cell in self.schedule.program.network.phases[self.phase].cells]
+        return self._block if self._block in cells else cells[0]
+
+    @property
+    def operation(self) -> Operation | None:
+        """The one on show. A step of a whole timestep runs many, and features one of them."""
+        cursor, program = self.cursor, self.schedule.program
+        current, ran = program.operation(cursor.moment.ref), cursor.group()
+        if self.size == "operation" or current is None or current is not ran[-1]:
+            return current
+        block = self.block
+        memory = program.network.blocks[block].layer.states[-1]
+        featured = self._featured.get(cursor.moment.stage, START)
+        if any(cell.name == featured.block for cell in program.network.cells):
+            featured = replace(featured, block=block)
+        wishes = (featured, Ref(block, memory), Ref(block, f"d{memory}_prev"), Ref(WHOLE, "scale"))
+        return next((found for wish in wishes if (found := program.operation(wish)) in ran), current)
+
+    @property
     def busy(self) -> bool:
-        return self._worker.busy or self._session.busy
+        return self._worker.busy or self._summing.busy or self._session.busy
 
     @property
     def playing(self) -> bool:
@@ -106,26 +128,62 @@ class Stepper(QObject):
                 self._session.go_to(self._run.iteration + iterations, lambda: self._land(moment, to_end))
 
     def _land(self, moment: Moment, to_end: bool) -> None:
-        self._moment = self.schedule.moments[-1] if to_end else moment
+        self._at = (self.schedule.moments[-1] if to_end else moment).ref
 
     def seek(self, index: int) -> None:
-        self._moment = self.schedule.moments[max(0, min(index, self.schedule.last))]
-        self.changed.emit()
+        self._at = self.schedule.moments[max(0, min(index, self.schedule.last))].ref
+        if self.size == "operation":
+            self._open(self._at.block)
+        self._announce()
+
+    def seek_to(self, ref: Ref) -> None:
+        """To where this tensor is first known."""
+        self._open(ref.block)
+        self.seek(self.schedule.known_from(ref))
 
     def seek_operation(self, name: str, t: int | None = None) -> None:
-        if (index := self.schedule.index(name, t)) is not None:
-            self.seek(index)
+        """By a name such as "dc", in the open cell, or "cell.1.dc"."""
+        if (index := self.schedule.find(name, t, self.block)) is not None:
+            self.seek_to(self.schedule.moments[index].ref)
 
-    def feature(self, name: str) -> None:
+    def feature(self, tensor: Ref) -> None:
         """Show this one of the current timestep's operations."""
         cursor = self.cursor
-        self._featured[cursor.moment.stage] = name
-        self.seek_operation(name if self.size == "operation" else cursor.group()[-1], cursor.moment.t)
+        self._featured[cursor.moment.stage] = tensor
+        self._open(tensor.block)
+        t = cursor.moment.t
+        self.seek(
+            self.schedule.known_from(
+                replace(tensor, t=t) if self.size == "operation" else cursor.group()[-1].at(t)
+            )
+        )
 
-    def seek_timestep(self, t: int) -> None:
-        """In the pass that the cursor is in, or has last been through."""
-        forward = self.cursor.moment.stage in ("batch", "forward", "loss")
-        self.seek(self.schedule.end_of("forward" if forward else "backward", t))
+    def seek_timestep(self, t: int, phase: int | None = None) -> None:
+        """In the pass that the cursor is in, or has last been through; in its phase, unless one is given."""
+        stage = "forward" if self.cursor.moment.stage in ("batch", "forward", "loss") else "backward"
+        self.seek(self.schedule.end_of(stage, t, self.phase if phase is None else phase))
+
+    def _open(self, block: str | None) -> None:
+        if block and any(cell.name == block for cell in self.schedule.program.network.cells):
+            self._block = block
+
+    @property
+    def _past_timesteps(self) -> bool:
+        moment = self.cursor.moment
+        return moment.t is None and moment.stage in ("backward", "clip", "update")
+
+    def _announce(self) -> None:
+        """Views must find what they draw, so the weights' gradients are first added up beside the window."""
+        trace = self.trace
+        if trace and self._past_timesteps and not trace.summed:
+            self._summing.start(trace.sum_up, self._show_sums, failed=self._fail, patience=PATIENCE_SECONDS)
+        else:
+            self._summing.cancel()
+            self.changed.emit()
+
+    def _show_sums(self, _: object) -> None:
+        self.changed.emit()
+        self._take_waiting_step()
 
     def play(self, playing: bool) -> None:
         if playing != self.playing:
@@ -143,14 +201,20 @@ class Stepper(QObject):
         weight: str | None = None,
         size: str | None = None,
         tool: str | None = None,
+        block: str | None = None,
     ) -> None:
         run = self._session.run
         self.row = max(0, min(self.row if row is None else row, run.settings.N - 1))
         self.unit = max(0, min(self.unit if unit is None else unit, run.settings.H - 1))
-        self.weight = next(name for name in (weight, self.weight, "cell.0.Wh") if name in run.model.weights)
+        self._open(block)
+        usual = run.model.network.weight_names.get("Wh")
+        weights = run.model.weights
+        self.weight = next(
+            name for name in (weight, self.weight, usual, *weights) if name and name in weights
+        )
         self.size = size if size in STEP_SIZES else self.size
         self.tool, self.folded = tool or self.tool, self.folded and not tool
-        self.changed.emit()
+        self._announce()
 
     def fold(self, folded: bool) -> None:
         """Give the tools' room to the cell, until a tool is next picked."""
@@ -175,18 +239,21 @@ class Stepper(QObject):
         self._record()
 
     def bookmark(self, workspace: str) -> Bookmark:
-        moment = self.cursor.moment
+        at, block = self.cursor.moment.ref, self.block
+        operation = self.schedule.program.name_of(at, block)
         return Bookmark(
-            workspace, moment.operation, moment.t, self.row, self.unit, self.weight, self.size, self.tool
+            workspace, operation, at.t, self.row, self.unit, self.weight, self.size, self.tool, block
         )
 
     def restore(self, bookmark: Bookmark) -> None:
-        self._moment = replace(self._moment, operation=bookmark.operation, t=bookmark.t)
-        self.pick(bookmark.row, bookmark.unit, bookmark.weight, bookmark.step_size, bookmark.tool)
+        self._at = self.schedule.moments[bookmark.index_in(self.schedule)].ref
+        self.pick(
+            bookmark.row, bookmark.unit, bookmark.weight, bookmark.step_size, bookmark.tool, bookmark.block
+        )
 
     def _start_over(self) -> None:
         self.play(False)
-        self._moment, self.changes = self.schedule.moments[0], ()
+        self._at, self.changes = START, ()
         self.trace = self.original = None
         self.row = self.unit = self._waiting_step = 0
 
@@ -215,11 +282,15 @@ class Stepper(QObject):
             self._worker.cancel()
             self.trace = self.original = None
         else:
+            summed = bool(changes) or self._past_timesteps
 
             def job(report: Report) -> tuple[Trace, Trace]:
-                check_memory(run.settings, len(run.material.vocabulary), stepping=True)
+                check_memory(run.settings, run.material, stepping=True)
                 plain = original or record(run, report=report)
-                return plain, record(run, changes, report) if changes else plain
+                traces = plain, record(run, changes, report) if changes else plain
+                for trace in traces if summed else ():
+                    trace.sum_up(report)
+                return traces
 
             # With no frame up, a short wait spares drawing the workspace empty first.
             patience = PATIENCE_SECONDS * (1 if self.trace else 3)
@@ -232,6 +303,9 @@ class Stepper(QObject):
     def _show(self, traces: tuple[Trace, Trace]) -> None:
         self.original, self.trace = traces
         self.pick()
+        self._take_waiting_step()
+
+    def _take_waiting_step(self) -> None:
         waiting, self._waiting_step = self._waiting_step, 0
         if waiting:
             self.step(waiting)

@@ -19,12 +19,13 @@ from PySide6.QtWidgets import QToolTip
 
 from lstmgui.i18n import tr
 from lstmgui.nn.cells.diagram import HEIGHT, WIDTH, Node, Point, Wire
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.arithmetic import evaluate
 from lstmgui.stepping.focus import behind
 from lstmgui.stepping.notation import formula, number
 from lstmgui.stepping.program import names_in, parse
-from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.painting import arrow, log_share, route
 from lstmgui.ui.step.symbols import Run, draw_runs, runs_of, runs_width
@@ -93,15 +94,18 @@ class CellView(TraceView):
         """For the chosen row and unit; None until the cursor has computed it."""
         stepper, names = self.stepper, names_in(parse(expression))
         t, cursor = stepper.t, stepper.cursor
-        origins = [trace.origin(Ref(name, t)) for name in names]
+        origins = [trace.origin(self.in_cell(name, t)) for name in names]
         # The zero that comes from beyond the batch is not there before the backward pass begins.
-        early = any(name.endswith("_future") for name in names) and not cursor.has("dloss", trace.T - 1)
-        if early or not all(cursor.has(ref.name, ref.t) for ref in origins):
+        early = any(name.endswith("_future") for name in names) and cursor.index <= cursor.schedule.end_of(
+            "loss"
+        )
+        if early or not all(map(cursor.has, origins)):
             return None
-        unit = stepper.unit % trace.sizes["E"] if names in (("x",), ("dx",)) else stepper.unit
+        E = trace.network.blocks[stepper.block].sizes(trace.sizes)["E"]
+        unit = stepper.unit % E if names in (("x",), ("dx",)) else stepper.unit
         known: dict[str, float] = self.once("values", dict, t, stepper.unit)
         if expression not in known:
-            known[expression] = evaluate(trace, t, expression, (stepper.row, unit))
+            known[expression] = evaluate(trace, stepper.block, t, expression, (stepper.row, unit))
         return known[expression]
 
     def _decades(self, trace: Trace) -> tuple[int, int]:
@@ -111,7 +115,7 @@ class CellView(TraceView):
             place = (self.stepper.row, self.stepper.unit)
             names = [f"d{state}{end}" for state in trace.cell.states for end in ("", "_prev")]
             low, high = summaries.decades(
-                np.abs([[s[name][place] for s in trace.steps] for name in names]), most=8
+                np.abs([[s[name][place] for s in trace.steps[self.stepper.block]] for name in names]), most=8
             )
             return min(low, high - 3), high
 
@@ -121,7 +125,7 @@ class CellView(TraceView):
         trace, theme = self.stepper.trace, colours()
         if not trace:
             return
-        operation = self.stepper.operation if self.stepper.cursor.moment.t is not None else ""
+        operation, reads = self._lit(trace)
         diagram = trace.cell.diagram
         values = [
             (wire, self.value(trace, wire.value), self.value(trace, wire.gradient)) for wire in diagram.wires
@@ -145,7 +149,24 @@ class CellView(TraceView):
             self._labels = []
             for wire, value, gradient in values:
                 if wire.label_at:
-                    self._paint_labels(painter, trace, wire, (value, gradient), operation)
+                    self._paint_labels(painter, trace, wire, (value, gradient), operation, reads)
+
+    def _lit(self, trace: Trace) -> tuple[str, list[str]]:
+        """What the operation on show computes and reads, by the names that this cell has for them."""
+        operation, t = self.stepper.operation, self.stepper.cursor.moment.t
+        if operation is None or t is None:
+            return "", []
+        if operation.block == self.stepper.block:
+            return operation.name, list(operation.reads)
+        ends = (
+            *trace.cell.inputs,
+            *trace.cell.inputs.values(),
+            *trace.cell.outputs,
+            *trace.cell.outputs.values(),
+        )
+        own = {trace.origin(self.in_cell(name, t)): name for name in ends}
+        read = (trace.origin(Ref(operation.block, name, t)) for name in operation.reads)
+        return own.get(operation.at(t), ""), [own[ref] for ref in read if ref in own]
 
     def _paint_node(self, painter: QPainter, trace: Trace, node: Node, operation: str) -> None:
         theme, area, first = colours(), self._node_area(node), node.operations[0]
@@ -178,10 +199,10 @@ class CellView(TraceView):
         wire: Wire,
         numbers: tuple[float | None, float | None],
         operation: str,
+        reads: list[str],
     ) -> None:
         assert wire.label_at
         theme, x, y = colours(), self._place(wire.label_at).x(), wire.label_at[1]
-        reads = trace.operations[operation].reads if operation else []
         lines = (
             (
                 wire.value,
@@ -231,7 +252,7 @@ class CellView(TraceView):
         expression = trace and self._expression_at(trace, event.position())
         if trace and expression and event.button() == Qt.MouseButton.LeftButton:
             stepper = self.stepper
-            stepper.inspect(behind(trace, stepper.t, expression, stepper.row, stepper.unit))
+            stepper.inspect(behind(trace, stepper.block, stepper.t, expression, stepper.row, stepper.unit))
         event.ignore()
 
     def event(self, event: QEvent) -> bool:
@@ -242,7 +263,7 @@ class CellView(TraceView):
             known = self.value(trace, expression)
             tip = formula(parse(expression)) + ("" if known is None else f" = {number(known, 7)}")
             if isinstance(parse(expression), ast.Name):
-                tip = f"<b>{tr(trace.quantity(expression).title)}</b><br>{tip}"
+                tip = f"<b>{tr(trace.quantity(self.in_cell(expression, self.stepper.t)).title)}</b><br>{tip}"
             tip = f"<p>{tip}<br>{rich.coloured(tr('Click to inspect'), colours().muted)}</p>"
         QToolTip.showText(event.globalPos(), tip, self)
         return True

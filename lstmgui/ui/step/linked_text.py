@@ -6,8 +6,9 @@ from PySide6.QtCore import QSize, Qt, QUrl
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QTextBrowser, QToolTip
 
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation
-from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
@@ -16,7 +17,9 @@ from lstmgui.ui.widgets.controls import named
 
 def tint(trace: Trace, name: str) -> str:
     """A gate has its own colour, and any gradient the backward pass's."""
-    is_gradient = name in ("grad", "clipped") or (name.startswith("d") and name not in trace.symbols)
+    is_gradient = name in ("grad", "clipped") or (
+        name.startswith("d") and name not in trace.network.weight_names
+    )
     return colours().backward if is_gradient else colours().signal(trace.cell, name)
 
 

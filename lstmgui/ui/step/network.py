@@ -1,6 +1,7 @@
 """The unrolled network for one row of the batch."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
@@ -17,9 +18,10 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QScrollBar, QToolTip
 
 from lstmgui.i18n import tr
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
-from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.painting import LEFT, RIGHT, arrow, log_share, text
@@ -30,7 +32,8 @@ from lstmgui.ui.widgets.controls import column, named
 
 LINE, GUESS, CELL, GUTTER, EXIT = 17, 15, 44, 112, 22
 WHEEL_PER_COLUMN = 60  # half a notch
-SHOWN = ("x", "h", "scores", "p", "loss", "dh_out", "dh", "dh_prev")  # what a column's look depends on
+# What a column's look depends on, in the cell and in the output block.
+IN_CELL, IN_OUTPUT = ("x", "h", "dh_out", "dh", "dh_prev"), ("scores", "p", "loss")
 
 
 class Network(TraceView):
@@ -57,13 +60,22 @@ class Network(TraceView):
         drawn: dict[int, tuple[bool, ...]] = self.once("drawn", dict)
         if not drawn:
             self.update()
-        for t in range(trace.T):
-            progress = (cursor.moment.t == t, *(cursor.has(name, t) for name in SHOWN))
+        shown = [*map(self.in_cell, IN_CELL), *(Ref(trace.network.output.name, name) for name in IN_OUTPUT)]
+        known = [cursor.times(self._made_as(trace, tensor)) for tensor in shown]
+        for t, computed in enumerate(zip(*known, strict=True)):
+            progress = (cursor.moment.t == t, *computed)
             if drawn.setdefault(t, progress) != progress:
                 drawn[t], area = progress, self.column_area(t)
                 reach = max(area.width() / 2, px(EXIT))  # of its arrows, into the next columns
                 area.adjust(-reach if t else -px(GUTTER), 0, reach, 0)
                 self.update(area.toAlignedRect())
+
+    def _made_as(self, trace: Trace, tensor: Ref) -> Ref:
+        return replace(trace.origin(replace(tensor, t=0)), t=None)
+
+    def _has(self, trace: Trace, name: str, t: int) -> bool:
+        block = trace.network.output.name if name in IN_OUTPUT else self.stepper.block
+        return self.stepper.cursor.has(trace.origin(Ref(block, name, t)))
 
     def resizeEvent(self, event: object) -> None:
         self._followed = -1
@@ -109,18 +121,22 @@ class Network(TraceView):
         event.ignore()
 
     def _number_at(self, t: int, y: float) -> Ref | None:
-        trace, cursor, row, rows = self.stepper.trace, self.stepper.cursor, self.stepper.row, self._rows()
+        trace, row, rows = self.stepper.trace, self.stepper.row, self._rows()
         assert trace
-        if y < sum(rows["loss"]) and cursor.has("loss", t) and trace.steps[t].counted[row]:
-            return Ref("loss", t, (row,))
+        if (
+            y < sum(rows["loss"])
+            and self._has(trace, "loss", t)
+            and trace.steps[trace.network.output.name][t].counted[row]
+        ):
+            return Ref(trace.network.output.name, "loss", t, (row,))
         top, height = rows["guesses"]
-        if top <= y < top + height and cursor.has("p", t):
+        if top <= y < top + height and self._has(trace, "p", t):
             guesses = self._guesses(trace, t)[int((y - top) // px(GUESS)) :]
-            return Ref("p", t, (row, int(guesses[0][0]))) if guesses else None
+            return Ref(trace.network.output.name, "p", t, (row, int(guesses[0][0]))) if guesses else None
         return None
 
     def _guesses(self, trace: Trace, t: int) -> list[tuple[int, float]]:
-        chances = trace.steps[t].p[self.stepper.row]
+        chances = trace.steps[trace.network.output.name][t].p[self.stepper.row]
         return self.once(f"guesses {t}", lambda: summaries.likeliest(np.nan_to_num(chances), 5))
 
     def event(self, event: QEvent) -> bool:
@@ -133,8 +149,8 @@ class Network(TraceView):
                 visible(trace.vocabulary[ids[row, t]]) for ids in (trace.batch.xs, trace.batch.ts)
             )
             lines = [tr("t={t}: reads {read}, should predict {target}", t=t, read=read, target=target)]
-            if self.stepper.cursor.has("p", t):
-                guesses = summaries.likeliest(trace.steps[t].p[row], 5)
+            if self._has(trace, "p", t):
+                guesses = summaries.likeliest(trace.steps[trace.network.output.name][t].p[row], 5)
                 lines += [f"{visible(trace.vocabulary[token])}  {chance:.1%}" for token, chance in guesses]
         QToolTip.showText(event.globalPos(), rich.tooltip("\n".join(lines)) if lines else "", self)
         return True
@@ -199,9 +215,9 @@ class Network(TraceView):
         def measure() -> tuple[dict[str, np.ndarray], tuple[int, int]]:
             row, states = self.stepper.row, trace.cell.states
             back = np.linalg.norm(
-                [summaries.lengths(trace, f"d{state}_prev", row) for state in states], axis=0
+                [summaries.lengths(trace, self.in_cell(f"d{state}_prev"), row) for state in states], axis=0
             )
-            sizes = {"back": back, "out": summaries.lengths(trace, "dh_out", row)}
+            sizes = {"back": back, "out": summaries.lengths(trace, self.in_cell("dh_out"), row)}
             return sizes, summaries.decades(*sizes.values(), most=8)
 
         sizes, decades = self.once("sizes", measure)
@@ -212,19 +228,24 @@ class Network(TraceView):
         if self._scroll.value():
             return
         theme, edge, middle = colours(), self._stage().left(), rows["cell"][0] + rows["cell"][1] / 2
-        carried = trace.run.settings.stateful and any(state.any() for state in trace.state.values())
+        carried = trace.run.dataset.carries_state and any(state.any() for state in trace.state.values())
         states = ", ".join(trace.cell.states)
         painter.setFont(font(10))
         caption = tr("{states} from last batch", states=states) if carried else f"{states} = 0"
         text(painter, QRectF(0, middle - px(14), edge - px(4), px(14)), caption, theme.forward, RIGHT)
-        reached = self.stepper.cursor.has("dh_prev", 0)
+        reached = self._has(trace, "dh_prev", 0)
         colour = theme.backward if reached else theme.muted
         text(painter, QRectF(0, middle, edge - px(8), px(14)), tr("gradient stops"), colour, RIGHT)
         painter.fillRect(QRectF(edge - px(4), middle, px(3), px(14)), QColor(colour))
 
     def _paint_tokens(self, painter: QPainter, trace: Trace, t: int, boxes: dict[str, QRectF]) -> None:
-        theme, row, s, original = colours(), self.stepper.row, trace.steps[t], self.stepper.original
-        swapped = original and original.batch.xs[row, t] != s.token[row]
+        theme, row, s, original = (
+            colours(),
+            self.stepper.row,
+            trace.steps[trace.network.output.name][t],
+            self.stepper.original,
+        )
+        swapped = original and original.batch.xs[row, t] != trace.batch.xs[row, t]
         painter.setFont(font(13, bold=True))
         text(painter, boxes["input"], self.inputs(trace)[t], theme.what_if if swapped else theme.text)
         text(
@@ -236,7 +257,7 @@ class Network(TraceView):
         painter.setFont(font(11))
         pill = QRectF(0, 0, min(px(46), boxes["loss"].width() - 4), px(LINE - 3))
         pill.moveCenter(boxes["loss"].center())
-        if s.counted[row] and self.stepper.cursor.has("loss", t):
+        if s.counted[row] and self._has(trace, "loss", t):
             loss = float(s.loss[row])
             # Full colour at the loss of a blind guess.
             share = min(1.0, loss / math.log(max(trace.sizes["V"], 2))) if math.isfinite(loss) else 1.0
@@ -250,9 +271,9 @@ class Network(TraceView):
             painter.drawRoundedRect(pill, px(7), px(7))
 
     def _paint_guesses(self, painter: QPainter, trace: Trace, t: int, box: QRectF) -> None:
-        if not self.stepper.cursor.has("p", t):
+        if not self._has(trace, "p", t):
             return
-        theme, row, s = colours(), self.stepper.row, trace.steps[t]
+        theme, row, s = colours(), self.stepper.row, trace.steps[trace.network.output.name][t]
         guesses = self._guesses(trace, t)
         width = min(box.width() - px(4), px(130))
         painter.setFont(font(11))
@@ -288,18 +309,22 @@ class Network(TraceView):
             if width := self._gradient_width(trace, name, t):
                 arrow(painter, [QPointF(*start), QPointF(*end)], theme.backward, width, px(4) + width * 0.8)
 
-        forward((x, area.bottom()), (x, box.bottom()), cursor.has("x", t))
-        forward((x - px(6), box.top()), (x - px(6), area.top() + 1), cursor.has("scores", t))
+        forward((x, area.bottom()), (x, box.bottom()), self._has(trace, "x", t))
+        forward((x - px(6), box.top()), (x - px(6), area.top() + 1), self._has(trace, "scores", t))
         if t == 0:
             forward((area.left(), upper), (box.left(), upper), True)
         onward = box.right() + gap if t < trace.T - 1 else area.right() + px(EXIT - 6)
-        forward((box.right(), upper), (onward, upper), cursor.has("h", t))
-        if cursor.has("dh_out", t):
+        forward((box.right(), upper), (onward, upper), self._has(trace, "h", t))
+        if self._has(trace, "dh_out", t):
             backward((x + px(7), area.top() + 1), (x + px(7), box.top()), "out")
-        if cursor.has("dh_prev", t):
+        if self._has(trace, "dh_prev", t):
             backward((box.left(), lower), (box.left() - gap if t else area.left(), lower), "back")
         colour = (
-            theme.backward if cursor.has("dh", t) else theme.forward if cursor.has("x", t) else theme.faint
+            theme.backward
+            if self._has(trace, "dh", t)
+            else theme.forward
+            if self._has(trace, "x", t)
+            else theme.faint
         )
         current = cursor.moment.t == t
         painter.setPen(QPen(QColor(colour), thin))

@@ -1,16 +1,18 @@
 """One operation four ways: its equation, its numbers, why it is there, and its line of source."""
 
 import math
+from dataclasses import replace
 from functools import partial
 from html import escape
 
 from PySide6.QtWidgets import QStackedWidget, QTabBar
 
 from lstmgui.i18n import tr
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation
 from lstmgui.stepping.arithmetic import Number, explain, value_of
 from lstmgui.stepping.program import Operation
-from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.linked_text import LinkedText, tinted_symbols
 from lstmgui.ui.step.source_view import SourceView
@@ -30,7 +32,7 @@ class OperationView(TraceView):
         self._shapes.setMinimumWidth(1)
         self._text = LinkedText("step.working", tr("Equation, numbers and explanation"), self.stepper)
         # Laying out a list is slow, so each stage keeps its own, by its first operation.
-        self._lists: dict[str, LinkedText] = {}
+        self._lists: dict[Ref, LinkedText] = {}
         self._equations = QStackedWidget()
         self._source, self._file = SourceView(), label(size=10, muted=True)
         self._file.setMinimumWidth(1)
@@ -52,15 +54,15 @@ class OperationView(TraceView):
         if self._by_operation != (self.stepper.size == "operation"):
             self._by_operation = self.stepper.size == "operation"
             self._tabs.setCurrentIndex(CODE if self._by_operation else EQUATIONS)
-        operation = trace.operations.get(self.stepper.operation)
+        operation = self.stepper.operation
         self._lower.setVisible(operation is not None)
         if operation is None:
             self._draw_batch(trace)
             return
-        ref, names = self.focused(trace, operation.name), tinted_symbols(trace)
+        ref, names = self.focused(trace, operation.at()), tinted_symbols(trace)
         self._title.setText(tr(operation.quantity.title))
         shown = [operation.name, *([] if operation.accumulates else operation.reads)]
-        shapes = [(name, trace.dimensions(Ref(name, ref.where))) for name in shown]
+        shapes = [(name, trace.dimensions(replace(ref, name=name))) for name in shown]
         self._shapes.setText("&nbsp; ".join(f"{notation.symbol(n)} {rich.shape(d)}" for n, d in shapes if d))
         equation = notation.equation(trace, operation, self.stepper.weight, names)
         self._text.show_html(
@@ -88,15 +90,10 @@ class OperationView(TraceView):
     def _working(self, trace: Trace, ref: Ref) -> str:
         text, term = self._text, explain(trace, ref)
         result = f"<b>{text.link_to(trace, ref, notation.number(value_of(trace, ref)))}</b>"
-        head = text.link_to(
-            trace,
-            ref,
-            notation.label(trace, Ref(ref.name, None if ref.t is not None else ref.where, ref.index)),
-        )
+        head = text.link_to(trace, ref, notation.label(trace, replace(ref, t=None)))
         if term is None:
             return f"{head} = {result} &nbsp;{rich.coloured(tr('set by the what-if'), colours().what_if)}"
-        if isinstance(term, Number):
-            assert term.ref
+        if isinstance(term, Number) and term.ref:
             return f"{head} = {text.link_to(trace, term.ref, notation.label(trace, term.ref))} = {result}"
         working = notation.Working(lambda value, source, html: text.link_to(trace, source, html), terms=2)
         return f"{head} = {working.write(term)} = {result}"
@@ -104,32 +101,31 @@ class OperationView(TraceView):
     def _draw_equations(self, trace: Trace, current: Operation) -> None:
         cursor = self.stepper.cursor
         group = cursor.group()
-        if group[0] not in self._lists:
-            self._lists[group[0]] = LinkedText(
-                "step.equations", tr("This step's equations"), self.stepper, 12
-            )
-            self._equations.addWidget(self._lists[group[0]])
-        text = self._lists[group[0]]
+        first = group[0].at()
+        if first not in self._lists:
+            self._lists[first] = LinkedText("step.equations", tr("This step's equations"), self.stepper, 12)
+            self._equations.addWidget(self._lists[first])
+        text = self._lists[first]
         self._equations.setCurrentWidget(text)
         columns = 2 if self.width() > px(500) and len(group) > 4 else 1
         # From one timestep to the next, the list is the same.
-        place = (cursor.moment.operation, current.name, self.stepper.weight, columns)
+        place = (cursor.moment.ref.block, cursor.moment.ref.name, current, self.stepper.weight, columns)
         self.once("equations", lambda: self._write_equations(text, trace, current, columns), *place)
-        bar, line = text.verticalScrollBar(), group.index(current.name) // columns
+        bar, line = text.verticalScrollBar(), group.index(current) // columns
         pitch = text.document().size().height() / math.ceil(len(group) / columns)
         bar.setValue(round((line - int(text.viewport().height() / pitch / 2)) * pitch))
 
     def _write_equations(self, text: LinkedText, trace: Trace, current: Operation, columns: int) -> None:
         cursor, theme = self.stepper.cursor, colours()
         cells = []
-        for name in cursor.group():
-            done = cursor.has(name, cursor.moment.t)
-            equation = notation.equation(trace, trace.operations[name], self.stepper.weight)
+        for operation in cursor.group():
+            done = cursor.has(operation.at(cursor.moment.t))
+            equation = notation.equation(trace, operation, self.stepper.weight)
             linked = text.link(
-                equation, partial(self.stepper.feature, name), theme.text if done else theme.faint
+                equation, partial(self.stepper.feature, operation.at()), theme.text if done else theme.faint
             )
-            dimensions = trace.dimensions(self.focused(trace, name))
-            lit = f" bgcolor='{blend(theme.lit, 0.36).name()}'" if name == current.name else ""
+            dimensions = trace.dimensions(self.focused(trace, operation.at()))
+            lit = f" bgcolor='{blend(theme.lit, 0.36).name()}'" if operation is current else ""
             shape = (
                 f"<span style='font-size: {px(10)}px'>{rich.shape(dimensions)}</span>" if dimensions else ""
             )
@@ -157,7 +153,7 @@ class OperationView(TraceView):
                 "The state that the last batch ended in starts this one. "
                 "The gradient will not go back that far."
             )
-            if trace.run.settings.stateful
+            if trace.run.dataset.carries_state
             else tr("Stateful is off, so every batch starts from a zero state."),
             f"<b>{tr('Press → to run the first timestep.')}</b>",
         )

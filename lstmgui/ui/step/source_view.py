@@ -5,7 +5,8 @@ from PySide6.QtGui import QColor, QResizeEvent, QTextCursor, QTextFormat
 from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
 
 from lstmgui.i18n import tr
-from lstmgui.stepping.program import Listing, Operation
+from lstmgui.nn.description import Listing
+from lstmgui.stepping.program import Operation
 from lstmgui.ui.theme import blend, colours, font, px
 from lstmgui.ui.widgets.controls import named
 

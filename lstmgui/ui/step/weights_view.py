@@ -3,6 +3,7 @@
 from PySide6.QtCore import QModelIndex
 
 from lstmgui.i18n import tr
+from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
@@ -42,18 +43,18 @@ class WeightsView(TraceView):
                 lambda report: (trace.serial, summaries.outcome(trace)), self._take, patience=0
             )
         lengths = self._outcome[1].lengths if ready else {}
-        shown = [cursor.has(name) and ready for name in ("grad", "clipped", "change")]
+        shown = [cursor.has(Ref(WHOLE, name)) and ready for name in ("grad", "clipped", "change")]
         rows = []
         for name, weight in (*trace.weights.items(), ("", None)):
             lit = blend(theme.lit, 0.3) if name == self.stepper.weight else None
             numbers = [number(lengths[name][k]) if shown[k] else "" for k in range(3)]
             shape = "×".join(map(str, trace.model.weights[name].shape)) if weight else ""
-            cells = [weight.name if weight else tr("all"), shape, *numbers]
+            cells = [trace.network.weight_labels[name] if weight else tr("all"), shape, *numbers]
             tints = (None, theme.muted, theme.backward, theme.backward, None)
             rows.append([Entry(text, tint, lit) for text, tint in zip(cells, tints, strict=True)])
         self._table.show_rows([tr("weight"), tr("shape"), "‖grad‖", "‖clipped‖", "‖change‖"], rows)
-        lines = [self._clipping(trace)] if cursor.has("scale") else []
-        if cursor.has("W_new") and ready:
+        lines = [self._clipping(trace)] if cursor.has(Ref(WHOLE, "scale")) else []
+        if cursor.has(Ref(WHOLE, "W_new")) and ready:
             before, after = number(trace.loss, 5), number(self._outcome[1].loss_after, 5)
             lines.append(
                 tr(

@@ -32,11 +32,12 @@ class WhatIfBanner(TraceView):
 
 def _describe(trace: Trace, change: Change) -> str:
     match change:
-        case HoldGate(gate, value, unit, t):
+        case HoldGate(gate, value, unit, t, block):
             where = [
                 *([] if unit is None else [tr("unit {unit}", unit=unit)]),
                 *([] if t is None else [f"t={t}"]),
             ]
+            gate = f"{block}.{gate}" if block and len(trace.network.cells) > 1 else gate
             return f"{gate} = {value:g}" + (f" ({', '.join(where)})" if where else "")
         case SwapToken(row_number, t, token):
             return tr(
@@ -46,5 +47,5 @@ def _describe(trace: Trace, change: Change) -> str:
                 t=t,
             )
         case EditWeight(weight, index, value):
-            return f"{trace.weights[weight].name}{list(index)} = {value:g}"
+            return f"{trace.network.weight_labels[weight]}{list(index)} = {value:g}"
     return tr("gradient cut at t={t}", t=change.t)

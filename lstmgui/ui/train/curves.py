@@ -6,9 +6,8 @@ import numpy as np
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array, perplexity
-from lstmgui.nn.model import weight_table
-from lstmgui.stepping.notation import number, symbol
-from lstmgui.training.evaluation import Evaluation, evaluate, uniform_loss, unigram_loss
+from lstmgui.stepping.notation import number, weight_symbol
+from lstmgui.training.evaluation import Evaluation, uniform_loss, unigram_loss
 from lstmgui.training.history import thinned
 from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
@@ -92,10 +91,9 @@ class LossCurves(HistoryPlot):
 
     def _evaluate(self) -> None:
         run = self.session.run
-        s, stream = run.settings, run.streams[1]
-        if stream:
+        if run.dataset.held_out_targets:
             self._worker.start(
-                lambda report: (run, evaluate(run.model, stream, s.N, s.T, s.stateful, report=report)),
+                lambda report: (run, run.dataset.score(run.model, report=report)),
                 self._take_score,
                 tr("Scoring"),
             )
@@ -165,7 +163,7 @@ class LossCurves(HistoryPlot):
         if run.state.text_since:
             keys.append(rich.key(tr("on another text"), blend(theme.lit, 0.5).name(), "■"))
         self._figure.set_legend(*keys)
-        self._score.setVisible(corpus is not None and run.streams[1] is not None)
+        self._score.setVisible(corpus is not None and run.dataset.held_out_targets > 0)
         self._show_numbers(run, column_name)
 
     def _show_numbers(self, run: Run, column_name: str) -> None:
@@ -212,10 +210,11 @@ class NormCurves(HistoryPlot):
             title=tr("all"),
         )
         keys = [rich.key(tr("all"), theme.text)]
-        for (name, weight), tint in zip(weight_table(run.model.cell).items(), theme.series, strict=False):
+        network = run.model.network
+        for name, tint in zip(network.weights, theme.series, strict=False):
             x, y = thinned(history["iteration"], history[f"norm.{name}"], POINTS // 3)
-            plot.curve(name, x, y, blend(tint, 0.9), 1, title=weight.name)
-            keys.append(rich.key(symbol(weight.name), tint))
+            plot.curve(name, x, y, blend(tint, 0.9), 1, title=network.weight_labels[name])
+            keys.append(rich.key(weight_symbol(network, name), tint))
         if run.settings.clip:
             plot.rule("clip", run.settings.clip, theme.bad)
             keys.append(rich.key(tr("clip"), theme.bad, "╌"))

@@ -1,17 +1,28 @@
-"""Recurrent kernels: a cell's forward and backward pass over a whole sequence."""
+"""Kernels: a layer's forward and backward pass over a whole sequence."""
 
 import numpy as np
 
-from lstmgui.nn.cells import GRU, LSTM, RNN, Cell
+from lstmgui.nn.cells import GRU, LSTM, RNN
+from lstmgui.nn.description import Layer
+from lstmgui.nn.fast.kernels.embedding import EmbeddingKernel
 from lstmgui.nn.fast.kernels.gru import GruKernel
 from lstmgui.nn.fast.kernels.kernel import Kernel
 from lstmgui.nn.fast.kernels.lstm import LstmKernel
+from lstmgui.nn.fast.kernels.output import SoftmaxKernel
 from lstmgui.nn.fast.kernels.rnn import RnnKernel
 from lstmgui.nn.fast.kernels.textbook import TextbookKernel
+from lstmgui.nn.layers import EMBEDDING, SOFTMAX_OUTPUT
+from lstmgui.nn.network import Block
 
-_TUNED: dict[Cell, type[Kernel]] = {LSTM: LstmKernel, RNN: RnnKernel, GRU: GruKernel}
+KERNELS: dict[Layer, type[Kernel]] = {
+    EMBEDDING: EmbeddingKernel,
+    LSTM: LstmKernel,
+    RNN: RnnKernel,
+    GRU: GruKernel,
+    SOFTMAX_OUTPUT: SoftmaxKernel,
+}
 
 
-def kernel_for(cell: Cell, sizes: dict[str, int], dtype: np.dtype) -> Kernel:
-    """A cell without a kernel of its own runs its textbook code."""
-    return _TUNED.get(cell, TextbookKernel)(cell, sizes, dtype)
+def kernel_for(block: Block, sizes: dict[str, int], dtype: np.dtype) -> Kernel:
+    """A layer without a kernel of its own runs its textbook code."""
+    return KERNELS.get(block.layer, TextbookKernel)(block, block.sizes(sizes), dtype)

@@ -1,13 +1,15 @@
 """cells/gru.py over a whole sequence, in place."""
 
+from typing import Any
+
 import numpy as np
 
-from lstmgui.nn.cells import Cell
-from lstmgui.nn.fast.kernels.kernel import Kernel, Weights
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.fast.kernels.kernel import Kernel, Tensors
 from lstmgui.nn.fast.kernels.product import Product, span_steps
 from lstmgui.nn.fast.numerics import flush, one_minus, sigmoid_in_place, sigmoid_slope, tanh_slope
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import State
+from lstmgui.nn.network import Block
 
 
 def _step(ax: Array, ah: Array, h_prev: Array, h: Array) -> None:
@@ -24,18 +26,18 @@ def _step(ax: Array, ah: Array, h_prev: Array, h: Array) -> None:
 
 
 class GruKernel(Kernel):
-    def __init__(self, cell: Cell, sizes: dict[str, int], dtype: np.dtype) -> None:
-        super().__init__(cell, sizes, dtype)
+    def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
+        super().__init__(block, sizes, dtype)
         self._from_x = Product(dtype, {"Wx": self.E}, "b")
         self._from_h = Product(dtype, {"Wh": self.H}, "bh")
 
-    def forward(self, weights: Weights, xs: Array, state: State, keep: bool) -> tuple[Array, State]:
-        (T, _, N), H, from_x, from_h = xs.shape, self.H, self._from_x, self._from_h
+    def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
+        N, H, from_x, from_h = batch.rows, self.H, self._from_x, self._from_h
         from_x.start(weights, T, N)
         from_h.start(weights, T, N)
-        from_x.input_of("Wx")[:T] = xs
+        from_x.input_of("Wx")[:T] = inputs["x"]
         hs = from_h.input_of("Wh")
-        hs[0] = state["h"].T
+        hs[0] = inputs["h_prev"]
         # With nothing to keep, every timestep uses slot 0.
         self._kept = self.buffers("ax and ah", T if keep else 1, 2, 3, H, N)
         for t in range(T):
@@ -44,9 +46,10 @@ class GruKernel(Kernel):
             from_h.forward(t, ah.reshape(3 * H, N))
             _step(ax, ah, hs[t], hs[t + 1])
             flush(hs[t + 1])
-        return hs[1:], {"h": hs[T].T.copy()}
+        return {"h": hs[1:], "h_last": hs[T]}
 
-    def backward(self, dhs: Array) -> tuple[Array, Weights]:
+    def backward(self, gradients: Tensors) -> dict[str, Any]:
+        dhs = gradients["h"]
         (T, H, N), from_x, from_h = dhs.shape, self._from_x, self._from_h
         hs, dh, spare = from_h.input_of("Wh"), self.buffers.zeros("dh", H, N), self.buffers("spare", H, N)
         da = self.buffers("da", 3 * H, N)
@@ -72,13 +75,17 @@ class GruKernel(Kernel):
             da_n *= r  # da was dax, and is now dah
             from_h.backward(t, da)
             dh *= z
-        return from_x.gradient_of_input("Wx")[:T], from_x.gradients() | from_h.gradients()
+        dh += from_h.gradient_of_input("Wh")[0]
+        return (
+            {"x": from_x.gradient_of_input("Wx")[:T], "h_prev": dh} | from_x.gradients() | from_h.gradients()
+        )
 
-    def read(self, weights: Weights, x: Array, state: State) -> None:
-        h = state["h"]
+    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
+        x, h = inputs["x"], values["h"]
         ax, ah = x.dot(weights["Wx"]) + weights["b"], h.dot(weights["Wh"]) + weights["bh"]
         _step(ax.reshape(3, -1), ah.reshape(3, -1), h, h)
 
     def numbers_held(self, N: int, T: int) -> int:
         E, H = self.E, self.H
-        return N * ((T + 1) * (2 * E + 8 * H + 2) + span_steps(N, T) * (E + 7 * H + 2) + 5 * H)
+        weights = self._from_x.numbers_held(3 * H) + self._from_h.numbers_held(3 * H)
+        return weights + N * ((T + 1) * (2 * E + 8 * H + 2) + span_steps(N, T) * (E + 7 * H + 2) + 5 * H)

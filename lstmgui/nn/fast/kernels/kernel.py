@@ -1,42 +1,76 @@
-"""What every recurrent kernel does.
+"""What every kernel does: it stands in for one block's layer over a whole sequence.
 
 Here vectors are columns and time comes first, as (T,H,N). Each gate of each timestep is then one
 contiguous block, which NumPy goes through several times faster than a slice of columns.
+What is the same at every timestep has no T: (H,N) for a first state or a `last` link, (S,H,N) for `all`.
 """
 
 from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
-from lstmgui.nn.cells import Cell
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast.buffers import Buffers
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import State
+from lstmgui.nn.network import Block
 
-Weights = dict[str, Array]  # by symbol, as "Wx"; so are their gradients
+Tensors = dict[str, Array]  # by the layer's own names, as "x" or "Wx"; a gradient goes by its value's name
+
+
+@dataclass(frozen=True, eq=False)
+class Rows:
+    """A weight's gradient that is zero outside some rows."""
+
+    rows: Array
+    values: Array
+
+
+@dataclass(frozen=True)
+class Tally:
+    loss: float  # the mean over the targets that count; 0 if none does
+    count: int  # how many count
+    correct: int  # how many of those had the top score; counted only where the batch has `scored`
 
 
 class Kernel(ABC):
-    def __init__(self, cell: Cell, sizes: dict[str, int], dtype: np.dtype) -> None:
-        self.cell, self.sizes = cell, sizes
+    tally: Tally  # left by `forward`, where the layer makes the predictions
+
+    def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
+        """`sizes` are as the block's layer sees them."""
+        self.block, self.sizes = block, sizes
         self.E, self.H = sizes["E"], sizes["H"]
         self.buffers = Buffers(dtype)
 
     @abstractmethod
-    def forward(self, weights: Weights, xs: Array, state: State, keep: bool) -> tuple[Array, State]:
-        """From xs (T,E,N) to hs (T,H,N) and a copy of the last state. `keep` prepares for `backward`."""
+    def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
+        """From what the links bring, and z_prev for each state z, to the outputs and each state's z_last.
+
+        `keep` prepares for `backward`.
+        """
 
     @abstractmethod
-    def backward(self, dhs: Array) -> tuple[Array, Weights]:
-        """From dh_out of every timestep (T,H,N) to dxs (T,E,N) and the gradients of the cell's weights."""
+    def backward(self, gradients: Tensors) -> dict[str, Any]:
+        """From those of the outputs to those of the inputs, h_prev and the weights (arrays, or Rows)."""
 
     @abstractmethod
-    def read(self, weights: Weights, x: Array, state: State) -> None:
-        """One timestep for one row: x is (E,), and the state's (H,) vectors change in place."""
+    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
+        """One timestep for one row, without the N axis. `values` holds the states, and takes the outputs."""
 
     @abstractmethod
     def numbers_held(self, N: int, T: int) -> int:
-        """At least as many numbers as `forward` and `backward` keep, apart from weights and gradients."""
+        """At least as many numbers as `forward` and `backward` take, apart from the weights themselves."""
+
+
+def as_columns(array: Array) -> Array:
+    """(N,…) as (…,N)."""
+    return array.transpose(*range(1, array.ndim), 0)
+
+
+def as_rows(array: Array) -> Array:
+    """(…,N) as (N,…)."""
+    return array.transpose(-1, *range(array.ndim - 1))
 
 
 def side_by_side(steps: Array, out: Array) -> Array:

@@ -1,13 +1,15 @@
 """cells/lstm.py over a whole sequence, in place."""
 
+from typing import Any
+
 import numpy as np
 
-from lstmgui.nn.cells import Cell
-from lstmgui.nn.fast.kernels.kernel import Kernel, Weights
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.fast.kernels.kernel import Kernel, Tensors
 from lstmgui.nn.fast.kernels.product import Product, span_steps
 from lstmgui.nn.fast.numerics import flush, one_minus, sigmoid_in_place
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import State
+from lstmgui.nn.network import Block
 
 
 def _step(a: Array, c_prev: Array, c: Array, tanh_c: Array, h: Array) -> None:
@@ -23,20 +25,20 @@ def _step(a: Array, c_prev: Array, c: Array, tanh_c: Array, h: Array) -> None:
 
 
 class LstmKernel(Kernel):
-    def __init__(self, cell: Cell, sizes: dict[str, int], dtype: np.dtype) -> None:
-        super().__init__(cell, sizes, dtype)
+    def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
+        super().__init__(block, sizes, dtype)
         self._product = Product(dtype, {"Wx": self.E, "Wh": self.H}, "b")
 
-    def forward(self, weights: Weights, xs: Array, state: State, keep: bool) -> tuple[Array, State]:
-        (T, _, N), H, product = xs.shape, self.H, self._product
+    def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
+        N, H, product = batch.rows, self.H, self._product
         product.start(weights, T, N)
-        product.input_of("Wx")[:T] = xs
+        product.input_of("Wx")[:T] = inputs["x"]
         hs = product.input_of("Wh")
         # With nothing to keep, every timestep uses slot 0.
         kept = T if keep else 1
         gates = self.buffers("gates", kept, 4, H, N)
         cs, tanh_cs = self.buffers("cs", kept + keep, H, N), self.buffers("tanh_cs", kept, H, N)
-        hs[0], cs[0] = state["h"].T, state["c"].T
+        hs[0], cs[0] = inputs["h_prev"], inputs["c_prev"]
         for t in range(T):
             now = t * keep
             a, c, h = gates[now], cs[now + keep], hs[t + 1]
@@ -44,9 +46,10 @@ class LstmKernel(Kernel):
             _step(a, cs[now], c, tanh_cs[now], h)
             flush(c)
         self._kept = gates, cs, tanh_cs
-        return hs[1:], {"h": hs[T].T.copy(), "c": cs[-1].T.copy()}
+        return {"h": hs[1:], "h_last": hs[T], "c_last": cs[-1]}
 
-    def backward(self, dhs: Array) -> tuple[Array, Weights]:
+    def backward(self, gradients: Tensors) -> dict[str, Any]:
+        dhs = gradients["h"]
         (T, H, N), product, (gates, cs, tanh_cs) = dhs.shape, self._product, self._kept
         dc, da = self.buffers.zeros("dc", H, N), self.buffers("da", 4 * H, N)
         da_f, da_g, da_i, da_o = da_by_gate = da.reshape(4, H, N)
@@ -73,10 +76,13 @@ class LstmKernel(Kernel):
             da_f *= dc
             da_f *= cs[t]  # dc ⊙ f ⊙ c_prev ⊙ (1 − f)
             product.backward(t, da)
-        return product.gradient_of_input("Wx")[:T], product.gradients()
+        return {
+            "x": product.gradient_of_input("Wx")[:T],
+            "h_prev": product.gradient_of_input("Wh")[0],
+        } | product.gradients()
 
-    def read(self, weights: Weights, x: Array, state: State) -> None:
-        h, c = state["h"], state["c"]
+    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
+        x, h, c = inputs["x"], values["h"], values["c"]
         a = x.dot(weights["Wx"])
         a += h.dot(weights["Wh"])
         a += weights["b"]
@@ -84,4 +90,6 @@ class LstmKernel(Kernel):
 
     def numbers_held(self, N: int, T: int) -> int:
         E, H = self.E, self.H
-        return N * ((T + 1) * (2 * E + 8 * H + 1) + span_steps(N, T) * (E + 5 * H + 1) + 6 * H)
+        return N * (
+            (T + 1) * (2 * E + 8 * H + 1) + span_steps(N, T) * (E + 5 * H + 1) + 6 * H
+        ) + self._product.numbers_held(4 * H)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lstmgui.nn.fast.buffers import Buffers
-from lstmgui.nn.fast.kernels.kernel import Weights, side_by_side
+from lstmgui.nn.fast.kernels.kernel import Tensors, side_by_side
 from lstmgui.nn.functions import Array
 
 # The weights' gradient is taken for about this many tokens at once, while their da is still in the cache.
@@ -28,7 +28,7 @@ class Product:
         self._rows[bias] = start
         self._height = start + 1
 
-    def start(self, weights: Weights, T: int, N: int) -> None:
+    def start(self, weights: Tensors, T: int, N: int) -> None:
         width = weights[next(iter(self._rows))].shape[1]
         self._W = self._buffers("W", self._height, width + ROW_PADDING)[:, :width]
         for name, rows in self._rows.items():
@@ -73,5 +73,9 @@ class Product:
         else:
             self._dW += np.matmul(inputs, das.T, self._buffers("share", *self._W.shape))
 
-    def gradients(self) -> Weights:
+    def numbers_held(self, width: int) -> int:
+        """For the stacked weights, their gradient and a share of it."""
+        return self._height * (3 * width + ROW_PADDING)
+
+    def gradients(self) -> Tensors:
         return {name: self._dW[rows] for name, rows in self._rows.items()}

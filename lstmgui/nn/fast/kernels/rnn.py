@@ -1,34 +1,36 @@
 """cells/rnn.py over a whole sequence, in place."""
 
+from typing import Any
+
 import numpy as np
 
-from lstmgui.nn.cells import Cell
-from lstmgui.nn.fast.kernels.kernel import Kernel, Weights
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.fast.kernels.kernel import Kernel, Tensors
 from lstmgui.nn.fast.kernels.product import Product, span_steps
 from lstmgui.nn.fast.numerics import flush, tanh_slope
-from lstmgui.nn.functions import Array
-from lstmgui.nn.model import State
+from lstmgui.nn.network import Block
 
 
 class RnnKernel(Kernel):
-    def __init__(self, cell: Cell, sizes: dict[str, int], dtype: np.dtype) -> None:
-        super().__init__(cell, sizes, dtype)
+    def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
+        super().__init__(block, sizes, dtype)
         self._product = Product(dtype, {"Wx": self.E, "Wh": self.H}, "b")
 
-    def forward(self, weights: Weights, xs: Array, state: State, keep: bool) -> tuple[Array, State]:
-        (T, _, N), product = xs.shape, self._product
+    def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
+        N, product = batch.rows, self._product
         product.start(weights, T, N)
-        product.input_of("Wx")[:T] = xs
+        product.input_of("Wx")[:T] = inputs["x"]
         hs = product.input_of("Wh")
-        hs[0] = state["h"].T
+        hs[0] = inputs["h_prev"]
         for t in range(T):
             h = hs[t + 1]
             product.forward(t, h)
             np.tanh(h, h)
             flush(h)
-        return hs[1:], {"h": hs[T].T.copy()}
+        return {"h": hs[1:], "h_last": hs[T]}
 
-    def backward(self, dhs: Array) -> tuple[Array, Weights]:
+    def backward(self, gradients: Tensors) -> dict[str, Any]:
+        dhs = gradients["h"]
         (T, H, N), product = dhs.shape, self._product
         product.start_backward()
         hs, dhs_future = product.input_of("Wh")[1:], product.gradient_of_input("Wh")[1:]
@@ -40,11 +42,17 @@ class RnnKernel(Kernel):
             da *= dh
             flush(da)
             product.backward(t, da)
-        return product.gradient_of_input("Wx")[:T], product.gradients()
+        return {
+            "x": product.gradient_of_input("Wx")[:T],
+            "h_prev": product.gradient_of_input("Wh")[0],
+        } | product.gradients()
 
-    def read(self, weights: Weights, x: Array, state: State) -> None:
-        np.tanh(x.dot(weights["Wx"]) + state["h"].dot(weights["Wh"]) + weights["b"], state["h"])
+    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
+        x, h = inputs["x"], values["h"]
+        np.tanh(x.dot(weights["Wx"]) + h.dot(weights["Wh"]) + weights["b"], h)
 
     def numbers_held(self, N: int, T: int) -> int:
         E, H = self.E, self.H
-        return N * ((T + 1) * (2 * E + 2 * H + 1) + span_steps(N, T) * (E + 2 * H + 1) + H)
+        return N * (
+            (T + 1) * (2 * E + 2 * H + 1) + span_steps(N, T) * (E + 2 * H + 1) + H
+        ) + self._product.numbers_held(H)

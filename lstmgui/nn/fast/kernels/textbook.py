@@ -1,67 +1,95 @@
-"""Any cell at all, by running its textbook forward and backward one timestep at a time."""
+"""Any layer at all, by running its textbook forward and backward one timestep at a time."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from lstmgui.nn.description import Values
-from lstmgui.nn.fast.kernels.kernel import Kernel, Weights
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.description import Values, shape_of
+from lstmgui.nn.fast.kernels.kernel import Kernel, Tally, Tensors, as_columns, as_rows
 from lstmgui.nn.fast.numerics import flush
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import State, shape_of
+
+OBJECT_NUMBERS = 100  # what an array takes beside its own numbers
 
 
 class TextbookKernel(Kernel):
-    def forward(self, weights: Weights, xs: Array, state: State, keep: bool) -> tuple[Array, State]:
-        T, _, N = xs.shape
-        hs = self.buffers("hs", T, self.H, N)
+    def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
+        layer, constants = self.block.layer, weights | self.sizes
+        stepwise = [name for name, link in self.block.links.items() if link.when == "now"]
+        given = {name: self._typed(as_rows(array)) for name, array in inputs.items()}
+        fixed = {name: array.copy() for name, array in given.items() if name not in stepwise}
         self._steps: list[Values] = []
-        state = {name: value.copy() for name, value in state.items()}
+        outputs: Tensors = {}
+        loss, correct = 0.0, 0
         for t in range(T):
-            s = self._step(weights, xs[t].T, state)
-            state = {name: _flushed(s[name]) for name in state}
-            hs[t] = state["h"].T
+            s = Values().with_constants(constants | fixed | {name: given[name][:, t] for name in stepwise})
+            layer.forward(s)
+            fixed |= {f"{z}_prev": _flushed(s[z]) for z in layer.states}
+            for name in layer.outputs:
+                value = as_columns(fixed.get(f"{name}_prev", s[name]))
+                outputs[name] = self.buffers(name, T, *value.shape)
+                outputs[name][t] = value
+            if layer.prediction:
+                counted, s.count = s.counted > 0, batch.count
+                loss += float(s.loss[counted].sum(dtype=np.float64))
+                if batch.scored is not None and s.target.dtype.kind in "iu":
+                    correct += int((s[layer.prediction].argmax(axis=1) == s.target)[counted].sum())
             if keep:
+                s.let_go_of(*layer.transient)
                 self._steps.append(s)
-        return hs, state
+        if layer.prediction:
+            self.tally = Tally(loss / batch.count, int(batch.counted.sum()), correct)
+        return outputs | {f"{z}_last": fixed[f"{z}_prev"].T for z in layer.states}
 
-    def backward(self, dhs: Array) -> tuple[Array, Weights]:
-        (T, _, N), cell = dhs.shape, self.cell
-        dxs = self.buffers("dxs", T, self.E, N)
-        totals = {W.name: self.buffers.zeros(f"d{W.name}", *shape_of(W, self.sizes)) for W in cell.weights}
-        future = {name: np.zeros((N, self.H), dhs.dtype) for name in cell.states}
+    def backward(self, gradients: Tensors) -> dict[str, Any]:
+        layer, links, T = self.block.layer, self.block.links, len(self._steps)
+        found = {W.name: self.buffers.zeros(f"d{W.name}", *shape_of(W, self.sizes)) for W in layer.weights}
+        for name in layer.inputs:
+            shape = as_columns(self._steps[0][name]).shape
+            found[name] = self.buffers.zeros(f"d{name}", *((T,) if links[name].when == "now" else ()), *shape)
+        future = {z: np.zeros_like(self._steps[0][z]) for z in layer.states}
         for t in reversed(range(T)):
             s = self._steps.pop()
-            s.dh_out = dhs[t].T
-            for name, gradient in future.items():
-                setattr(s, f"d{name}_future", gradient)
-            cell.backward(s)
-            future = {name: _flushed(s[f"d{name}_prev"]) for name in cell.states}
-            dxs[t] = s.dx.T
-            for name, total in totals.items():
-                total += s[f"d{name}"]
-        return dxs, totals
+            s.with_constants(
+                {gradient: as_rows(gradients[name][t]) for name, gradient in layer.outputs.items()}
+            )
+            s.with_constants({f"d{z}_future": gradient for z, gradient in future.items()})
+            layer.backward(s)
+            layer.shares(s)
+            future = {z: _flushed(s[f"d{z}_prev"]) for z in layer.states}
+            for name, gradient in layer.inputs.items():
+                if links[name].when == "now":
+                    found[name][t] = as_columns(s[gradient])
+                else:
+                    found[name] += as_columns(s[gradient])
+            for W in layer.weights:
+                found[W.name] += s[f"d{W.name}"]
+        return found | {f"{z}_prev": gradient.T for z, gradient in future.items()}
 
-    def read(self, weights: Weights, x: Array, state: State) -> None:
-        s = self._step(weights, x[None], {name: value[None].copy() for name, value in state.items()})
-        for name, value in state.items():
-            value[:] = s[name][0]
+    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
+        layer = self.block.layer
+        given = inputs | {f"{z}_prev": values[z] for z in layer.states}
+        s = Values().with_constants(
+            {name: self._typed(np.asarray(value))[None] for name, value in given.items()}
+        )
+        layer.forward(s.with_constants(weights | self.sizes))
+        values.update({name: s[name][0] for name in layer.forward.names})
 
     def numbers_held(self, N: int, T: int) -> int:
-        sizes = self.sizes | {"N": N}
-        forward, backward = (
-            sum(math.prod(shape_of(line, sizes)) for line in procedure.computes)
-            for procedure in (self.cell.forward, self.cell.backward)
+        layer, sizes = self.block.layer, self.sizes | {"N": N}
+        lines = (*layer.forward.computes, *layer.backward.computes, *layer.shares.computes)
+        numbers = {line.name: math.prod(shape_of(line, sizes)) for line in lines}
+        kept = [name for name in layer.forward.names if name not in layer.transient]
+        stepwise = [d for name, d in layer.inputs.items() if self.block.links[name].when == "now"]
+        per_step = sum(
+            numbers[name] + OBJECT_NUMBERS for name in (*kept, *layer.outputs, *layer.states, *stepwise)
         )
-        in_objects = 100 * len(self.cell.forward.computes)
-        per_step = forward + in_objects + N * (self.E + (len(self.cell.states) + 1) * self.H)
-        return (T + 1) * per_step + backward
+        return (T + 1) * per_step + 3 * sum(numbers.values())
 
-    def _step(self, weights: Weights, x: Array, state: State) -> Values:
-        previous = {f"{name}_prev": value for name, value in state.items()}
-        s = Values(x=x, **previous, **weights, **self.sizes)
-        self.cell.forward(s)
-        return s
+    def _typed(self, array: Array) -> Array:
+        return array if array.dtype.kind in "iu" else array.astype(self.buffers.dtype, copy=False)
 
 
 def _flushed(values: Array) -> Array:

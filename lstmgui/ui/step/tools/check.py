@@ -98,7 +98,7 @@ class Check(TraceView):
             return
         rows = [
             (
-                trace.weights[check.weight].name,
+                trace.network.weight_labels[check.weight],
                 f"{check.tried} / {check.size:,}",
                 number(check.analytic, 7),
                 number(check.numeric, 7),
@@ -112,7 +112,7 @@ class Check(TraceView):
         self._table.show_rows(
             [tr("weight"), tr("tried"), tr("backprop"), tr("measured"), tr("relative error")], rows
         )
-        wrong = ", ".join(trace.weights[check.weight].name for check in checks if check.wrong)
+        wrong = ", ".join(trace.network.weight_labels[check.weight] for check in checks if check.wrong)
         if not checks:
             verdict = (
                 tr("Check moves weights a little each way and compares the loss's slope with the gradient."),

@@ -8,7 +8,6 @@ from lstmgui.stepping import summaries
 from lstmgui.stepping.flow import Flow, flow, last_scored
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
-from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.stage_bar import Picker
@@ -25,8 +24,8 @@ class FlowView(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._worker = Worker(context.work, self)
-        self._flow: tuple[tuple[int, int], Flow] | None = None  # with the trace and row that it is of
-        self._asked: tuple[int, int] | None = None
+        self._flow: tuple[tuple[int, int, str], Flow] | None = None  # with the trace, row and cell
+        self._asked: tuple[int, int, str] | None = None
         self._picked: int | None = None
         self._source = Picker("step.flow.source", tr("The loss to follow"), 0, 0)
         self._source.valueChanged.connect(self._pick)
@@ -60,12 +59,12 @@ class FlowView(TraceView):
         self._picked = source
         self.invalidate()
 
-    def _take(self, found: tuple[tuple[int, int], Flow]) -> None:
+    def _take(self, found: tuple[tuple[int, int, str], Flow]) -> None:
         self._flow = found
         self.invalidate()
 
     def draw(self, trace: Trace) -> None:
-        key = (trace.serial, self.stepper.row)
+        key = (trace.serial, self.stepper.row, self.stepper.block)
         ready = self._flow is not None and self._flow[0] == key
         for figure in (self._decay_figure, self._map_figure):
             figure.set_message("" if ready else tr("Following the gradients…"))
@@ -77,7 +76,7 @@ class FlowView(TraceView):
             self.once("drawn", lambda: self._draw_flow(trace, found, source), source)
         elif self._asked != key:
             self._asked = key
-            self._worker.start(lambda report: (key, flow(trace, key[1], report)), self._take)
+            self._worker.start(lambda report: (key, flow(trace, key[2], key[1], report)), self._take)
 
     def _draw_flow(self, trace: Trace, found: Flow, source: int) -> None:
         theme, distances = colours(), np.arange(source + 1)
@@ -108,7 +107,7 @@ class FlowView(TraceView):
         self._map.set_range((-0.5, trace.T - 0.5), (-0.5, trace.T - 0.5))
 
         start, end = found.sizes["dh"][source, source], found.sizes["dh"][source, 0]
-        target = visible(trace.vocabulary[trace.batch.ts[self.stepper.row, source]])
+        target = trace.run.dataset.labels(trace.batch, "ts", self.stepper.row)[source]
         self._story.setText(
             tr(
                 "This follows only the loss for predicting “{target}”. After {steps} steps back, "

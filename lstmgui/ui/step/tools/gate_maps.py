@@ -71,9 +71,8 @@ class GateMaps(TraceView):
         )
         self.setLayout(column(self.figure))
 
-    @staticmethod
-    def _pitch(trace: Trace) -> int:
-        return trace.T + max(1, trace.T // 10)
+    def _pitch(self, trace: Trace) -> int:
+        return self.timesteps(trace) + max(1, self.timesteps(trace) // 10)
 
     def _scale(self, trace: Trace, name: str, values: np.ndarray) -> Scale:
         gate = trace.cell.gate(name)
@@ -83,18 +82,20 @@ class GateMaps(TraceView):
 
     def _lay_out(self, trace: Trace) -> dict[str, tuple[np.ndarray, Scale]]:
         pitch, names = self._pitch(trace), trace.cell.signals
-        maps = {name: summaries.unit_map(trace, name, self.stepper.row) for name in names}
+        maps = {name: summaries.unit_map(trace, self.in_cell(name), self.stepper.row) for name in names}
         found = {name: (values, self._scale(trace, name, values)) for name, values in maps.items()}
         self.plot.clear_items()
         self.plot.x_axis.set_timesteps(self.inputs(trace), [k * pitch for k in range(len(names))])
-        self.plot.set_range((-0.5, (len(names) - 1) * pitch + trace.T - 0.5), (-0.5, trace.sizes["H"] - 0.5))
+        self.plot.set_range(
+            (-0.5, (len(names) - 1) * pitch + self.timesteps(trace) - 0.5), (-0.5, trace.sizes["H"] - 0.5)
+        )
         self._headings.entries = [
             (
                 name,
                 colours().signal(trace.cell, name),
                 found[name][1],
                 k * pitch - 0.5,
-                k * pitch + trace.T - 0.5,
+                k * pitch + self.timesteps(trace) - 0.5,
             )
             for k, name in enumerate(names)
         ]
@@ -104,7 +105,7 @@ class GateMaps(TraceView):
     def draw(self, trace: Trace) -> None:
         cursor, unit = self.stepper.cursor, self.stepper.unit
         for k, (name, (values, scale)) in enumerate(self.once("maps", lambda: self._lay_out(trace)).items()):
-            left, known = k * self._pitch(trace), cursor.times(name, trace.T)
+            left, known = k * self._pitch(trace), cursor.times(self.in_cell(name))
             show = partial(self.plot.heat_map, name, np.where(known, values, np.nan), scale, left)
             self.once(f"map {name}", show, sum(known))
             if cursor.moment.t is None:
@@ -123,7 +124,11 @@ class GateMaps(TraceView):
         if not trace:
             return None
         k, t = divmod(round(x), self._pitch(trace))
-        inside = 0 <= k < len(trace.cell.signals) and t < trace.T and 0 <= round(y) < trace.sizes["H"]
+        inside = (
+            0 <= k < len(trace.cell.signals)
+            and t < self.timesteps(trace)
+            and 0 <= round(y) < trace.sizes["H"]
+        )
         return (trace.cell.signals[k], round(y), t) if inside else None
 
     def _describe(self, x: float, y: float) -> str:

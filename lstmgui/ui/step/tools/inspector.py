@@ -5,9 +5,10 @@ from dataclasses import replace
 from PySide6.QtWidgets import QApplication
 
 from lstmgui.i18n import tr
+from lstmgui.nn.network import Index, Ref
 from lstmgui.stepping import notation, summaries
 from lstmgui.stepping.focus import focus
-from lstmgui.stepping.trace import Index, Ref, Trace
+from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.stage_bar import Picker
@@ -78,20 +79,23 @@ class Inspector(TraceView):
         self.setLayout(row((column(controls, (self._figure, 1), spacing=4), 1), (right, 1)))
 
     def _ref(self, trace: Trace) -> Ref:
-        name = self.stepper.operation
-        return self.stepper.inspected or self.focused(trace, name if name in trace.operations else "token")
+        operation = self.stepper.operation or next(iter(trace.program.operations.values()))
+        first_read = Ref(operation.block, operation.reads[-1])
+        return self.stepper.inspected or self.focused(
+            trace, operation.at() if self.stepper.operation else first_read
+        )
 
     def _choose_tensor(self) -> None:
-        if trace := self.stepper.trace:
-            t = self._t.value() if self._t.isVisible() else self.stepper.t
-            ref = focus(
-                trace, self._tensor.value(), t, self._weight.value(), self.stepper.row, self.stepper.unit
+        stepper = self.stepper
+        if (trace := stepper.trace) and (tensor := trace.program.find(self._tensor.value())):
+            t = self._t.value() if self._t.isVisible() else stepper.t
+            stepper.inspect(
+                trace.origin(focus(trace, tensor, t, self._weight.value(), stepper.row, stepper.unit))
             )
-            self.stepper.inspect(trace.origin(ref))
 
     def _choose_timestep(self, t: int) -> None:
         if trace := self.stepper.trace:
-            self.stepper.inspect(trace.origin(replace(self._ref(trace), where=t)))
+            self.stepper.inspect(trace.origin(replace(self._ref(trace), t=t)))
 
     def _choose_element(self, index: Index) -> None:
         if trace := self.stepper.trace:
@@ -105,7 +109,7 @@ class Inspector(TraceView):
         if trace := self.stepper.trace:
             ref = self._ref(trace)
             self.stepper.pick(size="operation")
-            self.stepper.seek_operation(ref.name, ref.t)
+            self.stepper.seek_to(ref)
 
     def _copy_literal(self) -> None:
         if trace := self.stepper.trace:
@@ -120,19 +124,19 @@ class Inspector(TraceView):
 
     def draw(self, trace: Trace) -> None:
         ref = self._ref(trace)
-        self.once("choices", lambda: self._list_tensors(trace), ref.name)
-        self._tensor.show_value(ref.name)
+        self.once("choices", lambda: self._list_tensors(trace), ref.block, ref.name)
+        self._tensor.show_value(trace.program.name_of(ref))
         self._t.setVisible(ref.t is not None)
-        self._t.show_value(ref.t or 0, trace.T - 1)
-        self._weight.setVisible(isinstance(ref.where, str))
-        self._weight.show_value(ref.where if isinstance(ref.where, str) else self.stepper.weight)
+        self._t.show_value(ref.t or 0, 0 if ref.t is None else trace.length(ref.block) - 1)
+        self._weight.setVisible(ref.block in trace.weights)
+        self._weight.show_value(ref.block if ref.block in trace.weights else self.stepper.weight)
         self._back.setEnabled(bool(self.stepper.trail))
         if not self._mode_chosen:
             self._mode.show_value(
                 "digits" if trace.sizes["H"] <= DIGITS_UP_TO_H or len(ref.index or ()) < 2 else "map"
             )
         self._view.setCurrentIndex(self._mode.currentIndex())
-        whole, computed = replace(ref, index=None), self.stepper.cursor.has(ref.name, ref.t)
+        whole, computed = replace(ref, index=None), self.stepper.cursor.has(ref)
         dimensions = trace.dimensions(ref)
         self._figure.title.setText(
             f"{notation.label(trace, whole)} &nbsp;{rich.shape(dimensions) if dimensions else ''}"
@@ -148,12 +152,17 @@ class Inspector(TraceView):
             self._provenance.show_element(trace, ref)
 
     def _list_tensors(self, trace: Trace) -> None:
-        carried = [f"{state}_prev" for state in trace.cell.states]
-        names = dict.fromkeys(
-            [*trace.symbols, "token", "target", *carried, *trace.operations, self._ref(trace).name]
-        )
-        self._tensor.set_options({name: f"{name}  –  {tr(trace.quantity(name).title)}" for name in names})
-        self._weight.set_options({name: weight.name for name, weight in trace.weights.items()})
+        program, blocks = trace.program, trace.network.blocks.values()
+        tensors = [
+            *(Ref(block.name, symbol) for (block, symbol), *_ in trace.network.uses.values()),
+            *(Ref(block.name, each.name) for block in blocks for each in block.layer.data),
+            *(Ref(block.name, f"{z}_prev") for block in blocks for z in block.layer.states),
+            *(operation.at() for operation in program.operations.values()),
+            self._ref(trace),
+        ]
+        titles = {program.name_of(tensor): tr(program.quantity(tensor).title) for tensor in tensors}
+        self._tensor.set_options({name: f"{name}  –  {title}" for name, title in titles.items()})
+        self._weight.set_options(trace.network.weight_labels)
 
     def _draw_tensor(self, trace: Trace, ref: Ref) -> None:
         values, gate = trace.tensor(ref), trace.cell.gate(ref.name)

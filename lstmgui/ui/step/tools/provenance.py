@@ -3,9 +3,11 @@
 from html import escape
 
 from lstmgui.i18n import tr
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation
 from lstmgui.stepping.arithmetic import Apply, Number, Sum, Term, explain, value_of
-from lstmgui.stepping.trace import Ref, Trace
+from lstmgui.stepping.program import Operation
+from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.step.linked_text import LinkedText, tinted_symbols
@@ -13,6 +15,7 @@ from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 
 TERMS = 8
+TOKENS = ("token", "target")
 
 
 def _leaves(term: Term) -> list[Number | Sum]:
@@ -24,34 +27,35 @@ class Provenance(LinkedText):
         super().__init__("step.inspector.arithmetic", tr("Where this number came from"), stepper, 12)
 
     def show_element(self, trace: Trace, ref: Ref) -> None:
-        theme, quantity, term = colours(), trace.quantity(ref.name), explain(trace, ref)
-        value, operation = value_of(trace, ref), trace.operations.get(ref.name)
+        theme, quantity, term = colours(), trace.quantity(ref), explain(trace, ref)
+        value, operation = value_of(trace, ref), trace.program.operation(ref)
         digits = 7 if trace.model.dtype.itemsize == 4 else 15
         head = f"<b>{notation.label(trace, ref)} = {notation.number(value, digits)}</b>"
-        if ref.name in ("token", "target"):
+        if ref.name in TOKENS and trace.tensor(ref).dtype.kind in "iu":
             head += f" &nbsp;“{escape(visible(trace.vocabulary[int(value)]))}”"
         parts = [f"<div style='font-size: {px(14)}px'>{head}</div>"]
         if operation and term:
-            equation = notation.equation(trace, operation, str(ref.where), tinted_symbols(trace))
+            equation = notation.equation(trace, operation, ref.block, tinted_symbols(trace))
             stepper = self._stepper
 
             def go() -> None:
-                stepper.pick(size="operation", weight=ref.where if isinstance(ref.where, str) else None)
-                stepper.seek_operation(ref.name, ref.t)
+                stepper.pick(size="operation", weight=ref.block if ref.block in trace.weights else None)
+                stepper.seek_to(ref)
 
             parts.append(f"<div>{equation} &nbsp; {self.link(tr('Step to it'), go, theme.forward)}</div>")
-            parts += self._arithmetic(trace, term, self._tokens(trace, ref))
+            parts += self._arithmetic(trace, term, self._tokens(trace, ref, operation))
         else:
             why = tr("set by the what-if") if operation else tr(quantity.why)
             parts.append(f"<p>{escape(tr(quantity.title))}: {rich.coloured(escape(why), theme.muted)}</p>")
+            parts += self._arithmetic(trace, term, []) if term else []
         self.show_html("".join(parts))
 
-    def _tokens(self, trace: Trace, ref: Ref) -> list[Number]:
+    def _tokens(self, trace: Trace, ref: Ref, operation: Operation) -> list[Number]:
         """The token that picked out the element, which the arithmetic itself does not mention."""
-        names = [name for name in trace.operations[ref.name].reads if name in ("token", "target")]
+        names = [name for name in operation.reads if name in TOKENS and "V" in trace.sizes]
         if not (ref.index and trace.dimensions(ref)[0] == "N"):
             return []
-        refs = [Ref(name, ref.where, ref.index[:1]) for name in names]
+        refs = [Ref(ref.block, name, ref.t, ref.index[:1]) for name in names]
         return [Number(value_of(trace, each), each) for each in refs]
 
     def _arithmetic(self, trace: Trace, term: Term, also: list[Number]) -> list[str]:

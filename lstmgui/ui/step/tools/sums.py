@@ -3,6 +3,7 @@
 import numpy as np
 
 from lstmgui.i18n import tr
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number, symbol
 from lstmgui.stepping.trace import Trace
@@ -30,7 +31,7 @@ class SplitPlot(TimePlot):
             return
         theme, place = colours(), (self.stepper.row, slice(None), self.stepper.unit)
         here, future = trace.cell.sums[self.name]
-        values = {name: trace.series(name)[place] for name in (here, future, self.name)}
+        values = {name: trace.series(self.in_cell(name))[place] for name in (here, future, self.name)}
         size = 1.12 * summaries.largest(np.array(list(values.values())))
         times = self.frame(trace, (-size, size))
         titles = (
@@ -40,12 +41,25 @@ class SplitPlot(TimePlot):
         )
         tints = (theme.backward, blend(theme.muted, 0.6).name(), theme.text)
         self.plot.rule("zero", 0, theme.faint)
-        self.plot.bars("here", times - 0.2, self.so_far(values[here], here), tints[0], 0.4, titles[0])
         self.plot.bars(
-            "future", times + 0.2, self.so_far(values[future], self.name), tints[1], 0.4, titles[1]
+            "here", times - 0.2, self.so_far(values[here], self.in_cell(here)), tints[0], 0.4, titles[0]
+        )
+        self.plot.bars(
+            "future",
+            times + 0.2,
+            self.so_far(values[future], self.in_cell(self.name)),
+            tints[1],
+            0.4,
+            titles[1],
         )
         self.plot.curve(
-            "sum", times, self.so_far(values[self.name], self.name), tints[2], 1, dots=True, title=titles[2]
+            "sum",
+            times,
+            self.so_far(values[self.name], self.in_cell(self.name)),
+            tints[2],
+            1,
+            dots=True,
+            title=titles[2],
         )
         self.figure.title.setText(tr("{name}, unit {unit}", name=self.name, unit=self.stepper.unit))
         self.figure.set_legend(*map(rich.key, titles, tints, "■■●"))
@@ -56,17 +70,17 @@ class GrowthPlot(TimePlot):
         tip = tr("Read it from right to left: each step adds its share to the sum of the later ones.")
         super().__init__(context, "step.sums.weights", tr("Summed so far"), tr("length"), tip=tip)
         self._worker = Worker(context.work, self)
-        self._growth: tuple[int, dict[str, summaries.Growth]] = (0, {})
+        self._growth: tuple[tuple[int, str], dict[str, summaries.Growth]] = ((0, ""), {})
 
-    def _take(self, growth: tuple[int, dict[str, summaries.Growth]]) -> None:
+    def _take(self, growth: tuple[tuple[int, str], dict[str, summaries.Growth]]) -> None:
         self._growth = growth
         self.invalidate()
 
     def draw(self, trace: Trace) -> None:
         self.plot.clear_curves()
-        if self._growth[0] != trace.serial:
+        if self._growth[0] != (key := (trace.serial, self.stepper.block)):
             if not self._worker.busy:
-                self._worker.start(lambda report: (trace.serial, summaries.growth(trace, report)), self._take)
+                self._worker.start(lambda report: (key, summaries.growth(trace, key[1], report)), self._take)
             return
         growth = self._growth[1]
         times = self.frame(
@@ -74,7 +88,9 @@ class GrowthPlot(TimePlot):
         )
         tints = dict(zip(growth, colours().series, strict=False))
         for name, each in growth.items():
-            self.plot.curve(name, times, self.so_far(each.totals, name), tints[name], dots=True, title=name)
+            self.plot.curve(
+                name, times, self.so_far(each.totals, self.in_cell(name)), tints[name], dots=True, title=name
+            )
         self.figure.set_legend(*(rich.key(symbol(name), tint) for name, tint in tints.items()))
 
 
@@ -88,8 +104,9 @@ class EmbeddingRows(TraceView):
         self.setLayout(column(self._figure))
 
     def draw(self, trace: Trace) -> None:
-        since = trace.T - sum(self.stepper.cursor.times("dW_embed", trace.T))
-        rows = summaries.embedding_rows(trace, since)
+        block = trace.network.phase_of[self.stepper.block].blocks[0].name
+        since = self.stepper.cursor.times(Ref(block, "dW_embed")).count(False)
+        rows = summaries.embedding_rows(trace, block, since)
         self._figure.set_message("" if rows else tr("Step into the backward pass to see them fill."))
         self._figure.set_legend(tr("{count} of {V}", count=f"{len(rows):,}", V=f"{trace.sizes['V']:,}"))
         cells = [(visible(trace.vocabulary[token]), str(uses), number(size, 3)) for token, uses, size in rows]

@@ -6,9 +6,10 @@ from PySide6.QtWidgets import QStackedWidget
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
+from lstmgui.nn.network import Index
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
-from lstmgui.stepping.trace import Index, Trace
+from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets.colour_maps import Scale

@@ -6,6 +6,7 @@ import numpy as np
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
@@ -39,19 +40,17 @@ class TimePlot(TraceView):
 
     def _seek(self, x: float, y: float) -> None:
         if self.stepper.trace:
-            self.stepper.seek_timestep(max(0, min(round(x), self.stepper.trace.T - 1)))
+            self.stepper.seek_timestep(max(0, min(round(x), self.timesteps(self.stepper.trace) - 1)))
 
-    def so_far(self, values: Array, name: str) -> Array:
-        return (
-            values if self._whole else np.where(self.stepper.cursor.times(name, len(values)), values, np.nan)
-        )
+    def so_far(self, values: Array, tensor: Ref) -> Array:
+        return values if self._whole else np.where(self.stepper.cursor.times(tensor), values, np.nan)
 
     def frame(self, trace: Trace, y_range: tuple[float, float]) -> Array:
         """Set the axes and mark the cursor. Returns the timesteps."""
         self.plot.x_axis.set_timesteps(self.inputs(trace))
-        self.plot.set_range((-0.6, trace.T - 0.4), y_range)
+        self.plot.set_range((-0.6, self.timesteps(trace) - 0.4), y_range)
         self.mark_cursor()
-        return np.arange(trace.T)
+        return np.arange(self.timesteps(trace))
 
     def mark_cursor(self) -> None:
         t = self.stepper.cursor.moment.t
@@ -60,9 +59,9 @@ class TimePlot(TraceView):
         else:
             self.plot.band("cursor", t - 0.5, t + 0.5, colours().lit)
 
-    def redraw_if_filled(self, draw: Callable[[Trace], None], trace: Trace, *names: str) -> None:
+    def redraw_if_filled(self, draw: Callable[[Trace], None], trace: Trace, *tensors: Ref) -> None:
         """In the other pass, only the cursor moves."""
-        filled = (sum(self.stepper.cursor.times(name, trace.T)) for name in names)
+        filled = (sum(self.stepper.cursor.times(tensor)) for tensor in tensors)
         self.once("values", lambda: draw(trace), *filled)
         self.mark_cursor()
 
@@ -76,10 +75,10 @@ class LossPlot(TimePlot):
         super().__init__(context, name, tr("Loss"), tr("nats"), whole=whole)
 
     def draw(self, trace: Trace) -> None:
-        self.redraw_if_filled(self._draw_losses, trace, "loss")
+        self.redraw_if_filled(self._draw_losses, trace, Ref(trace.network.output.name, "loss"))
 
     def _draw_losses(self, trace: Trace) -> None:
-        theme, row = colours(), self.stepper.row
+        theme, row, loss = colours(), self.stepper.row, Ref(trace.network.output.name, "loss")
         own, mean, *original = self.once(
             "losses",
             lambda: [
@@ -91,8 +90,8 @@ class LossPlot(TimePlot):
         times = self.frame(trace, (0, 1.08 * summaries.largest(np.concatenate([own, mean, *original]))))
         colour = theme.what_if if original else theme.forward
         titles = (tr("what if"), tr("original")) if original else (tr("row {row}", row=row), tr("all rows"))
-        self.plot.bars("row", times, self.so_far(own, "loss"), blend(colour, 0.7), title=titles[0])
-        beside = self.so_far(original[0] if original else mean, "loss")
+        self.plot.bars("row", times, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])
+        beside = self.so_far(original[0] if original else mean, loss)
         self.plot.curve("beside", times, beside, theme.text, 1.2, dots=trace.T <= 60, title=titles[1])
         self.figure.set_legend(rich.key(titles[0], colour, "■"), rich.key(titles[1], theme.text, "●"))
 
@@ -103,14 +102,17 @@ class GradientPlot(TimePlot):
         super().__init__(context, name, tr("Gradient"), tr("length (log)"), log=True, whole=whole, tip=tip)
 
     def draw(self, trace: Trace) -> None:
-        self.redraw_if_filled(self._draw_lengths, trace, *(f"d{state}" for state in trace.cell.states))
+        self.redraw_if_filled(
+            self._draw_lengths, trace, *(self.in_cell(f"d{state}") for state in trace.cell.states)
+        )
 
     def _draw_lengths(self, trace: Trace) -> None:
         theme, row, names = colours(), self.stepper.row, [f"d{state}" for state in trace.cell.states]
         sizes = self.once(
             "sizes",
             lambda: [
-                {name: summaries.lengths(each, name, row) for name in names} for each in self.traces(trace)
+                {name: summaries.lengths(each, self.in_cell(name), row) for name in names}
+                for each in self.traces(trace)
             ],
         )
         low, high = summaries.decades(*(size for each in sizes for size in each.values()), most=40)
@@ -119,14 +121,19 @@ class GradientPlot(TimePlot):
         tints = dict(zip(names, (theme.backward, theme.text), strict=False))
         for name, tint in tints.items():
             self.plot.curve(
-                name, times, self.so_far(sizes[0][name], name), tint, dots=trace.T <= 60, title=f"|{name}|"
+                name,
+                times,
+                self.so_far(sizes[0][name], self.in_cell(name)),
+                tint,
+                dots=trace.T <= 60,
+                title=f"|{name}|",
             )
             for original in sizes[1:]:
                 title = f"|{name}|, {tr('original')}"
                 self.plot.curve(
                     f"original {name}",
                     times,
-                    self.so_far(original[name], name),
+                    self.so_far(original[name], self.in_cell(name)),
                     tint,
                     1.2,
                     DOTTED,

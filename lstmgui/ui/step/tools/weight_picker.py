@@ -2,7 +2,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import tr, tr_in
-from lstmgui.stepping.trace import Index, Ref, Trace
+from lstmgui.nn.network import Index, Ref
+from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.widgets.controls import Choice, Whole, row
 
@@ -36,13 +37,13 @@ class WeightPicker(QWidget):
 
     def fit(self, trace: Trace) -> None:
         first, ref = not self._weight.count(), self._stepper.inspected
-        self._weight.set_options({name: weight.name for name, weight in trace.weights.items()})
+        self._weight.set_options(trace.network.weight_labels)
         if first:
             self._weight.show_value(self._stepper.weight)
         index = [axis.value() for axis in self._axes]
         if ref and ref.index and ref != self._followed:
             self._followed = ref
-            if name := trace.symbols.get(ref.name, ref.where if isinstance(ref.where, str) else None):
+            if name := ref.block if ref.block in trace.weights else trace.weight_of(ref):
                 self._weight.show_value(name)
                 index[: len(ref.index)] = ref.index
         shape = trace.model.weights[self._weight.value()].shape

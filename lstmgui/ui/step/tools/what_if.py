@@ -82,11 +82,14 @@ class WhatIf(TraceView):
 
     def draw(self, trace: Trace) -> None:
         self._gate.set_options(
-            {gate.name: f"{gate.name}  {tr(trace.quantity(gate.name).title)}" for gate in trace.cell.gates}
+            {
+                gate.name: f"{gate.name}  {tr(trace.quantity(self.in_cell(gate.name)).title)}"
+                for gate in trace.cell.gates
+            }
         )
         self._unit.setMaximum(trace.sizes["H"] - 1)
         for box in (self._when, self._swap_at, self._cut_at):
-            box.setMaximum(trace.T - 1)
+            box.setMaximum(self.timesteps(trace) - 1)
         self.once("middle", lambda: self._cut_at.setValue(self._cut_at.value() or trace.T // 2))
         self._weight.fit(trace)
         original = self.stepper.original
@@ -106,14 +109,17 @@ class WhatIf(TraceView):
         match self._kind.value():
             case "hold":
                 unit, t = (box.value() if box.value() >= 0 else None for box in (self._unit, self._when))
-                return HoldGate(self._gate.value(), self._level.value(), unit, t)
+                return HoldGate(self._gate.value(), self._level.value(), unit, t, self.stepper.block)
             case "swap":
                 return SwapToken(
-                    self.stepper.row, self._swap_at.value(), _find_token(trace, self._token.text())
+                    self.stepper.row,
+                    self._swap_at.value(),
+                    _find_token(trace, self._token.text()),
+                    trace.network.phase_of[self.stepper.block].reads,
                 )
             case "edit":
                 return EditWeight(*self._weight.value(), self._value.value())
-        return CutGradient(self._cut_at.value())
+        return CutGradient(self._cut_at.value(), self.stepper.phase)
 
     def _try(self) -> None:
         self._problem.clear()

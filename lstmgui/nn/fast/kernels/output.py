@@ -1,12 +1,14 @@
 """The affine layer, softmax and loss, forward and backward, for a block of tokens at a time."""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from lstmgui.nn.fast.buffers import Buffers
-from lstmgui.nn.fast.kernels.kernel import Weights, side_by_side
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.fast.kernels.kernel import Kernel, Tally, Tensors, side_by_side
 from lstmgui.nn.functions import Array
+from lstmgui.nn.network import Block
 
 # Enough rows for a matrix product to run at full speed, and few enough scores to stay in the cache.
 BLOCK_SCORES = 2**22
@@ -20,19 +22,15 @@ def block_rows(count: int, V: int) -> int:
     return math.ceil(count / blocks) if count else 1
 
 
-class Output:
-    def __init__(self, dtype: np.dtype) -> None:
-        self._buffers = Buffers(dtype)
+class SoftmaxKernel(Kernel):
+    def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
+        super().__init__(block, sizes, dtype)
         self._least_score = math.log(np.finfo(dtype).tiny) / 2
 
-    def run(
-        self, weights: Weights, hs: Array, ts: Array, scored: Array | None, backward: bool
-    ) -> tuple[float, int, int]:
-        """The loss, count and correct of a Score, from hs (T,H,N) and ts (N,T).
-
-        `backward` also leaves `dhs` (T,H,N) and `gradients`.
-        """
-        (T, H, N), V, buffers = hs.shape, len(weights["b_out"]), self._buffers
+    def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
+        """With `keep` it goes backward too, while each block of scores is still in the cache."""
+        hs, ts, scored = inputs["h"], batch.ts, batch.scored
+        N, H, V, buffers = batch.rows, self.H, self.sizes["V"], self.buffers
         # The bias is one more row of weights, on an input that is always 1.
         W = buffers("W", H + 1, V)
         W[:H], W[H] = weights["W_out"], weights["b_out"]
@@ -44,7 +42,7 @@ class Output:
             h = h.take(counted, 1, buffers("counted h", H + 1, len(counted)), "clip")
             targets = targets[counted]
         count, total_loss, correct = len(targets), 0.0, 0
-        if backward:
+        if keep:
             dh, dW = buffers("dh", H, count), (buffers if count else buffers.zeros)("dW", H + 1, V)
         size = block_rows(count, V)
         for start in range(0, count, size):
@@ -56,7 +54,7 @@ class Output:
             at_target = np.arange(len(target)), target
             losses, totals = self._exponentiate(scores, at_target)
             total_loss += float(losses.sum(dtype=np.float64))
-            if backward:
+            if keep:
                 # dscores = (p − one-hot)/count. Each token's factor goes on h and dh: they are smaller.
                 scores[at_target] -= totals
                 factors = 1 / (totals * count)
@@ -67,13 +65,26 @@ class Output:
                     dW += np.matmul(h_block, scores, buffers("share", H + 1, V))
                 else:
                     np.matmul(h_block, scores, dW)
-        if backward:
+        if keep:
             if scored is not None:
                 dh, dh_counted = buffers.zeros("every dh", H, T * N), dh
                 dh[:, counted] = dh_counted
-            self.dhs = dh.reshape(H, T, N).transpose(1, 0, 2)
-            self.gradients = {"W_out": dW[:H], "b_out": dW[H]}
-        return total_loss / max(count, 1), count, correct
+            self._gradients = {"h": dh.reshape(H, T, N).transpose(1, 0, 2), "W_out": dW[:H], "b_out": dW[H]}
+        self.tally = Tally(total_loss / max(count, 1), count, correct)
+        return {}
+
+    def backward(self, gradients: Tensors) -> dict[str, Any]:
+        return self._gradients
+
+    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
+        scores = values["scores"] = inputs["h"].dot(weights["W_out"])
+        scores += weights["b_out"]
+
+    def numbers_held(self, N: int, T: int) -> int:
+        tokens, H, V = N * T, self.H, self.sizes["V"]
+        scores = min(tokens * V, max(BLOCK_SCORES, LEAST_BLOCK_ROWS * V))
+        # h and dh, for all tokens and the scored ones; the stacked weights, their gradient and a share.
+        return tokens * (4 * H + 8) + scores + 3 * (H + 1) * V + V
 
     def _exponentiate(self, scores: Array, at_target: tuple[Array, Array]) -> tuple[Array, Array]:
         """Turn each row of scores into a multiple of its softmax. Returns each row's loss and total."""
@@ -92,6 +103,6 @@ class Output:
 
     def _row_totals(self, powers: Array) -> Array:
         """As a product with ones, which is quicker than `sum`."""
-        ones = self._buffers("ones", powers.shape[1])
+        ones = self.buffers("ones", powers.shape[1])
         ones.fill(1)
-        return np.matmul(powers, ones, self._buffers("totals", len(powers)))
+        return np.matmul(powers, ones, self.buffers("totals", len(powers)))

@@ -1,0 +1,198 @@
+"""Any network, forward and backward through time, with the textbook layers.
+
+Backward has one rule: a value that was used twice gets the sum of its gradients.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from lstmgui.nn import layers
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.description import Hook, Procedure, Values
+from lstmgui.nn.functions import Array
+from lstmgui.nn.model import Model, State
+from lstmgui.nn.network import BATCH, Block, Link, Network
+
+# Sees (block, t, name, value) for each value as it is stored, and returns the value to keep.
+Intervention = Callable[[str, int, str, Any], Any]
+Step = tuple[Block, int, Values]  # one block at one timestep
+Watcher = Callable[[Block, Values], None]  # sees each step before its largest values are let go
+
+
+def hook_at(intervene: Intervention | None, block: str, t: int) -> Hook | None:
+    return partial(intervene, block, t) if intervene else None
+
+
+def forward(
+    model: Model, batch: Batch, state: State, intervene: Intervention | None = None, predict: bool = True
+) -> Iterator[Step]:
+    """Yields each step once it has run. Without `predict`, the output block is left out."""
+    network = model.network
+    earlier: dict[tuple[str, str], list[Array]] = {key: [] for key in network.handed_on}
+
+    def over_time(link: Link) -> Array:
+        if link.source != BATCH:
+            return np.stack(earlier[link.source, link.name], axis=1)
+        array = batch[link.name]
+        return array if array.dtype.kind in "iu" else array.astype(model.dtype, copy=False)
+
+    def handed_on(link: Link) -> Array:
+        if link.when == "all":
+            return over_time(link)
+        return over_time(link)[np.arange(batch.rows), network.phase_of[link.source].last_steps(batch)]
+
+    for phase in network.phases:
+        blocks = [block for block in phase.blocks if predict or not block.layer.prediction]
+        constants = {block: model.weights_of(block) | block.sizes(model.sizes) for block in blocks}
+        links = {link for block in blocks for link in block.links.values()}
+        data = {link: over_time(link) for link in links if link.source == BATCH and link.when == "now"}
+        fixed = {link: handed_on(link) for link in links if link.when != "now"}
+        before: dict[str, Values] = {}
+        for t in range(phase.length(batch)):
+            now: dict[str, Values] = {}
+            linked = fixed | {link: array[:, t] for link, array in data.items()}
+            for block in blocks:
+                given = {
+                    name: linked[link] if link in linked else now[link.source][link.name]
+                    for name, link in block.links.items()
+                }
+                if t:
+                    given |= {f"{z}_prev": before[block.name][z] for z in block.layer.states}
+                else:
+                    given |= {f"{z}_prev": state[name] for z, name in block.carried.items()}
+                s = now[block.name] = Values(hook_at(intervene, block.name, t), **given).with_constants(
+                    constants[block]
+                )
+                block.layer.forward(s)
+                for name in block.layer.outputs:
+                    if (block.name, name) in earlier:
+                        earlier[block.name, name].append(s[name])
+                yield block, t, s
+            before = now
+
+
+def backward(
+    network: Network, batch: Batch, values_at: Callable[[Block, int], Values], from_losses: bool = True
+) -> Iterator[Step]:
+    """Add the gradients to each step's values, and yield it, from the last step to the first.
+
+    Without `from_losses`, the output block's values must bring the gradients of its inputs with them.
+    """
+    arrived: dict[Link, Array] = {}  # by the link that they came back along
+
+    def gradient_of(block: Block, t: int, name: str, like: Array) -> Array:
+        parts = [arrived.pop(link)] if (link := Link(block.name, name)) in arrived else []
+        if (block.name, name) in network.handed_on:
+            if (link := Link(block.name, name, "all")) in arrived:
+                parts.append(arrived[link][:, t])
+            if (link := Link(block.name, name, "last")) in arrived:
+                ends_here = network.phase_of[block.name].last_steps(batch) == t
+                parts.append(np.where(ends_here[:, None], arrived[link], 0))
+        return sum(parts[1:], parts[0]) if parts else np.zeros_like(like)
+
+    for phase in reversed(network.phases):
+        after: dict[str, Values] = {}
+        for t in reversed(range(phase.length(batch))):
+            for block in reversed(phase.blocks):
+                s, layer, later = values_at(block, t), block.layer, after.get(block.name)
+                for name, gradient in layer.outputs.items():
+                    setattr(s, gradient, gradient_of(block, t, name, s[name]))
+                for z in layer.states:
+                    # Nothing comes from beyond the batch: this is the truncation.
+                    setattr(s, f"d{z}_future", later[f"d{z}_prev"] if later else np.zeros_like(s[z]))
+                if from_losses or not layer.prediction:
+                    layer.backward(s)
+                for name, gradient in block.gradient_names.items():
+                    if t == 0 or name in layer.inputs:
+                        link = block.links[name]
+                        arrived[link] = arrived[link] + s[gradient] if link in arrived else s[gradient]
+                after[block.name] = s
+                yield block, t, s
+
+
+def mean_loss(losses: list[Array], batch: Batch) -> Values:
+    """From each timestep's `loss`, the batch's: `L`."""
+    whole = Values(losses=np.stack(losses, axis=1)[batch.counted], count=batch.count)
+    layers.average(whole)
+    return whole
+
+
+def loss_of(model: Model, batch: Batch, state: State, intervene: Intervention | None = None) -> float:
+    """The forward pass, keeping nothing."""
+    steps = forward(model, batch, state, intervene)
+    return float(mean_loss([s.loss for block, _, s in steps if block.layer.prediction], batch).L)
+
+
+class Recording:
+    """A forward pass with its values kept: `steps[block][t]`. `backward` adds their gradients."""
+
+    def __init__(
+        self,
+        model: Model,
+        batch: Batch,
+        state: State,
+        intervene: Intervention | None = None,
+        watch: Watcher = lambda block, s: None,
+    ) -> None:
+        self.model, self.network, self.batch, self._intervene = model, model.network, batch, intervene
+        self.steps: dict[str, list[Values]] = {name: [] for name in self.network.blocks}
+        for block, _, s in forward(model, batch, state, intervene):
+            watch(block, s)
+            s.let_go_of(*block.layer.transient)
+            self.steps[block.name].append(s)
+        self.whole = mean_loss([s.loss for s in self.steps[self.network.output.name]], batch)
+        for s in self.steps[self.network.output.name]:
+            s.count = self.whole.count
+        self.loss = float(self.whole.L)
+        self._totals: dict[str, Values] = {}
+
+    @property
+    def state(self) -> State:
+        """After the last timestep."""
+        blocks = self.network.blocks.values()
+        return {name: self.steps[block.name][-1][z] for block in blocks for z, name in block.carried.items()}
+
+    def backward(self, watch: Watcher = lambda block, s: None) -> "Recording":
+        for block, _, s in backward(self.network, self.batch, lambda block, t: self.steps[block.name][t]):
+            watch(block, s)
+            _add_shares(self._totals, block, s, block.layer.backward)
+            s.let_go_of(*block.layer.transient)
+        return self
+
+    def gradients(self, report: Callable[[float], object] = lambda share: None) -> dict[str, Array]:
+        """Those of the weights, after `backward`. The large ones are computed only now."""
+        totals = {name: Values(grad=total.grad.copy()) for name, total in self._totals.items()}
+        blocks = [block for block in reversed(self.network.blocks.values()) if block.layer.shares.computes]
+        for done, block in enumerate(blocks):
+            T, shares = len(self.steps[block.name]), block.layer.shares
+            for t in reversed(range(T)):
+                report((done + 1 - t / T) / len(blocks))
+                _add_shares(totals, block, self.rerun(block, t, shares.names[0]), shares)
+        return {name: totals[name].grad for name in self.network.weights}
+
+    def rerun(self, block: Block, t: int, name: str) -> Values:
+        """Compute `name` again, with its neighbours, on a copy of a step's values."""
+        layer, recorded = block.layer, self.steps[block.name][t]
+        s = Values(hook_at(self._intervene, block.name, t)).with_constants(recorded.named())
+        if name in layer.forward.names:
+            layer.forward(s)
+            return s
+        layer.backward(s)
+        if name in layer.shares.names:
+            layer.shares(s)
+        return s
+
+
+def _add_shares(totals: dict[str, Values], block: Block, s: Values, procedure: Procedure) -> None:
+    """Those that `procedure` has just computed."""
+    for symbol, name in block.weights.items():
+        if f"d{symbol}" in procedure.names:
+            if name not in totals:
+                totals[name] = Values(grad=np.zeros_like(s[symbol]))
+            totals[name].share = s[f"d{symbol}"]
+            layers.add_share(totals[name])
+            totals[name].let_go_of("share")
+            s.let_go_of(f"d{symbol}")  # T copies of every weight would not fit in memory

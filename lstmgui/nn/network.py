@@ -1,0 +1,200 @@
+"""A network as data: blocks, and the links that say where each block's inputs come from."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Literal
+
+import numpy as np
+
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.cells import Cell
+from lstmgui.nn.description import Layer, Quantity, size_of, terms_of
+from lstmgui.nn.functions import Array
+
+BATCH = "batch"  # as a link's source: one of the batch's arrays
+WHOLE = ""  # as a Ref's block: what belongs to the iteration as a whole
+Index = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Ref:
+    """The address of a tensor or, with an `index`, of one number.
+
+    `block` is a block's name; or a weight's, for its gradient and update; or WHOLE.
+    `t` counts within the block's phase, and is None for what belongs to no timestep.
+    """
+
+    block: str
+    name: str
+    t: int | None = None
+    index: Index | None = None
+
+
+@dataclass(frozen=True)
+class Link:
+    """Another block's output: of this timestep, of an earlier phase's last, or of all of those (N,S,…)."""
+
+    source: str
+    name: str
+    when: Literal["now", "last", "all"] = "now"
+
+
+@dataclass(frozen=True, eq=False)
+class Block:
+    """A named use of a layer.
+
+    `links` has one for each of the layer's inputs and data. One for z_prev gives state z its first value;
+    without it, z is carried in from the last batch.
+    """
+
+    name: str
+    layer: Layer
+    links: Mapping[str, Link]
+    # By symbol, the weights that are not named BLOCK.SYMBOL. Two blocks that name one weight are tied.
+    names: Mapping[str, str] = field(default_factory=dict)
+    # The layer's dimensions that are others here: {"E": "H"} for a cell that reads another cell.
+    dimensions: Mapping[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def weights(self) -> dict[str, str]:
+        """Each weight's symbol, with its name in files."""
+        return {W.name: self.names.get(W.name, f"{self.name}.{W.name}") for W in self.layer.weights}
+
+    @cached_property
+    def starts(self) -> dict[str, Link]:
+        """By state, the links that give a first value."""
+        return {z: self.links[f"{z}_prev"] for z in self.layer.states if f"{z}_prev" in self.links}
+
+    @cached_property
+    def carried(self) -> dict[str, str]:
+        """The other states, each with its name in a State."""
+        return {z: f"{self.name}.{z}" for z in self.layer.states if z not in self.starts}
+
+    @cached_property
+    def gradient_names(self) -> dict[str, str]:
+        """For each link that takes a gradient back to its source, that gradient's name."""
+        return {**self.layer.inputs, **{f"{z}_prev": f"d{z}_prev" for z in self.starts}}
+
+    def sizes(self, sizes: Mapping[str, int]) -> dict[str, int]:
+        """The network's sizes as the layer sees them."""
+        return {**sizes, **{letter: size_of(here, sizes) for letter, here in self.dimensions.items()}}
+
+    def placed(self, quantity: Quantity) -> Quantity:
+        """One of the layer's quantities, with its shape in the network's dimensions."""
+        if not self.dimensions:
+            return quantity
+        return replace(quantity, shape=" ".join(map(self._dimension, quantity.dimensions)))
+
+    def _dimension(self, dimension: str) -> str:
+        terms = (
+            (times * factor, inner)
+            for times, letter in terms_of(dimension)
+            for factor, inner in terms_of(self.dimensions.get(letter, letter or "1"))
+        )
+        return "+".join(letter if times == 1 and letter else f"{times}{letter}" for times, letter in terms)
+
+
+@dataclass(frozen=True, eq=False)
+class Phase:
+    """Blocks that run in order at each timestep of the batch's array `reads`.
+
+    Where rows differ in length, `mask` names the array that is False at the padding, which must come after
+    a row's own timesteps. `last` then means each row's own last, so no state that is handed on saw padding.
+    """
+
+    blocks: tuple[Block, ...]
+    reads: str = "xs"
+    dimension: str = "T"
+    mask: str = ""
+
+    @cached_property
+    def cells(self) -> tuple[Block, ...]:
+        return tuple(block for block in self.blocks if isinstance(block.layer, Cell))
+
+    def length(self, batch: Batch) -> int:
+        return int(batch[self.reads].shape[1])
+
+    def last_steps(self, batch: Batch) -> Array:
+        """(N,)"""
+        if self.mask:
+            return np.maximum(batch[self.mask].sum(axis=1) - 1, 0)
+        return np.full(batch.rows, self.length(batch) - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    """Phases that run one after another. The last block of the last makes the predictions."""
+
+    phases: tuple[Phase, ...]
+
+    @cached_property
+    def blocks(self) -> dict[str, Block]:
+        return {block.name: block for phase in self.phases for block in phase.blocks}
+
+    @cached_property
+    def phase_of(self) -> dict[str, Phase]:
+        return {block.name: phase for phase in self.phases for block in phase.blocks}
+
+    @cached_property
+    def cells(self) -> tuple[Block, ...]:
+        return tuple(block for phase in self.phases for block in phase.cells)
+
+    @property
+    def output(self) -> Block:
+        return self.phases[-1].blocks[-1]
+
+    @cached_property
+    def uses(self) -> dict[str, list[tuple[Block, str]]]:
+        """By weight, each block that uses it and its symbol there."""
+        uses: dict[str, list[tuple[Block, str]]] = {}
+        for block in self.blocks.values():
+            for symbol, name in block.weights.items():
+                uses.setdefault(name, []).append((block, symbol))
+        return uses
+
+    @cached_property
+    def weights(self) -> dict[str, Quantity]:
+        """Each weight's name in files, with its symbol and shape."""
+        return {
+            name: block.placed(next(W for W in block.layer.weights if W.name == symbol))
+            for name, ((block, symbol), *_) in self.uses.items()
+        }
+
+    @cached_property
+    def weight_labels(self) -> dict[str, str]:
+        """What to call each weight on screen: its symbol, unless another has the same."""
+        counts = Counter(weight.name for weight in self.weights.values())
+        return {
+            name: weight.name if counts[weight.name] == 1 else name for name, weight in self.weights.items()
+        }
+
+    @cached_property
+    def weight_names(self) -> dict[str, str]:
+        """The weight that a symbol or a name stands for. A symbol means the first that has it."""
+        symbols = {weight.name: name for name, weight in reversed(self.weights.items())}
+        return {**dict(reversed(symbols.items())), **{name: name for name in self.weights}}
+
+    @cached_property
+    def readers(self) -> dict[tuple[str, str], list[tuple[Block, str]]]:
+        """By (block, output), each block that links to it and its name there."""
+        readers: dict[tuple[str, str], list[tuple[Block, str]]] = {}
+        for block in self.blocks.values():
+            for name, link in block.links.items():
+                if link.source != BATCH:
+                    assert link.name in self.blocks[link.source].layer.outputs, link
+                    readers.setdefault((link.source, link.name), []).append((block, name))
+        return readers
+
+    @cached_property
+    def handed_on(self) -> tuple[tuple[str, str], ...]:
+        """The (block, output) pairs that a later phase reads."""
+        return tuple(
+            key
+            for key, readers in self.readers.items()
+            if any(block.links[name].when != "now" for block, name in readers)
+        )
+
+    def lengths(self, batch: Batch) -> tuple[int, ...]:
+        return tuple(phase.length(batch) for phase in self.phases)

@@ -1,0 +1,15 @@
+"""The kinds of network. To add one, write a module that builds it from a Specification, and list it here."""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from lstmgui.nn.network import Network
+from lstmgui.nn.networks.language import language_model
+from lstmgui.nn.specification import Specification
+
+NETWORKS: dict[str, Callable[[Specification], Network]] = {"language": language_model}
+
+
+@lru_cache(maxsize=64)
+def network_of(specification: Specification) -> Network:
+    return NETWORKS[specification.network](specification)

@@ -1,0 +1,19 @@
+"""What fixes a model's wiring and the shapes of its weights, apart from the sizes that its data gives."""
+
+from dataclasses import dataclass
+
+from lstmgui.nn.cells import CELLS, Cell
+
+
+@dataclass(frozen=True)
+class Specification:
+    """Plain values only: it is a key of caches, goes into files, and is sent to the training process."""
+
+    network: str = "language"
+    cell: str = "lstm"
+    E: int = 32
+    H: int = 96
+
+    @property
+    def cell_layer(self) -> Cell:
+        return CELLS[self.cell]

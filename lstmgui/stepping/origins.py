@@ -1,0 +1,104 @@
+"""Where a value was made, found by following the network's links."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.functions import Array
+from lstmgui.nn.network import BATCH, WHOLE, Block, Link, Ref
+from lstmgui.stepping.program import Program
+
+
+class Origins:
+    def __init__(self, program: Program, batch: Batch) -> None:
+        self._program, self._network, self._batch = program, program.network, batch
+
+    def origin(self, ref: Ref) -> Ref:
+        """h_prev at t is h at t−1, a cell's x is the embedding's, and so on."""
+        block, name, t = self._network.blocks.get(ref.block), ref.name, ref.t
+        if block is None:
+            return self._outside_blocks(ref)
+        if name in block.weights:
+            return self._weight(block.weights[name], ref)
+        if t is None or (block.name, name) in self._program.operations:
+            return ref
+        for z in block.layer.states:
+            if name == f"{z}_prev" and t > 0:
+                return replace(ref, name=z, t=t - 1)
+            if name == f"d{z}_future" and t < self._length(block.name) - 1:
+                return replace(ref, name=f"d{z}_prev", t=t + 1)
+        if name in block.links:
+            return self._source(block.links[name], ref)
+        if name in block.layer.outputs.values():
+            readers = self._readers(block, name)
+            if [reader.links[linked].when for reader, linked in readers] == ["now"]:
+                return replace(
+                    ref, block=readers[0][0].name, name=readers[0][0].gradient_names[readers[0][1]]
+                )
+            return ref
+        return ref if (block.name, name) in self._program.given else Ref(WHOLE, name, None, ref.index)
+
+    def parts(self, ref: Ref) -> list[Ref] | None:
+        """The elements that this one is the sum of: a weight's shares, or what came back from each use."""
+        assert ref.index is not None
+        if ref.name == "grad" and ref.block in self._network.uses:
+            return [
+                Ref(block.name, f"d{symbol}", t, ref.index)
+                for block, symbol in self._network.uses[ref.block]
+                for t in range(self._length(block.name))
+            ]
+        block = self._network.blocks.get(ref.block)
+        if block is None or ref.t is None or ref.name not in block.layer.outputs.values():
+            return None
+        parts, (row, *rest) = [], ref.index
+        for reader, name in self._readers(block, ref.name):
+            when, gradient = reader.links[name].when, reader.gradient_names[name]
+            times = range(self._length(reader.name) if name in reader.layer.inputs else 1)
+            if when == "now":
+                parts.append(Ref(reader.name, gradient, ref.t, ref.index))
+            elif when == "all":
+                parts += [Ref(reader.name, gradient, t, (row, ref.t, *rest)) for t in times]
+            elif self._last_steps(block.name)[row] == ref.t:
+                parts += [Ref(reader.name, gradient, t, ref.index) for t in times]
+        return parts
+
+    def _outside_blocks(self, ref: Ref) -> Ref:
+        if ref.name == "W":
+            return self._weight(ref.block, ref)
+        if ref.name == "losses" and ref.index:
+            row, t = self._counted_places[ref.index[0]]
+            return Ref(self._network.output.name, "loss", int(t), (int(row),))
+        if ref.name == "sizes" and ref.index:
+            return Ref(list(self._network.weights)[ref.index[0]], "size", None, ())
+        return ref if self._program.scope(ref) == "weight" else replace(ref, block=WHOLE)
+
+    def _weight(self, name: str, ref: Ref) -> Ref:
+        block, symbol = self._network.uses[name][0]
+        return Ref(block.name, symbol, None, ref.index)
+
+    def _source(self, link: Link, ref: Ref) -> Ref:
+        if link.source == BATCH:
+            return ref
+        if link.when == "now":
+            return Ref(link.source, link.name, ref.t, ref.index)
+        if not ref.index:  # the whole tensor may have been gathered from several timesteps
+            return ref
+        if link.when == "all":
+            return Ref(link.source, link.name, ref.index[1], (ref.index[0], *ref.index[2:]))
+        return Ref(link.source, link.name, int(self._last_steps(link.source)[ref.index[0]]), ref.index)
+
+    def _readers(self, block: Block, gradient: str) -> list[tuple[Block, str]]:
+        output = next(name for name, its in block.layer.outputs.items() if its == gradient)
+        return self._network.readers.get((block.name, output), [])
+
+    def _length(self, block: str) -> int:
+        return self._network.phase_of[block].length(self._batch)
+
+    def _last_steps(self, block: str) -> Array:
+        return self._network.phase_of[block].last_steps(self._batch)
+
+    @cached_property
+    def _counted_places(self) -> Array:
+        return np.argwhere(self._batch.counted)

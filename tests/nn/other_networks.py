@@ -1,0 +1,131 @@
+"""Networks of other shapes, to hold the interpreter, the engine and the stepper to their generality."""
+
+import ast
+from dataclasses import replace
+
+import numpy as np
+
+from lstmgui.nn.cells import RNN
+from lstmgui.nn.description import Layer, Listing, Procedure, Quantity
+from lstmgui.nn.expressions import compute
+from lstmgui.nn.layers import COUNTED, EMBEDDING, SOFTMAX_OUTPUT
+from lstmgui.nn.network import BATCH, Block, Link, Network, Phase
+
+
+def written(*lines):
+    """A procedure from lines of `name = expression  # shape`."""
+    parsed = [(ast.parse(line).body[0], line.partition("#")[2].strip()) for line in lines]
+
+    def run(s):
+        for statement, _ in parsed:
+            setattr(s, statement.targets[0].id, compute(statement.value, s.__getitem__))
+
+    computes = tuple(Quantity(statement.targets[0].id, shape, "A line") for statement, shape in parsed)
+    return Procedure(run, computes, Listing("written", 1, lines))
+
+
+JOIN = Layer(
+    name="join",
+    title="Join",
+    forward=written("both = hstack((left, right))  # N H+E"),
+    backward=written("dleft = dboth[:, :H]  # N H", "dright = dboth[:, H:]  # N E"),
+    inputs={"left": "dleft", "right": "dright"},
+    outputs={"both": "dboth"},
+)
+ATTENTION = Layer(
+    name="attention",
+    title="Attention",
+    forward=written(
+        "match = where(read, (hs * h[:, None, :]).sum(axis=2), -inf)  # N S",
+        "weight = softmax(match)  # N S",
+        "context = (weight[:, :, None] * hs).sum(axis=1)  # N H",
+    ),
+    backward=written(
+        "dweight = sum(hs * dcontext[:, None, :], axis=-1)  # N S",
+        "dmatch = weight * (dweight - (weight * dweight).sum(axis=1, keepdims=True))  # N S",
+        "dhs = weight[:, :, None] * dcontext[:, None, :] + dmatch[:, :, None] * h[:, None, :]  # N S H",
+        "dh = (dmatch[:, :, None] * hs).sum(1)  # N H",
+    ),
+    inputs={"hs": "dhs", "h": "dh"},
+    outputs={"context": "dcontext"},
+    data=(Quantity("read", "N S", "Not padding"),),
+)
+LINEAR_OUTPUT = Layer(
+    name="linear",
+    title="Linear",
+    forward=written("y = h @ W_out + b_out  # N D", "loss = ((y - target) ** 2).sum(axis=1)  # N"),
+    backward=written(
+        "dy = 2 * (y - target) * counted[:, None] / count  # N D", "dh_out = dy @ W_out.T  # N H"
+    ),
+    shares=written("dW_out = h.T @ dy  # H D", "db_out = dy.sum(axis=0)  # D"),
+    weights=(Quantity("W_out", "H D", "Weights"), Quantity("b_out", "D", "Bias")),
+    inputs={"h": "dh_out"},
+    data=(Quantity("target", "N D", "Target"), COUNTED),
+    prediction="y",
+)
+# Other states and weights than any built-in cell's, and one product over [x, h_prev].
+LEAKY = replace(
+    RNN,
+    name="leaky",
+    forward=written(
+        "xh = hstack((x, h_prev))  # N E+H",
+        "u = tanh(xh @ U)  # N H",
+        "m = leak * m_prev + u * (u > 0)  # N H",
+        "h = tanh(m)  # N H",
+    ),
+    backward=written(
+        "dh = dh_out + dh_future  # N H",
+        "dm = dh * (1 - h ** 2) + dm_future  # N H",
+        "da = dm * (u > 0) * (1 - u ** 2)  # N H",
+        "dU = xh.T @ da  # E+H H",
+        "dleak = (dm * m_prev).sum(axis=0)  # H",
+        "dx = (da @ U.T)[:, :E]  # N E",
+        "dh_prev = (da @ U.T)[:, E:]  # N H",
+        "dm_prev = dm * leak  # N H",
+    ),
+    weights=(Quantity("U", "E+H H", "Weights"), Quantity("leak", "H", "Leak")),
+    states=("h", "m"),
+    gates=(),
+)
+_SCORING = {"target": Link(BATCH, "ts"), "counted": Link(BATCH, "counted")}
+
+
+def translator(specification):
+    """An encoder with padding, and a peeky decoder with attention."""
+    cell, last = specification.cell_layer, Link("encoder.cell.0", "h", "last")
+    encoder = (
+        Block("encoder.embedding", EMBEDDING, {"token": Link(BATCH, "xs")}),
+        Block("encoder.cell.0", cell, {"x": Link("encoder.embedding", "x")}),
+    )
+    h, hs = Link("decoder.cell.0", "h"), replace(last, when="all")
+    decoder = (
+        Block("decoder.embedding", EMBEDDING, {"token": Link(BATCH, "ys")}),
+        Block("peek", JOIN, {"left": last, "right": Link("decoder.embedding", "x")}),
+        Block("decoder.cell.0", cell, {"x": Link("peek", "both"), "h_prev": last}, dimensions={"E": "H+E"}),
+        Block("attention", ATTENTION, {"hs": hs, "h": h, "read": Link(BATCH, "read", "all")}),
+        Block("join", JOIN, {"left": Link("attention", "context"), "right": h}, dimensions={"E": "H"}),
+        Block("affine", SOFTMAX_OUTPUT, {"h": Link("join", "both")} | _SCORING, dimensions={"H": "2H"}),
+    )
+    return Network((Phase(encoder, "xs", "S", "read"), Phase(decoder, "ys")))
+
+
+def forecaster(specification):
+    cell = Block("cell.0", specification.cell_layer, {"x": Link(BATCH, "xs")}, dimensions={"E": "D"})
+    return Network((Phase((cell, Block("affine", LINEAR_OUTPUT, {"h": Link("cell.0", "h")} | _SCORING))),))
+
+
+OTHER_NETWORKS = {"translator": translator, "forecaster": forecaster}
+D = 2
+
+
+def reshaped(batch, network, random):
+    """A batch of tokens, made into one that the network reads."""
+    N, T = batch.xs.shape
+    if network == "forecaster":
+        return batch.with_arrays(dict(zip(("xs", "ts"), random.standard_normal((2, N, T, D)), strict=True)))
+    if network == "translator":
+        questions = np.hstack((batch.ts, batch.xs))[:, : T + 2]
+        S = questions.shape[1]
+        read = np.arange(S) < random.integers(1, S + 1, (N, 1))
+        return batch.with_arrays({"xs": questions, "ys": batch.xs, "read": read})
+    return batch
