@@ -5,4 +5,6 @@ MAX_VOCABULARY = 100_000
 MAX_SIZES = {"N": 4096, "T": 1000, "E": 4096, "H": 4096}
 MAX_GENERATED_TOKENS = 100_000
 MAX_PASSAGE_TOKENS = 2_000
+MAX_COPIED_CELLS = 500_000  # of a table
+MAX_GIF_PIXELS = 400_000_000  # in all its frames, which are held in memory at a byte each
 MOST_RUNS = 4  # in a comparison

@@ -63,6 +63,7 @@ class Step:
     task: StepTask | None
     task_point: str  # what to point at while the task waits
     result: Words | None
+    enlarge: bool = False  # the panel that it points at
 
     @property
     def opening(self) -> list[Words]:

@@ -10,6 +10,7 @@ from lstmgui.i18n import tr
 from lstmgui.lessons import staging
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.lesson import Choice, Lesson, Step, StepTask, Words
+from lstmgui.lessons.places import is_panel
 from lstmgui.lessons.run_cache import final_iteration, starter
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.lessons.shapes import ChoiceKeys, LessonKeys, StepKeys, TaskKeys, TextKeys
@@ -75,6 +76,8 @@ def _step(keys: StepKeys, last: Scene) -> Step:
     scene = staging.read_scene(keys, last)
     if (keys.question is None) != (keys.choices is None):
         raise missing("question" if keys.choices else "choices")
+    if keys.enlarge and not is_panel(keys.point or ""):
+        raise Mistake("enlarge", tr("This needs a point that is a panel, such as step.cell."))
     with blaming("task"):
         task, after = _task(keys.task, scene) if keys.task else (None, scene)
     return Step(
@@ -88,6 +91,7 @@ def _step(keys: StepKeys, last: Scene) -> Step:
         task=task,
         task_point=(keys.task and (keys.task.point or keys.task.press)) or keys.point or "",
         result=optional(keys.result, "result"),
+        enlarge=keys.enlarge,
     )
 
 

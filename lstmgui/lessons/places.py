@@ -28,6 +28,7 @@ PLACES = (
     *(f"{area}.{part}" for area, parts in _PARTS.items() for part in parts.split()),
     *(name for names in TOOLS.values() for name in names),
 )
+_OUTSIDE_PANELS = ("step.tools", "step.row", "step.unit", "step.scrubber", "step.stage.", "compare.train")
 # None of these can save, discard or open anything.
 BUTTONS = ("data.next", "step.check.run", "step.nudge.run", "generate.go", "generate.another", "generate.one")
 
@@ -38,6 +39,15 @@ def view_of(place: str) -> dict[str, str]:
     view = {"workspace": area} if area in WORKSPACES else {}
     tool = next((tool for tool, names in TOOLS.items() if place in names), None)
     return view | {"tool": tool} if tool else view
+
+
+def is_panel(place: str) -> bool:
+    """Or a part of one: can it be enlarged?"""
+    return "workspace" in view_of(place) and not place.startswith(_OUTSIDE_PANELS)
+
+
+def stays_in_view(place: str, enlarged: str) -> bool:
+    return place == enlarged or place.startswith(("toolbar.", f"{enlarged}."))
 
 
 def in_sidebar(place: str) -> bool:

@@ -90,6 +90,7 @@ class StepKeys(Keys):
     generate: GenerateKeys | None = None
     what_if: WhatIfKeys = field(default_factory=WhatIfKeys)
     point: Place | None = None
+    enlarge: bool = False
 
 
 class LessonKeys(Keys):

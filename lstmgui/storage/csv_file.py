@@ -15,6 +15,14 @@ def as_text(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
 
+def tab_separated(rows: Iterable[Sequence[object]]) -> str:
+    """As spreadsheets paste it. NaN, which stands for what is not computed yet, is left empty."""
+    text = io.StringIO()
+    cells = (["" if value != value else str(as_text(value)) for value in row] for row in rows)
+    csv.writer(text, "excel-tab", lineterminator="\n").writerows(cells)
+    return text.getvalue()
+
+
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
     text = io.StringIO()
     writer = csv.writer(text)

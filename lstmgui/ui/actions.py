@@ -13,6 +13,7 @@ from lstmgui.ui.corpora.corpora import Corpora
 from lstmgui.ui.documents.exporter import Exporter
 from lstmgui.ui.documents.opener import Opener
 from lstmgui.ui.documents.saver import Saver
+from lstmgui.ui.panels.area import PanelArea
 from lstmgui.ui.state.context import WORKSPACES, Context
 from lstmgui.ui.transport import Transport
 
@@ -30,6 +31,7 @@ class Window(Protocol):
     saver: Saver
     exporter: Exporter
     corpora: Corpora
+    panels: PanelArea
 
     @property
     def tutor(self) -> "Tutor": ...
@@ -39,6 +41,8 @@ class Window(Protocol):
     def sidebar_shown(self) -> bool: ...
     def toggle_sidebar(self) -> None: ...
     def present(self, presenting: bool) -> None: ...
+    def escape(self) -> None: ...
+    def turn_page(self, direction: int) -> None: ...
     def generate(self) -> None: ...
     def reset_weights(self) -> None: ...
     def close_document(self) -> None: ...
@@ -58,6 +62,7 @@ class Action:
 THEME_TITLES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
 # These keys mean something else to a control that was reached with Tab, and give way to it.
 STEPPING = ("first", "back", "step", "last", "play")
+CLICKER = ("page-back", "page-on")
 IN_LESSON = ("lesson-back", "lesson-next", "lesson-do")
 
 ACTIONS: dict[str, Action] = {
@@ -120,7 +125,17 @@ ACTIONS: dict[str, Action] = {
         ("F5",),
         lambda w: w.appearance.presenting,
     ),
-    "stop-presenting": Action(mark("Leave presentation"), lambda w: w.present(False), ("Esc",)),
+    "stop-presenting": Action(mark("Leave presentation"), lambda w: w.present(False)),
+    "enlarge": Action(
+        mark("Fill the window with a panel"),
+        lambda w: w.panels.toggle(),
+        ("F",),
+        lambda w: w.panels.enlarged is not None,
+    ),
+    "enlarge-next": Action(mark("Next panel"), lambda w: w.panels.enlarge_next(), ("Shift+F",)),
+    "escape": Action(mark("Back to the workspace"), lambda w: w.escape(), ("Esc",)),
+    "page-back": Action(mark("Back"), lambda w: w.turn_page(-1), ("PgUp",)),
+    "page-on": Action(mark("Step on"), lambda w: w.turn_page(1), ("PgDown",)),
     "zoom-in": Action(mark("Zoom in"), lambda w: w.appearance.change_zoom(1), ("Ctrl++", "Ctrl+=")),
     "zoom-out": Action(mark("Zoom out"), lambda w: w.appearance.change_zoom(-1), ("Ctrl+-",)),
     "zoom-reset": Action(mark("Normal size"), lambda w: w.appearance.change_zoom(0), ("Ctrl+0",)),
@@ -155,7 +170,7 @@ def family(prefix: str) -> list[str]:
     return [name for name in ACTIONS if name.startswith(f"{prefix}.")]
 
 
-# An entry is an action's name, "-" for a line, or a submenu. "@recent" and "@pictures" fill in as they open.
+# An entry is an action's name, "-" for a line, or a submenu. "@recent" and "@panels" fill in as they open.
 Entry = str | tuple[str, list["Entry"]]
 CORPUS_MENU: list[Entry] = [
     "open",
@@ -182,7 +197,7 @@ MENUS: list[Entry] = [
             "-",
             "import-book",
             (mark("Export"), ["export-pytorch", "export-history", "export-trace", "worksheet"]),
-            (mark("Save picture"), ["@pictures"]),
+            (mark("Copy or save a panel"), ["@panels"]),
             "-",
             "quit",
         ],
@@ -211,6 +226,8 @@ MENUS: list[Entry] = [
             "-",
             "sidebar",
             "fold",
+            "enlarge",
+            "enlarge-next",
             "present",
             "zoom-in",
             "zoom-out",

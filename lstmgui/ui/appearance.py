@@ -31,7 +31,8 @@ class Appearance(QObject):
         app = QApplication.instance()
         assert isinstance(app, QApplication)
         dark = app.styleHints().colorScheme() == Qt.ColorScheme.Dark
-        theme.apply(app, theme.THEMES.get(self.theme, theme.DARK if dark else theme.LIGHT), self.zoom)
+        colours = theme.THEMES.get(self.theme, theme.DARK if dark else theme.LIGHT)
+        theme.apply(app, colours, self.zoom, self.presenting)
         i18n.set_language(self.language)
         app.removeTranslator(self._qt_strings)
         folder = QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)

@@ -7,9 +7,9 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu, QMenuBar
 
 from lstmgui.i18n import tr
-from lstmgui.ui.actions import ACTIONS, STEPPING, Entry, Window
+from lstmgui.ui.actions import ACTIONS, CLICKER, STEPPING, Entry, Window
+from lstmgui.ui.panels.cards import title_of
 from lstmgui.ui.widgets.dialogs import attempt
-from lstmgui.ui.widgets.figure import Figure
 
 
 class Menus(QObject):
@@ -32,9 +32,13 @@ class Menus(QObject):
             action.setToolTip(f"{action.iconText()} ({keys})" if keys else action.iconText())
 
     def yield_stepping_keys(self, yielding: bool) -> None:
-        context = Qt.ShortcutContext.WidgetShortcut if yielding else Qt.ShortcutContext.WindowShortcut
-        for name in STEPPING:
-            self.actions[name].setShortcutContext(context)
+        """In presentation mode a clicker works wherever the focus is."""
+        contexts = Qt.ShortcutContext
+        for name in (*STEPPING, *CLICKER):
+            yields = yielding and not (name in CLICKER and self._target.appearance.presenting)
+            self.actions[name].setShortcutContext(
+                contexts.WidgetShortcut if yields else contexts.WindowShortcut
+            )
 
     def fill(self, menu: QMenu | QMenuBar, entries: list[Entry]) -> None:
         for entry in entries:
@@ -67,8 +71,8 @@ class Menus(QObject):
                 opening = partial(attempt, window, partial(self._target.opener.open_path, path))
                 menu.addAction(path.name.replace("&", "&&"), opening)
         else:
-            for figure in window.findChildren(Figure):
-                if figure.body.isVisible():
-                    figure.fill_menu(menu.addMenu(figure.accessibleName()))
+            area = self._target.panels
+            for panel in [area.enlarged] if area.enlarged else area.panels():
+                area.fill_menu(menu.addMenu(title_of(panel)), panel)
         if menu.isEmpty():
             menu.addAction(tr("(none)")).setEnabled(False)

@@ -83,8 +83,9 @@ DARK = Theme(
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
 FACE = "Inter"  # where it is missing, the system's own stands in
+SMALLEST_PRESENTED = 14  # pixels: the least that the back row can read
 
-_theme, _zoom = LIGHT, 1.0
+_theme, _zoom, _smallest = LIGHT, 1.0, 1
 
 
 def colours() -> Theme:
@@ -96,8 +97,13 @@ def px(size: float) -> int:
     return round(size * _zoom)
 
 
+def font_px(size: float) -> int:
+    """A size of type at the current zoom. Rich text takes its `font-size` from here."""
+    return max(px(size), _smallest)
+
+
 def font(size: float = 13, bold: bool = False, mono: bool = False, zoomed: bool = True) -> QFont:
-    return QFont(_font(px(size) if zoomed else round(size), bold, mono))
+    return QFont(_font(font_px(size) if zoomed else round(size), bold, mono))
 
 
 @cache
@@ -125,9 +131,9 @@ def _channels(colour: str) -> tuple[int, int, int]:
     return parsed.red(), parsed.green(), parsed.blue()
 
 
-def apply(app: QApplication, theme: Theme, zoom: float) -> None:
-    global _theme, _zoom
-    _theme, _zoom = theme, zoom
+def apply(app: QApplication, theme: Theme, zoom: float, presenting: bool = False) -> None:
+    global _theme, _zoom, _smallest
+    _theme, _zoom, _smallest = theme, zoom, SMALLEST_PRESENTED if presenting else 1
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.card), QColor(theme.window))
     for roles, colour in (

@@ -22,6 +22,8 @@ from lstmgui.ui.documents.reopening import LastSession, ReopenOffer
 from lstmgui.ui.documents.saver import Saver
 from lstmgui.ui.lessons.offer import TourOffer
 from lstmgui.ui.menus import Menus
+from lstmgui.ui.panels.area import PanelArea
+from lstmgui.ui.panels.pointer import Pointer
 from lstmgui.ui.sidebar.sidebar import Sidebar
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.preferences import Preferences
@@ -45,6 +47,7 @@ class MainWindow(QMainWindow):
     exporter: Exporter
     corpora: Corpora
     transport: Transport
+    panels: PanelArea
 
     def __init__(self, language: str | None = None) -> None:
         super().__init__()
@@ -57,6 +60,7 @@ class MainWindow(QMainWindow):
         context.shared(LastSession)
         self.transport, self.menus = Transport(self.context), Menus(self)
         self._sidebar_wanted = {False: True, True: False}  # by whether we are presenting
+        self._pointer = Pointer(context, lambda: self.panels)
         self._toolbar: Toolbar | None = None
         self._tabbed_to: QWidget | None = None
         self._tutor: Tutor | None = None
@@ -80,7 +84,8 @@ class MainWindow(QMainWindow):
     def _build(self) -> None:
         presenting = self.appearance.presenting
         self.menus.retranslate()
-        self.menus.actions["stop-presenting"].setEnabled(presenting)
+        if self._toolbar:
+            self.panels.close_down()
         bar = QMenuBar()
         self.menus.fill(bar, MENUS)
         self.setMenuBar(bar)
@@ -98,7 +103,10 @@ class MainWindow(QMainWindow):
         self._offer = holding(row(ReopenOffer(self.context), TourOffer(self.context)))
         workspaces.offers.addWidget(self._offer)
         self._lessons: QWidget | None = None
-        self._row = layout = row(self._sidebar, (workspaces, 1))
+        self.panels = PanelArea(self.context, self._sidebar, workspaces)
+        self.panels.changed.connect(self._offer_escape)
+        self._offer_escape()
+        self._row = layout = row((self.panels, 1))
         layout.setContentsMargins(6, 4, 6, 0)
         self.setCentralWidget(holding(layout))
         self._arrange()
@@ -110,7 +118,7 @@ class MainWindow(QMainWindow):
         if self.learning and not self._lessons:
             from lstmgui.ui.lessons.panel import LessonPanel
 
-            self._lessons = LessonPanel(self.tutor, self.context)
+            self._lessons = LessonPanel(self.tutor, self.context, self.panels)
             self._row.addWidget(self._lessons)
         offering = self._welcomed and not (self.learning or self.appearance.presenting)
         for part, shown in (
@@ -167,8 +175,21 @@ class MainWindow(QMainWindow):
     def present(self, presenting: bool) -> None:
         """Large type leaves the cell less room, not more, so the plots below it make way."""
         stepper = self.context.stepper
-        stepper.fold(presenting and stepper.tool == "plots" and not self.learning)
+        stepper.fold(presenting and stepper.tool == "plots" and not (self.learning or self.panels.enlarged))
         self.appearance.present(presenting)
+
+    def _offer_escape(self) -> None:
+        self.menus.actions["escape"].setEnabled(self.appearance.presenting or bool(self.panels.enlarged))
+
+    def escape(self) -> None:
+        self.panels.restore() if self.panels.enlarged else self.present(False)
+
+    def turn_page(self, direction: int) -> None:
+        """What a clicker's two buttons do."""
+        if self.learning and self.tutor.lesson:
+            self.tutor.advance() if direction > 0 else self.tutor.back()
+        else:
+            self.transport.step(direction)
 
     def generate(self) -> None:
         from lstmgui.ui.generate.writer import Writer
@@ -213,7 +234,10 @@ class MainWindow(QMainWindow):
         if old and old is not self._tabbed_to and not (old.isEnabled() and old.isVisible()):
             self._workspaces.setFocus()  # not Tab, but a clicked button going away: the keys are for stepping
             return True
-        moved = super().focusNextPrevChild(forwards)
+        moved, passed = super().focusNextPrevChild(forwards), set()
+        while self.panels.covers(reached := self.focusWidget()) and reached not in passed:
+            passed.add(reached)
+            super().focusNextPrevChild(forwards)
         self._tabbed_to = self.focusWidget()
         self.menus.yield_stepping_keys(True)
         return moved
@@ -222,6 +246,9 @@ class MainWindow(QMainWindow):
         self.menus.yield_stepping_keys(
             isinstance(new, QAbstractItemView) or (new is self._tabbed_to is not None)
         )
+
+    def showEvent(self, event: object) -> None:
+        self.windowHandle().installEventFilter(self._pointer)
 
     def mousePressEvent(self, event: object) -> None:
         self._tabbed_to = None

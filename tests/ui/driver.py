@@ -7,7 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
 from lstmgui.ui.generate.writer import Writer
+from lstmgui.ui.state.context import WORKSPACES
 from lstmgui.ui.state.document import Document
+from lstmgui.ui.step.tool_tabs import TOOLS
 
 PATIENCE = 60_000
 
@@ -89,6 +91,18 @@ class Driver:
             QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at)
         self.settle()
 
+    def double_click(self, widget, at=None):
+        """Through the window, as the system sends it: two clicks, the second of them a double-click."""
+        point = self.window.mapFromGlobal(widget.mapToGlobal(at or widget.rect().center()))
+        QTest.mouseDClick(self.window.windowHandle(), Qt.MouseButton.LeftButton, pos=point)
+        self.settle()
+
+    def click_once(self, plot, x, y):
+        """Wait until the plot knows that no second click follows."""
+        with self.qtbot.waitSignal(plot.clicked_once):
+            self.click(plot.viewport(), plot.position_of(x, y))
+        self.settle()
+
     def type(self, name, text, enter=True):
         widget = self.find(name)
         assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be typed in"
@@ -149,6 +163,15 @@ class Driver:
         self.click("train.run")
         self.until(lambda: not self.session.training)
         self.settle()
+
+
+def every_screen(app):
+    for workspace in WORKSPACES:
+        app.context.show(workspace)
+        for tool in TOOLS if workspace == "step" else [None]:
+            app.stepper.pick(tool=tool)
+            app.settle()
+            yield f"{workspace} {tool or ''}"
 
 
 def pixels(widget):

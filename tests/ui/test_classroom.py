@@ -1,10 +1,9 @@
-"""What a lecturer needs: it fits, it is large, it makes pictures, and it works without a mouse."""
+"""What a lecturer needs: it fits, it is large, and it works without a mouse."""
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QAccessible, QImage, QPainter
-from PySide6.QtSvg import QSvgRenderer
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAccessible
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -14,7 +13,6 @@ from PySide6.QtWidgets import (
     QHeaderView,
     QLabel,
     QLineEdit,
-    QMenu,
     QPushButton,
     QScrollArea,
     QSlider,
@@ -23,22 +21,9 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from lstmgui.ui.state.context import WORKSPACES
-from lstmgui.ui.step.tool_tabs import TOOLS
-from lstmgui.ui.widgets.figure import Figure
-from lstmgui.ui.widgets.pictures import PNG_SCALE, save_picture
-from tests.ui.driver import pixels
+from tests.ui.driver import every_screen, pixels
 
 CONTROLS = (QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QSlider, QTextEdit)
-
-
-def every_screen(app):
-    for workspace in WORKSPACES:
-        app.context.show(workspace)
-        for tool in TOOLS if workspace == "step" else [None]:
-            app.stepper.pick(tool=tool)
-            app.settle()
-            yield f"{workspace} {tool or ''}"
 
 
 def visible(app, kind):
@@ -74,36 +59,6 @@ def test_tab_reaches_every_control(app):
             QTest.keyClick(app.window.focusWidget() or app.window, Qt.Key.Key_Tab)
             wanted.discard(app.window.focusWidget())
         assert [each.objectName() or each for each in wanted] == [], screen
-
-
-def test_every_figure_is_saved_as_it_looks(app, tmp_path):
-    for screen in every_screen(app):
-        for figure in visible(app, Figure):
-            if not figure.body.isVisible():
-                continue
-            save_picture(figure, tmp_path / "a.png")
-            save_picture(figure, tmp_path / "a.svg")
-            png, svg = QImage(str(tmp_path / "a.png")), QImage(figure.size(), QImage.Format.Format_RGB32)
-            assert png.size() == figure.size() * PNG_SCALE
-            with QPainter(svg) as painter:
-                QSvgRenderer(str(tmp_path / "a.svg")).render(painter, QRectF(figure.rect()))
-            on_screen = coarse(figure.grab().toImage())
-            for kind, image in (("png", png), ("svg", svg)):
-                likeness = np.corrcoef(coarse(image), on_screen)[0, 1]
-                assert likeness > 0.8, (screen, figure.objectName(), kind)
-
-
-def coarse(image):
-    small = image.scaled(32, 16, mode=Qt.TransformationMode.SmoothTransformation)
-    return [small.pixelColor(x, y).lightness() for x in range(1, 31) for y in range(1, 15)]
-
-
-def test_a_picture_is_saved_from_its_menu(app, tmp_path):
-    menu = QMenu()
-    app.find("step.cell").fill_menu(menu)
-    menu.actions()[1].trigger()
-    app.choose_file(tmp_path / "cell")
-    assert "<text" in (tmp_path / "cell.svg").read_text(encoding="utf-8")
 
 
 def test_appearance_changes_and_the_place_is_kept(app):

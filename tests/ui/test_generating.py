@@ -46,7 +46,7 @@ def test_one_token_at_a_time_beside_the_distribution(app, run):
         generator.draw(Sampling(0))
         app.click("generate.one")
     second = run.material.vocabulary[np.argsort(-generator.probabilities)[1]]
-    app.click(plot.viewport(), plot.position_of(0.5, 1))
+    app.click_once(plot, 0.5, 1)
     assert app.find("generate.text").toPlainText()[3:] == second
 
 

@@ -28,7 +28,7 @@ def wait_for_pause(app):
 
 def rewind_to(app, iteration):
     plot = app.find("train.loss").findChild(Plot)
-    app.click(plot.viewport(), plot.position_of(iteration, 1))
+    app.click_once(plot, iteration, 1)
 
 
 def test_training_in_the_window_is_the_engines_and_the_plots_hold_its_history(app):

@@ -39,7 +39,7 @@ class Grid(TableView):
     def _entry(self, row: int, t: int) -> Entry:
         token_id = int(self._ids[row, t])
         tip = self._chips.describe(token_id, int(self._positions[row, t]))
-        return Entry(f"{visible(self._chips.vocabulary[token_id])} {token_id}", tip=tip)
+        return Entry(f"{visible(self._chips.vocabulary[token_id])} {token_id}", tip=tip, value=token_id)
 
     def needed_width(self) -> int:
         """One width for all columns, which holds most tokens; the tooltip has the rest."""

@@ -41,6 +41,13 @@ class Strip(QWidget):
         first, last = (int(position) for position in self.view.inputs[row, [0, -1]])
         return [(first, last + 1)] if first <= last else [(first, self.view.stream.pairs), (0, last + 1)]
 
+    def numbers(self) -> list[list[object]]:
+        ends = self.view.inputs[:, [0, -1]].tolist() if self.view else []
+        return [
+            [tr("row"), tr("first position"), tr("last position")],
+            *([n, *end] for n, end in enumerate(ends)),
+        ]
+
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (view := self.view):
             return

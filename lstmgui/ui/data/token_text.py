@@ -14,8 +14,9 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
+from lstmgui.i18n import tr
 from lstmgui.text.corpus import Corpus
-from lstmgui.text.vocabulary import Vocabulary
+from lstmgui.text.vocabulary import Vocabulary, visible
 from lstmgui.ui.data.chips import WIDEST, Chip, Chips
 from lstmgui.ui.theme import blend, colours, px
 from lstmgui.ui.widgets import rich
@@ -58,6 +59,14 @@ class TokenText(QAbstractScrollArea):
         shown = {position for position, _ in self.boxes()}
         if not {first, last} <= shown:
             self.verticalScrollBar().setValue(first - 3)
+
+    def numbers(self) -> list[list[object]]:
+        """Of the tokens on screen."""
+        rows: list[list[object]] = [[tr("position in the text"), tr("token"), "id"]]
+        if corpus := self.corpus:
+            ids = ((position, int(corpus.ids[position])) for position, _ in self.boxes())
+            rows += ([position, visible(corpus.vocabulary[each]), each] for position, each in ids)
+        return rows
 
     def _flow(self, positions: range) -> Iterator[tuple[int, QRectF]]:
         x = y = 0

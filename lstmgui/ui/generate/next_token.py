@@ -27,7 +27,7 @@ class NextToken(Panel):
         self.plot.view.invertY()
         self.plot.y_axis.set_type_size(13)
         self.plot.describe = lambda x, y: self._row(y)[1]
-        self.plot.clicked.connect(self._take)
+        self.plot.clicked_once.connect(self._take)
         self._figure = Figure(
             "generate.next", tr("Next token"), self.plot, tip=tr("Click a bar to choose that token yourself.")
         )
@@ -59,8 +59,9 @@ class NextToken(Panel):
             (token, f"{name}\n{tr('model')}: {number(a, 3)}\n{tr('drawn from')}: {number(b, 3)}")
             for token, name, a, b in zip(tokens, names, own.tolist(), drawn.tolist(), strict=True)
         ]
-        self.plot.bars("model", places - 0.19, own, colours().faint, 0.36, horizontal=True)
-        self.plot.bars("drawn", places + 0.19, drawn, blend(colours().forward, 0.9), 0.36, horizontal=True)
+        self.plot.bars("model", places - 0.19, own, colours().faint, 0.36, tr("model"), horizontal=True)
+        vivid = blend(colours().forward, 0.9)
+        self.plot.bars("drawn", places + 0.19, drawn, vivid, 0.36, tr("drawn from"), horizontal=True)
         self.plot.y_axis.set_names(names)
         self.plot.y_axis.setWidth(px(48 if passage.run.material.tokenizer == "char" else 112))
         self.plot.set_range((0, 1), (-0.6, SHOWN - 0.4))

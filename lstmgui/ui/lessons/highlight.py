@@ -1,9 +1,10 @@
 """The highlight round whatever a lesson points at."""
 
-from PySide6.QtCore import QPoint, QRect, QRectF, Qt
+from PySide6.QtCore import QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QScrollArea, QWidget
 
+from lstmgui.ui.panels.cards import ancestry
 from lstmgui.ui.theme import colours, px
 
 
@@ -33,10 +34,11 @@ class Highlight(QWidget):
     def _area_of(self, target: QWidget) -> QRect:
         """The part that no scroll area hides."""
         window = self.window()
-        area, widget = window.rect(), target
-        while widget is not window:
-            area &= QRect(widget.mapTo(window, QPoint()), widget.size())
-            widget = widget.parentWidget() or window
+        area = window.rect()
+        for widget in ancestry(target):
+            # By way of the screen, which allows for a magnified panel.
+            corners = map(widget.mapToGlobal, (widget.rect().topLeft(), widget.rect().bottomRight()))
+            area &= QRect(*map(window.mapFromGlobal, corners))
         return area
 
     def paintEvent(self, event: QPaintEvent) -> None:

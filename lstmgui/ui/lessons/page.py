@@ -13,7 +13,7 @@ from lstmgui.lessons.lesson import Words
 from lstmgui.ui.lessons.contents import chapter_note
 from lstmgui.ui.lessons.markup import html
 from lstmgui.ui.lessons.parts import WordyButton, plain_button, prose, spoken
-from lstmgui.ui.lessons.tutor import Tutor
+from lstmgui.ui.lessons.tutor import NO_ANSWER, Tutor
 from lstmgui.ui.theme import blend, colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, holding, label, named, row, scrolling
@@ -170,6 +170,8 @@ class Page(QWidget):
             return "" if findings.step.result else tr("Done.")
         if not findings.right_choices:
             return tr("None of the answers fits this model.")
+        if self._tutor.answers[self._tutor.index] == NO_ANSWER:
+            return ""
         right = self._tutor.answers[self._tutor.index] in findings.right_choices
         return tr("You were right.") if right else tr("The model says otherwise.")
 

@@ -9,6 +9,7 @@ from lstmgui.ui.lessons.highlight import Highlight
 from lstmgui.ui.lessons.page import Page
 from lstmgui.ui.lessons.parts import plain_button
 from lstmgui.ui.lessons.tutor import Tutor
+from lstmgui.ui.panels.area import PanelArea
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets.controls import card, column, label, named, row
@@ -18,9 +19,9 @@ WIDTH = 290
 
 
 class LessonPanel(Panel):
-    def __init__(self, tutor: Tutor, context: Context) -> None:
+    def __init__(self, tutor: Tutor, context: Context, panels: PanelArea) -> None:
         super().__init__(tutor.changed)
-        self._tutor = tutor
+        self._tutor, self._panels = tutor, panels
         named(self, "lesson", tr("Lessons")).setFixedWidth(px(WIDTH))
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click here takes the keys back from any input
         self._heading = label(size=13, bold=True, wrap=True)
@@ -62,4 +63,6 @@ class LessonPanel(Panel):
         self._point()
 
     def _point(self) -> None:
-        self._highlight.surround(self._tutor.stage.visible(self._tutor.point))
+        target, enlarged = self._tutor.stage.visible(self._tutor.point), self._panels.enlarged
+        fills = target and enlarged and target.isAncestorOf(enlarged)
+        self._highlight.surround(None if fills or self._panels.covers(target) else target)

@@ -10,7 +10,7 @@ from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.findings import Findings, examine
 from lstmgui.lessons.lesson import Lesson, Step
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
-from lstmgui.lessons.places import in_sidebar
+from lstmgui.lessons.places import in_sidebar, stays_in_view, view_of
 from lstmgui.lessons.run_cache import RunCache
 from lstmgui.lessons.scene import Scene
 from lstmgui.progress import Report
@@ -18,9 +18,12 @@ from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.run import Run
 from lstmgui.ui.lessons.offer import ANSWERED
 from lstmgui.ui.lessons.stage import GENERATE, Stage
+from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
+
+NO_ANSWER = -1  # the question was passed over with a clicker
 
 
 class Tutor(QObject):
@@ -40,6 +43,7 @@ class Tutor(QObject):
         self._run_cache = RunCache()
         self._coming: Scene | None = None  # while its runs are being made
         self._staged = self._to_press = False
+        self._enlarged: str | None = None  # what this step last asked for; the learner may have undone it
         self._button: QAbstractButton | None = None
         self._examined: tuple[Facts, Step, bool] | None = None
         self._loading, self._making, self._measuring = (Worker(context.work, self) for _ in range(3))
@@ -138,6 +142,8 @@ class Tutor(QObject):
     def leave(self) -> None:
         """End the lesson, and go back to the user's own run."""
         self._loading.cancel()
+        if self.lesson:
+            self._context.shared(Enlargement).clear()
         self._forget()
         self.stage.clear()
         self.changed.emit()
@@ -161,6 +167,17 @@ class Tutor(QObject):
             self._context.preferences.set("lessons_finished", " ".join(finished))
             self.leave()
 
+    def advance(self) -> None:
+        """For a clicker, which can neither answer nor do a task: first show how the step ends."""
+        if self.preparing:
+            return
+        if not (self.on_scene and (self.asking or self.waiting)):
+            self.next()
+            return
+        if self.asking:
+            self.answer(NO_ANSWER)
+        self.do_task()
+
     def redo(self) -> None:
         self._done.discard(self.index)
         self.answers.pop(self.index, None)
@@ -178,7 +195,8 @@ class Tutor(QObject):
         view = (self.step.scene if self.waiting else self.step.after).view
         self._context.show(view.workspace)
         self._context.stepper.pick(view.row, view.unit, tool=view.tool)
-        self.sidebar = in_sidebar(self.point)
+        self.sidebar, self._enlarged = in_sidebar(self.point), None
+        self._enlarge()
         self.changed.emit()
 
     def do_task(self) -> None:
@@ -206,7 +224,7 @@ class Tutor(QObject):
         def made(runs: list[Run]) -> None:
             self.stage.put(step, scene, runs[0], tuple(runs[1:]))
             self._coming, self._staged, self._to_press = None, True, not self.waiting
-            self.sidebar = in_sidebar(step.point) or in_sidebar(step.task_point)
+            self.sidebar, self._enlarged = in_sidebar(step.point) or in_sidebar(step.task_point), None
             self._review()
 
         self._making.start(make, made, tr("Setting the scene"))
@@ -237,9 +255,18 @@ class Tutor(QObject):
             return
         if self.on_scene:
             self._follow_task()
+            self._enlarge()
             self._measure()
         self.stage.aim(self.step if self.on_scene and self.waiting else None)
         self.changed.emit()
+
+    def _enlarge(self) -> None:
+        """Not while the task needs a control that the panel would cover."""
+        step, enlargement = self.step, self._context.shared(Enlargement)
+        wanted = step.point if step.enlarge and stays_in_view(self.point, step.point) else ""
+        if wanted != self._enlarged:
+            self._enlarged = wanted
+            enlargement.only(wanted, view_of(wanted).get("workspace", ""))
 
     def _follow_task(self) -> None:
         task, stage = self.step.task, self.stage

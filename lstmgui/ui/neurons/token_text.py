@@ -46,7 +46,7 @@ class TokenText(QTextEdit):
         super().__init__(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False)
         flags = Qt.TextInteractionFlag
         self.setTextInteractionFlags(flags.TextSelectableByMouse | flags.TextSelectableByKeyboard)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # for the Figure around it
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)  # for the panel's menu
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setFont(font(15))

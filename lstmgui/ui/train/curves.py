@@ -30,7 +30,7 @@ class HistoryPlot(Panel):
         super().__init__(context.session.changed)
         self.session = context.session
         self.plot = Plot(tr("iteration"), y_title, log)
-        self.plot.clicked.connect(self._rewind)
+        self.plot.clicked_once.connect(self._rewind)
 
     def _rewind(self, x: float, y: float) -> None:
         latest = self.session.document.timeline.latest.iteration

@@ -13,7 +13,7 @@ from lstmgui.training.run import Run
 from lstmgui.training.sample import BINS, SAMPLING, Sample, take_sample
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
-from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.theme import colours, font, font_px, px
 from lstmgui.ui.widgets.answers import answer_keys, answered
 from lstmgui.ui.widgets.controls import holding, row
 from lstmgui.ui.widgets.figure import Figure
@@ -91,12 +91,14 @@ class SamplePanel(Panel):
     def _draw_samples(self, run: Run, seen: list[Sample]) -> None:
         self._samples.set_legend(tr("temperature {value}, always the same seed", value=SAMPLING.temperature))
         rows, theme = [], colours()
-        small = f"color: {theme.muted}; font-size: {px(11)}px; padding-right: {px(8)}px"
+        small = f"color: {theme.muted}; font-size: {font_px(11)}px; padding-right: {px(8)}px"
         margin = f"<td align=right style='{small}; white-space: nowrap'>"
         for age, each in enumerate(reversed(seen[-8:])):
             tokens = [run.material.vocabulary[token] for token in each.tokens]
             text = "".join(pieces(tokens, run.material.tokenizer)).strip().replace("\n", " ↵ ")
-            look = f"color: {theme.muted}; font-size: {px(12)}px" if age else f"font-size: {px(14)}px"
+            look = (
+                f"color: {theme.muted}; font-size: {font_px(12)}px" if age else f"font-size: {font_px(14)}px"
+            )
             shown = escape(text[: 100 if age else None])
             rows.append(f"<tr>{margin}{each.iteration:,}</td><td style='{look}'>{shown}</td></tr>")
         heading = f"<tr>{margin}{tr('iteration')}</td></tr>"

@@ -3,7 +3,7 @@
 from lstmgui.analysis.measures import Answers
 from lstmgui.i18n import tr
 from lstmgui.text.vocabulary import Vocabulary
-from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.theme import colours, font, font_px
 from lstmgui.ui.widgets import rich
 
 
@@ -25,4 +25,4 @@ def answered(answers: Answers, vocabulary: Vocabulary, size: float = 11) -> str:
                 line += rich.token(vocabulary[token])
         lines.append(line)
     families = ", ".join(f"'{family}'" for family in font(mono=True).families())
-    return f'<div style="font-family: {families}; font-size: {px(size)}px">{"<br>".join(lines)}</div>'
+    return f'<div style="font-family: {families}; font-size: {font_px(size)}px">{"<br>".join(lines)}</div>'

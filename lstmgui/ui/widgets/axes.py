@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import pyqtgraph as pg
-from PySide6.QtGui import QFontMetrics
+from PySide6.QtGui import QColor, QFontMetrics, QPen
 
-from lstmgui.ui.theme import colours, font, px
+from lstmgui.nn.functions import Array
+from lstmgui.ui.theme import colours, font, font_px, px
 
 Ticks = list[tuple[float, list[float]]]
 LONGEST_NAME = 10
@@ -17,17 +18,23 @@ def short(text: str) -> str:
     return text if len(text) <= LONGEST_NAME else text[: LONGEST_NAME - 1] + "…"
 
 
+def _room(size: float) -> int:
+    """For text of the axis, which in presentation mode grows by more than the zoom."""
+    return round(size * font_px(10) / 10)
+
+
 class Axis(pg.AxisItem):
     def __init__(self, side: str, title: str) -> None:
         super().__init__(side, maxTickLength=px(3))
         self.whole = False
         self._names: list[str] = []
+        self._full_names: Sequence[str] = ()
         self._widths: list[int] = []
         self._starts = [0]
         self._is_time = self._numbered = False
         self._title: tuple[str, str] | None = None
         self.enableAutoSIPrefix(False)
-        self.setPen(colours().faint)
+        self.setPen(QPen(QColor(colours().faint), 1))  # not cosmetic, so that it grows with a picture
         self.setTextPen(colours().muted)
         self.setStyle(tickFont=font(10), tickTextOffset=px(2), hideOverlappingLabels=False)
         self.setStyle(textFillLimits=[(0, 2.0)])
@@ -44,9 +51,14 @@ class Axis(pg.AxisItem):
         self._title = (title, colour)
         self.setLabel(title or None, color=colour or colours().muted)
         if self.orientation == "bottom":
-            self.setHeight(px(31 if title else 19))
+            self.setHeight(_room(33 if title else 19))
         else:
-            self.setWidth(px(47 if title else 34))
+            self.setWidth(_room(48 if title else 34))
+
+    def resizeEvent(self, event: object = None) -> None:
+        super().resizeEvent(event)
+        if self.label:  # pyqtgraph pushes it a little over the edge
+            self.label.moveBy(*((0, -2) if self.orientation == "bottom" else (1, 0)))
 
     def set_timesteps(self, tokens: Sequence[str], starts: Sequence[int] = (0,)) -> None:
         """By their tokens if all fit, or else by number: every third letter would read as nonsense."""
@@ -55,6 +67,7 @@ class Axis(pg.AxisItem):
 
     def set_names(self, names: Sequence[str], starts: Sequence[int] = (0,)) -> None:
         """Label whole positions, anew from each start. Where names would collide, some are left out."""
+        self._full_names = names
         wanted = ([short(text) for text in names], list(starts))
         if wanted != (self._names, self._starts):
             self._names, self._starts = wanted
@@ -65,9 +78,18 @@ class Axis(pg.AxisItem):
             self.picture = None
             self.update()
 
+    def columns(self, places: Array) -> list[list[object]]:
+        """For a table: a heading and the places, by number, by name, or as timesteps by both."""
+        numbers: list[object] = [int(place) if place % 1 == 0 else place for place in places.tolist()]
+        if not self._names:
+            return [[self.labelText, *numbers]]
+        names = dict[object, str](enumerate(self._full_names))
+        named: list[object] = [self.labelText, *(names.get(place, "") for place in numbers)]
+        return [["t", *numbers], named] if self._is_time else [named]
+
     def _spaced(self, pitch: float) -> range:
         """The places of every name, or every second or third: the closest that leaves them clear."""
-        widths = self._widths if self.orientation == "bottom" else [px(12)] * len(self._widths)
+        widths = self._widths if self.orientation == "bottom" else [_room(12)] * len(self._widths)
         for every in range(1, len(widths)):
             if all(a + b <= 2 * every * pitch for a, b in pairwise(widths[::every])):
                 # A name near the end would run into the first of the next start.
@@ -83,11 +105,11 @@ class Axis(pg.AxisItem):
             spaced = self._spaced(pitch)
             self._numbered = self._is_time and len(spaced) < len(self._names)
             if self._numbered:
-                every = _round_step(max(1, px(36) / pitch))
+                every = _round_step(max(1, _room(36) / pitch))
                 last = len(self._names) - (every / 2 if len(self._starts) > 1 else 0)
                 spaced = range(0, max(1, math.ceil(last)), round(every))
             return [(1, [start + place for start in self._starts for place in spaced])]
-        rough = (high - low) / max(2, size / px(64 if self.orientation == "bottom" else 26))
+        rough = (high - low) / max(2, size / _room(64 if self.orientation == "bottom" else 26))
         if self.logMode and rough < 0.45 and high - low > 0.6:
             logs = (
                 power + math.log10(m) for power in range(math.floor(low), math.ceil(high)) for m in (1, 2, 5)

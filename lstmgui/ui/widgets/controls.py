@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from lstmgui.ui.theme import font, px
-from lstmgui.ui.widgets.rich import tooltip
+from lstmgui.ui.widgets.rich import legible, tooltip
 
 INPUT_HEIGHT = 24
 Widget = TypeVar("Widget", bound=QWidget)
@@ -40,6 +40,15 @@ def named(widget: Widget, name: str, accessible: str, tip: str = "") -> Widget:
     return widget
 
 
+class _RichLabel(QLabel):
+    def __init__(self, size: float) -> None:
+        super().__init__(textFormat=Qt.TextFormat.RichText)
+        self._size = size
+
+    def setText(self, html: str) -> None:
+        super().setText(legible(html, self._size))
+
+
 def label(
     text: str = "",
     size: float = 13,
@@ -49,7 +58,8 @@ def label(
     rich: bool = False,
 ) -> QLabel:
     """Plain text unless `rich`, so that a token such as <b> stays text."""
-    made = QLabel(textFormat=Qt.TextFormat.RichText if rich else Qt.TextFormat.PlainText, wordWrap=wrap)
+    made = _RichLabel(size) if rich else QLabel(textFormat=Qt.TextFormat.PlainText)
+    made.setWordWrap(wrap)
     made.setText(text)
     made.setFont(font(size, bold))
     made.setProperty("muted", muted)

@@ -1,14 +1,11 @@
-"""The card around every plot and diagram: a title, a legend, and a menu to save it as a picture."""
+"""The card around every plot and diagram: a title, a legend, and a message while it is empty."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QContextMenuEvent
-from PySide6.QtWidgets import QFrame, QLayout, QMenu, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
-from lstmgui.i18n import tr
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, label, named, row
-from lstmgui.ui.widgets.pictures import ask_to_save
 
 
 class Figure(QFrame):
@@ -47,13 +44,3 @@ class Figure(QFrame):
         self._message.setText(text)
         self._message.setVisible(bool(text))
         self.body.setVisible(not text)
-
-    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.fill_menu(menu)
-        menu.popup(event.globalPos())
-
-    def fill_menu(self, menu: QMenu) -> None:
-        menu.addAction(tr("Save as PNG…"), lambda: ask_to_save(self, ".png"))
-        menu.addAction(tr("Save as SVG…"), lambda: ask_to_save(self, ".svg"))

@@ -1,4 +1,4 @@
-"""The transport icons, drawn in the theme's colours."""
+"""The icons, drawn in the theme's colours."""
 
 from PySide6.QtCore import QPointF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
@@ -12,6 +12,13 @@ _STROKES = {
     "play": (((5, 4), (12, 8), (5, 12), (5, 4)),),
     "pause": (((5, 4), (6, 4), (6, 12), (5, 12), (5, 4)), ((10, 4), (11, 4), (11, 12), (10, 12), (10, 4))),
     "train": (((2, 4.5), (7, 8), (2, 11.5), (2, 4.5)), ((8.5, 4.5), (13.5, 8), (8.5, 11.5), (8.5, 4.5))),
+    "enlarge": (
+        ((9.5, 2.5), (13.5, 2.5), (13.5, 6.5)),
+        ((2.5, 9.5), (2.5, 13.5), (6.5, 13.5)),
+        ((3, 13), (13, 3)),
+    ),
+    "shrink": (((10, 2), (10, 6), (14, 6)), ((2, 10), (6, 10), (6, 14))),
+    "more": tuple(((x - 0.4, 8), (x + 0.4, 8)) for x in (3, 8, 13)),
 }
 
 

@@ -1,10 +1,18 @@
-"""Dots and bands for a Plot. pyqtgraph's own work out their bounds to the pixel, which costs milliseconds."""
+"""What a Plot draws, drawn in the widget's pixels with ordinary pens.
 
+pyqtgraph's own items use cosmetic pens, which stay hairlines when a plot is enlarged and which some SVG
+viewers draw as slabs. They also work out their bounds to the pixel, which costs milliseconds.
+"""
+
+import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QBrush, QColor, QPaintEngine, QPainter, QPen, QPolygonF, QTransform
 
 from lstmgui.nn.functions import Array
+
+FARTHEST = 1e5  # pixels: Qt drops a shape that reaches very far beyond the widget
+MOST_JOINED = 100  # points: a longer line is far quicker as separate segments
 
 
 class Mark(pg.GraphicsObject):
@@ -21,6 +29,43 @@ class Mark(pg.GraphicsObject):
     def boundingRect(self) -> QRectF:
         return self._area
 
+    def paint(self, painter: QPainter, *_: object) -> None:
+        to_pixels = painter.worldTransform()
+        painter.setWorldTransform(QTransform())
+        self.draw(painter, to_pixels)
+
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        raise NotImplementedError
+
+
+def _pixels(to_pixels: QTransform, x: Array, y: Array) -> tuple[list[float], list[float]]:
+    with np.errstate(all="ignore"):
+        across, down = x * to_pixels.m11() + to_pixels.dx(), y * to_pixels.m22() + to_pixels.dy()
+    return np.clip(across, -FARTHEST, FARTHEST).tolist(), np.clip(down, -FARTHEST, FARTHEST).tolist()
+
+
+class Line(Mark):
+    _pen = QPen()
+    _pieces: tuple[tuple[Array, Array], ...] = ()
+
+    def set_points(self, x: Array, y: Array, pen: QPen) -> None:
+        """NaN leaves a gap."""
+        edges = np.flatnonzero(np.diff(~np.isnan(y), prepend=False, append=False)).reshape(-1, 2)
+        self._pieces = tuple((x[start:end], y[start:end]) for start, end in edges if end - start > 1)
+        self._pen = pen
+        self.update()
+
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(self._pen)
+        to_file = painter.paintEngine().type() == QPaintEngine.Type.SVG
+        for piece in self._pieces:
+            x, y = _pixels(to_pixels, *piece)
+            if len(x) <= MOST_JOINED or to_file or self._pen.style() != Qt.PenStyle.SolidLine:
+                painter.drawPolyline(QPolygonF([*map(QPointF, x, y)]))
+            else:
+                painter.drawLines([*map(QLineF, x, y, x[1:], y[1:])])
+
 
 class Dots(Mark):
     _points, _pen = QPolygonF(), QPen()
@@ -30,12 +75,51 @@ class Dots(Mark):
         self._pen = QPen(QColor(colour), size, c=Qt.PenCapStyle.RoundCap)
         self.update()
 
-    def paint(self, painter: QPainter, *_: object) -> None:
-        points = painter.worldTransform().map(self._points)
-        painter.setWorldTransform(QTransform())  # so that they are round
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        points, radius = to_pixels.map(self._points), self._pen.widthF() / 2
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # where a point would be a very short line
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(self._pen.color())
+            for point in points.toList():
+                painter.drawEllipse(point, radius, radius)
+        else:
+            painter.setPen(self._pen)
+            painter.drawPoints(points)
+
+
+class Bars(Mark):
+    _colour = QColor()
+    _corners: tuple[tuple[Array, Array], ...] = ((np.zeros(0), np.zeros(0)),) * 2
+
+    def set_bars(self, at: Array, size: Array, width: float, colour: str | QColor, horizontal: bool) -> None:
+        corners = ((at - width / 2, np.zeros_like(size)), (at + width / 2, size))
+        self._corners = tuple((y, x) if horizontal else (x, y) for x, y in corners)
+        self._colour = QColor(colour)
+        self.update()
+
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        starts, ends = (map(QPointF, *_pixels(to_pixels, *corner)) for corner in self._corners)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(self._colour)
+        painter.drawRects([QRectF(*corners).normalized() for corners in zip(starts, ends, strict=True)])
+
+
+class Rule(Mark):
+    _at, _vertical, _pen = 0.0, False, QPen()
+
+    def set_place(self, at: float, vertical: bool, pen: QPen) -> None:
+        if (at, vertical, pen) != (self._at, self._vertical, self._pen):
+            self._at, self._vertical, self._pen = at, vertical, pen
+            self.update()
+
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        area, at = self._area, np.full(2, self._at)
+        across, down = np.array([area.left(), area.right()]), np.array([area.top(), area.bottom()])
+        x, y = _pixels(to_pixels, *((at, down) if self._vertical else (across, at)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(self._pen)
-        painter.drawPoints(points)
+        painter.drawLine(QLineF(x[0], y[0], x[1], y[1]))
 
 
 class Band(Mark):
@@ -45,6 +129,22 @@ class Band(Mark):
         self._stretch, self._shade = (start, end), shade
         self.update()
 
-    def paint(self, painter: QPainter, *_: object) -> None:
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         start, end = self._stretch
-        painter.fillRect(QRectF(start, self._area.top(), end - start, self._area.height()), self._shade)
+        area = QRectF(start, self._area.top(), end - start, self._area.height())
+        painter.fillRect(to_pixels.mapRect(area), self._shade)
+
+
+class Box(Mark):
+    _box, _pen, _brush = QRectF(), QPen(), QBrush()
+
+    def set_box(self, box: QRectF, pen: QPen, brush: QBrush) -> None:
+        if (box, pen, brush) != (self._box, self._pen, self._brush):
+            self._box, self._pen, self._brush = box, pen, brush
+            self.update()
+
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
+        painter.setPen(self._pen)
+        painter.setBrush(self._brush)
+        painter.drawRect(to_pixels.mapRect(self._box))

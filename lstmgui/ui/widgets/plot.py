@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pyqtgraph as pg
 from numpy.typing import ArrayLike
-from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, Signal
-from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QHelpEvent, QMouseEvent
-from PySide6.QtWidgets import QGraphicsRectItem, QToolTip
+from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QHelpEvent, QMouseEvent, QPen
+from PySide6.QtWidgets import QApplication, QToolTip
 
 from lstmgui.nn.functions import Array
 from lstmgui.stepping.notation import number
@@ -17,15 +17,21 @@ from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.axes import Axis
 from lstmgui.ui.widgets.colour_maps import Scale
-from lstmgui.ui.widgets.marks import Band, Dots, Mark
+from lstmgui.ui.widgets.marks import Band, Bars, Box, Dots, Line, Mark, Rule
+from lstmgui.ui.widgets.table import check_copyable
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+
+
+def _pen(colour: str | QColor, width: float, style: Qt.PenStyle = SOLID) -> QPen:
+    return QPen(QColor(colour), px(width * 10) / 10, style, j=Qt.PenJoinStyle.RoundJoin)
 
 
 class Plot(pg.GraphicsView):
     """Set `describe` to say, in plain text, what is under the pointer; by default it reads the curves."""
 
     clicked = Signal(float, float)
+    clicked_once = Signal(float, float)  # a moment later, unless it was the start of a double-click
 
     def __init__(self, x_title: str, y_title: str, log: bool = False, whole_x: bool = True) -> None:
         super().__init__(background=colours().card)
@@ -51,6 +57,10 @@ class Plot(pg.GraphicsView):
         self.describe: Callable[[float, float], str] = self._describe_curves
         self._items: dict[str, Any] = {}
         self._titles: dict[str, str] = {}
+        self._map_numbers: dict[str, Array] = {}
+        self._horizontal, self._click = False, (0.0, 0.0)
+        self._second_click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
+        self._second_click.timeout.connect(self._confirm_click)
 
     def sizeHint(self) -> QSize:
         return QSize(px(220), px(120))
@@ -90,11 +100,7 @@ class Plot(pg.GraphicsView):
         x, placed = np.asarray(x, np.float64), self._placed(y)
         self.data[name], self._titles[name] = (x, np.asarray(y)), title
         known = ~np.isnan(placed)
-        pen = pg.mkPen(colour, width=px(width * 10) / 10, style=style)
-        line = self._item(name, lambda: pg.PlotCurveItem(antialias=True), 2)
-        line.setSegmentedLineMode("on" if style == SOLID else "off")  # far quicker for a wide, jagged line
-        joins = np.append(np.diff(np.flatnonzero(known)) == 1, False)[: known.sum()]
-        line.setData(x[known], placed[known], pen=pen, connect=joins, antialias=True)
+        self._item(name, lambda: Line(self.view), 2).set_points(x, placed, _pen(colour, width, style))
         if dots:
             points = self._item(f"{name} dots", lambda: Dots(self.view), 3)
             points.set_points(x[known], placed[known], colour, px(5))
@@ -114,16 +120,8 @@ class Plot(pg.GraphicsView):
         x, y = np.asarray(x, np.float64), np.asarray(y, np.float64)
         self.data[name], self._titles[name] = (x, y), title
         known = np.isfinite(y)
-        if known.any():
-            bars = self._item(
-                name, lambda: pg.BarGraphItem(x=[0], height=[0], width=1, pen=pg.mkPen(None)), 1
-            )
-            if horizontal:
-                bars.setOpts(x=None, x0=0, width=y[known], y=x[known], height=width, brush=colour)
-            else:
-                bars.setOpts(x=x[known], height=y[known], width=width, brush=colour)
-        elif name in self._items:
-            self._items[name].hide()
+        self._item(name, lambda: Bars(self.view), 1).set_bars(x[known], y[known], width, colour, horizontal)
+        self._horizontal = horizontal
 
     def rule(
         self, name: str, at: float, colour: str, vertical: bool = False, style: Qt.PenStyle = DASHED
@@ -133,9 +131,7 @@ class Plot(pg.GraphicsView):
         if math.isnan(place):
             self.hide_items(name)
             return
-        line = self._item(name, lambda: pg.InfiniteLine(angle=90 if vertical else 0), 1)
-        line.setPen(pg.mkPen(colour, width=px(12) / 10, style=style))
-        line.setPos(place)
+        self._item(name, lambda: Rule(self.view), 1).set_place(place, vertical, _pen(colour, 1.2, style))
         self.rules[name] = at
 
     def band(self, name: str, start: float, end: float, colour: str, opacity: float = 0.28) -> None:
@@ -145,30 +141,34 @@ class Plot(pg.GraphicsView):
         self._item(name, lambda: Band(self.view), -1).set_stretch(start, end, shade)
 
     def outline(self, name: str, area: QRectF, colour: str) -> None:
-        box = self._item(name, QGraphicsRectItem, 4)
-        box.setPen(pg.mkPen(colour, width=px(14) / 10))
-        box.setRect(area)
+        self._item(name, lambda: Box(self.view), 4).set_box(area, _pen(colour, 1.4), QBrush())
 
     def heat_map(
-        self, name: str, values: Array, scale: Scale, left: float = 0, size: tuple[int, ...] = ()
+        self,
+        name: str,
+        values: Array,
+        scale: Scale,
+        left: float = 0,
+        size: tuple[int, ...] = (),
+        numbers: Array | None = None,
     ) -> None:
         """values[y, x], each centred on whole coordinates. NaN shows as hatching: blank, not zero.
 
         `size` is the shape of the matrix that they stand for, where they are a reduction of it.
+        `numbers` are what a copy gives, where the values are a reduction or a logarithm of them.
         """
-        self.maps[name] = values
+        self.maps[name], self._map_numbers[name] = values, values if numbers is None else numbers
         area = QRectF(left - 0.5, -0.5, *(size or values.shape)[::-1])
-        ground = self._item(f"{name} ground", QGraphicsRectItem, -2)
-        ground.setPen(pg.mkPen(None))
-        ground.setBrush(QBrush(QColor(colours().line), Qt.BrushStyle.BDiagPattern))
-        ground.setRect(area)
+        hatching = QBrush(QColor(colours().line), Qt.BrushStyle.BDiagPattern)
+        ground = self._item(f"{name} ground", lambda: Box(self.view), -2)
+        ground.set_box(area, QPen(Qt.PenStyle.NoPen), hatching if np.isnan(values).any() else QBrush())
         image = self._item(name, lambda: pg.ImageItem(axisOrder="row-major"))
         image.setImage(scale.rgba(values), autoLevels=False, levels=None)
         image.setRect(area)
 
     def hide_items(self, *names: str) -> None:
         for name in names:
-            for held in (self.data, self.maps, self.rules):
+            for held in (self.data, self.maps, self._map_numbers, self.rules):
                 held.pop(name, None)
             for part in (name, f"{name} dots", f"{name} ground"):
                 if part in self._items:
@@ -211,6 +211,24 @@ class Plot(pg.GraphicsView):
         point = self.view.mapSceneToView(in_scene)
         return point.x(), point.y()
 
+    def numbers(self) -> list[list[object]]:
+        """What is drawn, as rows. Curves that share their x values share a table."""
+        along = self.y_axis if self._horizontal else self.x_axis
+        tables: dict[bytes, list[list[object]]] = {}
+        for name, (x, y) in self.data.items():
+            x = abs(np.round(x)) if self._horizontal else x  # bars that stand side by side in one row
+            columns = tables.setdefault(x.tobytes(), along.columns(x))
+            columns.append([self._titles[name] or name, *y])
+        check_copyable(sum(values.size for values in self._map_numbers.values()))
+        for name, values in self._map_numbers.items():
+            down, across = (np.arange(size) for size in values.shape)
+            titles = (
+                f"{name}, {self.y_axis.labelText} {place}" for place in self.y_axis.columns(down)[-1][1:]
+            )
+            columns = tables.setdefault(across.tobytes(), self.x_axis.columns(across))
+            columns += ([title, *row] for title, row in zip(titles, values, strict=True))
+        return [list(row) for columns in tables.values() for row in (*zip(*columns, strict=True), ())][:-1]
+
     def _describe_curves(self, x: float, y: float) -> str:
         lines, place = [], math.nan
         for name, (xs, ys) in self.data.items():
@@ -232,10 +250,18 @@ class Plot(pg.GraphicsView):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         point = self._point(event.position().toPoint())
         if point and event.button() == Qt.MouseButton.LeftButton:
+            self._click = point
+            self._second_click.start()
             self.clicked.emit(*point)
 
+    def _confirm_click(self) -> None:
+        self.clicked_once.emit(*self._click)
+
+    def hideEvent(self, event: QEvent) -> None:
+        self._second_click.stop()  # a double-click moves the plot into the magnifier, or out of it
+
     def contextMenuEvent(self, event: QContextMenuEvent) -> None:
-        event.ignore()  # for the Figure around it
+        event.ignore()  # for the area around it
 
     def wheelEvent(self, event: QEvent) -> None:
         event.ignore()

@@ -1,11 +1,12 @@
 """Pieces of rich text. Anything that a user wrote goes through `escape` or `token`."""
 
+import math
 import re
 from collections.abc import Iterable
-from html import escape
+from html import escape, unescape
 
 from lstmgui.text.vocabulary import visible
-from lstmgui.ui.theme import colours
+from lstmgui.ui.theme import colours, font_px
 
 
 def token(text: str) -> str:
@@ -15,6 +16,14 @@ def token(text: str) -> str:
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is rich text; this leaves it nothing to guess, and makes it wrap."""
     return f"<p style='white-space: pre-wrap'>{escape(text)}</p>"
+
+
+def legible(html: str, size: float) -> str:
+    """Qt sets subscripts and superscripts at two thirds of the `size`, which may be below the floor."""
+    needed = math.ceil(font_px(0) * 1.5)
+    if font_px(size) >= needed:
+        return html
+    return re.sub("<(su[bp])>", rf"<\1 style='font-size: {needed}px'>", html)
 
 
 def coloured(html: str, colour: str) -> str:
@@ -38,4 +47,4 @@ def key(html: str, colour: str, mark: str = "━") -> str:
 
 def plain(html: str) -> str:
     """Our own markup, taken off for places that cannot show it."""
-    return re.sub(r"<[^>]+>", "", html).replace("&nbsp;", " ")
+    return unescape(re.sub(r"<[^>]+>", "", html.replace("<br>", "\n")).replace("&nbsp;", " "))

@@ -1,19 +1,25 @@
 """A read-only table of plain text that asks only for the cells on screen, so any size is instant."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
 
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.limits import MAX_COPIED_CELLS
 from lstmgui.ui.theme import font, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import named
 
 AnyIndex = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
+_NUMBER = r"[−+]?(0|[1-9][0-9]*(,[0-9]{3})*)(\.[0-9]+)?(e[−+]?[0-9]+)?"
 
 
 @dataclass(frozen=True)
@@ -23,6 +29,23 @@ class Entry:
     background: QColor | None = None
     tip: str = ""
     left: bool = False  # numbers go to the right
+    value: object = None  # for copying, where the text is rounded
+
+
+def check_copyable(cells: int) -> None:
+    if cells > MAX_COPIED_CELLS:
+        most = f"{MAX_COPIED_CELLS:,}"
+        raise UserError(tr("This table is too large to copy: the limit is {most} cells.", most=most))
+
+
+def _copied(entry: Entry | str) -> object:
+    """A number as a spreadsheet reads it, or else the text."""
+    entry = Entry(entry) if isinstance(entry, str) else entry
+    if entry.value is not None:
+        return entry.value
+    if entry.left or not re.fullmatch(_NUMBER, entry.text):
+        return entry.text
+    return Decimal(entry.text.replace("−", "-").replace(",", ""))
 
 
 class _Cells(QAbstractTableModel):
@@ -108,6 +131,16 @@ class TableView(QTableView):
 
     def show_rows(self, columns: Sequence[str], rows: Sequence[Sequence[Entry | str]]) -> None:
         self.show_cells(len(rows), columns, lambda row, column: rows[row][column])
+
+    def numbers(self) -> list[list[object]]:
+        (rows, columns), cells = self._cells.size, self._cells
+        check_copyable(rows * columns)
+        if not rows:
+            return []
+        across, down = (cells.headings[side] for side in (Qt.Orientation.Horizontal, Qt.Orientation.Vertical))
+        table: list[list[object]] = [["", *map(across, range(columns))]]
+        table += ([down(r), *(_copied(cells.cell(r, c)) for c in range(columns))] for r in range(rows))
+        return [row[1:] for row in table] if self.verticalHeader().isHidden() else table
 
     def text(self, row: int, column: int) -> str:
         return str(self._cells.data(self._cells.index(row, column)))

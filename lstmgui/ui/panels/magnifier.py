@@ -1,0 +1,125 @@
+"""Shows a live panel magnified. The panel is laid out as usual and painted through a scale, so that its
+text and lines grow without its knowing, and Qt maps the pointer back to it."""
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QResizeEvent, QTransform
+from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QSplitter, QStackedWidget, QWidget
+
+from lstmgui.ui.panels.cards import panels_in
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets.controls import column
+
+PAGE = (520, 290)  # the room, before zoom, that a magnified panel is laid out in at least
+LEAST_SHARE = 0.55  # of its own width and height, which a wide or tall panel needs more than large type
+UNLIMITED = QSize(2**24 - 1, 2**24 - 1)
+
+
+class _StandIn(QWidget):
+    """Keeps the panel's place in the workspace."""
+
+    def __init__(self, original: QWidget) -> None:
+        super().__init__()
+        self._hint = original.sizeHint()
+        self.setSizePolicy(original.sizePolicy())
+
+    def sizeHint(self) -> QSize:
+        return self._hint
+
+
+def _with_wrappers(panel: QWidget) -> QWidget:
+    """A view that holds nothing but the panel comes along, since it goes by its own size."""
+    while (
+        (parent := panel.parentWidget())
+        and (layout := parent.layout())
+        and layout.count() == 1
+        and layout.indexOf(panel) == 0
+        and (outer := parent.parentWidget())
+        and (isinstance(outer, QSplitter) or (outer.layout() and not isinstance(outer, QStackedWidget)))
+    ):
+        panel = parent
+    return panel
+
+
+def _swap(old: QWidget, new: QWidget) -> None:
+    parent = old.parentWidget()
+    if isinstance(parent, QSplitter):
+        parent.replaceWidget(parent.indexOf(old), new)
+    elif parent and (layout := parent.layout()):
+        layout.replaceWidget(old, new)
+
+
+class Magnifier(QGraphicsView):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.hide()
+        self.setScene(QGraphicsScene(self))
+        self.setFrameShape(QFrame.Shape.NoFrame)
+        self.setBackgroundBrush(QColor(colours().window))
+        self.setRenderHints(QPainter.RenderHint.Antialiasing | QPainter.RenderHint.TextAntialiasing)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setAcceptDrops(False)
+        # A scene takes only a window. This one has a parent, so that the panel is still found by name:
+        # not this view, which would be handed back the keys that it had handed on, without end.
+        self._page = QWidget(parent, Qt.WindowType.Window)
+        self._column = column()
+        self._page.setLayout(self._column)
+        self.scene().addWidget(self._page)
+        self.panel: QWidget | None = None
+
+    def take(self, panel: QWidget) -> None:
+        self.panel, self._lifted = panel, _with_wrappers(panel)
+        self._own_size, self._stand_in = panel.size(), _StandIn(self._lifted)
+        home = self._lifted.parentWidget()
+        assert home
+        direct = Qt.FindChildOption.FindDirectChildrenOnly
+        self._alternatives = [each for each in home.findChildren(QWidget, options=direct) if each.isHidden()]
+        _swap(self._lifted, self._stand_in)
+        self._stand_in.show()
+        self._largest = self._lifted.maximumSize()
+        self._lifted.setMaximumSize(UNLIMITED)
+        self._column.addWidget(self._lifted)
+        self._lifted.show()
+        self._fit()
+        self.show()
+
+    def shows(self, widget: QWidget) -> bool:
+        return widget is self or self._page.isAncestorOf(widget)
+
+    @property
+    def wanted(self) -> bool:
+        """Would the workspace still be showing the panel?"""
+        return self.panel is not None and self._stand_in.isVisible() and self.panel.isVisibleTo(self._page)
+
+    def successor(self) -> QWidget | None:
+        """The panel that the workspace now shows in place of this one, as the weights follow the cell."""
+        shown = [each for each in self._alternatives if each.isVisible()]
+        found = (panel for each in shown for panel in ([each] if each.property("card") else panels_in(each)))
+        return next(found, None)
+
+    def give_back(self) -> None:
+        if self.panel:
+            self.panel, self._alternatives, hidden = None, [], self._lifted.isHidden()
+            self._column.removeWidget(self._lifted)
+            self._lifted.setMaximumSize(self._largest)
+            _swap(self._stand_in, self._lifted)
+            self._lifted.setVisible(not hidden)
+            self._stand_in.hide()
+            self._stand_in.deleteLater()
+            self.hide()
+
+    def _fit(self) -> None:
+        own = self._own_size * LEAST_SHARE
+        needed = QSize(*map(px, PAGE)).expandedTo(own).expandedTo(self._page.minimumSizeHint())
+        scale = max(1.0, min(self.width() / needed.width(), self.height() / needed.height()))
+        self._page.setFixedSize(int(self.width() / scale), int(self.height() / scale))
+        self.setSceneRect(QRectF(self._page.rect()))
+        self.setTransform(QTransform.fromScale(scale, scale))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self.panel:
+            self._fit()
+        super().resizeEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        event.ignore()  # for the area around it
