@@ -4,6 +4,7 @@ text and lines grow without its knowing, and Qt maps the pointer back to it."""
 from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QSplitter, QStackedWidget, QWidget
+from shiboken6 import isValid
 
 from lstmgui.ui.panels.cards import panels_in
 from lstmgui.ui.theme import colours, px
@@ -89,24 +90,30 @@ class Magnifier(QGraphicsView):
     @property
     def wanted(self) -> bool:
         """Would the workspace still be showing the panel?"""
-        return self.panel is not None and self._stand_in.isVisible() and self.panel.isVisibleTo(self._page)
+        if not (self.panel and isValid(self.panel) and isValid(self._stand_in)):
+            return False
+        return self._stand_in.isVisible() and self.panel.isVisibleTo(self._page)
 
     def successor(self) -> QWidget | None:
         """The panel that the workspace now shows in place of this one, as the weights follow the cell."""
-        shown = [each for each in self._alternatives if each.isVisible()]
+        shown = [each for each in self._alternatives if isValid(each) and each.isVisible()]
         found = (panel for each in shown for panel in ([each] if each.property("card") else panels_in(each)))
         return next(found, None)
 
     def give_back(self) -> None:
-        if self.panel:
-            self.panel, self._alternatives, hidden = None, [], self._lifted.isHidden()
-            self._column.removeWidget(self._lifted)
-            self._lifted.setMaximumSize(self._largest)
-            _swap(self._stand_in, self._lifted)
-            self._lifted.setVisible(not hidden)
-            self._stand_in.hide()
-            self._stand_in.deleteLater()
-            self.hide()
+        """The workspace may meanwhile have deleted the panel, or the place where it was."""
+        lifted, stand_in = self._lifted, self._stand_in
+        self.panel, self._alternatives, spare = None, [], [lifted, stand_in]
+        if all(map(isValid, spare)):
+            hidden, spare = lifted.isHidden(), [stand_in]
+            self._column.removeWidget(lifted)
+            lifted.setMaximumSize(self._largest)
+            _swap(stand_in, lifted)
+            lifted.setVisible(not hidden)
+        for each in filter(isValid, spare):
+            each.hide()
+            each.deleteLater()
+        self.hide()
 
     def _fit(self) -> None:
         own = self._own_size * LEAST_SHARE
