@@ -1,8 +1,9 @@
-"""Store PyTorch's float64 results for tests/nn/test_against_pytorch.py. Needs the `compare` extra.
+"""Store PyTorch's float64 results for tests/nn/. Needs the `compare` extra.
 
 python scripts/record_pytorch.py
 """
 
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ import torch
 FIXTURE = Path(__file__).resolve().parents[1] / "tests" / "nn" / "fixtures" / "pytorch.npz"
 N, T, E, H, V = 3, 4, 2, 5, 11
 ITERATIONS = 6
+LAYERS, WIDTH = 4, 3  # of the stacks, where E = H
 RATES = {"sgd": 0.5, "adam": 0.02}
 # Each module, with which of its blocks of gates comes first, second... here. Nothing is taken from lstmgui,
 # so that a mistake there cannot reach the expected results.
@@ -20,6 +22,21 @@ MODULES = {
     "gru": (torch.nn.GRU, [0, 1, 2]),
 }
 Arrays = dict[str, np.ndarray]
+
+
+def in_book_layout(name: str, tensor: torch.Tensor, order: list[int]) -> np.ndarray:
+    array = tensor.detach().numpy()
+    if name.startswith("cell."):
+        array = array.reshape(len(order), -1)[order].reshape(array.shape)
+    return (array if name == "embedding.W" else array.T).copy()
+
+
+def weights_of(cell: torch.nn.RNNBase, block: str) -> dict[str, torch.Tensor]:
+    """Only a GRU has a second bias."""
+    weights = {"Wx": cell.weight_ih_l0, "Wh": cell.weight_hh_l0, "b": cell.bias_ih_l0, "bh": cell.bias_hh_l0}
+    if not isinstance(cell, torch.nn.GRU):
+        weights.pop("bh").requires_grad_(False).zero_()
+    return {f"{block}.{name}": weight for name, weight in weights.items()}
 
 
 class Network(torch.nn.Module):
@@ -35,15 +52,10 @@ class Network(torch.nn.Module):
         self.state = {name: torch.rand(1, N, H) * 2 - 1 for name in ("hc" if cell == "lstm" else "h")}
         self.trained = {
             "embedding.W": self.embedding.weight,
-            "cell.0.Wx": self.cell.weight_ih_l0,
-            "cell.0.Wh": self.cell.weight_hh_l0,
-            "cell.0.b": self.cell.bias_ih_l0,
-            "cell.0.bh": self.cell.bias_hh_l0,
+            **weights_of(self.cell, "cell.0"),
             "affine.W": self.affine.weight,
             "affine.b": self.affine.bias,
         }
-        if cell != "gru":
-            self.trained.pop("cell.0.bh").requires_grad_(False).zero_()
 
     def backpropagate(self, xs: np.ndarray, ts: np.ndarray, scored: np.ndarray) -> float:
         state = tuple(self.state.values())
@@ -56,13 +68,10 @@ class Network(torch.nn.Module):
         return loss.item()
 
     def in_book_layout(self, gradients: bool = False) -> Arrays:
-        arrays = {}
-        for name, weight in self.trained.items():
-            array = (weight.grad if gradients else weight).detach().numpy()
-            if name.startswith("cell."):
-                array = array.reshape(len(self.order), -1)[self.order].reshape(array.shape)
-            arrays[name] = (array if name == "embedding.W" else array.T).copy()
-        return arrays
+        return {
+            name: in_book_layout(name, W.grad if gradients else W, self.order)
+            for name, W in self.trained.items()
+        }
 
     def carried(self) -> Arrays:
         return {f"cell.0.{name}": value[0].numpy() for name, value in self.state.items()}
@@ -83,6 +92,53 @@ def train(cell: str, optimizer: str, given: Arrays, clip: float) -> tuple[Arrays
     return network.in_book_layout(), norms
 
 
+def stack(
+    cell: str, given: Arrays, layers: int, dropout: bool, tie: bool
+) -> tuple[Arrays, Arrays, np.ndarray]:
+    """The weights; the first state; and the loss, then the gradients and the last state in order of name."""
+    torch.manual_seed(0)
+    module, order = MODULES[cell]
+    embedding, affine = torch.nn.Embedding(V, WIDTH), torch.nn.Linear(WIDTH, V)
+    weights = {"embedding.W": embedding.weight, "affine.W": affine.weight, "affine.b": affine.bias}
+    if tie:
+        affine.weight = embedding.weight
+        del weights["affine.W"]
+    masks = torch.tensor(given["masks"]) if dropout else torch.ones(LAYERS + 1)
+    x, first, last = embedding(torch.tensor(given["xs"])) * masks[0], {}, {}
+    for k in range(layers):
+        layer = module(WIDTH, WIDTH, batch_first=True)
+        weights |= weights_of(layer, f"cell.{k}")
+        state = {
+            f"cell.{k}.{name}": torch.rand(1, N, WIDTH) * 2 - 1 for name in ("hc" if cell == "lstm" else "h")
+        }
+        x, after = layer(x, tuple(state.values()) if cell == "lstm" else state[f"cell.{k}.h"])
+        x = x * masks[k + 1]
+        first |= {name: value[0].numpy() for name, value in state.items()}
+        last |= {name: value.detach().numpy() for name, value in zip(state, after, strict=True)}
+    loss = torch.nn.functional.cross_entropy(affine(x).flatten(0, 1), torch.tensor(given["ts"]).flatten())
+    loss.backward()
+    results = last | {name: in_book_layout(name, weight.grad, order) for name, weight in weights.items()}
+    flat = np.concatenate([[loss.item()], *(results[name].ravel() for name in sorted(results))])
+    return {name: in_book_layout(name, weight, order) for name, weight in weights.items()}, first, flat
+
+
+def record_stacks() -> dict[str, dict]:
+    random = np.random.default_rng(1)
+    xs, ts = random.integers(V, size=(2, N, T))
+    given = {"xs": xs, "ts": ts, "masks": (random.random((LAYERS + 1, N, T, WIDTH)) >= 0.25) / 0.75}
+    folders: dict[str, dict] = {"stacks": given}
+    for cell in MODULES:
+        # A lower stack has the first of these layers.
+        folders[f"stacks/{cell}/weights"], folders[f"stacks/{cell}/state"], _ = stack(
+            cell, given, LAYERS, False, False
+        )
+        folders[f"stacks/{cell}/results"] = {
+            f"{layers}-{dropout}-{tie}": stack(cell, given, layers, dropout, tie)[2]
+            for layers, dropout, tie in product(range(1, LAYERS + 1), (False, True), (False, True))
+        }
+    return folders
+
+
 def record() -> dict[str, dict]:
     random = np.random.default_rng(0)
     xs, ts = random.integers(V, size=(2, ITERATIONS, N, T))
@@ -100,7 +156,7 @@ def record() -> dict[str, dict]:
             clip = float(np.median(train(cell, optimizer, given, np.inf)[1]))  # clips some steps, not all
             folders[f"{cell}/{optimizer}/weights"], norms = train(cell, optimizer, given, clip)
             folders[f"{cell}/{optimizer}"] = {"lr": lr, "clip": clip, "norms": norms}
-    return folders
+    return folders | record_stacks()
 
 
 def main() -> None:

@@ -49,6 +49,7 @@ def assert_same_run(one, other):
     a, b = one.state, other.state
     assert one.settings == other.settings
     assert (a.iteration, a.position, a.random) == (b.iteration, b.position, b.random)
+    assert (a.lr_share, a.decays, a.best_held_out) == (b.lr_share, b.decays, b.best_held_out)
     assert a.moments.steps == b.moments.steps
     pairs = [
         (a.model.weights, b.model.weights),

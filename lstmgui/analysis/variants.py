@@ -63,6 +63,8 @@ def differences(variants: Sequence[Settings]) -> tuple[str, ...]:
 
 
 def has_effect(name: str, settings: Settings, material: Material) -> bool:
+    if not settings.has(name):
+        return False
     if name == "forget_bias":
         return settings.cell_layer.keep_gate is not None
     return name != "valid_fraction" or material.held_out_text is None

@@ -152,6 +152,7 @@ def _summary(run: Run, held_out: Evaluation, speed: float, stopped: str | None) 
         "valid_loss": held_out.loss,
         "valid_perplexity": output.perplexity(held_out.loss),
         "valid_accuracy": held_out.accuracy,
+        "lr": run.lr,
         "tokens_per_second": speed,
         "vocabulary": len(run.material.vocabulary),
         "unknown_rate": run.material.corpus and run.material.corpus.unknown_rate,

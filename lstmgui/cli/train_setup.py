@@ -34,8 +34,21 @@ def add_settings(parser: ArgumentParser) -> None:
     add("-T", type=int, help=tr("timesteps in a mini-batch"))
     add("-E", type=int, help=tr("size of the embedding"))
     add("-H", type=int, help=tr("size of the hidden state"))
+    add("--layers", type=int, metavar="L", help=tr("how many cells are stacked"))
+    add(
+        "--tie",
+        action=BooleanOptionalAction,
+        help=tr("use the embedding as the output's matrix; needs E = H"),
+    )
+    add("--dropout", type=float, metavar="P", help=tr("the share of units to drop in training"))
     add("--optimizer", choices=OPTIMIZERS, help=tr("how the gradient changes the weights"))
     add("--lr", type=float, help=tr("the learning rate"))
+    add(
+        "--lr-decay",
+        type=float,
+        metavar="FACTOR",
+        help=tr("divide the rate by this after an epoch with no new held-out best"),
+    )
     add("--clip", type=float, help=tr("the limit on the gradient's norm; 0 is off"))
     add("--init", choices=INITS, help=tr("the initial embedding: unit variance, or the book's 0.01"))
     add("--weight-scale", type=float, metavar="X", help=tr("multiplies the cell's initial matrices"))

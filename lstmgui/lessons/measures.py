@@ -31,7 +31,7 @@ from lstmgui.training.history import History
 
 Value = float | str
 TOKEN_MEASURES = ("token", "input", "target", "top_token")  # the rest are numbers
-SETTINGS = ("N", "T", "E", "H", "lr", "clip", "forget_bias", "weight_scale")
+SETTINGS = ("N", "T", "E", "H", "lr", "clip", "forget_bias", "weight_scale", "layers", "dropout")
 
 
 def _setting(name: str) -> Callable[[Facts], float]:
@@ -167,7 +167,7 @@ def calculated(operation: Callable[..., float], *numbers: float) -> float:
 @cache
 def symbols() -> list[str]:
     """Those of every cell, since the learner may change it."""
-    networks = (network_of(Specification(cell=cell)) for cell in CELLS)
+    networks = (network_of(Specification(cell=cell), dropout=True) for cell in CELLS)
     programs = [program_of(network, optimizer) for network in networks for optimizer in OPTIMIZERS]
     return sorted({name for program in programs for _, name in (*program.given, *program.operations)})
 

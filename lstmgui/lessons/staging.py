@@ -64,7 +64,7 @@ def with_settings(keys: SettingKeys, recipe: Recipe, key: str = "") -> Recipe:
     with blaming(key):
         for name, value in changes.items():
             with blaming(name):
-                replace(Settings(), **{name: value}).check()
+                replace(Settings(), **{name: value}).check_each()
                 changed = replace(recipe.settings, **{name: value})
                 if recipe.corpus == STARTER and not changed.keeps_weights_of(recipe.settings):
                     raise UserError(tr("This needs new weights. Name a corpus in run."))

@@ -1,5 +1,7 @@
 """The textbook layers around the cell, one timestep at a time: forward above backward."""
 
+from dataclasses import replace
+
 from lstmgui.nn.description import Layer, Quantity, Values, describes
 from lstmgui.nn.functions import cross_entropy, one_hot, softmax
 
@@ -31,6 +33,31 @@ def embed(s: Values) -> None:
 )
 def embed_backward(s: Values) -> None:
     s.dW_embed = one_hot(s.token, s.V).T @ s.dx
+
+
+@describes(
+    Quantity(
+        "y",
+        "N E",
+        title="Drop some units",
+        why="Chance sets some numbers to 0, so the next layer cannot lean on any one of them. "
+        "The others are scaled up, which keeps the mean as it will be without dropout.",
+    )
+)
+def drop(s: Values) -> None:
+    s.y = s.x * s.mask
+
+
+@describes(
+    Quantity(
+        "dx",
+        "N E",
+        title="Back through dropout",
+        why="A unit that was dropped had no effect on the loss, so it gets no gradient.",
+    )
+)
+def drop_backward(s: Values) -> None:
+    s.dx = s.dy * s.mask
 
 
 @describes(
@@ -106,6 +133,47 @@ def predict_shares(s: Values) -> None:
     s.db_out = s.dscores.sum(axis=0)
 
 
+@describes(
+    replace(
+        predict.computes[0],
+        why="The embedding serves again, transposed: a token scores high when h points the way of its row.",
+    ),
+    *predict.computes[1:],
+)
+def predict_tied(s: Values) -> None:
+    s.scores = s.h @ s.W_embed.T + s.b_out
+    s.p = softmax(s.scores)
+    s.loss = cross_entropy(s.scores, s.target)
+
+
+@describes(*predict_backward.computes)
+def predict_tied_backward(s: Values) -> None:
+    s.dloss = s.counted / s.count
+    s.dscores = (s.p - one_hot(s.target, s.V)) * s.dloss[:, None]
+    s.dh_out = s.dscores @ s.W_embed
+
+
+@describes(
+    Quantity(
+        "dW_embed",
+        "V E",
+        title="The output's share of dW_embed",
+        why="The embedding was used twice: to look the input up, and here to score every token. "
+        "Its gradient is the sum of the shares of both uses.",
+    ),
+    predict_shares.computes[1],
+)
+def predict_tied_shares(s: Values) -> None:
+    s.dW_embed = s.dscores.T @ s.h
+    s.db_out = s.dscores.sum(axis=0)
+
+
+MASK = Quantity(
+    "mask",
+    "N E",
+    title="Dropout mask",
+    why="0 with the chance p, and otherwise 1 / (1 − p). The seed and the iteration decide which.",
+)
 TOKEN = Quantity("token", "N", title="Input token", why="The id of the token that each row reads: xs[:, t].")
 TARGET = Quantity("target", "N", title="Target token", why="The id of the token that comes next: ts[:, t].")
 COUNTED = Quantity(
@@ -135,6 +203,22 @@ SOFTMAX_OUTPUT = Layer(
     data=(TARGET, COUNTED),
     prediction="scores",
     transient=("scores", "dscores"),
+)
+TIED_SOFTMAX_OUTPUT = replace(
+    SOFTMAX_OUTPUT,
+    forward=predict_tied,
+    backward=predict_tied_backward,
+    shares=predict_tied_shares,
+    weights=(W_EMBED, B_OUT),
+)
+DROPOUT = Layer(
+    name="dropout",
+    title="Dropout",
+    forward=drop,
+    backward=drop_backward,
+    inputs={"x": "dx"},
+    outputs={"y": "dy"},
+    data=(MASK,),
 )
 
 

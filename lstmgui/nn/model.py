@@ -28,10 +28,11 @@ def weight_shapes(specification: Specification, data_sizes: Mapping[str, int]) -
 class Model:
     specification: Specification
     weights: dict[str, Array]
+    dropout: bool = False  # only while it trains: its batches must then bring the masks
 
     @property
     def network(self) -> Network:
-        return network_of(self.specification)
+        return network_of(self.specification, self.dropout)
 
     @property
     def cell(self) -> Cell:
@@ -81,6 +82,10 @@ def new_model(
             continue
         layer = network.uses[name][0][0].layer
         scale = embedding_scale if layer is EMBEDDING else 1 / np.sqrt(shape[0])
+        if layer is EMBEDDING and len(network.uses[name]) > 1:
+            scale = min(
+                scale, 1 / np.sqrt(H)
+            )  # as an output matrix, a larger one would start out sure and wrong
         scale *= weight_scale if isinstance(layer, Cell) else 1
         weights[name] = (random.standard_normal(shape) * scale).astype(dtype)
     for place, gate in enumerate(cell.gates):

@@ -13,6 +13,8 @@ class Specification:
     cell: str = "lstm"
     E: int = 32
     H: int = 96
+    layers: int = 1
+    tie: bool = False  # the output's matrix is the embedding, transposed
 
     @property
     def cell_layer(self) -> Cell:

@@ -28,7 +28,7 @@ class Trace:
     def __init__(self, run: Run, changes: Sequence[Change], report: Report) -> None:
         self.serial = next(_serials)  # lets a cache tell traces apart without keeping them alive
         self.run, self.changes, self.state = run, tuple(changes), run.state.carried
-        self.model, self.batch = changed_inputs(run.model, run.batch(), changes)
+        self.model, self.batch = changed_inputs(run.training_model, run.batch(), changes)
         self.network, self.cell, self.vocabulary = (
             self.model.network,
             self.model.cell,
@@ -94,7 +94,7 @@ class Trace:
                 s.grad.flags.writeable = False
                 update.measure(s)
             whole = Values(**self._recording.whole.named(), sizes=np.array([s.size for s in each.values()]))
-            whole.limit, whole.lr = self.run.settings.clip or math.inf, self.run.settings.lr
+            whole.limit, whole.lr = self.run.settings.clip or math.inf, self.run.lr
             whole.k = self.run.state.moments.steps + 1
             update.limit(whole)
             self._summed = whole, each

@@ -1,7 +1,7 @@
-"""The book's weights: a pickled list of embedding, Wx, Wh, b, affine W and affine b, with no vocabulary."""
+"""The book's weights: a pickled list of the embedding, each cell's Wx, Wh and b, and affine W and b."""
 
 import pickle
-from dataclasses import replace
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -21,14 +21,14 @@ from lstmgui.training.run import Run, check_setup
 
 BOOK_READING = Reading(tokenizer="space", max_vocabulary=0)  # the book keeps every word
 BOOK_CELLS = ("lstm", "rnn")
-BETTER_RNNLM_ARRAYS = 9
+PRESET_OF_LAYERS = {1: "chapter-6", 2: "better"}
 
 
 def import_book(pkl_path: Path, corpus: Corpus) -> Run:
     """`corpus` is the text that the weights were trained on, read with BOOK_READING."""
     name = Path(pkl_path).name
     model = _model_of(_read_arrays(Path(pkl_path)), name)
-    V, E, H = (model.sizes[size] for size in "VEH")
+    V, specification = model.sizes["V"], model.specification
     if len(corpus.vocabulary) != V:
         raise UserError(
             tr(
@@ -40,7 +40,7 @@ def import_book(pkl_path: Path, corpus: Corpus) -> Run:
                 found=f"{len(corpus.vocabulary):,}",
             )
         )
-    settings = replace(PRESETS["chapter-6"].settings, cell=model.cell.name, E=E, H=H)
+    settings = replace(PRESETS[PRESET_OF_LAYERS[specification.layers]].settings, **asdict(specification))
     material = Material.of(corpus)
     try:
         check_setup(settings, material)
@@ -69,21 +69,22 @@ def _read_arrays(path: Path) -> list[Array]:
 
 
 def _model_of(arrays: list[Array], name: str) -> Model:
-    if len(arrays) == BETTER_RNNLM_ARRAYS:
-        raise UserError(
-            tr("{name} looks like the book's BetterRnnlm, which has two layers. Use Rnnlm.pkl.", name=name)
-        )
-    shapes = [array.shape for array in arrays]
-    if len(shapes) == 6 and len(shapes[0]) == len(shapes[2]) == 2:
+    shapes, layers = [array.shape for array in arrays], len(arrays) // 3 - 1
+    if layers in PRESET_OF_LAYERS and len(shapes[0]) == len(shapes[2]) == 2:
+        (V, E), H = shapes[0], shapes[2][0]
         for cell in BOOK_CELLS:
-            specification = Specification(cell=cell, E=shapes[0][1], H=shapes[2][0])
-            expected = weight_shapes(specification, {"V": shapes[0][0]})
+            specification = Specification(cell=cell, E=E, H=H, layers=layers)
+            expected = weight_shapes(specification, {"V": V})
             if shapes == list(expected.values()):
-                return Model(specification, dict(zip(expected, _as_float32(arrays, name), strict=True)))
+                weights = dict(zip(expected, _as_float32(arrays, name), strict=True))
+                # BetterRnnlm lists its one tied matrix twice.
+                if layers > 1 and np.array_equal(weights["affine.W"], weights["embedding.W"].T):
+                    del weights["affine.W"]
+                return Model(replace(specification, tie="affine.W" not in weights), weights)
     raise UserError(
         tr(
-            "The arrays in {name} do not have the shapes of the book's Rnnlm or SimpleRnnlm. "
-            "It needs six: embedding, Wx, Wh, b, affine W and affine b.",
+            "The arrays in {name} do not have the shapes of the book's SimpleRnnlm, Rnnlm or BetterRnnlm. "
+            "It needs the embedding; Wx, Wh and b for each of one or two layers; affine W and affine b.",
             name=name,
         )
     )

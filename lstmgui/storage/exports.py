@@ -52,11 +52,13 @@ def export_trace(path: Path, trace: Trace) -> None:
     arrays: dict[str, Any] = {"xs": batch.xs, "ts": batch.ts, "loss": np.float64(trace.loss)}
     if batch.scored is not None:
         arrays["scored"] = batch.scored
-    block = trace.network.cells[0]
-    arrays |= {f"{z}0": trace.steps[block.name][0][f"{z}_prev"] for z in cell.states}
-    arrays |= {
-        name: trace.series(Ref(block.name, name)) for name in (*cell.signals, *(f"d{z}" for z in cell.states))
-    }
+    over_time = (*cell.signals, *(f"d{z}" for z in cell.states))
+    for block in trace.network.cells:
+        own = {f"{z}0": trace.steps[block.name][0][f"{z}_prev"] for z in cell.states}
+        own |= {name: trace.series(Ref(block.name, name)) for name in over_time}
+        arrays |= {f"{block.name}.{name}": array for name, array in own.items()}
+        arrays = own | arrays  # a bare name means the first layer
+    arrays |= batch.more
     arrays |= {f"grad.{name}": gradient for name, gradient in trace.gradients.items()}
     with replacing(path) as file:
         np.savez(file, **arrays)

@@ -1,5 +1,7 @@
 """A run as named tensors and a JSON description, and back. docs/file-format.md describes both."""
 
+import re
+import sys
 from collections.abc import Mapping
 from typing import Annotated, Any, TypeVar
 
@@ -8,10 +10,11 @@ import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.limits import MAX_VOCABULARY
+from lstmgui.limits import MAX_SIZES, MAX_VOCABULARY
 from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
+from lstmgui.nn.networks import network_of
 from lstmgui.nn.update import Moments
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.tensor_file import Damaged
@@ -24,7 +27,7 @@ from lstmgui.training.run import Run, RunState
 from lstmgui.training.settings import Settings
 from lstmgui.validation import Mistake, validated
 
-FORMAT = 1
+FORMAT = 2
 MAY_BE_UNMEASURED = ("loss", "accuracy")
 
 Tensors = Mapping[str, Array]
@@ -56,6 +59,9 @@ class RunEntries(msgspec.Struct, kw_only=True):
     iteration: Count
     position: Count
     text_since: Count = 0
+    lr_share: Annotated[float, msgspec.Meta(ge=0, le=1)] = 1.0
+    decays: tuple[Count, ...] = ()
+    best_held_out: Annotated[float, msgspec.Meta(ge=-1, le=sys.float_info.max)] | None = None
     adam_steps: Count
     random: dict[str, Any]
 
@@ -93,6 +99,9 @@ def description_of(run: Run) -> dict[str, Any]:
         iteration=state.iteration,
         position=state.position,
         text_since=state.text_since,
+        lr_share=state.lr_share,
+        decays=state.decays,
+        best_held_out=state.best_held_out,
         adam_steps=state.moments.steps,
         random=state.random,
     )
@@ -103,10 +112,8 @@ def run_of(tensors: Tensors, description: Description) -> Run:
     """The run, without its text. Raises Damaged or NonFinite unless every part agrees with the others."""
     tokens = entries(description, TokenEntries)
     vocabulary = _vocabulary(tokens.vocabulary)
-    if any(name.startswith("cell.") and not name.startswith("cell.0.") for name in tensors):
-        raise Damaged(tr("it has more than one layer"))
     if description.keys().isdisjoint(("settings", "text", "held_out_text")):
-        return _run_around_weights(tensors, vocabulary, tokens.tokenizer)
+        return _run_around_weights(tensors, vocabulary, tokens.tokenizer, description["format"])
     saved = entries(description, RunEntries)
     settings, iteration = _checked(saved.settings), saved.iteration
     second_text = saved.held_out_text and _readable(saved.held_out_text)
@@ -127,6 +134,9 @@ def run_of(tensors: Tensors, description: Description) -> Run:
         iteration,
         saved.position,
         min(saved.text_since, iteration),
+        saved.lr_share,
+        saved.decays,
+        saved.best_held_out,
     )
     return Run(settings, material, state)
 
@@ -201,6 +211,12 @@ def _tensor(tensors: Tensors, name: str, shape: tuple[int, ...], dtype: str) -> 
 
 def _model(tensors: Tensors, settings: Settings, material: Material) -> Model:
     shapes = weight_shapes(settings.specification, material.sizes)
+    blocks = network_of(settings.specification).blocks
+    for name in tensors:
+        # Other tensors are ignored, but to ignore these would be to open another model than the file's.
+        layer = re.match(r"(\w+\.)?cell\.\d+(?=\.)", name)
+        if (layer and layer[0] not in blocks) or (name == "affine.W" and name not in shapes):
+            raise Damaged(tr("its settings have no place for the tensor {tensor}", tensor=name))
     return Model(
         settings.specification,
         {name: _tensor(tensors, name, shapes[name], settings.dtype) for name in shapes},
@@ -232,7 +248,7 @@ def _table(tensors: Tensors, name: str, empty: History, iteration: int) -> Histo
     return table
 
 
-def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, tokenizer: str | None) -> Run:
+def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, tokenizer: str | None, version: int) -> Run:
     """Another tool wrote only the weights and the vocabulary: the shapes give the settings."""
     for name in ("embedding.W", "cell.0.Wh"):
         if name not in tensors or tensors[name].ndim != 2:
@@ -240,7 +256,10 @@ def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, tokenizer: str
     embedding, Wh = tensors["embedding.W"], tensors["cell.0.Wh"]
     E, H = embedding.shape[1], len(Wh)
     cells = (name for name, cell in SOUND_CELLS.items() if len(cell.gates) * H == Wh.shape[1])
-    settings = _checked(Settings(cell=next(cells, Settings.cell), E=E, H=H, dtype=embedding.dtype.name))
+    layers = sum(f"cell.{k}.Wh" in tensors for k in range(MAX_SIZES["layers"]))
+    tie = version > 1 and "affine.W" not in tensors and E == H
+    cell, dtype = next(cells, Settings.cell), embedding.dtype.name
+    settings = _checked(Settings(cell=cell, E=E, H=H, layers=layers, tie=tie, dtype=dtype))
     by_character = all(len(token) == 1 for token in vocabulary.tokens)
     text = _readable(TextName("?", "", Reading(tokenizer or ("char" if by_character else "space"))))
     material = Material(vocabulary, text)

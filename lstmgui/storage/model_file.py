@@ -15,6 +15,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.storage import layout, tensor_file
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.finding import find_source, named_texts, sources_of, with_found_text
+from lstmgui.storage.migrations import migrated
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.source import Source
 from lstmgui.training.material import TextName
@@ -125,8 +126,9 @@ def read_contents(path: Path) -> Contents:
         with tensor_file.opened(path) as file:
             description = _of_known_format(tensor_file.read_description(file, path.name), path.name)
             tensors = tensor_file.read_tensors(file, path.name)
-        run = layout.run_of(tensors, description)
-        bookmark = layout.entries(description, layout.BookmarkEntry).bookmark
+        current = migrated(description)
+        run = layout.run_of(tensors, current)
+        bookmark = layout.entries(current, layout.BookmarkEntry).bookmark
         # Last, because any other cause says more.
         if "checksum" in description and description["checksum"] != tensor_file.checksum(
             tensors, description

@@ -59,7 +59,9 @@ def check_memory(settings: Settings, material: Material, stepping: bool = False,
     if needed <= room:
         return
     V = material.sizes.get("V", 0)
-    weights_dominate = weight_count(settings, material) * 4 > settings.N * settings.T * (V + 8 * settings.H)
+    weights_dominate = weight_count(settings, material) * 4 > settings.N * settings.T * (
+        V + 8 * settings.H * settings.layers
+    )
     remedy = tr("Lower H, E or the vocabulary.") if weights_dominate else tr("Lower N, T or the vocabulary.")
     raise UserError(
         tr(

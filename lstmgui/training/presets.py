@@ -19,6 +19,7 @@ class Preset:
 
 
 _BOOK = Settings(E=100, H=100, optimizer="sgd", init="book", valid_fraction=0)
+_CHAPTER_6 = replace(_BOOK, N=20, T=35, lr=20.0, clip=0.25)
 
 PRESETS = {
     "by-hand": Preset(
@@ -41,10 +42,20 @@ PRESETS = {
     "chapter-6": Preset(
         mark("The book's chapter 6"),
         mark("An LSTM on the whole Penn Treebank, for 4 epochs."),
-        replace(_BOOK, N=20, T=35, lr=20.0, clip=0.25),
+        _CHAPTER_6,
         download="ptb-train",
         reading=Reading(tokenizer="space"),
         epochs=4,
+    ),
+    "better": Preset(
+        mark("The book's better model"),
+        mark(
+            "Two large LSTM layers with dropout and tied weights, on the whole Penn Treebank. It takes hours."
+        ),
+        replace(_CHAPTER_6, E=650, H=650, layers=2, dropout=0.5, tie=True, lr_decay=4.0, valid_fraction=0.05),
+        download="ptb-train",
+        reading=Reading(tokenizer="space"),
+        epochs=40,
     ),
 }
 

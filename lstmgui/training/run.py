@@ -7,7 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
+from lstmgui.nn.dropout import masks
 from lstmgui.nn.fast import Engine
 from lstmgui.nn.model import Model, State, new_model
 from lstmgui.nn.update import Moments
@@ -17,8 +19,9 @@ from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.history import History, held_out_history, training_history
 from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
-from lstmgui.training.settings import INITS, Settings
+from lstmgui.training.settings import INITS, NearMiss, Settings
 
+MOST_DECAYS = 100
 HELD_OUT_SAMPLE = 2000  # the live curve scores at least this many tokens, and at least four batches
 
 
@@ -48,10 +51,13 @@ class RunState:
     carried: State
     history: History
     held_out: History
-    random: dict[str, Any]  # the generator's state; so far only the initial weights draw from it
+    random: dict[str, Any]  # the generator's state; only the initial weights draw from it
     iteration: int = 0  # how many have been applied
     position: int = 0  # how far the dataset has been read; in a text, the tokens of each row
     text_since: int = 0  # the iteration after which the run was given its present text
+    lr_share: float = 1.0  # what decay has left of the learning rate
+    decays: tuple[int, ...] = ()  # the iterations after which it was divided; the first MOST_DECAYS
+    best_held_out: float | None = None  # the lowest loss on all the held-out text at the end of an epoch
 
     def copy(self) -> "RunState":
         m, v = (
@@ -114,6 +120,16 @@ class Run:
         return self.state.model
 
     @property
+    def training_model(self) -> Model:
+        """The same weights, in the network that has dropout if the settings ask for it."""
+        return replace(self.model, dropout=True) if self.settings.dropout else self.model
+
+    @property
+    def lr(self) -> float:
+        """The rate of the next iteration."""
+        return self.settings.lr * self.state.lr_share
+
+    @property
     def iteration(self) -> int:
         return self.state.iteration
 
@@ -134,11 +150,20 @@ class Run:
     @property
     def epoch(self) -> int:
         """The epoch of the next iteration, from 1."""
-        return self.state.position // (self.iterations_per_epoch * self.dataset.stride) + 1
+        return self._epoch_at(self.state.position)
+
+    def _epoch_at(self, position: int) -> int:
+        return position // (self.iterations_per_epoch * self.dataset.stride) + 1
 
     def batch(self) -> Batch:
-        """What the next iteration reads."""
-        return self.dataset.batch(self.state.position)
+        """What the next iteration reads, with its dropout masks."""
+        settings, model, batch = self.settings, self.model, self.dataset.batch(self.state.position)
+        if not settings.dropout:
+            return batch
+        network, p = settings.training_network, settings.dropout
+        return batch.with_arrays(
+            masks(network, batch, model.sizes, p, model.dtype, settings.seed, self.iteration)
+        )
 
     def lengths(self) -> tuple[int, ...]:
         """How many timesteps each phase has in the next iteration."""
@@ -159,7 +184,10 @@ class Run:
             # The rows now start elsewhere: what they remembered no longer applies.
             state.position, state.carried = 0, self.model.zero_state(settings.N)
         if settings.valid_fraction != old.valid_fraction and self.material.held_out_text is None:
-            state.text_since = self.iteration  # both the training text and the held-out text are others
+            # Both the training text and the held-out text are others.
+            state.text_since, state.best_held_out = self.iteration, None
+        if settings.lr != old.lr:
+            state.lr_share = 1.0  # a rate that is asked for is the rate that is used
         if not settings.stateful:
             state.carried = self.model.zero_state(settings.N)
         if settings.optimizer != old.optimizer:
@@ -175,7 +203,7 @@ class Run:
         if not same_text or (material.held_out_text is None) != (old.held_out_text is None):
             run.state.position, run.state.carried = 0, self.model.zero_state(settings.N)
         if not same_text or material.held_out_text != old.held_out_text:
-            run.state.text_since = self.iteration
+            run.state.text_since, run.state.best_held_out = self.iteration, None
         return run
 
     def recent(self, column: str) -> float | None:
@@ -188,7 +216,7 @@ class Run:
 
     @cached_property
     def _engine(self) -> Engine:
-        return Engine(self.model)
+        return Engine(self.training_model)
 
     def step(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
         """Apply one iteration, or raise Halted and change nothing."""
@@ -198,12 +226,12 @@ class Run:
         scale = settings.clip / norm if 0 < settings.clip < norm else 1.0
         # Adam squares the gradient, and the weights must have room for many such steps.
         room = math.sqrt(np.finfo(settings.dtype).max)
-        if not (math.isfinite(score.loss) and norm * scale < room and settings.lr < room / 1e3):
+        if not (math.isfinite(score.loss) and norm * scale < room and self.lr < room / 1e3):
             raise Halted("non-finite", score.loss)
         for cause, value in (("loss", score.loss), ("norm", norm)):
             if value > getattr(breakpoints, cause):
                 raise Halted(cause, value)
-        self._engine.update(state.model, settings.optimizer, state.moments, settings.lr, scale)
+        self._engine.update(state.model, settings.optimizer, state.moments, self.lr, scale)
         state.iteration += 1
         state.position += dataset.stride
         if dataset.carries_state:
@@ -216,10 +244,12 @@ class Run:
         )
 
     def score_held_out_if_due(self) -> None:
-        """Add a point to the held-out curve, on a timetable that depends on the iteration alone."""
+        """On a timetable that depends on the run's state alone: for the curve, and for the rate's decay."""
         k, dataset = self.iteration, self.dataset
         if not dataset.held_out_targets:
             return
+        if self.settings.lr_decay > 1 and self._epoch_at(self.state.position - dataset.stride) < self.epoch:
+            self._decay_unless_best(dataset.score(self.model).loss)
         batches = max(
             4, math.ceil(min(HELD_OUT_SAMPLE, dataset.held_out_targets) / dataset.targets_per_batch)
         )
@@ -229,6 +259,14 @@ class Run:
             if math.isfinite(result.loss):
                 self.state.held_out.append(k, (result.loss, result.accuracy))
 
+    def _decay_unless_best(self, loss: float) -> None:
+        state = self.state
+        if loss < (math.inf if state.best_held_out is None else state.best_held_out):
+            state.best_held_out = loss
+        else:
+            state.lr_share /= self.settings.lr_decay
+            state.decays = (*state.decays, state.iteration)[:MOST_DECAYS]
+
     def advance(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
         self.step(breakpoints)
         self.score_held_out_if_due()
@@ -237,6 +275,12 @@ class Run:
 def check_setup(settings: Settings, material: Material, stepping: bool = False) -> None:
     """Refuse, before anything is allocated, settings that are wrong or fit neither text nor memory."""
     settings.check()
+    if settings.lr_decay > 1 and not settings.valid_fraction and material.held_out_text is None:
+        message = tr(
+            "The learning rate's decay follows the held-out loss, and nothing is held out. "
+            "Hold some out, or set the decay to 1."
+        )
+        raise NearMiss(message, valid_fraction=Settings.valid_fraction)
     if material.corpus is not None:
         dataset_of(settings, material).check()
     check_memory(settings, material, stepping)

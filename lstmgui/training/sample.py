@@ -31,7 +31,9 @@ def _gate_histograms(run: Run) -> dict[str, Array]:
     cells = run.model.network.cells
     carried = {name: value[:ROWS] for name, value in run.state.carried.items()}
     with np.errstate(all="ignore"):
-        passing = forward(run.model, run.batch().take(slice(ROWS)), carried, predict=False)
+        passing = forward(
+            run.model, run.dataset.batch(run.state.position).take(slice(ROWS)), carried, predict=False
+        )
         steps = list(islice((s for block, _, s in passing if block in cells), TIMESTEPS * len(cells)))
     histograms = {}
     for gate in run.model.cell.gates:

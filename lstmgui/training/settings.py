@@ -19,6 +19,16 @@ MAX_SEED = 2**31 - 1
 # Changing one of these means new weights; any other can change in the middle of a run.
 SPECIFYING = tuple(field.name for field in fields(Specification))
 NEEDS_NEW_WEIGHTS = (*SPECIFYING, "seed", "dtype", "init", "weight_scale", "forget_bias")
+# The settings that only some kinds of network have.
+ONLY_FOR = {"tie": ("language",)}
+
+
+class NearMiss(UserError):
+    """Settings that cannot be used as they are, and the `remedy`: changes that would do."""
+
+    def __init__(self, message: str, **remedy: float) -> None:
+        super().__init__(message)
+        self.remedy = remedy
 
 
 @dataclass(frozen=True)
@@ -37,6 +47,8 @@ class Settings(Specification):
     forget_bias: float = 0.0
     stateful: bool = True
     valid_fraction: float = 0.05
+    dropout: float = 0.0
+    lr_decay: float = 1.0  # divides the rate after an epoch with no new held-out best; 1 is off
 
     @property
     def specification(self) -> Specification:
@@ -44,12 +56,26 @@ class Settings(Specification):
 
     @property
     def training_network(self) -> Network:
-        return network_of(self.specification)
+        return network_of(self.specification, self.dropout > 0)
 
     def keeps_weights_of(self, other: "Settings") -> bool:
         return all(getattr(self, name) == getattr(other, name) for name in NEEDS_NEW_WEIGHTS)
 
+    def has(self, name: str) -> bool:
+        """Is it a setting of this kind of network?"""
+        return self.network in ONLY_FOR.get(name, NETWORKS)
+
     def check(self) -> None:
+        self.check_each()
+        if self.tie and self.has("tie") and self.E != self.H:
+            message = tr(
+                "Tied weights need E = H, but E is {E} and H is {H}. Set E to {H}, or untie them.",
+                E=self.E,
+                H=self.H,
+            )
+            raise NearMiss(message, E=self.H)
+
+    def check_each(self) -> None:
         choices = {
             "network": [*NETWORKS],
             "cell": [*CELLS],
@@ -82,8 +108,17 @@ class Settings(Specification):
             raise UserError(tr("The held-out share must be from 0 (none) to 0.9."))
         if not (_within(self.weight_scale, 0, 1000) and _within(self.forget_bias, -100, 100)):
             raise UserError(tr("Keep the weight scale from 0 to 1,000 and the forget bias from −100 to 100."))
-        if type(self.stateful) is not bool:
-            raise UserError(tr("{name} must be one of: {choices}.", name="stateful", choices="true, false"))
+        if not _within(self.dropout, 0, 1) or self.dropout == 1:
+            raise UserError(
+                tr("Dropout is the share of units to drop. Choose 0 (off) or a number below 1, such as 0.5.")
+            )
+        if not _within(self.lr_decay, 1, math.inf):
+            raise UserError(
+                tr("The learning rate is divided by its decay. Choose 1 (off) or more, such as 4.")
+            )
+        for name in ("stateful", "tie"):
+            if type(getattr(self, name)) is not bool:
+                raise UserError(tr("{name} must be one of: {choices}.", name=name, choices="true, false"))
 
 
 def _within(value: object, least: float, most: float) -> bool:

@@ -28,6 +28,12 @@ def setting_text(name: str, settings: Settings) -> str:
         return tr("The book's initial weights") if value == "book" else tr("Default initial weights")
     if name == "stateful":
         return tr("Stateful") if value else tr("Not stateful")
+    if name == "tie":
+        return tr("Tied weights") if value else tr("Untied weights")
+    if name == "dropout" and not value:
+        return tr("No dropout")
+    if name == "lr_decay" and value == 1:
+        return tr("No rate decay")
     if name == "clip" and not value:
         return tr("No clipping")
     return f"{name}={value}" if len(name) == 1 else f"{tr(FIELDS[name].title)} {value:.10g}"

@@ -38,6 +38,10 @@ def _choice(title: str, tip: str, options: dict[str, str]) -> Field:
     return Field(title, tip, make)
 
 
+def _switch(title: str, tip: str) -> Field:
+    return Field(title, tip, lambda name, title, tip: check(name, title, tip=tip))
+
+
 FIELDS = {
     "cell": _choice(
         mark("Cell"),
@@ -76,6 +80,29 @@ FIELDS = {
             "Needs new weights."
         ),
     ),
+    "layers": _size(
+        "layers",
+        mark("Layers"),
+        mark("How many cells are stacked. Each reads the h of the one below. Needs new weights."),
+    ),
+    "dropout": _decimal(
+        mark("Dropout"),
+        mark(
+            "The share of units that training sets to 0 at random, which hinders memorising. "
+            "Held-out scores and generated text use all of them. Keeps the weights."
+        ),
+        0,
+        1,
+        0.1,
+        mark("off"),
+    ),
+    "tie": _switch(
+        mark("Tied weights"),
+        mark(
+            "The output layer scores tokens with the embedding itself, transposed. "
+            "Needs E = H and new weights."
+        ),
+    ),
     "optimizer": _choice(
         mark("Optimiser"),
         mark(
@@ -92,6 +119,17 @@ FIELDS = {
         0,
         1e30,
         0.001,
+    ),
+    "lr_decay": _decimal(
+        mark("Rate decay"),
+        mark(
+            "After an epoch whose held-out loss is no new best, the learning rate is divided by this. "
+            "The book uses 4."
+        ),
+        1,
+        1000,
+        1,
+        mark("off"),
     ),
     "clip": _decimal(
         mark("Clip at"),
@@ -116,7 +154,10 @@ FIELDS = {
     ),
     "seed": Field(
         mark("Seed"),
-        mark("Picks the initial weights. The same seed and settings give the same run, bit for bit."),
+        mark(
+            "Picks the initial weights and what dropout drops. "
+            "The same seed and settings give the same run, bit for bit."
+        ),
         lambda name, title, tip: Whole(name, title, 0, MAX_SEED, tip),
     ),
     "forget_bias": _decimal(
@@ -147,10 +188,9 @@ FIELDS = {
         mark("float32 keeps about 7 digits and is faster; float64 keeps about 16."),
         {name: name for name in DTYPES},
     ),
-    "stateful": Field(
+    "stateful": _switch(
         mark("Stateful"),
         mark("Each batch starts from the state that the last one ended in. Off, each starts from zero."),
-        lambda name, title, tip: check(name, title, tip=tip),
     ),
 }
 

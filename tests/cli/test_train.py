@@ -178,3 +178,18 @@ def test_a_real_signal_saves(spawn, number):
     child.send_signal(number)
     assert b"Traceback" not in child.communicate(timeout=60)[1] and child.returncode == 130
     assert_same_run(saved(), text_run(iterations=saved().iteration))
+
+
+def test_the_better_models_options_reach_the_run_and_its_wiring_cannot_change(cli):
+    cli("train text.txt -o m.lstm --preset better -N 3 -T 5 -E 6 -H 6 --iterations 2 --lr-decay 2 --json")
+    settings = saved().settings
+    assert (settings.layers, settings.tie, settings.dropout, settings.lr_decay) == (2, True, 0.5, 2)
+    resume = "train text.txt -o m.lstm --resume m.lstm --iterations 1"
+    assert cli(f"{resume} --dropout 0.1 --json").json["lr"] == 20 and saved().settings.dropout == 0.1
+    for option, remedy in (
+        ("--layers 3", "start anew"),
+        ("--no-tie", "start anew"),
+        ("--dropout 1", "below 1"),
+    ):
+        assert remedy in cli(f"{resume} {option}", status=2).err
+    assert "Set E to 96" in cli("train text.txt -o other.lstm --tie", status=2).err

@@ -1,12 +1,15 @@
 """Random models with a batch and a state, and what the textbook makes of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
 
 import numpy as np
 from hypothesis import strategies as st
 
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.description import Values
+from lstmgui.nn.dropout import masks
 from lstmgui.nn.fast import Engine
 from lstmgui.nn.interpreter import Recording, forward, loss_of
 from lstmgui.nn.model import Model, new_model
@@ -34,7 +37,9 @@ class Case:
         return Engine(self.model)
 
 
-def case(cell, dtype="float64", N=3, T=5, E=4, H=6, V=7, seed=0, scored="all", carried=True, **wiring):
+def case(
+    cell, dtype="float64", N=3, T=5, E=4, H=6, V=7, seed=0, scored="all", carried=True, dropout=0, **wiring
+):
     random = np.random.default_rng(seed)
     model = new_model(
         Specification(cell=cell, E=E, H=H, **wiring), {"V": V, "D": D}, random, dtype, embedding_scale=1.0
@@ -48,7 +53,23 @@ def case(cell, dtype="float64", N=3, T=5, E=4, H=6, V=7, seed=0, scored="all", c
     state = model.zero_state(N)
     for value in state.values():
         value += carried * random.uniform(-1, 1, value.shape)
-    return Case(model, reshaped(Batch(xs, ts, mask), model.specification.network, random), state)
+    batch = reshaped(Batch(xs, ts, mask), model.specification.network, random)
+    model = replace(model, dropout=dropout > 0)
+    return Case(
+        model, batch.with_arrays(masks(model.network, batch, model.sizes, dropout, dtype, seed, 0)), state
+    )
+
+
+@cache
+def _recorded():
+    with np.load(Path(__file__).parent / "fixtures" / "pytorch.npz") as arrays:
+        return dict(arrays)
+
+
+def stored(folder):
+    """PyTorch's results, from scripts/record_pytorch.py."""
+    places = {key: key.rpartition("/") for key in _recorded()}
+    return {name: _recorded()[key].copy() for key, (where, _, name) in places.items() if where == folder}
 
 
 def by_textbook(model, batch, state):

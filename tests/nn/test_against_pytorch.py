@@ -1,8 +1,5 @@
 """Against PyTorch's float64 results, as stored by scripts/record_pytorch.py."""
 
-from pathlib import Path
-
-import numpy as np
 import pytest
 
 from lstmgui.nn.batch import Batch
@@ -10,15 +7,10 @@ from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.model import Model
 from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS, Moments
-from tests.nn.cases import assert_close, by_engine, by_textbook, engine_iteration, textbook_iteration
+from tests.nn.cases import assert_close, by_engine, by_textbook, engine_iteration, stored, textbook_iteration
 
 TOLERANCE = 1e-10
 pytestmark = pytest.mark.parametrize("cell", SOUND_CELLS)
-
-
-def stored(folder):
-    with np.load(Path(__file__).parent / "fixtures" / "pytorch.npz") as arrays:
-        return {key.rpartition("/")[2]: arrays[key] for key in arrays if key.rpartition("/")[0] == folder}
 
 
 def stored_model(cell):

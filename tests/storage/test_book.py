@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from lstmgui.errors import UserError
 from lstmgui.storage.book import import_book
+from tests.nn.cases import assert_identical
 from tests.support import text_run
 
 
@@ -39,6 +40,21 @@ def test_weights_arrive_unchanged_with_chapter_6s_settings(imported, cell, dtype
     run.advance()
 
 
+@pytest.mark.parametrize("tie", [True, False])
+def test_the_better_model_arrives_with_its_two_layers(imported, tie):
+    weights = text_run(layers=2, E=6, tie=tie, iterations=2).model.weights
+    arrays = list(weights.values())
+    run = imported([*arrays[:-1], arrays[0].T, arrays[-1]] if tie else arrays)
+    assert (run.settings.layers, run.settings.tie, run.settings.dropout, run.settings.lr_decay) == (
+        2,
+        tie,
+        0.5,
+        4,
+    )
+    assert_identical(run.model.weights, weights)
+    run.advance()
+
+
 def test_a_pickle_that_calls_something_is_refused_unrun(imported, tmp_path):
     class Call:
         def __reduce__(self):
@@ -56,7 +72,7 @@ def test_a_pickle_that_calls_something_is_refused_unrun(imported, tmp_path):
         (lambda: dict(enumerate(params())), "dict"),
         (lambda: [np.array([1, 2], object)], "dtype O"),
         (lambda: [np.array(["a"])], "dtype U"),
-        (lambda: [*params(), *params()[1:4]], "BetterRnnlm"),
+        (lambda: [*params(), *params()[1:4]], "shapes"),
         (lambda: params()[::-1], "shapes"),
         (lambda: [], "shapes"),
         (lambda: [W * np.nan for W in params()], "non-finite"),

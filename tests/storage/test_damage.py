@@ -81,13 +81,15 @@ def test_what_is_no_model_file_at_all(tmp_path):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda t, d: (t.clear(), d.clear(), d.update(format=2)), "newer"),
+        (lambda t, d: (t.clear(), d.clear(), d.update(format=3)), "newer"),
         (lambda t, d: d.update(format="1"), "entry format"),
         (lambda t, d: t.pop("cell.0.Wh"), "cell.0.Wh is missing"),
         (lambda t, d: t.pop("adam.v.affine.b"), "adam.v.affine.b is missing"),
         (lambda t, d: t.update({"affine.W": t["affine.W"].T.copy()}), "affine.W has shape"),
         (lambda t, d: t.update({"cell.0.b": t["cell.0.b"].astype(np.int32)}), "int32"),
-        (lambda t, d: t.update({"cell.1.b": t["cell.0.b"]}), "more than one layer"),
+        (lambda t, d: t.update({"cell.1.b": t["cell.0.b"]}), "no place for the tensor cell.1.b"),
+        (lambda t, d: d["settings"].update(layers=2), "cell.1.Wx is missing"),
+        (lambda t, d: d.update(lr_share=2), "entry lr_share"),
         (lambda t, d: d["vocabulary"].pop(), "vocabulary need"),
         (lambda t, d: d["vocabulary"].__setitem__(0, "h"), "entry vocabulary"),
         (lambda t, d: d.update(vocabulary=[str(k) for k in range(100_001)]), "over the limit"),

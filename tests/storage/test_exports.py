@@ -7,6 +7,7 @@ import pytest
 from safetensors import safe_open
 
 from lstmgui.nn.fast import Reader
+from lstmgui.nn.functions import cross_entropy
 from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_history, export_trace
 from lstmgui.storage.pytorch import export_pytorch
@@ -26,13 +27,15 @@ def test_the_lstm_is_exported_in_pytorchs_order(tmp_path):
         assert json.loads(file.metadata()["lstmgui"])["vocabulary"] == list(run.material.vocabulary)
 
 
-@pytest.mark.parametrize("dtype", ["float32", "float64"])
+@pytest.mark.parametrize(
+    "settings", [{}, {"dtype": "float64", "layers": 3, "E": 6, "tie": True, "dropout": 0.2}]
+)
 @pytest.mark.parametrize("cell", ["lstm", "rnn", "gru"])
-def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pytestconfig, cell, dtype):
+def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pytestconfig, cell, settings):
     pytest.importorskip("torch")
     page = (pytestconfig.rootpath / "docs" / "file-format.md").read_text(encoding="utf-8")
     (snippet,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "torch" in code]
-    run = text_run(iterations=30, cell=cell, dtype=dtype)
+    run = text_run(iterations=30, cell=cell, **settings)
     monkeypatch.chdir(tmp_path)
     export_pytorch(tmp_path / "model.safetensors", run)
     names = {}
@@ -77,7 +80,8 @@ def test_the_trace_is_the_next_iteration_before_clipping(tmp_path, cell, more):
     after = trained(run, 1).state
     with np.load(tmp_path / "trace") as trace:
         gradients = [f"grad.{name}" for name in run.model.weights]
-        assert set(trace) == {"xs", "ts", "loss", "h0", "h", "dh", *more.split(), *gradients}
+        own = ["h0", "h", "dh", *more.split()]
+        assert set(trace) == {"xs", "ts", "loss", *own, *(f"cell.0.{name}" for name in own), *gradients}
         assert trace["h"].shape == trace["dh"].shape == (3, 5, 6)
         np.testing.assert_array_equal(trace["h0"], run.state.carried["cell.0.h"])
         np.testing.assert_allclose(trace["h"][:, -1], after.carried["cell.0.h"])
@@ -86,3 +90,18 @@ def test_the_trace_is_the_next_iteration_before_clipping(tmp_path, cell, more):
             np.testing.assert_allclose(
                 np.linalg.norm(trace[f"grad.{name}"]), after.history[f"norm.{name}"][-1]
             )
+
+
+def test_a_stacks_trace_has_every_layer_and_mask(tmp_path):
+    run = text_run(iterations=2, layers=2, dropout=0.5, E=6, tie=True, dtype="float64")
+    export_trace(tmp_path / "trace", record(run))
+    with np.load(tmp_path / "trace") as trace:
+        np.testing.assert_array_equal(trace["c"], trace["cell.0.c"])
+        np.testing.assert_array_equal(trace["cell.1.c0"], run.state.carried["cell.1.c"])
+        assert {name[5:] for name in trace if name.startswith("grad.")} == set(run.model.weights)
+        assert "grad.affine.W" not in trace and set(np.unique(trace["dropout.0.mask"])) == {0, 2}
+        weights = run.model.weights
+        scores = trace["cell.1.h"] * trace["dropout.2.mask"] @ weights["embedding.W"].T + weights["affine.b"]
+        assert cross_entropy(scores.reshape(15, -1), trace["ts"].ravel()).mean() == pytest.approx(
+            trace["loss"]
+        )

@@ -71,7 +71,7 @@ def test_any_tool_reads_the_documented_names_and_finds_no_folder_or_text(tmp_pat
         description = json.loads(file.metadata()["lstmgui"])
         for name in ("embedding.W", "cell.0.Wx", "cell.0.Wh", "cell.0.b", "affine.W", "affine.b"):
             np.testing.assert_array_equal(file.get_tensor(name), run.model.weights[name], strict=True)
-    assert (description["format"], description["tokenizer"], description["position"]) == (1, "char", 15)
+    assert (description["format"], description["tokenizer"], description["position"]) == (2, "char", 15)
     assert description["vocabulary"] == list(dict.fromkeys(TEXT))
     assert description["text"]["name"] == "diary.txt"
     assert b"private" not in model.read_bytes() and b"heron" not in model.read_bytes()
@@ -241,3 +241,33 @@ def test_the_format_1_file_opens_for_good():
     assert run.batch().xs.tolist() == expected["xs"]
     np.testing.assert_array_equal(run.state.carried["cell.0.c"], stored["state.0.c"])
     np.testing.assert_allclose(trained(run, 5).state.history["loss"][-5:], expected["next_losses"], rtol=1e-9)
+
+
+def test_format_1_ignored_the_entries_that_format_2_added(tmp_path):
+    with safe_open(FIXTURES / "format-1.lstm", "numpy") as file:
+        description = json.loads(file.metadata()["lstmgui"])
+    del description["checksum"]
+    description["settings"] |= {"layers": "two", "dropout": 0.5}
+    metadata = {"lstmgui": json.dumps(description | {"lr_share": 0.1})}
+    save_file(load_file(FIXTURES / "format-1.lstm"), tmp_path / "m.lstm", metadata)
+    assert_same_run(load_model(tmp_path / "m.lstm").run, load_model(FIXTURES / "format-1.lstm").run)
+
+
+def test_the_format_2_file_opens_for_good():
+    """Never write this file again either."""
+    saved = load_model(FIXTURES / "format-2.lstm")
+    run, expected = saved.run, json.loads((FIXTURES / "format-2.json").read_text(encoding="utf-8"))
+    assert (run.settings.layers, run.settings.tie, run.lr, saved.bookmark.block) == (
+        2,
+        True,
+        expected["lr"],
+        "cell.1",
+    )
+    np.testing.assert_allclose(trained(run, 5).state.history["loss"][-5:], expected["next_losses"], rtol=1e-9)
+
+
+def test_the_weights_alone_give_the_layers_and_the_tying(tmp_path):
+    run = text_run(cell="gru", layers=3, E=6, tie=True)
+    metadata = {"lstmgui": json.dumps({"format": 2, "vocabulary": list(run.material.vocabulary)})}
+    save_file(run.model.weights, tmp_path / "m.lstm", metadata)
+    assert load_model(tmp_path / "m.lstm").run.model.specification == run.model.specification

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
+from lstmgui.nn.dropout import without_dropout
 from lstmgui.nn.network import Network
 from lstmgui.nn.networks.language import language_model
 from lstmgui.nn.specification import Specification
@@ -10,6 +11,11 @@ from lstmgui.nn.specification import Specification
 NETWORKS: dict[str, Callable[[Specification], Network]] = {"language": language_model}
 
 
+def network_of(specification: Specification, dropout: bool = False) -> Network:
+    return _built(specification, dropout)
+
+
 @lru_cache(maxsize=64)
-def network_of(specification: Specification) -> Network:
-    return NETWORKS[specification.network](specification)
+def _built(specification: Specification, dropout: bool) -> Network:
+    network = NETWORKS[specification.network](specification)
+    return network if dropout else without_dropout(network)

@@ -10,14 +10,14 @@ from lstmgui.text.batches import Stream, split
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.datasets.dataset import Dataset
 from lstmgui.training.material import Material
-from lstmgui.training.settings import Settings
+from lstmgui.training.settings import NearMiss, Settings
 
 # The book scores whole batches only, and its perplexities depend on that. A shorter text would lose
 # more than 1% that way, so it is read to its end.
 MANY_BATCHES = 100
 
 
-class TooShort(UserError):
+class TooShort(NearMiss):
     """The corpus cannot fill one batch; `N` and `T` are sizes that it can."""
 
     def __init__(self, stream: Stream, settings: Settings) -> None:
@@ -32,7 +32,9 @@ class TooShort(UserError):
                 T=settings.T,
                 fit_N=self.N,
                 fit_T=self.T,
-            )
+            ),
+            N=self.N,
+            T=self.T,
         )
 
 

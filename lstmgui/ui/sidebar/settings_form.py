@@ -1,20 +1,21 @@
 """The settings. One that loses nothing applies at once; one that needs new weights waits to be applied."""
 
+from collections import Counter
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QWidget
 
+from lstmgui.analysis.variants import has_effect
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.model import weight_shapes
 from lstmgui.nn.networks import network_of
 from lstmgui.stepping.notation import symbol
-from lstmgui.training.datasets.text import TooShort
 from lstmgui.training.memory import format_bytes, memory_needed, weight_count
 from lstmgui.training.presets import rate_for
 from lstmgui.training.run import check_setup
-from lstmgui.training.settings import Settings
+from lstmgui.training.settings import NearMiss, Settings
 from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
@@ -34,8 +35,12 @@ from lstmgui.ui.widgets.controls import (
 from lstmgui.ui.widgets.dialogs import attempt
 from lstmgui.ui.widgets.panel import Panel
 
-MODEL, TRAINING = ("cell", "N", "T", "E", "H"), ("optimizer", "lr", "clip")
+MODEL, TRAINING = ("cell", "layers", "N", "T", "E", "H"), ("optimizer", "lr", "clip")
 SETTLE_MILLISECONDS = 400  # after a click on an arrow, in case another follows
+
+
+def _written(changes: dict[str, float]) -> str:
+    return ", ".join(f"{name}={value}" if len(name) == 1 else str(value) for name, value in changes.items())
 
 
 class SettingsForm(Panel):
@@ -45,6 +50,7 @@ class SettingsForm(Panel):
         self._shown: tuple[object, ...] = ()
         context.session.training_changed.connect(self._follow_training)
         self._inputs = {setting: make_input(setting) for setting in FIELDS}
+        self._captions: dict[str, QWidget] = {}
         self._settle = QTimer(self, interval=SETTLE_MILLISECONDS, singleShot=True)
         self._settle.timeout.connect(self._commit)
         for widget in self._inputs.values():
@@ -95,7 +101,7 @@ class SettingsForm(Panel):
             if isinstance(widget, QCheckBox):
                 grid.addWidget(widget, line, 0, 1, 2)
                 continue
-            caption = label(
+            caption = self._captions[setting] = label(
                 f"<b>{rich.dimension(setting)}</b>&nbsp; {title}" if len(setting) == 1 else title,
                 12,
                 rich=True,
@@ -139,6 +145,8 @@ class SettingsForm(Panel):
     def _fill(self, settings: Settings) -> None:
         for setting, widget in self._inputs.items():
             show_setting(widget, settings, setting)
+            for part in (widget, self._captions.get(setting, widget)):
+                part.setHidden(not settings.has(setting))
         self._preview(settings)
 
     def _wanted(self) -> Settings:
@@ -175,8 +183,8 @@ class SettingsForm(Panel):
             return
         try:
             check_setup(wanted, run.material, stepping=True)
-        except TooShort as error:
-            self._wait(str(error), tr("Use N={N}, T={T}", N=error.N, T=error.T))
+        except NearMiss as error:
+            self._wait(str(error), tr("Use {settings}", settings=_written(error.remedy)))
         except UserError as error:
             self._wait(str(error), "")
         else:
@@ -207,8 +215,8 @@ class SettingsForm(Panel):
         wanted, run = self._wanted(), self._session.run
         try:
             check_setup(wanted, run.material)
-        except TooShort as error:
-            self._fill(replace(wanted, N=error.N, T=error.T))
+        except NearMiss as error:
+            self._fill(replace(wanted, **error.remedy))  # type: ignore[arg-type]
             self._commit()
             return
         if wanted.keeps_weights_of(run.settings):
@@ -221,14 +229,15 @@ class SettingsForm(Panel):
     def _preview(self, settings: Settings) -> None:
         material, network = self._session.run.material, network_of(settings.specification)
         shapes = weight_shapes(settings.specification, material.sizes)
-        lines = [
+        lines: list[tuple[str, list[str], tuple[int, ...]]] = [
             ("xs", ["N", "T"], (settings.N, settings.T)),
             ("h", ["N", "T", "H"], (settings.N, settings.T, settings.H)),
         ]
+        # The layers of a stack share a line where their shapes are alike.
+        matrices = Counter((W, shapes[name]) for name, W in network.weights.items() if len(shapes[name]) > 1)
         lines += [
-            (w.name, w.dimensions, shapes[name])
-            for name, w in network.weights.items()
-            if len(shapes[name]) > 1
+            (symbol(W.name) + f" ×{count}" * (count > 1), W.dimensions, shape)
+            for (W, shape), count in matrices.items()
         ]
         rows = []
         for name, dimensions, sizes in lines:
@@ -237,16 +246,12 @@ class SettingsForm(Panel):
                 rich.coloured(str(size), tint) for size, tint in zip(sizes, tints, strict=True)
             )
             rows.append(
-                f"<tr><td>{symbol(name)}</td><td>{rich.shape(dimensions)}</td><td "
-                f"align=right>{numbers}</td></tr>"
+                f"<tr><td>{name}</td><td>{rich.shape(dimensions)}</td><td align=right>{numbers}</td></tr>"
             )
         self._shapes.setText(f"<table width=100% cellspacing=0>{''.join(rows)}</table>")
         memory = format_bytes(memory_needed(settings, material, stepping=True))
         self._totals.setText(
             tr("{count} weights · {memory}", count=f"{weight_count(settings, material):,}", memory=memory)
         )
-        for setting, matters in (
-            ("forget_bias", settings.cell_layer.keep_gate is not None),
-            ("valid_fraction", material.held_out_text is None),
-        ):
-            self._inputs[setting].setEnabled(matters)
+        for setting, widget in self._inputs.items():
+            widget.setEnabled(has_effect(setting, settings, material))

@@ -90,7 +90,7 @@ class Workspace(Panel):
         self._cell.title.setText(
             tr(
                 "{cell} at t={t}, row {row}, unit {unit}",
-                cell=tr(trace.cell.title),
+                cell=tr(trace.cell.title) + f" ({stepper.block})" * (len(trace.network.cells) > 1),
                 t=stepper.t,
                 row=stepper.row,
                 unit=stepper.unit,

@@ -173,4 +173,6 @@ class Controls(Panel):
             parts.append(tr("Starting…"))
         elif run.material.corpus:
             parts.append(tr("One epoch is {count} iterations.", count=f"{run.iterations_per_epoch:,}"))
+        if run.lr != run.settings.lr:
+            parts.append(tr("The rate has decayed to {rate}.", rate=f"{run.lr:.3g}"))
         self._state.setText("  ·  ".join(parts))

@@ -6,7 +6,8 @@ import numpy as np
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array, perplexity
-from lstmgui.stepping.notation import number, weight_symbol
+from lstmgui.nn.network import Network
+from lstmgui.stepping.notation import number, symbol
 from lstmgui.training.evaluation import Evaluation, uniform_loss, unigram_loss
 from lstmgui.training.history import thinned
 from lstmgui.training.run import Run
@@ -210,13 +211,26 @@ class NormCurves(HistoryPlot):
             title=tr("all"),
         )
         keys = [rich.key(tr("all"), theme.text)]
-        network = run.model.network
-        for name, tint in zip(network.weights, theme.series, strict=False):
-            x, y = thinned(history["iteration"], history[f"norm.{name}"], POINTS // 3)
-            plot.curve(name, x, y, blend(tint, 0.9), 1, title=network.weight_labels[name])
-            keys.append(rich.key(weight_symbol(network, name), tint))
+        for (name, (title, weights)), tint in zip(
+            _norm_groups(run.model.network).items(), theme.series, strict=False
+        ):
+            norms = np.hypot.reduce([history[f"norm.{weight}"] for weight in weights])
+            plot.curve(
+                name, *thinned(history["iteration"], norms, POINTS // 3), blend(tint, 0.9), 1, title=title
+            )
+            keys.append(rich.key(symbol(title), tint))
         if run.settings.clip:
             plot.rule("clip", run.settings.clip, theme.bad)
             keys.append(rich.key(tr("clip"), theme.bad, "╌"))
         self.frame(run.settings.clip)
         self._figure.set_legend(*keys)
+
+
+def _norm_groups(network: Network) -> dict[str, tuple[str, list[str]]]:
+    """Each curve's title and weights: one weight or, in a stack, which has too many, one block's."""
+    if len(network.cells) == 1:
+        return {name: (title, [name]) for name, title in network.weight_labels.items()}
+    groups: dict[str, tuple[str, list[str]]] = {}
+    for name, ((block, _), *_) in network.uses.items():
+        groups.setdefault(block.name, (block.name, []))[1].append(name)
+    return groups

@@ -4,14 +4,15 @@ import numpy as np
 
 from lstmgui.nn.cells import GRU, LSTM, RNN
 from lstmgui.nn.description import Layer
+from lstmgui.nn.fast.kernels.dropout import DropoutKernel
 from lstmgui.nn.fast.kernels.embedding import EmbeddingKernel
 from lstmgui.nn.fast.kernels.gru import GruKernel
 from lstmgui.nn.fast.kernels.kernel import Kernel
 from lstmgui.nn.fast.kernels.lstm import LstmKernel
-from lstmgui.nn.fast.kernels.output import SoftmaxKernel
+from lstmgui.nn.fast.kernels.output import SoftmaxKernel, TiedSoftmaxKernel
 from lstmgui.nn.fast.kernels.rnn import RnnKernel
 from lstmgui.nn.fast.kernels.textbook import TextbookKernel
-from lstmgui.nn.layers import EMBEDDING, SOFTMAX_OUTPUT
+from lstmgui.nn.layers import DROPOUT, EMBEDDING, SOFTMAX_OUTPUT, TIED_SOFTMAX_OUTPUT
 from lstmgui.nn.network import Block
 
 KERNELS: dict[Layer, type[Kernel]] = {
@@ -19,7 +20,9 @@ KERNELS: dict[Layer, type[Kernel]] = {
     LSTM: LstmKernel,
     RNN: RnnKernel,
     GRU: GruKernel,
+    DROPOUT: DropoutKernel,
     SOFTMAX_OUTPUT: SoftmaxKernel,
+    TIED_SOFTMAX_OUTPUT: TiedSoftmaxKernel,
 }
 
 

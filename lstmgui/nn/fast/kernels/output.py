@@ -106,3 +106,14 @@ class SoftmaxKernel(Kernel):
         ones = self.buffers("ones", powers.shape[1])
         ones.fill(1)
         return np.matmul(powers, ones, self.buffers("totals", len(powers)))
+
+
+class TiedSoftmaxKernel(SoftmaxKernel):
+    def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
+        return super().forward(weights | {"W_out": weights["W_embed"].T}, inputs, batch, T, keep)
+
+    def backward(self, gradients: Tensors) -> dict[str, Any]:
+        return self._gradients | {"W_embed": self._gradients["W_out"].T}
+
+    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
+        super().read(weights | {"W_out": weights["W_embed"].T}, inputs, values)

@@ -44,7 +44,7 @@ class TensorView(QStackedWidget):
         def heading(dimension: str, place: int) -> str:
             if dimension == "V":
                 return f"{place} {visible(vocabulary[place])}"
-            if len(dimension) == 2 and dimension.endswith("H"):
+            if dimension == f"{len(gates)}H":
                 return f"{place} ({gates[place // H].name})"
             return str(place) if dimension else ""
 

@@ -1,0 +1,28 @@
+"""Bringing the description of an older model file up to date. Its `format` stays as it was written."""
+
+from collections.abc import Callable
+from typing import Any
+
+Entries = dict[str, Any]
+
+
+def _from_1(description: Entries) -> Entries:
+    """Format 1 had one layer, no dropout, no tying and a steady rate. It ignored entries of these names."""
+    added = {
+        "settings": {"network": "language", "layers": 1, "tie": False, "dropout": 0.0, "lr_decay": 1.0},
+        "bookmark": {"block": "cell.0"},
+    }
+    parts = {
+        key: description[key] | more for key, more in added.items() if isinstance(description.get(key), dict)
+    }
+    return description | parts | {"lr_share": 1.0, "decays": [], "best_held_out": None}
+
+
+MIGRATIONS: dict[int, Callable[[Entries], Entries]] = {1: _from_1}  # each leads to the next format
+
+
+def migrated(description: Entries) -> Entries:
+    for version, migrate in MIGRATIONS.items():
+        if description["format"] <= version:
+            description = migrate(description)
+    return description
