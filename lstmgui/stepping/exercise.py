@@ -1,16 +1,14 @@
-"""One row's timestep as an exercise on paper: rounded givens, and the answers that follow from them."""
+"""A few timesteps as an exercise on paper: a run of its own, so the window can open the same numbers."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr
+from lstmgui.i18n import language, tr
 from lstmgui.nn.cells import SOUND_CELLS
-from lstmgui.nn.description import Quantity, Values
-from lstmgui.nn.functions import Array
-from lstmgui.progress import Report, unwatched
-from lstmgui.stepping.program import Operation, program_of
+from lstmgui.nn.network import Ref
+from lstmgui.stepping.program import program_of
 from lstmgui.stepping.trace import Trace, record
 from lstmgui.text.builtin import BUILTIN, builtin_source
 from lstmgui.text.corpus import read_corpus
@@ -18,22 +16,26 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run
 
-MOST_UNITS, MOST_TOKENS = 4, 12
+MOST_UNITS, MOST_TOKENS, MOST_STEPS, MOST_VARIANTS = 4, 12, 3, 99
 GIVEN_DECIMALS, ANSWER_DECIMALS = 2, 4
 LARGEST_GIVEN = 1000
 # Enough for the biases and states to leave 0, too few for the loss and its gradients to.
-WARM_UP = 7
-BY_HAND_STEP = 1  # the middle of three: it has both a past and a future
+WARM_UP = 6
+SENTENCES = {"en": "sentence", "ja": "sentence-ja"}
 
 
-def by_hand_run(cell_name: str) -> Run:
-    preset = PRESETS["by-hand"]
-    assert preset.builtin
-    corpus = read_corpus(builtin_source(preset.builtin), BUILTIN[preset.builtin].reading)
-    run = Run.start(replace(preset.settings, cell=cell_name), Material.of(corpus))
-    for _ in range(WARM_UP):
-        run.advance()
-    return run
+@dataclass(frozen=True, eq=False)
+class Exercise:
+    trace: Trace  # of a batch of one row, from rounded weights and a rounded state
+    origin: str  # where the numbers are from, in words that tell one sheet from another
+    variant: int | None = None
+
+    @property
+    def givens(self) -> list[Ref]:
+        network = self.trace.network
+        weights = [Ref(block.name, symbol) for (block, symbol), *_ in network.uses.values()]
+        states = [Ref(cell.name, f"{z}_prev", 0) for cell in network.cells for z in cell.layer.states]
+        return weights + states
 
 
 def fits_on_paper(run: Run) -> bool:
@@ -50,47 +52,49 @@ def written(value: float, decimals: int) -> str:
     return f"{value:z.{decimals}f}".replace("-", "−")
 
 
-@dataclass(frozen=True, eq=False)
-class Exercise:
-    trace: Trace
-    row: int
-    t: int
-    givens: tuple[Quantity, ...]  # the matrices; `values` also has token, target, counted and count
-    operations: tuple[Operation, ...]
-    values: Values
-
-    def matrix(self, name: str) -> Array:
-        return np.atleast_2d(self.values[name])
-
-    def whole(self, name: str) -> int:
-        return int(self.matrix(name)[0, 0])
+def by_hand_run(cell: str, seed: int = 1) -> Run:
+    sentence = SENTENCES[language()]
+    corpus = read_corpus(builtin_source(sentence), BUILTIN[sentence].reading)
+    # Gently, or some variants would saturate and their gradients round to 0.
+    settings = replace(PRESETS["by-hand"].settings, cell=cell, seed=seed, lr=0.5, weight_scale=0.5)
+    run = Run.start(settings, Material.of(corpus))
+    for _ in range(WARM_UP):
+        run.advance()
+    return run
 
 
-def exercise(run: Run, row: int, t: int, report: Report = unwatched) -> Exercise:
-    """As if the batch held this row alone: a mean over many rows would round every gradient to 0."""
-    trace = record(run, report=report)
-    step = Values(
-        **{name: value for steps in trace.steps.values() for name, value in steps[t].named().items()}
-    )
-    described = {quantity.name: quantity for quantity in trace.program.given.values()}
-    count = max(int(trace.batch.counted[row].sum()), 1)
-    exact = {weight.name: step[weight.name] for weight in trace.weights.values()}
-    for state in trace.cell.states:
-        exact[f"{state}_prev"] = step[f"{state}_prev"][[row]]
-    for state in trace.cell.states:
-        exact[f"d{state}_future"] = step[f"d{state}_future"][[row]] * (step.count / count)
-    if not all((np.abs(array) < LARGEST_GIVEN).all() for array in exact.values()):
+def example(cell: str, variant: int, steps: int) -> Exercise:
+    """A variant's number is its seed, so a lost key can be made again."""
+    run = by_hand_run(cell, variant)
+    return Exercise(record(_on_paper(run, 0, 0, steps)), tr("Variant {number}", number=variant), variant)
+
+
+def excerpt(run: Run, row: int, t: int, steps: int) -> Exercise:
+    origin = tr("iteration {iteration} · row {row} · from t = {t}", iteration=run.iteration + 1, row=row, t=t)
+    return Exercise(record(_on_paper(run, row, t, steps)), origin)
+
+
+def _on_paper(run: Run, row: int, t: int, steps: int) -> Run:
+    """The row becomes a batch of its own: a mean over many rows would round every gradient to 0."""
+    trace, settings = record(run), run.settings
+    carried = {
+        name: trace.tensor(Ref(cell.name, f"{z}_prev", t))[[row]]
+        for cell in trace.network.cells
+        for z, name in cell.carried.items()
+    }
+    if not all((np.abs(array) < LARGEST_GIVEN).all() for array in (run.model.weights | carried).values()):
         raise UserError(tr("This run's numbers are too large to work by hand. Use the by-hand example."))
-    s = Values(
-        **{name: array.astype(np.float64).round(GIVEN_DECIMALS) for name, array in exact.items()},
-        **{name: step[name][[row]] for name in ("token", "target")},
-        **trace.model.sizes,
-        counted=step.counted[[row]].astype(np.float64),
-        count=count,
+    weights, carried = (
+        {name: array.astype(np.float64).round(GIVEN_DECIMALS) for name, array in part.items()}
+        for part in (run.model.weights, carried)
     )
-    operations = tuple(
-        operation for operation in trace.program.operations.values() if operation.scope == "step"
+    paper = Run.around(
+        replace(run.model, weights=weights),
+        replace(settings, N=1, T=steps, dtype="float64", stateful=True),
+        run.material,
+        np.random.default_rng(settings.seed),
     )
-    for procedure in dict.fromkeys(operation.procedure for operation in operations):
-        procedure(s)
-    return Exercise(trace, row, t, tuple(described[name] for name in exact), operations, s)
+    paper.dataset.check()
+    paper.state.carried = carried
+    paper.state.position = int(run.streams[0].positions(settings.N, settings.T, run.state.position)[row, t])
+    return paper

@@ -21,6 +21,7 @@ class Builtin:
 
 BUILTIN = {
     "sentence": Builtin(mark("One sentence (model-written)"), Reading("space")),
+    "sentence-ja": Builtin(mark("One Japanese sentence (model-written)"), Reading("space")),
     "stories-en": Builtin(mark("English stories (model-written)"), Reading("char")),
     "stories-ja": Builtin(mark("Japanese stories (model-written)"), Reading("char")),
     "stories-kana": Builtin(mark("Japanese stories in hiragana (model-written)"), Reading("char")),

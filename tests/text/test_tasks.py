@@ -82,7 +82,7 @@ def test_other_tasks_are_refused(kind, size):
 def test_built_in_texts_are_read_whole(key):
     corpus = read_corpus(builtin_source(key), BUILTIN[key].reading)
     assert (corpus.removed, corpus.unknown_rate) == ((), 0)
-    assert len(corpus.ids) > {"sentence": 5, "python": 200_000}.get(key, 5000)
+    assert len(corpus.ids) > {"sentence": 5, "sentence-ja": 5, "python": 200_000}.get(key, 5000)
 
 
 def test_own_sources_are_found_by_name_and_hash():

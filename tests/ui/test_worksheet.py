@@ -6,7 +6,10 @@ import numpy as np
 import pytest
 
 from lstmgui.nn.cells import SOUND_CELLS
-from lstmgui.stepping.exercise import by_hand_run, exercise
+from lstmgui.nn.network import Ref
+from lstmgui.stepping.exercise import example, excerpt, written
+from lstmgui.stepping.trace import record
+from lstmgui.storage.model_file import load_model
 from lstmgui.ui.worksheet import sheets
 from lstmgui.ui.worksheet.blocks import MARGIN, WIDTH, Item
 from lstmgui.ui.worksheet.pages import BOTTOM, set_pages
@@ -23,65 +26,111 @@ def numbers(cells):
     return np.array([[float(text.replace("−", "-")) for text in row] for row in cells])
 
 
-def test_a_student_gets_the_printed_answers_from_the_printed_givens(qapp):
-    made = exercise(by_hand_run("lstm"), 0, 1)
-    embedding, Wx, Wh, Wo, b, bo, h0, c0, dh1, dc1 = map(numbers, grids(sheets.questions(made))[:10])
-    token, target, count = (made.whole(name) for name in ("token", "target", "count"))
+def pdf_pages(path):
+    assert re.search(rb"/MediaBox \[0 0 595\.0* 842\.0*\]", path.read_bytes())
+    if not shutil.which("pdftotext"):
+        pytest.skip("pdftotext is not installed")
+    return subprocess.check_output(["pdftotext", path, "-"], encoding="utf-8").split("\f")[:-1]
 
-    def through(Wh, c0):
-        """This step's loss, and what the future adds to it."""
-        f, g, i, o = np.hsplit(embedding[token] @ Wx + h0 @ Wh + b, 4)
-        c = c0 / (1 + np.exp(-f)) + np.tanh(g) / (1 + np.exp(-i))
-        h = np.tanh(c) / (1 + np.exp(-o))
-        scores = (h @ Wo + bo)[0]
-        loss = np.log(np.exp(scores).sum()) - scores[target]
-        return h, loss, loss / count + (h * dh1 + c * dc1).sum()
 
-    def slope(function, at):
-        nudges = np.eye(at.size).reshape(-1, *at.shape) * 1e-6
-        return np.reshape([(function(at + n)[2] - function(at - n)[2]) / 2e-6 for n in nudges], at.shape)
+def save(app, button, path):
+    app.click(button)
+    app.choose_file(path)
+    app.until(path.exists)
+    app.settle()
 
-    printed = dict(zip((op.name for op in made.operations), grids(sheets.answers(made)), strict=True))
-    h, loss, _ = through(Wh, c0)
-    dWh, dc_prev = slope(lambda W: through(W, c0), Wh), slope(lambda c: through(Wh, c), c0)
-    for name, worked in {"h": h, "loss": loss, "dWh": dWh, "dc_prev": dc_prev}.items():
-        np.testing.assert_allclose(numbers(printed[name]), worked, atol=5.001e-5, rtol=0, err_msg=name)
+
+@pytest.mark.parametrize("steps", [1, 3])
+def test_a_student_gets_the_printed_answers_from_the_printed_givens(qapp, steps):
+    made = example("lstm", 4, steps)
+    embedding, Wx, Wh, Wo, b, bo, h0, c0 = map(numbers, grids(sheets.questions(made))[:8])
+    weights = [embedding, Wx, Wh, b, Wo, bo]
+
+    def loss():
+        h, c, total = h0, c0, 0
+        for token, target in zip(made.trace.batch.xs[0], made.trace.batch.ts[0], strict=True):
+            f, g, i, o = np.hsplit(embedding[token] @ Wx + h @ Wh + b, 4)
+            c = c / (1 + np.exp(-f)) + np.tanh(g) / (1 + np.exp(-i))
+            h = np.tanh(c) / (1 + np.exp(-o))
+            scores = (h @ Wo + bo)[0]
+            total += np.log(np.exp(scores).sum()) - scores[target]
+        return total / steps
+
+    def slope(W, index):
+        before = loss()
+        W[index] += 1e-7
+        after = loss()
+        W[index] -= 1e-7
+        return (after - before) / 1e-7
+
+    for W, printed in zip(weights, grids(sheets.answers(made))[-6:], strict=True):
+        worked = np.reshape([slope(W, index) for index in np.ndindex(W.shape)], W.shape)
+        np.testing.assert_allclose(numbers(printed), worked, atol=5.1e-5, rtol=0)
+    assert [[written(loss(), 4)]] in grids(sheets.answers(made))
 
 
 @pytest.mark.parametrize("cell", SOUND_CELLS)
 def test_the_blanks_match_the_answers_and_everything_stays_on_the_page(qapp, cell):
-    example = exercise(by_hand_run(cell), 0, 1)
-    assert all(example.matrix(given.name).all() for given in example.givens if "_future" in given.name)
-    for made in (example, exercise(text_run(TINY_TEXT, 5, cell=cell, E=4, H=4), 2, 3)):
+    for made in (example(cell, 1, 2), excerpt(text_run(TINY_TEXT, 5, cell=cell, E=4, H=4), 2, 3, 2)):
         blanks, answers = grids(sheets.questions(made))[len(made.givens) :], grids(sheets.answers(made))
         assert [np.shape(cells) for cells in blanks] == [np.shape(cells) for cells in answers]
         assert {text for cells in blanks for row in cells for text in row} == {""}
-        for corner, block in (placed for page in set_pages(made) for placed in page.placed):
+        pages = set_pages(made, key=False) + set_pages(made, key=True)
+        for corner, block in (placed for page in pages for placed in page.placed):
             assert corner.x() + block.width <= MARGIN + WIDTH + 1 and corner.y() + block.height <= BOTTOM + 1
 
 
-def test_a_row_of_a_batch_is_worked_as_a_batch_of_one():
-    made = exercise(text_run(TINY_TEXT, 5, E=2, H=3), 2, 3)
-    step = made.trace.steps["cell.0"][3]
-    assert made.whole("token") == made.trace.batch.xs[2, 3] and made.whole("count") == made.trace.T
-    np.testing.assert_allclose(made.matrix("dh")[0], step.dh[2] * made.trace.N, atol=0.01)
+def test_a_stretch_of_a_row_is_worked_as_a_batch_of_one():
+    run = text_run(TINY_TEXT, 5, E=2, H=3)
+    whole, paper = record(run), excerpt(run, 2, 3, 2).trace
+    assert paper.batch.xs.tolist() == whole.batch.xs[2:3, 3:5].tolist()
+    h = paper.tensor(Ref("cell.0", "h", 1))[0]
+    np.testing.assert_allclose(h, whole.tensor(Ref("cell.0", "h", 4))[2], atol=0.01)
 
 
-@pytest.mark.parametrize(("language", "title"), [("en", "Answer sheet"), ("ja", "解答")])
-def test_a_large_run_gets_the_example_and_is_left_alone(launch, tmp_path, language, title):
+@pytest.mark.parametrize(("language", "key", "variant"), [("en", "Key", "Variant"), ("ja", "解答", "問題")])
+def test_a_class_gets_numbered_variants_and_the_key_is_apart(launch, tmp_path, language, key, variant):
     app = launch(language)
-    run, before, path = app.session.run, app.session.run.copy(), tmp_path / "sheet.pdf"
+    run, before = app.session.run, app.session.run.copy()
     app.trigger("worksheet")
     assert app.find("worksheet.source").value() == "lstm"
-    app.choose("worksheet.source", "gru")
-    app.click("worksheet.save")
-    app.choose_file(path)
-    assert app.dialog() is None and app.session.run is run
+    app.choose("worksheet.source", "rnn")
+    app.type("worksheet.variants", 3, enter=False)
+    save(app, "worksheet.save", tmp_path / "sheet.pdf")
+    save(app, "worksheet.save_key", tmp_path / "key.pdf")
+    assert app.session.run is run
     assert_same_run(run, before)
-    assert re.search(rb"/MediaBox \[0 0 595\.0* 842\.0*\]", path.read_bytes())
-    if shutil.which("pdftotext"):
-        pages = subprocess.check_output(["pdftotext", path, "-"], encoding="utf-8").split("\f")[:-1]
-        assert [title in page for page in pages] == [False, False, True] and "GRU" in pages[0]
+    sheet, answers = pdf_pages(tmp_path / "sheet.pdf"), pdf_pages(tmp_path / "key.pdf")
+    assert all(key in page for page in answers) and not any(key in page for page in sheet)
+    assert not re.search(r"\d\.\d{4}", "".join(sheet))
+    losses = [written(example("rnn", number, 2).trace.loss, 4) for number in (1, 2, 3)]
+    assert len(set(losses)) == 3
+    for number, loss in enumerate(losses, 1):
+        assert any(f"{variant} {number}" in page for page in sheet)
+        assert any(f"{variant} {number}" in page and loss in page for page in answers)
+
+
+def test_closing_the_dialog_stops_a_long_print(app, tmp_path):
+    app.trigger("worksheet")
+    app.type("worksheet.variants", 99, enter=False)
+    app.click("worksheet.save")
+    app.choose_file(tmp_path / "sheet.pdf")
+    app.click("worksheet.close")
+    assert app.dialog() is None and not list(tmp_path.glob("*.pdf"))
+
+
+def test_the_window_opens_exactly_a_sheets_numbers_and_saves_them(app, tmp_path):
+    own = app.session.document
+    app.trigger("worksheet")
+    app.type("worksheet.variant", 7, enter=False)
+    app.click("worksheet.open")
+    printed = example("lstm", 7, 2).trace
+    assert own in app.documents.all and app.context.workspace == "step"
+    app.save_as(tmp_path / "sheet.lstm")
+    for trace in (app.stepper.trace, record(load_model(tmp_path / "sheet.lstm").run)):
+        assert trace.loss == printed.loss
+        np.testing.assert_equal(trace.gradients, printed.gradients)
+    assert all((W.round(2) == W).all() for W in app.session.run.model.weights.values())
 
 
 def test_a_small_run_gives_its_own_row_and_timestep(app):
@@ -89,7 +138,7 @@ def test_a_small_run_gives_its_own_row_and_timestep(app):
     app.stepper.pick(row=2)
     app.stepper.seek_operation("dc", 3)
     app.trigger("worksheet")
-    assert app.find("worksheet.preview").pages[0].footer.endswith("iteration 6 · row 2 · t = 3")
+    assert app.find("worksheet.preview").pages[0].footer.endswith("iteration 6 · row 2 · from t = 3")
     app.type("worksheet.t", 1, enter=False)
     assert app.find("worksheet.preview").pages[0].footer.endswith("t = 1")
 

@@ -1,1 +1,1 @@
-"""A printable exercise on one timestep, with its answers."""
+"""Printable exercises on a few timesteps, and their keys."""

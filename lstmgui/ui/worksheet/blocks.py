@@ -68,7 +68,7 @@ class Heading:
     width = WIDTH
 
     def __init__(self, title: str, remark: str = "", size: float = 14) -> None:
-        self._title, self._remark = Text(title, size, bold=True), Text(remark, 10, GREY)
+        self._title, self._remark = Text(title, size, bold=True), Text(remark, 11, GREY)
         self._weight, self.height = size / 14, size + 9
 
     def paint(self, painter: QPainter) -> None:

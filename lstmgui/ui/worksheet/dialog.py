@@ -1,26 +1,30 @@
-"""Choosing the step for a worksheet, seeing its pages, and saving them."""
+"""Choosing the steps for a worksheet, seeing its pages, and saving them."""
 
+from collections.abc import Callable, Generator, Iterator
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QRect, Qt
+from PySide6.QtCore import QRect, Qt, QTimer
 from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QDialog, QWidget
 
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr
+from lstmgui.i18n import mark, tr
 from lstmgui.nn.cells import SOUND_CELLS
-from lstmgui.progress import Report
 from lstmgui.stepping.exercise import (
-    BY_HAND_STEP,
+    MOST_STEPS,
     MOST_TOKENS,
     MOST_UNITS,
+    MOST_VARIANTS,
     Exercise,
-    by_hand_run,
-    exercise,
+    example,
+    excerpt,
     fits_on_paper,
 )
 from lstmgui.storage.atomic import write_atomically
+from lstmgui.storage.bookmark import Bookmark
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import dialogs
@@ -36,7 +40,7 @@ from lstmgui.ui.widgets.controls import (
     row,
 )
 from lstmgui.ui.worksheet.blocks import PAGE_HEIGHT, PAGE_WIDTH
-from lstmgui.ui.worksheet.pages import Page, as_pdf, as_picture, set_pages
+from lstmgui.ui.worksheet.pages import Page, as_picture, set_pages, write_pdf
 
 OPEN_RUN = ""
 
@@ -81,16 +85,24 @@ class WorksheetDialog(QDialog):
         }
         self._source = Choice("worksheet.source", tr("Take the numbers from"), sources)
         self._source.show_value(OPEN_RUN if fits else settings.cell)
+        self._steps = Whole("worksheet.steps", tr("Timesteps"), 1, MOST_STEPS)
+        self._steps.show_value(2)
+        self._count = Whole("worksheet.variants", tr("Variants"), 1, MOST_VARIANTS)
+        self._variant = Whole("worksheet.variant", tr("Show variant"), 1, MOST_VARIANTS)
         self._row = Whole("worksheet.row", tr("Row"), 0, settings.N - 1)
-        self._t = Whole("worksheet.t", tr("Timestep"), 0, settings.T - 1)
+        self._t = Whole("worksheet.t", tr("From timestep"), 0, settings.T - 1)
         t = context.stepper.cursor.moment.t
         self._row.show_value(context.stepper.row)
         self._t.show_value(settings.T // 2 if t is None else t)
-        self._place = holding(row(label(tr("Row")), self._row, label(tr("Timestep")), self._t))
-        for signal in (self._source.activated, self._row.valueChanged, self._t.valueChanged):
-            signal.connect(self._prepare)
+        self._side = Choice("worksheet.side", tr("Show"), {"sheet": tr("Worksheet"), "key": tr("Key")})
+        self._place = holding(row(*_labelled(self._row, self._t)))
+        self._variants = holding(row(*_labelled(self._count, self._variant)))
+        for choice in (self._source, self._side):
+            choice.activated.connect(self._prepare)
+        for number in (self._steps, self._row, self._t, self._variant):
+            number.valueChanged.connect(self._prepare)
 
-        note = tr("One timestep, forward and backward, on A4. The answer sheet starts on a new page.")
+        note = tr("Forward and backward, on A4. The same variant always has the same numbers.")
         if not fits:
             note += " " + tr(
                 "To use the open run, it needs E and H of at most {units}, V of at most {tokens}, its text, "
@@ -99,14 +111,28 @@ class WorksheetDialog(QDialog):
                 tokens=MOST_TOKENS,
             )
         self._preview, self._problem = Preview(), problem_label()
-        self._save = button("worksheet.save", tr("Save PDF…"), self._choose_file, look="primary")
-        self._save.setDefault(True)
+        self._progress = label(size=12, muted=True)
+        self._exercise: Exercise | None = None
+        self._printing: tuple[Generator[None, None, bytes], Path] | None = None
+        self._printer = QTimer(self, interval=0)
+        self._printer.timeout.connect(self._print_on)
+        self._buttons = (
+            button("worksheet.open", tr("Open these numbers in the window"), self._open),
+            button("worksheet.save_key", tr("Save the key…"), partial(self._choose_file, True)),
+            button(
+                "worksheet.save", tr("Save the worksheet…"), partial(self._choose_file, False), look="primary"
+            ),
+        )
+        self._buttons[-1].setDefault(True)
+        close = button("worksheet.close", tr("Close"), self.reject)
+        choices = (*_labelled(self._source, self._steps), self._place, self._variants)
         self.setLayout(
             column(
-                row(label(tr("Take the numbers from")), self._source, self._place, None, spacing=10),
+                row(*choices, None, self._side, spacing=10),
                 label(note, 12, muted=True, wrap=True),
                 (self._preview, 1),
-                row((self._problem, 1), button("worksheet.close", tr("Close"), self.reject), self._save),
+                self._problem,
+                row(close, self._progress, None, *self._buttons),
                 spacing=10,
                 margin=16,
             )
@@ -115,42 +141,90 @@ class WorksheetDialog(QDialog):
         self.resize(min(px(1120), room.width() - 40), min(px(660), room.height() - 40))
         self._prepare()
 
+    def _recipe(self, variant: int) -> Callable[[], Exercise]:
+        source, steps = self._source.value(), self._steps.value()
+        if source == OPEN_RUN:
+            return partial(excerpt, self._run, self._row.value(), self._t.value(), steps)
+        return partial(example, source, variant, steps)
+
     def _prepare(self) -> None:
-        source, run, place = self._source.value(), self._run, (self._row.value(), self._t.value())
-        self._place.setVisible(source == OPEN_RUN)
-        self._save.setEnabled(False)
+        own, make = self._source.value() == OPEN_RUN, self._recipe(self._variant.value())
+        self._place.setVisible(own)
+        self._variants.setVisible(not own)
+        self._exercise = None
+        self._enable()
+        self._worker.start(lambda report: make(), self._show, failed=self._refuse)
 
-        def job(report: Report) -> Exercise:
-            if source == OPEN_RUN:
-                return exercise(run, *place, report)
-            return exercise(by_hand_run(source), 0, BY_HAND_STEP, report)
-
-        self._worker.start(job, lambda made: self._show(set_pages(made), ""), failed=self._refuse)
+    def _enable(self) -> None:
+        for each in self._buttons:
+            each.setEnabled(bool(self._exercise) and not self._printing)
 
     def _refuse(self, error: UserError) -> None:
-        self._show([], str(error))
+        self._preview.show_pages([])
+        self._problem.setText(str(error))
 
-    def _show(self, pages: list[Page], problem: str) -> None:
-        self._preview.show_pages(pages)
-        self._problem.setText(problem)
-        self._save.setEnabled(bool(pages))
+    def _show(self, exercise: Exercise) -> None:
+        self._exercise = exercise
+        self._preview.show_pages(set_pages(exercise, self._side.value() == "key"))
+        self._problem.setText("")
+        self._enable()
 
-    def _choose_file(self) -> None:
-        suggestion = Path(f"worksheet-{self._source.value() or self._run.settings.cell}.pdf")
-        dialogs.choose_file(self, tr("Worksheet"), ["PDF (*.pdf)"], self._write, suggestion)
+    def _open(self) -> None:
+        assert self._exercise
+        document = Document.of(self._exercise.trace.run, "example", mark("Worksheet"))
+        document.bookmark = Bookmark(step_size="operation")
+        self._context.documents.open(document)
+        self.accept()
 
-    def _write(self, path: Path) -> None:
-        data = as_pdf(self._preview.pages)
+    def _choose_file(self, key: bool) -> None:
+        suggestion = Path(f"worksheet-{self._source.value() or self._run.settings.cell}{'-key' * key}.pdf")
+        title = tr("Key") if key else tr("Worksheet")
+        dialogs.choose_file(self, title, ["PDF (*.pdf)"], partial(self._print, key), suggestion)
 
-        def done(_: None) -> None:
-            self._context.session.notice.emit(tr("The worksheet is saved as {name}.", name=path.name))
-            self.accept()
+    def _print(self, key: bool, path: Path) -> None:
+        assert self._exercise
+        shown, count = self._exercise, self._count.value()
+        recipes = [self._recipe(k + 1) for k in range(count)] if shown.variant else [lambda: shown]
 
-        self._saving.start(
-            lambda report: write_atomically(path, data),
-            done,
-            failed=lambda error: self._problem.setText(str(error)),
-        )
+        def pages() -> Iterator[Page]:
+            for number, make in enumerate(recipes, 1):
+                self._progress.setText(f"{number} / {len(recipes)}")
+                yield from set_pages(make(), key)
+
+        self._printing = write_pdf(pages()), path
+        self._problem.setText("")
+        self._enable()
+        self._printer.start()
+
+    def _print_on(self) -> None:
+        assert self._printing
+        pages, path = self._printing
+        try:
+            next(pages)
+        except StopIteration as finished:
+            self._stop_printing()
+            data = finished.value
+            self._saving.start(
+                lambda report: write_atomically(path, data),
+                lambda _: self._progress.setText(tr("Saved as {name}.", name=path.name)),
+                failed=lambda error: self._problem.setText(str(error)),
+            )
+
+    def _stop_printing(self) -> None:
+        self._printer.stop()
+        if self._printing:
+            self._printing[0].close()
+        self._printing = None
+        self._progress.setText("")
+        self._enable()
+
+    def done(self, result: int) -> None:
+        self._stop_printing()
+        super().done(result)
+
+
+def _labelled(*controls: QWidget) -> list[QWidget]:
+    return [each for control in controls for each in (label(control.accessibleName()), control)]
 
 
 def open_dialog(context: Context) -> None:

@@ -1,7 +1,7 @@
 """Setting the sheets on A4 pages, for the preview and the PDF alike."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Generator, Iterable
 from dataclasses import dataclass, field
 from itertools import pairwise
 
@@ -95,13 +95,11 @@ def _flow(blocks: Iterable[Block], footer: str) -> list[Page]:
     return pages
 
 
-def set_pages(exercise: Exercise) -> list[Page]:
-    pages = []
-    for title, blocks in ((tr("Worksheet"), sheets.questions), (tr("Answer sheet"), sheets.answers)):
-        sheet = _flow(blocks(exercise), f"lstmgui · {sheets.footer(exercise)}")
-        for number, page in enumerate(sheet, 1):
-            page.number = f"{title} {number} / {len(sheet)}"
-        pages += sheet
+def set_pages(exercise: Exercise, key: bool) -> list[Page]:
+    title, blocks = (tr("Key"), sheets.answers) if key else (tr("Worksheet"), sheets.questions)
+    pages = _flow(blocks(exercise), f"lstmgui · {sheets.footer(exercise)}")
+    for number, page in enumerate(pages, 1):
+        page.number = f"{title} {number} / {len(pages)}"
     return pages
 
 
@@ -114,7 +112,8 @@ def as_picture(page: Page) -> QImage:
     return picture
 
 
-def as_pdf(pages: list[Page]) -> bytes:
+def write_pdf(pages: Iterable[Page]) -> Generator[None, None, bytes]:
+    """Pauses after each page: Qt paints on the window's thread, which must not wait for a whole class."""
     buffer = QBuffer()
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     writer = QPdfWriter(buffer)
@@ -124,8 +123,9 @@ def as_pdf(pages: list[Page]) -> bytes:
     writer.setPageSize(QPageSize(QPageSize.PageSizeId.A4))
     writer.setPageMargins(QMarginsF())
     with QPainter(writer) as painter:
-        for page in pages:
-            if page is not pages[0]:
+        for number, page in enumerate(pages):
+            if number:
                 writer.newPage()
             page.paint(painter)
+            yield
     return bytes(buffer.data().data())
