@@ -15,6 +15,7 @@ from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.gradient_check import TensorCheck, check_gradients
 from lstmgui.stepping.trace import Trace, record
 from lstmgui.stepping.what_if import Change
+from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.text.batches import Stream
 from lstmgui.text.tokenizers import encode_prompt
 from lstmgui.training.run import Run
@@ -40,6 +41,7 @@ class Facts:
     changes: tuple[Change, ...] = ()
     writing: Writing = field(default_factory=Writing)
     drawn: tuple[int, ...] = ()  # the generated text on show, if there is one
+    view: Bookmark = field(default=NO_BOOKMARK, compare=False)  # the step's, wherever the learner looks
     report: Report = field(default=unwatched, compare=False)  # lets slow work be cancelled
 
     def _tell(self, share: float) -> None:

@@ -77,4 +77,8 @@ class Lesson:
     title: Words
     summary: Words | None
     chapter: int | None
-    steps: tuple[Step, ...]
+    versions: Mapping[str, tuple[Step, ...]]  # by language, since the text that it works on may differ
+
+    @property
+    def steps(self) -> tuple[Step, ...]:
+        return self.versions[language()]

@@ -6,16 +6,18 @@ from pathlib import Path
 from typing import Any
 
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr
+from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
 from lstmgui.lessons.formula import read_formula
+from lstmgui.lessons.languages import in_language
 from lstmgui.lessons.lesson import Choice, Lesson, Step, StepTask, Words
 from lstmgui.lessons.places import is_panel
-from lstmgui.lessons.run_cache import final_iteration, starter
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.lessons.shapes import ChoiceKeys, LessonKeys, StepKeys, TaskKeys, TextKeys
+from lstmgui.lessons.sources import Folder, starter
 from lstmgui.lessons.words import read_words
 from lstmgui.locations import resource
+from lstmgui.progress import Report, unwatched
 from lstmgui.validation import Mistake, blaming, given, missing, validated
 
 MOST_BYTES = 256 * 2**10
@@ -29,51 +31,71 @@ def builtin_lessons() -> dict[str, Path]:
 
 def load_heading(path: Path) -> Lesson:
     """Without the steps, whose texts take a moment to read: for a list of lessons."""
-    return _heading(validated(_parse(path), LessonKeys))
+    return _heading(validated(tomllib.loads(read_source(path)), LessonKeys))
 
 
-def load_lesson(path: Path) -> Lesson:
-    values, where = _parse(path), path.name
-    try:
-        keys = validated(values, LessonKeys)
-        heading = _heading(keys)
-        steps: list[Step] = []
-        for number, each in enumerate(keys.step, 1):
-            where = tr("{name}, step {number}", name=path.name, number=number)
-            last = steps[-1].after if steps else Scene(Recipe(settings=starter().settings))
-            steps.append(_step(validated(each, StepKeys), last))
-    except UserError as error:
-        raise UserError(f"{where}: {error}") from None
-    return replace(heading, steps=tuple(steps))
+def load_lesson(path: Path, report: Report = unwatched) -> Lesson:
+    return read_lesson(read_source(path), path.name, Folder(path.parent, report))
 
 
-def _parse(path: Path) -> dict[str, Any]:
+def read_source(path: Path) -> str:
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
-        if len(data) <= MOST_BYTES:
-            utf16 = data.startswith((b"\xff\xfe", b"\xfe\xff"))
-            return tomllib.loads(data.decode("utf-16" if utf16 else "utf-8-sig"))
-        cause = tr("A lesson file may be {limit} KB at most.", limit=MOST_BYTES // 2**10)
+        check_size(data, path.name)
+        return data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
     except OSError as error:
         cause = str(error.strerror)
     except UnicodeDecodeError:
         cause = tr("This is not UTF-8 text. Save the lesson as UTF-8.")
-    except (ValueError, RecursionError) as error:
-        cause = tr("This is not valid TOML: {cause}", cause=error)
     raise UserError(f"{path.name}: {cause}")
+
+
+def check_size(data: bytes, name: str) -> None:
+    if len(data) > MOST_BYTES:
+        raise UserError(
+            f"{name}: " + tr("A lesson file may be {limit} KB at most.", limit=MOST_BYTES // 2**10)
+        )
+
+
+def read_lesson(source: str, name: str, folder: Folder) -> Lesson:
+    try:
+        keys = validated(tomllib.loads(source), LessonKeys)
+        heading = _heading(keys)
+        written = {code: [in_language(step, code) for step in keys.step] for code in LANGUAGES}
+    except UserError as error:
+        raise UserError(f"{name}: {error}") from None
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{name}: " + tr("This is not valid TOML: {cause}", cause=error)) from None
+    versions: dict[str, tuple[Step, ...]] = {}
+    for code, steps in written.items():
+        same = next((versions[other] for other in versions if written[other] == steps), None)
+        versions[code] = same or _steps(steps, f"{name} ({code})" if versions else name, folder)
+    return replace(heading, versions=versions)
+
+
+def _steps(written: list[Any], name: str, folder: Folder) -> tuple[Step, ...]:
+    steps: list[Step] = []
+    for number, each in enumerate(written, 1):
+        last = steps[-1].after if steps else Scene(Recipe.of(starter()))
+        try:
+            steps.append(_step(validated(each, StepKeys), last, folder))
+        except UserError as error:
+            where = tr("{name}, step {number}", name=name, number=number)
+            raise UserError(f"{where}: {error}") from None
+    return tuple(steps)
 
 
 def _heading(keys: LessonKeys) -> Lesson:
     summary = None if keys.summary is None else read_words(keys.summary, "summary", blanks=False)
-    return Lesson(read_words(keys.title, "title", blanks=False), summary, keys.chapter, ())
+    return Lesson(read_words(keys.title, "title", blanks=False), summary, keys.chapter, {})
 
 
-def _step(keys: StepKeys, last: Scene) -> Step:
+def _step(keys: StepKeys, last: Scene, folder: Folder) -> Step:
     def optional(text: str | TextKeys | None, key: str) -> Words | None:
         return None if text is None else read_words(text, key)
 
-    scene = staging.read_scene(keys, last)
+    scene = staging.read_scene(keys, last, folder)
     if (keys.question is None) != (keys.choices is None):
         raise missing("question" if keys.choices else "choices")
     if keys.enlarge and not is_panel(keys.point or ""):
@@ -105,7 +127,7 @@ def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:
     if not given(keys, _DEEDS):
         raise UserError(tr("Say what to wait for, with one of: {names}.", names=", ".join(_DEEDS)))
     if keys.settings:
-        if final_iteration(scene.run):
+        if scene.run.final_iteration:
             raise Mistake("settings", tr("This needs new weights. Name a corpus in run."))
         scene = replace(scene, run=staging.with_settings(keys.settings, scene.run, "settings"))
     if keys.train:

@@ -140,6 +140,15 @@ def _row_reach(facts: Facts, name: str, row: int, steps: int) -> float:
     return _share(sizes[ref.name][source, source::-1], steps)
 
 
+def _kept(facts: Facts, row: int, steps: int) -> float:
+    trace = facts.trace
+    row = _place(row, trace.N)
+    source, kept = last_scored(trace, row), flow(trace, trace.network.cells[-1].name, row).kept
+    if kept is None:
+        raise Unmeasurable
+    return _share(kept[source, source::-1], steps)
+
+
 def _recent(facts: Facts, column: str) -> float:
     if (value := facts.run.state.history.recent(column)) is None:
         raise Unmeasurable
@@ -206,6 +215,8 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "input": lambda facts, row, t: _token(facts, _at(facts.trace.batch.xs, row, t)),
     "target": lambda facts, row, t: _token(facts, _at(facts.trace.batch.ts, row, t)),
     # The iteration in the stepper
+    "row": lambda facts: facts.view.row,
+    "unit": lambda facts: facts.view.unit,
     "value": lambda facts, name, t, *index: float(_at(_tensor(facts, name, t), *index)),
     "length": lambda facts, name, t: float(np.linalg.norm(_tensor(facts, name, t))),
     "row_length": lambda facts, name, row, t: float(np.linalg.norm(_row(_tensor(facts, name, t), row))),
@@ -225,6 +236,7 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "scale": lambda facts: float(facts.trace.whole.scale),
     "reach": lambda facts, steps: _share(facts.by_distance, steps),
     "row_reach": _row_reach,
+    "kept": _kept,
     "check_error": lambda facts, name: facts.checks[_weight_name(facts, name)].error,
     "wrong_gradients": lambda facts: sum(check.wrong for check in facts.checks.values()),
     # Training so far

@@ -38,8 +38,11 @@ class ChoiceKeys(Versions, kw_only=True):  # type: ignore[call-arg]
 class RunKeys(SettingKeys):
     corpus: str | None = None
     text: str | None = None
+    file: str | None = None
+    model: str | None = None
     tokenizer: str | None = None
     max_tokens: int | None = None
+    max_vocabulary: int | None = None
     trained: Annotated[int, Meta(ge=0, le=MOST_ITERATIONS)] = 0
 
 

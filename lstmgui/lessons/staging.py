@@ -6,8 +6,7 @@ from lstmgui.errors import UserError
 from lstmgui.generation import Sampling, Writing
 from lstmgui.i18n import tr
 from lstmgui.lessons.places import view_of
-from lstmgui.lessons.run_cache import material_of, starter
-from lstmgui.lessons.scene import STARTER, Recipe, Scene
+from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.lessons.shapes import (
     MOST_ITERATIONS,
     GenerateKeys,
@@ -18,12 +17,12 @@ from lstmgui.lessons.shapes import (
     TaskKeys,
     WhatIfKeys,
 )
+from lstmgui.lessons.sources import STARTERS, Folder, named_material, starter, typed_material, usual_reading
 from lstmgui.stepping.cursor import START
 from lstmgui.stepping.program import program_of
 from lstmgui.stepping.what_if import Change, CutGradient, HoldGate
 from lstmgui.storage.bookmark import Bookmark
-from lstmgui.text.builtin import BUILTIN
-from lstmgui.text.corpus import Reading
+from lstmgui.training.material import Material
 from lstmgui.training.memory import memory_needed, weight_count
 from lstmgui.training.presets import task_settings
 from lstmgui.training.run import check_setup
@@ -32,17 +31,16 @@ from lstmgui.validation import Mistake, blaming, given, missing, out_of_range, u
 
 MOST_WORK = 5e11  # weights × tokens read, for one run: about a minute of training
 MOST_BYTES = 200e6
+_SOURCES = ("corpus", "text", "file", "model")
 
 
-def read_scene(step: StepKeys, last: Scene) -> Scene:
+def read_scene(step: StepKeys, last: Scene, folder: Folder) -> Scene:
     scene = last
     if step.run:
         with blaming("run"):
-            scene = Scene(_recipe(step.run), view=Bookmark(last.view.workspace))
+            scene = Scene(checked(named_recipe(step.run, folder)), view=Bookmark(last.view.workspace))
     if step.compare:
-        base = replace(scene.run, trained=0)
-        if base.corpus == STARTER:
-            raise Mistake("compare", tr("This needs new weights. Name a corpus in run."))
+        base = replace(scene.run, saved=None, trained=0)
         compared = (with_settings(each, base, f"compare[{k}]") for k, each in enumerate(step.compare, 1))
         scene = replace(scene, compared=tuple(compared))
     scene = replace(scene, view=replace(scene.view, **view_of(step.point or "")))  # type: ignore[arg-type]
@@ -59,20 +57,24 @@ def with_view(keys: StepKeys | TaskKeys, scene: Scene) -> Scene:
         return replace(scene, view=view, writing=_writing(keys.generate, scene.writing))
 
 
-def with_settings(keys: SettingKeys, recipe: Recipe, key: str = "") -> Recipe:
-    changes = given(keys, SettingKeys.__struct_fields__)
+def with_settings(keys: SettingKeys, recipe: Recipe, key: str) -> Recipe:
     with blaming(key):
-        for name, value in changes.items():
-            with blaming(name):
-                replace(Settings(), **{name: value}).check_each()
-                changed = replace(recipe.settings, **{name: value})
-                if recipe.corpus == STARTER and not changed.keeps_weights_of(recipe.settings):
-                    raise UserError(tr("This needs new weights. Name a corpus in run."))
-        return checked(replace(recipe, settings=replace(recipe.settings, **changes)))
+        return checked(_with_changes(keys, recipe))
+
+
+def _with_changes(keys: SettingKeys, recipe: Recipe) -> Recipe:
+    changes = given(keys, SettingKeys.__struct_fields__)
+    for name, value in changes.items():
+        with blaming(name):
+            replace(Settings(), **{name: value}).check_each()
+            changed = replace(recipe.settings, **{name: value})
+            if recipe.saved and not changed.keeps_weights_of(recipe.settings):
+                raise UserError(tr("This needs new weights. Name a corpus in run."))
+    return replace(recipe, settings=replace(recipe.settings, **changes))
 
 
 def checked(recipe: Recipe) -> Recipe:
-    material, settings = material_of(recipe), recipe.settings
+    material, settings = recipe.material, recipe.settings
     work = weight_count(settings, material) * settings.N * settings.T * recipe.trained
     if (
         work > MOST_WORK
@@ -84,25 +86,33 @@ def checked(recipe: Recipe) -> Recipe:
     return recipe
 
 
-def _recipe(keys: RunKeys) -> Recipe:
-    if keys.text is not None and keys.corpus is not None:
-        raise Mistake("text", tr("Give only one of {first} and {second}.", first="corpus", second="text"))
-    if not keys.text and keys.corpus is None:
+def named_recipe(keys: RunKeys, folder: Folder) -> Recipe:
+    named = given(keys, _SOURCES)
+    if len(named) > 1:
+        first, second, *_ = named
+        raise Mistake(second, tr("Give only one of {first} and {second}.", first=first, second=second))
+    if not any(named.values()):
         raise missing("corpus")
-    corpus = keys.corpus or ""
-    reading = BUILTIN[corpus].reading if corpus in BUILTIN else Reading()
-    for name, value in given(keys, vars(reading)).items():
-        with blaming(name):
-            reading = replace(reading, **{name: value})
+    [(key, name)] = named.items()
+    reading = usual_reading(keys.corpus or "")
+    for field, value in given(keys, vars(reading)).items():
+        with blaming(field):
+            if key == "model":
+                raise UserError(tr("Give only one of {first} and {second}.", first=key, second=field))
+            reading = replace(reading, **{field: value})
             reading.check()
-    recipe = Recipe(corpus, keys.text or "", reading, trained=keys.trained)
-    with blaming("text" if keys.text else "corpus"):
-        text = material_of(recipe).corpus
-    if corpus == STARTER:
-        recipe = replace(recipe, settings=starter().settings)
-    elif text and text.answers is not None:
-        recipe = replace(recipe, settings=task_settings(text, Settings()))
-    return with_settings(keys, recipe)
+    with blaming(key):
+        if key == "model" or keys.corpus in STARTERS:
+            recipe = Recipe.of(folder.model(name) if key == "model" else starter(name))
+        else:
+            read = folder.material if key == "file" else typed_material if key == "text" else named_material
+            material = read(name, reading)
+            recipe = Recipe(material, usual_settings(material))
+    return _with_changes(keys, replace(recipe, trained=keys.trained))
+
+
+def usual_settings(material: Material) -> Settings:
+    return task_settings(material.corpus, Settings()) if material.corpus and material.is_task else Settings()
 
 
 def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:

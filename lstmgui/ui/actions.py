@@ -158,6 +158,7 @@ ACTIONS: dict[str, Action] = {
     "lessons": Action(mark("Lessons"), lambda w: w.tutor.toggle(), ("Ctrl+L",), lambda w: w.learning),
     "tour": Action(mark("One-minute tour"), lambda w: w.tutor.take_tour()),
     "open-lesson": Action(mark("Open a lesson file…"), lambda w: w.tutor.choose_file()),
+    "add-scene": Action(mark("Add this scene to a lesson…"), lambda w: w.open_tool("lessons.authoring")),
     "lesson-back": Action(mark("Previous step of the lesson"), lambda w: w.tutor.back(), ("Alt+Left",)),
     "lesson-next": Action(mark("Next step of the lesson"), lambda w: w.tutor.next(), ("Alt+Right",)),
     "lesson-do": Action(mark("Do it for me"), lambda w: w.tutor.do_task(), ("Ctrl+D",)),
@@ -237,5 +238,8 @@ MENUS: list[Entry] = [
             (mark("Language"), [*family("language")]),
         ],
     ),
-    (mark("&Learn"), ["lessons", "tour", "open-lesson", "-", *IN_LESSON, "-", "glossary", "about"]),
+    (
+        mark("&Learn"),
+        ["lessons", "tour", "open-lesson", "add-scene", "-", *IN_LESSON, "-", "glossary", "about"],
+    ),
 ]

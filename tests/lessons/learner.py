@@ -63,5 +63,7 @@ class Learner:
 
 def presses(words):
     """How often a task's text says to press the key."""
-    counts = {"twice": 2, "four times": 4, "six times": 6, "2 回": 2, "4 回": 4, "6 回": 6}
+    counts = {"twice": 2, "three times": 3, "four times": 4, "five times": 5} | {
+        f"{k} 回": k for k in range(2, 6)
+    }
     return next((count for said, count in counts.items() if said in words), 1)

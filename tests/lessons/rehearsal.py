@@ -4,8 +4,7 @@ from dataclasses import replace
 
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.findings import examine
-from lstmgui.lessons.run_cache import RunCache, final_iteration
-from lstmgui.lessons.scene import STARTER
+from lstmgui.lessons.run_cache import RunCache
 
 
 class Reseeded(RunCache):
@@ -20,8 +19,8 @@ class Reseeded(RunCache):
         return Facts(run, tuple(compared), scene.changes, replace(scene.writing, seed=self._seed))
 
     def _reseeded(self, recipe):
-        if recipe.corpus == STARTER and self._seed:
-            recipe = replace(recipe, corpus="stories-en", trained=final_iteration(recipe))
+        if recipe.saved and self._seed:
+            recipe = replace(recipe, saved=None, trained=recipe.final_iteration)
         return replace(recipe, settings=replace(recipe.settings, seed=recipe.settings.seed + self._seed))
 
 

@@ -52,6 +52,18 @@ def test_claims_and_answers_hold_as_shipped_and_on_four_of_five_seeds(key, run_c
 
 
 @pytest.mark.parametrize("key", LESSONS)
+def test_in_japanese_the_text_is_japanese_and_the_answers_are_the_same(key, run_caches):
+    lesson = load_lesson(LESSONS[key])
+    answers = rehearse(lesson, run_caches[0])[1]
+    i18n.set_language("ja")
+    assert rehearse(lesson, run_caches[0]) == ([], answers)
+    for step in lesson.steps:
+        material = step.scene.run.material
+        assert material.is_task or JAPANESE.search("".join(material.vocabulary.tokens))
+        assert not re.search("[A-Za-z]", step.after.writing.prompt)
+
+
+@pytest.mark.parametrize("key", LESSONS)
 def test_a_lesson_is_whole_in_both_languages(key):
     lesson = load_lesson(LESSONS[key])
     assert untranslated(lesson) == []
@@ -63,6 +75,10 @@ def test_a_lesson_is_whole_in_both_languages(key):
     if key != TOUR:
         assert lesson.chapter in (5, 6, 7) and 6 <= len(lesson.steps) <= 9
         assert any(step.choices for step in lesson.steps)
+    if lesson.chapter == 5:  # which has neither gates nor Adam
+        stepped = [step.scene for step in lesson.steps if step.scene.view.workspace != "data"]
+        settings = [recipe.settings for scene in stepped for recipe in (scene.run, *scene.compared)]
+        assert all((each.cell, each.optimizer, each.clip) == ("rnn", "sgd", 0) for each in settings)
 
 
 def test_a_missing_translation_is_caught(tmp_path):

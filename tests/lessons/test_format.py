@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from lstmgui import i18n
 from lstmgui.errors import UserError
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.formula import read_formula
@@ -34,6 +35,29 @@ def test_a_file_saved_on_windows_reads_the_same(load, encoding):
 
 def test_one_language_serves_for_both(load):
     assert str(load('title.ja = "題"\n[[step]]\ntitle.ja = "一"\ntext.ja = "文"').steps[0].text) == "文"
+
+
+def test_any_value_may_depend_on_the_language(load):
+    lesson = load(
+        SECOND
+        + 'text = { en = "a", claims = { en = ["V > 1"], ja = ["V > 2"] } }\n'
+        + 'run = { text = { en = "abca", ja = "あいあ" }, N = 1, T = { ja = 2 }, valid_fraction = 0 }\n'
+        + 'task = { en = "go", train = { en = 3, ja = 4 } }\n'
+    )
+
+    def read():
+        step = lesson.steps[1]
+        run = step.after.run
+        return run.material.vocabulary[0], run.settings.T, run.trained, step.text.claims[0].source
+
+    assert read() == ("a", 2, 3, "V > 1")
+    i18n.set_language("ja")
+    assert read() == ("あ", 2, 4, "V > 2")
+
+
+def test_a_mistake_in_the_other_language_is_found_too(load):
+    with pytest.raises(UserError, match=r"^mine.toml \(ja\), step 2: show.row: "):
+        load(SECOND + 'text = "a"\nshow.row = { en = 0, ja = 999 }')
 
 
 def test_a_scene_carries_on_until_a_new_run(load):

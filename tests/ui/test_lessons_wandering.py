@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import threading
 
 import pytest
 from PySide6.QtWidgets import QMessageBox
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QMessageBox
 from lstmgui.storage.model_file import save_model
 from lstmgui.training.run import Breakpoints
 from lstmgui.ui.generate.writer import Writer
+from lstmgui.ui.step.tools import check
 from tests.lessons.learner import Learner
 from tests.support import assert_same_run, text_run, trained
 
@@ -52,7 +54,7 @@ def test_all_that_is_the_users_comes_back(app, learner, way_out):
     before = state()
     learner.open("06-exploding", 3)
     learner.click("lesson.do")
-    assert app.session.run.iteration == 200  # the user's breakpoints did not stop it
+    assert app.session.run.iteration == 300  # the user's breakpoints did not stop it
     learner.click("lesson.next")
     learner.click("lesson.choice.0")
     learner.click("lesson.do")
@@ -101,7 +103,8 @@ def test_a_claim_that_no_longer_holds_is_withheld(app, learner):
     learner.press("End")
     learner.press("Right")  # into the next iteration, whose state is not zero
     assert not learner.says("text") and not learner.says("result")
-    assert "length(h_prev, 0) == 0" in learner.says("note")
+    assert "h_prev" not in learner.says("note")
+    assert "length(h_prev, 0) == 0" in app.find("lesson.note").toolTip()
     learner.click("lesson.redo")
     assert learner.says("text") == text and learner.says("task")
 
@@ -113,12 +116,38 @@ def test_a_claim_that_no_longer_holds_is_withheld(app, learner):
     assert learner.says("text") == text and not app.find("sidebar").isVisible()
 
 
+def test_no_code_gives_away_what_is_to_be_predicted(app, learner):
+    learner.open("04-backward", 3)
+    assert not app.find("step.source").isVisible()
+    learner.click("lesson.choice.2")
+    assert app.stepper.predicting and not app.find("step.source").isVisible()
+    learner.press("Right")
+    assert not app.stepper.predicting
+    learner.click("lesson.redo")
+    learner.click("lesson.close")
+    assert not app.stepper.predicting
+
+
+def test_a_result_waits_for_the_check_that_it_reports(app, learner, monkeypatch):
+    learner.open("09-bug", 2)
+    over, real = threading.Event(), check.check_gradients
+    monkeypatch.setattr(check, "check_gradients", lambda *given: over.wait() and real(*given))
+    try:
+        app.find("step.check.run").click()
+        app.until(lambda: learner.says("status"))
+        assert not learner.says("result")
+    finally:
+        over.set()
+    learner.wait()
+    assert "gradients are wrong" in learner.says("result")
+
+
 def test_the_numbers_follow_the_live_model(app, learner):
     learner.open("03-loss", 5)
     assert f"{app.session.run.state.history.recent('loss'):.2f}" in learner.says("text")
     app.train(300)
     learner.wait()
-    assert app.session.run.iteration == 750
+    assert app.session.run.iteration == 1200
     assert f"{app.session.run.state.history.recent('loss'):.2f}" in learner.says("text")
 
 
@@ -151,6 +180,7 @@ def test_a_step_survives_changes_of_theme_language_and_zoom(app, learner):
         app.trigger(action)
         learner.wait()
     assert "次のバッチ" in learner.says("task")
+    assert app.session.run.material.vocabulary[0] == "ねこ"
     assert len(app.window.findChildren(type(app.find("lesson.highlight")))) == 1
     learner.click("data.next")
     assert learner.says("result").startswith("予想どおり")
@@ -189,7 +219,7 @@ def test_a_lecturers_file_stays_plain_text_and_its_false_claims_unsaid(app, lear
     result = 'result = { en = "Perfect.", claims = ["loss < 0"] }'
     open_file(learner, tmp_path / "a.toml", f'{HEAD}text = "{text}"\n{run}\n{result}')
     assert learner.says("text") == "<img src='x.png'> <a href='y'>link</a> <b> {ok}"
-    assert "loss < 0" in learner.says("note") and not learner.says("result")
+    assert "would not be true" in learner.says("note") and not learner.says("result")
 
     open_file(learner, tmp_path / "b.toml", f'{HEAD}text = "{{lss}}"')
     assert app.answer("OK").startswith("b.toml, step 1: text: “lss” is not known")

@@ -1,7 +1,6 @@
 """One step of a lesson: its text, question, task and result, and the way on."""
 
 from functools import partial
-from html import escape
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -68,6 +67,7 @@ class Page(QWidget):
         self._bar.setValue(tutor.index + 1)
         self._title.setText(str(step.title))
         self._wanted = set()
+        self._note.setToolTip("")
         self._fill()
         for part in self._parts:
             self._offer(part, part in self._wanted)
@@ -130,10 +130,10 @@ class Page(QWidget):
     def _holds(self, findings: Findings, *texts: Words | None) -> bool:
         failures = [source for words in texts if words for source in findings.failures(words)]
         if failures:
-            said = tr(
-                "The lesson's words would not be true of the model now on show. They need this to hold:"
-            )
-            self._say(self._note, f"{said}<br><b>{escape(failures[0])}</b>", self._restore)
+            said = tr("What this step says would not be true of the model now on show.")
+            self._say(self._note, said, self._restore)
+            # For the lesson's author.
+            self._note.setToolTip(rich.tooltip(tr("This does not hold: {formula}", formula=failures[0])))
         return not failures
 
     def _fill_step(self, findings: Findings) -> None:
@@ -141,7 +141,7 @@ class Page(QWidget):
         if not self._holds(findings, *step.opening):
             return
         self._say(self._text, html(step.text, findings))
-        revealed = findings.done and not (tutor.asking or tutor.waiting)
+        revealed = findings.done and not (tutor.asking or tutor.waiting or tutor.working)
         if step.question:
             self._say(
                 self._question, _headed(tr("Predict"), colours().what_if, html(step.question, findings))

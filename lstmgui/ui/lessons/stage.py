@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 from lstmgui.i18n import mark, tr
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.lesson import Step
-from lstmgui.lessons.run_cache import final_iteration, is_set_up_as
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.training.run import Run
 from lstmgui.ui.generate.writer import Writer
@@ -109,8 +108,8 @@ class Stage:
         asked = {name: getattr(run.settings, name) for name in before if before[name] != after[name]}
         main = replace(scene.run, settings=replace(scene.run.settings, **asked))
         if scene.view.workspace != "compare" or not scene.compared:
-            return is_set_up_as(run, main) and self._stepper.changes in (scene.changes, step.after.changes)
-        return len(runs) == len(scene.compared) and all(map(is_set_up_as, runs, scene.compared))
+            return main.sets_up(run) and self._stepper.changes in (scene.changes, step.after.changes)
+        return len(runs) == len(scene.compared) and all(map(Recipe.sets_up, scene.compared, runs))
 
     def aim(self, step: Step | None) -> None:
         """Make the Train buttons stop where this step's task ends."""
@@ -119,16 +118,16 @@ class Stage:
             return
         comparison, left = self.comparison, self.left_to_train(step)
         if step.after.view.workspace != "compare":
-            self._session.document.pause_at = final_iteration(step.after.run)
+            self._session.document.pause_at = step.after.run.final_iteration
         elif left not in (0, comparison.run_set.count) and not comparison.running:
             comparison.run_set.count = left
             comparison.changed.emit()
 
     def left_to_train(self, step: Step) -> int:
         if step.after.view.workspace != "compare":
-            return max(0, final_iteration(step.after.run) - self._session.run.iteration)
+            return max(0, step.after.run.final_iteration - self._session.run.iteration)
         goals = zip(step.after.compared, self.comparison.documents, strict=False)
-        left = [final_iteration(goal) - each.latest.iteration for goal, each in goals if not each.overflowed]
+        left = [goal.final_iteration - each.latest.iteration for goal, each in goals if not each.overflowed]
         return max([0, *left])
 
     def train(self, step: Step) -> None:
@@ -145,7 +144,7 @@ class Stage:
         return (
             all(getattr(view, name) == getattr(after.view, name) for name in task.shows - {"operation", "t"})
             and all(getattr(options, name) == getattr(after.writing, name) for name in task.writes)
-            and (after.run.settings == step.scene.run.settings or is_set_up_as(self._session.run, after.run))
+            and (after.run.settings == step.scene.run.settings or after.run.sets_up(self._session.run))
             and not (task.trains and (self.training or self.left_to_train(step)))
         )
 
@@ -161,4 +160,4 @@ class Stage:
 
 
 def _script(document: Document, recipes: Sequence[Recipe]) -> None:
-    document.scripted += tuple((recipe.settings, final_iteration(recipe)) for recipe in recipes)
+    document.scripted += tuple((recipe.settings, recipe.final_iteration) for recipe in recipes)

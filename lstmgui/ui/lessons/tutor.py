@@ -42,8 +42,9 @@ class Tutor(QObject):
         self._done: set[int] = set()  # the steps whose task is done
         self._run_cache = RunCache()
         self._coming: Scene | None = None  # while its runs are being made
-        self._staged = self._to_press = False
         self._enlarged: str | None = None  # what this step last asked for; the learner may have undone it
+        self._staged: Step | None = None  # the one whose scene was put on the stage
+        self._to_press = self._pressed = False
         self._button: QAbstractButton | None = None
         self._examined: tuple[Facts, Step, bool] | None = None
         self._loading, self._making, self._measuring = (Worker(context.work, self) for _ in range(3))
@@ -60,6 +61,7 @@ class Tutor(QObject):
             self.stage.writer.changed,
         ):
             signal.connect(self.look_again)
+        context.work.changed.connect(self._notice_idle)
         context.closing.connect(self._forget)
 
     @property
@@ -74,7 +76,9 @@ class Tutor(QObject):
     @property
     def busy(self) -> bool:
         workers = (self._loading, self._measuring)
-        return self.preparing or self._soon.isActive() or any(worker.busy for worker in workers)
+        return (
+            self.preparing or self._pressed or self._soon.isActive() or any(worker.busy for worker in workers)
+        )
 
     @property
     def away(self) -> bool:
@@ -83,7 +87,7 @@ class Tutor(QObject):
 
     @property
     def on_scene(self) -> bool:
-        return self._staged and not self.away and self.stage.is_set_for(self.step)
+        return self._staged is self.step and not self.away and self.stage.is_set_for(self.step)
 
     @property
     def asking(self) -> bool:
@@ -93,6 +97,11 @@ class Tutor(QObject):
     def waiting(self) -> bool:
         """For the task to be done."""
         return self.step.task is not None and self.index not in self._done
+
+    @property
+    def working(self) -> bool:
+        """What the task's button does is not over, so its result must wait."""
+        return self._pressed or (self._to_press and self._context.stepper.busy)
 
     @property
     def point(self) -> str:
@@ -137,7 +146,9 @@ class Tutor(QObject):
             self.shown, self.lesson, self.key = True, lesson, key
             self.go(index)
 
-        self._loading.start(lambda report: load_lesson(path), begin, tr("Opening {name}", name=path.name))
+        self._loading.start(
+            lambda report: load_lesson(path, report), begin, tr("Opening {name}", name=path.name)
+        )
 
     def leave(self) -> None:
         """End the lesson, and go back to the user's own run."""
@@ -153,7 +164,8 @@ class Tutor(QObject):
         self._measuring.cancel()
         self.lesson = self._coming = self._examined = self.findings = None
         self.answers, self._done, self._run_cache = {}, set(), RunCache()
-        self._staged = self.sidebar = False
+        self._staged, self.sidebar, self._pressed = None, False, False
+        self._context.stepper.set_predicting(False)
 
     def back(self) -> None:
         if self.lesson and self.index:
@@ -214,7 +226,7 @@ class Tutor(QObject):
 
     def go(self, index: int) -> None:
         """A step that was done before is shown as it ended."""
-        self.index, self._staged = index, False
+        self.index, self._staged, self._pressed = index, None, False
         scene = self._coming = self.step.scene if self.waiting else self.step.after
         run_cache, step = self._run_cache, self.step
 
@@ -223,7 +235,7 @@ class Tutor(QObject):
 
         def made(runs: list[Run]) -> None:
             self.stage.put(step, scene, runs[0], tuple(runs[1:]))
-            self._coming, self._staged, self._to_press = None, True, not self.waiting
+            self._coming, self._staged, self._to_press = None, step, not self.waiting
             self.sidebar, self._enlarged = in_sidebar(step.point) or in_sidebar(step.task_point), None
             self._review()
 
@@ -253,10 +265,15 @@ class Tutor(QObject):
     def _review(self) -> None:
         if not self.lesson:
             return
+        if self._staged not in (None, self.step) and not self.away:  # another language has other scenes
+            self.resume()
+            return
         if self.on_scene:
             self._follow_task()
             self._enlarge()
             self._measure()
+        guessing = bool(self.step.choices) and (self.asking or self.waiting)
+        self._context.stepper.set_predicting(guessing and self.on_scene)
         self.stage.aim(self.step if self.on_scene and self.waiting else None)
         self.changed.emit()
 
@@ -286,7 +303,13 @@ class Tutor(QObject):
     def _notice_press(self) -> None:
         task = self.step.task if self.lesson and self.on_scene else None
         if task and task.press == self.sender().objectName() != GENERATE:
+            self._pressed = not self._context.work.idle
             self._finish_task()
+            self.look_again()
+
+    def _notice_idle(self) -> None:
+        if self._pressed and self._context.work.idle:
+            self._pressed = False
             self.look_again()
 
     def _finish_task(self) -> None:

@@ -36,6 +36,7 @@ class Stepper(QObject):
         self.size, self.tool, self.folded = "timestep", "plots", False
         self.row, self.unit, self.weight = 0, 0, NO_BOOKMARK.weight
         self._block = NO_BOOKMARK.block
+        self.predicting = False  # the learner is asked what comes next, so no view may show its equation
         self.inspected: Ref | None = None
         self.trail: list[Ref] = []  # what was inspected before, for going back
         self._at = START  # what the cursor has just computed
@@ -220,6 +221,11 @@ class Stepper(QObject):
         """Give the tools' room to the cell, until a tool is next picked."""
         self.folded = folded
         self.changed.emit()
+
+    def set_predicting(self, predicting: bool) -> None:
+        if predicting != self.predicting:
+            self.predicting = predicting
+            self._announce()
 
     def inspect(self, ref: Ref) -> None:
         """Open the inspector on a tensor or one element of it."""

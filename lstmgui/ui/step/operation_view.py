@@ -55,7 +55,7 @@ class OperationView(TraceView):
             self._by_operation = self.stepper.size == "operation"
             self._tabs.setCurrentIndex(CODE if self._by_operation else EQUATIONS)
         operation = self.stepper.operation
-        self._lower.setVisible(operation is not None)
+        self._lower.setVisible(operation is not None and not self.stepper.predicting)
         if operation is None:
             self._draw_batch(trace)
             return
@@ -72,6 +72,8 @@ class OperationView(TraceView):
             f"{escape(tr(operation.quantity.why))}</div>"
         )
         self._fit_text()
+        if self.stepper.predicting:
+            return
         self._file.setText(operation.listing.file if self._tabs.currentIndex() == CODE else "")
         if self._tabs.currentIndex() == CODE:
             self._source.show_line(operation)

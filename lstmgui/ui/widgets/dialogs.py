@@ -79,6 +79,7 @@ def choose_file(
     chosen: Callable[[Path], object],
     save_as: Path | None = None,
     option: QWidget | None = None,
+    adding: bool = False,
 ) -> None:
     """To open a file or, given a suggestion in `save_as`, to write one. Filters look like "Text (*.txt)"."""
     window = parent.window()
@@ -96,6 +97,7 @@ def choose_file(
     dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adding)  # which replaces nothing
         dialog.setDefaultSuffix(save_as.suffix)
         dialog.selectFile(str(save_as))
     dialog.accepted.connect(lambda: attempt(window, lambda: chosen(Path(dialog.selectedFiles()[0]))))

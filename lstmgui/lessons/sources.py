@@ -1,0 +1,97 @@
+"""The texts and models that a lesson may name: the app's own, and the files in the lesson's folder."""
+
+from functools import cache, lru_cache
+from pathlib import Path, PureWindowsPath
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.locations import resource
+from lstmgui.progress import Report, unwatched
+from lstmgui.storage.finding import missing_text, source_if_named
+from lstmgui.storage.model_file import load_model, read_contents
+from lstmgui.text.builtin import BUILTIN, builtin_source, own_source
+from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.source import Source, open_source, typed_source
+from lstmgui.text.tasks import task_named, task_source
+from lstmgui.training.material import Material, TextName
+from lstmgui.training.run import Run
+
+STARTERS = ("starter", "starter-ja")  # in place of a corpus: the trained models that the app opens with
+
+
+@cache
+def starter(name: str = STARTERS[0]) -> Run:
+    return load_model(resource(f"{name}.lstm")).run
+
+
+def usual_reading(corpus: str) -> Reading:
+    return BUILTIN[corpus].reading if corpus in BUILTIN else Reading()
+
+
+@lru_cache(maxsize=64)
+def named_material(corpus: str, reading: Reading) -> Material:
+    if corpus in BUILTIN:
+        source = builtin_source(corpus)
+    elif task := task_named(corpus):
+        source = task_source(*task)
+    else:
+        names = ", ".join((*STARTERS, *BUILTIN, "recall-20", "brackets-4", "counting-10"))
+        raise UserError(
+            tr("There is no corpus called {name}. Try one of: {names}.", name=corpus, names=names)
+        )
+    return Material.of(read_corpus(source, reading))
+
+
+@lru_cache(maxsize=64)
+def typed_material(text: str, reading: Reading) -> Material:
+    return Material.of(read_corpus(typed_source(text), reading))
+
+
+class Folder:
+    """A lesson comes from someone else, so it reads nothing but what was handed out with it."""
+
+    def __init__(self, path: Path, report: Report = unwatched) -> None:
+        self._path, self._report = path.resolve(), report
+        self._materials: dict[tuple[str, Reading], Material] = {}
+        self.models: dict[str, Run] = {}  # those read so far, by name
+
+    def material(self, name: str, reading: Reading) -> Material:
+        if (name, reading) not in self._materials:
+            corpus = read_corpus(open_source(self._file(name)), reading, report=self._report)
+            self._materials[name, reading] = Material.of(corpus)
+        return self._materials[name, reading]
+
+    def model(self, name: str) -> Run:
+        if name not in self.models:
+            path = self._file(name)
+            contents = read_contents(path)
+
+            def find(key: str, text: TextName) -> Source | None:
+                size = contents.description.get(key, {}).get("size")
+                beside = (
+                    source_if_named(each, text, size) for each in path.parent.iterdir() if self._has(each)
+                )
+                return own_source(text.name, text.sha256) or next(filter(None, beside), None)
+
+            saved = contents.with_texts(find, self._report)
+            if text := missing_text(saved.run.material):
+                lacking = tr("{name} needs its text, {text}. Put that beside it.", name=name, text=text)
+                raise UserError(saved.text_problem or lacking)
+            self.models[name] = saved.run
+        return self.models[name]
+
+    def _file(self, name: str) -> Path:
+        written = PureWindowsPath(name)  # knows both kinds of slash, and drives
+        path = self._path.joinpath(*written.parts)
+        if written.anchor or ".." in written.parts or not self._has(path):
+            raise UserError(
+                tr("{name} is not in the lesson's folder. Put the file itself there, and name it.", name=name)
+            )
+        return path
+
+    def _has(self, path: Path) -> bool:
+        """With every link followed."""
+        try:
+            return path.resolve(strict=True).is_relative_to(self._path)
+        except (OSError, ValueError, RuntimeError):
+            return False

@@ -1,0 +1,153 @@
+"""Adding what the window shows to a lesson's file, as a step."""
+
+import json
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import msgspec
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.generation import Writing
+from lstmgui.i18n import tr
+from lstmgui.lessons.loading import check_size, read_lesson, read_source
+from lstmgui.lessons.scene import Recipe
+from lstmgui.lessons.shapes import RunKeys, ShowKeys
+from lstmgui.lessons.sources import STARTERS, Folder, starter
+from lstmgui.lessons.staging import checked, named_recipe, usual_settings
+from lstmgui.progress import Report, unwatched
+from lstmgui.stepping.what_if import Change, CutGradient, HoldGate
+from lstmgui.storage.atomic import write_atomically
+from lstmgui.storage.bookmark import Bookmark
+from lstmgui.storage.model_file import SUFFIX, save_model
+from lstmgui.training.run import Run
+
+Table = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Shown:
+    run: Run
+    compared: tuple[Run, ...]
+    view: Bookmark
+    changes: tuple[Change, ...]
+    writing: Writing
+
+
+def add_step(path: Path, shown: Shown, report: Report = unwatched) -> tuple[int, Path | None]:
+    """The new step's number, and the model that had to be saved for it. A refusal leaves no trace."""
+    folder, number = Folder(path.parent, report), 1
+    source = read_source(path) if path.exists() else ""
+    if source.strip():
+        number += len(read_lesson(source, path.name, folder).steps)
+    else:
+        source = f"title = {_toml(path.stem)}\n"
+    comparing = shown.view.workspace == "compare" and shown.compared
+    run = shown.compared[0] if comparing else shown.run
+    if not run.material.complete:
+        raise UserError(tr("A lesson needs this model's text. Open that first."))
+    checked(Recipe.of(run))
+    step = {"title": tr("Step {number}", number=number), "text": tr("Say here what to notice.")}
+    scene = _comparison(shown.compared) if comparing else _view(shown)
+    model = None
+    if not (named := _named(run, folder, any_weights=bool(comparing))):
+        names = (path.with_name(f"{path.stem}-{k}{SUFFIX}") for k in count(number))
+        model = next(name for name in names if not (name.exists() or name.is_symlink()))
+        save_model(model, run, include_text=True)
+        named = {"model": model.name}
+    lines = (f"{key} = {_toml(value)}\n" for key, value in (step | {"run": named} | scene).items() if value)
+    added = "\n" * (not source.endswith("\n")) + "\n[[step]]\n" + "".join(lines)
+    source += added.replace("\n", "\r\n") if "\r\n" in source else added
+    try:
+        check_size(source.encode(), path.name)
+        read_lesson(source, path.name, folder)
+        write_atomically(path, source.encode())
+    except BaseException:
+        if model:
+            model.unlink()
+        raise
+    return number, model
+
+
+def _named(run: Run, folder: Folder, any_weights: bool) -> Table | None:
+    """The `run` of a step that gives this very run with no new file, if there is one."""
+    material, candidates = run.material, []
+    assert material.corpus
+    if material.corpus.source.origin in ("builtin", "task") and not material.held_out:
+        corpus = material.text.name.removesuffix(".txt")
+        usual = named_recipe(RunKeys(corpus=corpus), folder).material.text.reading
+        reading = _differences(material.text.reading, usual, RunKeys.__struct_fields__)
+        candidates.append({"corpus": corpus} | reading | _differences(run.settings, usual_settings(material)))
+    saved = [({"corpus": name}, starter(name)) for name in STARTERS]
+    saved += [({"model": name}, model) for name, model in folder.models.items()]
+    candidates += [
+        keys | _differences(run.settings, model.settings)
+        for keys, model in saved
+        if run.settings.keeps_weights_of(model.settings) and model.material.text == material.text
+    ]
+    for keys in candidates:
+        made = named_recipe(RunKeys(**keys), folder).start()
+        if _same_text(made, run) and (any_weights or _same_state(made, run)):
+            return keys
+    return None
+
+
+def _same_text(one: Run, other: Run) -> bool:
+    a, b = one.material, other.material
+    return (a.text, a.held_out_text, a.vocabulary) == (b.text, b.held_out_text, b.vocabulary)
+
+
+def _same_state(one: Run, other: Run) -> bool:
+    a, b = (run.model.weights | run.state.carried for run in (one, other))
+    same_place = (one.iteration, one.state.position) == (other.iteration, other.state.position)
+    return same_place and all(np.array_equal(a[name], b[name]) for name in a)
+
+
+def _comparison(runs: tuple[Run, ...]) -> Table:
+    """Compared runs start from new weights, so their training becomes the step's task."""
+    task = {"en": tr("Press **Train all**."), "train": runs[0].iteration, "point": "compare.train"}
+    return {
+        "compare": [_differences(run.settings, runs[0].settings) for run in runs],
+        "point": "compare.loss",
+        "task": task if runs[0].iteration else None,
+    }
+
+
+def _view(shown: Shown) -> Table:
+    view, usual = shown.view, Bookmark(workspace="")
+    keys = ShowKeys(**_differences(view, usual, ShowKeys.__struct_fields__))
+    return {
+        "show": {key: value for key, value in msgspec.to_builtins(keys).items() if value is not None},
+        "generate": _differences(shown.writing, Writing()) if view.workspace == "generate" else None,
+        "what_if": _what_if(shown.changes),
+    }
+
+
+def _what_if(changes: tuple[Change, ...]) -> Table:
+    table: Table = {}
+    for change in changes:
+        if isinstance(change, HoldGate) and change.unit is change.t is None:
+            table.setdefault("hold", {})[change.gate] = change.value
+        elif isinstance(change, CutGradient) and "cut" not in table:
+            table["cut"] = change.t
+        else:
+            raise UserError(
+                tr("A lesson can hold whole gates and cut the gradient once. Undo the other what-ifs first.")
+            )
+    return table
+
+
+def _differences(record: object, usual: object, among: tuple[str, ...] | None = None) -> Table:
+    changed = {name: value for name, value in vars(record).items() if value != getattr(usual, name)}
+    return {name: value for name, value in changed.items() if among is None or name in among}
+
+
+def _toml(value: object) -> str:
+    """On one line, as the built-in lessons are written. TOML spells its plain values as JSON does."""
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

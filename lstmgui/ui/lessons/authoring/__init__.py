@@ -1,0 +1,1 @@
+"""Adding the scene on show to a lesson's file."""

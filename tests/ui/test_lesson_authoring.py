@@ -1,0 +1,93 @@
+import pytest
+
+from lstmgui.lessons.loading import load_lesson
+from lstmgui.stepping.what_if import CutGradient, HoldGate, SwapToken
+from tests.lessons.learner import Learner
+from tests.support import assert_same_run, text_run
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "class").mkdir()
+    return tmp_path / "class" / "講義.toml"
+
+
+def add(app, path):
+    app.trigger("add-scene")
+    app.choose_file(path)
+
+
+def files(path):
+    return sorted(each.name for each in path.parent.iterdir())
+
+
+def on_show(app):
+    return app.stepper.bookmark(app.context.workspace), set(app.stepper.changes)
+
+
+def test_added_scenes_play_back_as_they_were(app, path):
+    scenes = []
+
+    def keep():
+        app.settle()
+        add(app, path)
+        scenes.append((app.session.run, on_show(app)))
+
+    keep()
+    assert files(path) == [path.name]
+    app.open_run(text_run(iterations=3))
+    app.stepper.pick(row=1, unit=2, size="operation", tool="flow", weight="affine.W")
+    app.stepper.seek_operation("dc", 3)
+    app.stepper.what_if([HoldGate("f", 0.25), CutGradient(2)])
+    keep()
+    app.stepper.what_if([])
+    app.context.show("generate")
+    prompt = 'the "cat"\\\x7f\n😀'
+    app.window.tutor.stage.writer.set_options(prompt=prompt, temperature=0.5)
+    keep()
+    assert files(path) == ["講義-2.lstm", path.name]
+    learner = Learner(app)
+    learner.tutor.open(path)
+    for index, (run, view) in enumerate(scenes):
+        learner.wait()
+        assert learner.says("text") and on_show(app) == view
+        assert_same_run(app.session.run, run)
+        assert index < 2 or learner.tutor.stage.writer.options.prompt == prompt
+        learner.click("lesson.next")
+
+
+def test_a_comparison_becomes_a_step_that_trains_it(app, path):
+    learner = Learner(app)
+    learner.open("08-gates", 6)
+    app.context.comparison.train(5)
+    learner.wait()
+    add(app, path)
+    [step] = load_lesson(path).steps
+    assert files(path) == [path.name]
+    wanted = [(run.settings, 5) for run in app.context.comparison.runs]
+    assert [(recipe.settings, recipe.trained) for recipe in step.after.compared] == wanted
+
+
+def test_what_the_author_wrote_is_kept(app, path):
+    written = '# mine\r\ntitle = "a"\r\n[[step]]\r\ntitle = "一"\r\ntext = "b"'.encode()
+    path.write_bytes(written)
+    add(app, path)
+    assert path.read_bytes().startswith(written) and len(load_lesson(path).steps) == 2
+
+
+@pytest.mark.parametrize(
+    ("content", "changes", "message"),
+    [
+        ('[project]\nname = "a"\n', [], "not known"),
+        ('title = "a"\n' + '[[step]]\ntitle = "a"\ntext = "a"\n' * 50, [], "1 to 50"),
+        ("", [SwapToken(0, 0, 1)], "Undo the other what-ifs"),
+    ],
+    ids=range(3),
+)
+def test_a_refusal_changes_no_file(app, path, content, changes, message):
+    path.write_text(content)
+    app.open_run(text_run(iterations=3))
+    app.stepper.what_if(changes)
+    add(app, path)
+    assert message in app.answer("OK")
+    assert files(path) == [path.name] and path.read_text() == content
