@@ -1,0 +1,58 @@
+"""The table of overfitting in docs/maths.md.
+
+python scripts/overfitting.py ptb.train.txt
+"""
+
+import math
+import sys
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from threadpoolctl import threadpool_limits
+
+from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.source import open_source
+from lstmgui.training.material import Material
+from lstmgui.training.run import Run
+from lstmgui.training.settings import Settings
+
+READING = Reading("space", max_tokens=30_000, max_vocabulary=1000)
+SETTINGS = Settings(N=20, T=20, E=64, H=64, valid_fraction=0.1)
+ITERATIONS, INTERVAL, SEEDS = 1000, 50, 3
+MODELS: dict[str, dict[str, Any]] = {
+    "one layer": {},
+    "with dropout 0.5": {"dropout": 0.5},
+    "with dropout, tied": {"dropout": 0.5, "tie": True},
+    "two layers": {"layers": 2},
+    "two layers, dropout, tied": {"layers": 2, "dropout": 0.5, "tie": True},
+}
+
+
+def perplexities(run: Run) -> list[float]:
+    found = []
+    while run.iteration < ITERATIONS:
+        run.step()
+        if run.iteration % INTERVAL == 0:
+            found.append(math.exp(run.dataset.score(run.model).loss))
+    return found
+
+
+def span(values: list[float]) -> str:
+    return "–".join(dict.fromkeys(f"{end:.1f}" for end in (min(values), max(values))))
+
+
+def main() -> None:
+    threadpool_limits(1)
+    material = Material.of(read_corpus(open_source(Path(sys.argv[1])), READING))
+    for title, changes in MODELS.items():
+        cells = [title]
+        for init in ("unit", "book"):
+            variants = (replace(SETTINGS, init=init, seed=seed, **changes) for seed in range(SEEDS))
+            curves = [perplexities(Run.start(settings, material)) for settings in variants]
+            cells += span([min(curve) for curve in curves]), span([curve[-1] for curve in curves])
+        print("| " + " | ".join(cells) + " |", flush=True)
+
+
+if __name__ == "__main__":
+    main()
