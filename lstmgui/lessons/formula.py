@@ -131,11 +131,14 @@ def _measure(node: ast.Name | ast.Attribute, arguments: list[ast.expr]) -> Worki
     named = []
     if "name" in signature.parameters:
         first, *arguments = arguments
-        if not isinstance(first, ast.Name):
-            raise misused
-        if first.id not in symbols():
-            raise unknown(first.id, symbols())
-        named = [first.id]
+        match first:
+            case ast.Name(symbol) | ast.Constant(str(symbol)):  # in quotes with its block: "cell.1.h"
+                named = [symbol]
+            case _:
+                raise misused
+        block, _, bare = symbol.rpartition(".")
+        if bare not in symbols() and not (block and bare == "W"):
+            raise unknown(bare, symbols())
     parts = [_number(each) for each in arguments]
 
     def work_out(facts: Facts) -> Value:

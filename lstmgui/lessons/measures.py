@@ -1,6 +1,7 @@
 """Every number or token that a lesson can ask of the model. docs/lessons.md lists them.
 
-A parameter called `name` takes a tensor's symbol, written bare: value(h, 0, 0, 1).
+A parameter called `name` takes a tensor's symbol, written bare, value(h, 0, 0, 1), or in quotes
+after its block's name, value("cell.1.h", 0, 0, 1).
 """
 
 import math
@@ -102,6 +103,11 @@ def _series(facts: Facts, name: str) -> Array:
     trace, ref = facts.trace, _found(facts, name, "step", "whole")
     times = range(trace.length(ref.block)) if trace.program.scope(ref) == "step" else [None]
     return np.array([trace.tensor(replace(ref, t=t)) for t in times])
+
+
+def _total(facts: Facts, name: str, *index: int) -> float:
+    steps = facts.trace.length(_found(facts, name, "step").block)
+    return sum(float(_at(_tensor(facts, name, t), *index)) for t in range(steps))
 
 
 def _at_target(facts: Facts, name: str, row: int, t: int) -> float:
@@ -218,6 +224,7 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "row": lambda facts: facts.view.row,
     "unit": lambda facts: facts.view.unit,
     "value": lambda facts, name, t, *index: float(_at(_tensor(facts, name, t), *index)),
+    "total": _total,
     "length": lambda facts, name, t: float(np.linalg.norm(_tensor(facts, name, t))),
     "row_length": lambda facts, name, row, t: float(np.linalg.norm(_row(_tensor(facts, name, t), row))),
     "mean": lambda facts, name: float(_series(facts, name).mean()),

@@ -57,6 +57,7 @@ class ShowKeys(Keys):
     row: int | None = None
     unit: int | None = None
     weight: str | None = None
+    block: str | None = None
 
 
 class GenerateKeys(WritingKeys):

@@ -120,7 +120,7 @@ def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:
     timed = {START.name: False} | {
         name: operation.scope == "step"
         for operation in program.operations.values()
-        for name in (operation.name, program.name_of(operation.at()))
+        for name in (operation.name, f"{operation.block}.{operation.name}".lstrip("."))
     }
     view = replace(last, **given(keys))
     if keys.operation is not None:
@@ -136,6 +136,11 @@ def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:
     for name, index in given(keys, sizes).items():
         if not 0 <= index < sizes[name]:
             raise out_of_range(name, 0, sizes[name] - 1)
+    cells = [cell.name for cell in program.network.cells]
+    if keys.block is not None and keys.block not in cells:
+        raise unknown(keys.block, cells, "block")
+    if keys.block is None and (block := view.operation.rpartition(".")[0]) in cells:
+        view = replace(view, block=block)
     if keys.weight is None:
         return view
     weights = program.network.weight_names

@@ -58,7 +58,7 @@ class Learner:
         else:
             for _ in range(presses(str(step.task.words))):
                 app.press("End" if "End" in str(step.task.words) else "Right")
-        assert (app.stepper.cursor.moment.ref.name, app.stepper.cursor.moment.t) == (view.operation, view.t)
+        assert app.stepper.cursor.index == view.index_in(app.stepper.schedule)
 
 
 def presses(words):

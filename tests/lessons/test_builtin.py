@@ -35,8 +35,8 @@ def untranslated(lesson):
     return [str(words) for words in texts if not is_translated(words)]
 
 
-def test_there_are_eleven_lessons_and_a_tour():
-    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(12)]
+def test_there_are_twelve_lessons_and_a_tour():
+    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(13)]
 
 
 @pytest.mark.parametrize("key", LESSONS)

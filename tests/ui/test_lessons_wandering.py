@@ -58,7 +58,7 @@ def test_all_that_is_the_users_comes_back(app, learner, way_out):
     learner.click("lesson.next")
     learner.click("lesson.choice.0")
     learner.click("lesson.do")
-    learner.open("11-generating", 2)
+    learner.open("12-generating", 2)
     learner.click("lesson.do")
     learner.click(way_out)
     assert state() == before
@@ -152,7 +152,7 @@ def test_the_numbers_follow_the_live_model(app, learner):
 
 
 def test_measures_of_generated_text_are_of_the_text_on_show(app, learner):
-    learner.open("11-generating", 2)
+    learner.open("12-generating", 2)
     foreseen = learner.tutor.stage.facts.written
     learner.press("Ctrl+G")
     assert learner.says("result")
@@ -194,7 +194,7 @@ def test_after_a_look_elsewhere_the_panel_leads_back(app, learner):
     assert app.find("step.cell").isVisible() and app.find("lesson.highlight").isVisible()
 
 
-@pytest.mark.parametrize("key", ["01-batches", "04-backward", "11-generating"])
+@pytest.mark.parametrize("key", ["01-batches", "04-backward", "12-generating"])
 def test_a_lesson_can_be_taken_from_the_keyboard(app, learner, key):
     learner.press("Ctrl+L")
     entry = app.find(f"lessons.{key}")

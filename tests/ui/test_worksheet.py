@@ -71,7 +71,10 @@ def test_a_student_gets_the_printed_answers_from_the_printed_givens(qapp, steps)
 
 @pytest.mark.parametrize("cell", SOUND_CELLS)
 def test_the_blanks_match_the_answers_and_everything_stays_on_the_page(qapp, cell):
-    for made in (example(cell, 1, 2), excerpt(text_run(TINY_TEXT, 5, cell=cell, E=4, H=4), 2, 3, 2)):
+    for made in (
+        example(cell, 1, 2),
+        excerpt(text_run(TINY_TEXT, 5, cell=cell, E=4, H=4, tie=cell == "gru"), 2, 3, 2),
+    ):
         blanks, answers = grids(sheets.questions(made))[len(made.givens) :], grids(sheets.answers(made))
         assert [np.shape(cells) for cells in blanks] == [np.shape(cells) for cells in answers]
         assert {text for cells in blanks for row in cells for text in row} == {""}

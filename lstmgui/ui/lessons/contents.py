@@ -41,9 +41,9 @@ class Contents(QWidget):
         self.setLayout(column((scrolling(holding(listed)), 1), row(glossary, (own, 1))))
 
     def refresh(self) -> None:
-        finished, tick = self._tutor.finished, rich.coloured("&nbsp;✓", colours().good)
+        finished, tick = self._tutor.has_finished, rich.coloured("&nbsp;✓", colours().good)
         for key, (entry, title) in self._entries.items():
-            entry.say("▸" if key == TOUR else lesson_number(key), title + tick * (key in finished))
+            entry.say("▸" if key == TOUR else lesson_number(key), title + tick * finished(key))
 
 
 def lesson_number(key: str) -> str:

@@ -125,6 +125,10 @@ class Tutor(QObject):
     def finished(self) -> list[str]:
         return self._context.preferences.get("lessons_finished").split()
 
+    def has_finished(self, key: str) -> bool:
+        """By name, since a new lesson moves the numbers of those after it."""
+        return key.partition("-")[2] in [each.partition("-")[2] for each in self.finished]
+
     def toggle(self) -> None:
         self.shown = not self.shown
         self.leave()
