@@ -1,46 +1,47 @@
-"""Train the model that the app opens with, and write resources/starter.lstm."""
+"""Train the models that the app opens with, and write them to resources/."""
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
+from lstmgui.analysis.passage import from_corpus
+from lstmgui.analysis.units import best_tracker, read
 from lstmgui.locations import resource
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import record
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import save_model
+from lstmgui.storage.starters import STARTERS
 from lstmgui.text.builtin import BUILTIN, builtin_source
 from lstmgui.text.corpus import read_corpus
 from lstmgui.training.material import Material
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 
-# Few enough timesteps for every token to fit on screen, and stopped while Train still has something to show.
-SETTINGS = Settings(N=32, T=12, E=16, H=64)
-ITERATIONS = 600
-OPENING_T = 5
+CELL, OPENING_T = "cell.0", 5
 
 
-def liveliest(run: Run) -> Bookmark:
-    """Part of the way back, so that the first screen shows both passes, where no wire's gradient is tiny."""
+def opening(run: Run) -> Bookmark:
+    """On a unit that Neurons can explain, and part of the way back, so that both passes are on show."""
+    tracker = best_tracker(read(run.model, from_corpus(run)), CELL)
+    assert tracker
     trace = record(run)
+    step = trace.steps[CELL][OPENING_T]
     wires = [
-        trace.steps["cell.0"][OPENING_T][name]
-        for name in ("dh_out", "dh_future", "dc_future", "dc_prev", "da_f", "da_g", "da_i", "da_o")
+        step[name] for name in ("dh_out", "dh_future", "dc_future", "dc_prev", "da_f", "da_g", "da_i", "da_o")
     ]
-    liveliness = np.abs(wires).min(axis=0) * trace.steps["cell.0"][OPENING_T].f ** 4  # and the memory lasts
-    row = int(trace.series(Ref("affine", "loss")).mean(axis=1).argmin())
-    return Bookmark(operation="dW_embed", t=OPENING_T, row=row, unit=int(liveliness[row].argmax()))
+    # Of the rows that it predicts best, one where no wire's gradient is tiny and the memory lasts.
+    rows = trace.series(Ref("affine", "loss")).mean(axis=1).argsort()[:8]
+    liveliness = (np.abs(wires).min(axis=0) * step.f**4)[rows, tracker.unit]
+    return Bookmark(operation="dW_embed", t=OPENING_T, row=int(rows[liveliness.argmax()]), unit=tracker.unit)
 
 
 def main() -> None:
-    corpus = read_corpus(builtin_source("stories-en"), BUILTIN["stories-en"].reading)
-    run = Run.start(SETTINGS, Material.of(corpus))
-    for _ in range(ITERATIONS):
-        run.advance()
-    save_model(resource("starter.lstm"), run, include_text=False, bookmark=liveliest(run))
-    print(
-        f"training loss {run.state.history.recent('loss'):.3f}, held-out {run.state.held_out['loss'][-1]:.3f}"
-    )
+    for language, starter in STARTERS.items():
+        corpus = read_corpus(builtin_source(starter.text), BUILTIN[starter.text].reading)
+        run = Run.start(starter.settings, Material.of(corpus))
+        for _ in range(starter.iterations):
+            run.advance()
+        save_model(resource(starter.file), run, include_text=False, bookmark=opening(run))
+        print(f"{language}: training loss {run.recent('loss'):.3f}, held-out {run.held_out_now('loss'):.3f}")
 
 
 if __name__ == "__main__":

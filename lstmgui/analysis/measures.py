@@ -10,10 +10,7 @@ from lstmgui.nn.batch import Batch
 from lstmgui.nn.functions import Array
 from lstmgui.nn.interpreter import forward
 from lstmgui.progress import Report, unwatched
-from lstmgui.stepping.flow import by_distance
-from lstmgui.stepping.trace import record
 from lstmgui.training.evaluation import uniform_loss
-from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
 
 Measure = TypeVar("Measure")
@@ -25,14 +22,6 @@ def for_each(measure: Callable[[Run, Report], Measure], runs: Sequence[Run], rep
         return lambda share: report((index + share) / len(runs))
 
     return [measure(run, part(index)) for index, run in enumerate(runs)]
-
-
-def gradient_by_distance(run: Run, report: Report = unwatched) -> Array:
-    """On the run's next batch, in the layer under the output."""
-    check_memory(run.settings, run.material, stepping=True)
-    trace = record(run, report=lambda share: report(share / 2))
-    with np.errstate(all="ignore"):
-        return by_distance(trace, trace.network.cells[-1].name, lambda share: report((1 + share) / 2))
 
 
 @dataclass(frozen=True, eq=False)

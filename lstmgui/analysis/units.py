@@ -5,6 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from lstmgui.analysis.features import FEATURES, feature_values
 from lstmgui.analysis.passage import Passage
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells.cell import Cell, Gate
@@ -22,11 +23,6 @@ class Activity:
     passage: Passage
     # By the cell's block: (L,H) for each gate and state, once each token has been read.
     layers: dict[str, dict[str, Array]]
-
-    @property
-    def signals(self) -> dict[str, Array]:
-        """The first layer's."""
-        return next(iter(self.layers.values()))
 
 
 @np.errstate(all="ignore")
@@ -58,6 +54,27 @@ def ranking(values: Array, feature: Array) -> list[tuple[int, float]]:
     r = correlations(values, feature)
     order = np.argsort(-np.abs(r), kind="stable")
     return [(int(unit), float(r[unit])) for unit in order if not np.isnan(r[unit])]
+
+
+@dataclass(frozen=True)
+class Tracker:
+    feature: str
+    signal: str
+    unit: int
+    r: float
+
+
+def best_tracker(activity: Activity, block: str, unit: int | None = None) -> Tracker | None:
+    """The state of one unit, or of any, that follows some feature of the text most closely."""
+    features = {name: feature_values(name, activity.passage) for name in FEATURES}
+    found = (
+        Tracker(feature, state, each, r)
+        for feature, values in features.items()
+        for state in activity.model.cell.states
+        for each, r in ranking(activity.layers[block][state], values)
+        if unit in (None, each)
+    )
+    return max(found, key=lambda tracker: abs(tracker.r), default=None)
 
 
 def saturating_gates(cell: Cell) -> tuple[Gate, ...]:

@@ -90,7 +90,7 @@ class Toolbar(QToolBar):
         if run.material.corpus:
             parts.append(tr("epoch {epoch}", epoch=f"{run.epoch:,}"))
         if not compared and (loss := run.recent("loss")) is not None:
-            parts.append(tr("perplexity {value}", value=number(perplexity(loss), 3)))
+            parts.append(tr("training perplexity {value}", value=number(perplexity(loss), 3)))
         # Where there is little room, whole parts go rather than half of one.
         texts = ["  ·  ".join(shown) + " " for shown in (parts, parts[::2], parts[-1:])]
         room, width = self._status.width(), self._status.fontMetrics().horizontalAdvance

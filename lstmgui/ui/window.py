@@ -72,6 +72,7 @@ class MainWindow(QMainWindow):
         session.problem.connect(self._tell)
         self.context.work.failed.connect(self._tell)
         self.context.requested.connect(self.trigger)
+        self.appearance.changed.connect(context.follow_language)
         self.appearance.changed.connect(self._build)
         QApplication.instance().focusChanged.connect(self._share_keys)  # type: ignore[union-attr]
         self.setAcceptDrops(True)

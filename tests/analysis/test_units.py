@@ -22,7 +22,7 @@ def test_the_activity_is_that_of_the_model_that_generates(cell):
     reader, weights = Reader(activity.model), activity.model.weights
     for token in activity.passage.ids[:50]:
         reader.feed(token)
-    scores = activity.signals["h"][49] @ weights["affine.W"] + weights["affine.b"]
+    scores = activity.layers["cell.0"]["h"][49] @ weights["affine.W"] + weights["affine.b"]
     np.testing.assert_allclose(scores, reader.prediction(), atol=1e-12)
 
 

@@ -47,7 +47,10 @@ def test_runs_train_together_as_each_would_alone_and_open_in_the_stepper(app, co
         assert_same_run(run, trained(Run.start(run.settings, own.material), 30))
         np.testing.assert_array_equal(loss.data[f"training.{index}"][1], run.state.history["loss"])
         np.testing.assert_array_equal(loss.data[f"held-out.{index}"][1], run.state.held_out["loss"])
-        np.testing.assert_array_equal(distance.data[f"run.{index}"][1], by_distance(record(run), "cell.0"))
+        times, shares = distance.data[f"run.{index}"]
+        sizes = by_distance(record(run), "cell.0")
+        assert times.tolist() == [-4, -3, -2, -1, 0]
+        np.testing.assert_array_equal(shares, sizes[::-1] / sizes[0])
         assert len(app.find(f"compare.sample.{index}").toPlainText()) > 50
     assert is_drawn(loss) and is_drawn(distance)
     assert not app.find("compare.accuracy").isVisible()
@@ -90,7 +93,7 @@ def test_trained_runs_are_discarded_only_on_a_yes(app, comparison):
     assert app.find("compare.1.lr").value() == 0.01 and not app.dialog()
     app.open_run(text_run("another text altogether\n" * 20, cell="rnn"))
     assert comparison.runs == runs
-    app.click("compare.set-up.forget-bias")
+    app.pick("compare.set-up", "Forget bias")
     app.answer("Discard")
     assert [(run.settings.cell, run.settings.forget_bias, run.iteration) for run in comparison.runs] == [
         ("lstm", bias, 0) for bias in (0, 1, 3)
@@ -163,11 +166,11 @@ def test_open_models_join_whatever_their_text_and_leave_unharmed(app, comparison
     other = app.open_run(text_run("another text altogether\n" * 20, iterations=2))
     app.pick("compare.add", "typed.txt")
     assert comparison.labels[-1] == "typed.txt" and "texts differ" in app.find("compare.summary").text()
-    app.click("compare.set-up.open")
+    app.pick("compare.set-up", "Open models")
     assert comparison.documents == (mine, other) and app.documents.all == [mine, other]
     train(app, 4)
     assert_same_run(mine.run, text_run(iterations=7))
-    app.click("compare.set-up.cells")
+    app.pick("compare.set-up", "RNN")
     assert app.dialog() is None and app.documents.all[:2] == [mine, other] and other.run.iteration == 6
 
 

@@ -163,7 +163,7 @@ class User:
         app, comparison = self.app, self.app.context.comparison
         app.context.show("compare")
         app.settle()
-        app.click(f"compare.set-up.{self.random.choice(list(SET_UPS))}")
+        app.pick("compare.set-up", self.random.choice([each.title for each in SET_UPS.values()]))
         self.take_defaults()
         if comparison.can_train:
             app.type("compare.count", 2)

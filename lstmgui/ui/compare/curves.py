@@ -1,5 +1,10 @@
 """The training and held-out curves of every run on one plot."""
 
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from PySide6.QtWidgets import QWidget
+
 from lstmgui.analysis.measures import loss_range
 from lstmgui.i18n import tr
 from lstmgui.training.history import thinned
@@ -18,19 +23,23 @@ POINTS = 60
 class RunsFigure(Panel):
     """A plot with a curve for each run, and their key under it."""
 
-    def __init__(self, comparison: Comparison, name: str, title: str, plot: Plot, tip: str) -> None:
+    def __init__(
+        self, comparison: Comparison, name: str, title: str, plot: Plot, tip: str, *extras: QWidget
+    ) -> None:
         super().__init__(comparison.changed)
         self._comparison, self.plot = comparison, plot
-        self.figure = Figure(name, title, plot, tip=tip)
+        self.figure = Figure(name, title, plot, *extras, tip=tip)
         self._keys = label(size=11, muted=True, rich=True, wrap=True)
         self._keys.setIndent(4)
-        self.figure.layout().addWidget(self._keys)  # type: ignore[union-attr]
+        self.figure.add_footer(column(self._keys))
         self.setLayout(column(self.figure))
 
-    def set_message(self, text: str) -> None:
+    def set_message(self, text: str, notes: Sequence[str] = ()) -> None:
+        """Each run's note follows its name in the key."""
         self.figure.set_message(text)
         labels = self._comparison.labels
-        self._keys.setText("&nbsp; ".join(run_key(index, each) for index, each in enumerate(labels)))
+        keys = (" ".join(filter(None, parts)) for parts in zip_longest(labels, notes[: len(labels)]))
+        self._keys.setText("&nbsp; ".join(run_key(index, each) for index, each in enumerate(keys)))
         self._keys.setVisible(not text)
 
 

@@ -1,56 +1,103 @@
 """How much of the last loss's gradient reaches each earlier step, in every run."""
 
-from lstmgui.analysis.measures import gradient_by_distance
+import numpy as np
+
+from lstmgui.analysis.reach import Reach, held_back_by_its_gate, reach_by_layer
 from lstmgui.i18n import tr
+from lstmgui.stepping.notation import number
 from lstmgui.ui.compare.curves import RunsFigure
 from lstmgui.ui.compare.measuring import Measuring
+from lstmgui.ui.layer_choice import LayerChoice, layer_titles
 from lstmgui.ui.run_labels import run_colour
-from lstmgui.ui.state.comparison import Comparison
-from lstmgui.ui.state.work import Work
+from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import column, label, named
 from lstmgui.ui.widgets.plot import DOTTED, SOLID, Plot
 
 MOST_DOTS = 50
 
 
 class Distance(RunsFigure):
-    def __init__(self, comparison: Comparison, work: Work) -> None:
+    def __init__(self, context: Context) -> None:
         tip = tr(
-            "The last loss of the next batch, followed back through time. "
+            "The last loss of the next batch, followed back through time: read from right to left. "
             "A line that falls steeply means that distant tokens teach the model almost nothing. "
-            "Compare slopes, not heights: a run with little left to learn has small gradients everywhere."
+            "The key gives what each step back multiplies the gradient by, on average."
         )
-        plot = Plot(tr("steps back from the last loss"), tr("gradient length (log)"), log=True)
-        super().__init__(comparison, "compare.distance", tr("Gradient against distance"), plot, tip)
-        self._measuring = Measuring(comparison, work, gradient_by_distance, self)
-        self._drawn: object = None
+        plot = Plot(tr("time (the loss is at 0)"), tr("share left (log)"), log=True)
+        self._layer = LayerChoice("compare.layer", context.stepper)
+        super().__init__(
+            context.comparison, "compare.distance", tr("Gradient through time"), plot, tip, self._layer
+        )
+        self._stepper = context.stepper
+        self._stepper.changed.connect(self.invalidate)
+        self._why = named(label(size=12, wrap=True), "compare.why", tr("What the plot shows"))
+        self._why.setIndent(4)
+        self.figure.add_footer(column(self._why))
+        self._measuring = Measuring(context.comparison, context.work, reach_by_layer, self)
+        self._drawn: tuple[object, str] = (None, "")
 
     def refresh(self) -> None:
-        measuring = self._measuring
+        measuring, block = self._measuring, self._stepper.picked_block
         measuring.keep_up()
-        if self._drawn is measuring.results:
+        results: list[dict[str, Reach]] = measuring.results
+        if self._drawn[0] is results and self._drawn[1] == block:
             return
-        self._drawn = results = measuring.results
+        self._drawn = results, block
+        # A run that has no such layer shows its top one.
+        blocks = [block if block in layers else list(layers)[-1] for layers in results]
+        reaches = [layers[each] for layers, each in zip(results, blocks, strict=True)]
+        self._draw(reaches)
+        self._explain(reaches)
+        notes = [f"×{number(each.per_step, 2)}" if each.per_step else "" for each in reaches]
+        networks = [run.model.network for run in self._comparison.runs]
+        if results and len(networks) == len(results):
+            deepest = max(range(len(results)), key=lambda index: len(results[index]))
+            self._layer.show_layers(networks[deepest], blocks[deepest])
+            for index, each in enumerate(blocks):
+                if each != blocks[deepest]:
+                    notes[index] += f" ({layer_titles(networks[index])[each]})"
+        else:
+            self._layer.hide()
+        waiting = tr("There are no runs yet.") if self._comparison.run_set.problem else tr("Measuring…")
+        self.set_message("" if results else measuring.problem or waiting, notes)
+
+    def _draw(self, reaches: list[Reach]) -> None:
+        measuring = self._measuring
         self.plot.clear_items()
         # These stopped at an earlier iteration.
         overflowed = [index for index, each in enumerate(self._comparison.documents) if each.overflowed]
-        keys = [tr("at iteration {k}", k=f"{measuring.iteration:,}")] if results and measuring.level else []
+        when = (
+            tr("at iteration {k}", k=f"{measuring.iteration:,}") if measuring.iteration else tr("Untrained")
+        )
+        keys = [when] if reaches and measuring.level else []
         self.figure.set_legend(
             *keys, *([rich.key(tr("Overflowed"), colours().muted, "┈")] if overflowed else [])
         )
-        waiting = tr("There are no runs yet.") if self._comparison.run_set.problem else tr("Measuring…")
-        self.set_message("" if results else measuring.problem or waiting)
-        for index, (sizes, title) in enumerate(zip(results, self._comparison.labels, strict=False)):
-            style, dots = DOTTED if index in overflowed else SOLID, len(sizes) <= MOST_DOTS
+        for index, (reach, title) in enumerate(zip(reaches, self._comparison.labels, strict=False)):
+            count = len(reach.shares)
             self.plot.curve(
                 f"run.{index}",
-                range(len(sizes)),
-                sizes,
+                np.arange(1 - count, 1),
+                reach.shares[::-1],
                 run_colour(index),
-                style=style,
-                dots=dots,
+                style=DOTTED if index in overflowed else SOLID,
+                dots=count <= MOST_DOTS,
                 title=title,
             )
-        if results:
-            self.plot.fit_range((-0.3, max(map(len, results)) - 0.7))
+        if reaches:
+            self.plot.fit_range((0.7 - max(len(each.shares) for each in reaches), 0.3))
+
+    def _explain(self, reaches: list[Reach]) -> None:
+        index, labels = held_back_by_its_gate(reaches), self._comparison.labels
+        self._why.setVisible(index is not None)
+        if index is not None and index < len(labels):
+            self._why.setText(
+                tr(
+                    "{run} fades faster than the RNN, because its gate keeps only {share} of the memory "
+                    "at each step. A gate helps once training, or a forget bias, has opened it.",
+                    run=labels[index],
+                    share=f"{reaches[index].kept:.0%}",
+                )
+            )

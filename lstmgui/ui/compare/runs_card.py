@@ -5,10 +5,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QMenu, QSizePolicy, QWidget
 
+from lstmgui.analysis.overfitting import overfitting_since
 from lstmgui.analysis.variants import FEWEST_RUNS, has_effect
 from lstmgui.i18n import tr
 from lstmgui.limits import MOST_RUNS
 from lstmgui.stepping.notation import number
+from lstmgui.training.memory import weight_count
 from lstmgui.training.presets import rate_for
 from lstmgui.training.run import Run
 from lstmgui.ui.documents.closer import Closer
@@ -37,6 +39,7 @@ class _Column:
         self.title = label(size=12, bold=True, rich=True, wrap=True)
         self.remove = _cross(f"compare.remove.{index}", tr("Remove run {number}", number=index + 1), remove)
         self.inputs = {name: make_input(name, f"compare.{index}") for name in FIELDS}
+        self.weights = named(label(size=12, muted=True), f"compare.weights.{index}", tr("Number of weights"))
         self.status = label(size=11, muted=True, rich=True)
         self.status.setMinimumSize(1, px(32))  # two lines, so that nothing jumps as training starts
         named(self.status, f"compare.status.{index}", tr("Run {number}", number=index + 1))
@@ -45,7 +48,7 @@ class _Column:
         named(self.open, self.open.objectName(), opens, opens).setStyleSheet("padding: 2px 6px")
         self.head = holding(row((self.title, 1), self.remove, spacing=0))
         self.foot = holding(row((self.status, 1), self.open, spacing=2))
-        for widget in (self.head, *self.inputs.values(), self.foot):
+        for widget in (self.head, *self.inputs.values(), self.weights, self.foot):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 
 
@@ -67,8 +70,9 @@ class RunsCard(Panel):
         grid.setVerticalSpacing(px(3))
         self.setLayout(row(card(grid)))
         named(self, "compare.runs", tr("The runs"))
-        foot = len(FIELDS) + 1
+        foot = len(FIELDS) + 2
         grid.addWidget(self._add, 0, 0)
+        grid.addWidget(label(tr("Number of weights"), 12, muted=True), foot - 1, 0)
         grid.addWidget(self._vary, foot, 0)
         self._captions = {}
         for line, (name, field) in enumerate(FIELDS.items(), 1):
@@ -85,7 +89,7 @@ class RunsCard(Panel):
         for index in range(MOST_RUNS):
             column = _Column(index, partial(self._remove, index), partial(self._open, index))
             self._columns.append(column)
-            for line, part in enumerate((column.head, *column.inputs.values(), column.foot)):
+            for line, part in enumerate((column.head, *column.inputs.values(), column.weights, column.foot)):
                 grid.addWidget(part, line, index + 1)
             for name, widget in column.inputs.items():
                 widget.setAccessibleName(f"{tr('Run {number}', number=index + 1)}: {widget.accessibleName()}")
@@ -124,6 +128,8 @@ class RunsCard(Panel):
             self._grid.setColumnStretch(index + 1, int(used))
             column.head.setVisible(used)
             column.foot.setVisible(used)
+            column.weights.setVisible(used)
+            column.weights.setText(f"{weight_count(variants[index], materials[index]):,}" if used else "")
             column.remove.setVisible(count > FEWEST_RUNS)
             column.title.setText(run_key(index, labels[index]) if used else "")
             for name, widget in column.inputs.items():
@@ -181,7 +187,9 @@ class RunsCard(Panel):
     def _open(self, index: int) -> None:
         """Training pauses, so that the run on show is the one that the curves end on."""
         self._comparison.pause()
+        block = self._context.stepper.picked_block
         self._context.documents.show(self._comparison.documents[index])
+        self._context.stepper.pick(block=block)
         self._context.show("step")
 
 
@@ -199,4 +207,6 @@ def _status(run: Run, overflowed: bool) -> str:
     parts = [tr("loss {value}", value=_brief(loss))]
     if held_out is not None:
         parts.append(tr("held-out {value}", value=_brief(held_out)))
+    if overfitting_since(run):
+        parts.append(rich.coloured(tr("Overfitting"), colours().bad))
     return "<br>".join(parts)

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtWidgets import QMenu
+
 from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences, same_batches
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
@@ -47,12 +49,15 @@ class Workspace(Panel):
             self._start_again,
             tr("Take new weights."),
         )
-        set_ups = [
-            button(f"compare.set-up.{key}", tr(each.title), partial(self._set_up, key), tr(each.description))
-            for key, each in SET_UPS.items()
-        ]
-        tip = tr("Compare the models that you have open.")
-        self._mine = button("compare.set-up.open", tr("Open models"), self._compare_open, tip)
+        set_ups = button("compare.set-up", tr("What to compare"), None)
+        set_ups.setStyleSheet("QPushButton { padding-right: 22px }")
+        menu = QMenu(set_ups, toolTipsVisible=True)
+        for key, each in SET_UPS.items():
+            menu.addAction(tr(each.title), partial(self._set_up, key)).setToolTip(tr(each.description))
+        menu.addSeparator()
+        self._mine = menu.addAction(tr("Open models"), self._compare_open)
+        self._mine.setToolTip(tr("Compare the models that you have open."))
+        set_ups.setMenu(menu)
         tip = tr("Save these runs with their curves, in one file.")
         self._save = button(
             "compare.save", tr("Save…"), partial(context.requested.emit, "save-comparison"), tip
@@ -63,9 +68,7 @@ class Workspace(Panel):
         self._problem = named(problem_label(), "compare.problem", tr("Why the runs cannot train"))
         self._accuracy = Curves(comparison, "accuracy")
         bar = row(
-            label(tr("Try:"), 12, muted=True),
-            *set_ups,
-            self._mine,
+            set_ups,
             None,
             label(tr("Iterations"), 12, muted=True),
             self._count,
@@ -74,9 +77,7 @@ class Workspace(Panel):
             self._save,
             spacing=4,
         )
-        plots = row(
-            (Curves(comparison, "loss"), 1), (self._accuracy, 1), (Distance(comparison, context.work), 1)
-        )
+        plots = row((Curves(comparison, "loss"), 1), (self._accuracy, 1), (Distance(context), 1))
         runs = column(RunsCard(context, self._propose), self._summary, self._problem, spacing=2)
         self.setLayout(column(bar, runs, (plots, 2), (Samples(comparison, context.work), 1), spacing=5))
 
@@ -89,7 +90,7 @@ class Workspace(Panel):
         self._train.setEnabled(comparison.running or comparison.can_train)
         self._clear.setEnabled(comparison.trained or any(each.overflowed for each in comparison.documents))
         self._save.setVisible(comparison.trained)
-        self._mine.setVisible(len(self._open_models()) > 1)
+        self._mine.setEnabled(len(self._open_models()) > 1)
         self._count.show_value(run_set.count)
         self._accuracy.setVisible(any(run.material.is_task for run in comparison.runs))
         self._problem.setText(run_set.problem)

@@ -3,6 +3,7 @@
 from dataclasses import asdict, replace
 from weakref import WeakKeyDictionary
 
+from lstmgui.storage.starters import STARTERS
 from lstmgui.training.datasets.text import TooShort
 from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS, task_settings
@@ -14,10 +15,8 @@ _OF_A_TASK = {"N", "T", "stateful"}
 
 
 class ChosenSettings:
-    def __init__(self, starter: Run) -> None:
-        self._starter = starter.settings
+    def __init__(self) -> None:
         self._known: WeakKeyDictionary[Material, tuple[Settings, Settings]] = WeakKeyDictionary()
-        self.note(starter.material, Settings(), starter.settings)
 
     def note(self, material: Material, wanted: Settings, given: Settings) -> None:
         """The user would have had `wanted`; for the sake of this text, the app gave `given`."""
@@ -38,7 +37,7 @@ class ChosenSettings:
         corpus = run.material.corpus
         if corpus and run.material.is_task:
             return task_settings(corpus, Settings())
-        for ready_made in (self._starter, PRESETS["by-hand"].settings):
+        for ready_made in (*(each.settings for each in STARTERS.values()), PRESETS["by-hand"].settings):
             if (run.settings.E, run.settings.H, run.settings.T) == (ready_made.E, ready_made.H, ready_made.T):
                 return ready_made
         if corpus and not run.streams[0].fits(Settings.N, Settings.T):

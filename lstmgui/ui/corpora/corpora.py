@@ -33,8 +33,15 @@ class Corpora(QObject):
         super().__init__(context)
         self._context, self._session = context, context.session
         self._worker = Worker(context.work, self)
-        self._chosen = ChosenSettings(context.session.run)
+        self._chosen = ChosenSettings()
         self._draft = ""  # typed, but not yet opened
+        context.session.replaced.connect(self._note_starter)
+        self._note_starter()
+
+    def _note_starter(self) -> None:
+        if starter := self._session.document.starter:
+            _, run = starter
+            self._chosen.note(run.material, Settings(), run.settings)
 
     @property
     def _own(self) -> Document:

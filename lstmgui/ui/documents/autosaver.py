@@ -82,7 +82,9 @@ class _Copy(QObject):
 
     def _job(self) -> Callable[..., None]:
         document, autosave, lock, ended = self._document, self._autosave, self._lock, self._ended
-        notes = Notes(document.title, document.file.stamp if document.file else None, document.include_text)
+        notes = Notes(
+            document.title_text, document.file.stamp if document.file else None, document.include_text
+        )
         written = document.latest, self._context.bookmark_of(document), document.path, notes
         self._timer.stop()
         self._kept = self._state

@@ -8,9 +8,10 @@ from PySide6.QtCore import QObject, Signal
 
 from lstmgui.analysis import passage as passages
 from lstmgui.analysis.passage import Passage
-from lstmgui.analysis.units import Activity, read
+from lstmgui.analysis.units import Activity, best_tracker, read
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.nn.functions import Array
 from lstmgui.progress import Report
 from lstmgui.text.vocabulary import Vocabulary
 from lstmgui.training.run import Run
@@ -39,7 +40,9 @@ class Probe(QObject):
         self._asked: tuple[object, object] = (None, None)  # which text, and by which model
         self._text: object = None  # which text `_passage` is
         self._due = 0.0
+        self._steered = False  # the learner has chosen what to look for in this model
         self._worker.stopped.connect(self._stop)
+        self._session.replaced.connect(self._start_over)
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -58,6 +61,17 @@ class Probe(QObject):
     def unit(self) -> int:
         return min(self._stepper.unit, (self.activity or self._session.run).model.sizes["H"] - 1)
 
+    @property
+    def block(self) -> str:
+        cells = [cell.name for cell in (self.activity or self._session.run).model.network.cells]
+        return self._stepper.picked_block if self._stepper.picked_block in cells else cells[0]
+
+    @property
+    def signals(self) -> dict[str, Array]:
+        """Of the chosen layer."""
+        assert self.activity
+        return self.activity.layers[self.block]
+
     def choose(
         self,
         source: str | None = None,
@@ -67,6 +81,7 @@ class Probe(QObject):
         picked: int | None = None,
         unit: int | None = None,
     ) -> None:
+        self._steered |= (signal, feature, unit) != (None, None, None)
         self._source, self._signal = source or self._source, signal or self._signal
         self.feature = feature or self.feature
         self.typed = self.typed if typed is None else typed
@@ -126,7 +141,18 @@ class Probe(QObject):
             self.picked = new.first_pick
         self.activity, self.vocabulary, self.problem = activity, run.material.vocabulary, ""
         self._passage, self._text, self._due = new, text, time.monotonic() + REST_SECONDS
+        if not self._steered and run.model is self._session.run.model:
+            self._find_something(activity)
         self.changed.emit()
+
+    def _start_over(self) -> None:
+        self._steered = False
+
+    def _find_something(self, activity: Activity) -> None:
+        """What the unit tracks best. Unit 0 is nobody's choice, so then the unit that tracks anything best."""
+        chosen = self.unit or self._session.document.owner == "lesson"
+        if tracker := best_tracker(activity, self.block, self.unit if chosen else None):
+            self.choose(signal=tracker.signal, feature=tracker.feature, unit=tracker.unit)
 
     def _stop(self) -> None:
         self._fail(UserError(tr("The text was not read. Choose another to go on.")))

@@ -61,7 +61,7 @@ class Ranking(Panel):
         probe = self._probe
         self._feature.show_value(probe.feature)
         self._unmark.setVisible(probe.feature == "marked" and bool(probe.marked))
-        shown = (probe.activity, probe.signal, probe.feature, probe.marked)
+        shown = (probe.activity, probe.block, probe.signal, probe.feature, probe.marked)
         if shown != self._shown:
             self._shown = shown
             self._figure.set_message(self._rank())
@@ -83,7 +83,7 @@ class Ranking(Panel):
             if feature[0] and probe.feature not in COUNTS:
                 return tr("This is the same all through the text, so there is nothing to track.")
             return tr(ABSENT[probe.feature])
-        self._ranked = ranking(activity.signals[probe.signal], feature)
+        self._ranked = ranking(probe.signals[probe.signal], feature)
         return "" if self._ranked else tr("No unit changes over this text.")
 
     def _entry(self, line: int, place: int) -> Entry:

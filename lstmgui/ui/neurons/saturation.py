@@ -36,9 +36,9 @@ class Saturation(Panel):
 
     def refresh(self) -> None:
         activity, unit, plot = self._probe.activity, self._probe.unit, self._plot
-        if self._shown == (activity, unit):
+        if self._shown == (shown := (activity, self._probe.block, unit)):
             return
-        self._shown = (activity, unit)
+        self._shown = shown
         self._figure.set_message("" if activity else tr("There is no text yet."))
         plot.clear_items()
         if activity is None:
@@ -52,7 +52,7 @@ class Saturation(Panel):
         plot.y_axis.set_title(tr("share above {value}", value=high))
         plot.curve("limit", (0, 1), (1, 0), colours().faint, 1, DOTTED)
         for gate in gates:
-            below, above = saturation(activity.signals[gate.name], gate)
+            below, above = saturation(self._probe.signals[gate.name], gate)
             colour = colours().signal(cell, gate.name)
             plot.curve(gate.name, below, above, colour, style=Qt.PenStyle.NoPen, dots=True)
             box = QRectF(below[unit] - BOX / 2, above[unit] - BOX, BOX, 2 * BOX)

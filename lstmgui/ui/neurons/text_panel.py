@@ -49,12 +49,12 @@ class TextPanel(Panel):
         probe, activity = self._probe, self._probe.activity
         self._figure.set_message("" if activity else probe.problem or tr("Reading the text…"))
         self._bar.setVisible(activity is not None)
-        shown = (activity, probe.signal, probe.unit, probe.feature, probe.marked, probe.picked)
+        shown = (activity, probe.block, probe.signal, probe.unit, probe.feature, probe.marked, probe.picked)
         if activity is None:
             self._figure.set_legend()
         if activity is None or shown == self._shown:
             return
-        self._shown, values = shown, activity.signals[probe.signal][:, probe.unit]
+        self._shown, values = shown, probe.signals[probe.signal][:, probe.unit]
         scale = _scale(activity.model.cell, probe.signal, values)
         self._bar.set_scale(scale)
         fills = scale.rgba(values)
@@ -73,7 +73,7 @@ class TextPanel(Panel):
         probe, activity = self._probe, self._probe.activity
         if activity is None:
             return ""
-        value = number(float(activity.signals[probe.signal][place, probe.unit]))
+        value = number(float(probe.signals[probe.signal][place, probe.unit]))
         token = visible(probe.vocabulary[activity.passage.ids[place]])
         return f"{token}\n{probe.signal}[{probe.unit}] = {value}"
 

@@ -5,6 +5,7 @@ from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MAX_PASSAGE_TOKENS
 from lstmgui.text.vocabulary import visible
+from lstmgui.ui.layer_choice import LayerChoice
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.neurons.ranking import Ranking
 from lstmgui.ui.neurons.saturation import Saturation
@@ -32,6 +33,7 @@ class Workspace(Panel):
         self._source = Choice("neurons.source", tr("Text to read"), {})
         self._another = button("neurons.another", tr("Another text"), probe.take_another)
         self._signal = Choice("neurons.signal", tr("Colour by"), {})
+        self._layer = LayerChoice("neurons.layer", context.stepper)
         self._unit = Whole("neurons.unit", tr("Unit"), 0, 0, tr("The stepper shows the same unit."))
         self._editor = named(QPlainTextEdit(probe.typed), "neurons.typed", tr("My own text"))
         self._editor.setTabChangesFocus(True)
@@ -52,6 +54,7 @@ class Workspace(Panel):
             None,
             label(tr("Colour by"), 12, muted=True),
             self._signal,
+            self._layer,
             label(tr("Unit"), 12, muted=True),
             self._unit,
         )
@@ -85,6 +88,7 @@ class Workspace(Panel):
         titles = {quantity.name: tr(quantity.title) for quantity in model.cell.forward.computes}
         self._signal.set_options({name: f"{name} · {titles[name]}" for name in model.cell.signals})
         self._signal.show_value(probe.signal)
+        self._layer.show_layers(model.network, probe.block)
         self._unit.show_value(probe.unit, model.sizes["H"] - 1)
         unknown = probe.activity.passage.unknown if probe.activity else ()
         self._unknown.setVisible(bool(unknown))

@@ -31,7 +31,7 @@ class RunSet:
     problem: str = ""  # why there are no runs
     documents: tuple[Document, ...] = ()
     file: SavedFile | None = None
-    count: int = 500  # how many iterations the Train button asks for; 0 is until paused
+    count: int = 2000  # how many iterations the Train button asks for; 0 is until paused
 
 
 class Comparison(QObject):
@@ -216,10 +216,14 @@ class Comparison(QObject):
     def _entitle(self, run_set: RunSet) -> None:
         """The runs that a comparison made are named by what sets them apart."""
         runs = [each.latest for each in run_set.documents]
-        labels = run_labels([run.settings for run in runs], [run.material for run in runs])
-        for document, label in zip(run_set.documents, labels, strict=True):
+        variants, materials = [run.settings for run in runs], [run.material for run in runs]
+
+        def label(index: int) -> str:
+            return run_labels(variants, materials)[index]
+
+        for index, document in enumerate(run_set.documents):
             if document.owner != "user":
-                document.title = label
+                document.title = partial(label, index)
         self._documents.add(run_set.documents)
 
     def _fail(self, run_set: RunSet, error: UserError) -> None:

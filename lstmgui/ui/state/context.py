@@ -1,5 +1,6 @@
 """All that a workspace is given."""
 
+from dataclasses import replace
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, Signal
@@ -12,6 +13,7 @@ from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.document_list import DocumentList
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.session import Session
+from lstmgui.ui.state.starter import is_untouched_foreign_starter, starter_document
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.state.trainer import Trainer
 from lstmgui.ui.state.work import Work
@@ -71,6 +73,19 @@ class Context(QObject):
             self.show(document.bookmark.workspace)
         if document.what_if:
             self.stepper.what_if(document.what_if)
+
+    def follow_language(self) -> None:
+        """A starter that nobody has touched makes way for that of the present language."""
+        documents = self.documents
+        for old in list(filter(is_untouched_foreign_starter, documents.all)):
+            if self.comparison.holds(old) or (
+                self.stepper.changes if old is documents.current else old.what_if
+            ):
+                continue
+            new = starter_document()
+            new.bookmark = replace(new.bookmark or NO_BOOKMARK, workspace=self.bookmark_of(old).workspace)
+            documents.show(new) if old is documents.current else documents.add([new])
+            documents.release([old])
 
     def shared(self, kind: type[Shared]) -> Shared:
         """The one object of its kind, made on first use, for state that must outlive the widgets."""

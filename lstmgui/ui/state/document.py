@@ -1,5 +1,6 @@
 """A run as the user holds it: with its past, its file, and what of it is not saved."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -27,7 +28,9 @@ class Document:
     run: Run  # the one on show, which is behind the timeline's latest after a rewind
     timeline: Timeline
     owner: Owner = "user"
-    title: str = ""  # for as long as it has no file
+    # For as long as it has no file: English to translate, or what words it in the present language.
+    title: str | Callable[[], str] = ""
+    starter: tuple[str, Run] | None = None  # if the app opened with it: in which language, and as what
 
     file: SavedFile | None = None
     comparison_file: SavedFile | None = None  # where a run with no file of its own was saved with others
@@ -65,6 +68,10 @@ class Document:
     @property
     def path(self) -> Path | None:
         return self.file.path if self.file else None
+
+    @property
+    def title_text(self) -> str:
+        return self.title() if callable(self.title) else self.title
 
     @property
     def latest(self) -> Run:

@@ -80,4 +80,4 @@ class DocumentList(QObject):
 
 
 def _name(document: Document) -> str:
-    return document.path.name if document.path else tr(document.title) or document.run.material.text.name
+    return document.path.name if document.path else tr(document.title_text) or document.run.material.text.name

@@ -35,7 +35,7 @@ class Stepper(QObject):
         self.problem = ""  # why there is no trace
         self.size, self.tool, self.folded = "timestep", "plots", False
         self.row, self.unit, self.weight = 0, 0, NO_BOOKMARK.weight
-        self._block = NO_BOOKMARK.block
+        self.picked_block = NO_BOOKMARK.block
         self.predicting = False  # the learner is asked what comes next, so no view may show its equation
         self.inspected: Ref | None = None
         self.trail: list[Ref] = []  # what was inspected before, for going back
@@ -80,7 +80,7 @@ class Stepper(QObject):
     def block(self) -> str:
         """The cell that is open: the one last picked or stepped into, of those in the cursor's phase."""
         cells = [cell.name for cell in self.schedule.program.network.phases[self.phase].cells]
-        return self._block if self._block in cells else cells[0]
+        return self.picked_block if self.picked_block in cells else cells[0]
 
     @property
     def operation(self) -> Operation | None:
@@ -166,7 +166,7 @@ class Stepper(QObject):
 
     def _open(self, block: str | None) -> None:
         if block and any(cell.name == block for cell in self.schedule.program.network.cells):
-            self._block = block
+            self.picked_block = block
 
     @property
     def _past_timesteps(self) -> bool:
@@ -207,7 +207,7 @@ class Stepper(QObject):
         run = self._session.run
         self.row = max(0, min(self.row if row is None else row, run.settings.N - 1))
         self.unit = max(0, min(self.unit if unit is None else unit, run.settings.H - 1))
-        self._open(block)
+        self.picked_block = block or self.picked_block  # perhaps a compared run's, which this one lacks
         usual = run.model.network.weight_names.get("Wh")
         weights = run.model.weights
         self.weight = next(

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from lstmgui.analysis.overfitting import overfitting_since
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array, perplexity
 from lstmgui.nn.network import Network
@@ -13,8 +14,9 @@ from lstmgui.training.history import thinned
 from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
-from lstmgui.ui.theme import blend, colours
+from lstmgui.ui.theme import blend, colours, px
 from lstmgui.ui.train.choices import Choices
+from lstmgui.ui.train.overfitting_note import OverfittingNote
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Choice, button, column, label, named, row
 from lstmgui.ui.widgets.figure import Figure
@@ -78,9 +80,10 @@ class LossCurves(HistoryPlot):
             tr("The curve scores only a sample of it, to stay quick."),
             "quiet",
         )
-        self._numbers = named(label(size=12, rich=True), "train.numbers", tr("Latest values"))
-        self._numbers.setMinimumWidth(1)
-        self._figure.add_footer(row((self._numbers, 1), self._score))
+        self._numbers = named(label(size=12, rich=True, wrap=True), "train.numbers", tr("Latest values"))
+        self._numbers.setIndent(px(4))
+        self._overfitting = OverfittingNote(self.session)
+        self._figure.add_footer(column(self._overfitting, row((self._numbers, 1), self._score), spacing=1))
         self._worker = Worker(context.work, self)
         self._scored: tuple[Run, Evaluation] | None = None
         self._unigram: tuple[object, float | None] = (None, None)
@@ -160,6 +163,10 @@ class LossCurves(HistoryPlot):
         ):
             plot.rule(name, level, theme.muted, style=style)
             keys.append(rich.key(title, theme.muted, sign))
+        best = overfitting_since(self.session.document.latest)
+        self._overfitting.show_best(best)
+        if best:
+            plot.band("overfitting", best.iteration, state.iteration, theme.bad, 0.08)
         self.frame(*levels, *([1.0] if measure == "accuracy" else []))
         if run.state.text_since:
             keys.append(rich.key(tr("on another text"), blend(theme.lit, 0.5).name(), "■"))
@@ -181,8 +188,8 @@ class LossCurves(HistoryPlot):
             (*held_out, colours().backward),
         )
         self._numbers.setText(
-            "&nbsp;&nbsp;&nbsp;".join(
-                f"&nbsp;{title} <b>{rich.coloured(written(value), tint)}</b>"
+            "&nbsp;&nbsp; ".join(
+                f"{title}&nbsp;<b>{rich.coloured(written(value), tint)}</b>"
                 for title, value, tint in parts
                 if value is not None and not math.isnan(value)
             )

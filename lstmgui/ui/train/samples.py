@@ -28,8 +28,7 @@ class SamplePanel(Panel):
         self._worker = Worker(context.work, self)
         self.plots: list[Plot] = []
         self._plots_row = row(spacing=0)
-        tip = tr("The values of each gate in the next batch. Trained gates pile up near shut and open.")
-        self._gates = Figure("train.gates", tr("Gate values"), holding(self._plots_row), tip=tip)
+        self._gates = Figure("train.gates", tr("Gate values"), holding(self._plots_row))
         self._text = QTextBrowser()
         self._text.setFont(font(13))
         self._text.setStyleSheet("QTextBrowser { border: none }")
@@ -61,6 +60,12 @@ class SamplePanel(Panel):
 
     def _draw_gates(self, run: Run, now: Sample) -> None:
         cell = run.model.cell
+        if cell.keep_gate:
+            tip = tr("The values of each gate in the next batch. Trained gates pile up near shut and open.")
+            self._gates.set_title(tr("Gate values"), tip)
+        else:
+            tip = tr("The values of h in the next batch. Near −1 and 1, tanh passes almost no gradient.")
+            self._gates.set_title(tr("Hidden state"), tip)
         self._gates.set_message("" if now.gates else tr("This needs the model's text."))
         while len(self.plots) < len(now.gates):
             self.plots.append(Plot("", "" if self.plots else tr("share of values"), whole_x=False))

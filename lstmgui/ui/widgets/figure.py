@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import column, label, named, row
+from lstmgui.ui.widgets.controls import column, label, row
 
 
 class Figure(QFrame):
@@ -13,10 +13,10 @@ class Figure(QFrame):
         """`title` is rich text; `extras` go at the right of the heading."""
         super().__init__()
         self.setProperty("card", True)
-        self.body = named(body, body.objectName(), rich.plain(title))
-        named(self, name, rich.plain(title))
-        self.title = label(title, 12, bold=True, rich=True)
-        self.title.setToolTip(rich.tooltip(tip) if tip else "")
+        self.setObjectName(name)
+        self.body = body
+        self.title = label(size=12, bold=True, rich=True)
+        self.set_title(title, tip)
         self.legend = label(size=11, muted=True, rich=True, wrap=True)
         self.legend.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
         self._message = label(muted=True, wrap=True)
@@ -27,6 +27,12 @@ class Figure(QFrame):
         heading.setContentsMargins(px(3), 0, px(3), 0)
         self._column = column(heading, (body, 1), (self._message, 1), spacing=1, margin=5)
         self.setLayout(self._column)
+
+    def set_title(self, title: str, tip: str = "") -> None:
+        self.title.setText(title)
+        self.title.setToolTip(rich.tooltip(tip) if tip else "")
+        for part in (self, self.body):
+            part.setAccessibleName(rich.plain(title))
 
     def add_footer(self, footer: QLayout) -> None:
         self._column.addLayout(footer)

@@ -1,0 +1,25 @@
+"""Choosing a layer of a stack. There is one choice for the whole window, which the stepper holds."""
+
+from lstmgui.i18n import tr
+from lstmgui.nn.network import Network
+from lstmgui.ui.state.stepper import Stepper
+from lstmgui.ui.widgets.controls import Choice
+
+
+def layer_titles(network: Network) -> dict[str, str]:
+    """By block. Counted from 0, as the weights' names are."""
+    return {cell.name: tr("layer {k}", k=k) for k, cell in enumerate(network.cells)}
+
+
+class LayerChoice(Choice):
+    """Hidden while there is only one layer."""
+
+    def __init__(self, name: str, stepper: Stepper) -> None:
+        super().__init__(name, tr("Layer"), {}, tr("Layer 0 reads the embedding. Step shows the same layer."))
+        self.activated.connect(lambda: stepper.pick(block=self.value()))
+        self.hide()
+
+    def show_layers(self, network: Network, block: str) -> None:
+        self.set_options(layer_titles(network))
+        self.show_value(block)
+        self.setVisible(self.count() > 1)
