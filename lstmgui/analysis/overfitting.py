@@ -10,7 +10,7 @@ from lstmgui.training.run import Run
 
 WINDOW = 5  # points of the held-out curve
 LEAST_RISE = 0.03  # nats: 3% of perplexity
-SIGMAS = 3
+SIGMAS, NOISE_POINTS = 3, 60
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,13 @@ def turning_point(held_out: Array, training: Array, epoch: int) -> Best | None:
     windows = sliding_window_view(losses, WINDOW)
     levels = np.median(windows, axis=1)
     best = int(levels.argmin())
-    margin = max(LEAST_RISE, SIGMAS * _jitter(losses[best:]))
     later = iterations[: len(windows)] >= max(iterations[best] + epoch, iterations[best + WINDOW - 1])
-    has_risen = (windows[later].min(axis=1) > levels[best] + margin).any()
-    # Half the margin is enough to go on saying so, or the words would flicker.
-    if not (has_risen and levels[-1] > levels[best] + margin / 2):
+    rises = np.where(later, windows.min(axis=1) - levels[best], 0)
+    # Each record rise is judged by the noise known at the time, and half of it is enough to go on saying so:
+    # otherwise the words would flicker.
+    records = np.flatnonzero((rises > LEAST_RISE) & (rises == np.maximum.accumulate(rises)))
+    clear = (rises[each] for each in records if rises[each] > SIGMAS * _jitter(losses[: each + WINDOW]))
+    if levels[-1] - levels[best] < next(clear, np.inf) / 2:
         return None
     then, now = (_mean_loss(training, end, epoch) for end in iterations[[best + WINDOW // 2, -1]])
     lowest = int(losses.argmin())
@@ -58,7 +60,7 @@ def turning_point(held_out: Array, training: Array, epoch: int) -> Best | None:
 
 def _jitter(losses: Array) -> float:
     """The standard deviation of a curve's noise, from second differences, which a steady trend leaves alone."""
-    return float(1.48 * np.median(np.abs(np.diff(losses, 2))) / np.sqrt(6))
+    return float(1.48 * np.median(np.abs(np.diff(losses[-NOISE_POINTS:], 2))) / np.sqrt(6))
 
 
 def _mean_loss(training: Array, end: float, epoch: int) -> float:

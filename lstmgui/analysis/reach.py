@@ -42,13 +42,9 @@ def reach_by_layer(run: Run, report: Report = unwatched) -> dict[str, Reach]:
 
 
 def held_back_by_its_gate(reaches: list[Reach]) -> int | None:
-    """The first whose gate, not yet open, makes it lose the gradient faster than a cell with no gate does."""
+    """The first whose gate, being half shut, carries the gradient no farther than a cell with no gate."""
     plain = max((each.per_step or 0 for each in reaches if each.kept is None), default=0)
     for index, each in enumerate(reaches):
-        if (
-            each.kept is not None
-            and each.kept < MOSTLY_OPEN
-            and 0 < (each.per_step or 0) < 0.95 * min(plain, 1)
-        ):
+        if each.kept is not None and each.kept < MOSTLY_OPEN and 0 < (each.per_step or 0) <= min(plain, 1):
             return index
     return None

@@ -49,6 +49,21 @@ SET_UPS = {
         mark("The usual rate for the optimiser, a tenth of it, and ten times it."),
         lambda base: [{"lr": round(rate_for(base.optimizer) * factor, 6)} for factor in (0.1, 1, 10)],
     ),
+    "layers": SetUp(
+        mark("Layers"),
+        mark("One, two and three layers. Depth needs much text to pay."),
+        lambda base: [{"layers": layers} for layers in (1, 2, 3)],
+    ),
+    "dropout": SetUp(
+        mark("Dropout"),
+        mark("None, 0.2 and 0.5. Train until the first overfits, and watch the held-out curves."),
+        lambda base: [{"dropout": share} for share in (0.0, 0.2, 0.5)],
+    ),
+    "tie": SetUp(
+        mark("Tied weights"),
+        mark("The output layer with a matrix of its own, and with the embedding's. Both have E = H."),
+        lambda base: [{"E": base.H, "tie": tie} for tie in (False, True)],
+    ),
 }
 
 

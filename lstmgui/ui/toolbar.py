@@ -35,8 +35,8 @@ class Toolbar(QToolBar):
         for name in ("stop-presenting",) if presenting else ("open", "save"):
             self._add(name)
         self.addSeparator()
-        for name in ("first", "back", "step", "last", "play"):
-            self._add(name, icon_only=name in ("first", "last")).setIcon(icon(name, colours().text))
+        for name in ("back", "step", "play"):
+            self._add(name).setIcon(icon(name, colours().text))
         self._buttons["step"].setLayoutDirection(Qt.LayoutDirection.RightToLeft)
         self.addWidget(label("  " + tr("Step size") + " ", muted=True))
         self.addWidget(self._size)
@@ -54,14 +54,13 @@ class Toolbar(QToolBar):
         self._show_state()
         self._show_running()
 
-    def _add(self, name: str, icon_only: bool = False) -> QToolButton:
+    def _add(self, name: str) -> QToolButton:
         action = self._actions[name]
         made = self._buttons[name] = named(
             QToolButton(), f"toolbar.{name}", action.iconText(), action.toolTip()
         )
         made.setText(action.iconText())
-        style = Qt.ToolButtonStyle
-        made.setToolButtonStyle(style.ToolButtonIconOnly if icon_only else style.ToolButtonTextBesideIcon)
+        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         made.setIconSize(self.iconSize())
         made.clicked.connect(action.trigger)
         self.addWidget(made)
@@ -87,12 +86,10 @@ class Toolbar(QToolBar):
         run = max(compared, key=lambda each: each.iteration) if compared else self._context.session.run
         self._size.show_value(self._context.stepper.size)
         parts = [tr("iterations done: {k}", k=f"{run.iteration:,}")]
-        if run.material.corpus:
-            parts.append(tr("epoch {epoch}", epoch=f"{run.epoch:,}"))
         if not compared and (loss := run.recent("loss")) is not None:
             parts.append(tr("training perplexity {value}", value=number(perplexity(loss), 3)))
         # Where there is little room, whole parts go rather than half of one.
-        texts = ["  ·  ".join(shown) + " " for shown in (parts, parts[::2], parts[-1:])]
+        texts = ["  ·  ".join(shown) + " " for shown in (parts, parts[-1:], parts[:1])]
         room, width = self._status.width(), self._status.fontMetrics().horizontalAdvance
         self._status.setText(next((text for text in texts if width(text) <= room), ""))
 

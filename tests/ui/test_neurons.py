@@ -60,13 +60,13 @@ def test_the_ranking_picks_the_steppers_unit(app, probe):
     table = app.find("neurons.ranking").body
     app.click(table.viewport(), at=table.visualRect(table.model().index(0, 0)).center())
     inside = feature_values("quotes", probe.activity.passage)
-    r = np.corrcoef(probe.activity.signals["c"].T, inside)[-1, :-1]
+    r = np.corrcoef(probe.signals["c"].T, inside)[-1, :-1]
     assert app.stepper.unit == app.find("neurons.unit").value() == np.abs(r).argmax()
     assert float(table.text(0, 1).replace("−", "-")) == pytest.approx(r[app.stepper.unit], abs=0.005)
     app.type("neurons.unit", 5)
     assert app.stepper.unit == 5
     shown = app.find("neurons.tokens").describe(3).split("c[5] = ")[1]
-    assert float(shown.replace("−", "-")) == pytest.approx(probe.activity.signals["c"][3, 5], rel=1e-3)
+    assert float(shown.replace("−", "-")) == pytest.approx(probe.signals["c"][3, 5], rel=1e-3)
     app.choose("neurons.feature", "brackets")
     assert "no brackets" in words_in(app, "neurons.ranking")
 

@@ -2,7 +2,12 @@
 
 import numpy as np
 
+from lstmgui.analysis.features import feature_values
+from lstmgui.analysis.passage import from_corpus
+from lstmgui.analysis.units import ranking, read, saturation
 from lstmgui.nn.network import Ref
+from lstmgui.stepping.flow import by_distance
+from lstmgui.stepping.trace import record
 from lstmgui.ui.step.tool_tabs import TOOLS
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import assert_same_run, text_run, trained
@@ -51,3 +56,54 @@ def test_a_bookmark_keeps_the_layer(app):
         stepper.seek_to(Ref("cell.0", "h", 0))
         stepper.restore(bookmark)
         assert (stepper.cursor.moment.ref, stepper.block) == (place, bookmark.block)
+
+
+def test_neurons_and_step_show_the_same_layer(app):
+    app.context.show("neurons")
+    assert not app.find("neurons.layer").isVisible()
+    run = text_run(iterations=20, **BETTER)
+    app.open_run(run)
+    layers = read(run.model, from_corpus(run)).layers
+    dots = app.find("neurons.saturation").body.data
+    for block in ("cell.1", "cell.0"):
+        app.choose("neurons.layer", block)
+        assert app.stepper.block == block
+        np.testing.assert_array_equal(dots["o"], saturation(layers[block]["o"], run.model.cell.gate("o")))
+        app.choose("neurons.feature", "quotes")
+        app.choose("neurons.signal", "h")
+        _, r = ranking(layers[block]["h"], feature_values("quotes", from_corpus(run)))[0]
+        assert app.find("neurons.ranking.table").text(0, 1)[1:] == f"{abs(r):.2f}"
+    app.stepper.pick(block="cell.1")
+    assert app.find("neurons.layer").value() == "cell.1"
+
+
+def test_compare_varies_the_stack_and_follows_the_gradient_in_any_layer(app):
+    app.context.show("compare")
+    app.open_run(text_run())
+    comparison = app.context.comparison
+    assert not app.find("compare.layer").isVisible()
+    for title, name, values in (
+        ("Tied", "tie", [False, True]),
+        ("Dropout", "dropout", [0, 0.2, 0.5]),
+        ("Layers", "layers", [1, 2, 3]),
+    ):
+        app.pick("compare.set-up", title)
+        assert [getattr(run.settings, name) for run in comparison.runs] == values
+    app.choose("compare.layer", "cell.1")
+    curves = app.find("compare.distance").body.data
+    for index, block in enumerate(("cell.0", "cell.1", "cell.1")):
+        sizes = by_distance(record(comparison.runs[index]), block)
+        np.testing.assert_array_equal(curves[f"run.{index}"][1], sizes[::-1] / sizes[0])
+    app.click("compare.open.2")
+    assert app.stepper.block == "cell.1"
+
+
+def test_train_marks_where_the_rate_fell(app):
+    run = text_run(iterations=500, N=12, lr=0.3, lr_decay=4.0)
+    app.open_run(run)
+    app.context.show("train")
+    assert len(run.state.decays) > 1
+    for name in ("train.loss", "train.norms"):
+        figure = app.find(name)
+        assert [at for key, at in figure.body.rules.items() if "decay" in key] == list(run.state.decays)
+        assert f"rate fell {len(run.state.decays)} times" in figure.legend.text()

@@ -160,7 +160,7 @@ def test_shapes_and_the_weight_count_follow_as_you_type(app):
     app.type("setting.H", 50, enter=False)
     V = len(run.material.vocabulary)
     assert f"{V * 4 + 4 * 200 + 50 * 200 + 200 + 50 * V + V:,} weights" in app.find("setting.totals").text()
-    assert ">200<" in app.find("setting.shapes").text() and app.session.run is run
+    assert ">200<" in app.find("setting.shapes.table").text() and app.session.run is run
 
 
 @pytest.mark.parametrize(("setting", "value"), [("N", 2), ("T", 7), ("lr", 0.5), ("clip", 0)])

@@ -95,8 +95,8 @@ class Distance(RunsFigure):
         if index is not None and index < len(labels):
             self._why.setText(
                 tr(
-                    "{run} fades faster than the RNN, because its gate keeps only {share} of the memory "
-                    "at each step. A gate helps once training, or a forget bias, has opened it.",
+                    "{run} does no better than the RNN here: its gate keeps only {share} of the memory "
+                    "at each step. A gate helps only while it is open. To see that, compare Forget bias.",
                     run=labels[index],
                     share=f"{reaches[index].kept:.0%}",
                 )

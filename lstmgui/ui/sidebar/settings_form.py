@@ -1,6 +1,5 @@
 """The settings. One that loses nothing applies at once; one that needs new weights waits to be applied."""
 
-from collections import Counter
 from dataclasses import replace
 
 from PySide6.QtCore import Qt, QTimer
@@ -9,16 +8,14 @@ from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QWidget
 from lstmgui.analysis.variants import has_effect
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn.model import weight_shapes
-from lstmgui.nn.networks import network_of
-from lstmgui.stepping.notation import symbol
-from lstmgui.training.memory import format_bytes, memory_needed, weight_count
 from lstmgui.training.presets import rate_for
 from lstmgui.training.run import check_setup
 from lstmgui.training.settings import NearMiss, Settings
 from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
+from lstmgui.ui.sidebar.fold import Fold
+from lstmgui.ui.sidebar.shapes import Shapes
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.theme import colours, px
+from lstmgui.ui.theme import font, px
 from lstmgui.ui.transport import confirm_branch
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import (
@@ -26,7 +23,6 @@ from lstmgui.ui.widgets.controls import (
     button,
     card,
     column,
-    holding,
     label,
     named,
     problem_label,
@@ -35,7 +31,8 @@ from lstmgui.ui.widgets.controls import (
 from lstmgui.ui.widgets.dialogs import attempt
 from lstmgui.ui.widgets.panel import Panel
 
-MODEL, TRAINING = ("cell", "layers", "N", "T", "E", "H"), ("optimizer", "lr", "clip")
+MODEL, TRAINING = ("cell", "layers", "E", "H"), ("N", "T", "optimizer", "lr", "clip")
+RARE = tuple(name for name in FIELDS if name not in MODEL + TRAINING)
 SETTLE_MILLISECONDS = 400  # after a click on an arrow, in case another follows
 
 
@@ -59,34 +56,30 @@ class SettingsForm(Panel):
                 widget.editingFinished.connect(self._finished_typing)
             else:
                 (widget.activated if isinstance(widget, Choice) else widget.clicked).connect(self._picked)
-        self._shapes = named(label(size=11, rich=True), "setting.shapes", tr("Tensor shapes"))
-        self._totals = named(
-            label(size=11, muted=True, wrap=True), "setting.totals", tr("Weights and memory")
-        )
+        self._shapes = Shapes(context.preferences)
         self._problem = named(problem_label(), "setting.problem", tr("Why the settings are not applied"))
         self._apply = button("setting.apply", tr("Apply"), self._apply_waiting, look="primary")
         self._waiting = card(
             column(self._problem, row(self._apply, button("setting.undo", tr("Undo"), self._undo)), margin=7)
         )
-        self._more = holding(self._grid(tuple(name for name in FIELDS if name not in MODEL + TRAINING)))
-        self._more.hide()
-        self._fold = button("setting.more", "▸ " + tr("More"), self._toggle_more, look="quiet")
+        self._more = Fold("setting.more", tr("More"), context.preferences)
+        self._more.toggled.connect(lambda: self._show_rows(self._wanted()))
         reset = button(
             "setting.reset", tr("Reset weights"), lambda: context.requested.emit("reset"), look="quiet"
         )
+        reset.setFont(font(12))
         model = column(
             row(label(tr("Model"), bold=True), None, presets),
             self._grid(MODEL),
             self._shapes,
-            self._totals,
             spacing=4,
             margin=8,
         )
         training = column(
             label(tr("Training"), bold=True),
             self._grid(TRAINING),
-            row(self._fold, None, reset, spacing=0),
-            self._more,
+            row(self._more, None, reset, spacing=0),
+            self._grid(RARE),
             spacing=4,
             margin=8,
         )
@@ -112,9 +105,13 @@ class SettingsForm(Panel):
             grid.addWidget(widget, line, 1, Qt.AlignmentFlag.AlignRight)
         return grid
 
-    def _toggle_more(self) -> None:
-        self._more.setVisible(self._more.isHidden())
-        self._fold.setText(("▸ " if self._more.isHidden() else "▾ ") + tr("More"))
+    def _show_rows(self, settings: Settings) -> None:
+        """A rare setting is folded away only while it has its usual value."""
+        for setting, widget in self._inputs.items():
+            usual = getattr(settings, setting) == getattr(Settings, setting)
+            folded = setting in RARE and usual and not self._more.isChecked()
+            for part in (widget, self._captions.get(setting, widget)):
+                part.setHidden(folded or not settings.has(setting))
 
     def refresh(self) -> None:
         run = self._session.run
@@ -145,8 +142,7 @@ class SettingsForm(Panel):
     def _fill(self, settings: Settings) -> None:
         for setting, widget in self._inputs.items():
             show_setting(widget, settings, setting)
-            for part in (widget, self._captions.get(setting, widget)):
-                part.setHidden(not settings.has(setting))
+        self._show_rows(settings)
         self._preview(settings)
 
     def _wanted(self) -> Settings:
@@ -227,31 +223,7 @@ class SettingsForm(Panel):
             attempt(self, lambda: self._session.start_anew(wanted, run.material))
 
     def _preview(self, settings: Settings) -> None:
-        material, network = self._session.run.material, network_of(settings.specification)
-        shapes = weight_shapes(settings.specification, material.sizes)
-        lines: list[tuple[str, list[str], tuple[int, ...]]] = [
-            ("xs", ["N", "T"], (settings.N, settings.T)),
-            ("h", ["N", "T", "H"], (settings.N, settings.T, settings.H)),
-        ]
-        # The layers of a stack share a line where their shapes are alike.
-        matrices = Counter((W, shapes[name]) for name, W in network.weights.items() if len(shapes[name]) > 1)
-        lines += [
-            (symbol(W.name) + f" ×{count}" * (count > 1), W.dimensions, shape)
-            for (W, shape), count in matrices.items()
-        ]
-        rows = []
-        for name, dimensions, sizes in lines:
-            tints = (colours().dimensions[dimension[-1]] for dimension in dimensions)
-            numbers = "×".join(
-                rich.coloured(str(size), tint) for size, tint in zip(sizes, tints, strict=True)
-            )
-            rows.append(
-                f"<tr><td>{name}</td><td>{rich.shape(dimensions)}</td><td align=right>{numbers}</td></tr>"
-            )
-        self._shapes.setText(f"<table width=100% cellspacing=0>{''.join(rows)}</table>")
-        memory = format_bytes(memory_needed(settings, material, stepping=True))
-        self._totals.setText(
-            tr("{count} weights · {memory}", count=f"{weight_count(settings, material):,}", memory=memory)
-        )
+        material = self._session.run.material
+        self._shapes.show_for(settings, material)
         for setting, widget in self._inputs.items():
             widget.setEnabled(has_effect(setting, settings, material))

@@ -109,8 +109,7 @@ class Controls(Panel):
         self._unit.activated.connect(self._remember)
         self._run = button("train.run", tr("Run for"), lambda: attempt(self, self._run_for))
         self._bar = named(QProgressBar(maximum=1000, textVisible=False), "train.progress", tr("Progress"))
-        self._state = named(label(size=12, muted=True), "train.state", tr("Speed and time left"))
-        self._state.setMinimumWidth(1)
+        self._state = named(label(size=12, muted=True, wrap=True), "train.state", tr("Speed and time left"))
         self._latest = button(
             "train.latest",
             tr("Back to the latest"),
@@ -171,8 +170,10 @@ class Controls(Panel):
             )
         elif progress:
             parts.append(tr("Starting…"))
-        elif run.material.corpus:
-            parts.append(tr("One epoch is {count} iterations.", count=f"{run.iterations_per_epoch:,}"))
+        if run.material.corpus:
+            epoch, count = f"{run.epoch:,}", f"{run.iterations_per_epoch:,}"
+            whole = tr("epoch {epoch} ({count} iterations each)", epoch=epoch, count=count)
+            parts.insert(0, tr("epoch {epoch}", epoch=epoch) if progress else whole)
         if run.lr != run.settings.lr:
-            parts.append(tr("The rate has decayed to {rate}.", rate=f"{run.lr:.3g}"))
+            parts.append(tr("rate now {rate}", rate=f"{run.lr:.3g}"))
         self._state.setText("  ·  ".join(parts))

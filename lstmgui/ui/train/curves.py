@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from lstmgui.analysis.overfitting import overfitting_since
-from lstmgui.i18n import tr
+from lstmgui.i18n import tr, tr_count
 from lstmgui.nn.functions import Array, perplexity
 from lstmgui.nn.network import Network
 from lstmgui.stepping.notation import number, symbol
 from lstmgui.training.evaluation import Evaluation, uniform_loss, unigram_loss
 from lstmgui.training.history import thinned
 from lstmgui.training.run import Run
+from lstmgui.ui.layer_choice import layer_titles
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import blend, colours, px
@@ -24,6 +25,7 @@ from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
 
 POINTS = 240
+MOST_DECAYS = 12  # later ones, of a rate that is all but 0, would hide the curves
 
 
 class HistoryPlot(Panel):
@@ -44,6 +46,14 @@ class HistoryPlot(Panel):
         self.session.notice.emit(
             tr("The model is as it was just before iteration {k}. Step shows that iteration.", k=k)
         )
+
+    def mark_decays(self) -> list[str]:
+        """A line wherever the learning rate fell. Returns its key, if it did."""
+        decays = self.session.document.latest.state.decays
+        for index, iteration in enumerate(decays[:MOST_DECAYS]):
+            self.plot.rule(f"decay.{index}", iteration, colours().what_if, vertical=True, style=DOTTED)
+        fell = tr_count("rate fell", "rate fell {count} times", len(decays))
+        return [rich.key(fell, colours().what_if, "┊")] if decays else []
 
     def frame(self, *also: float) -> None:
         document, theme = self.session.document, colours()
@@ -170,7 +180,7 @@ class LossCurves(HistoryPlot):
         self.frame(*levels, *([1.0] if measure == "accuracy" else []))
         if run.state.text_since:
             keys.append(rich.key(tr("on another text"), blend(theme.lit, 0.5).name(), "■"))
-        self._figure.set_legend(*keys)
+        self._figure.set_legend(*keys, *self.mark_decays())
         self._score.setVisible(corpus is not None and run.dataset.held_out_targets > 0)
         self._show_numbers(run, column_name)
 
@@ -230,14 +240,16 @@ class NormCurves(HistoryPlot):
             plot.rule("clip", run.settings.clip, theme.bad)
             keys.append(rich.key(tr("clip"), theme.bad, "╌"))
         self.frame(run.settings.clip)
-        self._figure.set_legend(*keys)
+        self._figure.set_legend(*keys, *self.mark_decays())
 
 
 def _norm_groups(network: Network) -> dict[str, tuple[str, list[str]]]:
     """Each curve's title and weights: one weight or, in a stack, which has too many, one block's."""
     if len(network.cells) == 1:
         return {name: (title, [name]) for name, title in network.weight_labels.items()}
+    titles = {"embedding": tr("embedding"), network.output.name: tr("output"), **layer_titles(network)}
     groups: dict[str, tuple[str, list[str]]] = {}
-    for name, ((block, _), *_) in network.uses.items():
-        groups.setdefault(block.name, (block.name, []))[1].append(name)
+    for name, uses in network.uses.items():
+        title = " + ".join(titles.get(block.name, block.name) for block, _ in uses)
+        groups.setdefault(uses[0][0].name, (title, []))[1].append(name)
     return groups
