@@ -59,7 +59,7 @@ def turning_point(held_out: Array, training: Array, epoch: int) -> Best | None:
 
 
 def _jitter(losses: Array) -> float:
-    """The standard deviation of a curve's noise, from second differences, which a steady trend leaves alone."""
+    """The standard deviation of a curve's noise, from second differences, which ignore a steady trend."""
     return float(1.48 * np.median(np.abs(np.diff(losses[-NOISE_POINTS:], 2))) / np.sqrt(6))
 
 

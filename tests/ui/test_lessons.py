@@ -88,9 +88,8 @@ def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
 
 def test_the_lessons_button_leaves_the_toolbars_status_whole(app):
     assert app.find("toolbar.status").text().count("·") == 1
-    app.trigger("zoom-in")
-    app.trigger("zoom-in")
-    app.trigger("zoom-in")
+    for _ in range(4):
+        app.trigger("zoom-in")
     status = app.find("toolbar.status")
     assert "training perplexity" in status.text() and "·" not in status.text()
     assert status.sizeHint().width() <= status.width() and app.find("toolbar.lessons").isVisible()

@@ -56,6 +56,7 @@ def test_every_panel_shows_the_model_and_leaves_it_alone(app, probe, cell, token
 
 
 def test_the_ranking_picks_the_steppers_unit(app, probe):
+    app.choose("neurons.feature", "quotes")
     app.choose("neurons.signal", "c")
     table = app.find("neurons.ranking").body
     app.click(table.viewport(), at=table.visualRect(table.model().index(0, 0)).center())

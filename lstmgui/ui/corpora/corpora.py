@@ -40,7 +40,7 @@ class Corpora(QObject):
 
     def _note_starter(self) -> None:
         if starter := self._session.document.starter:
-            _, run = starter
+            run = starter[1].run
             self._chosen.note(run.material, Settings(), run.settings)
 
     @property

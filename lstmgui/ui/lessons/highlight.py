@@ -5,7 +5,6 @@ from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPen, QRegion
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from lstmgui.ui.panels.cards import ancestry
-from lstmgui.ui.sidebar.shapes import Shapes
 from lstmgui.ui.theme import colours, px
 
 
@@ -19,8 +18,8 @@ class Highlight(QWidget):
 
     def surround(self, target: QWidget | None) -> None:
         if target and target is not self._target:
-            if isinstance(target, Shapes):
-                target.fold.setChecked(True)
+            if unfold := getattr(target, "unfold", None):
+                unfold()
             _scroll_to(target)
         self._target = target
         if target:

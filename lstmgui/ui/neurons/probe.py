@@ -149,7 +149,7 @@ class Probe(QObject):
         self._steered = False
 
     def _find_something(self, activity: Activity) -> None:
-        """What the unit tracks best. Unit 0 is nobody's choice, so then the unit that tracks anything best."""
+        """What the unit tracks best. Unit 0 is nobody's choice, so then any unit may be taken."""
         chosen = self.unit or self._session.document.owner == "lesson"
         if tracker := best_tracker(activity, self.block, self.unit if chosen else None):
             self.choose(signal=tracker.signal, feature=tracker.feature, unit=tracker.unit)

@@ -22,13 +22,17 @@ class Shapes(QWidget):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         named(self, "setting.shapes", tr("Tensor shapes"))
-        self.fold = Fold("setting.totals", tr("Weights and memory"), preferences, tr("Tensor shapes"))
+        self._fold = Fold("setting.totals", tr("Weights and memory"), preferences, tr("Tensor shapes"))
         self._table = named(label(size=11, rich=True), "setting.shapes.table", tr("Tensor shapes"))
         self._memory = label(size=11, muted=True, wrap=True)
         details = holding(column(self._table, self._memory, spacing=2))
-        self.setLayout(column(self.fold, details, spacing=0))
-        details.setVisible(self.fold.isChecked())
-        self.fold.toggled.connect(details.setVisible)
+        self.setLayout(column(self._fold, details, spacing=0))
+        details.setVisible(self._fold.isChecked())
+        self._fold.toggled.connect(details.setVisible)
+
+    def unfold(self) -> None:
+        """For a lesson that points here."""
+        self._fold.setChecked(True)
 
     def show_for(self, settings: Settings, material: Material) -> None:
         network = network_of(settings.specification)
@@ -53,6 +57,6 @@ class Shapes(QWidget):
                 f"<tr><td>{name}</td><td>{rich.shape(dimensions)}</td><td align=right>{numbers}</td></tr>"
             )
         self._table.setText(f"<table width=100% cellspacing=0>{''.join(rows)}</table>")
-        self.fold.set_title(tr("{count} weights", count=f"{weight_count(settings, material):,}"))
+        self._fold.set_title(tr("{count} weights", count=f"{weight_count(settings, material):,}"))
         memory = format_bytes(memory_needed(settings, material, stepping=True))
         self._memory.setText(tr("About {memory} of memory", memory=memory))

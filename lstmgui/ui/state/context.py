@@ -77,15 +77,14 @@ class Context(QObject):
     def follow_language(self) -> None:
         """A starter that nobody has touched makes way for that of the present language."""
         documents = self.documents
-        for old in list(filter(is_untouched_foreign_starter, documents.all)):
-            if self.comparison.holds(old) or (
-                self.stepper.changes if old is documents.current else old.what_if
-            ):
-                continue
-            new = starter_document()
-            new.bookmark = replace(new.bookmark or NO_BOOKMARK, workspace=self.bookmark_of(old).workspace)
-            documents.show(new) if old is documents.current else documents.add([new])
-            documents.release([old])
+        for old in list(documents.all):
+            place, on_show = self.bookmark_of(old), old is documents.current
+            in_use = self.comparison.holds(old) or (self.stepper.changes if on_show else old.what_if)
+            if is_untouched_foreign_starter(old, place) and not in_use:
+                new = starter_document()
+                new.bookmark = replace(new.bookmark or NO_BOOKMARK, workspace=place.workspace)
+                documents.show(new) if on_show else documents.add([new])
+                documents.release([old])
 
     def shared(self, kind: type[Shared]) -> Shared:
         """The one object of its kind, made on first use, for state that must outlive the widgets."""

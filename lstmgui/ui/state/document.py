@@ -8,6 +8,7 @@ from typing import Literal
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.finding import sources_of
+from lstmgui.storage.model_file import Saved
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Run
 from lstmgui.training.sample import Sample
 from lstmgui.training.settings import Settings
@@ -30,7 +31,7 @@ class Document:
     owner: Owner = "user"
     # For as long as it has no file: English to translate, or what words it in the present language.
     title: str | Callable[[], str] = ""
-    starter: tuple[str, Run] | None = None  # if the app opened with it: in which language, and as what
+    starter: tuple[str, Saved] | None = None  # if the app opened with it: in which language, and as what
 
     file: SavedFile | None = None
     comparison_file: SavedFile | None = None  # where a run with no file of its own was saved with others

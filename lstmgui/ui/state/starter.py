@@ -1,6 +1,8 @@
 """The trained model that the window shows when nothing else is open."""
 
 from lstmgui.i18n import language
+from lstmgui.stepping.cursor import schedule_of
+from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.starters import load_starter
 from lstmgui.ui.state.document import Document
 
@@ -8,12 +10,16 @@ from lstmgui.ui.state.document import Document
 def starter_document() -> Document:
     starter = load_starter(language())
     document = Document.of(starter.run)
-    document.bookmark, document.starter = starter.bookmark, (language(), starter.run)
+    document.bookmark, document.starter = starter.bookmark, (language(), starter)
     return document
 
 
-def is_untouched_foreign_starter(document: Document) -> bool:
+def is_untouched_foreign_starter(document: Document, place: Bookmark) -> bool:
+    """`place` is where the window now is in it."""
     if document.starter is None or document.file:
         return False
-    its_language, as_opened = document.starter
-    return its_language != language() and document.run is document.latest is as_opened
+    its_language, opened = document.starter
+    if its_language == language() or not (document.run is document.latest is opened.run):
+        return False
+    schedule = schedule_of(opened.run)
+    return place.index_in(schedule) == (opened.bookmark or NO_BOOKMARK).index_in(schedule)
