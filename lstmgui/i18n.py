@@ -2,11 +2,14 @@
 
 import gettext
 import io
+import re
+import sys
 from functools import cache
 
 from lstmgui.locations import resource
 
 LANGUAGES = {"en": "English", "ja": "日本語"}
+MAC_KEYS = {"Alt+": "⌥", "Shift+": "⇧", "Ctrl+": "⌘"}  # in the order that macOS writes them
 
 _language = "en"
 
@@ -34,20 +37,31 @@ def _translations(code: str) -> gettext.NullTranslations:
     return gettext.GNUTranslations(io.BytesIO(whole.to_binary()))
 
 
+def key_names(text: str) -> str:
+    """On macOS, Qt's Ctrl is ⌘. A terminal's Ctrl+C, and Ctrl+Tab, are the Control key there too."""
+    if sys.platform != "darwin":
+        return text
+    return re.sub(
+        r"(?<![A-Za-z])(?!Ctrl\+(?:C|Tab)(?![A-Za-z]))(?:(?:Ctrl|Alt|Shift)\+)+",
+        lambda keys: "".join(sign for name, sign in MAC_KEYS.items() if name in keys[0]),
+        text,
+    )
+
+
 def tr(text: str, /, **values: object) -> str:
     """Translate `text`, then fill in its {placeholders}."""
-    translated = text and _translations(_language).gettext(text)
+    translated = text and key_names(_translations(_language).gettext(text))
     return translated.format(**values) if values else translated
 
 
 def tr_count(one: str, many: str, count: int, /, **values: object) -> str:
     """The form that suits `count`, which fills {count}."""
-    return _translations(_language).ngettext(one, many, count).format(count=f"{count:,}", **values)
+    return key_names(_translations(_language).ngettext(one, many, count)).format(count=f"{count:,}", **values)
 
 
 def tr_in(context: str, text: str, /, **values: object) -> str:
     """For English words that translate in more than one way."""
-    return _translations(_language).pgettext(context, text).format(**values)
+    return key_names(_translations(_language).pgettext(context, text)).format(**values)
 
 
 def mark(text: str) -> str:

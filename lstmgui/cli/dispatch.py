@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 from pathlib import Path
 from typing import NoReturn
 
@@ -39,6 +40,7 @@ def dispatch(argv: list[str] | None) -> int:
     try:
         common, rest = Parser("lstmgui", "", add_help=False).parse_known_args(argv)
         set_language(common.language or "en")
+        _limit_accelerate(rest)
         if rest and rest[0] in COMMANDS:
             return _run_command(rest[0], rest[1:])
         return _open_window(rest, common.language)
@@ -90,9 +92,34 @@ def _open_window(argv: list[str], language: str | None) -> int:
         output.say(f"lstmgui {_version()}")
         return 0
 
-    from lstmgui.ui.app import run_window
+    try:
+        from lstmgui.ui.app import run_window
+    except ImportError as error:
+        if "PySide6" not in f"{error.name} {error.path}":
+            raise
+        raise UserError(_no_window(tr("Qt could not be loaded ({reason}).", reason=error))) from None
+    return run_window(arguments.file, language, _leave_without_display)
 
-    return run_window(arguments.file, language)
+
+def _no_window(cause: str) -> str:
+    text = tr("{cause} These commands need no window: {commands}. See lstmgui --help.")
+    return text.format(cause=cause, commands=", ".join(COMMANDS))
+
+
+def _leave_without_display(said_by_qt: list[str]) -> NoReturn:
+    cause = tr("There is no display to open the window on.")
+    if any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
+        cause = tr("Qt could not open the display, for the reason above.")
+        output.note("\n".join(said_by_qt))
+    output.note(f"lstmgui: {_no_window(cause)}")
+    os._exit(output.BAD_INPUT)  # an exception cannot pass through Qt, which is about to abort
+
+
+def _limit_accelerate(argv: list[str]) -> None:
+    """NumPy's BLAS on macOS is beyond threadpoolctl, and reads this before NumPy is imported."""
+    parser = Parser("lstmgui", "", add_help=False)
+    parser.add_argument("--threads", nargs="?")  # the command checks it
+    os.environ["VECLIB_MAXIMUM_THREADS"] = parser.parse_known_args(argv)[0].threads or "1"
 
 
 def _version() -> str:

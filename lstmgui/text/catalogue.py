@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -148,7 +149,6 @@ class _Progress:
 def fetch(entry: Entry, report: Report = unwatched) -> Path:
     """The entry's file, downloaded unless it is here already. A failure leaves nothing behind."""
     import pooch
-    import requests
 
     report(0.0)
     path = cached_path(entry)
@@ -157,34 +157,71 @@ def fetch(entry: Entry, report: Report = unwatched) -> Path:
     downloader = pooch.HTTPDownloader(progressbar=progress, chunk_size=_CHUNK, timeout=TIMEOUT)
     try:
         pooch.retrieve(entry.address, f"sha256:{entry.sha256}", path.name, path.parent, downloader=downloader)
-    except requests.HTTPError as error:
-        message = tr(
-            "The server would not send {name} (HTTP {status}). Try again later, or open a copy of your own.",
-            name=entry.file_name,
-            status=getattr(error.response, "status_code", "?"),
-        )
-    except requests.exceptions.ChunkedEncodingError:
-        message = tr("The download of {name} was cut off. Try again.", name=entry.file_name)
-    except requests.RequestException:
-        message = tr(
-            "{name} could not be downloaded: the server does not answer. "
-            "Check your internet connection, or choose a built-in corpus, which works offline.",
-            name=entry.file_name,
-        )
-    except ValueError:
-        message = tr(
-            "What arrived is not {name}: its hash differs, so it was discarded. "
-            "If this network has a sign-in page, sign in and try again.",
-            name=entry.file_name,
-        )
-    except OSError as error:
-        message = tr(
-            "{name} could not be stored in {folder} ({reason}). Check the folder's space and permissions.",
-            name=entry.file_name,
-            folder=path.parent,
-            reason=error.strerror,
-        )
-    else:
-        report(1.0)
-        return path
-    raise UserError(message)
+    except (OSError, ValueError) as error:  # those of requests are OSErrors
+        raise UserError(_explain(error, entry)) from None
+    report(1.0)
+    return path
+
+
+def _explain(error: Exception, entry: Entry) -> str:
+    from requests import exceptions
+    from urllib3.exceptions import LocationValueError
+
+    name = entry.file_name
+    match error:
+        case exceptions.HTTPError(response=response) if response is not None and response.status_code != 407:
+            return tr(
+                "The server would not send {name} (HTTP {status}). "
+                "Try again later, or open a copy of your own.",
+                name=name,
+                status=response.status_code,
+            )
+        case exceptions.HTTPError() | exceptions.ProxyError():
+            # Its own words are not shown: they may hold the proxy's password.
+            status = re.search(r"Tunnel connection failed: (\d+)|^(407) ", str(error))
+            return tr(
+                "{name} could not be downloaded: the proxy {problem}. "
+                "Check HTTPS_PROXY or the system's proxy settings, with any user name and password.",
+                name=name,
+                problem=tr("refused (HTTP {status})", status=status[1] or status[2])
+                if status
+                else tr("cannot be reached"),
+            )
+        case exceptions.InvalidURL() | exceptions.InvalidSchema() | LocationValueError():  # ours are sound
+            return tr(
+                "{name} could not be downloaded: the proxy's address cannot be used. "
+                "Set HTTPS_PROXY to one such as http://proxy:8080.",
+                name=name,
+            )
+        case exceptions.SSLError():
+            reason = re.search(r"\[(?:SSL|X509)[^]]*\] (.+?) \(_ssl", str(error))
+            return tr(
+                "{name} could not be downloaded: no secure connection could be made ({reason}). "
+                "If this network inspects TLS, name its certificate file in REQUESTS_CA_BUNDLE. "
+                "Check the computer's clock too.",
+                name=name,
+                reason=reason[1] if reason else "TLS",
+            )
+        case exceptions.ChunkedEncodingError() | exceptions.ContentDecodingError():
+            return tr("The download of {name} was cut off. Try again.", name=name)
+        case exceptions.RequestException():
+            return tr(
+                "{name} could not be downloaded: the server does not answer. "
+                "Check your internet connection, or choose a built-in corpus, which works offline.",
+                name=name,
+            )
+        case OSError(strerror=None):  # requests' own, about a file that REQUESTS_CA_BUNDLE names
+            return tr("{name} could not be downloaded: {reason}", name=name, reason=error)
+        case OSError():
+            return tr(
+                "{name} could not be stored in {folder} ({reason}). "
+                "Check the folder's space and permissions.",
+                name=name,
+                folder=cached_path(entry).parent,
+                reason=error.strerror,
+            )
+    return tr(
+        "What arrived is not {name}: its hash differs, so it was discarded. "
+        "If this network has a sign-in page, sign in and try again.",
+        name=name,
+    )

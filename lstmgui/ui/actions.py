@@ -1,5 +1,6 @@
 """Every command of the window, with its keys and its place in the menus."""
 
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -59,6 +60,8 @@ class Action:
     checked: Callable[[Window], bool] | None = None
 
 
+# On macOS, Qt calls the Control key Meta, and ⌘Tab belongs to the system.
+NEXT_MODEL = "Meta+Tab" if sys.platform == "darwin" else "Ctrl+Tab"
 THEME_TITLES = {"system": mark("Follow the system"), "light": mark("Light"), "dark": mark("Dark")}
 # These keys mean something else to a control that was reached with Tab, and give way to it.
 STEPPING = ("first", "back", "step", "last", "play")
@@ -71,7 +74,7 @@ ACTIONS: dict[str, Action] = {
     "save-as": Action(mark("Save as…"), lambda w: w.saver.save(anew=True), ("Ctrl+Shift+S",)),
     "save-comparison": Action(mark("Save the comparison…"), lambda w: w.saver.save_comparison()),
     "close": Action(mark("Close this model"), lambda w: w.close_document(), ("Ctrl+W",)),
-    "next-model": Action(mark("Next open model"), lambda w: w.context.documents.show_next(), ("Ctrl+Tab",)),
+    "next-model": Action(mark("Next open model"), lambda w: w.context.documents.show_next(), (NEXT_MODEL,)),
     "import-book": Action(mark("Import the book's weights…"), lambda w: w.opener.import_book()),
     "export-pytorch": Action(mark("Weights for PyTorch…"), lambda w: w.exporter.pytorch()),
     "export-history": Action(mark("History as CSV…"), lambda w: w.exporter.history()),

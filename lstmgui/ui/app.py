@@ -2,7 +2,6 @@
 
 import gc
 import signal
-import sys
 from pathlib import Path
 
 from PySide6.QtCore import QTimer
@@ -11,6 +10,7 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from lstmgui.locations import resource
+from lstmgui.ui.desktop import NoDisplay, start_application
 from lstmgui.ui.window import MainWindow
 
 
@@ -20,12 +20,12 @@ def _collect_garbage() -> None:
         gc.collect(0 if middle < 10 else 1 if old < 10 else 2)
 
 
-def open_window(path: Path | None, language: str | None) -> MainWindow:
+def open_window(path: Path | None, language: str | None, no_display: NoDisplay | None = None) -> MainWindow:
     # Left to itself the collector may run on any thread, and Qt objects must die on the window's.
     gc.disable()
     # One BLAS thread gives the same bits as the training process, and leaves it a core.
     threadpool_limits(1)
-    app = QApplication(sys.argv[:1])
+    app = start_application(no_display)
     app.setApplicationName("lstmgui")
     app.setWindowIcon(QIcon(str(resource("icons", "lstmgui.svg"))))
     window = MainWindow(language)
@@ -44,8 +44,8 @@ def _end(window: MainWindow) -> None:
     QApplication.exit(0)  # even with a dialog open
 
 
-def run_window(path: Path | None, language: str | None) -> int:
-    window = open_window(path, language)
+def run_window(path: Path | None, language: str | None, no_display: NoDisplay | None = None) -> int:
+    window = open_window(path, language, no_display)
     # A handler may run in the middle of any slot, so it only asks for the next turn of the event loop.
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     for name in ("SIGTERM", "SIGHUP"):

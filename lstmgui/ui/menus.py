@@ -11,6 +11,9 @@ from lstmgui.ui.actions import ACTIONS, CLICKER, STEPPING, Entry, Window
 from lstmgui.ui.panels.cards import title_of
 from lstmgui.ui.widgets.dialogs import attempt
 
+# Left to guess from the titles, macOS would take "Settings" for the app's own, and miss Quit in Japanese.
+ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
+
 
 class Menus(QObject):
     def __init__(self, target: Window) -> None:
@@ -21,6 +24,7 @@ class Menus(QObject):
             action = self.actions[name] = QAction(self, checkable=declared.checked is not None)
             action.setObjectName(f"action.{name}")
             action.setShortcuts([QKeySequence(key) for key in declared.keys])
+            action.setMenuRole(ROLES.get(name, QAction.MenuRole.NoRole))
             action.setAutoRepeat(name in ("back", "step"))
             action.triggered.connect(partial(self._run, name))
         window.addActions(list(self.actions.values()))  # so that keys work while the menu bar is hidden
@@ -45,7 +49,7 @@ class Menus(QObject):
             if isinstance(entry, tuple):
                 submenu = QMenu(tr(entry[0]), menu)
                 submenu.aboutToShow.connect(self._tick)
-                menu.addMenu(submenu)
+                menu.addMenu(submenu).setMenuRole(QAction.MenuRole.NoRole)
                 self.fill(submenu, entry[1])
             elif entry == "-":
                 menu.addSeparator()

@@ -24,10 +24,33 @@ def imported_by(spawn, words):
 )
 def test_without_a_command_the_window_opens(cli, monkeypatch, words, opened):
     calls = []
-    app = SimpleNamespace(run_window=lambda *arguments: calls.append(arguments) or 7)
+    app = SimpleNamespace(run_window=lambda *arguments: calls.append(arguments[:2]) or 7)
     monkeypatch.setitem(sys.modules, "lstmgui.ui.app", app)
     cli(words, status=7)
     assert calls == [opened]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize(("platform", "cause"), [("", "no display"), ("nonsense", "nonsense")])
+def test_without_a_display_the_commands_are_named(spawn, monkeypatch, platform, cause):
+    for name in ("DISPLAY", "WAYLAND_DISPLAY", "XDG_SESSION_TYPE"):
+        monkeypatch.delenv(name, raising=False)
+    child = spawn("", environment={"QT_QPA_PLATFORM": platform})
+    said = child.communicate(timeout=60)[1].decode()
+    assert child.returncode == 2 and cause in said and ", ".join(COMMANDS) in said
+
+
+def test_without_qt_the_commands_are_named(cli, monkeypatch):
+    monkeypatch.delitem(sys.modules, "lstmgui.ui.app", raising=False)
+    monkeypatch.setitem(sys.modules, "PySide6.QtCore", None)
+    assert "Qt could not be loaded" in cli("", status=2).err
+
+
+@pytest.mark.parametrize(("words", "threads"), [("--version", "1"), ("train --threads=3 --help", "3")])
+def test_accelerate_is_told_how_many_threads(cli, monkeypatch, words, threads):
+    monkeypatch.setenv("VECLIB_MAXIMUM_THREADS", "8")
+    cli(words)
+    assert os.environ["VECLIB_MAXIMUM_THREADS"] == threads
 
 
 def test_the_way_to_the_window_is_light(spawn):

@@ -1,12 +1,15 @@
 """Downloads, from a server on this computer only."""
 
 import hashlib
+import os
 import socket
+import ssl
 import threading
 from dataclasses import replace
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+import trustme
 
 from lstmgui.errors import UserError
 from lstmgui.locations import user_folder
@@ -30,14 +33,23 @@ class Handler(BaseHTTPRequestHandler):
             return self.server.finished.wait()
         self.wfile.write({"/whole": TEXT, "/cut": TEXT[:50_000], "/other": TEXT.upper()}[self.path])
 
+    def do_CONNECT(self):
+        self.send_error(407)
+
     def log_message(self, *arguments):
         pass
 
 
 @pytest.fixture
-def server(monkeypatch):
+def server(monkeypatch, request):
+    for name in [name for name in os.environ if name.lower().endswith(("_proxy", "_ca_bundle"))]:
+        monkeypatch.delenv(name)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        if getattr(request, "param", "") == "tls":
+            server.authority, context = trustme.CA(), ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+            server.authority.issue_cert("127.0.0.1").configure_cert(context)
+            server.socket = context.wrap_socket(server.socket, server_side=True)
         server.requests, server.finished = 0, threading.Event()
         server.handle_error = lambda *arguments: None  # a cancelled client hangs up
         thread = threading.Thread(target=server.serve_forever, args=(0.01,))
@@ -94,6 +106,43 @@ def test_offline(server):
         entry = replace(entry_at(server, ""), address=f"http://127.0.0.1:{deaf.getsockname()[1]}/")
         with pytest.raises(UserError, match="Check your internet connection"):
             fetch(entry)
+
+
+def secure(entry):
+    return replace(entry, address=entry.address.replace("http:", "https:"))
+
+
+@pytest.mark.parametrize("server", ["tls"], indirect=True)
+def test_a_certificate_that_is_not_trusted_is_named_and_the_advice_works(server, monkeypatch, tmp_path):
+    entry, bundle = secure(entry_at(server, "whole")), tmp_path / "school.pem"
+    with pytest.raises(UserError, match=r"certificate verify failed: unable to get.*REQUESTS_CA_BUNDLE"):
+        fetch(entry)
+    monkeypatch.setenv("REQUESTS_CA_BUNDLE", str(bundle))
+    with pytest.raises(UserError, match=r"could not be downloaded: .*certificate bundle.*school\.pem"):
+        fetch(entry)
+    server.authority.cert_pem.write_to_path(bundle)
+    assert fetch(entry).read_bytes() == TEXT
+
+
+@pytest.mark.parametrize(
+    ("proxy", "cause"),
+    [
+        ("http://me:secret@127.0.0.1:{refusing}", r"the proxy refused \(HTTP 407\)"),
+        ("http://me:secret@127.0.0.1:{deaf}", "the proxy cannot be reached"),
+        ("ftp://127.0.0.1:{deaf}", "address cannot be used"),
+        ("http://me:secret@127.0.0.1:port", "address cannot be used"),
+    ],
+)
+def test_a_proxys_failure_is_told_as_the_proxys(server, monkeypatch, proxy, cause):
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        monkeypatch.setenv(
+            "https_proxy", proxy.format(refusing=server.server_port, deaf=deaf.getsockname()[1])
+        )
+        monkeypatch.delenv("no_proxy")
+        with pytest.raises(UserError, match=cause) as raised:
+            fetch(secure(entry_at(server, "whole")))
+    assert "secret" not in str(raised.value) and downloads() == []
 
 
 def test_cancelling_leaves_nothing(server):

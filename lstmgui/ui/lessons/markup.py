@@ -3,6 +3,7 @@
 import re
 from html import escape
 
+from lstmgui.i18n import key_names
 from lstmgui.lessons.findings import Findings
 from lstmgui.lessons.lesson import Blank, Words
 from lstmgui.lessons.measures import Value
@@ -28,7 +29,9 @@ def shown(value: Value | None, style: str) -> str:
 
 def html(words: Words, findings: Findings) -> str:
     text = "".join(_HOLE if isinstance(part, Blank) else part.replace(_HOLE, "") for part in words.parts)
-    paragraphs = [_paragraph(each.strip()) for each in re.split(r"\n\s*\n", escape(text, quote=False))]
+    paragraphs = [
+        _paragraph(each.strip()) for each in re.split(r"\n\s*\n", escape(key_names(text), quote=False))
+    ]
     marked = "".join(
         f"<p style='margin: {px(8) if k else 0}px 0 0 0; line-height: 108%'>{each}</p>"
         for k, each in enumerate(paragraphs)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QWidget
 
-from lstmgui.i18n import tr
+from lstmgui.i18n import key_names, tr
 from lstmgui.lessons.findings import Findings
 from lstmgui.lessons.lesson import Words
 from lstmgui.ui.lessons.contents import chapter_note
@@ -36,7 +36,7 @@ class Page(QWidget):
         ]
         for number, choice in enumerate(self._choices, 1):
             QShortcut(QKeySequence(f"Alt+{number}"), choice).activated.connect(choice.click)
-            choice.setToolTip(f"Alt+{number}")
+            choice.setToolTip(key_names(f"Alt+{number}"))
         self._task, self._result = prose("lesson.task", theme.lit), prose("lesson.result", theme.good)
         self._note, self._status = prose("lesson.note", theme.bad), prose("lesson.status", theme.faint)
         self._do = plain_button("lesson.do", tr("Do it for me"), tutor.do_task, "Ctrl+D")

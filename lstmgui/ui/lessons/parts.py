@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QTextDocumentFragment
 from PySide6.QtWidgets import QLabel, QPushButton, QSizePolicy
 
+from lstmgui.i18n import key_names
 from lstmgui.ui.theme import blend, px
 from lstmgui.ui.widgets.controls import button, label, named, row
 
@@ -13,7 +14,7 @@ from lstmgui.ui.widgets.controls import button, label, named, row
 def plain_button(
     name: str, text: str, clicked: Callable[[], object], tip: str = "", look: str = ""
 ) -> QPushButton:
-    made = button(name, text, clicked, tip, look)
+    made = button(name, text, clicked, key_names(tip), look)
     made.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return made
 
