@@ -12,6 +12,7 @@ from lstmgui.ui.widgets.controls import column
 
 PAGE = (520, 290)  # the room, before zoom, that a magnified panel is laid out in at least
 LEAST_SHARE = 0.55  # of its own width and height, which a wide or tall panel needs more than large type
+HEADROOM = 12  # for the buttons on the panel's top edge
 UNLIMITED = QSize(2**24 - 1, 2**24 - 1)
 
 
@@ -118,9 +119,10 @@ class Magnifier(QGraphicsView):
     def _fit(self) -> None:
         own = self._own_size * LEAST_SHARE
         needed = QSize(*map(px, PAGE)).expandedTo(own).expandedTo(self._page.minimumSizeHint())
-        scale = max(1.0, min(self.width() / needed.width(), self.height() / needed.height()))
-        self._page.setFixedSize(int(self.width() / scale), int(self.height() / scale))
-        self.setSceneRect(QRectF(self._page.rect()))
+        width, height = self.width(), self.height() - px(HEADROOM)
+        scale = max(1.0, min(width / needed.width(), height / needed.height()))
+        self._page.setFixedSize(int(width / scale), int(height / scale))
+        self.setSceneRect(QRectF(self._page.rect()).adjusted(0, -px(HEADROOM) / scale, 0, 0))
         self.setTransform(QTransform.fromScale(scale, scale))
 
     def resizeEvent(self, event: QResizeEvent) -> None:

@@ -15,7 +15,7 @@ from PySide6.QtSvg import QSvgGenerator
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.ui.panels.cards import title_of
-from lstmgui.ui.theme import colours
+from lstmgui.ui.theme import colours, font
 
 SVG, XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -85,8 +85,10 @@ def _tidy(element: Element, prefix: str) -> None:
     for name, value in values.items():
         values[name] = prefix + value if name == "id" else value.replace("url(#", f"url(#{prefix}")
     values.pop("vector-effect", None)
-    if "font-family" in values:  # the viewer may lack ours
-        values["font-family"] += ", monospace" if "Mono" in values["font-family"] else ", sans-serif"
+    if family := values.get("font-family"):  # Qt names only the first, which the viewer may lack
+        mono = family == font(mono=True).family()
+        names = (f"'{name}'" for name in font(mono=mono).families())
+        values["font-family"] = ", ".join((*names, "monospace" if mono else "sans-serif"))
     if element.tag == "image" and values.get("image-rendering") == "optimizeSpeed":
         values["style"] = "image-rendering:pixelated"  # a map's cells stay sharp in browsers too
     for child in list(element):
