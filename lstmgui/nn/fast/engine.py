@@ -34,6 +34,10 @@ class Engine:
         self._kernels = {
             name: kernel_for(block, model.sizes, model.dtype) for name, block in self._network.blocks.items()
         }
+        self._links = {
+            block: {name: link for name, link in kernel.block.links.items() if name not in kernel.unlinked}
+            for block, kernel in self._kernels.items()
+        }
         self._shapes = {name: W.shape for name, W in model.weights.items()}
         self._buffers = Buffers(model.dtype)
         self._gradients: dict[str, Array | Rows] = {}
@@ -55,10 +59,8 @@ class Engine:
             }
             found[block.name] = self._kernels[block.name].backward(gradients)
         for name, uses in self._network.uses.items():
-            shares: list[Array | Rows] = [found[block.name][symbol] for block, symbol in uses]
-            self._gradients[name] = (
-                shares[0] if len(shares) == 1 else self._added(f"sum {name}", name, shares)
-            )
+            block, symbol = uses[0]
+            self._gradients[name] = found[block.name][symbol] if len(uses) == 1 else self._added(name, found)
         return score, {
             name: length(grad.values if isinstance(grad, Rows) else grad)
             for name, grad in self._gradients.items()
@@ -82,10 +84,10 @@ class Engine:
         for phase in self._network.phases:
             T = phase.length(batch)
             for block in phase.blocks:
-                inputs = {name: self._linked(link, outputs, batch) for name, link in block.links.items()}
+                kernel, links = self._kernels[block.name], self._links[block.name]
+                inputs = {name: self._linked(link, outputs, batch) for name, link in links.items()}
                 for z, name in block.carried.items():
                     inputs[f"{z}_prev"] = state[name].T
-                kernel = self._kernels[block.name]
                 made = outputs[block.name] = kernel.forward(model.weights_of(block), inputs, batch, T, keep)
                 for z, name in block.carried.items():
                     last[name] = made[f"{z}_last"].T.copy()
@@ -117,9 +119,11 @@ class Engine:
                 total += part
         return total
 
-    def _added(self, buffer: str, name: str, shares: list[Array | Rows]) -> Array:
-        total = self._buffers.zeros(buffer, *self._shapes[name])
-        for share in shares:
+    def _added(self, name: str, found: dict[str, Tensors]) -> Array:
+        """A tied weight's gradient: the sum over its uses."""
+        total = self._buffers.zeros(f"sum {name}", *self._shapes[name])
+        for block, symbol in self._network.uses[name]:
+            share: Array | Rows = found[block.name][symbol]
             if isinstance(share, Rows):
                 total[share.rows] += share.values
             else:
@@ -139,7 +143,7 @@ class Engine:
         for name, W in model.weights.items():
             grad = self._gradients[name]
             if isinstance(grad, Rows):
-                looked_up = W[grad.rows]
+                looked_up = W.take(grad.rows, axis=0)
                 optimizers.sgd(looked_up, grad.values, lr, scale, self._buffers)
                 W[grad.rows] = looked_up
             else:

@@ -49,7 +49,7 @@ def flush(values: Array) -> None:
 
 def length(values: Array) -> float:
     """√Σ values², also where the squares are too large or too small for the dtype."""
-    flat = values.reshape(-1)
+    flat = values.ravel()
     squares = _sum_of_squares(flat)
     if _LEAST_SAFE_SQUARE < squares < math.inf:
         return math.sqrt(squares)

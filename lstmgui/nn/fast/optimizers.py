@@ -1,7 +1,6 @@
 """The clip and optimisers of update.py, in place, on pieces small enough to stay in the cache."""
 
 import math
-from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,6 +9,7 @@ from lstmgui.nn.fast.numerics import flush
 from lstmgui.nn.functions import Array
 
 PIECE = 2**16
+SMALL_WEIGHT = 2**13  # up to here, a new array is quicker than finding a buffer
 # The moments of a weight that gets no gradient decay towards subnormal numbers, but only slowly.
 FLUSH_INTERVAL = 32
 # After an exploding gradient, scale × lr can be too small for float32 to hold as one number.
@@ -19,6 +19,9 @@ LEAST_FACTOR = 1e-30
 def sgd(W: Array, grad: Array, lr: float, scale: float, buffers: Buffers) -> None:
     if scale * lr < LEAST_FACTOR:
         grad, scale = grad * scale, 1.0
+    if W.size <= SMALL_WEIGHT:
+        W -= grad * (scale * lr)
+        return
     for piece in _pieces(W):
         weights = W[piece]
         weights -= np.multiply(grad[piece], scale * lr, buffers("piece", *weights.shape))
@@ -50,6 +53,8 @@ def adam(
         weights -= work
 
 
-def _pieces(W: Array) -> Iterator[slice]:
+def _pieces(W: Array) -> list[slice]:
+    if W.size <= PIECE:
+        return [slice(None)]
     rows = max(1, PIECE * len(W) // W.size)
-    return (slice(start, start + rows) for start in range(0, len(W), rows))
+    return [slice(start, start + rows) for start in range(0, len(W), rows)]

@@ -1,5 +1,6 @@
 """The forward pass for one row, a timestep at a time, as generating needs it."""
 
+from collections.abc import Callable
 from copy import copy
 
 import numpy as np
@@ -10,13 +11,16 @@ from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
 from lstmgui.nn.network import BATCH, Block, Link
 
+# A block, its kernel's `read`, its weights, the inputs that stay as they are, and the sources of the others.
+Step = tuple[str, Callable[[Tensors, Tensors, Tensors], None], Tensors, Tensors, list[tuple[str, str, str]]]
+
 
 class Reader:
     """Feeds a model one input at a time, from a zero state. `values[block]` holds each block's latest."""
 
     def __init__(self, model: Model) -> None:
         self._network, H = model.network, model.sizes["H"]
-        blocks = self._network.blocks
+        blocks, self._output = self._network.blocks, self._network.output
         self._weights = {name: model.weights_of(block) for name, block in blocks.items()}
         self._kernels = {name: kernel_for(block, model.sizes, model.dtype) for name, block in blocks.items()}
         self.values: dict[str, Tensors] = {
@@ -30,13 +34,15 @@ class Reader:
         """Go on from an encoder to its decoder."""
         self._place += 1
         self._phase = self._network.phases[self._place]
-        # By block: the inputs that stay as they are, and those that change with each timestep.
-        self._plan: list[tuple[str, Tensors, list[tuple[str, str, str]]]] = []
+        self._plan: list[Step] = []
         for block in self._phase.blocks:
             changing = [
                 (name, link.source, link.name) for name, link in block.links.items() if self._changes(link)
             ]
-            self._plan.append((block.name, self._start(block), changing))
+            read, weights = self._kernels[block.name].read, self._weights[block.name]
+            self._plan.append((block.name, read, weights, self._start(block), changing))
+        # The output block runs only when a prediction is wanted.
+        self._predicting = [self._plan.pop()] if self._phase is self._network.phases[-1] else []
         self._fed = 0
 
     def _changes(self, link: Link) -> bool:
@@ -58,10 +64,8 @@ class Reader:
     def feed(self, given: int | Array) -> None:
         """A token's id, or a timestep's numbers."""
         self.values[BATCH] = {self._phase.reads: given}  # type: ignore[dict-item]
-        predicts = self._phase is self._network.phases[-1]
-        for step in self._plan[:-1] if predicts else self._plan:
-            self._run(*step)
-        if not predicts:
+        self._run(self._plan)
+        if not self._predicting:
             self._fed += 1
             for (block, name), sequence in self._earlier.items():
                 if self._network.phase_of[block] is self._phase:
@@ -70,15 +74,16 @@ class Reader:
     @np.errstate(all="ignore")
     def prediction(self) -> Array:
         """For what comes next: the (V,) scores of the tokens, or whatever else the network predicts."""
-        self._run(*self._plan[-1])
-        output = self._network.output
-        return self.values[output.name][output.layer.prediction]
+        self._run(self._predicting)
+        return self.values[self._output.name][self._output.layer.prediction]
 
-    def _run(self, block: str, fixed: Tensors, changing: list[tuple[str, str, str]]) -> None:
-        values, inputs = self.values, fixed.copy()
-        for name, source, output in changing:
-            inputs[name] = values[source][output]
-        self._kernels[block].read(self._weights[block], inputs, values[block])
+    def _run(self, steps: list[Step]) -> None:
+        values = self.values
+        for block, read, weights, fixed, changing in steps:
+            inputs = fixed.copy()
+            for name, source, output in changing:
+                inputs[name] = values[source][output]
+            read(weights, inputs, values[block])
 
     def copy(self) -> "Reader":
         """One that reads on from here by itself."""

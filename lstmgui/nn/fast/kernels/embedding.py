@@ -23,15 +23,15 @@ class EmbeddingKernel(Kernel):
         dxs, ids, V = gradients["x"], self._ids, self.sizes["V"]
         T, E, N = dxs.shape
         seen = np.zeros(V, bool)
-        seen[ids] = True
+        seen.put(ids, True)
         rows = seen.nonzero()[0]
         values = self.buffers.zeros("values", min(V, T * N), E)[: len(rows)]
         # add.at is quick only in one dimension, so every number of dx gets its own place in `values`.
-        starts, places = self._indices("starts", V), self._indices("places", T, N, E)
+        starts, places = self._indices("starts", V), self._indices("places", T, E, N)
         starts[rows] = np.arange(0, values.size, E)
-        np.add(starts[ids][..., None], np.arange(E), places)
-        dx = self.buffers("dx", T, N, E)
-        dx[...] = dxs.transpose(0, 2, 1)
+        np.add(starts.take(ids)[:, None], np.arange(E)[:, None], places)
+        dx = self.buffers("dx", T, E, N)
+        dx[...] = dxs
         np.add.at(values.ravel(), places.ravel(), dx.ravel())
         return {"W_embed": Rows(rows, values)}
 

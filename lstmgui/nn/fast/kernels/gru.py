@@ -42,8 +42,8 @@ class GruKernel(Kernel):
         self._kept = self.buffers("ax and ah", T if keep else 1, 2, 3, H, N)
         for t in range(T):
             ax, ah = self._kept[t * keep]
-            from_x.forward(t, ax.reshape(3 * H, N))
-            from_h.forward(t, ah.reshape(3 * H, N))
+            from_x.forward(t, ax)
+            from_h.forward(t, ah)
             _step(ax, ah, hs[t], hs[t + 1])
             flush(hs[t + 1])
         return {"h": hs[1:], "h_last": hs[T]}
@@ -54,8 +54,8 @@ class GruKernel(Kernel):
         hs, dh, spare = from_h.input_of("Wh"), self.buffers.zeros("dh", H, N), self.buffers("spare", H, N)
         da = self.buffers("da", 3 * H, N)
         da_r, da_z, da_n = da.reshape(3, H, N)
-        from_x.start_backward()
-        from_h.start_backward()
+        from_x.start_backward(da)
+        from_h.start_backward(da)
         dhs_through_Wh = from_h.gradient_of_input("Wh")[1:]
         for t in reversed(range(T)):
             (r, z, n), ah_n = self._kept[t, 0], self._kept[t, 1, 2]
@@ -71,9 +71,9 @@ class GruKernel(Kernel):
             sigmoid_slope(r, da_r)
             da_r *= ah_n
             da_r *= da_n
-            from_x.backward(t, da)
+            from_x.backward(t)
             da_n *= r  # da was dax, and is now dah
-            from_h.backward(t, da)
+            from_h.backward(t)
             dh *= z
         dh += from_h.gradient_of_input("Wh")[0]
         return (

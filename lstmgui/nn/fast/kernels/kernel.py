@@ -7,6 +7,7 @@ What is the same at every timestep has no T: (H,N) for a first state or a `last`
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -36,6 +37,7 @@ class Tally:
 
 class Kernel(ABC):
     tally: Tally  # left by `forward`, where the layer makes the predictions
+    unlinked: tuple[str, ...] = ()  # what `forward` takes from the batch itself, and not from its inputs
 
     def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
         """`sizes` are as the block's layer sees them."""
@@ -65,7 +67,7 @@ class Kernel(ABC):
 
 def as_columns(array: Array) -> Array:
     """(N,…) as (…,N)."""
-    return array.transpose(*range(1, array.ndim), 0)
+    return array.T if array.ndim < 3 else array.transpose(*range(1, array.ndim), 0)
 
 
 def as_rows(array: Array) -> Array:
@@ -76,5 +78,28 @@ def as_rows(array: Array) -> Array:
 def side_by_side(steps: Array, out: Array) -> Array:
     """Copy (T,F,N) into `out` (F,T·N), so that one matrix product serves all timesteps."""
     T, F, N = steps.shape
-    np.copyto(out.reshape(F, T, N), steps.transpose(1, 0, 2))
+    _swap_first_axes(steps, out.reshape(F, T, N))
     return out
+
+
+def one_after_another(columns: Array, out: Array) -> Array:
+    """Copy (F,T·N) into `out` (T,F,N): the reverse of `side_by_side`."""
+    T, F, N = out.shape
+    _swap_first_axes(columns.reshape(F, T, N), out)
+    return out
+
+
+def _swap_first_axes(source: Array, out: Array) -> None:
+    if source.strides[-1] == source.itemsize and source.dtype == out.dtype:
+        source, out = whole_rows(source), whole_rows(out)
+    out[...] = source.swapaxes(0, 1)
+
+
+def whole_rows(array: Array) -> Array:
+    """A view of (…,N) as (…,1) items of N numbers each. NumPy copies short rows twice as fast that way."""
+    return array.view(_item_of(array.shape[-1] * array.itemsize))
+
+
+@lru_cache(maxsize=16)
+def _item_of(size: int) -> np.dtype:
+    return np.dtype((np.void, size))

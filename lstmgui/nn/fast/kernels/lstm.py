@@ -39,11 +39,12 @@ class LstmKernel(Kernel):
         gates = self.buffers("gates", kept, 4, H, N)
         cs, tanh_cs = self.buffers("cs", kept + keep, H, N), self.buffers("tanh_cs", kept, H, N)
         hs[0], cs[0] = inputs["h_prev"], inputs["c_prev"]
+        c = cs[0]
         for t in range(T):
             now = t * keep
-            a, c, h = gates[now], cs[now + keep], hs[t + 1]
-            product.forward(t, a.reshape(4 * H, N))
-            _step(a, cs[now], c, tanh_cs[now], h)
+            a, c_prev, c = gates[now], c, cs[now + keep]
+            product.forward(t, a)
+            _step(a, c_prev, c, tanh_cs[now], hs[t + 1])
             flush(c)
         self._kept = gates, cs, tanh_cs
         return {"h": hs[1:], "h_last": hs[T], "c_last": cs[-1]}
@@ -54,7 +55,7 @@ class LstmKernel(Kernel):
         dc, da = self.buffers.zeros("dc", H, N), self.buffers("da", 4 * H, N)
         da_f, da_g, da_i, da_o = da_by_gate = da.reshape(4, H, N)
         spare = self.buffers("spare", H, N)
-        product.start_backward()
+        product.start_backward(da)
         dhs_future = product.gradient_of_input("Wh")[1:]
         for t in reversed(range(T)):
             a, tanh_c, dh = gates[t], tanh_cs[t], dhs_future[t]
@@ -75,7 +76,7 @@ class LstmKernel(Kernel):
             flush(dc)
             da_f *= dc
             da_f *= cs[t]  # dc ⊙ f ⊙ c_prev ⊙ (1 − f)
-            product.backward(t, da)
+            product.backward(t)
         return {
             "x": product.gradient_of_input("Wx")[:T],
             "h_prev": product.gradient_of_input("Wh")[0],

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.fast.kernels.kernel import Kernel, Tally, Tensors, side_by_side
+from lstmgui.nn.fast.kernels.kernel import Kernel, Tally, Tensors, one_after_another, side_by_side
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Block
 
@@ -23,6 +23,8 @@ def block_rows(count: int, V: int) -> int:
 
 
 class SoftmaxKernel(Kernel):
+    unlinked = ("target", "counted")
+
     def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
         super().__init__(block, sizes, dtype)
         self._least_score = math.log(np.finfo(dtype).tiny) / 2
@@ -34,14 +36,14 @@ class SoftmaxKernel(Kernel):
         # The bias is one more row of weights, on an input that is always 1.
         W = buffers("W", H + 1, V)
         W[:H], W[H] = weights["W_out"], weights["b_out"]
-        h, targets = buffers("h", H + 1, T * N), ts.T.ravel()
-        side_by_side(hs, h[:H])
-        h[H] = 1
-        if scored is not None:
-            counted = np.flatnonzero(scored.T)
-            h = h.take(counted, 1, buffers("counted h", H + 1, len(counted)), "clip")
-            targets = targets[counted]
+        targets = ts.T.ravel() if scored is None else ts.T[scored.T]
         count, total_loss, correct = len(targets), 0.0, 0
+        h = buffers("h", H + 1, count)
+        h[H] = 1
+        if scored is None:
+            side_by_side(hs, h[:H])
+        else:
+            h[:H] = hs.swapaxes(1, 2)[scored.T].T
         if keep:
             dh, dW = buffers("dh", H, count), (buffers if count else buffers.zeros)("dW", H + 1, V)
         size = block_rows(count, V)
@@ -66,10 +68,12 @@ class SoftmaxKernel(Kernel):
                 else:
                     np.matmul(h_block, scores, dW)
         if keep:
-            if scored is not None:
-                dh, dh_counted = buffers.zeros("every dh", H, T * N), dh
-                dh[:, counted] = dh_counted
-            self._gradients = {"h": dh.reshape(H, T, N).transpose(1, 0, 2), "W_out": dW[:H], "b_out": dW[H]}
+            if scored is None:
+                dhs = one_after_another(dh, buffers("dhs", T, H, N))
+            else:
+                dhs = buffers.zeros("dhs", T, H, N)
+                dhs.swapaxes(1, 2)[scored.T] = dh.T
+            self._gradients = {"h": dhs, "W_out": dW[:H], "b_out": dW[H]}
         self.tally = Tally(total_loss / max(count, 1), count, correct)
         return {}
 
@@ -83,7 +87,7 @@ class SoftmaxKernel(Kernel):
     def numbers_held(self, N: int, T: int) -> int:
         tokens, H, V = N * T, self.H, self.sizes["V"]
         scores = min(tokens * V, max(BLOCK_SCORES, LEAST_BLOCK_ROWS * V))
-        # h and dh, for all tokens and the scored ones; the stacked weights, their gradient and a share.
+        # h and dh, side by side and by timestep; the stacked weights, their gradient and a share.
         return tokens * (4 * H + 8) + scores + 3 * (H + 1) * V + V
 
     def _exponentiate(self, scores: Array, at_target: tuple[Array, Array]) -> tuple[Array, Array]:

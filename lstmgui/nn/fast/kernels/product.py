@@ -3,7 +3,8 @@
 import numpy as np
 
 from lstmgui.nn.fast.buffers import Buffers
-from lstmgui.nn.fast.kernels.kernel import Tensors, side_by_side
+from lstmgui.nn.fast.kernels.kernel import Tensors, side_by_side, whole_rows
+from lstmgui.nn.fast.strips import strip_count
 from lstmgui.nn.functions import Array
 
 # The weights' gradient is taken for about this many tokens at once, while their da is still in the cache.
@@ -27,12 +28,22 @@ class Product:
             start += rows
         self._rows[bias] = start
         self._height = start + 1
+        self._arranged = 0, 0  # the T and N that the buffers are laid out for
 
     def start(self, weights: Tensors, T: int, N: int) -> None:
         width = weights[next(iter(self._rows))].shape[1]
-        self._W = self._buffers("W", self._height, width + ROW_PADDING)[:, :width]
+        if self._arranged != (T, N):
+            self._arrange(width, T, N)
         for name, rows in self._rows.items():
             self._W[rows] = weights[name]
+
+    def _arrange(self, width: int, T: int, N: int) -> None:
+        self._arranged = T, N
+        self._W = self._buffers("W", self._height, width + ROW_PADDING)[:, :width]
+        self._matrices = self._W[:-1]
+        count = strip_count(width, self._height, N)
+        self._strips = self._W.T if count == 1 else self._W.T.reshape(count, -1, self._height)
+        self._out_shape = *self._strips.shape[:-1], N
         self._inputs = self._buffers("inputs", T + 1, self._height, N)
         self._inputs[:, -1] = 1
 
@@ -41,11 +52,14 @@ class Product:
         return self._inputs[:, self._rows[matrix]]
 
     def forward(self, t: int, out: Array) -> None:
-        np.matmul(self._W.T, self._inputs[t], out)
+        """`out` is contiguous, of any shape that holds (width,N)."""
+        np.matmul(self._strips, self._inputs[t], out.reshape(self._out_shape))
 
-    def start_backward(self) -> None:
+    def start_backward(self, da: Array) -> None:
+        """`da` is where the kernel puts the gradient of each timestep's product in turn."""
         steps, height, N = self._inputs.shape
         self._das = self._buffers("das", self._W.shape[1], span_steps(N, steps - 1), N)
+        self._da, self._da_rows, self._slots = da, whole_rows(da), whole_rows(self._das).swapaxes(0, 1)
         self._dinputs = self._buffers("dinputs", steps, height - 1, N)
         self._dinputs[-1] = 0  # nothing comes from beyond the batch
         self._dW = self._buffers("dW", *self._W.shape)
@@ -54,11 +68,11 @@ class Product:
         """Laid out as `input_of`, and filled by `backward`."""
         return self._dinputs[:, self._rows[matrix]]
 
-    def backward(self, t: int, da: Array) -> None:
+    def backward(self, t: int) -> None:
         """Call it for every t, from the last to the first."""
-        np.matmul(self._W[:-1], da, self._dinputs[t])
-        slot = t % self._das.shape[1]
-        self._das[:, slot] = da
+        np.matmul(self._matrices, self._da, self._dinputs[t])
+        slot = t % len(self._slots)
+        self._slots[slot] = self._da_rows
         if slot == 0:
             self._add_span(t)
 

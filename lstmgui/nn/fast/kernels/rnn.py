@@ -32,16 +32,16 @@ class RnnKernel(Kernel):
     def backward(self, gradients: Tensors) -> dict[str, Any]:
         dhs = gradients["h"]
         (T, H, N), product = dhs.shape, self._product
-        product.start_backward()
-        hs, dhs_future = product.input_of("Wh")[1:], product.gradient_of_input("Wh")[1:]
         da = self.buffers("da", H, N)
+        product.start_backward(da)
+        hs, dhs_future = product.input_of("Wh")[1:], product.gradient_of_input("Wh")[1:]
         for t in reversed(range(T)):
             dh = dhs_future[t]
             dh += dhs[t]
             tanh_slope(hs[t], da)
             da *= dh
             flush(da)
-            product.backward(t, da)
+            product.backward(t)
         return {
             "x": product.gradient_of_input("Wx")[:T],
             "h_prev": product.gradient_of_input("Wh")[0],
