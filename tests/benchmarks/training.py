@@ -57,21 +57,27 @@ def race(contenders, threads=1, rounds=15):
     return [statistics.median(seconds) for seconds in samples]
 
 
-def torch_layers(model):
+def torch_layers(model, dropout=0.0):
     """The embedding, LSTM and affine layer, with the model's weights."""
     V, E, H = (model.sizes[name] for name in "VEH")
-    weights = {model.network.weight_labels[name]: torch.tensor(W) for name, W in model.weights.items()}
+    weights, cells = {name: torch.tensor(W) for name, W in model.weights.items()}, model.network.cells
 
     def reordered(name):
         blocks = weights[name].chunk(4, dim=-1)
         return torch.cat([blocks[block] for block in model.cell.torch_order], dim=-1).t()
 
-    embedding, lstm, affine = torch.nn.Embedding(V, E), torch.nn.LSTM(E, H), torch.nn.Linear(H, V)
-    embedding.load_state_dict({"weight": weights["W_embed"]})
-    in_cell = {"weight_ih_l0": "Wx", "weight_hh_l0": "Wh", "bias_ih_l0": "b"}
-    lstm.load_state_dict({key: reordered(name) for key, name in in_cell.items()}, strict=False)
-    lstm.bias_hh_l0.requires_grad_(False).zero_()
-    affine.load_state_dict({"weight": weights["W_out"].t(), "bias": weights["b_out"]})
+    embedding, affine = torch.nn.Embedding(V, E), torch.nn.Linear(H, V)
+    lstm = torch.nn.LSTM(E, H, len(cells), dropout=dropout if len(cells) > 1 else 0)
+    embedding.weight.data.copy_(weights["embedding.W"])
+    for layer, cell in enumerate(cells):
+        for key, symbol in {"weight_ih": "Wx", "weight_hh": "Wh", "bias_ih": "b"}.items():
+            getattr(lstm, f"{key}_l{layer}").data.copy_(reordered(cell.weights[symbol]))
+        getattr(lstm, f"bias_hh_l{layer}").requires_grad_(False).zero_()
+    if model.specification.tie:
+        affine.weight = embedding.weight
+    else:
+        affine.weight.data.copy_(weights["affine.W"].t())
+    affine.bias.data.copy_(weights["affine.b"])
     return embedding, lstm, affine
 
 
@@ -80,22 +86,25 @@ class TorchRun:
 
     def __init__(self, run):
         self.settings, self.stream, self.position = run.settings, run.streams[0], run.state.position
-        self.state = tuple(torch.tensor(value)[None] for value in run.state.carried.values())
-        self.layers = torch_layers(run.model)
-        self.weights = [W for layer in self.layers for W in layer.parameters() if W.requires_grad]
+        carried, cells = run.state.carried, run.model.network.cells
+        self.state = tuple(torch.tensor(np.stack([carried[cell.carried[z]] for cell in cells])) for z in "hc")
+        self.layers = torch.nn.ModuleList(torch_layers(run.model, run.settings.dropout))
+        self.layers.append(torch.nn.Dropout(run.settings.dropout))
+        self.weights = [W for W in self.layers.parameters() if W.requires_grad]
         rule = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[run.settings.optimizer]
         self.optimizer = rule(self.weights, lr=run.settings.lr)
 
     def step(self):
-        settings, (embedding, lstm, affine) = self.settings, self.layers
+        settings, (embedding, lstm, affine, drop) = self.settings, self.layers
+        drop = drop if settings.dropout else lambda values: values
         xs, ts, scored = self.stream.batch(settings.N, settings.T, self.position)
         self.position += settings.T
-        hs, state = lstm(embedding(torch.from_numpy(np.ascontiguousarray(xs.T))), self.state)
+        hs, state = lstm(drop(embedding(torch.from_numpy(np.ascontiguousarray(xs.T)))), self.state)
         if settings.stateful:
             self.state = tuple(value.detach() for value in state)
         counted = slice(None) if scored is None else torch.from_numpy(scored.T.flatten())
         targets = torch.from_numpy(ts.T.flatten()).long()
-        loss = torch.nn.functional.cross_entropy(affine(hs.flatten(0, 1)[counted]), targets[counted])
+        loss = torch.nn.functional.cross_entropy(affine(drop(hs).flatten(0, 1)[counted]), targets[counted])
         self.optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.weights, settings.clip)
@@ -103,12 +112,23 @@ class TorchRun:
         return loss.item()
 
 
+def peer_of(run):
+    """PyTorch at the same work. The two draw other masks, so their losses are compared without dropout."""
+    peer, batch = TorchRun(run), run.dataset.batch(run.state.position)
+    peer.layers.eval()
+    loss = Engine(run.model).score(run.model, batch, run.state.carried).loss
+    np.testing.assert_allclose(peer.step(), loss, rtol=1e-4)
+    peer.layers.train()
+    return peer
+
+
 def floor(run):
     N, T, (V, E, H) = run.settings.N, run.settings.T, (run.model.sizes[name] for name in "VEH")
     # (times, rows, inner, columns): forward, then the gradient of the input, then that of the weights.
-    shapes = [(1, N * T, E, 4 * H), (T, N, H, 4 * H), (1, N * T, H, V)]
-    shapes += [(1, N * T, 4 * H, E), (T, N, 4 * H, H), (1, N * T, V, H)]
-    shapes += [(1, E, N * T, 4 * H), (1, H, N * T, 4 * H), (1, H, N * T, V)]
+    shapes = [(1, N * T, H, V), (1, N * T, V, H), (1, H, N * T, V)]
+    for width in (E, *[H] * (run.settings.layers - 1)):
+        shapes += [(1, N * T, width, 4 * H), (1, N * T, 4 * H, width), (1, width, N * T, 4 * H)]
+        shapes += [(T, N, H, 4 * H), (T, N, 4 * H, H), (1, H, N * T, 4 * H)]
     products = [
         (times, [np.ones(shape, np.float32) for shape in ((rows, inner), (inner, columns), (rows, columns))])
         for times, rows, inner, columns in shapes
