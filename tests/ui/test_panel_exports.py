@@ -11,6 +11,7 @@ from PIL import Image, ImageFilter, ImageQt
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QMenu
 
+from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.panels import recorder
 from lstmgui.ui.panels.cards import name_of
 from lstmgui.ui.panels.numbers import table_of
@@ -111,6 +112,16 @@ def test_the_menu_copies_and_saves(app, tmp_path):
     choose(app, "step.cell", "Save as SVG")
     app.choose_file(tmp_path / "cell")
     assert "<text" in (tmp_path / "cell.svg").read_text(encoding="utf-8")
+
+
+def test_coloured_texts_give_the_numbers_behind_their_colours(app):
+    app.generate()
+    _, *rows = rows_of(table_of(app.find("generate.passage")))
+    drawn = app.context.shared(Writer).passage.drawn
+    assert [float(row[1]) for row in rows] == pytest.approx([each.probability for each in drawn])
+    app.trigger("show.neurons")
+    _, *rows = rows_of(table_of(app.find("neurons.text")))
+    assert len(rows) == len(app.find("neurons.tokens").pieces) and len({float(row[1]) for row in rows}) > 10
 
 
 def test_a_pass_is_recorded_and_the_window_stays_as_it_was(app, tmp_path):

@@ -68,7 +68,7 @@ class RunsCard(Panel):
         grid.setContentsMargins(px(8), px(5), px(8), px(5))
         grid.setHorizontalSpacing(px(10))
         grid.setVerticalSpacing(px(3))
-        self.setLayout(row(card(grid)))
+        self.setLayout(row(named(card(grid), "compare.runs.card", tr("The runs"))))
         named(self, "compare.runs", tr("The runs"))
         foot = len(FIELDS) + 2
         grid.addWidget(self._add, 0, 0)

@@ -40,7 +40,15 @@ class PassageView(Panel):
             "generate.passage", tr("Generated text"), self._text, ColourBar(self._scale, TINT), copy
         )
         figure.set_legend(tr("the model's probability for each token"))
+        figure.numbers = self._numbers
         self.setLayout(column(figure))
+
+    def _numbers(self) -> list[list[object]]:
+        rows: list[list[object]] = [[tr("token"), tr("probability")]]
+        if passage := self._writer.passage:
+            vocabulary = passage.run.material.vocabulary
+            rows += ([visible(vocabulary[drawn.token]), drawn.probability] for drawn in passage.drawn)
+        return rows
 
     def refresh(self) -> None:
         passage, (shown, count) = self._writer.passage, self._shown

@@ -43,6 +43,7 @@ class TextPanel(Panel):
         self._figure = Figure(
             "neurons.text", tr("The text, coloured by one unit"), self._text, self._bar, tip=tip
         )
+        self._figure.numbers = self._numbers
         self.setLayout(column(self._figure))
 
     def refresh(self) -> None:
@@ -68,6 +69,14 @@ class TextPanel(Panel):
         self._figure.set_legend(*keys, "&nbsp;" + rich.coloured(f"<b>{name}</b>", colours().text))
         self._text.set_pieces(activity.passage.pieces)
         self._text.paint_tokens(fills.tolist(), underlined.tolist(), probe.picked)
+
+    def _numbers(self) -> list[list[object]]:
+        probe, activity = self._probe, self._probe.activity
+        if activity is None:
+            return []
+        tokens = (visible(probe.vocabulary[token]) for token in activity.passage.ids)
+        rows = zip(tokens, probe.signals[probe.signal][:, probe.unit], strict=True)
+        return [[tr("token"), f"{probe.signal}[{probe.unit}]"], *([token, value] for token, value in rows)]
 
     def _describe(self, place: int) -> str:
         probe, activity = self._probe, self._probe.activity

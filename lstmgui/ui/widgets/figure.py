@@ -1,5 +1,7 @@
 """The card around every plot and diagram: a title, a legend, and a message while it is empty."""
 
+from collections.abc import Callable
+
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QLayout, QSizePolicy, QWidget
 
@@ -13,6 +15,7 @@ class Figure(QFrame):
         """`title` is rich text; `extras` go at the right of the heading."""
         super().__init__()
         self.setProperty("card", True)
+        self.numbers: Callable[[], list[list[object]]] | None = None  # to copy, where the body lacks them
         self.setObjectName(name)
         self.body = body
         self.title = label(size=12, bold=True, rich=True)
