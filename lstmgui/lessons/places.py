@@ -6,7 +6,8 @@ TOOLS = {
     "plots": ("step.loss", "step.gradient", "step.maps"),
     "gates": ("step.gates",),
     "sums": ("step.sums.dh", "step.sums.dc", "step.sums.weights", "step.sums.embedding"),
-    "flow": ("step.flow.decay", "step.flow.map", "step.flow.source"),
+    "loop": ("step.loop", "step.loop.totals"),
+    "flow": ("step.flow.decay", "step.flow.gain", "step.flow.map", "step.flow.source"),
     "inspector": (),
     "check": ("step.check", "step.check.run", "step.nudge", "step.nudge.run"),
     "what_if": ("step.what_if",),
@@ -15,7 +16,7 @@ _PARTS = {
     "toolbar": "step play size train status lessons",
     "setting": "cell N T E H optimizer lr clip shapes",
     "data": "next row positions text xs ts vocabulary",
-    "step": "network cell weights operation tools row unit scrubber "
+    "step": "network cell weights operation tools row unit scrubber details "
     "stage.forward stage.loss stage.backward stage.clip stage.update",
     "train": "toggle loss norms samples gates",
     "generate": "prompt temperature top_k top_p go another one passage next",
@@ -28,7 +29,15 @@ PLACES = (
     *(f"{area}.{part}" for area, parts in _PARTS.items() for part in parts.split()),
     *(name for names in TOOLS.values() for name in names),
 )
-_OUTSIDE_PANELS = ("step.tools", "step.row", "step.unit", "step.scrubber", "step.stage.", "compare.train")
+_OUTSIDE_PANELS = (
+    "step.tools",
+    "step.row",
+    "step.unit",
+    "step.scrubber",
+    "step.details",
+    "step.stage.",
+    "compare.train",
+)
 # None of these can save, discard or open anything.
 BUTTONS = ("data.next", "step.check.run", "step.nudge.run", "generate.go", "generate.another", "generate.one")
 
@@ -48,6 +57,11 @@ def is_panel(place: str) -> bool:
 
 def stays_in_view(place: str, enlarged: str) -> bool:
     return place == enlarged or place.startswith(("toolbar.", f"{enlarged}."))
+
+
+def is_beside_cell(place: str) -> bool:
+    """Is it in Step's middle row, which gives way to a tool where there is no room for both?"""
+    return place in ("step.cell", "step.weights", "step.operation")
 
 
 def in_sidebar(place: str) -> bool:

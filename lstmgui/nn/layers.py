@@ -99,13 +99,15 @@ def predict(s: Values) -> None:
         "N V",
         title="Back through loss and softmax",
         why="Together the two have a simple gradient: the prediction minus the truth. "
-        "The right token's score should rise; every other should fall, the likelier the more.",
+        "It is negative for the right token, since a higher score there lowers the loss, "
+        "and positive for every other.",
     ),
     Quantity(
         "dh_out",
         "N H",
         title="Gradient from this output",
-        why="How h should change to improve this step's prediction. It is one of the two parts of dh.",
+        why="How fast this step's loss rises as h rises. A gradient points to a higher loss, "
+        "so h would have to move the other way to predict better.",
     ),
 )
 def predict_backward(s: Values) -> None:

@@ -2,15 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
+from lstmgui.nn.cells import Cell
 from lstmgui.nn.description import Values
 from lstmgui.nn.functions import Array
 from lstmgui.nn.interpreter import backward, hook_at
 from lstmgui.nn.network import Block, Ref
 from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.trace import Trace
+
+# The work grows with the cube of H. Each of these takes a second or two.
+MOST_UNITS_FOR_JACOBIANS, MOST_UNITS_FOR_EIGENVALUES = 256, 1024
 
 
 def follow(
@@ -22,8 +27,7 @@ def follow(
     """
     network = trace.network
     constants = {
-        each: {symbol: W.astype(np.float64) for symbol, W in trace.model.weights_of(each).items()}
-        | each.sizes(trace.model.sizes)
+        each: _constants(trace, each)
         for each in network.blocks.values()
         if each.layer.backward.computes and each is not network.output
     }
@@ -35,8 +39,7 @@ def follow(
                 d: np.where((sources == t)[:, None], recorded[d][rows], 0) for d in layer.inputs.values()
             }
             return Values(**{name: _widened(gradient) for name, gradient in starts.items()})
-        names = (*each.links, *(f"{z}_prev" for z in layer.states), *layer.forward.names)
-        workers = {name: _widened(recorded[name][rows]) for name in names if name in recorded}
+        workers = _forward_values(trace, each, t, rows)
         return Values(hook_at(trace.intervene, each.name, t)).with_constants(
             workers | constants.get(each, {})
         )
@@ -45,6 +48,17 @@ def follow(
         report(1 - t / trace.length(each.name))
         if each.name == block and not (_scored_beside(trace, block) and t > sources.max()):
             yield t, s
+
+
+def _constants(trace: Trace, block: Block) -> dict[str, Any]:
+    weights = {symbol: _widened(W) for symbol, W in trace.model.weights_of(block).items()}
+    return {**weights, **block.sizes(trace.model.sizes)}
+
+
+def _forward_values(trace: Trace, block: Block, t: int, rows: Array) -> dict[str, Any]:
+    recorded, layer = trace.steps[block.name][t], block.layer
+    names = (*block.links, *(f"{z}_prev" for z in layer.states), *layer.forward.names)
+    return {name: _widened(recorded[name][rows]) for name in names if name in recorded}
 
 
 def _widened(array: Array) -> Array:
@@ -62,6 +76,7 @@ class Flow:
 
     sizes: dict[str, Array]  # (T,T) the length of dh and dc
     kept: Array | None  # (T,T) the product of the forget gates in between, as a mean over the units
+    gains: Array  # (T,T) the factor by which going back through step t changed the whole state's gradient
     mismatch: float  # how far the sum of the parts is from the whole dh, relative to it
 
 
@@ -69,6 +84,7 @@ def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Flow
     """At one of the network's cells."""
     T, cell, shape = trace.T, trace.cell, (trace.T, trace.length(block))
     sizes = {f"d{state}": np.full(shape, np.nan) for state in cell.states}
+    gains = np.full(shape, np.nan)
     kept, product = np.full(shape, np.nan), np.ones((T, trace.sizes["H"]))
     whole = trace.series(Ref(block, "dh"))[row]
     added = np.zeros(whole.shape)
@@ -76,12 +92,56 @@ def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Flow
         later = slice(t if _scored_beside(trace, block) else 0, None)
         for name, size in sizes.items():
             size[later, t] = np.linalg.norm(s[name][later], axis=1)
+        going_in, coming_out = (
+            np.linalg.norm(np.hstack(each), axis=1)[later]
+            for each in (_state_gradient(cell, s), [s[f"d{state}_prev"] for state in cell.states])
+        )
+        with np.errstate(invalid="ignore"):
+            gains[later, t] = coming_out / going_in
         added[t] = s.dh.sum(axis=0)
         if cell.keep_gate:
             kept[later, t] = product[later].mean(axis=1)
             product[later] *= s[cell.keep_gate][later]
     mismatch = np.linalg.norm(added - whole) / (np.linalg.norm(added) or 1)
-    return Flow(sizes, kept if cell.keep_gate else None, float(mismatch))
+    return Flow(sizes, kept if cell.keep_gate else None, gains, float(mismatch))
+
+
+def _state_gradient(cell: Cell, s: Values) -> list[Array]:
+    """Taken where the state is handed on, since dc within a step counts dh a second time."""
+    return [s.dh, *(s[f"d{state}_future"] for state in cell.states[1:])]
+
+
+def jacobian_norms(trace: Trace, block: str, row: int, report: Report = unwatched) -> Array | None:
+    """(T,) the most by which each step back can stretch a gradient: the 2-norm of ∂state / ∂state_prev."""
+    cell, H, T = trace.cell, trace.sizes["H"], trace.length(block)
+    if H > MOST_UNITS_FOR_JACOBIANS:
+        return None
+    count, norms = len(cell.states) * H, np.full(T, np.nan)
+    constants = _constants(trace, trace.network.blocks[block])
+    # Sent back through the cell, each row of the identity gives one row of the Jacobian.
+    seeds = dict(
+        zip((f"d{z}_future" for z in cell.states), np.hsplit(np.eye(count), len(cell.states)), strict=True)
+    )
+    for t in range(T):
+        report(t / T)
+        values = _forward_values(trace, trace.network.blocks[block], t, np.full(count, row))
+        s = Values(hook_at(trace.intervene, block, t)).with_constants(values | constants | seeds)
+        s.dh_out = np.zeros((count, H))
+        cell.backward(s)
+        jacobian = np.hstack([s[f"d{z}_prev"] for z in cell.states])
+        if np.isfinite(jacobian).all():
+            norms[t] = np.linalg.norm(jacobian, 2)
+    return norms
+
+
+def spectral_radius(trace: Trace, block: str) -> float | None:
+    """Of Wh or, in a gated cell, of its columns for the candidate, which play the part of an RNN's Wh."""
+    H, weights = trace.sizes["H"], trace.model.weights_of(trace.network.blocks[block])
+    first = next((k * H for k, gate in enumerate(trace.cell.gates) if gate.low < 0), 0)
+    square = weights["Wh"][:, first : first + H] if "Wh" in weights else np.zeros(0)
+    if square.shape != (H, H) or H > MOST_UNITS_FOR_EIGENVALUES or not np.isfinite(square).all():
+        return None
+    return float(np.abs(np.linalg.eigvals(square.astype(np.float64))).max())
 
 
 def last_scored(trace: Trace, row: int | None = None) -> int:
@@ -94,10 +154,5 @@ def last_scored(trace: Trace, row: int | None = None) -> int:
 def by_distance(trace: Trace, block: str, report: Report = unwatched) -> Array:
     """The length of the last loss's gradient in a cell's whole state, in all rows, 0, 1, 2... steps back."""
     sources = np.full(trace.N, last_scored(trace))
-    # Measured where the state is handed on, since dc within a step counts dh a second time.
-    return np.array(
-        [
-            np.linalg.norm([s.dh, *(s[f"d{state}_future"] for state in trace.cell.states[1:])])
-            for _, s in follow(trace, block, np.arange(trace.N), sources, report)
-        ]
-    )
+    steps = follow(trace, block, np.arange(trace.N), sources, report)
+    return np.array([np.linalg.norm(_state_gradient(trace.cell, s)) for _, s in steps])

@@ -13,6 +13,7 @@ from lstmgui.stepping.trace import Trace
 
 TOLERANCE = 1e-6
 STEPS = (1e-4, 1e-6, 1e-8, 1e-10)  # a steep loss needs a smaller step; the next is tried if one disagrees
+CLEAR_OF_NOISE = 100  # how many times the rounding of the loss a slope must be, to count as measured
 WORK = 4e8  # multiplications in the forward passes for one tensor, which sets how many elements are tried
 
 
@@ -25,6 +26,8 @@ class _Bench:
         self._state = {name: value.astype(np.float64) for name, value in trace.state.items()}
         recording = Recording(self.model, trace.batch, self._state, trace.intervene).backward()
         self.loss, self.gradients = recording.loss, recording.gradients()
+        # Below this, the difference of two losses says nothing about the gradient.
+        self.rounding = float(4 * np.finfo(np.float64).eps * max(self.loss, 1))
 
     def loss_with(self, name: str, index: Index, nudge: float) -> float:
         W = self.model.weights[name]
@@ -40,13 +43,15 @@ class Nudge:
     gradient: float
     predicted: float  # the change of loss that the gradient promises
     measured: float
+    measurable: bool  # or else both changes are lost in the rounding of the loss
 
 
 def nudge(trace: Trace, name: str, index: Index, amount: float) -> Nudge:
     with np.errstate(all="ignore"):
         bench = _Bench(trace)
         gradient = float(bench.gradients[name][index])
-        return Nudge(gradient, gradient * amount, bench.loss_with(name, index, amount) - bench.loss)
+        changes = gradient * amount, bench.loss_with(name, index, amount) - bench.loss
+        return Nudge(gradient, *changes, not max(map(abs, changes)) <= CLEAR_OF_NOISE * bench.rounding)
 
 
 @dataclass(frozen=True)
@@ -59,6 +64,7 @@ class TensorCheck:
     error: float  # relative, over all the elements tried
     agrees: bool
     wrong: bool  # two sizes of step measure the same, other slope; if neither, the loss is too steep to tell
+    measurable: bool = True  # or else the slope is lost in rounding, and it neither agrees nor is wrong
 
 
 def check_gradients(trace: Trace, report: Report = unwatched) -> list[TensorCheck]:
@@ -89,15 +95,17 @@ def _check(bench: _Bench, name: str, count: int, report: Report) -> TensorCheck:
                 2 * step
             )
         gap, size = length(analytic - numeric), max(length(analytic), length(numeric))
-        # Below this, the difference of two losses is their rounding and says nothing about the gradient.
-        noise = 4 * np.finfo(np.float64).eps * max(bench.loss, 1) / STEPS[0] * len(chosen) ** 0.5
-        agrees = bool(gap <= TOLERANCE * size + noise)
+        noise = bench.rounding / STEPS[0] * len(chosen) ** 0.5
+        measurable = not size <= CLEAR_OF_NOISE * noise
+        agrees = measurable and bool(gap <= TOLERANCE * size + noise)
         error = gap / size if size else 0.0
         steady = last is not None and length(numeric - last) <= 0.1 * min(gap, length(numeric))
-        wrong, last = steady and not agrees, numeric
+        wrong, last = measurable and steady and not agrees, numeric
         checks.append(
-            TensorCheck(name, len(chosen), gradient.size, analytic[0], numeric[0], error, agrees, wrong)
+            TensorCheck(
+                name, len(chosen), gradient.size, analytic[0], numeric[0], error, agrees, wrong, measurable
+            )
         )
-        if agrees or wrong:
+        if agrees or wrong or not measurable:
             return checks[-1]
     return min(checks, key=lambda check: check.error)

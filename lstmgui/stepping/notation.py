@@ -32,6 +32,12 @@ def number(value: float, digits: int = DIGITS) -> str:
     return (f"{digits_shown}e{int(power)}" if power else text).replace("-", "−")
 
 
+def percent(chance: float) -> str:
+    if math.isnan(chance):
+        return "NaN"
+    return f"{chance:.0%}" if chance >= 0.0095 else f"{chance:.1%}" if chance >= 0.0005 else "≈0%"
+
+
 def _constant(value: float) -> str:
     return f"{value:.8g}".replace("e-0", "e-").replace("-", "−").replace("inf", "∞")
 
@@ -52,6 +58,17 @@ def weight_symbol(network: Network, weight: str) -> str:
     """Wh, or cell.1.Wh where there are several."""
     block, dot, own = network.weight_labels[weight].rpartition(".")
     return block + dot + symbol(own)
+
+
+def layer_titles(network: Network) -> dict[str, str]:
+    """By block. Counted from 0, as the weights' names are."""
+    cells = ((k, cell) for phase in network.phases for k, cell in enumerate(phase.cells))
+    return {cell.name: tr("layer {k}", k=k) for k, cell in cells}
+
+
+def layer_title(network: Network, block: str) -> str:
+    """A lone cell needs none."""
+    return layer_titles(network)[block] if len(network.phase_of[block].cells) > 1 else ""
 
 
 def label(trace: Trace, ref: Ref) -> str:

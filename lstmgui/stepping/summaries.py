@@ -8,6 +8,7 @@ from lstmgui.nn.functions import Array, length
 from lstmgui.nn.interpreter import loss_of
 from lstmgui.nn.network import Ref
 from lstmgui.progress import Report, unwatched
+from lstmgui.stepping.arithmetic import value_of
 from lstmgui.stepping.trace import Trace
 
 
@@ -126,15 +127,39 @@ def growth(trace: Trace, block: str, report: Report = unwatched) -> dict[str, Gr
     return found
 
 
-def embedding_rows(trace: Trace, block: str, since: int) -> list[tuple[int, int, float]]:
-    """(token, uses, length of its gradient) from step `since` to the last, largest first."""
-    tokens, where, uses = np.unique(
-        trace.series(Ref(block, "token"))[:, since:], return_inverse=True, return_counts=True
+def by_use(trace: Trace, gradient: Ref) -> dict[str, float]:
+    """One element of a weight's gradient, split by the blocks that use the weight."""
+    totals: dict[str, float] = {}
+    for share in trace.parts(gradient) or ():
+        totals[share.block] = totals.get(share.block, 0) + value_of(trace, share)
+    return totals
+
+
+@dataclass(frozen=True, eq=False)
+class EmbeddingGrowth:
+    """How the gradient builds up in the rows of the tokens that the batch reads. Entry t sums from t on."""
+
+    tokens: Array  # (K,)
+    reads: Array  # (T,K) how often each was read
+    by_use: dict[str, Array]  # (T,K) for each block that uses the embedding, the lengths of its share
+    totals: Array  # (T,K) the lengths of their sum
+
+
+def embedding_growth(trace: Trace, block: str, report: Report = unwatched) -> EmbeddingGrowth:
+    read, (weight,) = trace.series(Ref(block, "token")), trace.network.blocks[block].weights.values()
+    tokens, T = np.unique(read), trace.length(block)
+    uses = {user.name: f"d{symbol}" for user, symbol in trace.network.uses[weight]}
+    sums = np.zeros((len(uses), len(tokens), trace.model.weights[weight].shape[1]))
+    sizes, totals = np.zeros((len(uses), T, len(tokens))), np.zeros((T, len(tokens)))
+    reads = np.zeros((T, len(tokens)), int)
+    for t in reversed(range(T)):
+        report(1 - t / T)
+        np.add.at(reads[t], np.searchsorted(tokens, read[:, t]), 1)
+        sums += [trace.rerun(Ref(user, name, t))[name][tokens] for user, name in uses.items()]
+        sizes[:, t], totals[t] = np.linalg.norm(sums, axis=2), np.linalg.norm(sums.sum(axis=0), axis=1)
+    return EmbeddingGrowth(
+        tokens, reads[::-1].cumsum(axis=0)[::-1], dict(zip(uses, sizes, strict=True)), totals
     )
-    sums = np.zeros((len(tokens), trace.sizes["E"]))
-    np.add.at(sums, where.ravel(), trace.series(Ref(block, "dx"))[:, since:].reshape(-1, trace.sizes["E"]))
-    rows = zip(tokens.tolist(), uses.tolist(), np.linalg.norm(sums, axis=1).tolist(), strict=True)
-    return sorted(rows, key=lambda row: -row[2])
 
 
 @dataclass(frozen=True)

@@ -102,6 +102,12 @@ ACTIONS: dict[str, Action] = {
     "play": Action(mark("Play"), lambda w: w.transport.toggle_play(), ("Space",)),
     "finer": Action(mark("Smaller steps"), lambda w: w.transport.change_size(-1), ("Ctrl+Down",)),
     "coarser": Action(mark("Larger steps"), lambda w: w.transport.change_size(1), ("Ctrl+Up",)),
+    "layer-up": Action(
+        mark("Open the layer above"), lambda w: w.context.stepper.change_layer(1), ("Shift+Up",)
+    ),
+    "layer-down": Action(
+        mark("Open the layer below"), lambda w: w.context.stepper.change_layer(-1), ("Shift+Down",)
+    ),
     "train": Action(mark("Train"), lambda w: w.transport.toggle_training(), ("Ctrl+T",)),
     "generate": Action(mark("Generate"), lambda w: w.generate(), ("Ctrl+G",)),
     "reset": Action(mark("Reset weights"), lambda w: w.reset_weights()),
@@ -116,6 +122,12 @@ ACTIONS: dict[str, Action] = {
         for number, (key, title) in enumerate(WORKSPACES.items(), 1)
     },
     "sidebar": Action(mark("Settings"), lambda w: w.toggle_sidebar(), ("Ctrl+B",), lambda w: w.sidebar_shown),
+    "details": Action(
+        mark("Details in Step"),
+        lambda w: w.context.stepper.show_details(not w.context.stepper.details),
+        ("D",),
+        lambda w: w.context.stepper.details,
+    ),
     "fold": Action(
         mark("Fold the tools away"),
         lambda w: w.context.stepper.fold(not w.context.stepper.folded),
@@ -213,6 +225,8 @@ MENUS: list[Entry] = [
             *STEPPING,
             "finer",
             "coarser",
+            "layer-up",
+            "layer-down",
             "-",
             "train",
             "generate",
@@ -229,6 +243,7 @@ MENUS: list[Entry] = [
             *family("show"),
             "-",
             "sidebar",
+            "details",
             "fold",
             "enlarge",
             "enlarge-next",

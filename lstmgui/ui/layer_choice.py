@@ -2,13 +2,9 @@
 
 from lstmgui.i18n import tr
 from lstmgui.nn.network import Network
+from lstmgui.stepping.notation import layer_titles
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.widgets.controls import Choice
-
-
-def layer_titles(network: Network) -> dict[str, str]:
-    """By block. Counted from 0, as the weights' names are."""
-    return {cell.name: tr("layer {k}", k=k) for k, cell in enumerate(network.cells)}
 
 
 class LayerChoice(Choice):

@@ -92,6 +92,10 @@ def colours() -> Theme:
     return _theme
 
 
+def is_presenting() -> bool:
+    return _smallest == SMALLEST_PRESENTED
+
+
 def px(size: float) -> int:
     """A size at the current zoom."""
     return round(size * _zoom)

@@ -139,7 +139,9 @@ def test_the_sums_add_up():
         np.linalg.norm(trace.gradients["cell.0.Wh"])
     )
     lengths = np.linalg.norm(trace.gradients["embedding.W"], axis=1)
-    rows = {token: size for token, _, size in summaries.embedding_rows(trace, "embedding", 0)}
+    growth = summaries.embedding_growth(trace, "embedding")
+    rows = dict(zip(growth.tokens, growth.totals[0], strict=True))
+    assert list(growth.reads[0]) == list(np.bincount(trace.batch.xs.ravel())[growth.tokens])
     assert rows == pytest.approx({token: lengths[token] for token in np.flatnonzero(lengths)})
     outcome = summaries.outcome(trace)
     assert outcome.loss_after < trace.loss

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from lstmgui.nn.cells import CELLS, SOUND_CELLS
+from lstmgui.nn.description import Values
 from lstmgui.nn.interpreter import Recording, loss_of
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import flow, summaries
@@ -102,6 +103,34 @@ def test_without_recurrent_weights_dc_falls_exactly_as_the_product_of_the_forget
     found = flow.flow(record(run, [HoldGate("f", 0.5)]), CELL, 0)
     np.testing.assert_allclose(found.kept[4, ::-1], 0.5 ** np.arange(5))
     np.testing.assert_allclose(found.sizes["dc"][4] / found.sizes["dc"][4, 4], found.kept[4])
+
+
+@pytest.mark.parametrize("cell", SOUND_CELLS)
+def test_the_jacobians_norm_is_that_of_finite_differences_and_bounds_the_gain(cell):
+    trace = record(text_run(iterations=10, cell=cell, layers=2, dtype="float64"))
+    states, step = trace.cell.states, trace.steps["cell.0"][2].named()
+
+    def onward(state):
+        given = dict(zip((f"{z}_prev" for z in states), np.hsplit(state, len(states)), strict=True))
+        s = Values(**step | given | {"x": step["x"][[1]]})
+        trace.cell.forward(s)
+        return np.hstack([s[z] for z in states])
+
+    state = np.hstack([step[f"{z}_prev"][1] for z in states])
+    nudges = 1e-6 * np.eye(len(state))
+    measured = np.linalg.norm((onward(state + nudges) - onward(state - nudges)) / 2e-6, 2)
+    norms, gains = flow.jacobian_norms(trace, "cell.0", 1), flow.flow(trace, "cell.0", 1).gains
+    assert norms[2] == pytest.approx(measured, rel=1e-6)
+    assert (gains[-1] <= norms).all()
+
+
+def test_an_rnns_gains_multiply_up_to_its_gradient_and_its_radius_is_whs():
+    run = text_run(cell="rnn", dtype="float64")
+    run.model.weights["cell.0.Wh"][:] = np.diag([0.5, -1.5, 0.1, 0.1, 0.1, 0.1]) + np.eye(6, k=1)
+    trace = record(run)
+    found = flow.flow(trace, CELL, 0)
+    assert np.prod(found.gains[4, 1:]) == pytest.approx(found.sizes["dh"][4, 0] / found.sizes["dh"][4, 4])
+    assert flow.spectral_radius(trace, CELL) == pytest.approx(1.5)
 
 
 @pytest.mark.parametrize("cell", SOUND_CELLS)

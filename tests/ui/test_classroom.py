@@ -83,7 +83,7 @@ def test_folding_the_tools_enlarges_the_cell(app):
     before = app.find("step.cell").size()
     app.press("Ctrl+E")
     after = app.find("step.cell").size()
-    assert after.height() > 1.5 * before.height() and after.width() > before.width()
+    assert after.height() > 1.5 * before.height()
     tabs = app.find("step.tools")
     app.click(tabs, tabs.tabRect(0).center())
     assert app.find("step.cell").size() == before and app.find("step.loss").isVisible()

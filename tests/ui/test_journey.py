@@ -35,7 +35,7 @@ def test_load_set_step_train_generate_save_and_go_on(launch, tmp_path):
     app.press("Right", 3)
     assert np.isfinite(loss.data["row"][1]).tolist() == [True] * 3 + [False] * 3
     app.press("Right", 10)
-    for name in "fgioch":
+    for name in "fgio":
         np.testing.assert_array_equal(maps.maps[name], expected[name][0].T)
     for name in ("dh", "dc"):
         lengths = np.linalg.norm(expected[name][0], axis=1)

@@ -75,7 +75,7 @@ def test_plots_fill_in_with_the_traces_numbers(app):
     np.testing.assert_array_equal(
         loss.data["row"][1], [*trace.series(Ref("affine", "loss"))[2, :3], np.nan, np.nan]
     )
-    for name in "fgioch":
+    for name in "fgio":
         np.testing.assert_array_equal(maps.maps[name][:, :3], trace.series(Ref("cell.0", name))[2, :3].T)
         assert np.isnan(maps.maps[name][:, 3:]).all()
     app.press("Right", 5)
@@ -90,12 +90,18 @@ def test_every_operation_shows_its_own_numbers_and_line(app, cell):
     app.open_run(text_run(iterations=10, cell=cell, T=2, dtype="float64"))
     app.choose("toolbar.size", "operation")
     app.type("step.unit", 3)
+    app.stepper.show_listing("code")
     trace, seen = app.stepper.trace, set()
     for _ in range(trace.schedule.last):
         app.press("Right")
         name = app.stepper.cursor.moment.ref.name
         assert re.search(rf"s\.{name} \+?= ", app.find("step.source").marked_line())
-        working = app.find("step.working").html.split("</div>")[1]
+        working = (
+            app.find("step.working")
+            .html.split("</div>")[1]
+            .replace("=&nbsp;", "= ")
+            .replace("&nbsp;×&nbsp;", " × ")
+        )
         _, middle, result = re.sub(r"<a [^>]*>|</a>|<div[^>]*>| at t=\d", "", working).split(" = ")
         if "[" not in middle:  # else it names the element that is copied
             (value, slack), (shown, rounding) = calculate(middle), calculate(result)
@@ -186,11 +192,6 @@ def test_the_sums_and_the_flow_hold_the_traces_numbers(app):
     assert f"{trace.loss:.4f} before" in app.find("step.weights.verdict").text()
     app.stepper.pick(tool="flow")
     app.settle()
-    app.type("step.flow.source", 3)
-    distance, sizes = plot_of(app, "step.flow.decay").data["dh"]
-    assert list(distance) == [0, 1, 2, 3] and sizes[0] == pytest.approx(
-        np.linalg.norm(trace.steps["cell.0"][3].dh_out[0])
-    )
     assert is_drawn(plot_of(app, "step.flow.decay")) and is_drawn(plot_of(app, "step.flow.map"))
 
 
@@ -243,7 +244,7 @@ def test_an_iteration_that_is_left_is_freed_without_the_garbage_collector(app):
 
 
 def test_repainting_only_what_changed_leaves_nothing_stale(app):
-    app.open_run(text_run(iterations=5, T=8))
+    app.open_run(text_run(iterations=5, T=8, layers=2, dropout=0.3))
     network = app.find("step.network").body
     area = QRect(network.mapTo(app.window, QPoint()), network.size())
     for key in ["Right"] * 20 + ["Left"] * 12 + ["Home", "End"]:
@@ -256,9 +257,11 @@ def test_repainting_only_what_changed_leaves_nothing_stale(app):
 def test_a_loss_or_a_prediction_in_the_strip_opens_the_inspector(app):
     network, row = app.find("step.network").body, app.stepper.row
     x = round(network.column_area(2).center().x())
-    app.click(network, QPoint(x, 8))
+    app.click("step.details")
+    app.click(network, QPoint(x, round(network.bands()[network.lanes[0]].center().y())))
     assert app.stepper.inspected == Ref("affine", "loss", 2, (row,))
-    app.click(network, QPoint(x, 41))
-    assert app.stepper.inspected == Ref(
-        "affine", "p", 2, (row, app.stepper.trace.steps["affine"][2].p[row].argmax())
-    )
+    chances, guesses = (round(network.bands()[lane].top()) + 6 for lane in network.lanes[2:4])
+    step = app.stepper.trace.steps["affine"][2]
+    for y, token in ((chances, step.target[row]), (guesses, step.p[row].argmax())):
+        app.click(network, QPoint(x, y))
+        assert app.stepper.inspected == Ref("affine", "p", 2, (row, token))

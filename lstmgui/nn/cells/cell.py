@@ -15,6 +15,7 @@ class Gate:
     low: int
     gradient_before: str  # the gradient just before the squashing, which is 0 where the gate is held
     colour: int  # gates that play the same part in different cells share a number
+    title: str = ""  # one word for it; none for a state that is only squashed, as an RNN's h is
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -34,6 +35,10 @@ class Cell(Layer):
     def signals(self) -> tuple[str, ...]:
         """Everything worth a unit × time map: the gates, then the states, h last."""
         return tuple(dict.fromkeys((*(gate.name for gate in self.gates), *reversed(self.states))))
+
+    @property
+    def gated(self) -> bool:
+        return any(gate.name not in self.states for gate in self.gates)
 
     def gate(self, name: str) -> Gate | None:
         return next((gate for gate in self.gates if gate.name == name), None)

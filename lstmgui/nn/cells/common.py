@@ -6,7 +6,7 @@ DH = Quantity(
     "dh",
     "N H",
     title="Gradient of h: a sum",
-    why="h was used twice: for this step's prediction, and by the next step. "
+    why="h was used twice: by the layer above, and by the next step. "
     "A change in h changes the loss through both, so the two gradients add.",
 )
 DX = Quantity(
@@ -37,7 +37,7 @@ def pre_activation(columns: str) -> Quantity:
         "a",
         f"N {columns}",
         title="Mix input and memory",
-        why="The token and the last hidden state each go through a matrix, and the results add. "
+        why="The input and the last hidden state each go through a matrix, and the results add. "
         "Every timestep uses these same weights.",
     )
 

@@ -4,10 +4,10 @@ import numpy as np
 
 from lstmgui.analysis.reach import Reach, held_back_by_its_gate, reach_by_layer
 from lstmgui.i18n import tr
-from lstmgui.stepping.notation import number
+from lstmgui.stepping.notation import layer_titles, number
 from lstmgui.ui.compare.curves import RunsFigure
 from lstmgui.ui.compare.measuring import Measuring
-from lstmgui.ui.layer_choice import LayerChoice, layer_titles
+from lstmgui.ui.layer_choice import LayerChoice
 from lstmgui.ui.run_labels import run_colour
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours

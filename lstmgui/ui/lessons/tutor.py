@@ -10,7 +10,7 @@ from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.findings import Findings, examine
 from lstmgui.lessons.lesson import Lesson, Step
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
-from lstmgui.lessons.places import in_sidebar, stays_in_view, view_of
+from lstmgui.lessons.places import in_sidebar, is_beside_cell, stays_in_view, view_of
 from lstmgui.lessons.run_cache import RunCache
 from lstmgui.lessons.scene import Scene
 from lstmgui.progress import Report
@@ -21,6 +21,7 @@ from lstmgui.ui.lessons.stage import GENERATE, Stage
 from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
+from lstmgui.ui.theme import is_presenting
 from lstmgui.ui.widgets import dialogs
 
 NO_ANSWER = -1  # the question was passed over with a clicker
@@ -170,6 +171,7 @@ class Tutor(QObject):
         self.answers, self._done, self._run_cache = {}, set(), RunCache()
         self._staged, self.sidebar, self._pressed = None, False, False
         self._context.stepper.set_predicting(False)
+        self._context.stepper.keep_cell(False)
 
     def back(self) -> None:
         if self.lesson and self.index:
@@ -241,6 +243,10 @@ class Tutor(QObject):
             self.stage.put(step, scene, runs[0], tuple(runs[1:]))
             self._coming, self._staged, self._to_press = None, step, not self.waiting
             self.sidebar, self._enlarged = in_sidebar(step.point) or in_sidebar(step.task_point), None
+            # Large type leaves little room, so the plots make way unless the step is about them.
+            about_tools = any("tool" in view_of(place) for place in (step.point, step.task_point))
+            stepper = self._context.stepper
+            stepper.fold(is_presenting() and stepper.tool == "plots" and not about_tools)
             self._review()
 
         self._making.start(make, made, tr("Setting the scene"))
@@ -278,6 +284,7 @@ class Tutor(QObject):
             self._measure()
         guessing = bool(self.step.choices) and (self.asking or self.waiting)
         self._context.stepper.set_predicting(guessing and self.on_scene)
+        self._context.stepper.keep_cell(self.on_scene and is_beside_cell(self.point))
         self.stage.aim(self.step if self.on_scene and self.waiting else None)
         self.changed.emit()
 

@@ -85,8 +85,8 @@ def _tidy(element: Element, prefix: str) -> None:
     for name, value in values.items():
         values[name] = prefix + value if name == "id" else value.replace("url(#", f"url(#{prefix}")
     values.pop("vector-effect", None)
-    if family := values.get("font-family"):  # Qt names only the first, which the viewer may lack
-        mono = family == font(mono=True).family()
+    if family := values.get("font-family"):  # Qt leaves the names unquoted, and gives no generic one
+        mono = family.startswith(font(mono=True).family())
         names = (f"'{name}'" for name in font(mono=mono).families())
         values["font-family"] = ", ".join((*names, "monospace" if mono else "sans-serif"))
     if element.tag == "image" and values.get("image-rendering") == "optimizeSpeed":

@@ -40,7 +40,7 @@ class Context(QObject):
         self.preferences = preferences
         self.work, self.trainer, self.documents = Work(self), Trainer(self), DocumentList(first, self)
         self.session = Session(self.documents, self.trainer, self.work)
-        self.stepper = Stepper(self.session, self.work, self)
+        self.stepper = Stepper(self.session, self.work, preferences, self)
         self.comparison = Comparison(self.documents, self.trainer, self.work)
         self.workspace, self._closed = "step", False
         self.documents.leaving.connect(self._remember_place)

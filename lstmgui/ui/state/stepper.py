@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import mod
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
@@ -14,6 +15,7 @@ from lstmgui.stepping.trace import Trace, record
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.training.memory import check_memory
+from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
 
@@ -26,9 +28,13 @@ class Stepper(QObject):
     changed = Signal()
     playing_changed = Signal()
 
-    def __init__(self, session: Session, work: Work, parent: QObject | None = None) -> None:
+    def __init__(
+        self, session: Session, work: Work, preferences: Preferences, parent: QObject | None = None
+    ) -> None:
         super().__init__(parent)
-        self._session = session
+        self._session, self._preferences = session, preferences
+        self.details = preferences.get("details") == "on"  # every number, and not just the operation's
+        self.listing = "equations" if self.details else ""  # what stands below the operation, if anything
         self.trace: Trace | None = None
         self.original: Trace | None = None  # the same iteration without the what-if
         self.changes: tuple[Change, ...] = ()
@@ -37,6 +43,7 @@ class Stepper(QObject):
         self.row, self.unit, self.weight = 0, 0, NO_BOOKMARK.weight
         self.picked_block = NO_BOOKMARK.block
         self.predicting = False  # the learner is asked what comes next, so no view may show its equation
+        self.cell_kept = False  # a lesson points at it, so it may not give way to a tool
         self.inspected: Ref | None = None
         self.trail: list[Ref] = []  # what was inspected before, for going back
         self._at = START  # what the cursor has just computed
@@ -164,6 +171,29 @@ class Stepper(QObject):
         stage = "forward" if self.cursor.moment.stage in ("batch", "forward", "loss") else "backward"
         self.seek(self.schedule.end_of(stage, t, self.phase if phase is None else phase))
 
+    def open_cell(self, block: str, t: int | None = None) -> None:
+        """The chosen weight and the inspected number move along, if they were the open cell's."""
+        network = self.schedule.program.network
+        old, new = network.blocks[self.block], network.blocks[block]
+        self.weight = dict(zip(old.weights.values(), new.weights.values(), strict=True)).get(
+            self.weight, self.weight
+        )
+        if (
+            (ref := self.inspected)
+            and ref.block == old.name
+            and self.trace
+            and new in network.phase_of[old.name].cells
+        ):
+            shape = self.trace.tensor(moved := replace(ref, block=block)).shape
+            self.inspected = replace(moved, index=ref.index and tuple(map(mod, ref.index, shape)))
+        self._open(block)
+        self._announce() if t is None else self.seek_timestep(t, self.schedule.phase_of(block))
+
+    def change_layer(self, direction: int) -> None:
+        """Open the cell above (1) or below (−1)."""
+        cells = [cell.name for cell in self.schedule.program.network.phases[self.phase].cells]
+        self.open_cell(cells[max(0, min(cells.index(self.block) + direction, len(cells) - 1))])
+
     def _open(self, block: str | None) -> None:
         if block and any(cell.name == block for cell in self.schedule.program.network.cells):
             self.picked_block = block
@@ -226,6 +256,20 @@ class Stepper(QObject):
         if predicting != self.predicting:
             self.predicting = predicting
             self._announce()
+
+    def keep_cell(self, kept: bool) -> None:
+        if kept != self.cell_kept:
+            self.cell_kept = kept
+            self._announce()
+
+    def show_details(self, details: bool) -> None:
+        self.details = details
+        self._preferences.set("details", "on" if details else "off")
+        self.show_listing((self.listing or "equations") if details else "")
+
+    def show_listing(self, listing: str) -> None:
+        self.listing = listing
+        self._announce()
 
     def inspect(self, ref: Ref) -> None:
         """Open the inspector on a tensor or one element of it."""

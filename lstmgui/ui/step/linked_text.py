@@ -10,7 +10,7 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.stepper import Stepper
-from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.theme import colours, font, font_px, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import named
 
@@ -27,6 +27,11 @@ def tinted_symbols(trace: Trace) -> Callable[[str], str]:
     return lambda name: rich.coloured(notation.symbol(name), tint(trace, name))
 
 
+def paragraph(html: str, size: float, above: float = 0) -> str:
+    style = f"font-size: {font_px(size)}px; margin-top: {px(above)}px"
+    return f"<div style='{style}'>{rich.legible(html, size)}</div>"
+
+
 class LinkedText(QTextBrowser):
     """Make the links, then `show_html`."""
 
@@ -41,6 +46,7 @@ class LinkedText(QTextBrowser):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.NoContextMenu)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.document().setDocumentMargin(px(2))
+        self.document().setUndoRedoEnabled(False)
         self._stepper, self.html = stepper, ""
         self.links: list[tuple[Callable[[], object], str]] = []  # what each does, and its tooltip
         self._made: list[tuple[Callable[[], object], str]] = []

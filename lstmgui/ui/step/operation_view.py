@@ -1,98 +1,112 @@
-"""One operation four ways: its equation, its numbers, why it is there, and its line of source."""
+"""One operation: its equation, its numbers and why it is there. Its neighbours and its source on demand."""
 
-import math
 from dataclasses import replace
 from functools import partial
 from html import escape
 
-from PySide6.QtWidgets import QStackedWidget, QTabBar
-
-from lstmgui.i18n import tr
+from lstmgui.i18n import mark, tr
 from lstmgui.nn.network import Ref
-from lstmgui.stepping import notation
+from lstmgui.stepping import notation, summaries
 from lstmgui.stepping.arithmetic import Number, explain, value_of
 from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.step.linked_text import LinkedText, tinted_symbols
+from lstmgui.ui.step.equation_list import EquationList
+from lstmgui.ui.step.linked_text import LinkedText, paragraph, tinted_symbols
 from lstmgui.ui.step.source_view import SourceView
 from lstmgui.ui.step.view import TraceView
-from lstmgui.ui.theme import blend, colours, font, px
+from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import card, column, holding, label, named, row
+from lstmgui.ui.widgets.controls import button, card, column, label, named, row
 
-EQUATIONS, CODE = range(2)
+LISTINGS = {"equations": mark("Equations"), "code": mark("Code")}
+# The type of the equation, its numbers and its sentence: with the card to themselves, and sharing it.
+ROOMY, COMPACT = (24, 14, 14), (17, 12, 12)
+ROOMY_FROM = 290  # the side of a square card
+LEAST_LISTING = 56
 
 
 class OperationView(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._title = named(label(size=12, bold=True), "step.operation.title", tr("Operation"))
-        self._shapes = named(label(size=11, muted=True, rich=True), "step.shapes", tr("Tensor shapes"))
-        self._shapes.setMinimumWidth(1)
+        self._title = named(label(size=12, bold=True, wrap=True), "step.operation.title", tr("Operation"))
+        self._title.setIndent(px(2))
         self._text = LinkedText("step.working", tr("Equation, numbers and explanation"), self.stepper)
-        # Laying out a list is slow, so each stage keeps its own, by its first operation.
-        self._lists: dict[Ref, LinkedText] = {}
-        self._equations = QStackedWidget()
-        self._source, self._file = SourceView(), label(size=10, muted=True)
-        self._file.setMinimumWidth(1)
-        self._pages = QStackedWidget()
-        self._tabs = named(QTabBar(expanding=False), "step.listing", tr("Equations or code"))
-        self._tabs.setFont(font(11))
-        self._tabs.setStyleSheet("QTabBar::tab { padding: 1px 8px }")
-        for title, page in ((tr("This step's equations"), self._equations), (tr("Code"), self._source)):
-            self._tabs.addTab(title)
-            self._pages.addWidget(page)
-        self._tabs.currentChanged.connect(self._pages.setCurrentIndex)
-        self._tabs.currentChanged.connect(self.invalidate)
-        self._lower = holding(column(row(self._tabs, None, self._file), self._pages, spacing=2))
-        self._by_operation: bool | None = None
-        body = column(row(self._title, None, self._shapes), self._text, (self._lower, 1), spacing=2, margin=7)
+        self._equations, self._source = EquationList(context), SourceView("step.source", tr("Source code"))
+        self._buttons = {}
+        for key, title in LISTINGS.items():
+            made = self._buttons[key] = button(f"step.listing.{key}", tr(title), partial(self._toggle, key))
+            made.setCheckable(True)
+            made.setFont(font(11))
+            made.setStyleSheet(f"QPushButton {{ color: {colours().muted}; padding: 1px 7px }}")
+        for listing in (self._equations, self._source):
+            listing.hide()
+        heading = row((self._title, 1), *self._buttons.values(), spacing=3)
+        body = column(heading, (self._text, 1), (self._equations, 1), (self._source, 1), spacing=2, margin=6)
         self.setLayout(column(named(card(body), "step.operation", tr("Operation"))))
 
-    def draw(self, trace: Trace) -> None:
-        if self._by_operation != (self.stepper.size == "operation"):
-            self._by_operation = self.stepper.size == "operation"
-            self._tabs.setCurrentIndex(CODE if self._by_operation else EQUATIONS)
-        operation = self.stepper.operation
-        self._lower.setVisible(operation is not None and not self.stepper.predicting)
-        if operation is None:
-            self._draw_batch(trace)
-            return
-        ref, names = self.focused(trace, operation.at()), tinted_symbols(trace)
-        self._title.setText(tr(operation.quantity.title))
-        shown = [operation.name, *([] if operation.accumulates else operation.reads)]
-        shapes = [(name, trace.dimensions(replace(ref, name=name))) for name in shown]
-        self._shapes.setText("&nbsp; ".join(f"{notation.symbol(n)} {rich.shape(d)}" for n, d in shapes if d))
-        equation = notation.equation(trace, operation, self.stepper.weight, names)
-        self._text.show_html(
-            f"<div style='font-size: {px(18)}px'>{equation}</div>"
-            f"<div style='margin-top: {px(3)}px'>{self._working(trace, ref)}</div>"
-            f"<div style='margin-top: {px(5)}px; font-size: {px(12)}px; color: {colours().muted}'>"
-            f"{escape(tr(operation.quantity.why))}</div>"
-        )
-        self._fit_text()
-        if self.stepper.predicting:
-            return
-        self._file.setText(operation.listing.file if self._tabs.currentIndex() == CODE else "")
-        if self._tabs.currentIndex() == CODE:
-            self._source.show_line(operation)
-        else:
-            self._draw_equations(trace, operation)
-
-    def _fit_text(self) -> None:
-        """Tall enough for its text, and otherwise steady, so that the list below does not jump about."""
-        needed = round(self._text.document().size().height()) + 2
-        self._text.setMaximumHeight(max(px(88), needed) if self._lower.isVisibleTo(self) else 10_000)
-        self._text.setMinimumHeight(max(px(34), min(max(px(88), needed), self.height() - px(104))))
+    def _toggle(self, key: str) -> None:
+        self.stepper.show_listing("" if self.stepper.listing == key else key)
 
     def resizeEvent(self, event: object) -> None:
         self.invalidate()
 
+    def draw(self, trace: Trace) -> None:
+        operation = self.stepper.operation
+        may_list = operation is not None and not self.stepper.predicting
+        listing = self.stepper.listing if may_list else ""
+        for key, made in self._buttons.items():
+            made.setEnabled(may_list)
+            made.setChecked(key == listing)
+        roomy = not listing and self.width() * self.height() >= px(ROOMY_FROM) ** 2
+        sizes = ROOMY if roomy else COMPACT
+        self._equations.setVisible(listing == "equations")
+        self._source.setVisible(listing == "code")
+        if operation is None:
+            self._draw_batch(trace, sizes[-1])
+        else:
+            self._draw_operation(trace, operation, sizes)
+        if operation and listing == "code":
+            self._source.show_operation(operation)
+        # Above a listing: tall enough for its text, and otherwise steady, so that the list does not jump.
+        needed = max(px(88), round(self._text.document().size().height()) + 2) if listing else 10_000
+        self._text.setMaximumHeight(needed)
+        self._text.setMinimumHeight(
+            max(0, min(needed, self.height() - px(LEAST_LISTING + 40))) * bool(listing)
+        )
+
+    def _draw_operation(self, trace: Trace, operation: Operation, sizes: tuple[int, int, int]) -> None:
+        ref, title = self.focused(trace, operation.at()), tr(operation.quantity.title)
+        self._title.setText(self.of_layer(trace, title) if operation.block == self.stepper.block else title)
+        equation = notation.equation(trace, operation, self.stepper.weight, tinted_symbols(trace))
+        tied = operation.accumulates and len(trace.network.uses[ref.block]) > 1
+        why = tr(operation.quantity.why)
+        if tied:
+            why = tr(
+                "This weight is tied: it has two uses at every timestep. Its gradient is the sum of both."
+            )
+        working = self._uses(trace, ref) if tied else self._working(trace, ref)
+        working = working.replace(" × ", "&nbsp;×&nbsp;").replace(" = ", " =&nbsp;")
+        gaps = (6, 8, 12) if sizes == ROOMY else (1, 2, 4)
+        parts = [
+            paragraph(equation, min(sizes[0], COMPACT[0]) if tied else sizes[0], gaps[0]),
+            paragraph(working, sizes[1], gaps[1]),
+            paragraph(rich.coloured(escape(why), colours().muted), sizes[2], gaps[2]),
+        ]
+        if self.stepper.details:
+            names = [operation.name, *([] if operation.accumulates else operation.reads)]
+            shapes = [(name, trace.dimensions(replace(ref, name=name))) for name in names]
+            written = (f"{notation.symbol(name)}&nbsp;{rich.shape(shape)}" for name, shape in shapes if shape)
+            parts.append(paragraph("&nbsp; ".join(written), 11, 3))
+        self._text.show_html("".join(parts))
+
+    def _ends(self, trace: Trace, ref: Ref) -> tuple[str, str]:
+        """The element's name and its value."""
+        head = self._text.link_to(trace, ref, notation.label(trace, replace(ref, t=None)))
+        return head, f"<b>{self._text.link_to(trace, ref, notation.number(value_of(trace, ref)))}</b>"
+
     def _working(self, trace: Trace, ref: Ref) -> str:
-        text, term = self._text, explain(trace, ref)
-        result = f"<b>{text.link_to(trace, ref, notation.number(value_of(trace, ref)))}</b>"
-        head = text.link_to(trace, ref, notation.label(trace, replace(ref, t=None)))
+        text, term, (head, result) = self._text, explain(trace, ref), self._ends(trace, ref)
         if term is None:
             return f"{head} = {result} &nbsp;{rich.coloured(tr('set by the what-if'), colours().what_if)}"
         if isinstance(term, Number) and term.ref:
@@ -100,50 +114,16 @@ class OperationView(TraceView):
         working = notation.Working(lambda value, source, html: text.link_to(trace, source, html), terms=2)
         return f"{head} = {working.write(term)} = {result}"
 
-    def _draw_equations(self, trace: Trace, current: Operation) -> None:
-        cursor = self.stepper.cursor
-        group = cursor.group()
-        first = group[0].at()
-        if first not in self._lists:
-            self._lists[first] = LinkedText("step.equations", tr("This step's equations"), self.stepper, 12)
-            self._equations.addWidget(self._lists[first])
-        text = self._lists[first]
-        self._equations.setCurrentWidget(text)
-        columns = 2 if self.width() > px(500) and len(group) > 4 else 1
-        # From one timestep to the next, the list is the same.
-        place = (cursor.moment.ref.block, cursor.moment.ref.name, current, self.stepper.weight, columns)
-        self.once("equations", lambda: self._write_equations(text, trace, current, columns), *place)
-        bar, line = text.verticalScrollBar(), group.index(current) // columns
-        pitch = text.document().size().height() / math.ceil(len(group) / columns)
-        bar.setValue(round((line - int(text.viewport().height() / pitch / 2)) * pitch))
-
-    def _write_equations(self, text: LinkedText, trace: Trace, current: Operation, columns: int) -> None:
-        cursor, theme = self.stepper.cursor, colours()
-        cells = []
-        for operation in cursor.group():
-            done = cursor.has(operation.at(cursor.moment.t))
-            equation = notation.equation(trace, operation, self.stepper.weight)
-            linked = text.link(
-                equation, partial(self.stepper.feature, operation.at()), theme.text if done else theme.faint
-            )
-            dimensions = trace.dimensions(self.focused(trace, operation.at()))
-            lit = f" bgcolor='{blend(theme.lit, 0.36).name()}'" if operation is current else ""
-            shape = (
-                f"<span style='font-size: {px(10)}px'>{rich.shape(dimensions)}</span>" if dimensions else ""
-            )
-            cells.append(
-                f"<td{lit} style='white-space: nowrap'>{linked}</td>"
-                f"<td{lit} align=right valign=middle style='white-space: nowrap'>{shape}</td>"
-            )
-        gap = f"<td width={px(10)}></td>"
-        rows = [gap.join(cells[start : start + columns]) for start in range(0, len(cells), columns)]
-        text.show_html(
-            f"<table width=100% cellspacing=0>{''.join(f'<tr>{line}</tr>' for line in rows)}</table>"
+    def _uses(self, trace: Trace, ref: Ref) -> str:
+        head, result = self._ends(trace, ref)
+        terms = (
+            f"({notation.number(total)})<sub>&nbsp;{block}</sub>"
+            for block, total in summaries.by_use(trace, ref).items()
         )
+        return f"{head} = {' + '.join(terms)} = {result}"
 
-    def _draw_batch(self, trace: Trace) -> None:
+    def _draw_batch(self, trace: Trace, size: int) -> None:
         self._title.setText(tr("A new batch"))
-        self._shapes.setText("xs, ts " + rich.shape("NT"))
         paragraphs = (
             tr(
                 "Each of the {N} rows reads the next {T} tokens of its own stretch of the text. "
@@ -159,5 +139,4 @@ class OperationView(TraceView):
             else tr("Stateful is off, so every batch starts from a zero state."),
             f"<b>{tr('Press → to run the first timestep.')}</b>",
         )
-        self._text.show_html("".join(f"<p>{paragraph}</p>" for paragraph in paragraphs))
-        self._fit_text()
+        self._text.show_html("".join(paragraph(each, size, size - 7) for each in paragraphs))

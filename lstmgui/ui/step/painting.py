@@ -6,27 +6,12 @@ from itertools import pairwise
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-CENTRE = Qt.AlignmentFlag.AlignCenter
-LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
-RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-
 
 def log_share(size: float, decades: tuple[int, int]) -> float:
     """Where a size lies on a log scale, from 0 to 1."""
     if not size > 0:
         return 0.0
     return max(0.0, min(1.0, (math.log10(size) - decades[0]) / (decades[1] - decades[0])))
-
-
-def text(
-    painter: QPainter, area: QRectF, words: str, colour: str | QColor, align: Qt.AlignmentFlag = CENTRE
-) -> None:
-    painter.setPen(QColor(colour))
-    painter.drawText(
-        area,
-        align,
-        painter.fontMetrics().elidedText(words, Qt.TextElideMode.ElideRight, int(area.width()) + 1),
-    )
 
 
 def _towards(start: QPointF, end: QPointF, distance: float) -> QPointF:
@@ -60,3 +45,22 @@ def arrow(
     point.lineTo(base + across)
     point.lineTo(base - across)
     painter.fillPath(point, QColor(colour))
+
+
+def plate(
+    painter: QPainter, area: QRectF, radius: float, fill: str | QColor, edge: QPen | None = None
+) -> None:
+    painter.setPen(edge or Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(fill))
+    painter.drawRoundedRect(area, radius, radius)
+
+
+def cross(painter: QPainter, centre: QPointF, arm: float, colour: str) -> None:
+    """The mark of a dropped unit."""
+    painter.setPen(QPen(QColor(colour), max(1.3, arm / 2.5), c=Qt.PenCapStyle.RoundCap))
+    for reach in (QPointF(arm, arm), QPointF(arm, -arm)):
+        painter.drawLine(centre - reach, centre + reach)
+
+
+def around(centre: QPointF, width: float, height: float) -> QRectF:
+    return QRectF(centre.x() - width / 2, centre.y() - height / 2, width, height)

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from functools import partial
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QSlider
 
@@ -14,7 +14,7 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import Whole, button, label, named, row
+from lstmgui.ui.widgets.controls import Whole, button, check, label, named, row
 
 _STEPPING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Space)
 
@@ -44,7 +44,7 @@ class StageBar(TraceView):
             made.setCheckable(True)
             made.setFont(font(12))
             made.setStyleSheet(
-                f"QPushButton {{ color: {colour}; padding: 3px 8px }}"
+                f"QPushButton {{ color: {colour}; padding: 3px 7px }}"
                 f"QPushButton:checked {{ color: {theme.card}; background: {colour}; border-color: {colour} }}"
             )
         self._scrubber = named(
@@ -65,9 +65,19 @@ class StageBar(TraceView):
         ]
         self._scrubber.setMinimumWidth(px(50))
         stages = row(*self._stages.values(), spacing=2)
-        self.setLayout(
-            row(self._iteration, stages, (self._scrubber, 1), captions[0], self._row, captions[1], self._unit)
-        )
+        tip = tr("Every wire's numbers, the losses and guesses, the shapes and all of this step's equations.")
+        self._details = check("step.details", tr("Details"), stepper.details, tip)
+        self._details.setFont(font(12))
+        self._details.clicked.connect(stepper.show_details)
+        pickers = captions[0], self._row, captions[1], self._unit
+        self._rest = row(stages, (self._scrubber, 1), *pickers, self._details)
+        self.setLayout(row(self._iteration, (self._rest, 1)))
+
+    def minimumSizeHint(self) -> QSize:
+        return self._rest.minimumSize()
+
+    def resizeEvent(self, event: object) -> None:
+        self.invalidate()
 
     def _stops(self) -> list[int]:
         return self.stepper.schedule.stops["operation" if self.stepper.size == "operation" else "timestep"]
@@ -87,5 +97,8 @@ class StageBar(TraceView):
             self._scrubber.setMaximum(len(stops) - 1)
             self._scrubber.setValue(bisect_left(stops, cursor.index))
         self._iteration.setText(tr("Iteration {k}", k=f"{trace.run.iteration + 1:,}"))
+        spare = self.width() - self._rest.minimumSize().width()
+        self._iteration.setVisible(spare > self._iteration.sizeHint().width() + px(20))
+        self._details.setChecked(self.stepper.details)
         self._row.show_value(self.stepper.row, trace.N - 1)
         self._unit.show_value(self.stepper.unit, trace.sizes["H"] - 1)

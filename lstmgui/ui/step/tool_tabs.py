@@ -11,10 +11,12 @@ from lstmgui.ui.theme import font, px
 from lstmgui.ui.widgets.controls import column, named, row
 from lstmgui.ui.widgets.panel import Panel
 
+LEAST_HEIGHT = 140
 TOOLS = {
     "plots": mark("Plots"),
     "gates": mark("Gates"),
     "sums": mark("The sums"),
+    "loop": mark("Loop over time"),
     "flow": mark("Gradient flow"),
     "inspector": mark("Inspector"),
     "check": mark("Is it right?"),
@@ -29,7 +31,7 @@ class ToolTabs(Panel):
         self._pages: dict[str, QWidget] = {}
         self._tabs = named(QTabBar(expanding=False), "step.tools", tr("Tools"))
         self._tabs.setFont(font(12))
-        self._tabs.setStyleSheet("QTabBar::tab { padding: 1px 10px }")
+        self._tabs.setStyleSheet("QTabBar::tab { padding: 1px 9px }")
         for title in TOOLS.values():
             self._tabs.addTab(tr(title))
         self._tabs.currentChanged.connect(lambda index: context.stepper.pick(tool=list(TOOLS)[index]))
@@ -45,6 +47,10 @@ class ToolTabs(Panel):
         tool = self._context.stepper.tool if self._context.stepper.tool in TOOLS else "plots"
         with QSignalBlocker(self._tabs):
             self._tabs.setCurrentIndex(list(TOOLS).index(tool))
+        gated = self._context.session.run.model.cell.gated
+        title, place = tr(TOOLS["gates"]) if gated else tr("Hidden state"), list(TOOLS).index("gates")
+        if self._tabs.tabText(place) != title:
+            self._tabs.setTabText(place, title)
         for name, page in self._pages.items():
             if name != tool:
                 page.hide()
@@ -54,5 +60,5 @@ class ToolTabs(Panel):
             self._column.addWidget(self._pages[tool], 1)
         folded = self._context.stepper.folded
         self._pages[tool].setVisible(not folded)
-        self.setMinimumHeight(self._tabs.sizeHint().height() if folded else px(150))
+        self.setMinimumHeight(self._tabs.sizeHint().height() if folded else px(LEAST_HEIGHT))
         self.setMaximumHeight(self.minimumHeight() if folded else 10_000)

@@ -1,13 +1,22 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
+from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import QToolTip
+
+from lstmgui.i18n import tr
 from lstmgui.nn.network import Ref
+from lstmgui.progress import Report
 from lstmgui.stepping.focus import focus
+from lstmgui.stepping.notation import layer_title
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets.panel import Panel
 
 Value = TypeVar("Value")
+Key = tuple[object, ...]
 
 
 class TraceView(Panel):
@@ -16,7 +25,8 @@ class TraceView(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.stepper.changed)
         self.context, self.stepper = context, context.stepper
-        self._memo: dict[str, tuple[tuple[object, ...], Any]] = {}
+        self._memo: dict[str, tuple[Key, Any]] = {}
+        self._workers: dict[str, Worker] = {}
 
     def refresh(self) -> None:
         if self.stepper.trace:
@@ -25,18 +35,47 @@ class TraceView(Panel):
     def draw(self, trace: Trace) -> None:
         self.update()
 
+    def _key(self, also: Key) -> Key:
+        trace = self.stepper.trace
+        return trace and trace.serial, self.stepper.row, self.stepper.block, *also
+
     def once(self, name: str, compute: Callable[[], Value], *also: object) -> Value:
         """Compute it again only for another trace, row or cell, or when `also` changes."""
-        trace = self.stepper.trace
-        key = (trace and trace.serial, self.stepper.row, self.stepper.block, *also)
+        key = self._key(also)
         if name not in self._memo or self._memo[name][0] != key:
             self._memo[name] = key, compute()
         value: Value = self._memo[name][1]
         return value
 
+    def later(
+        self, name: str, compute: Callable[[Report], Value], *also: object, of_trace: bool = False
+    ) -> Value | None:
+        """As `once`, but beside the window: None for now, and the view is drawn again when it is ready.
+
+        What is `of_trace` is the same for every row and cell.
+        """
+        key = (self._key(())[0], *also) if of_trace else self._key(also)
+
+        def take(value: Value) -> None:
+            self._memo[name] = key, value
+            self.invalidate()
+
+        if name not in self._memo or self._memo[name][0] != key:
+            self._memo[name] = key, None
+            if name not in self._workers:
+                self._workers[name] = Worker(self.context.work, self)
+            self._workers[name].start(compute, take)
+        value: Value | None = self._memo[name][1]
+        return value
+
     def in_cell(self, name: str, t: int | None = None) -> Ref:
         """A tensor of the cell that is open."""
         return Ref(self.stepper.block, name, t)
+
+    def of_layer(self, trace: Trace, title: str) -> str:
+        """In a stack, a title says which cell is open."""
+        layer = layer_title(trace.network, self.stepper.block)
+        return tr("{title}, {layer}", title=title, layer=layer) if layer else title
 
     def focused(self, trace: Trace, tensor: Ref) -> Ref:
         stepper = self.stepper
@@ -49,3 +88,28 @@ class TraceView(Panel):
     def inputs(self, trace: Trace) -> list[str]:
         """What the chosen row reads at each of those timesteps, as labels."""
         return self.once("inputs", lambda: trace.labels(self.stepper.block, self.stepper.row))
+
+
+class PaintedView(TraceView):
+    """One that paints itself, and explains what is under the pointer."""
+
+    def paint(self, painter: QPainter, trace: Trace) -> None:
+        raise NotImplementedError
+
+    def tip(self, trace: Trace, position: QPointF) -> str:
+        """As rich text."""
+        raise NotImplementedError
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.stepper.trace:
+            self.exposed = event.rect()
+            with QPainter(self) as painter:
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                self.paint(painter, self.stepper.trace)
+
+    def event(self, event: QEvent) -> bool:
+        if not isinstance(event, QHelpEvent):
+            return super().event(event)
+        trace = self.stepper.trace
+        QToolTip.showText(event.globalPos(), self.tip(trace, QPointF(event.pos())) if trace else "", self)
+        return True

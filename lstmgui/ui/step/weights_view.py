@@ -1,6 +1,7 @@
 """After the backward pass: each weight's gradient, its clipping and its change, and the new loss."""
 
 from PySide6.QtCore import QModelIndex
+from PySide6.QtWidgets import QHeaderView
 
 from lstmgui.i18n import tr
 from lstmgui.nn.network import WHOLE, Ref
@@ -8,7 +9,6 @@ from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.widgets.controls import column, label, named
@@ -22,8 +22,7 @@ class WeightsView(TraceView):
         self._table.setStyleSheet("QTableView { border: none }")
         self._table.clicked.connect(self._choose)
         self._table.activated.connect(self._choose)
-        self._verdict = named(label(wrap=True), "step.weights.verdict", tr("Clipping and the loss"))
-        self._worker, self._outcome = Worker(context.work, self), (0, summaries.Outcome({}, 0.0))
+        self._verdict = named(label(size=12, wrap=True), "step.weights.verdict", tr("Clipping and the loss"))
         self.setLayout(column(self._table, self._verdict, spacing=2, margin=3))
 
     def _choose(self, index: QModelIndex) -> None:
@@ -31,31 +30,26 @@ class WeightsView(TraceView):
             self.stepper.pick(weight=list(self.stepper.trace.weights)[index.row()])
         self._table.clearSelection()
 
-    def _take(self, outcome: tuple[int, summaries.Outcome]) -> None:
-        self._outcome = outcome
-        self.invalidate()
-
     def draw(self, trace: Trace) -> None:
         cursor, theme = self.stepper.cursor, colours()
-        ready = self._outcome[0] == trace.serial
-        if not ready and not self._worker.busy:
-            self._worker.start(
-                lambda report: (trace.serial, summaries.outcome(trace)), self._take, patience=0
-            )
-        lengths = self._outcome[1].lengths if ready else {}
-        shown = [cursor.has(Ref(WHOLE, name)) and ready for name in ("grad", "clipped", "change")]
+        outcome = self.later("outcome", lambda report: summaries.outcome(trace), of_trace=True)
+        lengths = outcome.lengths if outcome else {}
+        shown = [cursor.has(Ref(WHOLE, name)) and outcome for name in ("grad", "clipped", "change")]
         rows = []
         for name, weight in (*trace.weights.items(), ("", None)):
             lit = blend(theme.lit, 0.3) if name == self.stepper.weight else None
             numbers = [number(lengths[name][k]) if shown[k] else "" for k in range(3)]
             shape = "×".join(map(str, trace.model.weights[name].shape)) if weight else ""
-            cells = [trace.network.weight_labels[name] if weight else tr("all"), shape, *numbers]
+            title = trace.network.weight_labels[name] if weight else tr("all")
+            tied = weight and len(trace.network.uses[name]) > 1
+            cells = [tr("{weight}, tied", weight=title) if tied else title, shape, *numbers]
             tints = (None, theme.muted, theme.backward, theme.backward, None)
             rows.append([Entry(text, tint, lit) for text, tint in zip(cells, tints, strict=True)])
         self._table.show_rows([tr("weight"), tr("shape"), "‖grad‖", "‖clipped‖", "‖change‖"], rows)
+        self._table.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.ResizeToContents)
         lines = [self._clipping(trace)] if cursor.has(Ref(WHOLE, "scale")) else []
-        if cursor.has(Ref(WHOLE, "W_new")) and ready:
-            before, after = number(trace.loss, 5), number(self._outcome[1].loss_after, 5)
+        if cursor.has(Ref(WHOLE, "W_new")) and outcome:
+            before, after = number(trace.loss, 5), number(outcome.loss_after, 5)
             lines.append(
                 tr(
                     "This batch's loss: {before} before the update, {after} after it.",

@@ -14,8 +14,7 @@ class WhatIfBanner(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         theme = colours()
-        self._text = label(size=12, bold=True)
-        self._text.setMinimumWidth(1)
+        self._text = label(size=12, bold=True, wrap=True)
         leave = button("step.what_if.leave", tr("Leave the what-if"), lambda: self.stepper.what_if(()))
         banner = named(card(row((self._text, 1), leave, margin=2)), "step.what_if.banner", tr("What if"))
         banner.setStyleSheet(

@@ -1,50 +1,95 @@
+from collections.abc import Sequence
+
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QSplitter
+from PySide6.QtGui import QResizeEvent, QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
 from lstmgui.i18n import tr
+from lstmgui.stepping.notation import layer_title
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.step.cell_view import CellView
-from lstmgui.ui.step.network import Network
+from lstmgui.ui.state.stepper import Stepper
+from lstmgui.ui.step.cell.view import CellView
 from lstmgui.ui.step.operation_view import OperationView
 from lstmgui.ui.step.stage_bar import StageBar
-from lstmgui.ui.step.tool_tabs import ToolTabs
+from lstmgui.ui.step.strip.view import Strip
+from lstmgui.ui.step.tool_tabs import LEAST_HEIGHT, ToolTabs
 from lstmgui.ui.step.weights_view import WeightsView
 from lstmgui.ui.step.what_if_banner import WhatIfBanner
-from lstmgui.ui.theme import colours, px
+from lstmgui.ui.theme import colours, is_presenting, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import button, column, holding, label, named, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 
-# The shares of the height for the network, the cell and the tools: at first, with a tool open, and folded.
-CALM, DEEP, FOLDED = (27, 43, 30), (18, 41, 41), (27, 69, 4)
+# Of the height: the share of the plots, and that of any other tool, which is then what the screen is about.
+PLOTS_SHARE, TOOL_SHARE = 0.29, 0.48
+STRIP_SLACK = 0.025
+LEAST_MIDDLE, ROOM_FOR_BOTH = 165, 430  # the second is for the cell and such a tool together
+
+
+class Splitter(QSplitter):
+    """The strip, the cell with its operation, and the tools."""
+
+    def __init__(self, stepper: Stepper, strip: Strip, parts: Sequence[QWidget]) -> None:
+        super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=px(5))
+        self._stepper, self._strip, self._middle = stepper, strip, parts[1]
+        self._shared_for: tuple[object, ...] = ()
+        for part in parts:
+            self.addWidget(part)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.share_height()
+
+    def share_height(self) -> None:
+        """The strip takes what its lanes need. A size that the user dragged stays until something changes."""
+        stepper, height = self._stepper, self.height() - 2 * self.handleWidth()
+        share = 0 if stepper.folded else PLOTS_SHARE if stepper.tool == "plots" else TOOL_SHARE
+        if self._shared_for != (
+            now := (share, stepper.tool, stepper.cell_kept, height, self._strip.minimumHeight())
+        ):
+            self._shared_for = now
+            strip = self._strip.minimumHeight() + px(12) + round(height * STRIP_SLACK) * (share < TOOL_SHARE)
+            alone = self._cell_gives_way(height - strip)
+            self._middle.setVisible(not alone)
+            most = height - strip - px(LEAST_MIDDLE) * (not alone)
+            tools = most if alone else max(1, min(round(height * share), most))
+            self.setSizes([strip, height - strip - tools, tools])
+
+    def _cell_gives_way(self, room: int) -> bool:
+        """To the open tool, where there is no room for both."""
+        stepper = self._stepper
+        if stepper.folded or stepper.cell_kept or (stepper.tool == "plots" and not is_presenting()):
+            return False
+        # A click in the cell opens the inspector, and the cell should then not vanish under the pointer.
+        modest = stepper.tool in ("plots", "inspector")
+        return room <= px(LEAST_MIDDLE + LEAST_HEIGHT + 5 if modest else ROOM_FOR_BOTH)
 
 
 class Workspace(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.stepper.changed)
         self._context, theme = context, colours()
-        network = Figure("step.network", tr("Unrolled network"), Network(context))
+        self._strip = Strip(context)
+        network = Figure("step.network", tr("Unrolled network"), self._strip)
         network.hide_heading()
         self._cell = Figure("step.cell", tr("The cell, opened"), CellView(context))
         self._cell.set_legend(
-            rich.key(tr("value"), theme.forward, "→"),
-            rich.key(tr("gradient, wider is larger"), theme.backward, "⬅"),
+            rich.key(tr("value"), theme.forward, "→"), rich.key(tr("gradient"), theme.backward, "←")
         )
+        self._cell.legend.setWordWrap(False)
+        self._cell.legend.setToolTip(rich.tooltip(tr("A wider wire carries a larger gradient.")))
         self._weights = Figure("step.weights", tr("The weights"), WeightsView(context))
         self._weights.set_legend(tr("Click a row to follow that weight"))
         operation = OperationView(context)
         for half in (self._cell, self._weights, operation):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._halves = row((self._cell, 54), (self._weights, 54), (operation, 46))
+        self._halves = row((self._cell, 60), (self._weights, 60), (operation, 40))
         middle = holding(self._halves)
-        middle.setMinimumHeight(px(170))
+        middle.setMinimumHeight(px(LEAST_MIDDLE))
         tools = ToolTabs(context)
-        self._splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=px(5))
-        for part in (network, middle, tools):
-            self._splitter.addWidget(part)
-        self._banner, self._shares = WhatIfBanner(context), (0, 0, 0)
+        self._splitter = Splitter(context.stepper, self._strip, (network, middle, tools))
+        self._banner = WhatIfBanner(context)
         self._body = holding(column(StageBar(context), self._banner, (self._splitter, 1), spacing=5))
 
         self._message = named(
@@ -90,7 +135,7 @@ class Workspace(Panel):
         self._cell.title.setText(
             tr(
                 "{cell} at t={t}, row {row}, unit {unit}",
-                cell=tr(trace.cell.title) + f" ({stepper.block})" * (len(trace.network.cells) > 1),
+                cell=f"{tr(trace.cell.title)} {layer_title(trace.network, stepper.block)}".strip(),
                 t=stepper.t,
                 row=stepper.row,
                 unit=stepper.unit,
@@ -99,9 +144,5 @@ class Workspace(Panel):
         self._banner.setVisible(bool(trace.changes))
         self._empty.hide()
         self._body.show()
-        if self._shares != (
-            shares := FOLDED if stepper.folded else CALM if stepper.tool == "plots" else DEEP
-        ):
-            self._shares = shares
-            self._halves.setStretch(2, 32 if stepper.folded else 46)
-            self._splitter.setSizes([share * 100 for share in shares])
+        self._strip.plan(trace)
+        self._splitter.share_height()

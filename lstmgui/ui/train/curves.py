@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from lstmgui.analysis.overfitting import overfitting_since
-from lstmgui.i18n import tr, tr_count
+from lstmgui.i18n import tr, tr_count, tr_in
 from lstmgui.nn.functions import Array, perplexity
 from lstmgui.nn.network import Network
-from lstmgui.stepping.notation import number, symbol
+from lstmgui.stepping.notation import layer_titles, number, symbol
 from lstmgui.training.evaluation import Evaluation, uniform_loss, unigram_loss
 from lstmgui.training.history import thinned
 from lstmgui.training.run import Run
-from lstmgui.ui.layer_choice import layer_titles
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import blend, colours, px
@@ -247,7 +246,11 @@ def _norm_groups(network: Network) -> dict[str, tuple[str, list[str]]]:
     """Each curve's title and weights: one weight or, in a stack, which has too many, one block's."""
     if len(network.cells) == 1:
         return {name: (title, [name]) for name, title in network.weight_labels.items()}
-    titles = {"embedding": tr("embedding"), network.output.name: tr("output"), **layer_titles(network)}
+    titles = {
+        "embedding": tr("embedding"),
+        network.output.name: tr_in("of a network", "output"),
+        **layer_titles(network),
+    }
     groups: dict[str, tuple[str, list[str]]] = {}
     for name, uses in network.uses.items():
         title = " + ".join(titles.get(block.name, block.name) for block, _ in uses)

@@ -40,13 +40,18 @@ class Figure(QFrame):
     def add_footer(self, footer: QLayout) -> None:
         self._column.addLayout(footer)
 
+    def put_legend_below(self) -> None:
+        """For a narrow figure with a long legend."""
+        self.legend.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._column.addWidget(self.legend)
+
     def hide_heading(self) -> None:
         """For a figure that labels itself."""
         self.title.hide()
         self.legend.hide()
 
     def set_legend(self, *keys: str) -> None:
-        self.legend.setText("&nbsp; ".join(keys))
+        self.legend.setText("&nbsp; ".join(keys) + "&nbsp;" * bool(keys))  # a last letter may overhang
 
     def set_message(self, text: str) -> None:
         """Say what to do in place of an empty figure; with no text, show the figure."""

@@ -42,7 +42,7 @@ def shape(dimensions: Iterable[str]) -> str:
 
 def key(html: str, colour: str, mark: str = "━") -> str:
     """One entry of a legend."""
-    return f"{coloured(mark, colour)}&nbsp;{html}"
+    return f"{coloured(mark, colour)}&nbsp;{html}".replace("|", "\u2060|\u2060")  # no line break within |dh|
 
 
 def plain(html: str) -> str:

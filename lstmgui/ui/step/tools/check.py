@@ -46,7 +46,8 @@ class Check(TraceView):
         )
         run = button("step.check.run", tr("Check"), self._check, look="primary")
         own = button("step.check.cell", tr("Check my cell…"), lambda: context.requested.emit("check-cell"))
-        heading = row(label(tr("Gradient check of every weight, in float64"), 12, bold=True), None, run, own)
+        title = label(tr("Gradient check of every weight, in float64"), 12, bold=True, wrap=True)
+        heading = row((title, 1), run, own)
         checking = named(
             card(column(heading, (self._table, 1), self._verdict, spacing=2, margin=8)),
             "step.check",
@@ -84,7 +85,10 @@ class Check(TraceView):
             f"<tr><td>{title}</td><td align=right><b>{number(value, 6)}</b></td></tr>"
             for title, value in rows
         )
-        self._result.setText(f"<table width=100%>{cells}</table>")
+        note = (
+            "" if result.measurable else tr("Not measurable: the change is lost in the rounding of the loss.")
+        )
+        self._result.setText(f"<table width=100%>{cells}</table>{rich.coloured(note, colours().muted)}")
 
     def _check(self) -> None:
         if trace := self.stepper.trace:
@@ -102,10 +106,7 @@ class Check(TraceView):
                 f"{check.tried} / {check.size:,}",
                 number(check.analytic, 7),
                 number(check.numeric, 7),
-                Entry(
-                    f"{number(check.error, 2)} {'✓' if check.agrees else '✗' if check.wrong else '?'}",
-                    theme.good if check.agrees else theme.bad if check.wrong else theme.muted,
-                ),
+                _verdict_on(check),
             )
             for check in checks
         ]
@@ -123,14 +124,29 @@ class Check(TraceView):
                 tr("Backpropagation disagrees with the measurement for {names}.", names=wrong),
                 theme.bad,
             )
-        elif not all(check.agrees for check in checks):
+        elif not all(check.agrees for check in checks if check.measurable):
             verdict = (
                 tr("Where marked ?, the loss is too steep to measure this closely. Try a smaller T."),
+                theme.muted,
+            )
+        elif not all(check.measurable for check in checks):
+            verdict = (
+                tr("Some gradients are too small to measure: they are lost in the rounding of the loss."),
                 theme.muted,
             )
         else:
             verdict = tr("All agree. The digits are those of each tensor's largest gradient."), theme.good
         self._verdict.setText(rich.coloured(*verdict))
+
+
+def _verdict_on(check: TensorCheck) -> Entry:
+    theme = colours()
+    if not check.measurable:
+        return Entry(tr("not measurable"), theme.muted)
+    sign, colour = (
+        ("✓", theme.good) if check.agrees else ("✗", theme.bad) if check.wrong else ("?", theme.muted)
+    )
+    return Entry(f"{number(check.error, 2)} {sign}", colour)
 
 
 build = Check

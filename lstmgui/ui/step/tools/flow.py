@@ -1,15 +1,15 @@
-"""One loss's gradient, followed back alone; and the map of which loss reaches which step."""
+"""One loss's gradient followed back alone, the gain of each step on its way, and which loss reaches where."""
 
 import numpy as np
 from PySide6.QtCore import QRectF
 
 from lstmgui.i18n import tr
+from lstmgui.nn.functions import Array
 from lstmgui.stepping import summaries
-from lstmgui.stepping.flow import Flow, flow, last_scored
+from lstmgui.stepping.flow import Flow, flow, jacobian_norms, last_scored, spectral_radius
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.stage_bar import Picker
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, px
@@ -17,94 +17,117 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.colour_maps import ColourBar, Scale
 from lstmgui.ui.widgets.controls import card, column, label, named, row
 from lstmgui.ui.widgets.figure import Figure
-from lstmgui.ui.widgets.plot import DASHED, Plot
+from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
 
 
 class FlowView(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._worker = Worker(context.work, self)
-        self._flow: tuple[tuple[int, int, str], Flow] | None = None  # with the trace, row and cell
-        self._asked: tuple[int, int, str] | None = None
+        self._sizes = np.zeros((0, 0))
         self._picked: int | None = None
         self._source = Picker("step.flow.source", tr("The loss to follow"), 0, 0)
         self._source.valueChanged.connect(self._pick)
         self._story = named(label(size=12, wrap=True), "step.flow.story", tr("What the plot shows"))
-        self._check = named(
-            label(size=11, muted=True, wrap=True), "step.flow.sum", tr("Do the parts add up?")
-        )
-        self._decay = Plot(tr("distance: steps back from the loss"), tr("length (log)"), log=True)
-        self._decay_figure = Figure("step.flow.decay", tr("One loss's gradient"), self._decay)
+        self._decay = Plot(tr("input token at t"), tr("length (log)"), log=True)
+        self._gain = Plot(tr("input token at t"), tr("factor (log)"), log=True)
         self._map, self._bar = Plot(tr("reaches the step with this input"), tr("loss at t")), ColourBar()
         self._map.y_axis.whole = True
         self._map.view.invertY()
         self._map.describe = self._describe
         self._map.clicked.connect(lambda x, y: self._pick(round(y)))
-        self._map_figure = Figure(
-            "step.flow.map", tr("Which loss reaches which step: |dh|"), self._map, self._bar
+        tip = tr(
+            "Each step back multiplies the gradient by that step's Jacobian. The Jacobian's norm is the most "
+            "that it can stretch any gradient. Where the factor stays below 1 the gradient vanishes, and "
+            "above 1 it explodes. ρ is the spectral radius of Wh: the factor that Wh alone would give in "
+            "the long run. In a gated cell it is that of the candidate's columns."
         )
-        side = card(
-            column(
-                row(label(tr("Follow the loss at t ="), 12), self._source),
-                self._story,
-                None,
-                self._check,
-                margin=8,
-            )
+        self._figures = (
+            Figure("step.flow.decay", tr("One loss's gradient"), self._decay),
+            Figure("step.flow.gain", tr("Gain of each step back"), self._gain, tip=tip),
+            Figure("step.flow.map", tr("|dh| of each loss"), self._map, self._bar),
         )
-        side.setFixedWidth(px(230))
-        self.setLayout(row(side, (self._decay_figure, 1), (self._map_figure, 1)))
+        for figure in self._figures[:2]:
+            figure.put_legend_below()
+        story = row(label(tr("Follow the loss at t ="), 12), self._source, (self._story, 1), margin=3)
+        story.setContentsMargins(px(8), px(2), px(8), px(2))
+        heading = named(card(story), "step.flow.summary", tr("What the plot shows"))
+        self.setLayout(column(heading, (row(*zip(self._figures, (35, 35, 30), strict=True)), 1), spacing=4))
 
     def _pick(self, source: int) -> None:
         self._picked = source
         self.invalidate()
 
-    def _take(self, found: tuple[tuple[int, int, str], Flow]) -> None:
-        self._flow = found
-        self.invalidate()
-
     def draw(self, trace: Trace) -> None:
-        key = (trace.serial, self.stepper.row, self.stepper.block)
-        ready = self._flow is not None and self._flow[0] == key
-        for figure in (self._decay_figure, self._map_figure):
-            figure.set_message("" if ready else tr("Following the gradients…"))
-        if self._flow and ready:
+        block, row = self.stepper.block, self.stepper.row
+        found = self.later("flow", lambda report: flow(trace, block, row, report))
+        for figure in self._figures:
+            figure.set_message("" if found else tr("Following the gradients…"))
+        if found:
             source = (
-                last_scored(trace, key[1]) if self._picked is None else max(0, min(self._picked, trace.T - 1))
+                last_scored(trace, row) if self._picked is None else max(0, min(self._picked, trace.T - 1))
             )
-            found = self._flow[1]
-            self.once("drawn", lambda: self._draw_flow(trace, found, source), source)
-        elif self._asked != key:
-            self._asked = key
-            self._worker.start(lambda report: (key, flow(trace, key[2], key[1], report)), self._take)
+            bounds = self.later(
+                "bounds",
+                lambda report: (jacobian_norms(trace, block, row, report), spectral_radius(trace, block)),
+            )
+            self.once("decay", lambda: self._draw_decay(trace, found, source), source)
+            self.once("map", lambda: self._draw_map(trace, found, source), source)
+            drawn = source, bounds is None
+            self.once(
+                "gain", lambda: self._draw_gains(trace, found.gains[source], *bounds or (None, None)), drawn
+            )
 
-    def _draw_flow(self, trace: Trace, found: Flow, source: int) -> None:
-        theme, distances = colours(), np.arange(source + 1)
+    def _curve(
+        self, plot: Plot, name: str, values: Array, title: str, tint: str, dashed: bool = False
+    ) -> str:
+        """Returns its key."""
+        style, dots = DASHED if dashed else SOLID, len(values) <= 60 and not dashed
+        plot.curve(name, np.arange(len(values)), values, tint, style=style, dots=dots, title=title)
+        return rich.key(title, tint, "╍" if dashed else "━")
+
+    def _frame(self, trace: Trace, plot: Plot, *also: float) -> None:
+        plot.x_axis.set_timesteps(self.inputs(trace))
+        plot.fit_range((-0.6, self.timesteps(trace) - 0.4), *also)
+
+    def _draw_decay(self, trace: Trace, found: Flow, source: int) -> None:
+        theme, plot = colours(), self._decay
         self._source.show_value(source, trace.T - 1)
-        self._decay.clear_curves()
-        keys = []
-        for (name, sizes), tint in zip(found.sizes.items(), (theme.backward, theme.text), strict=False):
-            self._decay.curve(
-                name, distances, sizes[source, source::-1], tint, dots=trace.T <= 60, title=f"|{name}|"
-            )
-            keys.append(rich.key(f"|{name}|", tint))
+        plot.clear_curves()
+        tints = zip(found.sizes.items(), (theme.backward, theme.text), strict=False)
+        keys = [self._curve(plot, name, sizes[source], f"|{name}|", tint) for (name, sizes), tint in tints]
         if found.kept is not None and (gate := trace.cell.keep_gate):
-            tint, title = theme.signal(trace.cell, gate), tr("product of {gate}", gate=gate)
-            self._decay.curve(
-                "kept", distances, found.kept[source, source::-1], tint, style=DASHED, title=title
-            )
-            keys.append(rich.key(title, tint, "╍"))
-        self._decay.fit_range((-0.3, max(source, 1) + 0.3))
-        self._decay_figure.set_legend(*keys)
+            memory = f"d{trace.cell.states[-1]}"
+            start = found.sizes[memory][source, min(source, self.timesteps(trace) - 1)]
+            title = tr("|{gradient}| × product of {gate}", gradient=memory, gate=gate)
+            tint = theme.signal(trace.cell, gate)
+            keys.append(self._curve(plot, "kept", start * found.kept[source], title, tint, dashed=True))
+        self._frame(trace, plot)
+        self._figures[0].set_legend(*keys)
+        self._figures[0].title.setText(self.of_layer(trace, tr("One loss's gradient")))
 
+    def _draw_gains(self, trace: Trace, gains: Array, norms: Array | None, radius: float | None) -> None:
+        theme, plot = colours(), self._gain
+        plot.clear_items()
+        plot.rule("one", 1, theme.faint, style=SOLID)
+        keys = [self._curve(plot, "gain", gains, tr("actual"), theme.backward)]
+        if norms is not None:
+            keys.append(self._curve(plot, "norm", norms, tr("Jacobian's norm"), theme.muted))
+        if radius is not None:
+            plot.rule("radius", radius, theme.forward, style=DOTTED)
+            keys.append(rich.key(f"ρ(Wh)&nbsp;=&nbsp;{number(radius, 3)}", theme.forward, "┈"))
+        self._frame(trace, plot, 1, radius or 1)
+        self._figures[1].set_legend(*keys)
+
+    def _draw_map(self, trace: Trace, found: Flow, source: int) -> None:
+        theme, self._sizes = colours(), found.sizes["dh"]
         low, high = summaries.decades(found.sizes["dh"])
         scale = Scale.rising(theme.backward, low, high)
         with np.errstate(divide="ignore"):
-            self._map.heat_map("dh", np.log10(found.sizes["dh"]), scale)
+            self._map.heat_map("dh", np.log10(found.sizes["dh"]), scale, numbers=found.sizes["dh"])
         self._bar.set_scale(scale, (f"1e{low}".replace("-", "−"), f"1e{high}".replace("-", "−")))
         self._map.outline("source", QRectF(-0.5, source - 0.5, source + 1, 1), theme.text)
         self._map.x_axis.set_timesteps(self.inputs(trace))
-        self._map.set_range((-0.5, trace.T - 0.5), (-0.5, trace.T - 0.5))
+        self._map.set_range((-0.5, self.timesteps(trace) - 0.5), (-0.5, trace.T - 0.5))
 
         start, end = found.sizes["dh"][source, source], found.sizes["dh"][source, 0]
         target = trace.run.dataset.labels(trace.batch, "ts", self.stepper.row)[source]
@@ -119,15 +142,15 @@ class FlowView(TraceView):
             if start > 0
             else tr("This step's loss does not count, so it sends no gradient.")
         )
-        self._check.setText(
-            tr(
-                "The gradients of all the losses add up to the whole dh, to a relative {error}.",
-                error=number(found.mismatch, 2),
-            )
+        tip = tr(
+            "Which loss reaches which step. The gradients of all the losses add up to the whole dh, "
+            "to a relative {error}.",
+            error=number(found.mismatch, 2),
         )
+        self._figures[-1].title.setToolTip(rich.tooltip(tip))
 
     def _describe(self, x: float, y: float) -> str:
-        sizes, source, t = self._flow[1].sizes["dh"] if self._flow else np.zeros((0, 0)), round(y), round(x)
+        sizes, source, t = self._sizes, round(y), round(x)
         if not 0 <= t <= source < len(sizes):
             return ""
         return tr(

@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import tr
@@ -12,9 +12,9 @@ from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.step.painting import LEFT, RIGHT, text
+from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering, Run
 from lstmgui.ui.step.view import TraceView
-from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.theme import colours, font_px, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.colour_maps import Scale
 from lstmgui.ui.widgets.controls import column, holding
@@ -28,8 +28,9 @@ class _Headings(QWidget):
     def __init__(self, plot: Plot) -> None:
         super().__init__()
         self._plot = plot
-        self.entries: list[tuple[str, str, Scale, float, float]] = []  # name, colour, scale, left, right
-        self.setFixedHeight(px(15))
+        self.entries: list[tuple[Run, str, Scale, float, float]] = []  # name, word, scale, left, right
+        self._type, self._small = Lettering(font_px(12)), Lettering(font_px(9))
+        self.setFixedHeight(self._type.height)
         plot.view.sigTransformChanged.connect(self._follow)
 
     def _follow(self) -> None:
@@ -37,39 +38,50 @@ class _Headings(QWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
-            for name, colour, scale, *edges in self.entries:
+            for name, word, scale, *edges in self.entries:
                 left, right = (self._plot.position_of(edge, 0).x() for edge in edges)
-                area = QRectF(left, 0, right - left, self.height())
-                painter.setFont(font(13, bold=True))
-                text(painter, area, name, colour, LEFT)
-                painter.setFont(font(9))
-                ends = [number(end, 2) for end in (scale.low, scale.high)]
-                ends[0] = ends[0] if area.width() > px(84) else ""
-                ends[1] = ("±" if scale.low and not ends[0] else "") + ends[1]
-                widths = [painter.fontMetrics().horizontalAdvance(end) + 2 for end in ends]
-                legend = area.adjusted(max(px(14), area.width() - px(110)), 2, 0, 0)
-                for end, side in zip(ends, (LEFT, RIGHT), strict=True):
-                    text(painter, legend, end, QColor(colours().muted), side)
-                bar = legend.adjusted(widths[0], px(4), -widths[1], -px(3))
-                painter.fillRect(bar, scale.gradient(bar))
+                self._paint(painter, QRectF(left, 0, right - left, self.height()), name, word, scale)
+
+    def _paint(self, painter: QPainter, area: QRectF, name: Run, word: str, scale: Scale) -> None:
+        """The word, then the low end of the scale, give way as the room shrinks."""
+        muted, small = colours().muted, self._small
+        low, high = number(scale.low, 2), number(scale.high, 2)
+        worded, short = (name, Run(f" {word}", name.colour)), ("", "±" * bool(scale.low) + high)
+        for title, ends in ((worded, (low, high)), (worded, short), ((name,), (low, high)), ((name,), short)):
+            widths = [small.width(end) + 2 for end in ends]
+            room = area.width() - self._type.width(title) - px(5) - sum(widths)
+            if room >= px(12):
+                break
+        self._type.draw(painter, area, title, LEFT)
+        if room > 0:
+            legend = area.adjusted(area.width() - sum(widths) - min(room, px(48)), 0, 0, 0)
+            for end, side in zip(ends, (LEFT, RIGHT), strict=True):
+                small.write(painter, legend, end, muted, side)
+            bar = legend.adjusted(widths[0], area.height() * 0.34, -widths[1], -area.height() * 0.28)
+            painter.fillRect(bar, scale.gradient(bar))
 
 
 class GateMaps(TraceView):
-    def __init__(self, context: Context, name: str) -> None:
+    """A `brief` one leaves out the states."""
+
+    def __init__(self, context: Context, name: str, brief: bool = False) -> None:
         super().__init__(context)
+        self._brief = brief
         self.plot = Plot(tr("input token at t"), tr("unit"))
         self.plot.y_axis.whole = True
-        self.plot.y_axis.setWidth(px(38))
+        self.plot.y_axis.setWidth(round(font_px(10) * 3.9))
         self.plot.grid.setContentsMargins(0, px(4), px(3), 0)
         self.plot.view.invertY()
         self.plot.describe = self._describe
         self.plot.clicked.connect(self._choose)
         self._headings = _Headings(self.plot)
         body = holding(column(self._headings, (self.plot, 1), spacing=0))
-        self.figure = Figure(
-            name, tr("Gates and states"), body, tip=tr("Click a map to pick that unit and timestep.")
-        )
+        self.figure = Figure(name, tr("Gates"), body)
         self.setLayout(column(self.figure))
+
+    def _names(self, trace: Trace) -> tuple[str, ...]:
+        gates = tuple(gate.name for gate in trace.cell.gates)
+        return gates if gates and self._brief else trace.cell.signals
 
     def _pitch(self, trace: Trace) -> int:
         return self.timesteps(trace) + max(1, self.timesteps(trace) // 10)
@@ -81,7 +93,7 @@ class GateMaps(TraceView):
         return Scale.signed(1.0 if gate or name == "h" else summaries.round_up(summaries.largest(values)))
 
     def _lay_out(self, trace: Trace) -> dict[str, tuple[np.ndarray, Scale]]:
-        pitch, names = self._pitch(trace), trace.cell.signals
+        pitch, names = self._pitch(trace), self._names(trace)
         maps = {name: summaries.unit_map(trace, self.in_cell(name), self.stepper.row) for name in names}
         found = {name: (values, self._scale(trace, name, values)) for name, values in maps.items()}
         self.plot.clear_items()
@@ -91,8 +103,8 @@ class GateMaps(TraceView):
         )
         self._headings.entries = [
             (
-                name,
-                colours().signal(trace.cell, name),
+                Run(name, colours().signal(trace.cell, name), bold=True),
+                tr(gate.title) if (gate := trace.cell.gate(name)) and gate.title else "",
                 found[name][1],
                 k * pitch - 0.5,
                 k * pitch + self.timesteps(trace) - 0.5,
@@ -100,11 +112,15 @@ class GateMaps(TraceView):
             for k, name in enumerate(names)
         ]
         self._headings.update()
+        gates = tr("Gates and states") if "h" in names else tr("Gates")
+        title = self.of_layer(trace, gates if trace.cell.gated else tr("Hidden state"))
+        self.figure.set_title(title, tr("Click a map to pick that unit and timestep."))
         return found
 
     def draw(self, trace: Trace) -> None:
         cursor, unit = self.stepper.cursor, self.stepper.unit
-        for k, (name, (values, scale)) in enumerate(self.once("maps", lambda: self._lay_out(trace)).items()):
+        maps = self.once("maps", lambda: self._lay_out(trace))
+        for k, (name, (values, scale)) in enumerate(maps.items()):
             left, known = k * self._pitch(trace), cursor.times(self.in_cell(name))
             show = partial(self.plot.heat_map, name, np.where(known, values, np.nan), scale, left)
             self.once(f"map {name}", show, sum(known))
@@ -125,11 +141,11 @@ class GateMaps(TraceView):
             return None
         k, t = divmod(round(x), self._pitch(trace))
         inside = (
-            0 <= k < len(trace.cell.signals)
+            0 <= k < len(self._names(trace))
             and t < self.timesteps(trace)
             and 0 <= round(y) < trace.sizes["H"]
         )
-        return (trace.cell.signals[k], round(y), t) if inside else None
+        return (self._names(trace)[k], round(y), t) if inside else None
 
     def _describe(self, x: float, y: float) -> str:
         if not ((place := self._place(x, y)) and self.stepper.trace):

@@ -76,6 +76,7 @@ class Inspector(TraceView):
                 margin=6,
             )
         )
+        named(right, "step.inspector.origin", tr("Where this number came from"))
         self.setLayout(row((column(controls, (self._figure, 1), spacing=4), 1), (right, 1)))
 
     def _ref(self, trace: Trace) -> Ref:

@@ -8,4 +8,4 @@ from lstmgui.ui.widgets.controls import holding, row
 
 def build(context: Context) -> QWidget:
     loss, gradient = LossPlot(context, "step.loss"), GradientPlot(context, "step.gradient")
-    return holding(row((loss, 19), (gradient, 20), (GateMaps(context, "step.maps"), 61)))
+    return holding(row((loss, 24), (gradient, 24), (GateMaps(context, "step.maps", brief=True), 52)))

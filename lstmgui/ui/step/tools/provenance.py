@@ -10,7 +10,7 @@ from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.stepper import Stepper
-from lstmgui.ui.step.linked_text import LinkedText, tinted_symbols
+from lstmgui.ui.step.linked_text import LinkedText, paragraph, tinted_symbols
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 
@@ -33,7 +33,7 @@ class Provenance(LinkedText):
         head = f"<b>{notation.label(trace, ref)} = {notation.number(value, digits)}</b>"
         if ref.name in TOKENS and trace.tensor(ref).dtype.kind in "iu":
             head += f" &nbsp;“{escape(visible(trace.vocabulary[int(value)]))}”"
-        parts = [f"<div style='font-size: {px(14)}px'>{head}</div>"]
+        parts = [paragraph(head, 14)]
         if operation and term:
             equation = notation.equation(trace, operation, ref.block, tinted_symbols(trace))
             stepper = self._stepper
@@ -48,7 +48,7 @@ class Provenance(LinkedText):
             why = tr("set by the what-if") if operation else tr(quantity.why)
             parts.append(f"<p>{escape(tr(quantity.title))}: {rich.coloured(escape(why), theme.muted)}</p>")
             parts += self._arithmetic(trace, term, []) if term else []
-        self.show_html("".join(parts))
+        self.show_html(rich.legible("".join(parts), 12))
 
     def _tokens(self, trace: Trace, ref: Ref, operation: Operation) -> list[Number]:
         """The token that picked out the element, which the arithmetic itself does not mention."""

@@ -1,6 +1,7 @@
 """The sums of the backward pass, with their parts."""
 
 import numpy as np
+from PySide6.QtWidgets import QHeaderView
 
 from lstmgui.i18n import tr
 from lstmgui.nn.network import Ref
@@ -9,10 +10,9 @@ from lstmgui.stepping.notation import number, symbol
 from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.tools.time_plots import TimePlot
 from lstmgui.ui.step.view import TraceView
-from lstmgui.ui.theme import blend, colours
+from lstmgui.ui.theme import blend, colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, row
 from lstmgui.ui.widgets.figure import Figure
@@ -25,6 +25,7 @@ class SplitPlot(TimePlot):
     def __init__(self, context: Context, name: str) -> None:
         super().__init__(context, f"step.sums.{name}", symbol(name), tr("gradient"))
         self.name = name
+        self.figure.put_legend_below()
 
     def draw(self, trace: Trace) -> None:
         if self.name not in trace.cell.sums:
@@ -35,7 +36,7 @@ class SplitPlot(TimePlot):
         size = 1.12 * summaries.largest(np.array(list(values.values())))
         times = self.frame(trace, (-size, size))
         titles = (
-            tr("from this output") if self.name == "dh" else tr("through h"),
+            tr("from above") if self.name == "dh" else tr("through h"),
             tr("from the future"),
             tr("sum"),
         )
@@ -61,7 +62,9 @@ class SplitPlot(TimePlot):
             dots=True,
             title=titles[2],
         )
-        self.figure.title.setText(tr("{name}, unit {unit}", name=self.name, unit=self.stepper.unit))
+        self.figure.title.setText(
+            tr("{name}, unit {unit}", name=self.of_layer(trace, self.name), unit=self.stepper.unit)
+        )
         self.figure.set_legend(*map(rich.key, titles, tints, "■■●"))
 
 
@@ -69,20 +72,17 @@ class GrowthPlot(TimePlot):
     def __init__(self, context: Context) -> None:
         tip = tr("Read it from right to left: each step adds its share to the sum of the later ones.")
         super().__init__(context, "step.sums.weights", tr("Summed so far"), tr("length"), tip=tip)
-        self._worker = Worker(context.work, self)
-        self._growth: tuple[tuple[int, str], dict[str, summaries.Growth]] = ((0, ""), {})
-
-    def _take(self, growth: tuple[tuple[int, str], dict[str, summaries.Growth]]) -> None:
-        self._growth = growth
-        self.invalidate()
+        self.figure.put_legend_below()
 
     def draw(self, trace: Trace) -> None:
         self.plot.clear_curves()
-        if self._growth[0] != (key := (trace.serial, self.stepper.block)):
-            if not self._worker.busy:
-                self._worker.start(lambda report: (key, summaries.growth(trace, key[1], report)), self._take)
+        block = self.stepper.block
+        growth = self.later(
+            "growth", lambda report: summaries.growth(trace, block, report), block, of_trace=True
+        )
+        if not growth:
             return
-        growth = self._growth[1]
+        self.figure.title.setText(self.of_layer(trace, tr("Summed so far")))
         times = self.frame(
             trace, (0, 1.08 * summaries.largest(np.array([each.totals for each in growth.values()])))
         )
@@ -99,32 +99,60 @@ class EmbeddingRows(TraceView):
         super().__init__(context)
         self._table = TableView("step.sums.rows", tr("Embedding rows"))
         self._table.setStyleSheet("QTableView { border: none }")
-        tip = tr("Only the embedding rows of tokens in this batch get a gradient.")
-        self._figure = Figure("step.sums.embedding", tr("Embedding rows"), self._table, tip=tip)
+        self._table.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.ResizeToContents)
+        self._table.horizontalHeader().setStretchLastSection(True)
+        self._figure = Figure("step.sums.embedding", tr("Embedding rows"), self._table)
         self.setLayout(column(self._figure))
 
     def draw(self, trace: Trace) -> None:
         block = trace.network.phase_of[self.stepper.block].blocks[0].name
         since = self.stepper.cursor.times(Ref(block, "dW_embed")).count(False)
-        rows = summaries.embedding_rows(trace, block, since)
-        self._figure.set_message("" if rows else tr("Step into the backward pass to see them fill."))
-        self._figure.set_legend(tr("{count} of {V}", count=f"{len(rows):,}", V=f"{trace.sizes['V']:,}"))
-        cells = [(visible(trace.vocabulary[token]), str(uses), number(size, 3)) for token, uses, size in rows]
-        self._table.show_rows([tr("token"), tr("uses"), "‖grad‖"], cells)
+        growth = self.later(
+            "growth", lambda report: summaries.embedding_growth(trace, block, report), block, of_trace=True
+        )
+        begun = since < trace.length(block)
+        self._figure.set_message("" if begun else tr("Step into the backward pass to see them fill."))
+        if not (growth and begun):
+            self._figure.set_legend()
+            self._table.show_rows([], [])
+            return
+        tied, V = len(growth.by_use) > 1, f"{trace.sizes['V']:,}"
+        order = [k for k in np.argsort(-growth.totals[since], kind="stable") if growth.reads[since, k]]
+        if tied:
+            headings = [tr("as input"), tr("as output"), tr("sum")]
+            columns = [*growth.by_use.values(), growth.totals]
+            legend = tr("tied")
+            tip = tr(
+                "A tied embedding has two uses. The lookup sends a gradient to the rows that were read, "
+                "and the output to every row. These are the lengths of both shares and of their sum, "
+                "in the rows read."
+            )
+        else:
+            headings, columns = [tr("uses"), "‖grad‖"], [growth.reads, growth.totals]
+            legend = tr("{count} of {V}", count=f"{len(order):,}", V=V)
+            tip = tr("Only the embedding rows of tokens in this batch get a gradient.")
+        self._figure.set_legend(legend)
+        self._figure.title.setToolTip(rich.tooltip(tip))
+        cells = [
+            (visible(trace.vocabulary[growth.tokens[k]]), *(number(each[since, k], 3) for each in columns))
+            for k in order
+        ]
+        self._table.show_rows([tr("token"), *headings], cells)
+        self._table.setMinimumWidth(px(66) * (len(headings) + 1) if tied else 0)
 
 
 class Sums(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._splits: dict[str, SplitPlot] = {}
-        self._row = row((GrowthPlot(context), 22), (EmbeddingRows(context), 18))
+        self._row = row((GrowthPlot(context), 24), (EmbeddingRows(context), 21))
         self.setLayout(self._row)
 
     def draw(self, trace: Trace) -> None:
         for place, name in enumerate(trace.cell.sums):
             if name not in self._splits:
                 self._splits[name] = SplitPlot(self.context, name)
-                self._row.insertWidget(place, self._splits[name], 30)
+                self._row.insertWidget(place, self._splits[name], 28)
         for name, split in self._splits.items():
             split.setVisible(name in trace.cell.sums)
 

@@ -56,7 +56,9 @@ class TensorView(QStackedWidget):
         self._marking = True
         self.table.show_cells(*matrix.shape, cell, lambda r: heading(down, r), lambda c: heading(across, c))
         self._marking = False
-        self.map.heat_map("values", summaries.pooled(matrix, MOST_PIXELS), scale, size=matrix.shape)
+        self.map.heat_map(
+            "values", summaries.pooled(matrix, MOST_PIXELS), scale, size=matrix.shape, numbers=matrix
+        )
         self.map.x_axis.set_title(across)
         self.map.y_axis.set_title(down)
         self.map.y_axis.setWidth(px(58))

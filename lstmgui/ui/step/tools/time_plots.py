@@ -99,7 +99,7 @@ class LossPlot(TimePlot):
 class GradientPlot(TimePlot):
     def __init__(self, context: Context, name: str, whole: bool = False) -> None:
         tip = tr("The length of this row's gradient at each step, from all the later losses together.")
-        super().__init__(context, name, tr("Gradient"), tr("length (log)"), log=True, whole=whole, tip=tip)
+        super().__init__(context, name, tr("Gradient"), tr("log scale"), log=True, whole=whole, tip=tip)
 
     def draw(self, trace: Trace) -> None:
         self.redraw_if_filled(
@@ -118,6 +118,7 @@ class GradientPlot(TimePlot):
         low, high = summaries.decades(*(size for each in sizes for size in each.values()), most=40)
         times = self.frame(trace, (10.0**low, 10.0**high))
         self.once("cleared", self.plot.clear_curves)
+        self.figure.title.setText(self.of_layer(trace, tr("Gradient")))
         tints = dict(zip(names, (theme.backward, theme.text), strict=False))
         for name, tint in tints.items():
             self.plot.curve(

@@ -31,13 +31,13 @@ from lstmgui.ui.widgets.controls import (
 class WhatIf(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        kinds = {
+        self._kinds = {
             "hold": tr("Hold a gate at a value"),
             "swap": tr("Swap an input token"),
             "edit": tr("Edit a weight"),
             "cut": tr("Cut the gradient at a step"),
         }
-        self._kind = Choice("step.what_if.kind", tr("What to change"), kinds)
+        self._kind = Choice("step.what_if.kind", tr("What to change"), self._kinds)
         self._gate = Choice("step.what_if.gate", tr("Gate"), {})
         self._level = Decimal("step.what_if.level", tr("Value"), -1, 1, 0.1)
         self._level.setValue(1)
@@ -81,6 +81,9 @@ class WhatIf(TraceView):
         self.setLayout(row(side, (plots[0], 1), (plots[1], 1)))
 
     def draw(self, trace: Trace) -> None:
+        held = {} if trace.cell.gated else {"hold": tr("Hold the state at a value")}
+        kinds = self._kinds | held
+        self._kind.set_options(kinds | {"hold": self.of_layer(trace, kinds["hold"])})
         self._gate.set_options(
             {
                 gate.name: f"{gate.name}  {tr(trace.quantity(self.in_cell(gate.name)).title)}"

@@ -1,0 +1,158 @@
+"""The loop over time for any cell, as a time layer in the book's names, and the cursor's place in it.
+
+The interpreter runs every layer at one timestep before the next, where the book runs one layer over all
+timesteps before the next layer. The numbers are the same, and a test runs these lines to hold them to that.
+"""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from lstmgui.i18n import mark
+from lstmgui.nn.cells import Cell
+from lstmgui.nn.functions import Array
+from lstmgui.nn.network import Ref
+from lstmgui.progress import Report, unwatched
+from lstmgui.stepping.arithmetic import value_of
+from lstmgui.stepping.cursor import Moment
+from lstmgui.stepping.focus import focus
+from lstmgui.stepping.program import Operation
+from lstmgui.stepping.trace import Trace
+
+_START = mark(
+    "When stateful, a batch starts from the state that the last one ended in, and otherwise from 0."
+)
+_ONWARD = mark("Each timestep gets a layer of its own to remember its values. They all share the weights.")
+_STEP = mark("One timestep of the cell. The state that comes out goes in again at the next.")
+_COLLECT = mark("hs collects h at every timestep, for the layer above.")
+_KEEP = mark("The state is kept for the next batch, though no gradient will come back from there.")
+_CUT = mark("The gradient from beyond the batch starts at 0. The state was kept, but its gradient is cut.")
+_BACK = mark("Backward, the timesteps come last to first. dhs holds what the layer above sent down to each.")
+_STEP_BACK = mark("h went up and onward, so two gradients add: dhs[:, t] from above, dh from the step after.")
+_DOWN = mark("dxs collects the gradient of each input, for the layer below.")
+_ADD = mark("Every timestep used this weight, so each adds its share. With = only t=0 would count.")
+_DONE = mark("The totals are the weights' gradients. The last dh is not sent on to the previous batch.")
+
+
+@dataclass(frozen=True)
+class Line:
+    text: str
+    role: str = ""  # by which the cursor finds it: "enter", "loop", "cell", "collect", "leave" or a gradient
+    why: str = ""
+
+
+def class_name(cell: Cell) -> str:
+    """Of the layer for one timestep. That of the loop has Time before it."""
+    return cell.title if cell.title.isidentifier() else cell.torch_module or "Cell"
+
+
+@lru_cache(maxsize=16)
+def forward_lines(cell: Cell) -> tuple[Line, ...]:
+    states, kept = ", ".join(cell.states), [f"self.{z}" for z in cell.states]
+    return (
+        Line("def forward(self, xs):"),
+        Line("    N, T, D = xs.shape"),
+        Line("    hs, self.layers = np.empty((N, T, self.H)), []"),
+        Line("    if not self.stateful or self.h is None:"),
+        Line(f"        {' = '.join(kept)} = np.zeros((N, self.H))"),
+        Line(f"    {states} = {', '.join(kept)}", "enter", _START),
+        Line("    for t in range(T):"),
+        Line(f"        layer = {class_name(cell)}(*self.params)", "loop", _ONWARD),
+        Line(f"        {states} = layer.forward(xs[:, t], {states})", "cell", _STEP),
+        Line("        hs[:, t] = h", "collect", _COLLECT),
+        Line("        self.layers.append(layer)"),
+        Line(f"    {', '.join(kept)} = {states}", "leave", _KEEP),
+        Line("    return hs"),
+    )
+
+
+@lru_cache(maxsize=16)
+def backward_lines(cell: Cell) -> tuple[Line, ...]:
+    carried, totals = [f"d{z}" for z in cell.states], [f"d{W.name}" for W in cell.weights]
+    given = ", ".join(["dhs[:, t] + dh", *carried[1:]])
+    return (
+        Line("def backward(self, dhs):"),
+        Line("    N, T, H = dhs.shape"),
+        Line("    dxs = np.empty((N, T, self.D))"),
+        Line(f"    {', '.join(totals)}{',' * (len(totals) == 1)} = map(np.zeros_like, self.params)"),
+        Line(f"    {' = '.join(carried)} = np.zeros((N, H))", "enter", _CUT),
+        Line("    for t in reversed(range(T)):", "loop", _BACK),
+        Line("        layer = self.layers[t]"),
+        Line(f"        dx, {', '.join(carried)} = layer.backward({given})", "cell", _STEP_BACK),
+        *(Line(f"        {name} += layer.grads[{k}]", name, _ADD) for k, name in enumerate(totals)),
+        Line("        dxs[:, t] = dx", "collect", _DOWN),
+        Line(f"    self.grads, self.dh = [{', '.join(totals)}], dh", "leave", _DONE),
+        Line("    return dxs"),
+    )
+
+
+def is_forward(moment: Moment) -> bool:
+    return moment.stage in ("batch", "forward", "loss")
+
+
+def place(
+    trace: Trace, block: str, moment: Moment, operation: Operation | None
+) -> tuple[tuple[Line, ...], int]:
+    """The method that is running, and which of its lines `operation` belongs to."""
+    forward = is_forward(moment)
+    lines = (forward_lines if forward else backward_lines)(trace.cell)
+    roles, order = [line.role for line in lines], list(trace.network.blocks)
+    if operation is None:
+        role = "enter"
+    elif moment.t is None:
+        role = "leave"
+    elif operation.block == block:
+        role = operation.name if operation.name in roles else "collect" if operation.name == "dx" else "cell"
+    elif (order.index(operation.block) > order.index(block)) == forward:
+        role = "collect"
+    else:
+        role = "enter" if not forward and moment.t == trace.length(block) - 1 else "loop"
+    return lines, roles.index(role)
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    """One element of one of the loop's variables, as each timestep leaves it."""
+
+    text: str
+    values: Array  # (T,)
+    known_with: Ref  # the tensor whose computing fills it in
+    role: str  # of the line that it is about
+    scale: str  # variables that share one are drawn alike
+
+
+def variables(
+    trace: Trace, block: str, forward: bool, row: int, unit: int, report: Report = unwatched
+) -> list[Variable]:
+    def element(name: str) -> Ref:
+        return focus(trace, Ref(block, name), 0, "", row, unit)
+
+    def over_time(name: str) -> Array:
+        index, T = element(name).index, trace.length(block)
+        values = np.empty(T)
+        for t in range(T):
+            report(t / T)
+            values[t] = value_of(trace, Ref(block, name, t, index))
+        return values
+
+    def plain(text: str, name: str, role: str, scale: str, known_with: str = "") -> Variable:
+        return Variable(text, over_time(name), Ref(block, known_with or name), role, scale)
+
+    others = trace.cell.states[1:]
+    if forward:
+        return [
+            plain("xs[:, t]", "x", "cell", "x"),
+            *(plain(z, z, "cell", z) for z in others),
+            plain("hs[:, t]", "h", "collect", "h"),
+        ]
+    totals = []
+    for name in (f"d{W.name}" for W in trace.cell.weights):
+        text, shares = f"{name}{list(element(name).index or ())}", over_time(name)
+        totals.append(Variable(text, np.cumsum(shares[::-1])[::-1], Ref(block, name), name, name))
+    return [
+        plain("dhs[:, t]", "dh_out", "loop", "dh"),
+        plain("dh", "dh_future", "enter", "dh", known_with="dh_out"),
+        plain("dhs[:, t] + dh", "dh", "cell", "dh"),
+        *totals,
+    ]

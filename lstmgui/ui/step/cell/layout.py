@@ -1,0 +1,170 @@
+"""A Diagram in pixels. Its places stretch to the room there is, while boxes keep the size of their words."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, pairwise, product
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+
+from lstmgui.nn.cells.diagram import FRAME, HEIGHT, WIDTH, Diagram, Node, Point, Wire
+from lstmgui.nn.functions import Array
+from lstmgui.ui.step.lettering import Lettering, Line, symbols
+from lstmgui.ui.step.painting import around
+
+SIGNS = ("⊙", "+")
+MOST_STRETCH = 1.2, 2.0  # how much taller, and how much wider, than its own shape a diagram may be drawn
+LIFTS = np.array([0, 0.4, 0.8])  # how far from its wire a label may stand, in lines
+Caption = tuple[Line, ...]
+
+
+@dataclass(frozen=True)
+class Request:
+    """Room for a label beside one of these wires. One that is `needed` may lie over other wires."""
+
+    wires: tuple[Wire, ...]
+    width: int
+    folded_width: int = 0  # of a number, which can also stand below its name
+    needed: bool = False
+    below: bool = False  # as a gradient prefers
+
+
+class Layout:
+    """`captions` gives some nodes other words than their labels: a list for each, the fullest first."""
+
+    def __init__(
+        self, diagram: Diagram, room: QSizeF, lettering: Lettering, captions: Mapping[Node, Sequence[Caption]]
+    ) -> None:
+        self.diagram, self.lettering, self._room = diagram, lettering, room
+        across, down = room.width() / WIDTH, room.height() / HEIGHT
+        self._scale = min(across, down * MOST_STRETCH[1]), min(down, across * MOST_STRETCH[0])
+        self.frame = QRectF(*map(self.place, FRAME))
+        self.widest = min(lettering.size * 0.6, self._scale[1] * 11)  # of a wire
+        self.captions: dict[Node, Caption] = {}
+        for choice in list(zip(*captions.values(), strict=True)) or [()]:
+            self.captions = dict(zip(captions, choice, strict=True))
+            self.areas = {node: self._area(node) for node in diagram.nodes}
+            if not self._is_crowded():
+                break
+        self.routes = {wire: self._route(wire) for wire in diagram.wires}
+        self._clear: dict[Request, tuple[Array, int]] = {}
+        self._placed: dict[tuple[Request, ...], list[QRectF | None]] = {}
+
+    def place(self, point: Point) -> QPointF:
+        return QPointF(
+            self._room.width() / 2 + (point[0] - WIDTH / 2) * self._scale[0],
+            self._room.height() / 2 + (point[1] - HEIGHT / 2) * self._scale[1],
+        )
+
+    def _area(self, node: Node) -> QRectF:
+        size, centre = self.lettering.size, self.place(node.at)
+        if not node.label or node.label in SIGNS:
+            side = min(size * 1.5, self._scale[1] * 30) if node.label else size * 0.6
+            return around(centre, side, side)
+        lines = self.captions.get(node) or (symbols(node.label, ""),)
+        width = max(size * 1.8, *map(self.lettering.width, lines)) + size * 0.7
+        height = len(lines) * self.lettering.height + size * 0.4
+        return around(centre, max(width, node.width * self._scale[0]), height)
+
+    def _is_crowded(self) -> bool:
+        tall = any(len(caption) > 1 for caption in self.captions.values())
+        gap = (
+            self.lettering.height + 4 if tall else self.lettering.size * 0.5
+        )  # for a label, or just an arrow
+        return any(
+            self.areas[a].adjusted(-2, -gap, 2, gap).intersects(self.areas[b])
+            for a, b in combinations(self.areas, 2)
+            if a in self.captions or b in self.captions
+        )
+
+    def _route(self, wire: Wire) -> list[QPointF]:
+        """It ends at the edge of a node, but runs right up to a junction."""
+        points = [self.place(point) for point in wire.points]
+        for end, inner in ((0, 1), (-1, -2)):
+            for node, area in self.areas.items():
+                if node.label and area.contains(points[end]):
+                    towards = points[inner]
+                    points[end] = QPointF(
+                        min(max(towards.x(), area.left()), area.right()),
+                        min(max(towards.y(), area.top()), area.bottom()),
+                    )
+        return points
+
+    def length(self, wire: Wire) -> float:
+        return sum(QLineF(*ends).length() for ends in pairwise(self.routes[wire]))
+
+    @cached_property
+    def _obstacles(self) -> tuple[Array, Array]:
+        """The wires' and the nodes' rectangles, as rows of left, top, right, bottom."""
+        half = self.widest / 2
+        wires = (
+            QRectF(*ends).normalized().adjusted(-half, -half, half, half)
+            for route in self.routes.values()
+            for ends in pairwise(route)
+        )
+        nodes = (area.adjusted(-1, -1, 1, 1) for area in self.areas.values())
+        return np.array([each.getCoords() for each in wires]), np.array([each.getCoords() for each in nodes])
+
+    def labels(self, requests: tuple[Request, ...]) -> list[QRectF | None]:
+        """For each, the best place that is clear of all else, or None if there is none."""
+        if requests not in self._placed:
+            found: list[QRectF | None] = [None] * len(requests)
+            choices, taken = [self._clear_spots(request) for request in requests], np.zeros((0, 4))
+            # Numbers choose before mere names, and those with the least choice first.
+            for k in sorted(range(len(found)), key=lambda k: (not requests[k].folded_width, choices[k][1])):
+                spots = choices[k][0]
+                if len(free := spots[_overlap(spots, taken) == 0]):
+                    left, top, right, bottom = free[0].tolist()
+                    found[k], taken = (
+                        QRectF(left, top, right - left, bottom - top),
+                        np.vstack((taken, free[0])),
+                    )
+            self._placed[requests] = found
+        return self._placed[requests]
+
+    def _clear_spots(self, request: Request) -> tuple[Array, int]:
+        """Those clear of the nodes, the best first; and how many of them are clear of the wires too."""
+        if request not in self._clear:
+            wires, nodes = self._obstacles
+            spots = self._spots(request)
+            spots = spots[_overlap(spots, nodes) == 0]
+            crossing = _overlap(spots, wires)
+            spots, clear = spots[np.argsort(crossing, kind="stable")], int((crossing == 0).sum())
+            self._clear[request] = spots if request.needed else spots[:clear], clear
+        return self._clear[request]
+
+    def _spots(self, request: Request) -> Array:
+        """The best first: near the middle of a long stretch of wire, close to it, and in one line."""
+        line, room = self.lettering.height + 1, np.array(self._room.toTuple())
+        sizes = [(request.width, line), *[(request.folded_width, 2 * line)] * bool(request.folded_width)]
+        stretches = [ends for wire in request.wires for ends in pairwise(self.routes[wire])]
+        longest, down = max(QLineF(*ends).length() for ends in stretches), 1 if request.below else -1
+        spots, costs = [], []
+        for size, ends in product(map(np.array, sizes), stretches):
+            start, end = (np.array(point.toTuple()) for point in ends)
+            length, level = QLineF(*ends).length(), abs(end - start)[0] > abs(end - start)[1]
+            along, across = (
+                (np.array([1, 0]), np.array([0, down])) if level else (np.array([0, 1]), np.array([1, 0]))
+            )
+            # Beside an upright wire, a value and its gradient stand one above the other.
+            wanted = 0 if level else size[1] / 2 * down
+            shifts = [wanted, *np.linspace(-length / 2, length / 2, 9 if level else int(length / 4) + 2)]
+            shift, lift, side = (each.ravel() for each in np.meshgrid(shifts, LIFTS * line, (1, -1)))
+            apart = (abs(across @ size) + self.widest) / 2 + 1 + lift
+            centres = (start + end) / 2 + np.outer(shift, along) + np.outer(apart * side, across)
+            centres = np.clip(centres, size / 2 + 1, room - size / 2 - 1)
+            spots.append(np.hstack((centres - size / 2, centres + size / 2)))
+            worse = (size[1] - line) * 1.5 + (longest - length) / 10
+            costs.append(abs(shift - wanted) / (4 if level else 1) + 4 * lift + (side < 0) * line + worse)
+        best_first: Array = np.vstack(spots)[np.argsort(np.concatenate(costs), kind="stable")]
+        return best_first
+
+
+def _overlap(spots: Array, obstacles: Array) -> Array:
+    """For each spot, the area that it shares with them."""
+    left, top, right, bottom = spots.T[:, :, None]
+    across = np.minimum(right, obstacles[:, 2]) - np.maximum(left, obstacles[:, 0])
+    down = np.minimum(bottom, obstacles[:, 3]) - np.maximum(top, obstacles[:, 1])
+    shared: Array = (np.maximum(across, 0) * np.maximum(down, 0)).sum(axis=1)
+    return shared.round(3)

@@ -1,0 +1,305 @@
+"""The cell, opened. The current operation's wires are vivid and numbered; the rest are quiet."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
+from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPathStroker, QPen
+
+from lstmgui.i18n import tr
+from lstmgui.nn.cells import Cell
+from lstmgui.nn.cells.diagram import Node, Point, Wire
+from lstmgui.stepping import summaries
+from lstmgui.stepping.focus import behind
+from lstmgui.stepping.notation import formula, number
+from lstmgui.stepping.program import parse
+from lstmgui.stepping.trace import Trace
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.cell.layout import SIGNS, Caption, Layout, Request
+from lstmgui.ui.step.cell.wiring import Wiring, expressions, name_of
+from lstmgui.ui.step.lettering import Lettering, Line, Run, symbols
+from lstmgui.ui.step.painting import around, arrow, cross, log_share, plate, route
+from lstmgui.ui.step.view import PaintedView
+from lstmgui.ui.theme import blend, colours, font_px, px
+from lstmgui.ui.widgets import rich
+
+SMALLEST_TYPE, USUAL_TYPE, LARGEST_TYPE = 9, 12, 22
+THINNEST = 1.4
+
+
+@dataclass(frozen=True)
+class Label:
+    expression: str
+    name: Line
+    number: Line
+    request: Request
+
+
+class CellView(PaintedView):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.setMinimumSize(px(300), px(130))
+        self.setMouseTracking(True)
+        self._layouts: dict[tuple[Cell, int], Layout] = {}  # by the size of type
+        self._layout: Layout | None = None  # as last drawn
+        self._labels: list[tuple[QRectF, str]] = []
+
+    def resizeEvent(self, event: object) -> None:
+        self._layouts.clear()
+
+    def _smallest_type(self) -> int:
+        """An enlarged panel is drawn through a scale, so its type may be that much smaller."""
+        proxy = self.window().graphicsProxyWidget()
+        scale = proxy.scene().views()[0].transform().m11() if proxy else 1
+        return math.ceil(font_px(0) / scale)
+
+    def _laid_out(self, trace: Trace, size: int) -> Layout:
+        if (key := (trace.cell, size)) not in self._layouts:
+            nodes = trace.cell.diagram.nodes
+            captions = {node: found for node in nodes if (found := self._captions(trace, node))}
+            lettering = Lettering(size, self._smallest_type())
+            self._layouts[key] = Layout(trace.cell.diagram, QSizeF(self.size()), lettering, captions)
+        return self._layouts[key]
+
+    def _captions(self, trace: Trace, node: Node) -> list[Caption]:
+        """A gate is named in as many words as there is room for."""
+        gate, theme = trace.cell.gate(node.operations[0]), colours()
+        if not (gate and gate.title) or node.label in SIGNS:
+            return []
+        titles = trace.program.quantity(self.in_cell(gate.name)).title, gate.title
+        full, word = (Run(tr(title), theme.text, bold=True) for title in titles)
+        function, after = Run(node.label, theme.muted), Run(f" {node.label}", theme.muted)
+        light = word._replace(bold=False)
+        two_lines = [((each,), (function,)) for each in (full, word, light)]
+        return [*two_lines, ((word, after),), ((word,),), ((light,),), ((function,),)]
+
+    def position_of(self, point: Point) -> QPoint:
+        """Where a point of the diagram is in the widget."""
+        assert self._layout
+        return self._layout.place(point).toPoint()
+
+    def _wiring(self, trace: Trace) -> Wiring:
+        stepper = self.stepper
+        place = stepper.t, stepper.row, stepper.unit
+        return self.once("wiring", lambda: Wiring(trace, stepper.block, *place), place)
+
+    def _known(self, trace: Trace) -> dict[str, float]:
+        return self._wiring(trace).known(self.stepper.cursor)
+
+    def numbers(self) -> list[list[object]]:
+        if not (trace := self.stepper.trace):
+            return []
+        known = self._known(trace)
+        rows = ([each, known.get(each, math.nan)] for each in expressions(trace.cell))
+        return [[tr("wire"), tr("value")], *rows]
+
+    def _decades(self, trace: Trace) -> tuple[int, int]:
+        """One scale for the widths of all timesteps, or a vanishing gradient would not show."""
+
+        def measure() -> tuple[int, int]:
+            place = (self.stepper.row, self.stepper.unit)
+            names = [f"d{state}{end}" for state in trace.cell.states for end in ("", "_prev")]
+            low, high = summaries.decades(
+                np.abs([[s[name][place] for s in trace.steps[self.stepper.block]] for name in names]), most=8
+            )
+            return min(low, high - 3), high
+
+        return self.once("decades", measure, self.stepper.unit)
+
+    def paint(self, painter: QPainter, trace: Trace) -> None:
+        theme, operation, wiring = colours(), self.stepper.operation, self._wiring(trace)
+        known, (made, read, joined) = self._known(trace), wiring.in_use(trace, operation)
+        dropped = wiring.dropped(self.stepper.cursor)
+        layout, labels = self._fitted(trace, known, made | read)
+        self._layout = layout
+        plate(painter, layout.frame, px(12), theme.sunken)
+        self._paint_wires(painter, trace, layout, known, made | read | joined)
+        for wire in trace.cell.diagram.wires:
+            if wire.gradient in dropped:
+                self._paint_dropped(painter, layout, wire)
+        own = operation.name if operation and operation.block == self.stepper.block else ""
+        for node in trace.cell.diagram.nodes:
+            self._paint_node(painter, trace, layout, node, own in node.operations, known)
+        self._labels = [(area, label.expression) for label, area in labels]
+        for label, area in labels:
+            if label.request.needed:
+                edge = QPen(QColor(theme.lit), 1.6) if label.expression in made else None
+                plate(painter, area, px(4), blend(theme.lit, 0.22), edge)
+            folded = area.height() > 1.5 * layout.lettering.height
+            lines = (
+                (label.name, label.number)
+                if folded
+                else ((*label.name, Run(" ", theme.text), *label.number),)
+            )
+            layout.lettering.draw_lines(painter, area, lines if label.number else (label.name,))
+
+    def _fitted(
+        self, trace: Trace, known: dict[str, float], in_use: frozenset[str]
+    ) -> tuple[Layout, list[tuple[Label, QRectF]]]:
+        """The type grows with the room. With every number on show, it is the largest that fits them all."""
+        least = self._smallest_type()
+        fitting = int(min(self.width() / 44, self.height() / 18, px(LARGEST_TYPE)))
+        size = max(fitting, px(USUAL_TYPE), least)
+        if self.stepper.details:
+            size = self.once("size", lambda: self._size_for_all(trace, size), size, least, self.size())
+        layout = self._laid_out(trace, size)
+        labels = self._wanted(trace.cell, layout, known, in_use)
+        areas = layout.labels(tuple(label.request for label in labels))
+        return layout, [(label, area) for label, area in zip(labels, areas, strict=True) if area]
+
+    def _size_for_all(self, trace: Trace, largest: int) -> int:
+        everything = dict.fromkeys(expressions(trace.cell), 0.0)
+        smallest = min(largest, max(self._smallest_type(), px(SMALLEST_TYPE)))
+        for size in range(largest, smallest, -1):
+            layout = self._laid_out(trace, size)
+            labels = self._wanted(trace.cell, layout, everything, frozenset())
+            areas = layout.labels(tuple(label.request for label in labels))
+            if all(area for label, area in zip(labels, areas, strict=True) if label.number):
+                return size
+        return smallest
+
+    def _wanted(
+        self, cell: Cell, layout: Layout, known: dict[str, float], in_use: frozenset[str]
+    ) -> list[Label]:
+        """The numbers on show, and the names of ends and gates."""
+        theme, lettering, details = colours(), layout.lettering, self.stepper.details
+        carriers: dict[str, list[Wire]] = {}
+        for wire in sorted(cell.diagram.wires, key=layout.length, reverse=True):
+            for expression in (wire.value, wire.gradient):
+                if name_of(wire, expression):
+                    carriers.setdefault(expression, []).append(wire)
+        labels, numbered = [], set()
+        for expression, wires in carriers.items():
+            lit = expression in in_use
+            if expression in known and (lit or details):
+                below = expression == wires[0].gradient
+                colour = theme.backward if below else theme.signal(cell, expression)
+                name = (*symbols(name_of(wires[0], expression), colour), Run(" =", colour))
+                digits = number(known[expression], 3)
+                # Room for the widest usual number, so that labels stay put from one timestep to the next.
+                widths = (
+                    lettering.width(name),
+                    max(map(lettering.width, (digits, "−8.88e−8" if below else "−0.888"))),
+                )
+                whole, folded = (
+                    math.ceil(width + lettering.size * 0.4)
+                    for width in (sum(widths) + lettering.width(" "), max(widths))
+                )
+                labels.append(
+                    Label(
+                        expression,
+                        name,
+                        (Run(digits, colour),),
+                        Request(tuple(wires), whole, folded, lit, below),
+                    )
+                )
+                numbered.update(wires)
+        for wire in cell.diagram.wires:
+            if wire not in numbered and (
+                wire.is_end or (cell.gate(wire.value) and name_of(wire, wire.value))
+            ):
+                back = wire.is_end and wire.gradient in known
+                expression = wire.gradient if back else wire.value
+                gate = cell.gate(expression) and cell.gated
+                line = symbols(
+                    expression, theme.signal(cell, expression) if gate else theme.muted, bold=False
+                )
+                request = Request((wire,), math.ceil(lettering.width(line)) + 4, below=back)
+                labels.append(Label(expression, line, (), request))
+        return labels
+
+    def _paint_wires(
+        self, painter: QPainter, trace: Trace, layout: Layout, known: dict[str, float], lit: frozenset[str]
+    ) -> None:
+        theme, size, decades = colours(), layout.lettering.size, self._decades(trace)
+        quiet = 0.32 if lit else 0.6
+        for wire in sorted(trace.cell.diagram.wires, key=lambda w: w.value in lit or w.gradient in lit):
+            points, gradient = layout.routes[wire], known.get(wire.gradient)
+            # An operation of the backward pass may read what went forward along a wire.
+            if gradient is not None and (wire.gradient in lit or wire.value not in lit):
+                width = THINNEST + (layout.widest - THINNEST) * log_share(abs(gradient), decades)
+                colour = blend(
+                    theme.backward if gradient else theme.muted, 1 if wire.gradient in lit else quiet
+                )
+                arrow(painter, points[::-1], colour, width, size * 0.4 + width * 0.8)
+            elif wire.value in lit:
+                arrow(painter, points, theme.forward, size * 0.22, size * 0.7)
+            else:
+                colour = blend(theme.forward, quiet + 0.15) if wire.value in known else QColor(theme.line)
+                arrow(painter, points, colour, size * 0.13, size * 0.55)
+
+    def _paint_dropped(self, painter: QPainter, layout: Layout, wire: Wire) -> None:
+        """Where the wire leaves the picture, since dropout lies outside the cell."""
+        theme, size, points = colours(), layout.lettering.size, layout.routes[wire]
+        end = next(point for point in (points[0], points[-1]) if not layout.frame.contains(point))
+        centre = end + QPointF(0, math.copysign(size * 0.6, layout.frame.center().y() - end.y()))
+        plate(painter, around(centre, size * 1.1, size * 1.1), size, theme.card, QPen(QColor(theme.text), 1))
+        cross(painter, centre, size * 0.24, theme.text)
+
+    def _paint_node(
+        self, painter: QPainter, trace: Trace, layout: Layout, node: Node, lit: bool, known: dict[str, float]
+    ) -> None:
+        theme, area, size = colours(), layout.areas[node], layout.lettering.size
+        is_box = bool(node.label) and node.label not in SIGNS
+        gate = trace.cell.gate(node.operations[0]) if is_box else None
+        colour = theme.signal(trace.cell, gate.name) if gate else theme.muted
+        radius, glow = size * 0.4 if is_box else area.width() / 2, size * 0.28
+        if lit:
+            plate(painter, area.adjusted(-glow, -glow, glow, glow), radius + glow, theme.lit)
+        fill = blend(colour, 0.16 if gate else 0) if node.label else QColor(colour)
+        plate(painter, area, radius, fill, QPen(QColor(colour), size * 0.1))
+        centre = area.center()
+        if node.label == "⊙":  # the node's own ring is the sign's
+            plate(painter, around(centre, size * 0.36, size * 0.36), size, theme.text)
+        elif node.label == "+":
+            painter.setPen(QPen(QColor(theme.text), size * 0.12))
+            for arm in (QPointF(area.width() / 4, 0), QPointF(0, area.width() / 4)):
+                painter.drawLine(centre - arm, centre + arm)
+        elif is_box:
+            lines = layout.captions.get(node) or (symbols(node.label, theme.text, bold=False),)
+            layout.lettering.draw_lines(painter, area, lines)
+
+    def _expression_at(self, trace: Trace, point: QPointF) -> str | None:
+        if not (layout := self._layout) or layout.diagram is not trace.cell.diagram:
+            return None
+        for area, expression in self._labels:
+            if area.contains(point):
+                return expression
+        for node, area in layout.areas.items():
+            if area.adjusted(-3, -3, 3, 3).contains(point):
+                return node.operations[0]
+        reach = QPainterPathStroker(QPen(QColor(), px(12)))
+        for wire, points in layout.routes.items():
+            if reach.createStroke(route(points)).contains(point):
+                return wire.gradient if wire.gradient in self._known(trace) else wire.value
+        return None
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        over = self.stepper.trace and self._expression_at(self.stepper.trace, event.position())
+        self.setCursor(Qt.CursorShape.PointingHandCursor if over else Qt.CursorShape.ArrowCursor)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        trace = self.stepper.trace
+        expression = trace and self._expression_at(trace, event.position())
+        if trace and expression and event.button() == Qt.MouseButton.LeftButton:
+            stepper = self.stepper
+            stepper.inspect(behind(trace, stepper.block, stepper.t, expression, stepper.row, stepper.unit))
+        event.ignore()
+
+    def tip(self, trace: Trace, position: QPointF) -> str:
+        """Both numbers of a wire."""
+        if not (expression := self._expression_at(trace, position)):
+            return ""
+        wires = trace.cell.diagram.wires
+        pairs = [(w.value, w.gradient) for w in wires if expression in (w.value, w.gradient)]
+        pair = min(pairs, key=lambda each: each[1] != f"d{each[0]}", default=(expression,))
+        known, lines = self._known(trace), []
+        if expression.isidentifier():
+            lines.append(f"<b>{tr(trace.quantity(self.in_cell(expression, self.stepper.t)).title)}</b>")
+        for each in pair:
+            if each in known or each == expression:
+                lines.append(formula(parse(each)) + (f" = {number(known[each], 7)}" if each in known else ""))
+        if pair[-1] in self._wiring(trace).dropped(self.stepper.cursor):
+            lines.append(tr("Dropout drops this unit here, so nothing passes either way."))
+        return f"<p>{'<br>'.join([*lines, rich.coloured(tr('Click to inspect'), colours().muted)])}</p>"

@@ -1,0 +1,363 @@
+"""The strip's rows. They follow from the network's blocks, and each draws itself at one timestep."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from lstmgui.i18n import tr
+from lstmgui.nn.functions import Array
+from lstmgui.nn.network import Block, Ref
+from lstmgui.stepping import summaries
+from lstmgui.stepping.cursor import Cursor
+from lstmgui.stepping.notation import layer_title, number, percent
+from lstmgui.stepping.trace import Trace
+from lstmgui.text.vocabulary import visible
+from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
+from lstmgui.ui.step.painting import around, arrow, cross, plate
+from lstmgui.ui.theme import blend, colours, px
+
+MOST_GUESSES = 5
+
+
+class Column(NamedTuple):
+    phase: int
+    t: int
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One row of the batch at the cursor. Lanes keep none of it."""
+
+    trace: Trace
+    original: Trace
+    cursor: Cursor
+    row: int
+    unit: int
+    block: str  # the open cell
+    small: Lettering
+    large: Lettering
+    labels: dict[str, list[str]]  # by the batch's array
+    widths: dict[Ref, Array]  # of each gradient's arrows, over time
+
+    def has(self, block: Block, name: str, t: int) -> bool:
+        return self.cursor.has(self.trace.origin(Ref(block.name, name, t)))
+
+    def value(self, block: Block, name: str, t: int) -> Array:
+        value: Array = self.trace.steps[block.name][t][name][self.row]
+        return value
+
+    def forward(self, painter: QPainter, start: QPointF, end: QPointF, done: bool) -> None:
+        colour = blend(colours().forward, 0.75) if done else colours().line
+        arrow(painter, [start, end], colour, px(14) / 10, px(5))
+
+    def backward(self, painter: QPainter, start: QPointF, end: QPointF, gradient: Ref, t: int) -> None:
+        if width := self.widths[gradient][t]:
+            head = min(px(4) + width * 0.8, (end - start).manhattanLength() * 0.8)
+            colour = blend(colours().backward, 1 if self.cursor.moment.t == t else 0.66)
+            arrow(painter, [start, end], colour, min(width, head * 0.75), head)
+
+
+class Lane:
+    """`blocks` has the block that it shows in each phase where it has one."""
+
+    stretch = 0.0  # how many times its own height it may take of any room to spare
+
+    def __init__(self, blocks: dict[int, Block]) -> None:
+        self.blocks = blocks
+
+    def height(self, line: int) -> float:
+        return line
+
+    def caption(self, scene: Scene) -> str:
+        return ""
+
+    def gradients(self) -> dict[Ref, list[str]]:
+        """Its arrows, each with the tensors whose joint length gives the width."""
+        return {}
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        raise NotImplementedError
+
+    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+        return None
+
+    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+        """For a table, by heading. NaN is not computed yet."""
+        return {}
+
+
+class Inputs(Lane):
+    def height(self, line: int) -> float:
+        return line * 1.2
+
+    def caption(self, scene: Scene) -> str:
+        return tr("input")
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        reads = scene.trace.network.phase_of[block.name].reads
+        now, before = (each.batch[reads][scene.row, t] for each in (scene.trace, scene.original))
+        colour = colours().text if np.array_equal(now, before) else colours().what_if
+        scene.large.write(painter, area, scene.labels[reads][t], colour, bold=True)
+
+    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+        return {tr("input"): scene.labels[scene.trace.network.phase_of[block.name].reads][t]}
+
+
+class Targets(Inputs):
+    def caption(self, scene: Scene) -> str:
+        return tr("target")
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        colour = colours().text if scene.value(block, "counted", t) else colours().faint
+        scene.large.write(painter, area, scene.labels["ts"][t], colour, bold=True)
+
+    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+        return {tr("target"): scene.labels["ts"][t]}
+
+
+class Meter(Lane):
+    """A number at each timestep that counts, over a bar."""
+
+    tensor: str
+
+    def height(self, line: int) -> float:
+        return line + px(2)
+
+    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+        """Its text, how full its bar is, and the bar's colour."""
+        raise NotImplementedError
+
+    def element(self, scene: Scene, block: Block, t: int) -> Ref:
+        return Ref(block.name, self.tensor, t, (scene.row,))
+
+    def _shows(self, scene: Scene, block: Block, t: int) -> bool:
+        return bool(scene.value(block, "counted", t)) and scene.has(block, self.tensor, t)
+
+    def _number(self, scene: Scene, block: Block, t: int) -> float:
+        return float(scene.trace.steps[block.name][t][self.tensor][self.element(scene, block, t).index])
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        theme, least = colours(), scene.small.width("100%") + px(2)
+        box = around(area.center(), max(least, min(px(58), area.width() - px(5))), area.height() - px(2))
+        if self._shows(scene, block, t):
+            text, share, colour = self.reading(scene, block, t)
+            plate(painter, box, px(3), blend(theme.muted, 0.09))
+            filled = box.width() * (min(share, 1) if math.isfinite(share) else 1)
+            plate(painter, QRectF(box.left(), box.top(), filled, box.height()), px(3), blend(colour, 0.3))
+            scene.small.write(painter, box.adjusted(-px(2), 0, px(2), 0), text, theme.text)
+        elif scene.value(block, "counted", t):
+            painter.setPen(QPen(QColor(theme.line), 1, Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box, px(3), px(3))
+
+    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+        return self.element(scene, block, t) if self._shows(scene, block, t) else None
+
+    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+        shown = self._shows(scene, block, t)
+        return {self.caption(scene): self._number(scene, block, t) if shown else math.nan}
+
+
+class Chances(Meter):
+    tensor = "p"
+
+    def caption(self, scene: Scene) -> str:
+        return tr("its probability")
+
+    def element(self, scene: Scene, block: Block, t: int) -> Ref:
+        return Ref(block.name, "p", t, (scene.row, int(scene.value(block, "target", t))))
+
+    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+        chance = self._number(scene, block, t)
+        return percent(chance), chance, colours().good
+
+
+class Losses(Meter):
+    tensor = "loss"
+
+    def caption(self, scene: Scene) -> str:
+        return tr("loss")
+
+    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+        loss = self._number(scene, block, t)
+        blind_guess = math.log(max(scene.trace.sizes.get("V", 0), 2))
+        return f"{loss:.2f}" if loss < 100 else number(loss, 1), loss / blind_guess, colours().muted
+
+
+class Guesses(Lane):
+    stretch = MOST_GUESSES / 2 - 1
+
+    def height(self, line: int) -> float:
+        return 2 * line
+
+    def caption(self, scene: Scene) -> str:
+        return tr("predicted")
+
+    def _lines(self, scene: Scene, block: Block, t: int, area: QRectF) -> list[tuple[int, float, QRectF]]:
+        if not scene.has(block, "p", t):
+            return []
+        line, width = scene.small.height, min(area.width() - px(4), px(130))
+        guesses = summaries.likeliest(
+            np.nan_to_num(scene.value(block, "p", t)), int(area.height() / line + 0.1)
+        )
+        return [
+            (token, chance, QRectF(area.center().x() - width / 2, area.top() + rank * line, width, line - 1))
+            for rank, (token, chance) in enumerate(guesses)
+        ]
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        theme, small = colours(), scene.small
+        for token, chance, box in self._lines(scene, block, t, area):
+            right = token == scene.value(block, "target", t)
+            bar = QRectF(box.left(), box.top(), chance * box.width(), box.height())
+            painter.fillRect(bar, blend(theme.good if right else theme.forward, 0.3 if right else 0.18))
+            words, inner = percent(chance), box.adjusted(px(2), 0, -px(2), 0)
+            left = inner.adjusted(0, 0, -small.width(words), 0)
+            small.write(painter, left, visible(scene.trace.vocabulary[token]), theme.text, LEFT, bool(right))
+            small.write(painter, inner, words, theme.muted, RIGHT)
+
+    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+        lines = self._lines(scene, block, t, area)
+        token = next((token for token, _, box in lines if point.y() < box.bottom() + 1), None)
+        return None if token is None else Ref(block.name, "p", t, (scene.row, token))
+
+
+class Riser(Lane):
+    """Between two rows: the lower block's output going up, and its gradient coming down."""
+
+    stretch = 1.6
+
+    def __init__(self, blocks: dict[int, Block], least: float) -> None:
+        super().__init__(blocks)
+        self._least = least
+
+    def height(self, line: int) -> float:
+        return px(self._least)
+
+    def _carried(self, block: Block) -> tuple[str, str]:
+        return next(iter(block.layer.outputs.items()))
+
+    def gradients(self) -> dict[Ref, list[str]]:
+        names = {block.name: self._carried(block)[1] for block in self.blocks.values()}
+        return {Ref(block, name): [name] for block, name in names.items()}
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        value, gradient = self._carried(block)
+        apart = min(px(6), area.width() / 7)
+        up, down = area.center().x() - apart, area.center().x() + apart
+        scene.forward(
+            painter, QPointF(up, area.bottom()), QPointF(up, area.top()), scene.has(block, value, t)
+        )
+        if scene.has(block, gradient, t):
+            ends = QPointF(down, area.top()), QPointF(down, area.bottom())
+            scene.backward(painter, *ends, Ref(block.name, gradient), t)
+
+
+class Feed(Riser):
+    """Into a block that reads the batch's numbers itself, with no embedding below it."""
+
+    def _carried(self, block: Block) -> tuple[str, str]:
+        return next(iter(block.layer.inputs.items()))
+
+
+class Cells(Lane):
+    stretch = 0.35
+
+    def height(self, line: int) -> float:
+        return line + px(7)
+
+    def caption(self, scene: Scene) -> str:
+        return layer_title(scene.trace.network, next(iter(self.blocks.values())).name)
+
+    def gradients(self) -> dict[Ref, list[str]]:
+        blocks = self.blocks.values()
+        return {Ref(each.name, "dh_prev"): [f"d{z}_prev" for z in each.layer.states] for each in blocks}
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        theme, trace, cursor = colours(), scene.trace, scene.cursor
+        box = around(area.center(), min(px(46), area.width() * 0.58), area.height() - 1)
+        gap, apart = area.width() - box.width(), area.height() / 4.4
+        upper, lower = area.center().y() - apart, area.center().y() + apart
+        behind = box.left() - gap if t or block.starts else area.left()
+        if t == 0:
+            handed = scene.has(block, "h_prev", 0)
+            scene.forward(painter, QPointF(behind, upper), QPointF(box.left(), upper), handed)
+        if t < trace.length(block.name) - 1 or trace.network.phase_of[block.name] is trace.network.phases[-1]:
+            onward = box.right() + (gap if t < trace.length(block.name) - 1 else gap / 2 + px(6))
+            scene.forward(
+                painter, QPointF(box.right(), upper), QPointF(onward, upper), scene.has(block, "h", t)
+            )
+        reached = scene.has(block, "dh_prev", t)
+        if reached:
+            ends = QPointF(box.left(), lower), QPointF(behind, lower)
+            scene.backward(painter, *ends, Ref(block.name, "dh_prev"), t)
+        if t == 0 and not block.starts:  # the gradient goes no further
+            wall = QRectF(area.left() - px(3), lower - apart * 1.2, px(3), apart * 2.4)
+            painter.fillRect(wall, QColor(theme.backward if reached else theme.faint))
+        backward, begun = (scene.has(block, name, t) for name in ("dh", block.layer.forward.names[0]))
+        colour = theme.backward if backward else theme.forward if begun else theme.faint
+        is_open = block.name == scene.block
+        current = is_open and cursor.moment.t == t and cursor.moment.phase in self.blocks
+        fill = QColor(colour) if current else blend(colour, 0.12 if is_open else 0.04)
+        plate(painter, box, px(5), fill, QPen(blend(colour, 1 if is_open else 0.55), px(14) / 10))
+        if is_open:
+            for text in (f"t={t}", str(t)):
+                widest = text.replace(str(t), str(trace.length(block.name) - 1))
+                if scene.small.width(widest, bold=True) <= box.width() - 2:
+                    scene.small.write(
+                        painter, box, text, theme.card if current else theme.muted, bold=current
+                    )
+                    break
+
+    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+        return {
+            f"|{scene.trace.program.name_of(Ref(block.name, name))}|": (
+                float(np.linalg.norm(scene.value(block, name, t))) if scene.has(block, name, t) else math.nan
+            )
+            for name in ("dh_out", *(f"d{z}_prev" for z in block.layer.states))
+        }
+
+
+class Dropouts(Lane):
+    """A few units around the chosen one: a dot where it passes, a cross where it is dropped."""
+
+    def height(self, line: int) -> float:
+        return px(11)
+
+    def caption(self, scene: Scene) -> str:
+        return tr("dropout")
+
+    def _units(self, scene: Scene, block: Block, area: QRectF) -> dict[int, QPointF]:
+        width, pitch = block.sizes(scene.trace.sizes)["E"], px(9)
+        count = max(1, min(width, int((area.width() - px(8)) // pitch), 8))
+        first = min(scene.unit % width // count * count, width - count)
+        return {first + k: area.center() + QPointF((k - (count - 1) / 2) * pitch, 0) for k in range(count)}
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        theme, units, mask = colours(), self._units(scene, block, area), scene.value(block, "mask", t)
+        plate(painter, around(area.center(), len(units) * px(9) + px(3), area.height()), px(5), theme.sunken)
+        done, back = scene.has(block, "y", t), scene.has(block, "dx", t)
+        for unit, centre in units.items():
+            if unit == scene.unit % len(mask):
+                plate(
+                    painter, around(centre, px(9), area.height()), px(3), blend(theme.dimensions["H"], 0.22)
+                )
+            if done and not mask[unit]:
+                cross(painter, centre, px(23) / 10, theme.text)
+            else:
+                colour = theme.backward if back else theme.forward if done else theme.faint
+                plate(painter, around(centre, px(5), px(5)), px(3), blend(colour, 0.6))
+
+    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+        units = self._units(scene, block, area)
+        unit = min(units, key=lambda each: abs(units[each].x() - point.x()))
+        name = next((each for each in ("dx", "y") if scene.has(block, each, t)), None)
+        return Ref(block.name, name, t, (scene.row, unit)) if name else None
+
+    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+        dropped = int((scene.value(block, "mask", t) == 0).sum()) if scene.has(block, "y", t) else math.nan
+        return {tr("units dropped by {block}", block=block.name): dropped}

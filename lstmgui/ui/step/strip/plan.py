@@ -1,0 +1,46 @@
+"""Which lanes a network has. A layer that should be seen in the strip gets a Lane and a row in LANES."""
+
+from lstmgui.nn.layers import DROPOUT, EMBEDDING
+from lstmgui.nn.network import Block, Network
+from lstmgui.ui.step.strip.lanes import (
+    Cells,
+    Chances,
+    Dropouts,
+    Feed,
+    Guesses,
+    Inputs,
+    Lane,
+    Losses,
+    Riser,
+    Targets,
+)
+
+LANES: dict[str, type[Lane]] = {DROPOUT.name: Dropouts}  # by the layer's name; any cell has Cells
+RISE, RISE_IN_A_STACK = 13, 9
+
+
+def lanes_of(network: Network, details: bool) -> list[Lane]:
+    """From the top down."""
+    output = {len(network.phases) - 1: network.output}
+    heads: list[type[Lane]] = [Targets, Losses]
+    if "p" in network.output.layer.forward.names:
+        heads = [Losses, Targets, Chances, Guesses] if details else [Targets, Chances]
+    lanes, middle = [kind(output) for kind in heads], _middle(network)
+    rise = RISE if len(middle) == 1 else RISE_IN_A_STACK
+    for lane in reversed(middle):
+        lanes += Riser(lane.blocks, rise), lane
+    first = {k: phase.blocks[0] for k, phase in enumerate(network.phases)}
+    bottom = Riser if first[0].layer is EMBEDDING else Feed
+    return [*lanes, bottom(first, rise), Inputs(first)]
+
+
+def _middle(network: Network) -> list[Lane]:
+    """From the bottom up. The phases share lanes: the first cell of each, the second, and so on."""
+    found: dict[tuple[type[Lane], int], dict[int, Block]] = {}
+    for k, phase in reversed(list(enumerate(network.phases))):
+        kinds: list[type[Lane]] = []
+        for block in phase.blocks:
+            if kind := Cells if block in phase.cells else LANES.get(block.layer.name):
+                found.setdefault((kind, kinds.count(kind)), {})[k] = block
+                kinds.append(kind)
+    return [kind(blocks) for (kind, _), blocks in found.items()]
