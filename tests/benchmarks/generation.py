@@ -10,7 +10,8 @@ import torch
 
 from lstmgui.generation import Generator, Sampling
 from tests.benchmarks.common import CHAR, print_table
-from tests.benchmarks.training import race, torch_layers
+from tests.benchmarks.peer import torch_layers
+from tests.benchmarks.training import race
 from tests.support import random_run
 
 TOKENS = 100  # in a call, so that reading the clock costs nothing

@@ -13,10 +13,10 @@ from dataclasses import replace
 
 import numpy as np
 import torch
-from threadpoolctl import threadpool_limits
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from lstmgui.locations import resource
-from lstmgui.nn.fast import Engine
+from lstmgui.stepping.trace import record
 from lstmgui.text.corpus import Reading, read_corpus
 from lstmgui.text.source import typed_source
 from lstmgui.text.tasks import task_source
@@ -24,10 +24,12 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
+from lstmgui.training.timeline import Timeline
 from tests.benchmarks.common import ADAM, CHAR, PTB, SGD, SMALL, print_table
+from tests.benchmarks.peer import peer_of
 from tests.support import peak_bytes, random_run, trained
 
-TURN_SECONDS = 0.04
+TURN_SECONDS = 0.02
 SPIN_SECONDS = 0.1  # idle threads of one library spin for a while, and would slow the next contender
 
 
@@ -55,71 +57,6 @@ def race(contenders, threads=1, rounds=15):
                     calls += 1
                 seconds.append(spent / calls)
     return [statistics.median(seconds) for seconds in samples]
-
-
-def torch_layers(model, dropout=0.0):
-    """The embedding, LSTM and affine layer, with the model's weights."""
-    V, E, H = (model.sizes[name] for name in "VEH")
-    weights, cells = {name: torch.tensor(W) for name, W in model.weights.items()}, model.network.cells
-
-    def reordered(name):
-        blocks = weights[name].chunk(4, dim=-1)
-        return torch.cat([blocks[block] for block in model.cell.torch_order], dim=-1).t()
-
-    embedding, affine = torch.nn.Embedding(V, E), torch.nn.Linear(H, V)
-    lstm = torch.nn.LSTM(E, H, len(cells), dropout=dropout if len(cells) > 1 else 0)
-    embedding.weight.data.copy_(weights["embedding.W"])
-    for layer, cell in enumerate(cells):
-        for key, symbol in {"weight_ih": "Wx", "weight_hh": "Wh", "bias_ih": "b"}.items():
-            getattr(lstm, f"{key}_l{layer}").data.copy_(reordered(cell.weights[symbol]))
-        getattr(lstm, f"bias_hh_l{layer}").requires_grad_(False).zero_()
-    if model.specification.tie:
-        affine.weight = embedding.weight
-    else:
-        affine.weight.data.copy_(weights["affine.W"].t())
-    affine.bias.data.copy_(weights["affine.b"])
-    return embedding, lstm, affine
-
-
-class TorchRun:
-    """The same weights on the same batches."""
-
-    def __init__(self, run):
-        self.settings, self.stream, self.position = run.settings, run.streams[0], run.state.position
-        carried, cells = run.state.carried, run.model.network.cells
-        self.state = tuple(torch.tensor(np.stack([carried[cell.carried[z]] for cell in cells])) for z in "hc")
-        self.layers = torch.nn.ModuleList(torch_layers(run.model, run.settings.dropout))
-        self.layers.append(torch.nn.Dropout(run.settings.dropout))
-        self.weights = [W for W in self.layers.parameters() if W.requires_grad]
-        rule = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[run.settings.optimizer]
-        self.optimizer = rule(self.weights, lr=run.settings.lr)
-
-    def step(self):
-        settings, (embedding, lstm, affine, drop) = self.settings, self.layers
-        drop = drop if settings.dropout else lambda values: values
-        xs, ts, scored = self.stream.batch(settings.N, settings.T, self.position)
-        self.position += settings.T
-        hs, state = lstm(drop(embedding(torch.from_numpy(np.ascontiguousarray(xs.T)))), self.state)
-        if settings.stateful:
-            self.state = tuple(value.detach() for value in state)
-        counted = slice(None) if scored is None else torch.from_numpy(scored.T.flatten())
-        targets = torch.from_numpy(ts.T.flatten()).long()
-        loss = torch.nn.functional.cross_entropy(affine(drop(hs).flatten(0, 1)[counted]), targets[counted])
-        self.optimizer.zero_grad()
-        loss.backward()
-        torch.nn.utils.clip_grad_norm_(self.weights, settings.clip)
-        self.optimizer.step()
-        return loss.item()
-
-
-def peer_of(run):
-    """PyTorch at the same work. The two draw other masks, so their losses are compared without dropout."""
-    peer, batch = TorchRun(run), run.dataset.batch(run.state.position)
-    peer.layers.eval()
-    loss = Engine(run.model).score(run.model, batch, run.state.carried).loss
-    np.testing.assert_allclose(peer.step(), loss, rtol=1e-4)
-    peer.layers.train()
-    return peer
 
 
 def floor(run):
@@ -158,28 +95,45 @@ def vanishing_run():
 
 
 def speed_rows():
+    better = {"layers": 2, "dropout": 0.5}
     runs = {
         "small": random_run(418, **SMALL, **SGD),
         "char": random_run(65, **CHAR, **SGD),
         "ptb": random_run(10_000, **PTB, **SGD),
+        "recall-200, vanishing": vanishing_run(),
+        "char, two layers": random_run(65, **CHAR, **SGD, layers=2),
+        "char, two layers, dropout": random_run(65, **CHAR, **SGD, **better),
+        "ptb, two layers, dropout, tied": random_run(10_000, **PTB, **SGD, **better, tie=True),
         "char, Adam": random_run(65, **CHAR, **ADAM),
         "char, trained": trained_run(),
-        "recall-200, vanishing": vanishing_run(),
     }
-    for threads in (1, 2):
-        for name, start in runs.items():
-            run, peer = start.copy(), TorchRun(start)
-            score = Engine(run.model).score(run.model, run.batch(), run.state.carried)
-            np.testing.assert_allclose(peer.step(), score.loss, rtol=1e-4)  # both do the same work
-            ours, theirs, least = race([run.step, peer.step, floor(run)], threads, 15 // threads)
-            yield _row(
-                name,
-                threads,
-                ours,
-                PyTorch=_milliseconds(theirs),
-                Floor=_milliseconds(least),
-                Ratio=f"{ours / theirs:.2f} of PyTorch's time",
-            )
+    cases = [(name, 1) for name in runs] + [(name, 2) for name in ("small", "char", "ptb")]
+    for name, threads in cases:
+        run = runs[name].copy()
+        rounds = 7 if threads > 1 or name.startswith("ptb") else 21
+        ours, theirs, least = race([run.step, peer_of(run).step, floor(run)], threads, rounds)
+        yield _row(
+            name,
+            threads,
+            ours,
+            PyTorch=_milliseconds(theirs),
+            Floor=_milliseconds(least),
+            Ratio=f"{ours / theirs:.2f} of PyTorch's time",
+        )
+
+
+def stepper_rows():
+    """What the stepper's workers do. Entering an iteration applies the one before it, and records it."""
+    run = random_run(10_000, **PTB, **SGD)
+    timeline = Timeline((run,))
+    work = {
+        "entering an iteration": lambda: record(timeline.run_at(1)),
+        "recording alone": lambda: record(run),
+        "recording, and adding up the weights' gradients": lambda: record(run).sum_up(),
+    }
+    iteration, *times = race([run.copy().step, *work.values()], rounds=5)
+    for name, seconds in zip(work, times, strict=True):
+        yield _row(f"ptb, stepper: {name}", 1, seconds, Ratio=f"{seconds / iteration:.1f} iterations")
 
 
 def growth_rows():
@@ -189,7 +143,7 @@ def growth_rows():
         "ptb, V from 10,000 to 100,000": [random_run(V, **PTB, **SGD) for V in (10_000, 100_000)],
     }
     for name, (small, large) in pairs.items():
-        before, after = race([small.step, large.step], rounds=5)
+        before, after = race([small.step, large.step], rounds=3)
         memory = peak_bytes(large.copy().step) / peak_bytes(small.copy().step)
         yield _row(name, 1, after, Ratio=f"{after / before:.1f}× the time, {memory:.1f}× the memory")
 
@@ -204,8 +158,10 @@ def _row(name, threads, seconds, **others):
 
 
 def measure() -> list[dict]:
-    return [*speed_rows(), *growth_rows()]
+    return [*speed_rows(), *stepper_rows(), *growth_rows()]
 
 
 if __name__ == "__main__":
+    kernels = {library["architecture"] for library in threadpool_info() if "architecture" in library}
+    print(f"OpenBLAS kernel: {', '.join(kernels) or 'none'}\n")
     print_table(measure())
