@@ -9,7 +9,7 @@ from tests.nn.cases import assert_identical, case
 
 
 def gradients_with(monkeypatch, given, in_strips):
-    monkeypatch.setattr(strips, "small_products_are_quicker", lambda: in_strips)
+    monkeypatch.setattr(strips, "SMALL_IS_QUICKER", in_strips)
     engine = given.engine()
     engine.backpropagate(*given)
     return engine.gradients()
@@ -17,7 +17,7 @@ def gradients_with(monkeypatch, given, in_strips):
 
 @pytest.mark.parametrize("cell", CELLS)
 def test_strips_give_the_whole_product(monkeypatch, cell):
-    really_used = strips.small_products_are_quicker()
+    really_used = strips.SMALL_IS_QUICKER
     given = case(cell, "float64", N=64, T=3, E=32, H=128, V=11)
     whole, cut = (gradients_with(monkeypatch, given, in_strips) for in_strips in (False, True))
     for name, gradient in whole.items():
@@ -32,5 +32,5 @@ def test_strips_give_the_whole_product(monkeypatch, cell):
     ids=["char", "small already", "long sums", "no even cut"],
 )
 def test_how_many_strips(monkeypatch, shape, count):
-    monkeypatch.setattr(strips, "small_products_are_quicker", lambda: True)
+    monkeypatch.setattr(strips, "SMALL_IS_QUICKER", True)
     assert strips.strip_count(*shape) == count

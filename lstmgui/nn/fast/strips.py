@@ -4,24 +4,20 @@ OpenBLAS rearranges both matrices before it multiplies them, which for a batch o
 work. With AVX-512 it spares itself that if the product is small, and the result has the same bits.
 """
 
-from functools import cache
-
+import numpy  # noqa: F401 - loads the BLAS that is asked about below
 from threadpoolctl import threadpool_info
 
 SMALL_PRODUCT = 100**3  # multiplications
 LONGEST_SUM = 384  # a large product adds up longer rows in parts, so strips would round differently
 MOST_STRIPS = 16
 AVX_512_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")
-
-
-@cache
-def small_products_are_quicker() -> bool:
-    return any(library.get("architecture") in AVX_512_KERNELS for library in threadpool_info())
+# Asked on import: in a worker thread, listing the libraries can deadlock with another thread's import.
+SMALL_IS_QUICKER = any(library.get("architecture") in AVX_512_KERNELS for library in threadpool_info())
 
 
 def strip_count(rows: int, inner: int, columns: int) -> int:
     """Into how many equal strips to cut the left matrix of (rows,inner)·(inner,columns)."""
-    if inner > LONGEST_SUM or not small_products_are_quicker():
+    if inner > LONGEST_SUM or not SMALL_IS_QUICKER:
         return 1
     even = (count for count in range(1, MOST_STRIPS + 1) if rows % count == 0)
     return next((count for count in even if rows // count * inner * columns <= SMALL_PRODUCT), 1)
