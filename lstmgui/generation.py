@@ -49,6 +49,14 @@ class Sampling:
             chances[order[count:]] = 0
         return chances / chances.sum()
 
+    def draw(self, scores: Array, random: np.random.Generator) -> int:
+        running = self.chances(scores).cumsum()
+        return int(running.searchsorted(random.random() * running[-1], side="right"))
+
+
+def too_large() -> UserError:
+    return UserError(tr("The model's weights are too large to give probabilities. Reset or rewind it."))
+
 
 @dataclass(frozen=True)
 class Drawn:
@@ -111,9 +119,7 @@ class Generator:
         self.scores = self._reader.prediction()
         self.probabilities = softmax(self.scores)
         if not math.isfinite(self.probabilities[0]):
-            raise UserError(
-                tr("The model's weights are too large to give probabilities. Reset or rewind it.")
-            )
+            raise too_large()
 
     def take(self, token: int) -> Drawn:
         drawn = Drawn(token, float(self.probabilities[token]))
@@ -121,5 +127,4 @@ class Generator:
         return drawn
 
     def draw(self, sampling: Sampling) -> Drawn:
-        running = sampling.chances(self.scores).cumsum()
-        return self.take(int(running.searchsorted(self._random.random() * running[-1], side="right")))
+        return self.take(sampling.draw(self.scores, self._random))

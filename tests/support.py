@@ -12,12 +12,38 @@ from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 
 TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter laughed (twice).\n' * 12
+WORDS = [
+    "heron",
+    "otter",
+    "reed",
+    "stood",
+    "laughed",
+    "twice",
+    "who",
+    "goes",
+    "there",
+    "said",
+    "the",
+    "she",
+    "in",
+    "and",
+    "river",
+    "at",
+    "dusk",
+    "fish",
+]
+PAIRS = "".join(f"{word}s\t{word[::-1].upper()}s\n" for word in WORDS)  # of uneven lengths
 SMALL = {"N": 3, "T": 5, "E": 4, "H": 6}
 
 
 def text_run(text=TEXT, iterations=0, tokenizer="char", **settings):
     corpus = read_corpus(typed_source(text), Reading(tokenizer=tokenizer))
     return trained(Run.start(Settings(**SMALL | settings), Material.of(corpus)), iterations)
+
+
+def pair_run(text=PAIRS, iterations=0, reading=None, **settings):
+    material = Material.read(typed_source(text), Reading(**{"pairs": "auto"} | (reading or {})))
+    return trained(Run.start(Settings(network="seq2seq", **SMALL | settings), material), iterations)
 
 
 def random_run(V, tokens=100_000, **settings):

@@ -14,7 +14,7 @@ from lstmgui.text.corpus import Corpus, Reading, read_corpus
 from lstmgui.text.source import Source, open_source
 from lstmgui.text.tasks import TASKS, task_named, task_source
 from lstmgui.text.tokenizers import TOKENIZERS
-from lstmgui.training.datasets.text import TooShort
+from lstmgui.training.datasets import TooShort
 from lstmgui.training.material import Material
 from lstmgui.training.run import check_setup
 from lstmgui.training.settings import Settings

@@ -103,10 +103,10 @@ def resumed(arguments: Namespace) -> Saved:
 
 def _check_no_text_is_lost(old: Material, kept: set[str], folder: Path, nearby: list[Path]) -> None:
     """An included text whose hash is not among `kept` must be found somewhere else."""
-    for text, corpus in named_texts(old).values():
-        if corpus is None or text.sha256 in kept:
+    for text, source in named_texts(old).values():
+        if source is None or text.sha256 in kept:
             continue
-        if not find_source(text, len(corpus.source.data), folder, nearby, unwatched):
+        if not find_source(text, len(source.data), folder, nearby, unwatched):
             raise UserError(
                 tr(
                     "This model may hold the only copy of its text, {name}. "

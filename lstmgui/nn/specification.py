@@ -15,6 +15,9 @@ class Specification:
     H: int = 96
     layers: int = 1
     tie: bool = False  # the output's matrix is the embedding, transposed
+    reverse: bool = True  # an encoder reads its question backwards
+    attention: bool = True
+    peeky: bool = False  # a decoder's cell and its affine layer also read the encoder's last h
 
     @property
     def cell_layer(self) -> Cell:

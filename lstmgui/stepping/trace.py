@@ -40,7 +40,7 @@ class Trace:
         lengths = {phase.dimension: phase.length(self.batch) for phase in self.network.phases}
         self.sizes = {"N": self.N, **lengths, **self.model.sizes}
         origins = Origins(self.program, self.batch)
-        self.origin, self.parts = origins.origin, origins.parts
+        self._origin, self.parts = origins.origin, origins.parts
         self._forces = forces(self.network, self.changes)
         self.intervene = intervention(self._forces)
         # Of what is too large to keep, over all timesteps.
@@ -70,6 +70,10 @@ class Trace:
                     self.extremes[Ref(block.name, name)] += s[name].min(), s[name].max()
 
         return watch
+
+    def origin(self, ref: Ref) -> Ref:
+        """Where a value was made. One that a what-if holds comes from nowhere else."""
+        return ref if self._forces and self.is_forced(ref) else self._origin(ref)
 
     def length(self, block: str) -> int:
         return self.network.phase_of[block].length(self.batch)
@@ -174,9 +178,12 @@ class Trace:
 
     def is_forced(self, ref: Ref) -> bool:
         """Was this element set by a what-if, instead of by its equation?"""
-        unit = ref.index[-1] if ref.index else None
+        row, unit = (ref.index[0], ref.index[-1]) if ref.index else (None, None)
         return any(
-            force.holds(ref.block, ref.t, ref.name) and force.unit in (None, unit) for force in self._forces
+            force.holds(ref.block, ref.t, ref.name)
+            and force.unit in (None, unit)
+            and force.row in (None, row)
+            for force in self._forces
         )
 
     @np.errstate(all="ignore")

@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.nn.attention import ATTENTION
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.interpreter import Intervention
 from lstmgui.nn.model import Model
-from lstmgui.nn.network import Network, Ref
+from lstmgui.nn.network import Block, Network, Ref
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,21 @@ class CutGradient:
     phase: int = -1
 
 
-Change = HoldGate | SwapToken | EditWeight | CutGradient
+@dataclass(frozen=True)
+class PointAttention:
+    """All of one row's attention goes to what the encoder read at its step `token`."""
+
+    row: int
+    t: int | None  # None is every step of the decoder
+    token: int
+
+
+@dataclass(frozen=True)
+class CutHandOver:
+    """The decoder gets zeros in place of the encoder's last h. Attention still sees the question."""
+
+
+Change = HoldGate | SwapToken | EditWeight | CutGradient | PointAttention | CutHandOver
 
 
 def with_change(changes: Sequence[Change], new: Change) -> list[Change]:
@@ -74,11 +89,12 @@ def changed_inputs(model: Model, batch: Batch, changes: Sequence[Change]) -> tup
 
 @dataclass(frozen=True)
 class Force:
-    """A value in place of what an equation gives. A `t` or a `unit` of None is all of them."""
+    """A value in place of what an equation gives. A `t`, `unit` or `row` of None is all of them."""
 
     ref: Ref
     unit: int | None
     value: float
+    row: int | None = None
 
     def holds(self, block: str, t: int | None, name: str) -> bool:
         return (block, name) == (self.ref.block, self.ref.name) and self.ref.t in (None, t)
@@ -92,6 +108,15 @@ def _forces(network: Network, change: Change) -> Iterator[Force]:
     if isinstance(change, CutGradient):
         for block in network.phases[change.phase].blocks:
             yield from (Force(Ref(block.name, f"d{z}_prev", change.t), None, 0.0) for z in block.layer.states)
+    elif isinstance(change, CutHandOver):
+        for block, name, t in _hand_overs(network):
+            yield Force(Ref(block.name, name, t), None, 0.0)
+        yield from hand_over_gradients(network)
+    elif isinstance(change, PointAttention):
+        for block in network.blocks.values():
+            if block.layer is ATTENTION:
+                yield Force(Ref(block.name, "attention", change.t), None, 0.0, change.row)
+                yield Force(Ref(block.name, "attention", change.t), change.token, 1.0, change.row)
     elif isinstance(change, HoldGate):
         for block in network.cells:
             assert isinstance(block.layer, Cell)
@@ -101,12 +126,27 @@ def _forces(network: Network, change: Change) -> Iterator[Force]:
                 yield Force(Ref(block.name, gate.gradient_before, change.t), change.unit, 0.0)
 
 
+def _hand_overs(network: Network) -> Iterator[tuple[Block, str, int | None]]:
+    """Each block that reads an encoder's last h, with its name there and the step at which it does."""
+    for block in network.blocks.values():
+        for name, link in block.links.items():
+            if link.when == "last":
+                yield block, name, None if name in block.layer.inputs else 0
+
+
+def hand_over_gradients(network: Network) -> Iterator[Force]:
+    """Those that let no gradient back through the hand-over."""
+    for block, name, t in _hand_overs(network):
+        yield Force(Ref(block.name, block.gradient_names[name], t), None, 0.0)
+
+
 def intervention(forced: Sequence[Force]) -> Intervention | None:
     def intervene(block: str, t: int, name: str, value: Any) -> Any:
         for force in forced:
             if force.holds(block, t, name):
                 value = np.array(value)
-                value[:, slice(None) if force.unit is None else force.unit] = force.value
+                rows, units = (slice(None) if at is None else at for at in (force.row, force.unit))
+                value[rows, units] = force.value
         return value
 
     return intervene if forced else None

@@ -17,7 +17,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file
 from lstmgui.storage.atomic import write_atomically
 from lstmgui.storage.bookmark import Bookmark
-from lstmgui.storage.finding import source_if_named, sources_of
+from lstmgui.storage.finding import entry_of, source_if_named, sources_of
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.source import Source
@@ -112,7 +112,7 @@ class Orphan:
         def find(key: str, text: TextName) -> Source | None:
             try:
                 data = (self.folder / f"{text.sha256}.txt").read_bytes()
-                source = model_file.source_of(text, data, contents.description[key])
+                source = model_file.source_of(text, data, entry_of(contents.description, key))
             except (OSError, Damaged):
                 return None
             if home := description["homes"].get(key):

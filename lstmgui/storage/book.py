@@ -14,7 +14,7 @@ from lstmgui.nn.specification import Specification
 from lstmgui.storage.pickled_arrays import Forbidden, load_arrays
 from lstmgui.storage.tensor_file import opened, read_whole
 from lstmgui.text.corpus import Corpus, Reading
-from lstmgui.training.datasets.text import TooShort
+from lstmgui.training.datasets import TooShort
 from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run, check_setup

@@ -1,43 +1,64 @@
 """Finding the texts that a model names, and giving them back to its run."""
 
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_TEXT_BYTES
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.builtin import own_source
-from lstmgui.text.corpus import Corpus, read_corpus
+from lstmgui.text.corpus import Corpus
 from lstmgui.text.source import Source, open_source
 from lstmgui.training.material import Material, TextName
 from lstmgui.training.run import Run
 
+ANSWERS = ".answers"  # after a text's key, for its second file
 
-def named_texts(material: Material) -> dict[str, tuple[TextName, Corpus | None]]:
-    """By their keys in the model file."""
+
+def _corpora(material: Material) -> dict[str, tuple[TextName, Corpus | None]]:
     texts = {"text": (material.text, material.corpus)}
     if material.held_out_text:
         texts["held_out_text"] = (material.held_out_text, material.held_out)
     return texts
 
 
+def named_texts(material: Material) -> dict[str, tuple[TextName, Source | None]]:
+    """Each file, by its key in the model file, with its bytes if they are at hand."""
+    files: dict[str, tuple[TextName, Source | None]] = {}
+    for key, (text, corpus) in _corpora(material).items():
+        files[key] = text, corpus.source if corpus else None
+        if text.answers:
+            files[key + ANSWERS] = text.answers, corpus.source.answers if corpus else None
+    return {
+        key: (text, source or next(filter(text.names, material.halves), None))
+        for key, (text, source) in files.items()
+    }
+
+
+def entry_of(description: Mapping[str, Any], key: str) -> dict[str, Any]:
+    """The part of a model file's description that names one of those."""
+    entry = description.get(key.removesuffix(ANSWERS), {})
+    return entry["answers"] if key.endswith(ANSWERS) else entry
+
+
 def sources_of(material: Material) -> dict[str, Source]:
     """Those of its texts that are at hand."""
-    return {key: corpus.source for key, (_, corpus) in named_texts(material).items() if corpus}
+    return {key: source for key, (_, source) in named_texts(material).items() if source}
 
 
 def missing_text(material: Material) -> str | None:
-    return next((text.name for text, corpus in named_texts(material).values() if corpus is None), None)
+    return next((text.name for text, source in named_texts(material).values() if source is None), None)
 
 
 def changed_on_disk(material: Material) -> str | None:
     """The name of a text whose file no longer holds what was read from it."""
-    for text, corpus in named_texts(material).values():
-        if corpus and corpus.source.path and not source_if_named(corpus.source.path, text, None):
+    for text, source in named_texts(material).values():
+        if source and source.path and not source_if_named(source.path, text, None):
             return text.name
     return None
 
@@ -83,7 +104,7 @@ def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run
     """The same run, with `source` as whichever of its texts it is."""
     texts = named_texts(run.material)
     if not any(text.names(source) for text, _ in texts.values()):
-        missing = next((text for text, corpus in texts.values() if corpus is None), run.material.text)
+        missing = next((text for text, found in texts.values() if found is None), run.material.text)
         raise UserError(
             tr(
                 "{found} is not the text that this model names, {name}: the contents differ. "
@@ -92,16 +113,31 @@ def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run
                 name=missing.name,
             )
         )
-    corpora = {
-        # The model's vocabulary may be older than this text, and a task is known by its name.
-        key: read_corpus(replace(source, name=text.name), text.reading, run.material.vocabulary, report)
-        if corpus is None and text.names(source)
-        else corpus
-        for key, (text, corpus) in texts.items()
+    at_hand, corpora = (*sources_of(run.material).values(), source), {}
+    for key, (text, corpus) in _corpora(run.material).items():
+        if corpus is None and source.sha256 in text.hashes and (whole := _assembled(text, at_hand)):
+            # The model's vocabulary may be older than this text.
+            corpus = Material.read(whole, text.reading, run.material, report).corpus
+        corpora[key] = corpus
+    waiting = {
+        sha for key, (text, _) in _corpora(run.material).items() if not corpora[key] for sha in text.hashes
     }
-    found = replace(
-        run, material=replace(run.material, corpus=corpora["text"], held_out=corpora.get("held_out_text"))
+    material = replace(
+        run.material,
+        corpus=corpora["text"],
+        held_out=corpora.get("held_out_text"),
+        halves=tuple(each for each in at_hand if each.sha256 in waiting),
     )
+    found = replace(run, material=material)
     if found.material.corpus:
         found.dataset.check()
     return found
+
+
+def _assembled(text: TextName, at_hand: Sequence[Source]) -> Source | None:
+    """Under the name that the model knows, since a task is known by it. None if a file is lacking."""
+    source = next(filter(text.names, at_hand), None)
+    answers = _assembled(text.answers, at_hand) if text.answers else None
+    if source is None or (text.answers and answers is None):
+        return None
+    return replace(source, name=text.name, answers=answers)

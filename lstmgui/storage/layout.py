@@ -10,7 +10,7 @@ import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.limits import MAX_SIZES, MAX_VOCABULARY
+from lstmgui.limits import MAX_PAIR_TOKENS, MAX_SIZES, MAX_VOCABULARY
 from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
@@ -19,6 +19,7 @@ from lstmgui.nn.update import Moments
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.corpus import Reading
+from lstmgui.text.pairs import LAYOUTS, PairSizes
 from lstmgui.text.tokenizers import TOKENIZERS
 from lstmgui.text.vocabulary import Vocabulary
 from lstmgui.training.history import History, held_out_history, training_history
@@ -56,6 +57,7 @@ class RunEntries(msgspec.Struct, kw_only=True):
     settings: Settings
     text: TextName
     held_out_text: TextName | None = None
+    pairs: PairSizes | None = None
     iteration: Count
     position: Count
     text_since: Count = 0
@@ -96,6 +98,7 @@ def description_of(run: Run) -> dict[str, Any]:
         settings=run.settings,
         text=material.text,
         held_out_text=material.held_out_text,
+        pairs=material.pairs,
         iteration=state.iteration,
         position=state.position,
         text_since=state.text_since,
@@ -117,7 +120,8 @@ def run_of(tensors: Tensors, description: Description) -> Run:
     saved = entries(description, RunEntries)
     settings, iteration = _checked(saved.settings), saved.iteration
     second_text = saved.held_out_text and _readable(saved.held_out_text)
-    material = Material(vocabulary, _readable(saved.text), held_out_text=second_text)
+    material = Material(vocabulary, _readable(saved.text), held_out_text=second_text, pairs=saved.pairs)
+    _check_kind(settings, material)
     model = _model(tensors, settings, material)
     if tokens.tokenizer != material.tokenizer:
         raise wrong("tokenizer")
@@ -172,6 +176,20 @@ def _readable(text: TextName) -> TextName:
     if text.reading.tokenizer not in TOKENIZERS:
         raise wrong("tokenizer")
     return text
+
+
+def _check_kind(settings: Settings, material: Material) -> None:
+    """The network, the way that its texts are read and what is known of their pairs must go together."""
+    sizes, layouts = material.pairs, LAYOUTS if material.pairs else ("",)
+    for text in filter(None, (material.text, material.held_out_text)):
+        if text.reading.pairs not in layouts or (text.reading.pairs == "files") != bool(text.answers):
+            raise wrong("pairs")
+    if settings.network != material.network:
+        raise wrong("pairs")
+    if sizes and not (0 < sizes.S <= MAX_PAIR_TOKENS and 0 < sizes.T <= MAX_PAIR_TOKENS + 1):
+        raise wrong("pairs")
+    if sizes and not all(mark in material.vocabulary for mark in sizes.marks):
+        raise wrong("vocabulary")
 
 
 def _random_state(state: Any) -> dict[str, Any]:

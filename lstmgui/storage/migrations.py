@@ -4,18 +4,27 @@ from collections.abc import Callable
 from typing import Any
 
 Entries = dict[str, Any]
+_READING_1 = ("tokenizer", "encoding", "clean", "max_tokens", "max_vocabulary")
 
 
 def _from_1(description: Entries) -> Entries:
-    """Format 1 had one layer, no dropout, no tying and a steady rate. It ignored entries of these names."""
+    """Format 1 had no pairs, one layer, no dropout, no tying and a steady rate.
+
+    It ignored entries of these names.
+    """
     added = {
-        "settings": {"network": "language", "layers": 1, "tie": False, "dropout": 0.0, "lr_decay": 1.0},
+        "settings": {"network": "language", "layers": 1, "tie": False, "dropout": 0.0, "lr_decay": 1.0}
+        | {"reverse": True, "attention": True, "peeky": False},
         "bookmark": {"block": "cell.0"},
     }
     parts = {
         key: description[key] | more for key, more in added.items() if isinstance(description.get(key), dict)
     }
-    return description | parts | {"lr_share": 1.0, "decays": [], "best_held_out": None}
+    for key in ("text", "held_out_text"):
+        if isinstance(text := description.get(key), dict) and isinstance(text.get("reading"), dict):
+            reading = {name: text["reading"][name] for name in _READING_1 if name in text["reading"]}
+            parts[key] = text | {"reading": reading, "answers": None}
+    return description | parts | {"pairs": None, "lr_share": 1.0, "decays": [], "best_held_out": None}
 
 
 MIGRATIONS: dict[int, Callable[[Entries], Entries]] = {1: _from_1}  # each leads to the next format

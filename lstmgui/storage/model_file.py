@@ -14,7 +14,7 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.storage import layout, tensor_file
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
-from lstmgui.storage.finding import find_source, named_texts, sources_of, with_found_text
+from lstmgui.storage.finding import entry_of, find_source, named_texts, sources_of, with_found_text
 from lstmgui.storage.migrations import migrated
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.source import Source
@@ -40,7 +40,7 @@ class Contents:
 
     run: Run
     bookmark: Bookmark
-    included: dict[str, Source]  # by "text" or "held_out_text"
+    included: dict[str, Source]  # by the keys of `named_texts`
     description: Mapping[str, Any]
 
     def with_texts(self, find: Callable[[str, TextName], Source | None], report: Report) -> Saved:
@@ -79,7 +79,7 @@ def load_model(path: Path, nearby: Sequence[Path] = (), report: Report = unwatch
 
 def with_texts_near(contents: Contents, folder: Path, nearby: Sequence[Path], report: Report) -> Saved:
     def find(key: str, text: TextName) -> Source | None:
-        return find_source(text, contents.description.get(key, {}).get("size"), folder, nearby, report)
+        return find_source(text, entry_of(contents.description, key).get("size"), folder, nearby, report)
 
     return contents.with_texts(find, report)
 
@@ -100,7 +100,7 @@ def _texts_to_include(path: Path, run: Run) -> dict[str, Source]:
 def write_model(
     path: Path, run: Run, included: Mapping[str, Source], bookmark: Bookmark, **extra: object
 ) -> None:
-    """`included` are the texts to store, by "text" or "held_out_text"; `extra` joins the description."""
+    """`included` are the texts to store, by their keys; `extra` joins the description."""
     try:
         tensors = layout.tensors_of(run)
     except layout.NonFinite as error:
@@ -109,9 +109,8 @@ def write_model(
         ) from error
     description = layout.description_of(run)
     description.update(extra, bookmark=dataclasses.asdict(bookmark))
-    for key, (_, corpus) in named_texts(run.material).items():
-        if source := included.get(key) or (corpus and corpus.source):
-            description[key] |= {"size": len(source.data), "origin": source.origin}
+    for key, source in (sources_of(run.material) | dict(included)).items():
+        entry_of(description, key).update(size=len(source.data), origin=source.origin)
     tensors |= {key: np.frombuffer(source.data, np.uint8) for key, source in included.items()}
     tensor_file.write(path, tensors, description | {"checksum": tensor_file.checksum(tensors, description)})
 
@@ -141,7 +140,7 @@ def read_contents(path: Path) -> Contents:
                 )
             )
         included = {
-            key: source_of(text, tensors[key].tobytes(), description.get(key, {}))
+            key: source_of(text, tensors[key].tobytes(), entry_of(description, key))
             for key, (text, _) in named_texts(run.material).items()
             if key in tensors
         }

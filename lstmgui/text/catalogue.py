@@ -29,6 +29,8 @@ class Entry:
 _HOST = "https://raw.githubusercontent.com"
 _PTB = f"{_HOST}/tomsercu/lstm/3b312e3601f5af0d9eb46e99e65e1ddd587a8a05"
 _AOZORA = f"{_HOST}/aozorahack/aozorabunko_text/0984f7dc18a2270bdfd2ff99bf14fd1b3ebb4f65"
+_BOOK = f"{_HOST}/oreilly-japan/deep-learning-from-scratch-2/842ae31c2bb070f5116275606ed90396626a2c17"
+_BOOK_TERMS = mark("From the book's repository, under the MIT licence.")
 _PTB_TERMS = mark(
     "Wall Street Journal text from the LDC, as Mikolov prepared it. For research use; do not pass it on."
 )
@@ -58,6 +60,22 @@ CATALOGUE = {
         "ptb.test.txt",
         f"{_PTB}/data/ptb.test.txt",
         "dd65dff31e70846b2a6030a87482edcd5d199130cdcfa1f3dccbb033728deee0",
+    ),
+    "addition": Entry(
+        mark("The book's sums (pairs)"),
+        _BOOK_TERMS,
+        650_000,
+        "addition.txt",
+        f"{_BOOK}/dataset/addition.txt",
+        "34e0746f5014c11311c9452ee9050bf14e38eca44ec4aaf4d81eba2b38674009",
+    ),
+    "dates": Entry(
+        mark("The book's dates (pairs)"),
+        _BOOK_TERMS,
+        2_050_000,
+        "date.txt",
+        f"{_BOOK}/dataset/date.txt",
+        "62e66a301ce8537868e725512d2a45663fc366526b7e42028cb703bda2b1c79a",
     ),
     "shakespeare": Entry(
         mark("Tiny Shakespeare"),

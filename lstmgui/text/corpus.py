@@ -33,6 +33,15 @@ class Reading:
     clean: bool = True  # remove what Project Gutenberg and Aozora Bunko add
     max_tokens: int = 0  # 0 is all
     max_vocabulary: int = 10_000  # counting <unk>; 0 is as many as the app takes
+    pairs: str = ""  # how the file holds questions and answers: "auto" or one of LAYOUTS; "" for plain text
+    question_column: str = ""  # in a table: a heading, or a number from 1
+    answer_column: str = ""
+    answers_encoding: str = "auto"  # of a second file that holds the answers
+
+    def for_another_file(self) -> "Reading":
+        """The same tokens, from the whole of a file that may have been saved in another way."""
+        pairs = self.pairs and "auto"
+        return replace(self, encoding="auto", answers_encoding="auto", max_tokens=0, pairs=pairs)
 
     def check(self) -> None:
         if self.tokenizer != "auto":

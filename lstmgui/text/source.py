@@ -29,6 +29,7 @@ class Source:
     data: bytes = field(repr=False)
     origin: Literal["file", "typed", "builtin", "task"]
     path: Path | None = None
+    answers: "Source | None" = None  # where this holds questions, the file with an answer to each line
 
     @cached_property
     def sha256(self) -> str:

@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from datetime import date, timedelta
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +17,17 @@ Episodes = tuple[NDArray[np.uint8], NDArray[np.bool_]]
 
 _EPISODES = 20_000
 _MOST_TOKENS = 2_000_000
+_SUMS = 50_000
+# Not the system's names, which depend on its language.
+_MONTHS = "January February March April May June July August September October November December"
+_DAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday"
+_DATE_FORMS = (
+    "{month} {d}, {y}",
+    "{m}/{d}/{yy:02}",
+    "{day}, {month} {d}, {y}",
+    "{d} {month:.3} {y}",
+    "{d:02}.{m:02}.{y}",
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +38,7 @@ class TaskKind:
     default_size: int
     sizes: range
     generate: Callable[[int], Episodes]
+    pairs: bool = False  # each line is a question and its answer, as in the book's files
 
 
 def _random(seed: str, below: int, *shape: int) -> NDArray[np.uint16]:
@@ -87,6 +100,38 @@ def _counting(most: int) -> Episodes:
     return text, (place == start + 2 * n) | (place == start + n + 1 + draws[2] % (n - 1))
 
 
+def _in_columns(pairs: list[tuple[str, str]]) -> Episodes:
+    """Both filled out with spaces, and _ between them."""
+    S, T = (max(map(len, side)) for side in zip(*pairs, strict=True))
+    text = _codes("".join(f"{question:{S}}_{answer:{T}}" for question, answer in pairs)).reshape(
+        len(pairs), -1
+    )
+    return text, np.broadcast_to(np.arange(S + 1 + T) > S, text.shape)
+
+
+def _sums(digits: int) -> Episodes:
+    """57+5   _62    No two lines add the same numbers, in either order."""
+    figures = _random(f"sums {digits}", 10, 3 * _SUMS, 2, digits).astype(np.int64)
+    lengths = 1 + _random(f"lengths {digits}", digits, 3 * _SUMS, 2).astype(np.int64)
+    numbers = figures @ 10 ** np.arange(digits) % 10**lengths
+    keys = numbers.min(axis=1) * 10**digits + numbers.max(axis=1)
+    firsts = np.sort(np.unique(keys, return_index=True)[1])[:_SUMS]
+    return _in_columns([(f"{a}+{b}", str(a + b)) for a, b in numbers[firsts].tolist()])
+
+
+def _dates(forms: int) -> Episodes:
+    """MAY 3, 1987  _1987-05-03    Within fifty years, so that two digits tell the year."""
+    months, days, pairs = _MONTHS.split(), _DAYS.split(), []
+    for offset, form, case in _random(f"dates {forms}", 2**16 - 1, _EPISODES, 3).tolist():
+        day = date(1975, 1, 1) + timedelta(offset % 18_262)
+        numbers = {"d": day.day, "m": day.month, "y": day.year, "yy": day.year % 100}
+        written = _DATE_FORMS[form % forms].format(
+            month=months[day.month - 1], day=days[day.weekday()], **numbers
+        )
+        pairs.append(((written, written.lower(), written.upper())[case % 3], day.isoformat()))
+    return _in_columns(pairs)
+
+
 TASKS = {
     "recall": TaskKind(
         mark("Recall"),
@@ -112,6 +157,24 @@ TASKS = {
         range(2, 101),
         _counting,
     ),
+    "sums": TaskKind(
+        mark("Sums (question and answer)"),
+        mark("An encoder reads a sum of two numbers, and a decoder writes the result: the book's chapter 7."),
+        mark("Most digits"),
+        3,
+        range(1, 9),
+        _sums,
+        pairs=True,
+    ),
+    "dates": TaskKind(
+        mark("Dates (question and answer)"),
+        mark("An encoder reads a date, and a decoder with attention rewrites it: the book's chapter 8."),
+        mark("Ways of writing"),
+        len(_DATE_FORMS),
+        range(1, len(_DATE_FORMS) + 1),
+        _dates,
+        pairs=True,
+    ),
 }
 
 
@@ -133,9 +196,16 @@ def task_source(kind: str, size: int) -> Source:
 
 
 def task_named(name: str) -> tuple[str, int] | None:
-    """The kind and size in a name such as "recall-20"."""
+    """The kind and size in a name such as "recall-20". A kind alone has its usual size."""
+    if name in TASKS:
+        return name, TASKS[name].default_size
     kind, _, size = name.partition("-")
     return (kind, int(size)) if kind in TASKS and size in map(str, TASKS[kind].sizes) else None
+
+
+def is_pair_task(source: Source) -> bool:
+    named = task_named(source.name)
+    return source.origin == "task" and named is not None and TASKS[named[0]].pairs
 
 
 def task_answers(source: Source) -> tuple[NDArray[np.bool_], int] | None:

@@ -1,13 +1,13 @@
 """Scoring text with a model, and the baselines that a model should beat."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.fast import Engine
+from lstmgui.nn.fast import Engine, Score
 from lstmgui.nn.model import Model
 from lstmgui.text.batches import Stream
 
@@ -15,23 +15,32 @@ from lstmgui.text.batches import Stream
 @dataclass(frozen=True)
 class Evaluation:
     loss: float  # NaN if no target counted
-    accuracy: float  # NaN except in tasks
+    accuracy: float  # of a task's targets, or of whole answers to questions; otherwise NaN
     tokens: int
 
 
+def token_marks(batch: Batch, score: Score) -> tuple[int, int]:
+    """The targets that had the top score, and all of them. Only a task's batches have `scored`."""
+    return (0, 0) if batch.scored is None else (score.correct, score.count)
+
+
 def evaluate(
-    model: Model, batches: Iterable[Batch], stateful: bool = True, accuracy: bool = True
+    model: Model,
+    batches: Iterable[Batch],
+    stateful: bool = True,
+    marks: Callable[[Batch, Score], tuple[int, int]] = token_marks,
 ) -> Evaluation:
-    """From a zero state. Only batches that have `scored` have an accuracy."""
+    """From a zero state."""
     engine, state = Engine(model), None
-    total, count, correct = 0.0, 0, 0
+    total, count, right, marked = 0.0, 0, 0, 0
     for batch in batches:
         score = engine.score(model, batch, state or model.zero_state(batch.rows))
-        state, accuracy = score.state if stateful else None, accuracy and batch.scored is not None
-        total, count, correct = total + score.loss * score.count, count + score.count, correct + score.correct
+        state, (correct, out_of) = score.state if stateful else None, marks(batch, score)
+        total, count = total + score.loss * score.count, count + score.count
+        right, marked = right + correct, marked + out_of
     if not count:
         return Evaluation(math.nan, math.nan, 0)
-    return Evaluation(total / count, correct / count if accuracy else math.nan, count)
+    return Evaluation(total / count, right / marked if marked else math.nan, count)
 
 
 def uniform_loss(V: int) -> float:

@@ -1,10 +1,19 @@
-"""What a run learns from."""
+"""What a run learns from. Each kind of data is told from the others here."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.errors import UserError
+from lstmgui.i18n import mark, tr
+from lstmgui.progress import Report, unwatched
+from lstmgui.text.corpus import Corpus, Reading, read_corpus
+from lstmgui.text.pairs import PairFormat, Pairs, PairSizes, read_pairs
 from lstmgui.text.source import Source
 from lstmgui.text.vocabulary import Vocabulary
+
+_NEEDS = {
+    "language": mark("A language model learns from a text, and {name} was not read as one."),
+    "seq2seq": mark("An encoder and a decoder learn from pairs, and {name} was not read as pairs."),
+}
 
 
 @dataclass(frozen=True)
@@ -14,10 +23,17 @@ class TextName:
     name: str
     sha256: str
     reading: Reading
+    answers: "TextName | None" = None  # a second file, with an answer to each line
 
     @classmethod
     def of(cls, corpus: Corpus) -> "TextName":
-        return cls(corpus.source.name, corpus.source.sha256, corpus.reading)
+        source, second = corpus.source, corpus.source.answers
+        answers = cls(second.name, second.sha256, corpus.reading) if second else None
+        return cls(source.name, source.sha256, corpus.reading, answers)
+
+    @property
+    def hashes(self) -> tuple[str, ...]:
+        return (self.sha256, self.answers.sha256) if self.answers else (self.sha256,)
 
     def names(self, source: Source) -> bool:
         return source.sha256 == self.sha256
@@ -32,24 +48,65 @@ class Material:
     corpus: Corpus | None = None
     held_out_text: TextName | None = None  # a second file, in place of a share of the corpus
     held_out: Corpus | None = None
+    pairs: PairSizes | None = None  # where the corpus is questions and answers
+    halves: tuple[Source, ...] = ()  # files of questions or of answers whose other file is still missing
 
     @classmethod
     def of(cls, corpus: Corpus, held_out: Corpus | None = None) -> "Material":
         held_out_text = TextName.of(held_out) if held_out else None
-        return cls(corpus.vocabulary, TextName.of(corpus), corpus, held_out_text, held_out)
+        sizes = corpus.sizes if isinstance(corpus, Pairs) else None
+        return cls(corpus.vocabulary, TextName.of(corpus), corpus, held_out_text, held_out, sizes)
+
+    @classmethod
+    def read(
+        cls,
+        source: Source,
+        reading: Reading,
+        like: "Material | None" = None,
+        report: Report = unwatched,
+    ) -> "Material":
+        """As the kind of data that `reading` says: with a vocabulary of its own, or in that of a model's."""
+        if reading.pairs:
+            return cls.of(read_pairs(source, reading, like.pair_format if like else None, report))
+        return cls.of(read_corpus(source, reading, like.vocabulary if like else None, report))
+
+    def holding_out(self, source: Source, report: Report = unwatched) -> "Material":
+        """With a second file in place of a share of the corpus."""
+        second = Material.read(source, self.text.reading.for_another_file(), self, report)
+        return replace(self, held_out_text=second.text, held_out=second.corpus)
+
+    @property
+    def network(self) -> str:
+        """The kind of network that learns from this."""
+        return "seq2seq" if self.pairs else "language"
+
+    def check_network(self, network: str) -> None:
+        if network != self.network and network in _NEEDS:
+            raise UserError(tr(_NEEDS[network], name=self.text.name))
 
     @property
     def tokenizer(self) -> str:
         return self.text.reading.tokenizer
 
     @property
+    def pair_format(self) -> PairFormat:
+        assert self.pairs
+        return PairFormat(self.vocabulary, self.tokenizer, self.pairs)
+
+    @property
     def sizes(self) -> dict[str, int]:
-        """Those that the data decides."""
-        return {"V": len(self.vocabulary)}
+        """Those that the data decides. Of pairs, S and T are the longest."""
+        lengths = {"S": self.pairs.S, "T": self.pairs.T} if self.pairs else {}
+        return {"V": len(self.vocabulary)} | lengths
 
     @property
     def is_task(self) -> bool:
+        """A stream of text in which only the answers are scored."""
         return self.corpus is not None and self.corpus.answers is not None
+
+    @property
+    def has_accuracy(self) -> bool:
+        return self.is_task or self.pairs is not None
 
     @property
     def complete(self) -> bool:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from lstmgui.i18n import mark
 from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
 
 
@@ -20,6 +21,10 @@ class Preset:
 
 _BOOK = Settings(E=100, H=100, optimizer="sgd", init="book", valid_fraction=0)
 _CHAPTER_6 = replace(_BOOK, N=20, T=35, lr=20.0, clip=0.25)
+_CHAPTER_7 = Settings(
+    network="seq2seq", attention=False, N=128, E=16, H=128, lr=0.001, init="book", valid_fraction=0.1
+)
+BOOK_PAIRS = Reading(tokenizer="char", pairs="auto")
 
 PRESETS = {
     "by-hand": Preset(
@@ -57,6 +62,24 @@ PRESETS = {
         reading=Reading(tokenizer="space"),
         epochs=40,
     ),
+    "addition": Preset(
+        mark("The book's chapter 7"),
+        mark(
+            "An encoder and a decoder learn 50,000 sums, for 25 epochs. Try them reversed or not, and peeky."
+        ),
+        _CHAPTER_7,
+        download="addition",
+        reading=BOOK_PAIRS,
+        epochs=25,
+    ),
+    "dates": Preset(
+        mark("The book's chapter 8"),
+        mark("An encoder and a decoder with attention learn to rewrite 50,000 dates, for 10 epochs."),
+        replace(_CHAPTER_7, attention=True, H=256),
+        download="dates",
+        reading=BOOK_PAIRS,
+        epochs=10,
+    ),
 }
 
 
@@ -65,6 +88,17 @@ def task_settings(corpus: Corpus, base: Settings) -> Settings:
     return replace(
         base, N=32, T=corpus.period, E=16, H=32, optimizer="adam", lr=0.01, clip=1.0, stateful=False
     )
+
+
+def settings_for(material: Material, base: Settings) -> Settings:
+    """What a new model starts with: `base`, but for what this kind of data needs otherwise."""
+    base = replace(base, network=material.network)
+    if material.pairs:
+        sizes = {"N": 32, "E": 16, "H": 64, "lr": 0.01}
+        if material.tokenizer != "char":
+            sizes = {"N": 64, "E": 64, "H": 128, "lr": 0.005}
+        return replace(base, **sizes, optimizer="adam", clip=5.0, tie=False)  # type: ignore[arg-type]
+    return task_settings(material.corpus, base) if material.corpus and material.is_task else base
 
 
 def rate_for(optimizer: str) -> float:

@@ -199,7 +199,7 @@ class Run:
         assert material.vocabulary == self.material.vocabulary
         settings = settings or self.settings
         run, old = Run(self.settings, material, self.state).with_settings(settings), self.material
-        same_text = (material.text.sha256, material.text.reading) == (old.text.sha256, old.text.reading)
+        same_text = (material.text.hashes, material.text.reading) == (old.text.hashes, old.text.reading)
         if not same_text or (material.held_out_text is None) != (old.held_out_text is None):
             run.state.position, run.state.carried = 0, self.model.zero_state(settings.N)
         if not same_text or material.held_out_text != old.held_out_text:
@@ -237,8 +237,8 @@ class Run:
         if dataset.carries_state:
             state.carried = score.state
         loss = score.loss if score.count else math.nan
-        measured = dataset.has_accuracy and batch.scored is not None and score.count
-        accuracy = score.correct / score.count if measured else math.nan
+        right, marked = dataset.marks(batch, score)
+        accuracy = right / marked if marked else math.nan
         state.history.append(
             state.iteration, (loss, accuracy, norm, *(sizes[n] for n in state.model.weights))
         )
@@ -275,6 +275,7 @@ class Run:
 def check_setup(settings: Settings, material: Material, stepping: bool = False) -> None:
     """Refuse, before anything is allocated, settings that are wrong or fit neither text nor memory."""
     settings.check()
+    material.check_network(settings.network)
     if settings.lr_decay > 1 and not settings.valid_fraction and material.held_out_text is None:
         message = tr(
             "The learning rate's decay follows the held-out loss, and nothing is held out. "

@@ -5,26 +5,68 @@ from itertools import islice
 
 import numpy as np
 
+from lstmgui.answering import Answer, Answerer
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling
 from lstmgui.nn.functions import Array
 from lstmgui.nn.interpreter import forward
+from lstmgui.training.datasets.pairs import PairDataset
 from lstmgui.training.run import Run
 
 BINS = 20
 ROWS, TIMESTEPS = 4, 32
+QUESTIONS = 6
 SAMPLING = Sampling(temperature=0.7)
+
+
+@dataclass(frozen=True, eq=False)
+class Marked:
+    """A greedy answer beside the true one."""
+
+    question: tuple[int, ...]
+    tokens: tuple[int, ...]
+    truth: tuple[int, ...]
+    right: bool
+    attention: Array | None  # (T,S) in the question's reading order
+    held_out: bool  # where nothing is held out, the questions are some that it trains on
 
 
 @dataclass(frozen=True, eq=False)
 class Sample:
     iteration: int
     gates: dict[str, Array]  # the share of each gate's values in each of BINS equal parts of its range
-    tokens: list[int]
+    tokens: list[int]  # what a language model writes
+    answers: tuple[Marked, ...] = ()  # what an encoder and a decoder answer
 
 
 def take_sample(run: Run) -> Sample:
-    return Sample(run.iteration, _gate_histograms(run) if run.material.corpus else {}, _written(run))
+    gates = _gate_histograms(run) if run.material.corpus else {}
+    if run.material.pairs:
+        return Sample(run.iteration, gates, [], marked_answers(run) if run.material.corpus else ())
+    return Sample(run.iteration, gates, _written(run))
+
+
+def marked_answers(run: Run, count: int = QUESTIONS) -> tuple[Marked, ...]:
+    """Always to the same questions, so that what changes is the model."""
+    dataset = run.dataset
+    assert isinstance(dataset, PairDataset)
+    held_out = len(dataset.held_out) > 0
+    pairs, chosen = (
+        (dataset.held_out_pairs, dataset.held_out) if held_out else (dataset.pairs, dataset.training)
+    )
+
+    def marked(pair: int, answer: Answer) -> Marked:
+        truth = tuple(pairs.answer(pair).tolist())
+        right = answer.tokens == truth and not pairs.unknown[pair]
+        return Marked(answer.question, answer.tokens, truth, right, answer.attention, held_out)
+
+    try:
+        answers = Answerer(run.model, run.material.pair_format).greedy(
+            [pairs.question(pair).tolist() for pair in chosen[:count]]
+        )
+    except UserError:
+        return ()
+    return tuple(map(marked, chosen, answers))
 
 
 def _gate_histograms(run: Run) -> dict[str, Array]:

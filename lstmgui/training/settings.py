@@ -20,7 +20,10 @@ MAX_SEED = 2**31 - 1
 SPECIFYING = tuple(field.name for field in fields(Specification))
 NEEDS_NEW_WEIGHTS = (*SPECIFYING, "seed", "dtype", "init", "weight_scale", "forget_bias")
 # The settings that only some kinds of network have.
-ONLY_FOR = {"tie": ("language",)}
+ONLY_FOR = {
+    **dict.fromkeys(("T", "tie", "stateful"), ("language",)),
+    **dict.fromkeys(("reverse", "attention", "peeky"), ("seq2seq",)),
+}
 
 
 class NearMiss(UserError):
@@ -116,7 +119,7 @@ class Settings(Specification):
             raise UserError(
                 tr("The learning rate is divided by its decay. Choose 1 (off) or more, such as 4.")
             )
-        for name in ("stateful", "tie"):
+        for name in ("stateful", "tie", "reverse", "attention", "peeky"):
             if type(getattr(self, name)) is not bool:
                 raise UserError(tr("{name} must be one of: {choices}.", name=name, choices="true, false"))
 

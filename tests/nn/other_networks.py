@@ -8,7 +8,7 @@ import numpy as np
 from lstmgui.nn.cells import RNN
 from lstmgui.nn.description import Layer, Listing, Procedure, Quantity
 from lstmgui.nn.expressions import compute
-from lstmgui.nn.layers import COUNTED, EMBEDDING, SOFTMAX_OUTPUT
+from lstmgui.nn.layers import COUNTED
 from lstmgui.nn.network import BATCH, Block, Link, Network, Phase
 
 
@@ -24,32 +24,6 @@ def written(*lines):
     return Procedure(run, computes, Listing("written", 1, lines))
 
 
-JOIN = Layer(
-    name="join",
-    title="Join",
-    forward=written("both = hstack((left, right))  # N H+E"),
-    backward=written("dleft = dboth[:, :H]  # N H", "dright = dboth[:, H:]  # N E"),
-    inputs={"left": "dleft", "right": "dright"},
-    outputs={"both": "dboth"},
-)
-ATTENTION = Layer(
-    name="attention",
-    title="Attention",
-    forward=written(
-        "match = where(read, (hs * h[:, None, :]).sum(axis=2), -inf)  # N S",
-        "weight = softmax(match)  # N S",
-        "context = (weight[:, :, None] * hs).sum(axis=1)  # N H",
-    ),
-    backward=written(
-        "dweight = sum(hs * dcontext[:, None, :], axis=-1)  # N S",
-        "dmatch = weight * (dweight - (weight * dweight).sum(axis=1, keepdims=True))  # N S",
-        "dhs = weight[:, :, None] * dcontext[:, None, :] + dmatch[:, :, None] * h[:, None, :]  # N S H",
-        "dh = (dmatch[:, :, None] * hs).sum(1)  # N H",
-    ),
-    inputs={"hs": "dhs", "h": "dh"},
-    outputs={"context": "dcontext"},
-    data=(Quantity("read", "N S", "Not padding"),),
-)
 LINEAR_OUTPUT = Layer(
     name="linear",
     title="Linear",
@@ -90,31 +64,12 @@ LEAKY = replace(
 _SCORING = {"target": Link(BATCH, "ts"), "counted": Link(BATCH, "counted")}
 
 
-def translator(specification):
-    """An encoder with padding, and a peeky decoder with attention."""
-    cell, last = specification.cell_layer, Link("encoder.cell.0", "h", "last")
-    encoder = (
-        Block("encoder.embedding", EMBEDDING, {"token": Link(BATCH, "xs")}),
-        Block("encoder.cell.0", cell, {"x": Link("encoder.embedding", "x")}),
-    )
-    h, hs = Link("decoder.cell.0", "h"), replace(last, when="all")
-    decoder = (
-        Block("decoder.embedding", EMBEDDING, {"token": Link(BATCH, "ys")}),
-        Block("peek", JOIN, {"left": last, "right": Link("decoder.embedding", "x")}),
-        Block("decoder.cell.0", cell, {"x": Link("peek", "both"), "h_prev": last}, dimensions={"E": "H+E"}),
-        Block("attention", ATTENTION, {"hs": hs, "h": h, "read": Link(BATCH, "read", "all")}),
-        Block("join", JOIN, {"left": Link("attention", "context"), "right": h}, dimensions={"E": "H"}),
-        Block("affine", SOFTMAX_OUTPUT, {"h": Link("join", "both")} | _SCORING, dimensions={"H": "2H"}),
-    )
-    return Network((Phase(encoder, "xs", "S", "read"), Phase(decoder, "ys")))
-
-
 def forecaster(specification):
     cell = Block("cell.0", specification.cell_layer, {"x": Link(BATCH, "xs")}, dimensions={"E": "D"})
     return Network((Phase((cell, Block("affine", LINEAR_OUTPUT, {"h": Link("cell.0", "h")} | _SCORING))),))
 
 
-OTHER_NETWORKS = {"translator": translator, "forecaster": forecaster}
+OTHER_NETWORKS = {"forecaster": forecaster}
 D = 2
 
 
@@ -123,7 +78,7 @@ def reshaped(batch, network, random):
     N, T = batch.xs.shape
     if network == "forecaster":
         return batch.with_arrays(dict(zip(("xs", "ts"), random.standard_normal((2, N, T, D)), strict=True)))
-    if network == "translator":
+    if network == "seq2seq":
         questions = np.hstack((batch.ts, batch.xs))[:, : T + 2]
         S = questions.shape[1]
         read = np.arange(S) < random.integers(1, S + 1, (N, 1))

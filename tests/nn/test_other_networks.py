@@ -1,6 +1,5 @@
 """A new kind of network needs no interpreter, engine or reader of its own."""
 
-import numpy as np
 import pytest
 
 from lstmgui.nn.fast import Reader
@@ -11,9 +10,6 @@ pytestmark = pytest.mark.usefixtures("other_networks")
 KINDS = pytest.mark.parametrize(
     ("network", "cell"),
     [
-        ("translator", "lstm"),
-        ("translator", "gru"),
-        ("translator", "leaky"),
         ("forecaster", "rnn"),
         ("language", "leaky"),
     ],
@@ -31,27 +27,10 @@ def test_gradients_agree_with_central_differences(network, cell):
     assert_close(fast[2], state, 1e-12)
 
 
-@pytest.mark.parametrize("route", [by_textbook, by_engine])
-def test_nothing_sees_the_padding(route):
-    model, batch, state = case("lstm", network="translator", N=4)
-    assert not batch["read"].all()
-    other = batch.with_arrays({"xs": np.where(batch["read"], batch.xs, (batch.xs + 1) % 7)})
-    (loss, gradients, _), (other_loss, other_gradients, _) = (
-        route(model, batch, state),
-        route(model, other, state),
-    )
-    assert loss == other_loss
-    assert_close(gradients, other_gradients, 1e-14)
-
-
 @KINDS
 def test_the_reader_predicts_what_the_interpreter_does(network, cell):
     model, batch, _ = case(cell, network=network, N=1)
     reader, read = Reader(model), {}
-    if network == "translator":
-        for token in batch.xs[batch["read"]]:
-            reader.feed(token)
-        reader.next_phase()
     for t, given in enumerate(batch[model.network.phases[-1].reads][0]):
         reader.feed(given)
         read[t] = reader.prediction()

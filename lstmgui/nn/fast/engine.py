@@ -91,7 +91,7 @@ class Engine:
                 made = outputs[block.name] = kernel.forward(model.weights_of(block), inputs, batch, T, keep)
                 for z, name in block.carried.items():
                     last[name] = made[f"{z}_last"].T.copy()
-        return Score(kernel.tally.loss, kernel.tally.count, kernel.tally.correct, last), outputs
+        return Score(**vars(kernel.tally), state=last), outputs
 
     def _linked(self, link: Link, outputs: dict[str, Tensors], batch: Batch) -> Array:
         if link.source == BATCH:

@@ -4,9 +4,19 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 
 from lstmgui.nn.batch import Batch
+from lstmgui.nn.fast import Score
 from lstmgui.nn.model import Model
 from lstmgui.progress import Report, unwatched
-from lstmgui.training.evaluation import Evaluation, evaluate
+from lstmgui.training.evaluation import Evaluation, evaluate, token_marks
+from lstmgui.training.settings import NearMiss
+
+
+class TooShort(NearMiss):
+    """The data cannot fill one batch; `N` and `T` are sizes that it can. `pairs` counts its examples."""
+
+    def __init__(self, message: str, N: int, T: int, pairs: int) -> None:
+        super().__init__(message, N=N, T=T)
+        self.N, self.T, self.pairs = N, T, pairs
 
 
 class Dataset(ABC):
@@ -17,7 +27,6 @@ class Dataset(ABC):
     targets_per_batch: int
     held_out_targets: int  # about how many; 0 where nothing is held out
     carries_state: bool  # a batch starts from the state that the last one ended in
-    has_accuracy: bool  # the share of the scored targets that had the top score is worth showing
 
     @abstractmethod
     def check(self) -> None:
@@ -30,10 +39,20 @@ class Dataset(ABC):
     def held_out_batches(self, most: int | None, report: Report) -> Iterator[Batch]: ...
 
     @abstractmethod
+    def all_batches(self, report: Report = unwatched) -> Iterator[Batch]:
+        """The whole corpus in its own order, for scoring."""
+
+    @abstractmethod
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
         """For a time axis: one row of one of the batch's arrays, as people read it."""
 
+    def marks(self, batch: Batch, score: Score) -> tuple[int, int]:
+        """For the accuracy: how many were right, and out of how many. Out of 0, there is none."""
+        return token_marks(batch, score)
+
     def score(self, model: Model, most_batches: int | None = None, report: Report = unwatched) -> Evaluation:
         """On the held-out part."""
-        batches = self.held_out_batches(most_batches, report)
-        return evaluate(model, batches, self.carries_state, self.has_accuracy)
+        return self.evaluation(model, self.held_out_batches(most_batches, report))
+
+    def evaluation(self, model: Model, batches: Iterator[Batch]) -> Evaluation:
+        return evaluate(model, batches, self.carries_state, self.marks)

@@ -8,40 +8,19 @@ from lstmgui.nn.batch import Batch
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.batches import Stream, split
 from lstmgui.text.vocabulary import visible
-from lstmgui.training.datasets.dataset import Dataset
+from lstmgui.training.datasets.dataset import Dataset, TooShort
 from lstmgui.training.material import Material
-from lstmgui.training.settings import NearMiss, Settings
+from lstmgui.training.settings import Settings
 
 # The book scores whole batches only, and its perplexities depend on that. A shorter text would lose
 # more than 1% that way, so it is read to its end.
 MANY_BATCHES = 100
 
 
-class TooShort(NearMiss):
-    """The corpus cannot fill one batch; `N` and `T` are sizes that it can."""
-
-    def __init__(self, stream: Stream, settings: Settings) -> None:
-        self.N, self.T = stream.sizes_that_fit(settings.N, settings.T)
-        self.pairs = stream.pairs
-        super().__init__(
-            tr(
-                "The training text has {tokens} tokens, too few for a batch of N×T = {N}×{T}. "
-                "N={fit_N} and T={fit_T} would fit.",
-                tokens=f"{len(stream):,}",
-                N=settings.N,
-                T=settings.T,
-                fit_N=self.N,
-                fit_T=self.T,
-            ),
-            N=self.N,
-            T=self.T,
-        )
-
-
 class TextDataset(Dataset):
     def __init__(self, settings: Settings, material: Material) -> None:
         assert material.corpus is not None
-        self._settings, self._vocabulary = settings, material.vocabulary
+        self._settings, self._corpus = settings, material.corpus
         if material.held_out_text is None:
             self.training, self.held_out = split(material.corpus, settings.valid_fraction)
         else:
@@ -51,13 +30,24 @@ class TextDataset(Dataset):
         self.stride, self.targets_per_batch = settings.T, settings.N * settings.T
         self.iterations_per_epoch = self.training.iterations_per_epoch(settings.N, settings.T)
         self.held_out_targets = len(self.held_out or ())
-        self.carries_state, self.has_accuracy = settings.stateful, True  # only a task's batches have `scored`
+        self.carries_state = settings.stateful
 
     def check(self) -> None:
         if len(self.training) < 2:
             raise UserError(tr("There must be at least two tokens to train on. Add text, or hold less out."))
-        if not self.training.fits(self._settings.N, self._settings.T):
-            raise TooShort(self.training, self._settings)
+        N, T = self._settings.N, self._settings.T
+        if not self.training.fits(N, T):
+            fit_N, fit_T = self.training.sizes_that_fit(N, T)
+            message = tr(
+                "The training text has {tokens} tokens, too few for a batch of N×T = {N}×{T}. "
+                "N={fit_N} and T={fit_T} would fit.",
+                tokens=f"{len(self.training):,}",
+                N=N,
+                T=T,
+                fit_N=fit_N,
+                fit_T=fit_T,
+            )
+            raise TooShort(message, fit_N, fit_T, self.training.pairs)
 
     def batch(self, position: int) -> Batch:
         return Batch(*self.training.batch(self._settings.N, self._settings.T, position))
@@ -66,8 +56,11 @@ class TextDataset(Dataset):
         if self.held_out is not None:
             yield from scoring_batches(self.held_out, self._settings.N, self._settings.T, most, report)
 
+    def all_batches(self, report: Report = unwatched) -> Iterator[Batch]:
+        return scoring_batches(split(self._corpus, 0)[0], self._settings.N, self._settings.T, report=report)
+
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
-        return [visible(self._vocabulary[token]) for token in batch[array][row]]
+        return [visible(self._corpus.vocabulary[token]) for token in batch[array][row]]
 
 
 def scoring_batches(

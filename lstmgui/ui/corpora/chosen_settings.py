@@ -4,7 +4,7 @@ from dataclasses import asdict, replace
 from weakref import WeakKeyDictionary
 
 from lstmgui.storage.starters import STARTERS
-from lstmgui.training.datasets.text import TooShort
+from lstmgui.training.datasets import TooShort
 from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS, task_settings
 from lstmgui.training.run import Run, check_setup

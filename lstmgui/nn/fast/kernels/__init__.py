@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from lstmgui.nn.attention import ATTENTION, JOIN, PEEK
 from lstmgui.nn.cells import GRU, LSTM, RNN
 from lstmgui.nn.description import Layer
+from lstmgui.nn.fast.kernels.attention import AttentionKernel, JoinKernel
 from lstmgui.nn.fast.kernels.dropout import DropoutKernel
 from lstmgui.nn.fast.kernels.embedding import EmbeddingKernel
 from lstmgui.nn.fast.kernels.gru import GruKernel
@@ -23,6 +25,9 @@ KERNELS: dict[Layer, type[Kernel]] = {
     DROPOUT: DropoutKernel,
     SOFTMAX_OUTPUT: SoftmaxKernel,
     TIED_SOFTMAX_OUTPUT: TiedSoftmaxKernel,
+    ATTENTION: AttentionKernel,
+    JOIN: JoinKernel,
+    PEEK: JoinKernel,
 }
 
 

@@ -28,11 +28,12 @@ class Rows:
     values: Array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Tally:
     loss: float  # the mean over the targets that count; 0 if none does
     count: int  # how many count
     correct: int  # how many of those had the top score; counted only where the batch has `scored`
+    missed: Array | None  # (N,) likewise, the rows in which one had not
 
 
 class Kernel(ABC):

@@ -37,7 +37,7 @@ class SoftmaxKernel(Kernel):
         W = buffers("W", H + 1, V)
         W[:H], W[H] = weights["W_out"], weights["b_out"]
         targets = ts.T.ravel() if scored is None else ts.T[scored.T]
-        count, total_loss, correct = len(targets), 0.0, 0
+        count, total_loss, wrong = len(targets), 0.0, np.empty(len(targets), bool)
         h = buffers("h", H + 1, count)
         h[H] = 1
         if scored is None:
@@ -52,7 +52,7 @@ class SoftmaxKernel(Kernel):
             h_block, target = h[:, block], targets[block]
             scores = np.matmul(h_block.T, W, buffers("scores", len(target), V))
             if scored is not None:
-                correct += int(np.count_nonzero(scores.argmax(axis=1) == target))
+                wrong[block] = scores.argmax(axis=1) != target
             at_target = np.arange(len(target)), target
             losses, totals = self._exponentiate(scores, at_target)
             total_loss += float(losses.sum(dtype=np.float64))
@@ -74,7 +74,11 @@ class SoftmaxKernel(Kernel):
                 dhs = buffers.zeros("dhs", T, H, N)
                 dhs.swapaxes(1, 2)[scored.T] = dh.T
             self._gradients = {"h": dhs, "W_out": dW[:H], "b_out": dW[H]}
-        self.tally = Tally(total_loss / max(count, 1), count, correct)
+        correct, missed = 0, None
+        if scored is not None:
+            correct, missed = count - int(np.count_nonzero(wrong)), np.zeros(N, bool)
+            missed[scored.T.nonzero()[1][wrong]] = True
+        self.tally = Tally(total_loss / max(count, 1), count, correct, missed)
         return {}
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:

@@ -22,7 +22,7 @@ class TextbookKernel(Kernel):
         fixed = {name: array.copy() for name, array in given.items() if name not in stepwise}
         self._steps: list[Values] = []
         outputs: Tensors = {}
-        loss, correct = 0.0, 0
+        loss, correct, missed = 0.0, 0, np.zeros(batch.rows, bool)
         for t in range(T):
             s = Values().with_constants(constants | fixed | {name: given[name][:, t] for name in stepwise})
             layer.forward(s)
@@ -35,12 +35,13 @@ class TextbookKernel(Kernel):
                 counted, s.count = s.counted > 0, batch.count
                 loss += float(s.loss[counted].sum(dtype=np.float64))
                 if batch.scored is not None and s.target.dtype.kind in "iu":
-                    correct += int((s[layer.prediction].argmax(axis=1) == s.target)[counted].sum())
+                    right = s[layer.prediction].argmax(axis=1) == s.target
+                    correct, missed = correct + int(right[counted].sum()), missed | (counted & ~right)
             if keep:
                 s.let_go_of(*layer.transient)
                 self._steps.append(s)
         if layer.prediction:
-            self.tally = Tally(loss / batch.count, int(batch.counted.sum()), correct)
+            self.tally = Tally(loss / batch.count, int(batch.counted.sum()), correct, missed)
         return outputs | {f"{z}_last": fixed[f"{z}_prev"].T for z in layer.states}
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:

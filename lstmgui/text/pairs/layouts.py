@@ -1,0 +1,205 @@
+"""The ways in which files hold pairs."""
+
+import csv
+import io
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import islice, zip_longest
+from typing import NamedTuple
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import mark, tr
+from lstmgui.text.corpus import Reading
+from lstmgui.text.decoding import Decoder
+from lstmgui.text.pairs.format import BOOK_START
+from lstmgui.text.source import Source
+
+LAYOUTS = {
+    "book": mark("Pairs: question_answer (the book's)"),
+    "tab": mark("Pairs: separated by a tab"),
+    "table": mark("Pairs: two columns of a table"),
+    "files": mark("Pairs: answers in a second file"),
+}
+SAMPLE_LINES = 200
+
+Row = tuple[int, list[str]]  # a line's number, and its cells
+
+
+class Pair(NamedTuple):
+    line: int
+    question: str
+    answer: str
+
+
+def likely_layout(source: Source, reading: Reading, share: float = 0.9) -> str | None:
+    """The layout that at least this share of the first lines have, if there is one."""
+    if source.answers:
+        return "files"
+    if reading.question_column or reading.answer_column:
+        return "table"
+    lines = [line for line in islice(_lines(source, reading.encoding), SAMPLE_LINES) if line.strip()]
+    if source.name.lower().endswith(".csv") and len(columns_of(source, reading)) > 1:
+        return "table"
+    for layout, separator in (("tab", "\t"), ("book", BOOK_START)):
+        if lines and sum(separator in line.strip() for line in lines) >= share * len(lines):
+            return layout
+    return None
+
+
+def layout_of(source: Source, reading: Reading) -> str:
+    if reading.pairs != "auto":
+        return reading.pairs
+    if layout := likely_layout(source, reading, share=0.5):
+        return layout
+    message = tr(
+        "{name} holds no pairs: line {line} has no answer. Put a tab between each question and its answer, "
+        "or give the answers as a second file.",
+        name=source.name,
+        line=_first_line_without_answer(source, reading),
+    )
+    raise UserError(message)
+
+
+def _first_line_without_answer(source: Source, reading: Reading) -> int:
+    lines = enumerate(_lines(source, reading.encoding), 1)
+    return next((number for number, line in lines if line.strip() and "\t" not in line.strip()), 1)
+
+
+def pairs_in(source: Source, reading: Reading) -> Iterator[Pair]:
+    """Without the white space around each question and answer. Blank lines are passed over."""
+    readers = {"book": _book_rows, "tab": _tab_rows, "table": _chosen_columns, "files": _aligned_rows}
+    for line, cells in readers[reading.pairs](source, reading):
+        question, answer = cells[0].strip(), cells[1].strip()
+        if question and answer:
+            yield Pair(line, question, answer)
+        elif question:
+            name = (source.answers or source).name
+            raise UserError(
+                tr("Line {line} of {name} has no answer. Add one, or remove the pair.", line=line, name=name)
+            )
+        elif answer:
+            message = tr(
+                "Line {line} of {name} has no question. Add one, or remove the pair.",
+                line=line,
+                name=source.name,
+            )
+            raise UserError(message)
+
+
+def _lines(source: Source, encoding: str) -> Iterator[str]:
+    rest = ""
+    for block in Decoder(source, encoding):
+        *lines, rest = (rest + block).split("\n")
+        yield from lines
+    if rest:
+        yield rest
+
+
+def _book_rows(source: Source, reading: Reading) -> Iterator[Row]:
+    for number, line in enumerate(_lines(source, reading.encoding), 1):
+        question, _, answer = line.partition(BOOK_START)
+        yield number, [question, answer]
+
+
+def _tab_rows(source: Source, reading: Reading) -> Iterator[Row]:
+    for number, line in enumerate(_lines(source, reading.encoding), 1):
+        cells = line.rstrip().split("\t")
+        if len(cells) > 2:  # tabs may have been repeated to line the answers up
+            cells = [cells[0], *filter(str.strip, cells[1:])]
+        if len(cells) > 2:
+            message = tr(
+                "Line {line} of {name} has {count} columns, where a pair has two. "
+                "Remove the others, or choose the question's and the answer's column.",
+                line=number,
+                name=source.name,
+                count=len(cells),
+            )
+            raise UserError(message)
+        yield number, [*map(_unquoted, cells), ""]
+
+
+def _unquoted(cell: str) -> str:
+    """A spreadsheet puts a cell that has a quote or a comma between quotes, and doubles those inside."""
+    inner = cell[1:-1]
+    quoted = len(cell) > 2 and cell[0] == cell[-1] == '"' and '""' in inner
+    return inner.replace('""', '"') if quoted and '"' not in inner.replace('""', "") else cell
+
+
+def _aligned_rows(source: Source, reading: Reading) -> Iterator[Row]:
+    if source.answers is None:
+        raise UserError(tr("Choose the file that holds the answers to {name}.", name=source.name))
+    files = _lines(source, reading.encoding), _lines(source.answers, reading.answers_encoding)
+    for number, (question, answer) in enumerate(zip_longest(*files), 1):
+        if None in (question, answer) and (question or answer or "").strip():
+            longer, shorter = (source, source.answers) if answer is None else (source.answers, source)
+            message = tr(
+                "The files differ in length: {longer} has a line {line}, and {shorter} has ended by then. "
+                "Each line needs its partner in the other file.",
+                longer=longer.name,
+                line=number,
+                shorter=shorter.name,
+            )
+            raise UserError(message)
+        yield number, [question or "", answer or ""]
+
+
+def table_rows(source: Source, encoding: str) -> Iterator[Row]:
+    """The rows that are not blank, the headings first."""
+    text = "".join(Decoder(source, encoding))
+    first = text.lstrip().partition("\n")[0]
+    delimiter = "\t" if "\t" in first else max(",;", key=first.count)
+    # Between tabs a quote is usually just a character of the sentence.
+    quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
+    reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, strict=True), 1  # type: ignore[arg-type]
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield line, [_unquoted(cell) for cell in cells] if delimiter == "\t" else cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        message = tr(
+            "Line {line} of {name} is not a row of a table ({reason}). Check its quotes.",
+            line=line,
+            name=source.name,
+            reason=error,
+        )
+        raise UserError(message) from None
+
+
+def columns_of(source: Source, reading: Reading) -> list[str]:
+    with suppress(StopIteration):
+        return [heading.strip() for heading in next(table_rows(source, reading.encoding))[1]]
+    return []
+
+
+def _chosen_columns(source: Source, reading: Reading) -> Iterator[Row]:
+    """Columns that are chosen by their numbers have no headings."""
+    headings = columns_of(source, reading)
+    chosen = [reading.question_column, reading.answer_column]
+    if len(headings) == 2 and not any(chosen):
+        places, headed = [0, 1], True
+    else:
+        places = [_place_of(column, headings, source) for column in chosen]
+        headed = any(column in headings for column in chosen)
+    for line, cells in islice(table_rows(source, reading.encoding), headed, None):
+        if any(map(str.strip, cells[len(headings) :])):
+            message = tr(
+                "Line {line} of {name} has more cells than the first. Put quotes around a cell with a comma.",
+                line=line,
+                name=source.name,
+            )
+            raise UserError(message)
+        yield line, [cells[place].replace("\n", " ") if place < len(cells) else "" for place in places]
+
+
+def _place_of(column: str, headings: list[str], source: Source) -> int:
+    if column and column in headings:
+        return headings.index(column)
+    if column in (str(number + 1) for number in range(len(headings))):
+        return int(column) - 1
+    message = tr(
+        "Choose the question's and the answer's column of {name}, by heading or by number: {columns}.",
+        name=source.name,
+        columns=", ".join(heading[:30] for heading in headings[:20]),
+    )
+    raise UserError(message)
