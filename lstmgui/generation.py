@@ -106,6 +106,8 @@ class Generator:
         seed: int,
         report: Report = unwatched,
     ) -> None:
+        if len(model.network.phases) > 1:
+            raise UserError(tr("This model answers questions, and does not continue a text."))
         self._reader = Reader(model)
         self._random = np.random.default_rng(seed)
         *earlier, last = prompt or [opening_token(vocabulary)]

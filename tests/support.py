@@ -12,27 +12,8 @@ from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 
 TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter laughed (twice).\n' * 12
-WORDS = [
-    "heron",
-    "otter",
-    "reed",
-    "stood",
-    "laughed",
-    "twice",
-    "who",
-    "goes",
-    "there",
-    "said",
-    "the",
-    "she",
-    "in",
-    "and",
-    "river",
-    "at",
-    "dusk",
-    "fish",
-]
-PAIRS = "".join(f"{word}s\t{word[::-1].upper()}s\n" for word in WORDS)  # of uneven lengths
+WORDS = "heron otter reed stood laughed twice who goes there said the she in and river at dusk fish"
+PAIRS = "".join(f"{word}s\t{word[::-1].upper()}s\n" for word in WORDS.split())  # of uneven lengths
 SMALL = {"N": 3, "T": 5, "E": 4, "H": 6}
 
 

@@ -16,7 +16,7 @@ from tests.support import pair_run
 
 @cache
 def half_trained(**settings):
-    return pair_run(iterations=60, **{"N": 6, "H": 24, "E": 8, "lr": 0.03, "valid_fraction": 0} | settings)
+    return pair_run(iterations=25, **{"N": 6, "H": 24, "E": 8, "lr": 0.03, "valid_fraction": 0} | settings)
 
 
 def answerer(run):

@@ -86,7 +86,8 @@ def has_effect(name: str, settings: Settings, material: Material) -> bool:
 
 
 def same_batches(variants: Sequence[Settings], material: Material) -> bool:
-    differing = {"N", "T", "valid_fraction"}.intersection(differences(variants))
+    deciding = {"N", "T", "valid_fraction", *(["seed"] if material.pairs else [])}  # it shuffles them
+    differing = deciding.intersection(differences(variants))
     return not any(has_effect(name, variants[0], material) for name in differing)
 
 

@@ -251,7 +251,7 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "recent_loss": lambda facts: _recent(facts, "loss"),
     "first_norm": lambda facts: float(_curve(facts.run.state.history, "norm")[0]),
     "peak_norm": lambda facts: float(_curve(facts.run.state.history, "norm").max()),
-    "unigram_loss": lambda facts: unigram_loss(facts.streams[0]),
+    "unigram_loss": lambda facts: unigram_loss(facts.run.dataset.targets()),
     "held_out_loss": lambda facts: float(_held_out(facts, "loss")[-1]),
     "accuracy": lambda facts: float(_held_out(facts, "accuracy")[-1]),
     "best_loss": lambda facts: float(_held_out(facts, "loss").min()),

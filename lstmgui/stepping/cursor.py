@@ -79,6 +79,12 @@ class Schedule:
         block = ref.block if ref.block in self.program.network.blocks else WHOLE
         return self._index.get(Ref(block, ref.name, ref.t))
 
+    def nearest(self, ref: Ref) -> int:
+        """As `index`, but a timestep past the end means the last: the next batch of pairs may be shorter."""
+        if ref.t is not None and (phase := self.phase_of(ref.block)) is not None:
+            ref = Ref(ref.block, ref.name, min(ref.t, self.lengths[phase] - 1))
+        return self.index(ref) or 0
+
     def find(self, name: str, t: int | None = None, near: str = "") -> int | None:
         """By a name as lessons and bookmarks write it: see Program.find."""
         found = START if name == START.name else self.program.find(name, near)

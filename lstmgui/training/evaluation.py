@@ -8,8 +8,8 @@ import numpy as np
 
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Engine, Score
+from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
-from lstmgui.text.batches import Stream
 
 
 @dataclass(frozen=True)
@@ -48,9 +48,8 @@ def uniform_loss(V: int) -> float:
     return math.log(V)
 
 
-def unigram_loss(stream: Stream) -> float:
+def unigram_loss(targets: Array) -> float:
     """The training loss of guessing by how common each token is, whatever came before."""
-    targets = stream.ids[1:] if stream.answers is None else stream.ids[1:][stream.answers[1:]]
     counts = np.bincount(targets)
     shares = counts[counts > 0] / max(len(targets), 1)
     return float(-(shares * np.log(shares)).sum())

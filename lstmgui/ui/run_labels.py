@@ -30,6 +30,12 @@ def setting_text(name: str, settings: Settings) -> str:
         return tr("Stateful") if value else tr("Not stateful")
     if name == "tie":
         return tr("Tied weights") if value else tr("Untied weights")
+    if name == "reverse":
+        return tr("Reversed") if value else tr("Not reversed")
+    if name == "attention":
+        return tr("Attention") if value else tr("No attention")
+    if name == "peeky":
+        return tr("Peeky") if value else tr("Not peeky")
     if name == "dropout" and not value:
         return tr("No dropout")
     if name == "lr_decay" and value == 1:
@@ -44,6 +50,7 @@ def run_labels(
 ) -> list[str]:
     """By their `names`, where they have any, or by what differs; those still alike are numbered."""
     differing, several_texts = differences(variants), len({each.text for each in materials}) > 1
+    differing = tuple(name for name in differing if name in FIELDS)  # the data decides the kind of network
     labels = []
     for settings, material, name in zip_longest(variants, materials, names):
         parts = [setting_text(each, settings) for each in differing if has_effect(each, settings, material)]

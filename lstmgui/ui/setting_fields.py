@@ -85,6 +85,21 @@ FIELDS = {
         mark("Layers"),
         mark("How many cells are stacked. Each reads the h of the one below. Needs new weights."),
     ),
+    "reverse": _switch(
+        mark("Reversed"),
+        mark(
+            "The encoder reads the question backwards, so that its beginning is close to the answer's. "
+            "Needs new weights."
+        ),
+    ),
+    "peeky": _switch(
+        mark("Peeky"),
+        mark("The decoder sees the encoder's last h at every step, not only the first. Needs new weights."),
+    ),
+    "attention": _switch(
+        mark("Attention"),
+        mark("At each step the decoder looks back over the whole question. Needs new weights."),
+    ),
     "dropout": _decimal(
         mark("Dropout"),
         mark(
@@ -155,7 +170,7 @@ FIELDS = {
     "seed": Field(
         mark("Seed"),
         mark(
-            "Picks the initial weights and what dropout drops. "
+            "Picks the initial weights, what dropout drops and the order of pairs. "
             "The same seed and settings give the same run, bit for bit."
         ),
         lambda name, title, tip: Whole(name, title, 0, MAX_SEED, tip),

@@ -56,7 +56,14 @@ LIGHT = Theme(
     negative="#7b2d9b",
     positive="#05756b",
     gates=("#b07a00", "#c2408f", "#0a8fb8", "#4d8a17", "#44508f"),
-    dimensions={"N": "#9c5a00", "T": "#007a87", "E": "#a23bb0", "H": "#3f51d8", "V": "#5c7500"},
+    dimensions={
+        "N": "#9c5a00",
+        "T": "#007a87",
+        "S": "#b3364a",
+        "E": "#a23bb0",
+        "H": "#3f51d8",
+        "V": "#5c7500",
+    },
     series=("#0072b2", "#d55e00", "#009e73", "#b8569a", "#b58900", "#3aa0d8", "#666f7d"),
 )
 DARK = Theme(
@@ -77,7 +84,14 @@ DARK = Theme(
     negative="#d58cf5",
     positive="#3fdcc3",
     gates=("#edbb3d", "#f58cc6", "#4ccdf2", "#9bd45c", "#aab4f0"),
-    dimensions={"N": "#f0ad55", "T": "#4fd0dc", "E": "#e298ee", "H": "#9aa7ff", "V": "#bcd456"},
+    dimensions={
+        "N": "#f0ad55",
+        "T": "#4fd0dc",
+        "S": "#ff9da8",
+        "E": "#e298ee",
+        "H": "#9aa7ff",
+        "V": "#bcd456",
+    },
     series=("#56b4e9", "#ff8d52", "#3fd0a0", "#e79ac8", "#f0d442", "#9aa7ff", "#a9b2c0"),
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}

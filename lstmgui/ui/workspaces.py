@@ -11,6 +11,9 @@ from lstmgui.ui.state.context import WORKSPACES, Context
 from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import column, named, row, scrolling
 
+# By workspace and kind of network, the modules of lstmgui.ui whose `Workspace` stands in for the usual one.
+OWN_PAGES = {(workspace, "seq2seq"): "text_only" for workspace in ("data", "generate", "neurons")}
+
 
 class Workspaces(QWidget):
     def __init__(self, context: Context) -> None:
@@ -28,6 +31,7 @@ class Workspaces(QWidget):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # a click here takes the keys back from any input
         self._tabs.currentChanged.connect(self._choose)
         context.workspace_changed.connect(self._show_current)
+        context.session.replaced.connect(self._show_current)
         self._show_current()
 
     def _choose(self, index: int) -> None:
@@ -37,13 +41,19 @@ class Workspaces(QWidget):
         name = self._context.workspace
         with QSignalBlocker(self._tabs):
             self._tabs.setCurrentIndex(list(WORKSPACES).index(name))
+        module = _module_of(name, self._context.session.run.settings.network)
         for other, page in self._pages.items():
-            if other != name:
+            if other != module:
                 if page.isAncestorOf(self.window().focusWidget() or self):
                     self.setFocus()
                 page.hide()
-        if name not in self._pages:
-            workspace = import_module(f"lstmgui.ui.{name}.workspace").Workspace(self._context)
-            self._pages[name] = scrolling(named(workspace, name, tr(WORKSPACES[name])))
-            self._column.addWidget(self._pages[name], 1)
-        self._pages[name].show()
+        if module not in self._pages:
+            workspace = import_module(f"lstmgui.ui.{module}").Workspace(self._context)
+            own_name = name if module.endswith(".workspace") else module.replace(".", "-")
+            self._pages[module] = scrolling(named(workspace, own_name, tr(WORKSPACES[name])))
+            self._column.addWidget(self._pages[module], 1)
+        self._pages[module].show()
+
+
+def _module_of(workspace: str, network: str) -> str:
+    return OWN_PAGES.get((workspace, network), f"{workspace}.workspace")

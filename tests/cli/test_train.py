@@ -23,7 +23,7 @@ def saved(name="m.lstm"):
 @pytest.mark.parametrize("words", ["stories-en", "stories-ja --iterations 150", "stories-en --optimizer sgd"])
 def test_the_defaults_learn(cli, words):
     result = cli(f"train builtin:{words} -o m.lstm --json").json
-    baseline = unigram_loss(saved().streams[0])
+    baseline = unigram_loss(saved().dataset.targets())
     assert result["loss"] < 0.8 * baseline and result["valid_loss"] < 0.9 * baseline
 
 

@@ -1,5 +1,6 @@
 """Every wiring of the encoder and decoder, with padding on both sides."""
 
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -20,8 +21,9 @@ WIRINGS = [
 @pytest.mark.usefixtures("other_networks")
 @pytest.mark.parametrize(("cell", "wiring"), WIRINGS)
 def test_gradients_agree_with_central_differences(cell, wiring):
-    given = case(cell, network="seq2seq", N=2, T=2, E=2, H=2, V=3, scored="some", seed=1, **wiring)
-    assert not given.batch["read"].all() and 0 < given.batch.scored.sum() < 4
+    given = case(cell, network="seq2seq", N=2, T=2, E=2, H=2, V=3, **wiring)
+    padded = given.batch.with_arrays({"read": np.arange(4) < [[4], [2]]})
+    given.batch = replace(padded, scored=np.arange(2) < [[1], [2]])
     assert_close(by_textbook(*given)[1], central_differences(*given), 1e-6, floor=1e-10)
 
 
@@ -37,7 +39,7 @@ def test_the_engine_agrees_with_the_textbook(cell, wiring):
 def test_nothing_sees_the_padding(route):
     model, batch, state = case("lstm", network="seq2seq", N=4, layers=2, **ALL_ON)
     scored = np.arange(5) < np.array([[5], [2], [1], [3]])
-    batch = type(batch)(batch.xs, batch.ts, scored, batch.more)
+    batch = replace(batch, scored=scored)
     real = {"xs": batch["read"], "ys": scored, "ts": scored}
     other = batch.with_arrays(
         {name: np.where(real[name], batch[name], (batch[name] + 1) % 7) for name in real}

@@ -1,5 +1,7 @@
 """Stepping through an encoder and a decoder, and probing them."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -86,7 +88,7 @@ def test_the_flow_to_a_question_token_is_the_slope_of_one_answer_tokens_loss(att
             here = (block, at, name) == ("encoder.embedding", s, "x")
             return value + step * (np.arange(4) == unit) if here else value
 
-        return loss_of(trace.model, type(batch)(batch.xs, batch.ts, alone, batch.more), trace.state, nudge)
+        return loss_of(trace.model, replace(batch, scored=alone), trace.state, nudge)
 
     slopes = [(loss(unit, 1e-5) - loss(unit, -1e-5)) / 2e-5 / batch.count for unit in range(4)]
     found = question_flow(trace, row)

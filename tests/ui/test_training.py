@@ -45,7 +45,7 @@ def test_training_in_the_window_is_the_engines_and_the_plots_hold_its_history(ap
     np.testing.assert_array_equal(norms.data["all"][1], run.state.history["norm"])
     assert loss.rules == {
         "uniform": math.log(len(run.material.vocabulary)),
-        "unigram": unigram_loss(run.streams[0]),
+        "unigram": unigram_loss(run.dataset.targets()),
     }
     assert norms.rules == {"clip": 5}
     gates = app.find("train.gates").findChildren(Plot)

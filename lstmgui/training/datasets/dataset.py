@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Score
+from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
 from lstmgui.progress import Report, unwatched
 from lstmgui.training.evaluation import Evaluation, evaluate, token_marks
@@ -41,6 +42,10 @@ class Dataset(ABC):
     @abstractmethod
     def all_batches(self, report: Report = unwatched) -> Iterator[Batch]:
         """The whole corpus in its own order, for scoring."""
+
+    @abstractmethod
+    def targets(self) -> Array:
+        """All that it trains on, in any order."""
 
     @abstractmethod
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:

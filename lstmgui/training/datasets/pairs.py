@@ -84,6 +84,11 @@ class PairDataset(Dataset):
     def all_batches(self, report: Report = unwatched) -> Iterator[Batch]:
         return _batches(self.pairs, np.arange(self.pairs.count), self._settings, report)
 
+    def targets(self) -> Array:
+        edges = np.zeros(len(self.pairs.ids) + 1, np.int8)
+        edges[self.pairs.marks[self.training] + 1], edges[self.pairs.starts[self.training + 1]] = 1, -1
+        return self.pairs.ids[edges.cumsum(dtype=np.int8)[:-1] > 0]
+
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
         real = batch["read" if array == "xs" else "counted"][row]
         return [

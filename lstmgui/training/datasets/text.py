@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
+from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.batches import Stream, split
 from lstmgui.text.vocabulary import visible
@@ -58,6 +59,10 @@ class TextDataset(Dataset):
 
     def all_batches(self, report: Report = unwatched) -> Iterator[Batch]:
         return scoring_batches(split(self._corpus, 0)[0], self._settings.N, self._settings.T, report=report)
+
+    def targets(self) -> Array:
+        ids, answers = self.training.ids, self.training.answers
+        return ids[1:] if answers is None else ids[1:][answers[1:]]
 
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
         return [visible(self._corpus.vocabulary[token]) for token in batch[array][row]]

@@ -92,7 +92,7 @@ class Workspace(Panel):
         self._save.setVisible(comparison.trained)
         self._mine.setEnabled(len(self._open_models()) > 1)
         self._count.show_value(run_set.count)
-        self._accuracy.setVisible(any(run.material.is_task for run in comparison.runs))
+        self._accuracy.setVisible(any(run.material.has_accuracy for run in comparison.runs))
         self._problem.setText(run_set.problem)
         self._problem.setVisible(bool(run_set.problem))
         self._summary.setVisible(not run_set.problem)

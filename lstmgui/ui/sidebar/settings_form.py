@@ -31,7 +31,8 @@ from lstmgui.ui.widgets.controls import (
 from lstmgui.ui.widgets.dialogs import attempt
 from lstmgui.ui.widgets.panel import Panel
 
-MODEL, TRAINING = ("cell", "layers", "E", "H"), ("N", "T", "optimizer", "lr", "clip")
+MODEL = ("cell", "layers", "E", "H", "reverse", "peeky", "attention")
+TRAINING = ("N", "T", "optimizer", "lr", "clip")
 RARE = tuple(name for name in FIELDS if name not in MODEL + TRAINING)
 SETTLE_MILLISECONDS = 400  # after a click on an arrow, in case another follows
 

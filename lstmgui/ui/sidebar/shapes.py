@@ -9,7 +9,7 @@ from lstmgui.nn.model import weight_shapes
 from lstmgui.nn.networks import network_of
 from lstmgui.stepping.notation import symbol
 from lstmgui.training.material import Material
-from lstmgui.training.memory import format_bytes, memory_needed, weight_count
+from lstmgui.training.memory import format_bytes, memory_needed, sizes_of, weight_count
 from lstmgui.training.settings import Settings
 from lstmgui.ui.sidebar.fold import Fold
 from lstmgui.ui.state.preferences import Preferences
@@ -37,10 +37,9 @@ class Shapes(QWidget):
     def show_for(self, settings: Settings, material: Material) -> None:
         network = network_of(settings.specification)
         shapes = weight_shapes(settings.specification, material.sizes)
-        lines: list[tuple[str, list[str], tuple[int, ...]]] = [
-            ("xs", ["N", "T"], (settings.N, settings.T)),
-            ("h", ["N", "T", "H"], (settings.N, settings.T, settings.H)),
-        ]
+        size = sizes_of(settings, material)
+        batch = [(phase.reads, ["N", phase.dimension]) for phase in network.phases] + [("h", ["N", "T", "H"])]
+        lines = [(name, letters, tuple(size[letter] for letter in letters)) for name, letters in batch]
         # The layers of a stack share a line where their shapes are alike.
         matrices = Counter((W, shapes[name]) for name, W in network.weights.items() if len(shapes[name]) > 1)
         lines += [

@@ -67,7 +67,7 @@ class Stepper(QObject):
     @property
     def cursor(self) -> Cursor:
         plan = self.schedule
-        return Cursor(plan, plan.index(self._at) or 0)
+        return Cursor(plan, plan.nearest(self._at))
 
     @property
     def phase(self) -> int:

@@ -2,7 +2,7 @@
 
 from lstmgui.i18n import tr
 from lstmgui.stepping.trace import Trace
-from lstmgui.stepping.what_if import Change, EditWeight, HoldGate, SwapToken
+from lstmgui.stepping.what_if import Change, CutHandOver, EditWeight, HoldGate, PointAttention, SwapToken
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.view import TraceView
@@ -47,4 +47,9 @@ def _describe(trace: Trace, change: Change) -> str:
             )
         case EditWeight(weight, index, value):
             return f"{trace.network.weight_labels[weight]}{list(index)} = {value:g}"
+        case CutHandOver():
+            return tr("the hand-over is cut")
+        case PointAttention(row_number, t, token):
+            pointed = tr("row {row} attends only to s={s}", row=row_number, s=token)
+            return pointed if t is None else f"{pointed} (t={t})"
     return tr("gradient cut at t={t}", t=change.t)

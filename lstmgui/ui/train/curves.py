@@ -118,7 +118,7 @@ class LossCurves(HistoryPlot):
     def _baselines(self, run: Run) -> list[tuple[str, str, float]]:
         key = (run.material, run.settings.valid_fraction)
         if self._unigram[0] != key:
-            self._unigram = key, unigram_loss(run.streams[0]) if run.material.corpus else None
+            self._unigram = key, unigram_loss(run.dataset.targets()) if run.material.corpus else None
         found = [("uniform", tr("uniform"), uniform_loss(len(run.material.vocabulary)))]
         return found if self._unigram[1] is None else [*found, ("unigram", tr("unigram"), self._unigram[1])]
 
@@ -131,7 +131,7 @@ class LossCurves(HistoryPlot):
         state = self.session.document.timeline.latest.state
         corpus = run.material.corpus
         measures = {"loss": tr("Loss"), "perplexity": tr("Perplexity")}
-        choices, task = self._choices, run.material.is_task
+        choices, task = self._choices, run.material.has_accuracy
         if task != choices.was_task:
             choices.was_task, choices.measure = task, "accuracy" if task else "loss"
         self._measure.set_options({"accuracy": tr("Accuracy"), **measures} if task else measures)
