@@ -4,17 +4,22 @@ from argparse import ArgumentParser, Namespace
 
 from lstmgui.cli import output, texts
 from lstmgui.i18n import tr
+from lstmgui.text.pairs import Pairs
 from lstmgui.text.vocabulary import visible
+from lstmgui.training.material import Material
 
 HEAD_TOKENS = 200
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     texts.add_corpus(parser)
+    parser.add_argument("--pairs", action="store_const", const="auto", help=tr("read questions and answers"))
 
 
 def run(arguments: Namespace) -> int:
-    corpus = texts.read_new(texts.source_named(arguments.corpus), arguments)
+    source = texts.source_given(arguments.corpus, arguments.answers)
+    corpus = Material.read(source, texts.new_reading(source, arguments)).corpus
+    assert corpus
     head = [corpus.vocabulary[token] for token in corpus.ids[:HEAD_TOKENS]]
     result = {
         "tokens": len(corpus.ids),
@@ -23,6 +28,13 @@ def run(arguments: Namespace) -> int:
         "encoding": corpus.reading.encoding,
         "unknown_rate": corpus.unknown_rate,
     }
+    if isinstance(corpus, Pairs):
+        result |= {
+            "pairs": corpus.count,
+            "layout": corpus.reading.pairs,
+            "S": corpus.sizes.S,
+            "T": corpus.sizes.T,
+        }
     if arguments.json:
         removed = [{"kind": part.kind, "characters": part.characters} for part in corpus.removed]
         output.say_json(result | {"removed": removed, "head": head})

@@ -5,15 +5,12 @@ from argparse import ArgumentParser, Namespace
 from dataclasses import replace
 
 from lstmgui.cli import options, output, texts
-from lstmgui.errors import UserError
+from lstmgui.generation import too_large
 from lstmgui.i18n import tr
 from lstmgui.storage.model_file import read_contents
-from lstmgui.text.batches import split
-from lstmgui.text.corpus import read_corpus
-from lstmgui.training.datasets.text import scoring_batches
-from lstmgui.training.evaluation import evaluate
+from lstmgui.training.datasets import dataset_of
+from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
-from lstmgui.training.settings import Settings
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,22 +22,21 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     saved = read_contents(arguments.model).run
-    settings, material = replace(saved.settings, **options.given(arguments, Settings)), saved.material
-    settings.check()
-    check_memory(settings, material)
-    source = texts.source_named(arguments.corpus)
-    reading = texts.reading_for_model(material, source, arguments, as_trained=False)
-    corpus = read_corpus(source, reading, material.vocabulary)
-    score = evaluate(
-        saved.model, scoring_batches(split(corpus, 0)[0], settings.N, settings.T), settings.stateful
-    )
+    settings = replace(options.changed_settings(saved.settings, arguments), valid_fraction=0)
+    check_memory(settings, saved.material)
+    source = texts.source_given(arguments.corpus, arguments.answers)
+    reading = texts.reading_for_model(saved.material, source, arguments, as_trained=False)
+    material = Material.read(source, reading, saved.material)
+    check_memory(settings, material)  # pairs may be longer than those that it learnt from
+    dataset = dataset_of(settings, material)
+    score = dataset.evaluation(saved.model, dataset.all_batches())
     if score.tokens and not math.isfinite(score.loss):
-        raise UserError(tr("The model's weights are too large to give probabilities. Reset or rewind it."))
+        raise too_large()
     result = {
         "loss": score.loss,
         "perplexity": output.perplexity(score.loss),
         "accuracy": score.accuracy,
-        "unknown_rate": corpus.unknown_rate,
+        "unknown_rate": material.corpus and material.corpus.unknown_rate,
         "tokens": score.tokens,
     }
     output.say_result(result, arguments.json)

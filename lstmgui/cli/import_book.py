@@ -1,12 +1,13 @@
 """lstmgui import-book"""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from lstmgui.cli import options, output, texts
 from lstmgui.i18n import tr
-from lstmgui.storage.book import BOOK_READING, import_book
+from lstmgui.storage.book import book_reading, import_book
 from lstmgui.storage.model_file import save_model
+from lstmgui.training.material import Material
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -16,16 +17,27 @@ def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--corpus", required=True, metavar="TEXT", help=tr("the text that gives the vocabulary")
     )
+    parser.add_argument(
+        "--reverse",
+        action=BooleanOptionalAction,
+        default=True,
+        help=tr("the encoder reads the question backwards"),
+    )
     options.add_output(parser, "MODEL")
     options.add_include_text(parser)
     texts.add_reading(parser)
 
 
 def run(arguments: Namespace) -> int:
-    options.check_output(arguments, arguments.file, arguments.corpus)
-    corpus = texts.read_new(texts.source_named(arguments.corpus), arguments, BOOK_READING)
-    imported = import_book(arguments.file, corpus)
+    options.check_output(arguments, arguments.file, arguments.corpus, arguments.answers)
+    source, reading = texts.source_given(arguments.corpus, arguments.answers), book_reading(arguments.file)
+    network = "seq2seq" if reading.pairs else "language"
+    corpus = Material.read(source, texts.new_reading(source, arguments, reading, network)).corpus
+    assert corpus
+    imported = import_book(arguments.file, corpus, arguments.reverse)
     options.check_replaceable(arguments)
     save_model(arguments.output, imported, bool(arguments.include_text))
-    output.say_result({"cell": imported.settings.cell, **imported.model.sizes}, arguments.json)
+    shown = ("cell", "reverse", "attention", "peeky")
+    wiring = {name: getattr(imported.settings, name) for name in shown if imported.settings.has(name)}
+    output.say_result(wiring | imported.model.sizes, arguments.json)
     return 0

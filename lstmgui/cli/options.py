@@ -12,6 +12,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.storage.atomic import check_writable
 from lstmgui.storage.kinds import Kind, kind_of
+from lstmgui.training.settings import ONLY_FOR, Settings
 
 
 def whole_number(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
@@ -35,6 +36,22 @@ def given(arguments: Namespace, record: Any) -> dict[str, Any]:
     """The fields of a dataclass that the command line sets."""
     values = {field.name: getattr(arguments, field.name, None) for field in dataclasses.fields(record)}
     return {name: value for name, value in values.items() if value is not None}
+
+
+def changed_settings(base: Settings, arguments: Namespace) -> Settings:
+    asked = given(arguments, Settings)
+    settings = dataclasses.replace(base, **asked)
+    for name in asked:
+        if not settings.has(name):
+            raise UserError(
+                tr(
+                    "{option} is only for --network {network}. Leave it out.",
+                    option=f"-{name}" if len(name) == 1 else f"--{name}",
+                    network=ONLY_FOR[name][0],
+                )
+            )
+    settings.check()
+    return settings
 
 
 def add_model(parser: ArgumentParser) -> None:

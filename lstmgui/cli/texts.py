@@ -9,8 +9,8 @@ from lstmgui.cli.options import given
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.storage.model_file import is_model_file
-from lstmgui.text.builtin import BUILTIN, builtin_source
-from lstmgui.text.corpus import Corpus, Reading, read_corpus
+from lstmgui.text.builtin import BUILTIN, builtin_source, usual_reading
+from lstmgui.text.corpus import Reading
 from lstmgui.text.source import Source, open_source
 from lstmgui.text.tasks import TASKS, task_named, task_source
 from lstmgui.text.tokenizers import TOKENIZERS
@@ -44,6 +44,14 @@ def add_reading(parser: ArgumentParser) -> None:
         default=None,
         help=tr("keep what Project Gutenberg and Aozora Bunko add"),
     )
+    add("--answers", metavar="FILE", help=tr("for pairs: a second file, with the answer to each line"))
+    add("--question-column", metavar="NAME", help=tr("for pairs in a table: a heading, or a number from 1"))
+    add("--answer-column", metavar="NAME", help=tr("the answers' column, likewise"))
+
+
+def source_given(name: str, answers: str | None) -> Source:
+    source = source_named(name)
+    return replace(source, answers=source_named(answers)) if answers else source
 
 
 def source_named(name: str) -> Source:
@@ -65,11 +73,27 @@ def source_named(name: str) -> Source:
     raise UserError(tr("There is no corpus {name}. Choose from: {known}.", name=name, known=", ".join(known)))
 
 
-def read_new(source: Source, arguments: Namespace, base: Reading | None = None) -> Corpus:
-    """With a vocabulary of its own."""
-    if base is None:
-        base = BUILTIN[Path(source.name).stem].reading if source.origin == "builtin" else Reading()
-    return read_corpus(source, replace(base, **given(arguments, Reading)))
+def new_reading(
+    source: Source, arguments: Namespace, base: Reading | None = None, network: str = ""
+) -> Reading:
+    """For a vocabulary of its own. Unless `network` is given, the text and the options say what it holds."""
+    reading = replace(base or usual_reading(source), **given(arguments, Reading))
+    if network:
+        reading = replace(reading, pairs="auto" if network == "seq2seq" else "")
+    return _with_pair_options(reading, arguments, may_be_pairs=network != "language")
+
+
+def _with_pair_options(reading: Reading, arguments: Namespace, may_be_pairs: bool) -> Reading:
+    columns = arguments.question_column or arguments.answer_column
+    if not (arguments.answers or columns):
+        return reading
+    if not may_be_pairs:
+        raise UserError(tr("A language model reads one text. Leave out --answers and the columns."))
+    if arguments.answers and columns:
+        raise UserError(
+            tr("Give only one of {first} and {second}.", first="--answers", second="--answer-column")
+        )
+    return replace(reading, pairs="table" if columns else "files")
 
 
 def reading_for_model(material: Material, source: Source, arguments: Namespace, as_trained: bool) -> Reading:
@@ -84,20 +108,21 @@ def reading_for_model(material: Material, source: Source, arguments: Namespace, 
         )
     if changes.pop("max_vocabulary", stored.max_vocabulary) != stored.max_vocabulary:
         raise UserError(tr("A model keeps its vocabulary. Leave out --max-vocabulary."))
-    if not (as_trained and material.text.names(source)):
-        stored = replace(stored, encoding="auto", max_tokens=0)
-    return replace(stored, **changes)
+    if not (as_trained and material.text.hashes == source.hashes):
+        stored = stored.for_another_file()
+    return _with_pair_options(replace(stored, **changes), arguments, may_be_pairs=bool(material.pairs))
 
 
-def note_unknown(corpus: Corpus) -> None:
-    if corpus.unknown_rate:
-        output.note(
-            tr(
-                "{share} of the tokens in {name} are unknown to the model's vocabulary.",
-                share=f"{100 * corpus.unknown_rate:.3g}%",
-                name=corpus.source.name,
+def note_unknown(material: Material) -> None:
+    for corpus in (material.corpus, material.held_out):
+        if corpus and corpus.unknown_rate:
+            output.note(
+                tr(
+                    "{share} of the tokens in {name} are unknown to the model's vocabulary.",
+                    share=f"{100 * corpus.unknown_rate:.3g}%",
+                    name=corpus.source.name,
+                )
             )
-        )
 
 
 def fitted(settings: Settings, material: Material, arguments: Namespace) -> Settings:
@@ -112,5 +137,8 @@ def fitted(settings: Settings, material: Material, arguments: Namespace) -> Sett
             N, T = settings.N, short.pairs // settings.N
         if T < 1 or (asked.get("N", N), asked.get("T", T)) != (N, T):
             raise
-    output.note(tr("The text is too short for the usual batch, so N={N} and T={T}.", N=N, T=T))
+    if settings.has("T"):
+        output.note(tr("The text is too short for the usual batch, so N={N} and T={T}.", N=N, T=T))
+    else:
+        output.note(tr("There are too few pairs for the usual batch, so N={N}.", N=N))
     return replace(settings, N=N, T=T)

@@ -2,13 +2,14 @@
 
 from argparse import ArgumentParser, Namespace
 from dataclasses import replace
+from pathlib import Path
 
 from lstmgui.cli import options, output, texts
 from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_trace
-from lstmgui.storage.model_file import read_contents
-from lstmgui.text.corpus import read_corpus
-from lstmgui.training.material import TextName
+from lstmgui.storage.model_file import load_model, read_contents
+from lstmgui.text.corpus import Corpus
+from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 
 
@@ -19,18 +20,25 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    options.check_output(arguments, arguments.model, arguments.corpus, replaces="trace")
+    options.check_output(arguments, arguments.model, arguments.corpus, arguments.answers, replaces="trace")
     saved = read_contents(arguments.model).run
-    source, vocabulary = texts.source_named(arguments.corpus), saved.material.vocabulary
+    source = texts.source_given(arguments.corpus, arguments.answers)
     reading = texts.reading_for_model(saved.material, source, arguments, as_trained=True)
-    corpus = read_corpus(source, reading, vocabulary)
-    material = replace(saved.material, text=TextName.of(corpus), corpus=corpus)
+    material = Material.read(source, reading, saved.material)
+    if second := saved.material.held_out_text:
+        held_out = _held_out_pairs(arguments) if material.pairs else None
+        material = replace(material, held_out_text=second, held_out=held_out)
     settings = texts.fitted(saved.settings, material, arguments)
     check_memory(settings, material, stepping=True)
-    texts.note_unknown(corpus)
+    texts.note_unknown(material)
     trace = record(saved.with_material(material, settings))
     options.check_replaceable(arguments, "trace")
     export_trace(arguments.output, trace)
     result = {"iteration": saved.iteration + 1, "position": trace.run.state.position, "loss": trace.loss}
     output.say_result(result, arguments.json)
     return 0
+
+
+def _held_out_pairs(arguments: Namespace) -> Corpus | None:
+    """They decide which pairs are trained on, and so what the next batch is."""
+    return load_model(arguments.model, [Path(arguments.corpus)]).run.material.held_out

@@ -45,7 +45,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     in_place = options.is_same_file(arguments.output, arguments.resume)
-    options.check_output(arguments, arguments.corpus, arguments.valid, replaces="model" if in_place else None)
+    options.check_output(arguments, *train_setup.files(arguments), replaces="model" if in_place else None)
     loop, writer = _prepare(arguments)
     with _stop_requests() as stops:
         overflowed = not _train(loop, _iterations(arguments, loop.run), writer, stops)
@@ -72,8 +72,7 @@ def _prepare(arguments: Namespace) -> tuple[Loop, ModelWriter]:
         start = train_setup.resumed(arguments)
     else:
         start = Saved(train_setup.new_run(arguments), NO_BOOKMARK, includes_text=False)
-    for corpus in filter(None, (start.run.material.corpus, start.run.material.held_out)):
-        texts.note_unknown(corpus)
+    texts.note_unknown(start.run.material)
     include_text = start.includes_text if arguments.include_text is None else arguments.include_text
     return Loop(start.run), ModelWriter(arguments.output, stamp, include_text, start.bookmark)
 
@@ -158,5 +157,6 @@ def _summary(run: Run, held_out: Evaluation, speed: float, stopped: str | None) 
         "unknown_rate": run.material.corpus and run.material.corpus.unknown_rate,
         "N": run.settings.N,
         "T": run.settings.T,
+        **({"S": pairs.S, "T": pairs.T} if (pairs := run.material.pairs) else {}),
         "stopped": stopped,
     }

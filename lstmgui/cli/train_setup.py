@@ -4,18 +4,19 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from lstmgui.cli import texts
-from lstmgui.cli.options import given, is_same_file
+from lstmgui.cli import output, texts
+from lstmgui.cli.options import changed_settings, given, is_same_file
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.networks import NETWORKS
 from lstmgui.nn.update import OPTIMIZERS
 from lstmgui.progress import unwatched
 from lstmgui.storage.finding import find_source, named_texts
 from lstmgui.storage.model_file import Saved, load_model
-from lstmgui.text.corpus import Corpus, read_corpus
-from lstmgui.training.material import Material, TextName
-from lstmgui.training.presets import PRESETS, task_settings
+from lstmgui.text.pairs import looks_like_pairs
+from lstmgui.training.material import Material
+from lstmgui.training.presets import PRESETS, settings_for
 from lstmgui.training.run import Run
 from lstmgui.training.settings import DTYPES, INITS, NEEDS_NEW_WEIGHTS, Settings
 
@@ -29,6 +30,7 @@ def add_settings(parser: ArgumentParser) -> None:
     start("--preset", choices=PRESETS, help=tr("start from these settings"))
     start("--resume", type=Path, metavar="MODEL", help=tr("go on from this model, with its settings"))
     add = group.add_argument
+    add("--network", choices=NETWORKS, help=tr("a language model, or an encoder and a decoder for pairs"))
     add("--cell", choices=SOUND_CELLS, help=tr("the recurrent cell"))
     add("-N", type=int, help=tr("rows in a mini-batch"))
     add("-T", type=int, help=tr("timesteps in a mini-batch"))
@@ -39,6 +41,13 @@ def add_settings(parser: ArgumentParser) -> None:
         "--tie",
         action=BooleanOptionalAction,
         help=tr("use the embedding as the output's matrix; needs E = H"),
+    )
+    add("--reverse", action=BooleanOptionalAction, help=tr("the encoder reads the question backwards"))
+    add("--attention", action=BooleanOptionalAction, help=tr("the decoder looks back over the question"))
+    add(
+        "--peeky",
+        action=BooleanOptionalAction,
+        help=tr("the decoder sees the encoder's last h at every step"),
     )
     add("--dropout", type=float, metavar="P", help=tr("the share of units to drop in training"))
     add("--optimizer", choices=OPTIMIZERS, help=tr("how the gradient changes the weights"))
@@ -59,23 +68,38 @@ def add_settings(parser: ArgumentParser) -> None:
     held_out = group.add_mutually_exclusive_group().add_argument
     held_out("--valid-fraction", type=float, metavar="SHARE", help=tr("the share to hold out; 0 is none"))
     held_out("--valid", metavar="FILE", help=tr("a second text to hold out instead"))
+    add("--valid-answers", metavar="FILE", help=tr("the answers to --valid, if they are a second file"))
+
+
+def files(arguments: Namespace) -> list[str]:
+    names = (arguments.corpus, arguments.answers, arguments.valid, arguments.valid_answers)
+    return [name for name in names if name]
 
 
 def new_run(arguments: Namespace) -> Run:
     preset = PRESETS[arguments.preset] if arguments.preset else None
     base = preset.settings if preset else Settings()
-    _changed(base, arguments)  # a wrong number is refused before a long text is read
-    corpus = texts.read_new(
-        texts.source_named(arguments.corpus), arguments, preset.reading if preset else None
-    )
-    if corpus.answers is not None and not preset:
-        base = task_settings(corpus, base)
-    material = Material.of(corpus, _second_text(arguments, corpus))
+    replace(
+        base, **given(arguments, Settings)
+    ).check()  # a wrong number is refused before a long text is read
+    source = texts.source_given(arguments.corpus, arguments.answers)
+    network = arguments.network or (base.network if preset and preset.download else "")
+    reading = texts.new_reading(source, arguments, preset.reading if preset else None, network)
+    if (
+        not (network or reading.pairs)
+        and source.origin == "file"
+        and looks_like_pairs(source, reading.encoding)
+    ):
+        output.note(
+            tr("{name} looks like pairs. To learn their answers, add --network seq2seq.", name=source.name)
+        )
+    material = _with_second_text(Material.read(source, reading), arguments)
+    base = replace(base, network=material.network) if preset else settings_for(material, base)
     return Run.start(texts.fitted(_changed(base, arguments), material, arguments), material)
 
 
 def resumed(arguments: Namespace) -> Saved:
-    nearby = [Path(name) for name in (arguments.corpus, arguments.valid) if name]
+    nearby = [Path(name) for name in files(arguments)]
     saved = load_model(arguments.resume, nearby)
     old = saved.run
     settings = _changed(old.settings, arguments)
@@ -92,11 +116,11 @@ def resumed(arguments: Namespace) -> Saved:
     material = _resumed_material(old.material, arguments)
     run = old.with_material(material, texts.fitted(settings, material, arguments))
     # Whoever included one text has not agreed to pass on another.
-    same_text = material.text.sha256 == old.material.text.sha256
+    same_text = material.text.hashes == old.material.text.hashes
     if saved.includes_text and is_same_file(arguments.output, arguments.resume) and not arguments.force:
-        kept = {material.text.sha256}
+        kept = set(material.text.hashes)
         if material.held_out_text and same_text and arguments.include_text is not False:
-            kept.add(material.held_out_text.sha256)
+            kept.update(material.held_out_text.hashes)
         _check_no_text_is_lost(old.material, kept, arguments.resume.parent, nearby)
     return replace(saved, run=run, includes_text=saved.includes_text and same_text)
 
@@ -119,28 +143,29 @@ def _check_no_text_is_lost(old: Material, kept: set[str], folder: Path, nearby: 
 def _changed(base: Settings, arguments: Namespace) -> Settings:
     if arguments.optimizer not in (None, base.optimizer):
         base = replace(base, lr=USUAL_RATES[arguments.optimizer])
-    settings = replace(base, **given(arguments, Settings))
-    settings.check()
-    return settings
+    return changed_settings(base, arguments)
 
 
-def _second_text(arguments: Namespace, corpus: Corpus) -> Corpus | None:
+def _with_second_text(material: Material, arguments: Namespace) -> Material:
+    if arguments.valid_answers and not (arguments.valid and material.pairs):
+        raise UserError(tr("--valid-answers goes with --valid, when training on pairs."))
     if arguments.valid is None:
-        return None
-    reading = replace(corpus.reading, encoding="auto", max_tokens=0)
-    return read_corpus(texts.source_named(arguments.valid), reading, corpus.vocabulary)
+        return material
+    return material.holding_out(texts.source_given(arguments.valid, arguments.valid_answers))
 
 
 def _resumed_material(old: Material, arguments: Namespace) -> Material:
-    source = texts.source_named(arguments.corpus)
+    source = texts.source_given(arguments.corpus, arguments.answers)
+    if old.corpus and old.text.names(source) and not source.answers:
+        source = replace(source, answers=old.corpus.source.answers)
     reading = texts.reading_for_model(old, source, arguments, as_trained=True)
-    same_text = old.text.names(source)
+    same_text = old.text.hashes == source.hashes
     if same_text and old.corpus and reading == old.text.reading:
-        corpus = old.corpus
+        material = Material.of(old.corpus)
     else:
-        corpus = read_corpus(source, reading, old.vocabulary)
+        material = Material.read(source, reading, old)
     if not (same_text and old.held_out_text) or arguments.valid or arguments.valid_fraction is not None:
-        return Material.of(corpus, _second_text(arguments, corpus))
+        return _with_second_text(material, arguments)
     if old.held_out is None:
         raise UserError(
             tr(
@@ -149,4 +174,4 @@ def _resumed_material(old: Material, arguments: Namespace) -> Material:
                 name=old.held_out_text.name,
             )
         )
-    return replace(old, text=TextName.of(corpus), corpus=corpus)
+    return replace(material, held_out_text=old.held_out_text, held_out=old.held_out)

@@ -7,12 +7,12 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.locations import resource
 from lstmgui.progress import Report, unwatched
-from lstmgui.storage.finding import missing_text, source_if_named
+from lstmgui.storage.finding import entry_of, missing_text, source_if_named
 from lstmgui.storage.model_file import load_model, read_contents
 from lstmgui.text.builtin import BUILTIN, builtin_source, own_source
-from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.corpus import Reading
 from lstmgui.text.source import Source, open_source, typed_source
-from lstmgui.text.tasks import task_named, task_source
+from lstmgui.text.tasks import TASKS, task_named, task_source
 from lstmgui.training.material import Material, TextName
 from lstmgui.training.run import Run
 
@@ -25,6 +25,8 @@ def starter(name: str = STARTERS[0]) -> Run:
 
 
 def usual_reading(corpus: str) -> Reading:
+    if (task := task_named(corpus)) and TASKS[task[0]].pairs:
+        return Reading(pairs="auto")
     return BUILTIN[corpus].reading if corpus in BUILTIN else Reading()
 
 
@@ -35,16 +37,18 @@ def named_material(corpus: str, reading: Reading) -> Material:
     elif task := task_named(corpus):
         source = task_source(*task)
     else:
-        names = ", ".join((*STARTERS, *BUILTIN, "recall-20", "brackets-4", "counting-10"))
+        names = ", ".join(
+            (*STARTERS, *BUILTIN, "recall-20", "brackets-4", "counting-10", "sums-3", "dates-5")
+        )
         raise UserError(
             tr("There is no corpus called {name}. Try one of: {names}.", name=corpus, names=names)
         )
-    return Material.of(read_corpus(source, reading))
+    return Material.read(source, reading)
 
 
 @lru_cache(maxsize=64)
 def typed_material(text: str, reading: Reading) -> Material:
-    return Material.of(read_corpus(typed_source(text), reading))
+    return Material.read(typed_source(text), reading)
 
 
 class Folder:
@@ -57,8 +61,8 @@ class Folder:
 
     def material(self, name: str, reading: Reading) -> Material:
         if (name, reading) not in self._materials:
-            corpus = read_corpus(open_source(self._file(name)), reading, report=self._report)
-            self._materials[name, reading] = Material.of(corpus)
+            source = open_source(self._file(name))
+            self._materials[name, reading] = Material.read(source, reading, report=self._report)
         return self._materials[name, reading]
 
     def model(self, name: str) -> Run:
@@ -67,7 +71,7 @@ class Folder:
             contents = read_contents(path)
 
             def find(key: str, text: TextName) -> Source | None:
-                size = contents.description.get(key, {}).get("size")
+                size = entry_of(contents.description, key).get("size")
                 beside = (
                     source_if_named(each, text, size) for each in path.parent.iterdir() if self._has(each)
                 )

@@ -24,7 +24,7 @@ from lstmgui.stepping.what_if import Change, CutGradient, HoldGate
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.material import Material
 from lstmgui.training.memory import memory_needed, weight_count
-from lstmgui.training.presets import task_settings
+from lstmgui.training.presets import settings_for
 from lstmgui.training.run import check_setup
 from lstmgui.training.settings import Settings
 from lstmgui.validation import Mistake, blaming, given, missing, out_of_range, unknown, validated
@@ -112,7 +112,7 @@ def named_recipe(keys: RunKeys, folder: Folder) -> Recipe:
 
 
 def usual_settings(material: Material) -> Settings:
-    return task_settings(material.corpus, Settings()) if material.corpus and material.is_task else Settings()
+    return settings_for(material, Settings())
 
 
 def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:

@@ -1,4 +1,4 @@
-"""The book's weights: a pickled list of the embedding, each cell's Wx, Wh and b, and affine W and b."""
+"""The book's weights: a pickled list of arrays, in the order of our networks' own."""
 
 import pickle
 from dataclasses import asdict, replace
@@ -16,7 +16,7 @@ from lstmgui.storage.tensor_file import opened, read_whole
 from lstmgui.text.corpus import Corpus, Reading
 from lstmgui.training.datasets import TooShort
 from lstmgui.training.material import Material
-from lstmgui.training.presets import PRESETS
+from lstmgui.training.presets import BOOK_PAIRS, PRESETS
 from lstmgui.training.run import Run, check_setup
 
 BOOK_READING = Reading(tokenizer="space", max_vocabulary=0)  # the book keeps every word
@@ -24,24 +24,42 @@ BOOK_CELLS = ("lstm", "rnn")
 PRESET_OF_LAYERS = {1: "chapter-6", 2: "better"}
 
 
-def import_book(pkl_path: Path, corpus: Corpus) -> Run:
-    """`corpus` is the text that the weights were trained on, read with BOOK_READING."""
-    name = Path(pkl_path).name
-    model = _model_of(_read_arrays(Path(pkl_path)), name)
-    V, specification = model.sizes["V"], model.specification
-    if len(corpus.vocabulary) != V:
+def book_reading(pkl_path: Path) -> Reading:
+    """How the book read the text that these weights were trained on."""
+    model = _model_in(Path(pkl_path))
+    return BOOK_PAIRS if model.specification.network == "seq2seq" else BOOK_READING
+
+
+def import_book(pkl_path: Path, corpus: Corpus, reverse: bool | None = True) -> Run:
+    """`corpus` is the text that the weights were trained on, read as `book_reading` says.
+
+    The file does not say whether an encoder read backwards. With None, the way that scores better is taken.
+    """
+    model, material = _model_in(Path(pkl_path)), Material.of(corpus)
+    if len(corpus.vocabulary) != model.sizes["V"]:
         raise UserError(
             tr(
                 "{name} has a vocabulary of {expected} tokens, but {text} gives {found}. Use the text that "
-                "it was trained on (ptb.train.txt for Rnnlm.pkl), with the book's tokenizer.",
-                name=name,
-                expected=f"{V:,}",
+                "it was trained on (ptb.train.txt for Rnnlm.pkl, date.txt for AttentionSeq2seq.pkl), "
+                "with the book's tokenizer.",
+                name=Path(pkl_path).name,
+                expected=f"{model.sizes['V']:,}",
                 text=corpus.source.name,
                 found=f"{len(corpus.vocabulary):,}",
             )
         )
-    settings = replace(PRESETS[PRESET_OF_LAYERS[specification.layers]].settings, **asdict(specification))
-    material = Material.of(corpus)
+    if not material.pairs:
+        return _run_around(model, PRESET_OF_LAYERS[model.specification.layers], material)
+    preset = "dates" if model.specification.attention else "addition"
+    runs = [
+        _run_around(replace(model, specification=replace(model.specification, reverse=way)), preset, material)
+        for way in ((True, False) if reverse is None else (reverse,))
+    ]
+    return min(runs, key=lambda run: run.dataset.evaluation(run.model, iter([run.batch()])).loss)
+
+
+def _run_around(model: Model, preset: str, material: Material) -> Run:
+    settings = replace(PRESETS[preset].settings, **asdict(model.specification))
     try:
         check_setup(settings, material)
     except TooShort as fitting:
@@ -68,26 +86,36 @@ def _read_arrays(path: Path) -> list[Array]:
         ) from error
 
 
-def _model_of(arrays: list[Array], name: str) -> Model:
-    shapes, layers = [array.shape for array in arrays], len(arrays) // 3 - 1
-    if layers in PRESET_OF_LAYERS and len(shapes[0]) == len(shapes[2]) == 2:
-        (V, E), H = shapes[0], shapes[2][0]
-        for cell in BOOK_CELLS:
-            specification = Specification(cell=cell, E=E, H=H, layers=layers)
-            expected = weight_shapes(specification, {"V": V})
-            if shapes == list(expected.values()):
-                weights = dict(zip(expected, _as_float32(arrays, name), strict=True))
-                # BetterRnnlm lists its one tied matrix twice.
-                if layers > 1 and np.array_equal(weights["affine.W"], weights["embedding.W"].T):
-                    del weights["affine.W"]
-                return Model(replace(specification, tie="affine.W" not in weights), weights)
+def _model_in(path: Path) -> Model:
+    arrays = _read_arrays(path)
+    shapes = [array.shape for array in arrays]
+    for specification in _possible(shapes):
+        expected = weight_shapes(specification, {"V": shapes[0][0]})
+        if shapes == list(expected.values()):
+            weights = dict(zip(expected, _as_float32(arrays, path.name), strict=True))
+            # BetterRnnlm lists its one tied matrix twice.
+            if specification.layers > 1 and np.array_equal(weights["affine.W"], weights["embedding.W"].T):
+                del weights["affine.W"]
+            return Model(replace(specification, tie="affine.W" not in weights), weights)
     raise UserError(
         tr(
-            "The arrays in {name} do not have the shapes of the book's SimpleRnnlm, Rnnlm or BetterRnnlm. "
-            "It needs the embedding; Wx, Wh and b for each of one or two layers; affine W and affine b.",
-            name=name,
+            "The arrays in {name} do not have the shapes of the book's SimpleRnnlm, Rnnlm, BetterRnnlm, "
+            "Seq2seq, PeekySeq2seq or AttentionSeq2seq. Choose a file that one of those saved.",
+            name=path.name,
         )
     )
+
+
+def _possible(shapes: list[tuple[int, ...]]) -> list[Specification]:
+    """All of the book's models, at the sizes of the embedding and the first Wh."""
+    if len(shapes) < 3 or not len(shapes[0]) == len(shapes[2]) == 2:
+        return []
+    sized = Specification(E=shapes[0][1], H=shapes[2][0])
+    pair = replace(sized, network="seq2seq", attention=False)
+    language = (
+        replace(sized, cell=cell, layers=layers) for cell in BOOK_CELLS for layers in PRESET_OF_LAYERS
+    )
+    return [*language, pair, replace(pair, peeky=True), replace(pair, attention=True)]
 
 
 def _as_float32(arrays: list[Array], name: str) -> list[Array]:

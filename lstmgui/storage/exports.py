@@ -11,6 +11,7 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import Trace
 from lstmgui.storage.atomic import replacing
 from lstmgui.storage.csv_file import write_csv
+from lstmgui.text.pairs import Pairs
 from lstmgui.training.history import History
 from lstmgui.training.run import Run
 
@@ -57,8 +58,13 @@ def export_trace(path: Path, trace: Trace) -> None:
         own = {f"{z}0": trace.steps[block.name][0][f"{z}_prev"] for z in cell.states}
         own |= {name: trace.series(Ref(block.name, name)) for name in over_time}
         arrays |= {f"{block.name}.{name}": array for name, array in own.items()}
-        arrays = own | arrays  # a bare name means the first layer
+        if len(trace.network.phases) == 1:
+            arrays = own | arrays  # a bare name means the first layer
     arrays |= batch.more
+    if "attention" in trace.network.blocks:
+        arrays["attention"] = trace.series(Ref("attention", "attention"))
+    if isinstance(pairs := trace.run.material.corpus, Pairs) and pairs.even:
+        del arrays["read"], arrays["scored"]
     arrays |= {f"grad.{name}": gradient for name, gradient in trace.gradients.items()}
     with replacing(path) as file:
         np.savez(file, **arrays)

@@ -1,5 +1,6 @@
 """A model's weights, named and laid out as PyTorch wants them."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -20,14 +21,19 @@ def torch_weights(model: Model) -> dict[str, Array]:
         return np.concatenate([blocks[block] for block in order])
 
     tensors = {
-        "embedding.weight": weights["embedding.W"],
-        "output.weight": weights["embedding.W"] if model.specification.tie else weights["affine.W"].T,
+        "output.weight": weights["affine.W"].T if "affine.W" in weights else weights["embedding.W"],
         "output.bias": weights["affine.b"],
     }
-    for k, block in enumerate(model.network.cells):
-        own = model.weights_of(block)
-        own.setdefault("bh", np.zeros_like(own["b"]))
-        tensors |= {f"rnn.{theirs}_l{k}": converted(own[ours]) for ours, theirs in TORCH_NAMES.items()}
+    for phase in model.network.phases:
+        embedding = phase.blocks[0].name
+        side = embedding.removesuffix("embedding")  # "encoder.", "decoder." or nothing
+        tensors[f"{embedding}.weight"] = weights[f"{embedding}.W"]
+        for k, block in enumerate(phase.cells):
+            own = model.weights_of(block)
+            own.setdefault("bh", np.zeros_like(own["b"]))
+            tensors |= {
+                f"{side}rnn.{theirs}_l{k}": converted(own[ours]) for ours, theirs in TORCH_NAMES.items()
+            }
     return tensors
 
 
@@ -39,4 +45,10 @@ def export_pytorch(path: Path, run: Run) -> None:
         "tokenizer": run.material.tokenizer,
         "vocabulary": list(run.material.vocabulary.tokens),
     }
+    if run.material.pairs:
+        form = run.material.pair_format
+        description |= {
+            name: getattr(run.settings, name) for name in ("network", "reverse", "attention", "peeky")
+        }
+        description |= asdict(form.sizes) | {"start": form.start, "end": form.end}
     tensor_file.write(path, torch_weights(run.model), description)

@@ -10,7 +10,7 @@ from lstmgui.locations import resource
 from lstmgui.text.catalogue import CATALOGUE, cached_path, is_cached
 from lstmgui.text.corpus import Reading
 from lstmgui.text.source import Source, open_source
-from lstmgui.text.tasks import task_named, task_source
+from lstmgui.text.tasks import is_pair_task, task_named, task_source
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,13 @@ def builtin_source(key: str) -> Source:
     # One kind of line end, so that a checkout on Windows gives the same hash.
     data = b"\n".join(path.read_bytes() for path in paths).replace(b"\r\n", b"\n")
     return Source(f"{key}.txt", data, "builtin")
+
+
+def usual_reading(source: Source) -> Reading:
+    """How the app's own texts and tasks are meant to be read."""
+    if source.origin == "builtin":
+        return BUILTIN[Path(source.name).stem].reading
+    return Reading(pairs="auto" if is_pair_task(source) else "")
 
 
 def _python_files() -> list[Path]:

@@ -35,6 +35,10 @@ class Source:
     def sha256(self) -> str:
         return hashlib.sha256(self.data).hexdigest()
 
+    @property
+    def hashes(self) -> tuple[str, ...]:
+        return (self.sha256, self.answers.sha256) if self.answers else (self.sha256,)
+
     @cached_property
     def encoding(self) -> str | None:
         """The encoding that the bytes appear to have; None where they are not text."""

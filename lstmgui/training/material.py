@@ -66,6 +66,8 @@ class Material:
         report: Report = unwatched,
     ) -> "Material":
         """As the kind of data that `reading` says: with a vocabulary of its own, or in that of a model's."""
+        if like and bool(reading.pairs) != bool(like.pairs):
+            raise UserError(tr(_NEEDS[like.network], name=source.name))
         if reading.pairs:
             return cls.of(read_pairs(source, reading, like.pair_format if like else None, report))
         return cls.of(read_corpus(source, reading, like.vocabulary if like else None, report))

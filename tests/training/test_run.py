@@ -9,7 +9,8 @@ import pytest
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator
 from lstmgui.limits import MAX_GENERATED_TOKENS, MAX_SIZES, MAX_TEXT_BYTES, MAX_VOCABULARY
-from lstmgui.training.datasets import TooShort, scoring_batches
+from lstmgui.training.datasets import TooShort
+from lstmgui.training.datasets.text import scoring_batches
 from lstmgui.training.evaluation import evaluate
 from lstmgui.training.memory import memory_needed, weight_count
 from lstmgui.training.run import Run

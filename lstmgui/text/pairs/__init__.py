@@ -2,6 +2,6 @@
 
 from lstmgui.text.pairs.corpus import Pairs, read_pairs
 from lstmgui.text.pairs.format import PairFormat, PairSizes
-from lstmgui.text.pairs.layouts import LAYOUTS, columns_of, likely_layout
+from lstmgui.text.pairs.layouts import LAYOUTS, columns_of, looks_like_pairs
 
-__all__ = ["LAYOUTS", "PairFormat", "PairSizes", "Pairs", "columns_of", "likely_layout", "read_pairs"]
+__all__ = ["LAYOUTS", "PairFormat", "PairSizes", "Pairs", "columns_of", "looks_like_pairs", "read_pairs"]

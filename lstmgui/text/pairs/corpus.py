@@ -15,7 +15,7 @@ from lstmgui.text.corpus import Corpus, Reading
 from lstmgui.text.decoding import Decoder
 from lstmgui.text.numbering import DROPPED, Ids, Numbering, count_ids, look_up
 from lstmgui.text.pairs.format import END, START, PairFormat, PairSizes
-from lstmgui.text.pairs.layouts import SAMPLE_LINES, Pair, layout_of, pairs_in
+from lstmgui.text.pairs.layouts import LAYOUTS, SAMPLE_LINES, Pair, pairs_in, with_layout
 from lstmgui.text.source import Source
 from lstmgui.text.tokenizers import parts, split_part
 from lstmgui.text.vocabulary import UNKNOWN, Vocabulary
@@ -57,8 +57,12 @@ def read_pairs(
 ) -> Pairs:
     """Read pairs with a vocabulary of their own, or write them as a model does."""
     reading.check()
+    if reading.pairs not in ("auto", *LAYOUTS):
+        raise UserError(
+            tr("{name} must be one of: {choices}.", name="pairs", choices=", ".join(("auto", *LAYOUTS)))
+        )
     report(0.0)
-    reading = _with_layout(source, reading)
+    reading = _with_encodings(source, with_layout(source, reading))
     pairs = _listed(source, reading, report)
     tokenizer = model.tokenizer if model else _tokenizer(reading, pairs[:SAMPLE_LINES])
     reading = replace(reading, tokenizer=tokenizer)
@@ -80,11 +84,10 @@ def read_pairs(
     return read
 
 
-def _with_layout(source: Source, reading: Reading) -> Reading:
+def _with_encodings(source: Source, reading: Reading) -> Reading:
     answers = reading.encoding if reading.answers_encoding == "auto" else reading.answers_encoding
     return replace(
         reading,
-        pairs=layout_of(source, reading),
         encoding=Decoder(source, reading.encoding).encoding,
         answers_encoding=Decoder(source.answers, answers).encoding if source.answers else "auto",
     )

@@ -2,8 +2,10 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import NamedTuple
 
@@ -21,6 +23,7 @@ LAYOUTS = {
     "files": mark("Pairs: answers in a second file"),
 }
 SAMPLE_LINES = 200
+_NUMERIC = re.compile(r"[\d\s:/.,T-]+")
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
@@ -31,44 +34,55 @@ class Pair(NamedTuple):
     answer: str
 
 
-def likely_layout(source: Source, reading: Reading, share: float = 0.9) -> str | None:
-    """The layout that at least this share of the first lines have, if there is one."""
-    if source.answers:
-        return "files"
-    if reading.question_column or reading.answer_column:
-        return "table"
-    lines = [line for line in islice(_lines(source, reading.encoding), SAMPLE_LINES) if line.strip()]
-    if source.name.lower().endswith(".csv") and len(columns_of(source, reading)) > 1:
-        return "table"
-    for layout, separator in (("tab", "\t"), ("book", BOOK_START)):
-        if lines and sum(separator in line.strip() for line in lines) >= share * len(lines):
-            return layout
-    return None
-
-
-def layout_of(source: Source, reading: Reading) -> str:
+def with_layout(source: Source, reading: Reading) -> Reading:
+    """With the layout that most of the first lines have, in place of "auto"."""
     if reading.pairs != "auto":
-        return reading.pairs
-    if layout := likely_layout(source, reading, share=0.5):
-        return layout
+        return reading
+    if not source.answers and reading.question_column and _has_columns(source, reading):
+        return replace(reading, pairs="table")  # as the file that the model learnt from
+    reading = replace(reading, question_column="", answer_column="")
+    if source.answers:
+        return replace(reading, pairs="files")
+    if source.name.lower().endswith(".csv") and len(columns_of(source, reading)) > 1:
+        return replace(reading, pairs="table")
+    lines = [line.strip() for line in islice(_lines(source, reading.encoding), SAMPLE_LINES)]
+    for layout, separator in (("tab", "\t"), ("book", BOOK_START)):
+        if 2 * sum(separator in line for line in lines) >= sum(map(bool, lines)):
+            return replace(reading, pairs=layout)
     message = tr(
         "{name} holds no pairs: line {line} has no answer. Put a tab between each question and its answer, "
         "or give the answers as a second file.",
         name=source.name,
-        line=_first_line_without_answer(source, reading),
+        line=next(number for number, line in enumerate(lines, 1) if line and "\t" not in line),
     )
     raise UserError(message)
 
 
-def _first_line_without_answer(source: Source, reading: Reading) -> int:
-    lines = enumerate(_lines(source, reading.encoding), 1)
-    return next((number for number, line in lines if line.strip() and "\t" not in line.strip()), 1)
+def _has_columns(source: Source, reading: Reading) -> bool:
+    headings = columns_of(source, reading)
+    numbers = map(str, range(1, len(headings) + 1))
+    return {reading.question_column, reading.answer_column} <= {*headings, *numbers}
+
+
+def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
+    """Nearly all of its first lines have two parts, and those are not the times and values of a series."""
+    try:
+        reading = with_layout(source, Reading(encoding=encoding, pairs="auto"))
+        rows = [
+            cells for _, cells in islice(_ROWS[reading.pairs](source, reading), SAMPLE_LINES) if any(cells)
+        ]
+    except UserError:
+        return False
+    pairs = [(cells[0].strip(), cells[1].strip()) for cells in rows if all(map(str.strip, cells[:2]))]
+    if reading.pairs == "book":  # or it is code, or prose with _emphasis_
+        pairs = [(question, answer) for question, answer in pairs if BOOK_START not in answer]
+    series = all(_NUMERIC.fullmatch(cell) for pair in pairs[1:] for cell in pair)
+    return len(pairs) >= max(2, 0.9 * len(rows)) and not series
 
 
 def pairs_in(source: Source, reading: Reading) -> Iterator[Pair]:
     """Without the white space around each question and answer. Blank lines are passed over."""
-    readers = {"book": _book_rows, "tab": _tab_rows, "table": _chosen_columns, "files": _aligned_rows}
-    for line, cells in readers[reading.pairs](source, reading):
+    for line, cells in _ROWS[reading.pairs](source, reading):
         question, answer = cells[0].strip(), cells[1].strip()
         if question and answer:
             yield Pair(line, question, answer)
@@ -203,3 +217,6 @@ def _place_of(column: str, headings: list[str], source: Source) -> int:
         columns=", ".join(heading[:30] for heading in headings[:20]),
     )
     raise UserError(message)
+
+
+_ROWS = {"book": _book_rows, "tab": _tab_rows, "table": _chosen_columns, "files": _aligned_rows}

@@ -6,12 +6,13 @@ from weakref import WeakKeyDictionary
 from lstmgui.storage.starters import STARTERS
 from lstmgui.training.datasets import TooShort
 from lstmgui.training.material import Material
-from lstmgui.training.presets import PRESETS, task_settings
+from lstmgui.training.presets import PRESETS, settings_for
 from lstmgui.training.run import Run, check_setup
 from lstmgui.training.settings import Settings
 
 _TOGETHER = {"optimizer", "lr"}  # a rate means nothing without its optimiser
 _OF_A_TASK = {"N", "T", "stateful"}
+_OF_PAIRS = {"network", "N", "E", "H", "init", "valid_fraction", *_TOGETHER}
 
 
 class ChosenSettings:
@@ -30,13 +31,15 @@ class ChosenSettings:
             chosen |= _TOGETHER
         if run.material.is_task:
             chosen -= _OF_A_TASK
+        elif run.material.pairs:
+            chosen -= _OF_PAIRS
         return replace(wanted, **{name: now[name] for name in chosen})
 
     def _imposed_on(self, run: Run) -> Settings:
         """For a run that came from a file or a lesson."""
         corpus = run.material.corpus
-        if corpus and run.material.is_task:
-            return task_settings(corpus, Settings())
+        if run.material.is_task or run.material.pairs:
+            return settings_for(run.material, Settings())
         for ready_made in (*(each.settings for each in STARTERS.values()), PRESETS["by-hand"].settings):
             if (run.settings.E, run.settings.H, run.settings.T) == (ready_made.E, ready_made.H, ready_made.T):
                 return ready_made

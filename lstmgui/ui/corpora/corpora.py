@@ -11,12 +11,12 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.storage.finding import missing_text, named_texts, sources_of, with_found_text
-from lstmgui.text.builtin import BUILTIN, builtin_source
-from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.builtin import BUILTIN, builtin_source, usual_reading
+from lstmgui.text.corpus import Reading
 from lstmgui.text.source import Source, open_source, typed_source
 from lstmgui.text.tasks import task_source
 from lstmgui.training.material import Material
-from lstmgui.training.presets import PRESETS, task_settings
+from lstmgui.training.presets import PRESETS, settings_for
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 from lstmgui.ui.corpora.chosen_settings import ChosenSettings, fitted
@@ -93,9 +93,9 @@ class Corpora(QObject):
         wanted = self._chosen.after(self._own.run)
 
         def plan(report: Report) -> Plan:
-            corpus = read_corpus(task_source(kind, size), report=report)
-            material = Material.of(corpus)
-            return Plan(material, fitted(task_settings(corpus, wanted), material), wanted)
+            source = task_source(kind, size)
+            material = Material.read(source, usual_reading(source), report=report)
+            return Plan(material, fitted(settings_for(material, wanted), material), wanted)
 
         self._worker.start(plan, self._carry_out, tr("Reading the text"))
 
@@ -115,6 +115,7 @@ class Corpora(QObject):
             from lstmgui.ui.corpora.preset_texts import PresetTexts
 
             wanted = replace(preset.settings, valid_fraction=Settings.valid_fraction)
+            wanted = wanted if wanted.network == Settings.network else Settings()
             self._context.shared(PresetTexts).obtain(
                 preset,
                 lambda read: self._open_ready_made(read, preset.settings, wanted, suggest),
@@ -221,12 +222,12 @@ def _hashes(material: Material) -> list[str]:
 
 
 def _builtin_material(key: str, report: Report) -> Material:
-    return Material.of(read_corpus(builtin_source(key), BUILTIN[key].reading, report=report))
+    return Material.read(builtin_source(key), BUILTIN[key].reading, report=report)
 
 
 def _is_ordinary(material: Material) -> bool:
-    """Tasks and the one sentence are made for settings of their own."""
+    """Tasks, pairs and the one sentence are made for settings of their own."""
     corpus = material.corpus
-    if corpus is None or material.is_task:
+    if corpus is None or material.is_task or material.pairs:
         return False
     return (corpus.source.origin, corpus.source.name) != ("builtin", "sentence.txt")

@@ -18,6 +18,8 @@ class Plan:
 def shrinking_note(asked: Settings, given: Settings) -> str:
     if (asked.N, asked.T) == (given.N, given.T):
         return ""
+    if not given.has("T"):
+        return tr("There are too few pairs for the usual batch, so N={N}.", N=given.N)
     return tr(
         "The text is too short for a batch of N×T = {N}×{T}, so it gets {fit_N}×{fit_T}, which fits.",
         N=asked.N,

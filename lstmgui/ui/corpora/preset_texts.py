@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -14,7 +13,7 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.storage.atomic import write_atomically
 from lstmgui.text.catalogue import CATALOGUE, Entry, cached_path, fetch, is_cached
-from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.corpus import Reading
 from lstmgui.text.source import open_source
 from lstmgui.training.material import Material
 from lstmgui.training.memory import format_bytes
@@ -102,8 +101,7 @@ def _adopt(path: Path, entry: Entry) -> None:
 
 
 def _read(reading: Reading, entries: list[Entry], report: Report) -> Material:
-    corpus = read_corpus(open_source(cached_path(entries[0])), reading, report=report)
+    material = Material.read(open_source(cached_path(entries[0])), reading, report=report)
     for entry in filter(is_cached, entries[1:]):
-        whole = replace(reading, max_tokens=0)
-        return Material.of(corpus, read_corpus(open_source(cached_path(entry)), whole, corpus.vocabulary))
-    return Material.of(corpus)
+        return material.holding_out(open_source(cached_path(entry)))
+    return material

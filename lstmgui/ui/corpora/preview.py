@@ -9,15 +9,18 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.text.batches import split
-from lstmgui.text.corpus import Corpus, Reading, read_corpus
+from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.text.pairs import Pairs
 from lstmgui.text.source import Source, open_source
+from lstmgui.training.datasets.pairs import PairDataset
 from lstmgui.training.material import Material
-from lstmgui.training.presets import task_settings
+from lstmgui.training.presets import settings_for
 from lstmgui.training.settings import Settings
 from lstmgui.ui.corpora.chosen_settings import fitted
 from lstmgui.ui.corpora.plan import Plan, shrinking_note
 from lstmgui.ui.corpora.reading_form import ReadingForm
 from lstmgui.ui.data.token_text import TokenText
+from lstmgui.ui.run_labels import setting_text
 from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
@@ -48,7 +51,7 @@ class Preview(Sheet):
 
         share = (self._run.settings if self._rereads else wanted).valid_fraction
         second = old.held_out.source if self._rereads and old.held_out else None
-        self._form = ReadingForm(source, reading, share, second)
+        self._form = ReadingForm(source, reading, share, second, self._rereads)
         self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
         self._tokens = TokenText("preview.tokens", tr("The first tokens"))
         self._removed = TableView("preview.removed", tr("What was removed"), column_width=110)
@@ -84,21 +87,21 @@ class Preview(Sheet):
         self._defaults.setVisible(
             not self._keeps and replace(self._wanted, valid_fraction=Settings.valid_fraction) != Settings()
         )
-        reading, vocabulary = self._form.reading, old.vocabulary if self._keeps else None
-        self._plan = None
+        reading, kind, like = self._form.reading, self._form.kinds.kind, old if self._keeps else None
+        second_answers, self._plan = self._form.second_answers, None
         self.ok.setEnabled(True)
-        if self._material and self._read_as == (reading, second, self._keeps):
+        read_as = (reading, kind, second, second_answers, self._keeps)
+        if self._material and self._read_as == read_as:
             self._make_plan(self._material)
             return
-        self._material, self._read_as = None, (reading, second, self._keeps)
+        self._material, self._read_as = None, read_as
 
         def read(report: Report) -> Material:
-            corpus = read_corpus(source, reading, vocabulary, report)
-            if second is None:
-                return Material.of(corpus)
-            other = open_source(second) if isinstance(second, Path) else second
-            alike = replace(corpus.reading, encoding="auto", max_tokens=0)
-            return Material.of(corpus, read_corpus(other, alike, corpus.vocabulary, report))
+            material = Material.read(*kind.applied(source, reading, like), like, report)
+            if not isinstance(second, Path):
+                return material.holding_out(second, report) if second else material
+            answers = open_source(second_answers) if second_answers else None
+            return material.holding_out(replace(open_source(second), answers=answers), report)
 
         self.work(read, self._make_plan, tr("Reading the text"))
 
@@ -113,7 +116,6 @@ class Preview(Sheet):
         self.problem.clear()
         self._form.show_resolved(material.corpus.reading)
         self._tokens.show_corpus(material.corpus)
-        self._show_counts(material.corpus, material.held_out)
         self._show_removed(material.corpus)
         wanted = Settings() if self._defaults.isChecked() and not self._keeps else self._wanted
         asked = wanted = replace(wanted, valid_fraction=self._form.share)
@@ -122,8 +124,9 @@ class Preview(Sheet):
             if self._run.material.is_task and not material.is_task:
                 own = replace(own, N=wanted.N, T=wanted.T, stateful=wanted.stateful)
             asked = replace(own, valid_fraction=self._form.share)
-        elif material.is_task:
-            asked = task_settings(material.corpus, wanted)
+        else:
+            asked = settings_for(material, wanted)
+        self._show_counts(material, asked)
         try:
             self._plan = Plan(material, fitted(asked, material), wanted, self._keeps)
         except UserError as error:
@@ -145,16 +148,24 @@ class Preview(Sheet):
             self._counts.clear()
             self._tokens.show_corpus(None)
 
-    def _show_counts(self, corpus: Corpus, second: Corpus | None) -> None:
+    def _show_counts(self, material: Material, settings: Settings) -> None:
+        corpus, second = material.corpus, material.held_out
+        assert corpus
+        if isinstance(corpus, Pairs):
+            size = tr("{count} pairs", count=f"<b>{corpus.count:,}</b>")
+            held_out = len(PairDataset(settings, material).held_out)
+        else:
+            size = tr("{count} tokens", count=f"<b>{len(corpus.ids):,}</b>")
+            stream = second or split(corpus, self._form.share)[1]
+            held_out = len(stream.ids) if stream else 0
         facts = [
-            tr("{count} tokens", count=f"<b>{len(corpus.ids):,}</b>"),
-            f"{rich.dimension('V')} = <b>{len(corpus.vocabulary):,}</b>",
+            size,
+            *(f"{rich.dimension(name)} = <b>{size:,}</b>" for name, size in material.sizes.items()),
         ]
         if corpus.unknown_rate or self._keeps:
             facts.append(tr("{share} unknown", share=f"<b>{corpus.unknown_rate:.2%}</b>"))
-        held_out = second or split(corpus, self._form.share)[1]
         if held_out:
-            facts.append(tr("{count} held out", count=f"<b>{len(held_out.ids):,}</b>"))
+            facts.append(tr("{count} held out", count=f"<b>{held_out:,}</b>"))
         if second and second.unknown_rate:
             facts[-1] += f" ({tr('{share} unknown', share=f'{second.unknown_rate:.2%}')})"
         self._counts.setText(" &nbsp;·&nbsp; ".join(facts))
@@ -176,12 +187,19 @@ class Preview(Sheet):
         self._cleaning.setVisible(bool(rows) or not corpus.reading.clean)
 
     def _show_settings(self, asked: Settings, given: Settings) -> None:
-        sizes = (f"{rich.dimension(name)}&nbsp;=&nbsp;{getattr(given, name)}" for name in "NTEH")
+        sizes = (
+            f"{rich.dimension(name)}&nbsp;=&nbsp;{getattr(given, name)}" for name in "NTEH" if given.has(name)
+        )
         optimizer = "SGD" if given.optimizer == "sgd" else given.optimizer.capitalize()
         lines = [
             " &nbsp; ".join(sizes),
             f"{given.cell_layer.title} · {optimizer} · {tr('learning rate {rate}', rate=f'{given.lr:g}')}",
         ]
+        if given.has("attention"):
+            switches = (name for name in ("reverse", "peeky", "attention") if getattr(given, name))
+            lines.insert(
+                0, " · ".join([tr("Encoder and decoder"), *(setting_text(name, given) for name in switches)])
+            )
         if note := shrinking_note(asked, given):
             lines.append(rich.coloured(escape(note), colours().backward))
         self._sizes.setText("".join(f"<p style='margin: 2px 0'>{line}</p>" for line in lines))

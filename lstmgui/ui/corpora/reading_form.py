@@ -1,8 +1,9 @@
 """The preview's options."""
 
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
 from lstmgui.i18n import tr
@@ -11,6 +12,7 @@ from lstmgui.text.corpus import Reading
 from lstmgui.text.decoding import ENCODINGS
 from lstmgui.text.source import Source
 from lstmgui.text.tokenizers import TOKENIZERS
+from lstmgui.ui.corpora.kind_form import KindForm, choose_answers, show_name
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets import dialogs
 from lstmgui.ui.widgets.controls import Choice, Decimal, Whole, button, check, label, row
@@ -19,9 +21,13 @@ from lstmgui.ui.widgets.controls import Choice, Decimal, Whole, button, check, l
 class ReadingForm(QWidget):
     changed = Signal()
 
-    def __init__(self, source: Source, reading: Reading, share: float, second: Source | None) -> None:
+    def __init__(
+        self, source: Source, reading: Reading, share: float, second: Source | None, as_before: bool
+    ) -> None:
         super().__init__()
         self.second: Source | Path | None = second
+        self.second_answers: Path | None = None
+        self.kinds = KindForm(self, source, reading, as_before)
         self._encodings = {name: name for name in (*ENCODINGS, reading.encoding) if name != "auto"}
         self._encoding = Choice(
             "preview.encoding", tr("Encoding"), {}, tr("Change it if the tokens look garbled.")
@@ -55,9 +61,10 @@ class ReadingForm(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(px(7))
-        fields = (self._encoding, self._tokenizer, self._first, self._cap, self._held_out)
+        fields = (*self.kinds.fields, self._encoding, self._tokenizer, self._first, self._cap, self._held_out)
+        self._captions = {each: label(each.accessibleName(), 12, muted=True) for each in fields}
         for place, each in enumerate(fields):
-            grid.addWidget(label(each.accessibleName(), 12, muted=True), place, 0)
+            grid.addWidget(self._captions[each], place, 0)
             grid.addWidget(each, place, 1)
         grid.addLayout(row((self._share, 1), self._per_cent, self._file), len(fields), 1)
         grid.setColumnMinimumWidth(1, px(200))
@@ -66,10 +73,18 @@ class ReadingForm(QWidget):
             self._tokenizer.activated,
             self._share.valueChanged,
             self.clean.toggled,
+            self.kinds.changed,
         ):
             signal.connect(self.changed)
         self._held_out.activated.connect(self._switch_held_out)
+        self.kinds.changed.connect(self._show_kind)
         self._show_held_out()
+        self._show_kind()
+
+    def _show_kind(self) -> None:
+        for each in self.kinds.fields:
+            for part in (each, self._captions[each]):
+                part.setVisible(self.kinds.needed(each))
 
     @property
     def share(self) -> float:
@@ -100,7 +115,9 @@ class ReadingForm(QWidget):
 
     def show_resolved(self, reading: Reading) -> None:
         """Say what "automatic" turned out to be."""
-        asked = self.reading
+        asked, share = self.reading, tr("Some of the pairs") if reading.pairs else tr("End of the text")
+        self.kinds.show_resolved(reading)
+        self._held_out.set_options({"share": share, "file": tr("A second file")})
         self._name_automatic(
             reading.encoding if asked.encoding == "auto" else "auto",
             reading.tokenizer if asked.tokenizer == "auto" else "auto",
@@ -124,8 +141,11 @@ class ReadingForm(QWidget):
         self._show_held_out()
 
     def _choose_second(self) -> None:
-        def chosen(path: Path) -> None:
-            self.second = path
+        def chosen(path: Path, answers: Path | None = None) -> None:
+            if self.kinds.kind.name == "files" and answers is None:
+                choose_answers(self, path.name, partial(chosen, path))
+                return
+            self.second, self.second_answers = path, answers
             self._show_held_out()
             self.changed.emit()
 
@@ -138,5 +158,4 @@ class ReadingForm(QWidget):
         self._share.setVisible(not second)
         self._per_cent.setVisible(not second)
         if second:
-            name = self.fontMetrics().elidedText(second.name, Qt.TextElideMode.ElideMiddle, px(170))
-            self._file.setText(name.replace("&", "&&"))
+            show_name(self._file, second.name)

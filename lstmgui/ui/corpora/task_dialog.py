@@ -21,17 +21,14 @@ class TaskDialog(Sheet):
         self._sample = named(label(), "task.sample", tr("The first lines"))
         self._sample.setFont(font(13, mono=True))
         self._sample.setMinimumWidth(1)
-        note = tr(
-            "Only the answers are scored. A task comes with its own N, T, E and H, "
-            "and starts each line from a zero state."
-        )
+        self._note = label(size=12, muted=True, wrap=True)
         self.fill(
             600,
             340,
             row(self._kind, None, self._size_label, self._size),
             self._description,
             (card(column(label(tr("The first lines"), 11, muted=True), self._sample, None, margin=10)), 1),
-            label(note, 12, muted=True, wrap=True),
+            self._note,
         )
         self._kind.activated.connect(self._show_kind)
         self._size.valueChanged.connect(self._generate)
@@ -40,6 +37,14 @@ class TaskDialog(Sheet):
     def _show_kind(self) -> None:
         task = TASKS[self._kind.value()]
         self._description.setText(tr(task.description))
+        self._note.setText(
+            tr("What comes before the _ is the question, and what follows it is the answer.")
+            if task.pairs
+            else tr(
+                "Only the answers are scored. A task comes with its own N, T, E and H, "
+                "and starts each line from a zero state."
+            )
+        )
         self._size_label.setText(tr(task.size_label))
         self._size.setAccessibleName(tr(task.size_label))
         self._size.show_value(task.default_size, task.sizes[-1])

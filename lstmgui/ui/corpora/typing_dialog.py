@@ -24,7 +24,8 @@ class TypingDialog(Sheet):
         hint = tr(
             "A sentence is enough to step through. To learn a style, the model needs a few pages or more."
         )
-        self.fill(680, 440, label(hint, 12, muted=True, wrap=True), (self._editor, 1))
+        pairs = tr("For questions and answers, write a pair on each line, as in 12+7_19.")
+        self.fill(680, 440, label(f"{hint}\n{pairs}", 12, muted=True, wrap=True), (self._editor, 1))
         self._editor.setFocus()
 
     def confirm(self) -> None:

@@ -16,6 +16,7 @@ from PySide6.QtWidgets import QAbstractScrollArea, QFrame, QToolTip
 
 from lstmgui.i18n import tr
 from lstmgui.text.corpus import Corpus
+from lstmgui.text.pairs import Pairs
 from lstmgui.text.vocabulary import Vocabulary, visible
 from lstmgui.ui.data.chips import WIDEST, Chip, Chips
 from lstmgui.ui.theme import blend, colours, px
@@ -75,12 +76,16 @@ class TokenText(QAbstractScrollArea):
         for position in positions:
             assert self.corpus
             width = self._chips.width(int(self.corpus.ids[position]))
-            if x and x + width > room:
+            if x and (x + width > room or self._starts_a_pair(position + (positions.step < 0))):
                 x, y = 0, y + line
             if y > lowest:
                 return
             yield position, QRectF(x, y + top, width - 1, height)
             x += width + gap
+
+    def _starts_a_pair(self, position: int) -> bool:
+        pairs = self.corpus
+        return isinstance(pairs, Pairs) and pairs.starts[pairs.starts.searchsorted(position)] == position
 
     def boxes(self) -> list[tuple[int, QRectF]]:
         """The position and place of each token on screen."""

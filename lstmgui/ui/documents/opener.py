@@ -31,7 +31,10 @@ class Opener(QObject):
         self._worker = Worker(context.work, self)
 
     def open(self) -> None:
-        filters = [tr("Texts and models") + " (*.txt *.zip *.md *.lstm *.lstms)", dialogs.any_file()]
+        filters = [
+            tr("Texts and models") + " (*.txt *.zip *.md *.tsv *.csv *.lstm *.lstms)",
+            dialogs.any_file(),
+        ]
         dialogs.choose_file(self._context.window, tr("Open a text or a model"), filters, self.open_path)
 
     def open_path(self, path: Path, then: Callable[[], object] | None = None) -> None:
@@ -135,11 +138,13 @@ class Opener(QObject):
         )
 
     def _import(self, weights: Path, text: Path) -> None:
-        from lstmgui.storage.book import BOOK_READING, import_book
-        from lstmgui.text.corpus import read_corpus
+        from lstmgui.storage.book import book_reading, import_book
+        from lstmgui.training.material import Material
 
         def load(report: Report) -> Run:
-            return import_book(weights, read_corpus(open_source(text), BOOK_READING, report=report))
+            corpus = Material.read(open_source(text), book_reading(weights), report=report).corpus
+            assert corpus
+            return import_book(weights, corpus, reverse=None)
 
         def show(run: Run) -> None:
             document = Document.of(run, title=weights.name)

@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import tr
+from lstmgui.text.pairs import Pairs
 from lstmgui.text.tokenizers import TOKENIZERS
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
@@ -43,7 +44,10 @@ class CorpusCard(Panel):
         if corpus is None:
             lines = [size, _link("find-text", tr("Find the model's text…"))]
         else:
-            lines = [f"{tr('{count} tokens', count=f'{len(corpus.ids):,}')} · {size}"]
+            count = tr("{count} tokens", count=f"{len(corpus.ids):,}")
+            if isinstance(corpus, Pairs):
+                count = tr("{count} pairs", count=f"{corpus.count:,}")
+            lines = [f"{count} · {size}"]
             lines.append(_link("reading", tr(TOKENIZERS[material.tokenizer]) + "…"))
             if corpus.unknown_rate:
                 lines.append(tr("{share} unknown", share=f"{corpus.unknown_rate:.2%}"))

@@ -165,9 +165,7 @@ class Controls(Panel):
             if progress.count:
                 left = timedelta(seconds=min(math.ceil((progress.count - progress.done) / rate), 10**9))
                 parts.append(tr("{time} left", time=str(left).removeprefix("0:")))
-            parts.append(
-                tr("{count} tokens a second", count=f"{rate * run.settings.N * run.settings.T:,.0f}")
-            )
+            parts.append(tr("{count} tokens a second", count=f"{rate * run.dataset.targets_per_batch:,.0f}"))
         elif progress:
             parts.append(tr("Starting…"))
         if run.material.corpus:

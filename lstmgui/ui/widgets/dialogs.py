@@ -69,7 +69,7 @@ def any_file() -> str:
 
 
 def text_filters() -> list[str]:
-    return [tr("Texts") + " (*.txt *.zip *.md)", any_file()]
+    return [tr("Texts") + " (*.txt *.zip *.md *.tsv *.csv)", any_file()]
 
 
 def choose_file(
