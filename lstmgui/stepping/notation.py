@@ -62,13 +62,18 @@ def weight_symbol(network: Network, weight: str) -> str:
 
 def layer_titles(network: Network) -> dict[str, str]:
     """By block. Counted from 0, as the weights' names are."""
-    cells = ((k, cell) for phase in network.phases for k, cell in enumerate(phase.cells))
-    return {cell.name: tr("layer {k}", k=k) for k, cell in cells}
+    if len(network.phases) == 1:
+        return {cell.name: tr("layer {k}", k=k) for k, cell in enumerate(network.cells)}
+    return {
+        cell.name: f"{side} {k}" if len(phase.cells) > 1 else side
+        for side, phase in zip((tr("encoder"), tr("decoder")), network.phases, strict=True)
+        for k, cell in enumerate(phase.cells)
+    }
 
 
 def layer_title(network: Network, block: str) -> str:
     """A lone cell needs none."""
-    return layer_titles(network)[block] if len(network.phase_of[block].cells) > 1 else ""
+    return layer_titles(network)[block] if len(network.cells) > 1 else ""
 
 
 def label(trace: Trace, ref: Ref) -> str:

@@ -81,13 +81,16 @@ class TraceView(Panel):
         stepper = self.stepper
         return focus(trace, tensor, stepper.t, stepper.weight, stepper.row, stepper.unit)
 
+    def timed_by(self, trace: Trace) -> str:
+        """The block whose timesteps are the view's time axis: the open cell, unless a view says otherwise."""
+        return self.stepper.block
+
     def timesteps(self, trace: Trace) -> int:
-        """Of the cell that is open."""
-        return trace.length(self.stepper.block)
+        return trace.length(self.timed_by(trace))
 
     def inputs(self, trace: Trace) -> list[str]:
         """What the chosen row reads at each of those timesteps, as labels."""
-        return self.once("inputs", lambda: trace.labels(self.stepper.block, self.stepper.row))
+        return self.once("inputs", lambda: trace.labels(self.timed_by(trace), self.stepper.row))
 
 
 class PaintedView(TraceView):

@@ -40,7 +40,11 @@ class TimePlot(TraceView):
 
     def _seek(self, x: float, y: float) -> None:
         if self.stepper.trace:
-            self.stepper.seek_timestep(max(0, min(round(x), self.timesteps(self.stepper.trace) - 1)))
+            last = self.timesteps(self.stepper.trace) - 1
+            self.stepper.seek_timestep(max(0, min(round(x), last)), self._phase(self.stepper.trace))
+
+    def _phase(self, trace: Trace) -> int | None:
+        return trace.schedule.phase_of(self.timed_by(trace))
 
     def so_far(self, values: Array, tensor: Ref) -> Array:
         return values if self._whole else np.where(self.stepper.cursor.times(tensor), values, np.nan)
@@ -53,8 +57,8 @@ class TimePlot(TraceView):
         return np.arange(self.timesteps(trace))
 
     def mark_cursor(self) -> None:
-        t = self.stepper.cursor.moment.t
-        if t is None:
+        moment, trace = self.stepper.cursor.moment, self.stepper.trace
+        if (t := moment.t) is None or not trace or moment.phase != self._phase(trace):
             self.plot.hide_items("cursor")
         else:
             self.plot.band("cursor", t - 0.5, t + 0.5, colours().lit)
@@ -73,6 +77,9 @@ class TimePlot(TraceView):
 class LossPlot(TimePlot):
     def __init__(self, context: Context, name: str, whole: bool = False) -> None:
         super().__init__(context, name, tr("Loss"), tr("nats"), whole=whole)
+
+    def timed_by(self, trace: Trace) -> str:
+        return trace.network.output.name
 
     def draw(self, trace: Trace) -> None:
         self.redraw_if_filled(self._draw_losses, trace, Ref(trace.network.output.name, "loss"))
