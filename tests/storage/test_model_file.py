@@ -13,7 +13,6 @@ from safetensors.numpy import load_file, save_file
 from lstmgui.errors import UserError
 from lstmgui.nn.cells import CELLS
 from lstmgui.progress import Cancelled
-from lstmgui.storage import finding
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import is_model_file, load_model, save_model, with_found_text
 from lstmgui.text.builtin import builtin_source
@@ -180,7 +179,7 @@ def test_a_text_that_cannot_be_read_neither_stops_the_model_nor_is_lost(model, m
     run = text_run(iterations=2)
     save_model(model, run, include_text=True)
     with monkeypatch.context() as patch:
-        patch.setattr(finding, "read_corpus", refuse)
+        patch.setattr(Material, "read", refuse)
         saved = load_model(model)
         assert (saved.run.material.corpus, saved.text_problem) == (None, "Japanese words need janome.")
         save_model(model, saved.run, saved.includes_text)

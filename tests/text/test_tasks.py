@@ -1,6 +1,8 @@
 import re
 from collections import Counter
+from contextlib import suppress
 from dataclasses import replace
+from datetime import datetime
 
 import numpy as np
 import pytest
@@ -19,16 +21,28 @@ def still_open(before):
     return brackets
 
 
+def following(before, answer):
+    return answer.ljust(10)[len(before.split("_")[1])]
+
+
+def in_iso(written):
+    for form in ("%B %d, %Y", "%m/%d/%y", "%A, %B %d, %Y", "%d %b %Y", "%d.%m.%Y"):
+        with suppress(ValueError):
+            return datetime.strptime(written, form).date().isoformat()
+
+
 SOLVERS = {
     "recall": lambda before: before[0],
     "brackets": lambda before: dict(["()", "[]", "{}", "<>"])[still_open(before)[-1]],
     "counting": lambda before: "b" if before.count("b") < before.count("a") else ".",
+    "sums": lambda before: following(before, str(sum(map(int, before.split("_")[0].split("+"))))),
+    "dates": lambda before: following(before, in_iso(before.split("_")[0].strip())),
 }
 EXTREMES = [(kind, size) for kind, task in TASKS.items() for size in (task.sizes[0], task.sizes[-1])]
 DEFAULTS = [(kind, task.default_size) for kind, task in TASKS.items()]
 
 
-@pytest.mark.parametrize(("kind", "size"), EXTREMES + DEFAULTS)
+@pytest.mark.parametrize(("kind", "size"), dict.fromkeys(EXTREMES + DEFAULTS))
 def test_every_answer_follows_from_its_own_line(kind, size):
     corpus = read_corpus(task_source(kind, size))
     lines = corpus.source.data.decode().splitlines()
@@ -62,6 +76,8 @@ def test_tasks_never_change_since_saved_models_name_them_by_hash():
         "0ffa83de5eb0",
         "728b4cfb363e",
         "ece861644ac2",
+        "75416ec44ded",
+        "6c12ff3bd521",
     ]
 
 
