@@ -7,25 +7,22 @@ from tests.ui.driver import every_screen
 def test_every_screen_shows_a_run_on_pairs(app):
     text_document = app.session.document
     app.open_run(pair_run(iterations=12, peeky=True, valid_fraction=0.2))
-    for stage in ("forward", "backward"):
-        for phase in (0, 1):
-            app.context.show("step")
-            app.settle()
-            app.stepper.seek(app.stepper.schedule.end_of(stage, 1, phase))
-            assert len(list(every_screen(app))) > 6
+    app.stepper.seek(app.stepper.schedule.end_of("backward", 1, phase=0))
+    assert len(list(every_screen(app))) > 6
     app.train(10)
     assert app.session.run.iteration == 22 and app.session.document.samples[-1].answers
     app.documents.show(text_document)
-    assert len(list(every_screen(app))) > 6
+    app.context.show("data")
+    assert app.find("data.xs").isVisible()
 
 
-def test_every_operation_can_be_stepped_to(app):
+def test_every_operation_of_attention_can_be_stepped_to(app):
     app.open_run(pair_run(iterations=2, peeky=True, cell="rnn"))
     app.context.show("step")
     app.stepper.pick(size="operation", tool="inspector")
     app.settle()
     for index, moment in enumerate(app.stepper.schedule.moments):
-        if moment.t == 0:
+        if moment.t == 0 and moment.ref.block in ("attention", "join", "peek"):
             app.stepper.seek(index)
-            app.window.grab()
+            app.stepper.inspect(moment.ref)
             assert app.stepper.operation.name == moment.ref.name

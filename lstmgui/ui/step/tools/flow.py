@@ -125,18 +125,22 @@ class FlowView(TraceView):
         with np.errstate(divide="ignore"):
             self._map.heat_map("dh", np.log10(found.sizes["dh"]), scale, numbers=found.sizes["dh"])
         self._bar.set_scale(scale, (f"1e{low}".replace("-", "−"), f"1e{high}".replace("-", "−")))
-        self._map.outline("source", QRectF(-0.5, source - 0.5, source + 1, 1), theme.text)
+        phase = trace.network.phase_of[self.stepper.block]
+        first = source  # the step at which the gradient enters this cell
+        if phase is not trace.network.phases[-1]:
+            first = int(phase.last_steps(trace.batch)[self.stepper.row])
+        self._map.outline("source", QRectF(-0.5, source - 0.5, first + 1, 1), theme.text)
         self._map.x_axis.set_timesteps(self.inputs(trace))
         self._map.set_range((-0.5, self.timesteps(trace) - 0.5), (-0.5, trace.T - 0.5))
 
-        start, end = found.sizes["dh"][source, source], found.sizes["dh"][source, 0]
+        start, end = found.sizes["dh"][source, first], found.sizes["dh"][source, 0]
         target = trace.run.dataset.labels(trace.batch, "ts", self.stepper.row)[source]
         self._story.setText(
             tr(
                 "This follows only the loss for predicting “{target}”. After {steps} steps back, "
                 "its |dh| is {ratio} times what it was.",
                 target=target,
-                steps=source,
+                steps=first,
                 ratio=number(end / start, 3),
             )
             if start > 0
@@ -151,7 +155,7 @@ class FlowView(TraceView):
 
     def _describe(self, x: float, y: float) -> str:
         sizes, source, t = self._sizes, round(y), round(x)
-        if not 0 <= t <= source < len(sizes):
+        if not (0 <= source < len(sizes) and 0 <= t < sizes.shape[1]) or np.isnan(sizes[source, t]):
             return ""
         return tr(
             "The loss at t={source} gives |dh| = {size} at t={t}.",

@@ -148,7 +148,8 @@ class Inspector(TraceView):
             widget.setVisible(computed)
         self._copy.setEnabled(computed)
         if computed and ref.index is not None:
-            self.once("tensor", lambda: self._draw_tensor(trace, whole), whole)
+            page = ref.index[:-2]
+            self.once("tensor", lambda: self._draw_tensor(trace, whole, page), whole, page)
             self._view.mark(ref.index)
             self._provenance.show_element(trace, ref)
 
@@ -165,15 +166,15 @@ class Inspector(TraceView):
         self._tensor.set_options({name: f"{name}  –  {title}" for name, title in titles.items()})
         self._weight.set_options(trace.network.weight_labels)
 
-    def _draw_tensor(self, trace: Trace, ref: Ref) -> None:
+    def _draw_tensor(self, trace: Trace, ref: Ref, page: tuple[int, ...]) -> None:
         values, gate = trace.tensor(ref), trace.cell.gate(ref.name)
-        if ref.name == "p" or (gate and gate.low == 0):
+        if ref.name in ("p", "attention") or (gate and gate.low == 0):
             scale = Scale.rising(colours().signal(trace.cell, ref.name) if gate else colours().forward)
         else:
             scale = Scale.signed(
                 1.0 if gate else self.once("size", lambda: summaries.size_over_time(trace, ref), ref)
             )
-        self._view.show_tensor(trace, values, trace.dimensions(ref), scale)
+        self._view.show_tensor(trace, values, trace.dimensions(ref), scale, page)
         self._bar.set_scale(scale)
         titles = {
             "min": tr("min"),

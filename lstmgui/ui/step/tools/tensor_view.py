@@ -34,9 +34,13 @@ class TensorView(QStackedWidget):
         self.addWidget(self.map)
         self.addWidget(self.table)
         self._values, self._rank, self._marking = np.zeros((1, 1)), 0, False
+        self._page: Index = ()
 
-    def show_tensor(self, trace: Trace, values: Array, dimensions: list[str], scale: Scale) -> None:
-        self._rank, self._values = values.ndim, np.atleast_2d(values)
+    def show_tensor(
+        self, trace: Trace, values: Array, dimensions: list[str], scale: Scale, page: Index
+    ) -> None:
+        """Of a tensor with more than two axes, the matrix whose first indices are `page`."""
+        self._page, self._rank, self._values = page, min(values.ndim, 2), np.atleast_2d(values[page])
         matrix, (down, across) = self._values, ["", "", *dimensions][-2:]
         # The table keeps its callbacks while hidden, and they must not keep the whole trace.
         vocabulary, gates, H = trace.vocabulary, trace.cell.gates, trace.sizes["H"]
@@ -77,11 +81,11 @@ class TensorView(QStackedWidget):
 
     def _describe(self, x: float, y: float) -> str:
         cell = self._cell_at(x, y)
-        return f"{list(cell[2 - self._rank :])} = {number(self._values[cell].item(), 7)}"
+        return f"{[*self._page, *cell[2 - self._rank :]]} = {number(self._values[cell].item(), 7)}"
 
     def _choose_cell(self, index: QModelIndex) -> None:
         if index.isValid() and not self._marking:
             self._choose(index.row(), index.column())
 
     def _choose(self, row: int, column: int) -> None:
-        self.chosen.emit((row, column)[2 - self._rank :])
+        self.chosen.emit(self._page + (row, column)[2 - self._rank :])
