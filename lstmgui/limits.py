@@ -11,3 +11,7 @@ MAX_PASSAGE_TOKENS = 2_000
 MAX_COPIED_CELLS = 500_000  # of a table
 MAX_GIF_PIXELS = 400_000_000  # in all its frames, which are held in memory at a byte each
 MOST_RUNS = 4  # in a comparison
+MAX_TABLE_ROWS = 2_000_000
+MAX_TABLE_COLUMNS = 1_000
+MAX_TABLE_CELLS = 30_000_000
+MAX_WORKBOOK_BYTES = 256 * 2**20  # unpacked

@@ -1,0 +1,79 @@
+"""What a cell holds, judged by its spelling. The patterns suit both `re` and Polars."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from typing import Literal
+
+Kind = Literal["missing", "number", "date", "text"]
+Row = tuple[int, list[str]]  # the number of its first line, and its cells
+
+MISSING = (
+    r"[-–—−.?*/×…_]*|[+-]?(?:nan|inf|infinity|∞)|n[./]?[ad]\.?|nul+|none|nil|missing|<na>|\\n|欠測|欠損"
+    r"|#[\w/ ]+[!?]?|#+"  # a spreadsheet's errors
+)
+# Marks beside a number that leave its value as it is. Not "k" or "M".
+UNITS = (
+    r"(?:us|r|c|a|hk|nz)?\$|[€£¥₩₹₽₺¢%円元人件個]|°[cf]?|usd|eur|gbp|jpy|chf|cny|cad|aud|inr|kr\.?|zł"
+    r"|kwh|hpa|km/h|m/s|mm|cm|km|kg"
+)
+MONTHS = (
+    *("jan|ene|gen", "f[eé][bv]", "m[aä]r|mrz", "a[pbv]r", "ma[yig]|mei", "jun|juin|giu"),
+    *("jul|juil|lug", "aug|ao[uû]|ago", "se[pt]", "o[ckut]t", "nov", "d[eé][cz]|dic"),
+)
+MONTH = rf"(?:{'|'.join(MONTHS)})[a-zéû]{{0,7}}\.?"
+WEEKDAY = r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|\([月火水木金土日]\)|[月火水木金土日]曜日?"
+ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "r": 2018, "h": 1988, "s": 1925}
+CLOCK = (
+    r"(?P<hour>\d{1,2})[:時](?:(?P<minute>\d{1,2})[:分]?(?P<second>\d{1,2}(?:[.,]\d+)?)?秒?)?"
+    r" ?(?P<half>[ap])?(?:\.?m\.?)? ?(?:z|[a-z]{1,3}t|utc)? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?$"
+)
+_DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
+_DATES = (
+    r"\d{1,4}(?:-\d{1,2}-|/\d{1,2}/|\. ?\d{1,2}\. ?)\d{1,2}\.?",
+    r"\d{1,2}[-/.] ?\d{1,2}[-/.] ?\d{4}",
+    r"\d{4}[-/m]\d{1,2}|\d{1,2}[-/]\d{4}",
+    rf"(?:{'|'.join(ERAS)})?(?:\d{{1,4}}|元)[年년]度? ?(?:\d{{1,2}}[月월] ?(?:\d{{1,2}}[日일])?)?",
+    r"[rhs]\d{1,2}[./]\d{1,2}[./]\d{1,2}",
+    rf"(?:{_DAY}[-/ ]?)?{MONTH}[-/ ,]*(?:{_DAY}[-/ ,]+)?\d{{2,4}}",
+    rf"\d{{4}}[-/ ]?{MONTH}(?:[-/ ]\d{{1,2}})?",
+    r"\d{4}[- ]?q[1-4]|q[1-4][-/ ]?\d{4}|\d{4}-?w\d\d",
+)
+
+_is_missing = re.compile(MISSING).fullmatch
+_is_number = re.compile(r"[-+−–(▲△]? ?(?:\d+(?:[.,'’ ]\d+)*\.?|[.,]\d+)(?:e[-+]?\d+)? ?[-)]?").fullmatch
+_is_date = re.compile("|".join(_DATES)).fullmatch
+_TIME_WORDS = re.compile(
+    r"\b(?:date|time|datetime|timestamp|day|week|month|year|period|datum|zeit|jahr|fecha|ds)\b"
+    r"|^(?:年|年度|年月|年月日|年月日時|日付|日時|時刻|西暦)$"
+)
+
+
+def plain(cell: str) -> str:
+    return unicodedata.normalize("NFKC", cell).strip().lower()
+
+
+def kind_of(cell: str) -> Kind:
+    if len(cell) > 60:
+        return "text"
+    cell = plain(cell)
+    if _is_missing(cell):
+        return "missing"
+    day = re.sub(CLOCK, "", re.sub(WEEKDAY, "", cell)).strip(" ,t")
+    if _is_date(day) or is_clock(cell):
+        return "date"
+    return "number" if _is_number(re.sub(UNITS, "", cell).strip()) else "text"
+
+
+def is_clock(cell: str) -> bool:
+    return re.match(CLOCK, plain(cell)) is not None
+
+
+def kind_of_most(cells: Iterable[str]) -> Kind:
+    kinds = Counter(kind for kind in map(kind_of, cells) if kind != "missing")
+    return kinds.most_common(1)[0][0] if kinds else "missing"
+
+
+def names_time(heading: str) -> bool:
+    return _TIME_WORDS.search(plain(heading).replace("_", " ")) is not None

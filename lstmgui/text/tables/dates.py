@@ -1,0 +1,142 @@
+"""A column's cells as dates and times."""
+
+from itertools import pairwise
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from lstmgui.i18n import tr
+from lstmgui.text.tables.cells import CLOCK, ERAS, MONTH, MONTHS, WEEKDAY
+from lstmgui.text.tables.numbers import plain_cells
+from lstmgui.text.tables.questions import Question, excerpt
+
+Times = NDArray[np.datetime64]  # in milliseconds; NaT where a cell cannot be read
+UNIT = "datetime64[ms]"
+
+# Each order's formats, for cells whose parts `_uniform` has joined with hyphens.
+_ORDERS = {
+    "day-first": ("%d-%m-%Y", "%d-%m-%y"),
+    "month-first": ("%m-%d-%Y", "%m-%d-%y"),
+    "year-first": ("%Y-%m-%d", "%y-%m-%d"),
+}
+_WITHOUT_DOUBT = (
+    *("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y", "%Y-m-%m", "%G-w-%V-%u"),
+    *("%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%b-%Y", "%Y-%b", "%d-%b-%y", "%b-%d-%y", "%b-%y"),
+)
+_ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_FIRST_YEAR = np.datetime64("1000", "ms")  # below it, two digits were taken for a whole year
+
+
+def dates_in(cells: pl.Series, order: str = "") -> Times:
+    for layout in ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M"):
+        if (
+            not np.isnat(_parsed(cells[:1], layout)[0])
+            and not np.isnat(times := _parsed(cells, layout)).any()
+        ):
+            return times
+    spelt = plain_cells(cells).str.replace_all(WEEKDAY, "")
+    days = spelt.str.replace(CLOCK, "")
+    distinct = days.unique(maintain_order=True)
+    places = days.cast(pl.Enum(distinct)).to_physical().to_numpy()
+    return _days(distinct, order)[places] + clock_in(spelt)
+
+
+def clock_in(cells: pl.Series) -> NDArray[np.timedelta64]:
+    """The time of day, or 0. Where the offset from UTC changes, all are given in the first one's."""
+    parts = cells.str.extract_groups(CLOCK).struct.unnest()
+    hour, minute, second = (
+        parts[name].str.replace(",", ".").cast(pl.Float64).fill_null(0).to_numpy()
+        for name in ("hour", "minute", "second")
+    )
+    half = parts["half"]
+    hour = np.where(half.is_null().to_numpy(), hour, hour % 12 + 12 * half.eq_missing("p").to_numpy())
+    offset = parts["offset"].str.replace(":", "").str.pad_end(5, "0").cast(pl.Int64).fill_null(0).to_numpy()
+    ahead = np.sign(offset) * (abs(offset) // 100 * 60 + abs(offset) % 100)
+    return np.rint(((hour * 60 + minute - ahead + ahead[0]) * 60 + second) * 1000).astype("timedelta64[ms]")
+
+
+def dates_from_numbers(values: NDArray[np.float64]) -> Times | None:
+    """Years, 20240131, a spreadsheet's day numbers or Unix times, told apart by their size."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    for digits, layout in ((4, "%Y"), (6, "%Y%m"), (8, "%Y%m%d"), (10, "%Y%m%d%H"), (12, "%Y%m%d%H%M")):
+        scale = 10 ** (digits - 4)
+        if low >= 1500 * scale and high < 2200 * scale and not np.any(values % 1 > 0):
+            times = _parsed(pl.Series(values).cast(pl.Int64, strict=False).cast(pl.String), layout)
+            if np.array_equal(np.isnat(times), np.isnan(values)):
+                return times
+    for least, most, origin, milliseconds in (
+        (10_000, 80_000, "1899-12-30", 86_400_000),
+        (1e8, 5e9, "1970", 1000),
+        (1e11, 5e12, "1970", 1),
+    ):
+        if least <= low and high < most:
+            elapsed = np.round(values * milliseconds, -3 if milliseconds > 1000 else 0)
+            return np.datetime64(origin, "ms") + elapsed.astype("timedelta64[ms]")
+    return None
+
+
+def _parsed(cells: pl.Series, layout: str) -> Times:
+    # The parser wants a whole date, and minutes after an hour.
+    if layout.endswith("%H"):
+        cells, layout = cells + "00", layout + "%M"
+    if not any(month in layout for month in ("%m", "%b", "%V")):
+        cells, layout = cells + " 1", layout + " %m"
+    if "%d" not in layout and "%u" not in layout:
+        cells, layout = cells + " 1", layout + " %d"
+    times = cells.str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_numpy()
+    return np.where(times < _FIRST_YEAR, np.datetime64("NaT", "ms"), times)
+
+
+def _uniform(days: pl.Series) -> pl.Series:
+    """Numbers and English months, with a hyphen between each two."""
+    days = days.str.strip_chars(" ,t").str.replace("元年", "1年").str.replace(r"(\d)(?:st|nd|rd|th)", "${1}")
+    if days.str.contains(MONTH).any():
+        for spellings, month in zip(MONTHS, _ENGLISH, strict=True):
+            days = days.str.replace(rf"(^|[^a-z])(?:{spellings})[a-zéû]*", f"${{1}}-{month}-")
+    if days.str.contains(era := rf"^({'|'.join(ERAS)})(\d+)").any():
+        year = days.str.extract(era, 1).replace_strict(ERAS, default=None) + days.str.extract(era, 2).cast(
+            int
+        )
+        days = year.cast(pl.String).fill_null("") + days.str.replace(era, "")
+    if days.str.contains(r"q\d").any():
+        days = days.str.replace_many(["q1", "q2", "q3", "q4"], ["-jan-", "-apr-", "-jul-", "-oct-"])
+    days = days.str.replace(r"w(\d\d)$", "-w-${1}-1").str.replace(r"(\d)m(\d)", "${1}-m-${2}")
+    return days.str.replace_all(r"[^0-9a-z]+", "-").str.strip_chars("-")
+
+
+def _first_that_fits(days: pl.Series, layouts: tuple[str, ...], times: Times | None = None) -> Times:
+    times = np.full(len(days), "NaT", UNIT) if times is None else times.copy()
+    for layout in layouts:
+        if len(rest := np.flatnonzero(np.isnat(times))):
+            times[rest] = _parsed(days.gather(rest), layout)
+    return times
+
+
+def _days(cells: pl.Series, order: str) -> Times:
+    days = _uniform(cells)
+    sure = _first_that_fits(days, _WITHOUT_DOUBT)
+    readings = {name: _first_that_fits(days, layouts, sure) for name, layouts in _ORDERS.items()}
+    if order:
+        return readings[order]
+    fewest = min(np.isnat(times).sum() for times in readings.values())
+    readings = {name: times for name, times in readings.items() if np.isnat(times).sum() == fewest}
+    readings = {name: times for name, times in readings.items() if _in_order(times)} or readings
+    if "day-first" in readings and cells.str.contains(r"^\d\d?\. ?\d\d?\. ?\d{4}").any():
+        return readings["day-first"]  # nobody who writes points puts the month first
+    differing = [(a != b) & ~np.isnat(a) for a, b in pairwise(readings.values())]
+    if not np.any(differing):
+        return next(iter(readings.values()))
+    at = int(np.argmax(np.any(differing, axis=0)))
+    choices = {name: str(times[at].astype("datetime64[D]")) for name, times in readings.items()}
+    question = tr(
+        "Which date is “{cell}”: {dates}?",
+        cell=excerpt(cells[at]),
+        dates=" / ".join(f"{date} ({name})" for name, date in choices.items()),
+    )
+    raise Question(question, "dates", choices)
+
+
+def _in_order(times: Times) -> bool:
+    steps = np.diff(times[~np.isnat(times)].astype(np.int64))
+    return bool((steps >= 0).all() or (steps <= 0).all())

@@ -1,0 +1,31 @@
+"""What a table leaves open."""
+
+from collections.abc import Iterable
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+
+_MOST_NAMED = 20
+
+
+class Question(UserError):
+    """Answer it by setting the reading's `field` to one of the `choices`, and read again.
+
+    The window shows `question` above the choices. The message is for the command line.
+    """
+
+    def __init__(self, question: str, field: str, choices: dict[str, str]) -> None:
+        remedy = tr("Choose with --{option}: {choices}", option=field, choices=listed(choices))
+        super().__init__(f"{question}\n{remedy}")
+        self.question, self.field = question, field
+        self.choices = choices  # each value, and how to show it
+
+
+def listed(names: Iterable[str]) -> str:
+    every = [excerpt(name) for name in names]
+    return ", ".join(every[:_MOST_NAMED]) + (", …" if len(every) > _MOST_NAMED else "")
+
+
+def excerpt(cell: str) -> str:
+    cell = " ".join(cell.split())
+    return cell if len(cell) <= 60 else cell[:59] + "…"

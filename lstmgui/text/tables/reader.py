@@ -1,0 +1,166 @@
+"""From a source to a table."""
+
+from collections.abc import Iterator
+from itertools import chain, islice, zip_longest
+from pathlib import PurePath
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr, tr_count
+from lstmgui.progress import Report, unwatched
+from lstmgui.text.decoding import Decoder
+from lstmgui.text.source import Source
+from lstmgui.text.tables.cells import Row, kind_of, kind_of_most
+from lstmgui.text.tables.delimited import split_rows
+from lstmgui.text.tables.headings import Outline, outline_of
+from lstmgui.text.tables.table import Table, check_shape
+from lstmgui.text.tables.workbook import is_workbook, sheet_rows
+
+if TYPE_CHECKING:
+    import polars as pl
+
+SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
+_HEAD_ROWS = 200
+_FOOTER_ROWS = 30
+_CHUNK_CELLS = 20_000  # a few milliseconds of work, so other threads get their turn
+
+
+class _Opened(NamedTuple):
+    head: list[Row]
+    rest: Iterator[Row]
+    outline: Outline
+    separator: str
+    sheet: str
+    decoder: Decoder | None
+
+
+def is_table(source: Source, encoding: str = "auto") -> bool:
+    """By its name; or, as pasted cells have none, because nearly all of it is numbers and dates in rows."""
+    if is_workbook(source.data) or PurePath(source.name.lower().removesuffix(".gz")).suffix in SUFFIXES:
+        return True
+    if source.origin in ("builtin", "task"):
+        return False
+    try:
+        opened = _open(source, encoding, "")
+    except UserError:
+        return False
+    kinds = [kind for kind in opened.outline.kinds if kind != "missing"]
+    rows = [cells for _, cells in opened.head[opened.outline.start :]]
+    if (
+        "number" not in kinds
+        or len(rows) < 5
+        or (opened.separator != "\t" and 2 * kinds.count("text") > len(kinds))
+    ):
+        return False
+    at = opened.outline.kinds.index("number")
+    fitting = sum(len(row) > at and kind_of(row[at]) != "text" for row in rows)
+    return fitting >= 0.9 * len(rows) and (
+        kinds.count("text") == 0 or "date" in kinds or kinds.count("number") > 1
+    )
+
+
+def table_rows(source: Source, encoding: str = "auto", sheet: str = "") -> Iterator[Row]:
+    """The rows that are not blank, from the headings on, as they are read."""
+    opened = _open(source, encoding, sheet)
+    top, start = opened.outline.top, opened.outline.start
+    return chain(opened.head[top:start][:1], opened.head[start:], opened.rest)
+
+
+def read_table(source: Source, encoding: str = "auto", sheet: str = "", report: Report = unwatched) -> Table:
+    import polars as pl
+
+    lines_in_all = 0 if is_workbook(source.data) else source.data.count(b"\n")
+    check_shape(source.name, lines_in_all - _HEAD_ROWS, 0)
+    opened = _open(source, encoding, sheet)
+    outline, width = opened.outline, len(opened.outline.names)
+    rows = chain(opened.head[outline.start :], opened.rest)
+    parts, numbers, count = [], [], 0
+    while chunk := list(islice(rows, max(1, _CHUNK_CELLS // width))):
+        lines, cells = zip(*chunk, strict=True)
+        count += len(lines)
+        check_shape(source.name, count, width)
+        report(min(lines[-1] / lines_in_all, 1) if lines_in_all else 0.5)
+        columns = list(zip_longest(*cells, fillvalue=""))
+        if any("".join(extra).strip() for extra in columns[width:]):
+            _check_widths(chunk, outline, source.name)
+        columns += [("",) * len(lines)] * (width - len(columns))
+        parts.append(pl.DataFrame([pl.Series(str(at), columns[at], pl.String) for at in range(width)]))
+        numbers.append(np.array(lines))
+    if not parts:
+        raise _no_rows(source.name)
+    frame = pl.concat(parts, rechunk=True).select(pl.all().str.strip_chars())
+    is_data = _data_rows(frame, outline, opened.head[outline.top][1])
+    all_lines = np.concatenate(numbers)
+    notes = [*getattr(opened.decoder, "notes", ()), *_left_out(all_lines[~is_data])]
+    frame = frame.filter(is_data)
+    if frame.is_empty():
+        raise _no_rows(source.name)
+    named = {
+        name: column
+        for number, (name, column) in enumerate(zip(outline.names, frame.get_columns(), strict=True), 1)
+        if name != str(number) or (column != "").any()
+    }
+    kinds = {name: kind_of_most(_spread_sample(column)) for name, column in named.items()}
+    encoding = opened.decoder.encoding if opened.decoder else "utf-8"
+    return Table(
+        source.name, named, kinds, all_lines[is_data], opened.separator, opened.sheet, encoding, tuple(notes)
+    )
+
+
+def _open(source: Source, encoding: str, sheet: str) -> _Opened:
+    if is_workbook(source.data):
+        decoder, separator = None, ""
+        sheet, rows = sheet_rows(source, sheet)
+    else:
+        decoder, sheet = Decoder(source, encoding), ""
+        separator, rows = split_rows(decoder, source.name)
+    head = list(islice(rows, _HEAD_ROWS))
+    if not head:
+        raise _no_rows(source.name)
+    check_shape(source.name, len(head), max(len(cells) for _, cells in head))
+    return _Opened(head, rows, outline_of([cells for _, cells in head]), separator, sheet, decoder)
+
+
+def _no_rows(name: str) -> UserError:
+    return UserError(tr("{name} has no rows of data. Choose another file, or export it again.", name=name))
+
+
+def _check_widths(rows: list[Row], outline: Outline, name: str) -> None:
+    for line, cells in rows:
+        if "".join(cells[len(outline.names) :]).strip() and not outline.is_footer(cells):
+            message = tr(
+                "Line {line} of {name} has more cells than the first. Put quotes around a cell with a comma.",
+                line=line,
+                name=name,
+            )
+            raise UserError(message)
+
+
+def _data_rows(frame: "pl.DataFrame", outline: Outline, headings: list[str]) -> np.ndarray:
+    """Not the totals and notes at the end, nor the headings again where files were joined."""
+    is_data = np.ones(len(frame), bool)
+    if outline.top < outline.start and {"number", "date"} & set(outline.kinds):
+        same = [(column == cell.strip()).to_numpy() for column, cell in zip(frame, headings, strict=False)]
+        is_data &= ~np.logical_and.reduce(same)
+    for at in range(len(frame) - 1, max(len(frame) - _FOOTER_ROWS, 0), -1):
+        if not outline.is_footer(list(frame.row(at))):
+            break
+        is_data[at] = False
+    return is_data
+
+
+def _left_out(lines: np.ndarray) -> Iterator[str]:
+    if len(lines):
+        yield tr_count(
+            "Line {line} is a total, a heading or a note, and was left out.",
+            "{count} rows of totals, headings or notes were left out, the first on line {line}.",
+            len(lines),
+            line=lines[0],
+        )
+
+
+def _spread_sample(column: "pl.Series") -> list[str]:
+    filled = column.filter(column != "")
+    return filled.gather_every(max(1, len(filled) // 50)).to_list()

@@ -1,0 +1,73 @@
+"""Which columns say when each row was."""
+
+from typing import NamedTuple
+
+import numpy as np
+import polars as pl
+
+from lstmgui.text.tables.cells import MONTHS, is_clock, names_time, plain
+from lstmgui.text.tables.dates import Times, clock_in, dates_from_numbers, dates_in
+from lstmgui.text.tables.numbers import numbers_in, plain_cells
+from lstmgui.text.tables.table import Table
+
+_PARTS = {
+    "Y": ("year", "yr", "yyyy", "jahr", "年"),
+    "M": ("month", "mo", "mon", "monat", "月"),
+    "D": ("day", "dy", "tag", "日"),
+    "h": ("hour", "hr", "stunde", "時"),
+    "m": ("minute", "minuten", "分"),
+}
+
+
+class TimeAxis(NamedTuple):
+    columns: tuple[str, ...]  # none, where the table has no dates
+    times: Times | None
+
+
+def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
+    """A column of dates, or a year, a month and so on in a column each. Either may have a time beside it."""
+    dated = sorted(table.of_kind("date"), key=lambda heading: not names_time(heading))
+    clocks = [heading for heading in dated if is_clock(_first(table.columns[heading]))]
+    parts = {
+        unit: heading
+        for unit, names in _PARTS.items()
+        for heading in table.headings
+        if plain(heading) in names and heading != besides and heading not in dated
+    }
+    if days := [heading for heading in dated if heading not in clocks]:
+        columns, times = days[:1], dates_in(table.columns[days[0]], order)
+    elif "Y" in parts and "M" in parts:
+        columns = [parts[unit] for unit in "YMD" if unit in parts]
+        cells = [table.columns[heading].str.strip_suffix(".0") for heading in columns]
+        if table.kinds[parts["M"]] == "text":
+            for number, spellings in enumerate(MONTHS, 1):
+                cells[1] = cells[1].str.replace(rf"(?i)^(?:{spellings}).*", str(number))
+        joined = pl.select(pl.concat_str(cells, separator="-")).to_series()
+        times = dates_in(joined, "year-first")
+    elif found := _numbered_dates(table, besides):
+        columns, times = found
+    else:
+        return TimeAxis((), None)
+    if not np.any((times - times.astype("datetime64[D]")) > np.timedelta64(0)):
+        if clocks:
+            return TimeAxis((*columns, clocks[0]), times + clock_in(plain_cells(table.columns[clocks[0]])))
+        for unit, milliseconds in (("h", 3_600_000), ("m", 60_000)):
+            if unit in parts and table.kinds[parts[unit]] == "number":
+                columns.append(parts[unit])
+                elapsed = numbers_in(table, parts[unit], "point").values * milliseconds
+                times = times + elapsed.astype("timedelta64[ms]")
+    return TimeAxis(tuple(columns), times)
+
+
+def _numbered_dates(table: Table, besides: str) -> tuple[list[str], Times] | None:
+    for heading in table.of_kind("number"):
+        if names_time(heading) and heading != besides:
+            decimal = "comma" if "," in _first(table.columns[heading]) else "point"
+            times = dates_from_numbers(numbers_in(table, heading, decimal).values)
+            if times is not None:
+                return [heading], times
+    return None
+
+
+def _first(cells: pl.Series) -> str:
+    return cells.filter(cells != "")[0]

@@ -1,0 +1,291 @@
+"""A table as people save it gives what a clean one gives, or a question."""
+
+import datetime
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pytest
+
+from lstmgui import limits
+from lstmgui.errors import UserError
+from lstmgui.text.source import Source, open_source, typed_source
+from lstmgui.text.tables import Question, is_table, read_table, table_rows
+from lstmgui.text.tables.selection import select
+
+FIXTURES = Path(__file__).parent / "fixtures"
+DAYS = [datetime.datetime(2023, 1, 25) + datetime.timedelta(day) for day in range(12)]
+VALUES = [1200.5, 1310.25, -1420.0, 980.5, 1500.75, 12000.0, 1610.5, 7.0, 1720.5, 1830.0, 1940.5, 2050.25]
+
+
+def saved(text, name="table.csv"):
+    return Source(name, text.encode(), "file")
+
+
+def chosen(text, **choices):
+    return select(read_table(saved(text)), **choices)
+
+
+def body(separator=",", date="%Y-%m-%d", number=str):
+    return "".join(f"{day:{date}}{separator}{number(x)}\n" for day, x in zip(DAYS, VALUES, strict=True))
+
+
+def german(x):
+    return f"{x:,}".translate(str.maketrans(",.", ".,"))
+
+
+def assert_clean(found, name="sales"):
+    assert found.columns == (name,)
+    assert found.values[:, 0].tolist() == VALUES
+    assert found.times.tolist() == DAYS
+
+
+def workbook(**sheets):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(data)
+    return Source("book.xlsx", data.getvalue(), "file")
+
+
+@pytest.mark.parametrize(
+    ("name", "scale"), [("plain", 1), ("german", 1), ("weather-office", 1), ("newest-first", 1000)]
+)
+def test_the_same_series_saved_in_four_ways(name, scale):
+    plain = np.loadtxt(FIXTURES / "series-plain.csv", delimiter=",", skiprows=1, usecols=1)
+    found = select(read_table(open_source(FIXTURES / f"series-{name}.csv")))
+    assert found.values[:3, 0] == pytest.approx(np.array([8.0, 9.2, 10.3]) * scale)
+    assert found.values[:, 0] == pytest.approx(plain * scale)
+    assert np.array_equal(found.times, np.arange("2023-01-01", "2023-05-01", dtype="datetime64[D]"))
+
+
+LAYOUTS = {
+    "tabs": "date\tsales\n" + body("\t"),
+    "bars": "| date | sales |\n|---|---|\n" + "".join(f"| {row} |\n" for row in body(" | ").splitlines()),
+    "spaces": "date   sales\n" + body("   "),
+    "quoted tabs": '"date"\t"sales"\n' + body("\t", '"%Y-%m-%d"'),
+    "sep line": "sep=;\ndate;sales\n" + body(";"),
+    "fence": "```csv\ndate,sales\n" + body() + "```\n",
+    "titles": "Sales, by day\n\n2024-01-05\n;\ndate;sales\n" + body(";", number=german),
+    "details": "latitude,longitude,height\n52.5,13.4,38\n\ndate,sales\n" + body(),
+    "comments": "# Exported: today\n# date,sales\n" + body(),
+    "units": "date,sales\n,EUR\n" + body(),
+    "groups": "When,What\ndate,sales\n" + body(),
+    "total": "date,sales\n" + body() + "Total,99999\nSource: our books, 2023, page 4\n",
+    "unnamed total": "date,sales\n" + body() + ",99999\n",
+    "joined": "date,sales\n" + body().replace("2023-02-01", "\ndate,sales\n2023-02-01"),
+    "newest first": "date,sales\n" + "".join(reversed(body().splitlines(True))),
+    "shuffled": "date,sales\n" + "".join(sorted(body().splitlines(True), key=lambda row: row[9:])),
+    "index": ",date,sales,\n" + "".join(f"{n},{row},\n" for n, row in enumerate(body().splitlines())),
+    "parts": "year,month,day,sales\n" + body(",", "%Y,%m,%d"),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(layout):
+    assert_clean(chosen(LAYOUTS[layout]))
+
+
+def test_a_header_of_prices_tickers_and_dates():
+    rows = "".join(f"{row},{n % 5}\n" for n, row in enumerate(body().splitlines()))
+    assert_clean(chosen("Price,sales,Volume\nTicker,ABC,ABC\nDate,,\n" + rows, column="Sales"))
+
+
+def test_without_a_header_columns_go_by_number():
+    assert_clean(chosen(body()), "2")
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        *("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%m/%d/%y", "%d-%b-%y", "%d %B %Y", "%a, %b %d, %Y", "%Y%m%d"),
+        *("%Y年%m月%d日", "令和5年%m月%d日(月)", "R5.%m.%d", "%Y/%m/%d 0:00", "%m/%d/%Y 12:00:00 AM"),
+        *("%Y-%m-%dT00:00:00.000Z", "%Y-%m-%d 00:00:00+09:00", "%d. %b. %Y", "%Y.%m.%d"),
+    ],
+)
+def test_spellings_of_dates(spelling):
+    assert_clean(chosen("date;sales\n" + body(";", spelling)))
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        ("1949-11 1949-12 1950-01", "1949-11 1949-12 1950-01"),
+        ("Nov-99 Dez-99 Jan-00", "1999-11 1999-12 2000-01"),
+        ("2020Q3 2020Q4 2021Q1", "2020-07 2020-10 2021-01"),
+        ("2020-W52 2020-W53 2021-W01", "2020-12-21 2020-12-28 2021-01-04"),
+        ("2020M11 2020M12 2021M01", "2020-11 2020-12 2021-01"),
+        ("1999 2000 2001", "1999 2000 2001"),
+        ("44927 44927.5 44928", "2023-01-01T00 2023-01-01T12 2023-01-02T00"),
+        ("1672531200 1672531260 1672531320", "2023-01-01T00:00 2023-01-01T00:01 2023-01-01T00:02"),
+        (
+            "2023-10-29T01:00+02:00 2023-10-29T02:00+02:00 2023-10-29T02:00+01:00",
+            "2023-10-29T01 2023-10-29T02 2023-10-29T03",
+        ),
+    ],
+)
+def test_other_steps_than_days(cells, expected):
+    found = chosen(
+        "time,x\n" + "".join(f"{cell},{x}\n" for cell, x in zip(cells.split(), (5, 9, 2), strict=True))
+    )
+    assert np.array_equal(found.times, np.array(expected.split(), "datetime64[ms]"))
+
+
+def test_a_time_of_day_in_a_column_of_its_own():
+    found = chosen("Date,Time,x\n13/01/2023,1:00 PM,5\n13/01/2023,11:00 AM,9\n13/01/2023,12:30 AM,2\n")
+    assert found.values[:, 0].tolist() == [2, 9, 5]
+    assert str(found.times[0]) == "2023-01-13T00:30:00.000"
+
+
+@pytest.mark.parametrize(
+    "number",
+    [
+        german,
+        lambda x: f"${x:,}",
+        lambda x: f"{german(x)} €",
+        lambda x: f"{x:,}".replace(",", "\u202f").replace(".", ","),
+        lambda x: f"{x:,}".replace(",", "'"),
+        lambda x: f"({-x:,})" if x < 0 else f"{x:,}",
+        lambda x: f"▲{-x}円" if x < 0 else f"{x}円",
+        lambda x: f"{-x}-" if x < 0 else f"+{x}",
+        lambda x: f"{x:E}".replace("-", "−"),
+        lambda x: str(x).translate({c: c + 0xFEE0 for c in range(45, 58)}),
+    ],
+)
+def test_spellings_of_numbers(number):
+    assert_clean(chosen("date;sales\n" + body(";", number=number)))
+
+
+@pytest.mark.parametrize("heading", ["", "sales\n"])
+def test_one_column_with_decimal_commas(heading):
+    found = chosen(heading + "".join(f"{german(x)}\n" for x in VALUES))
+    assert found.values[:, 0].tolist() == VALUES
+    assert found.times is None
+
+
+@pytest.mark.parametrize("cell", ["", "NA", "n/a", "-", "#DIV/0!", "inf", "NaN", "about 7", "7k", "-9999"])
+def test_a_missing_value_is_no_number(cell):
+    found = chosen("date,sales\n" + body().replace("1200.5", cell))
+    assert np.isnan(found.values[0, 0])
+    assert found.values[1:, 0].tolist() == VALUES[1:]
+    named = any(f"“{cell}” on line 2" in note for note in found.notes)
+    assert named == (cell in ("about 7", "7k", "-9999"))
+
+
+def test_missing_values_at_the_start_of_a_lone_column_are_counted():
+    assert np.isnan(chosen("x\nNA\nNA\n5\n7\n6\n9\n").values[:, 0]).tolist() == [True] * 2 + [False] * 4
+
+
+STOCKS = "date,stock,price\n" + "".join(
+    f"2023-01-{day:02},{stock},{day * day + more}\n"
+    for day in range(1, 9)
+    for stock, more in (("A", 0), ("B", 50))
+)
+
+
+@pytest.mark.parametrize(
+    ("text", "field", "firsts"),
+    [
+        ("a,b\n1.5,7\n2.5,3\n0.5,9\n", "column", {"a": 1.5, "b": 7}),
+        ("a;b\nx;1.234\ny;2.345\nz;1.111\n", "decimal", {"point": 1.234, "comma": 1234}),
+        ("d,b\n01/01/2023,4\n01/02/2023,8\n01/03/2023,5\n", "dates", {"day-first": 4, "month-first": 4}),
+        (STOCKS, "where", {"stock=A": 1, "stock=B": 51}),
+    ],
+)
+def test_what_is_ambiguous_is_asked(text, field, firsts):
+    with pytest.raises(Question, match=f"--{field}: {', '.join(firsts)}") as asked:
+        chosen(text)
+    assert asked.value.field == field
+    assert {choice: chosen(text, **{field: choice}).values[0, 0] for choice in asked.value.choices} == firsts
+
+
+@pytest.mark.parametrize(
+    ("text", "choices", "message"),
+    [
+        ("", {}, "no rows"),
+        ("date,sales\n", {}, "no rows"),
+        ("date,sales\n" + body().replace("2023-01-28", "2023-13-45"), {}, "“2023-13-45” on line 5"),
+        ("date,sales\n" + body().replace("1500.75", "1,500.75"), {}, "Line 6 .* more cells"),
+        ("date,sales\n" + body().replace("1500.75", '"1500.75'), {}, "Line 6 .* quotes"),
+        (STOCKS, {"column": "cost"}, "no column cost. It has: date, stock, price"),
+        (STOCKS, {"inputs": ["stock"]}, "stock .* does not hold numbers"),
+        (STOCKS, {"where": "stock=C"}, "That column has: A, B"),
+        (STOCKS, {"where": "A"}, "COLUMN=VALUE"),
+    ],
+)
+def test_refusals_name_the_cause(text, choices, message):
+    with pytest.raises(UserError, match=message):
+        chosen(text, **choices)
+
+
+def test_a_workbook():
+    rows = [
+        [None, "Our sales"],
+        [],
+        [None, "date", "sales"],
+        *([None, *r] for r in zip(DAYS, VALUES, strict=True)),
+    ]
+    source = workbook(notes=[["Read me"]], figures=rows)
+    assert is_table(source)
+    assert_clean(select(read_table(source)))
+    with pytest.raises(Question, match="--sheet: north, south"):
+        read_table(workbook(north=rows, south=rows))
+    assert read_table(workbook(north=rows, south=rows), sheet="south").sheet == "south"
+    with pytest.raises(UserError, match="damaged"):
+        read_table(Source("book.xlsx", source.data[:-30], "file"))
+    with pytest.raises(UserError, match="no rows"):
+        read_table(workbook(empty=[]))
+
+
+@pytest.mark.parametrize("limit", ["ROWS", "COLUMNS", "CELLS"])
+def test_limits(monkeypatch, limit):
+    monkeypatch.setattr(limits, f"MAX_TABLE_{limit}", 1)
+    for source in (saved(body()), workbook(a=[[1, 2], [3, 4]])):
+        with pytest.raises(UserError, match=f"over 1 {limit.lower()}"):
+            read_table(source)
+
+
+def test_a_workbook_is_measured_before_it_is_read(monkeypatch):
+    with pytest.raises(UserError, match="columns"):
+        read_table(workbook(a=[[1], {"XFD": 2}]))
+    monkeypatch.setattr(limits, "MAX_WORKBOOK_BYTES", 1000)
+    with pytest.raises(UserError, match="unpacks to"):
+        read_table(workbook(a=[[1]]))
+
+
+def test_text_columns_keep_their_line_breaks():
+    source = saved('Posts\n\nid,text\n1,"One,\ntwo"\n2,"She said ""no"""\n3,NA\n')
+    assert read_table(source).cells("TEXT") == ["One,\ntwo", 'She said "no"', "NA"]
+    assert [line for line, _ in table_rows(source)] == [3, 4, 6, 7]
+
+
+def test_between_tabs_a_quote_is_part_of_the_sentence():
+    source = saved('en\tde\n"Go," he said.\t"Geh", sagte er.\n"Why?"\tWarum?\n', "pairs.tsv")
+    assert read_table(source).cells("en") == ['"Go," he said.', '"Why?"']
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (body("\t"), True),
+        ("date\tshop\tsales\n" + body("\tNorth\t"), True),
+        ("3\n1\n4\n1\n5\n9\n", True),
+        ("You say goodbye, and I say hello.\n" * 9, False),
+        ("".join(f"{n}+{n}\t{2 * n}\n" for n in range(9)), False),
+        ("".join(f"{n}. Chapter, and verse\n" for n in range(9)), False),
+        ("", False),
+    ],
+)
+def test_pasted_cells_are_told_from_prose(text, expected):
+    assert is_table(typed_source(text)) == expected
+
+
+def test_readers_are_imported_only_when_a_table_is_read():
+    code = "import sys, lstmgui.text.tables; print({'polars', 'python_calamine'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
