@@ -61,22 +61,6 @@ CATALOGUE = {
         f"{_PTB}/data/ptb.test.txt",
         "dd65dff31e70846b2a6030a87482edcd5d199130cdcfa1f3dccbb033728deee0",
     ),
-    "addition": Entry(
-        mark("The book's sums (pairs)"),
-        _BOOK_TERMS,
-        650_000,
-        "addition.txt",
-        f"{_BOOK}/dataset/addition.txt",
-        "34e0746f5014c11311c9452ee9050bf14e38eca44ec4aaf4d81eba2b38674009",
-    ),
-    "dates": Entry(
-        mark("The book's dates (pairs)"),
-        _BOOK_TERMS,
-        2_050_000,
-        "date.txt",
-        f"{_BOOK}/dataset/date.txt",
-        "62e66a301ce8537868e725512d2a45663fc366526b7e42028cb703bda2b1c79a",
-    ),
     "shakespeare": Entry(
         mark("Tiny Shakespeare"),
         mark("In the public domain."),
@@ -125,6 +109,22 @@ CATALOGUE = {
         "bocchan.txt",
         f"{_AOZORA}/cards/000148/files/752_ruby_2438/752_ruby_2438.txt",
         "8b1087162da44dbf54705c15f5ba62c7c07db86bb6f38caacd4f5beb62e4618b",
+    ),
+    "addition": Entry(
+        mark("The book's sums (pairs)"),
+        _BOOK_TERMS,
+        650_000,
+        "addition.txt",
+        f"{_BOOK}/dataset/addition.txt",
+        "34e0746f5014c11311c9452ee9050bf14e38eca44ec4aaf4d81eba2b38674009",
+    ),
+    "dates": Entry(
+        mark("The book's dates (pairs)"),
+        _BOOK_TERMS,
+        2_050_000,
+        "date.txt",
+        f"{_BOOK}/dataset/date.txt",
+        "62e66a301ce8537868e725512d2a45663fc366526b7e42028cb703bda2b1c79a",
     ),
 }
 
