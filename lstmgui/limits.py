@@ -1,6 +1,8 @@
 """The largest inputs the app takes. docs/limits.md states them."""
 
 MAX_TEXT_BYTES = 256 * 2**20
+MAX_TEXT_FILES = 10_000  # in a folder or an archive
+ENTRIES_PER_TEXT = 5  # a folder may hold that many times as many entries of any kind
 MAX_VOCABULARY = 100_000
 MAX_SIZES = {"N": 4096, "T": 1000, "E": 4096, "H": 4096, "layers": 4}
 MAX_PAIRS = 1_000_000

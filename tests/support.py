@@ -1,6 +1,9 @@
 """Runs for tests and benchmarks."""
 
+import io
 import tracemalloc
+import zipfile
+from pathlib import Path
 
 import numpy as np
 
@@ -11,6 +14,7 @@ from lstmgui.training.material import Material
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 
+TEXT_FIXTURES = Path(__file__).parent / "text" / "fixtures"
 TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter laughed (twice).\n' * 12
 WORDS = "heron otter reed stood laughed twice who goes there said the she in and river at dusk fish"
 PAIRS = "".join(f"{word}s\t{word[::-1].upper()}s\n" for word in WORDS.split())  # of uneven lengths
@@ -72,3 +76,11 @@ def assert_same_run(one, other):
         assert ours.keys() == theirs.keys()
         for name in ours:
             np.testing.assert_array_equal(ours[name], theirs[name], err_msg=name, strict=True)
+
+
+def zipped(members):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in members.items():
+            archive.writestr(name, content)
+    return buffer.getvalue()

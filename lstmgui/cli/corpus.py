@@ -6,7 +6,6 @@ from lstmgui.cli import output, texts
 from lstmgui.i18n import tr
 from lstmgui.text.pairs import Pairs
 from lstmgui.text.vocabulary import visible
-from lstmgui.training.material import Material
 
 HEAD_TOKENS = 200
 
@@ -18,7 +17,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     source = texts.source_given(arguments.corpus, arguments.answers)
-    corpus = Material.read(source, texts.new_reading(source, arguments)).corpus
+    corpus = texts.read(source, texts.new_reading(source, arguments), arguments).corpus
     assert corpus
     head = [corpus.vocabulary[token] for token in corpus.ids[:HEAD_TOKENS]]
     result = {
@@ -28,6 +27,8 @@ def run(arguments: Namespace) -> int:
         "encoding": corpus.reading.encoding,
         "unknown_rate": corpus.unknown_rate,
     }
+    if corpus.reading.column:
+        result["column"] = corpus.reading.column
     if isinstance(corpus, Pairs):
         result |= {
             "pairs": corpus.count,
@@ -37,7 +38,7 @@ def run(arguments: Namespace) -> int:
         }
     if arguments.json:
         removed = [{"kind": part.kind, "characters": part.characters} for part in corpus.removed]
-        output.say_json(result | {"removed": removed, "head": head})
+        output.say_json(result | {"removed": removed, "notes": corpus.notes, "head": head})
         return 0
     removals = ", ".join(f"{tr(part.kind)} ({part.characters:,})" for part in corpus.removed)
     gap = "" if corpus.reading.tokenizer == "char" else " "

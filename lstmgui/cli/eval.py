@@ -9,7 +9,6 @@ from lstmgui.generation import too_large
 from lstmgui.i18n import tr
 from lstmgui.storage.model_file import read_contents
 from lstmgui.training.datasets import dataset_of
-from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 
 
@@ -24,9 +23,9 @@ def run(arguments: Namespace) -> int:
     saved = read_contents(arguments.model).run
     settings = replace(options.changed_settings(saved.settings, arguments), valid_fraction=0)
     check_memory(settings, saved.material)
-    source = texts.source_given(arguments.corpus, arguments.answers)
+    source = texts.source_for_model(saved.material, arguments)
     reading = texts.reading_for_model(saved.material, source, arguments, as_trained=False)
-    material = Material.read(source, reading, saved.material)
+    material = texts.read(source, reading, arguments, saved.material)
     check_memory(settings, material)  # pairs may be longer than those that it learnt from
     dataset = dataset_of(settings, material)
     score = dataset.evaluation(saved.model, dataset.all_batches())

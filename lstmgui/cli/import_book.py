@@ -7,7 +7,6 @@ from lstmgui.cli import options, output, texts
 from lstmgui.i18n import tr
 from lstmgui.storage.book import book_reading, import_book
 from lstmgui.storage.model_file import save_model
-from lstmgui.training.material import Material
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -32,7 +31,7 @@ def run(arguments: Namespace) -> int:
     options.check_output(arguments, arguments.file, arguments.corpus, arguments.answers)
     source, reading = texts.source_given(arguments.corpus, arguments.answers), book_reading(arguments.file)
     network = "seq2seq" if reading.pairs else "language"
-    corpus = Material.read(source, texts.new_reading(source, arguments, reading, network)).corpus
+    corpus = texts.read(source, texts.new_reading(source, arguments, reading, network), arguments).corpus
     assert corpus
     imported = import_book(arguments.file, corpus, arguments.reverse)
     options.check_replaceable(arguments)

@@ -1,6 +1,6 @@
 """The CORPUS argument, and the options that say how to read it."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 
@@ -8,9 +8,11 @@ from lstmgui.cli import output
 from lstmgui.cli.options import given
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.storage.finding import as_named
 from lstmgui.storage.model_file import is_model_file
 from lstmgui.text.builtin import BUILTIN, builtin_source, usual_reading
-from lstmgui.text.corpus import Reading
+from lstmgui.text.cleaning import EDITION
+from lstmgui.text.corpus import Corpus, Reading
 from lstmgui.text.source import Source, open_source
 from lstmgui.text.tasks import TASKS, task_named, task_source
 from lstmgui.text.tokenizers import TOKENIZERS
@@ -22,7 +24,9 @@ from lstmgui.training.settings import Settings
 
 def add_corpus(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "corpus", metavar="CORPUS", help=tr("a text file, or builtin:stories-en, task:recall-20 and the like")
+        "corpus",
+        metavar="CORPUS",
+        help=tr("a file or a folder, or builtin:stories-en, task:recall-20 and the like"),
     )
     add_reading(parser)
 
@@ -44,6 +48,8 @@ def add_reading(parser: ArgumentParser) -> None:
         default=None,
         help=tr("keep what Project Gutenberg and Aozora Bunko add"),
     )
+    add("--column", metavar="NAME", help=tr("the column of a table, or the field of JSON, to read"))
+    add("--raw", action=BooleanOptionalAction, help=tr("read a table, JSON or HTML as plain text"))
     add("--answers", metavar="FILE", help=tr("for pairs: a second file, with the answer to each line"))
     add("--question-column", metavar="NAME", help=tr("for pairs in a table: a heading, or a number from 1"))
     add("--answer-column", metavar="NAME", help=tr("the answers' column, likewise"))
@@ -52,6 +58,10 @@ def add_reading(parser: ArgumentParser) -> None:
 def source_given(name: str, answers: str | None) -> Source:
     source = source_named(name)
     return replace(source, answers=source_named(answers)) if answers else source
+
+
+def source_for_model(material: Material, arguments: Namespace) -> Source:
+    return as_named(source_given(arguments.corpus, arguments.answers), material.text)
 
 
 def source_named(name: str) -> Source:
@@ -97,7 +107,7 @@ def _with_pair_options(reading: Reading, arguments: Namespace, may_be_pairs: boo
 
 
 def reading_for_model(material: Material, source: Source, arguments: Namespace, as_trained: bool) -> Reading:
-    """The model's tokenizer. With `as_trained`, its own text is also decoded and cut as it was then."""
+    """The model's tokenizer. Its own text is decoded as it was then and, with `as_trained`, also cut."""
     stored, changes = material.text.reading, given(arguments, Reading)
     if changes.pop("tokenizer", "auto") not in ("auto", stored.tokenizer):
         raise UserError(
@@ -108,9 +118,30 @@ def reading_for_model(material: Material, source: Source, arguments: Namespace, 
         )
     if changes.pop("max_vocabulary", stored.max_vocabulary) != stored.max_vocabulary:
         raise UserError(tr("A model keeps its vocabulary. Leave out --max-vocabulary."))
-    if not (as_trained and material.text.hashes == source.hashes):
+    if material.text.hashes != source.hashes:
         stored = stored.for_another_file()
+    elif not as_trained:
+        stored = replace(stored.for_another_file(), encoding=stored.encoding, edition=stored.edition)
+    if "column" in changes or changes.get("raw") is False:
+        stored = replace(stored, raw=False, edition=EDITION)
     return _with_pair_options(replace(stored, **changes), arguments, may_be_pairs=bool(material.pairs))
+
+
+def read(source: Source, reading: Reading, arguments: Namespace, like: Material | None = None) -> Material:
+    if arguments.column and arguments.raw:
+        raise UserError(tr("Give only one of {first} and {second}.", first="--column", second="--raw"))
+    material = Material.read(source, reading, like)
+    if arguments.column and not material.text.reading.column:
+        raise UserError(
+            tr("{name} is not a table or JSON, so it has no columns. Leave out --column.", name=source.name)
+        )
+    say_notes(material.corpus)
+    return material
+
+
+def say_notes(corpus: Corpus | None) -> None:
+    for note in corpus.notes if corpus else ():
+        output.note(note)
 
 
 def note_unknown(material: Material) -> None:

@@ -9,7 +9,6 @@ from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_trace
 from lstmgui.storage.model_file import load_model, read_contents
 from lstmgui.text.corpus import Corpus
-from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 
 
@@ -22,9 +21,9 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     options.check_output(arguments, arguments.model, arguments.corpus, arguments.answers, replaces="trace")
     saved = read_contents(arguments.model).run
-    source = texts.source_given(arguments.corpus, arguments.answers)
+    source = texts.source_for_model(saved.material, arguments)
     reading = texts.reading_for_model(saved.material, source, arguments, as_trained=True)
-    material = Material.read(source, reading, saved.material)
+    material = texts.read(source, reading, arguments, saved.material)
     if second := saved.material.held_out_text:
         held_out = _held_out_pairs(arguments) if material.pairs else None
         material = replace(material, held_out_text=second, held_out=held_out)

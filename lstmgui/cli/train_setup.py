@@ -68,6 +68,7 @@ def add_settings(parser: ArgumentParser) -> None:
     held_out = group.add_mutually_exclusive_group().add_argument
     held_out("--valid-fraction", type=float, metavar="SHARE", help=tr("the share to hold out; 0 is none"))
     held_out("--valid", metavar="FILE", help=tr("a second text to hold out instead"))
+    add("--valid-encoding", default="auto", metavar="NAME", help=tr("the encoding of --valid"))
     add("--valid-answers", metavar="FILE", help=tr("the answers to --valid, if they are a second file"))
 
 
@@ -93,7 +94,7 @@ def new_run(arguments: Namespace) -> Run:
         output.note(
             tr("{name} looks like pairs. To learn their answers, add --network seq2seq.", name=source.name)
         )
-    material = _with_second_text(Material.read(source, reading), arguments)
+    material = _with_second_text(texts.read(source, reading, arguments), arguments)
     base = replace(base, network=material.network) if preset else settings_for(material, base)
     return Run.start(texts.fitted(_changed(base, arguments), material, arguments), material)
 
@@ -151,11 +152,14 @@ def _with_second_text(material: Material, arguments: Namespace) -> Material:
         raise UserError(tr("--valid-answers goes with --valid, when training on pairs."))
     if arguments.valid is None:
         return material
-    return material.holding_out(texts.source_given(arguments.valid, arguments.valid_answers))
+    second = texts.source_given(arguments.valid, arguments.valid_answers)
+    material = material.holding_out(second, encoding=arguments.valid_encoding)
+    texts.say_notes(material.held_out)
+    return material
 
 
 def _resumed_material(old: Material, arguments: Namespace) -> Material:
-    source = texts.source_given(arguments.corpus, arguments.answers)
+    source = texts.source_for_model(old, arguments)
     if old.corpus and old.text.names(source) and not source.answers:
         source = replace(source, answers=old.corpus.source.answers)
     reading = texts.reading_for_model(old, source, arguments, as_trained=True)
@@ -163,7 +167,7 @@ def _resumed_material(old: Material, arguments: Namespace) -> Material:
     if same_text and old.corpus and reading == old.text.reading:
         material = Material.of(old.corpus)
     else:
-        material = Material.read(source, reading, old)
+        material = texts.read(source, reading, arguments, old)
     if not (same_text and old.held_out_text) or arguments.valid or arguments.valid_fraction is not None:
         return _with_second_text(material, arguments)
     if old.held_out is None:

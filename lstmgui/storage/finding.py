@@ -1,6 +1,5 @@
 """Finding the texts that a model names, and giving them back to its run."""
 
-import zipfile
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -79,6 +78,7 @@ def find_source(
 def _candidates(text: TextName, size: object, folder: Path, nearby: Sequence[Path]) -> Iterator[Path]:
     name = Path(text.name).name  # a model file does not get to choose the folder
     yield folder / name
+    yield folder.absolute()  # it may have been saved among its texts
     for path in map(Path, nearby):
         yield from (path, path / name, path.parent / name)
     if size is not None:
@@ -88,21 +88,30 @@ def _candidates(text: TextName, size: object, folder: Path, nearby: Sequence[Pat
 
 def source_if_named(path: Path, text: TextName, size: object) -> Source | None:
     with suppress(OSError, ValueError, UserError):
-        if not path.is_file() or (found_size := path.stat().st_size) > MAX_TEXT_BYTES:
-            return None
-        if size in (None, found_size):
+        if (
+            path.is_file()
+            and (found_size := path.stat().st_size) <= MAX_TEXT_BYTES
+            and size in (None, found_size)
+        ):
             source = Source(text.name, path.read_bytes(), "file", path.absolute())
             if text.names(source):
                 return source
-        # The size and the hash are those of the text inside a zip.
-        if path.name == text.name and zipfile.is_zipfile(path) and text.names(source := open_source(path)):
+        # The size and the hash are those of the text inside an archive or a folder.
+        if path.name == text.name and text.names(source := as_named(open_source(path), text)):
             return source
     return None
 
 
+def as_named(source: Source, text: TextName) -> Source:
+    """Format 1 took one .txt file from a zip, whatever other texts were in it."""
+    if text.reading.edition == 1 and (part := next(filter(text.names, source.parts), source)) is not source:
+        return replace(source, data=part.data)
+    return source
+
+
 def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run:
     """The same run, with `source` as whichever of its texts it is."""
-    texts = named_texts(run.material)
+    texts, source = named_texts(run.material), as_named(source, run.material.text)
     if not any(text.names(source) for text, _ in texts.values()):
         missing = next((text for text, found in texts.values() if found is None), run.material.text)
         raise UserError(

@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any
 
+from lstmgui.text.archives import JSON, PAGES, TABLES, suffix_of
+
 Entries = dict[str, Any]
 _READING_1 = ("tokenizer", "encoding", "clean", "max_tokens", "max_vocabulary")
 
@@ -23,7 +25,9 @@ def _from_1(description: Entries) -> Entries:
     for key in ("text", "held_out_text"):
         if isinstance(text := description.get(key), dict) and isinstance(text.get("reading"), dict):
             reading = {name: text["reading"][name] for name in _READING_1 if name in text["reading"]}
-            parts[key] = text | {"reading": reading, "answers": None}
+            # It read a table or a page as plain text, and another like it must give like tokens.
+            raw = suffix_of(str(text.get("name"))) in (*TABLES, *JSON, *PAGES)
+            parts[key] = text | {"reading": reading | {"edition": 1, "raw": raw}, "answers": None}
     return description | parts | {"pairs": None, "lr_share": 1.0, "decays": [], "best_held_out": None}
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from lstmgui.i18n import tr
 from lstmgui.text.scripts import KANA, UNSPACED
 from lstmgui.text.tokenizers import LONGEST_WORD
 from lstmgui.text.vocabulary import UNKNOWN
@@ -27,3 +28,11 @@ def resolve(tokenizer: str, sample: str) -> str:
     words = runs if tokenizer == "space" else re.findall(r"\w+", sample)
     overlong = sum(len(word) for word in words if len(word) > LONGEST_WORD)
     return "char" if overlong > characters / 2 else tokenizer
+
+
+def notes_on(asked: str, used: str) -> tuple[str, ...]:
+    if asked in ("auto", used):
+        return ()
+    if used == "char":
+        return (tr("This text has no spaces to split words at, so it is read by characters."),)
+    return (tr("This text has no spaces to split words at, so it is read as Japanese words."),)

@@ -13,45 +13,20 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.text import auto
-from lstmgui.text.cleaning import Cleaner, Removal
+from lstmgui.text.cleaning import Removal
 from lstmgui.text.decoding import Decoder
 from lstmgui.text.numbering import DROPPED, Ids, Numbering, commonest, count_ids, look_up, renumber
+from lstmgui.text.prose import Prose
+from lstmgui.text.reading import Reading
 from lstmgui.text.source import Source
 from lstmgui.text.tasks import task_answers
-from lstmgui.text.tokenizers import check_tokenizer, line_end, parts, split_part
+from lstmgui.text.tokenizers import line_end, parts, split_part
 from lstmgui.text.vocabulary import END_OF_LINE, Vocabulary
 
 __all__ = ["Corpus", "Reading", "Removal", "read_corpus"]
 
+_USUAL = Reading()
 _TOKENISING = 0.9  # the share of the progress bar that reading the tokens takes
-
-
-@dataclass(frozen=True)
-class Reading:
-    tokenizer: str = "auto"
-    encoding: str = "auto"
-    clean: bool = True  # remove what Project Gutenberg and Aozora Bunko add
-    max_tokens: int = 0  # 0 is all
-    max_vocabulary: int = 10_000  # counting <unk>; 0 is as many as the app takes
-    pairs: str = ""  # how the file holds questions and answers: "auto" or one of LAYOUTS; "" for plain text
-    question_column: str = ""  # in a table: a heading, or a number from 1
-    answer_column: str = ""
-    answers_encoding: str = "auto"  # of a second file that holds the answers
-
-    def for_another_file(self) -> "Reading":
-        """The same tokens, from the whole of a file that may have been saved in another way."""
-        pairs = self.pairs and "auto"
-        return replace(self, encoding="auto", answers_encoding="auto", max_tokens=0, pairs=pairs)
-
-    def check(self) -> None:
-        if self.tokenizer != "auto":
-            check_tokenizer(self.tokenizer)
-        if self.max_tokens < 0 or self.max_tokens == 1:
-            raise UserError(tr("The number of tokens to read must be at least 2, or 0 for all."))
-        if self.max_vocabulary and not 2 <= self.max_vocabulary <= limits.MAX_VOCABULARY:
-            raise UserError(
-                tr("The vocabulary's cap must be between 2 and {limit:,}.", limit=limits.MAX_VOCABULARY)
-            )
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,6 +39,8 @@ class Corpus:
     unknown_rate: float  # the share of tokens that became <unk> or were dropped
     answers: NDArray[np.bool_] | None = None  # in a task, the tokens that are scored
     period: int = 1  # in a task, the length of an episode
+    notes: tuple[str, ...] = ()  # what the user should know of how it was read
+    columns: tuple[str, ...] | None = None  # where it was taken out of a table, records or a page
 
     @cached_property
     def counts(self) -> NDArray[np.int64]:
@@ -72,15 +49,15 @@ class Corpus:
 
 def read_corpus(
     source: Source,
-    reading: Reading = Reading(),
+    reading: Reading = _USUAL,
     vocabulary: Vocabulary | None = None,
     report: Report = unwatched,
 ) -> Corpus:
     """Read a text with a vocabulary of its own, or map it onto a model's."""
     reading.check()
     report(0.0)
-    decoder, cleaner = Decoder(source, reading.encoding), Cleaner()
-    sample, blocks = _peek(cleaner.clean(decoder) if reading.clean else iter(decoder))
+    prose = Prose(source, reading, report)
+    sample, blocks = _peek(iter(prose))
     if not sample:
         raise UserError(tr("{name} has no text in it. Choose another file, or type some.", name=source.name))
     task = task_answers(source)
@@ -88,9 +65,9 @@ def read_corpus(
     # A model's vocabulary fits only the tokenizer that made it.
     if vocabulary is None or tokenizer == "auto":
         tokenizer = "char" if task else auto.resolve(tokenizer, sample)
-    reading = replace(reading, tokenizer=tokenizer, encoding=decoder.encoding)
-
-    tokens, ids = _number(blocks, reading, decoder, report)
+    notes = auto.notes_on(reading.tokenizer, tokenizer)
+    tokens, ids = _number(blocks, replace(reading, tokenizer=tokenizer), prose.decoder, report)
+    reading = replace(reading, tokenizer=tokenizer, encoding=prose.decoder.encoding, column=prose.column)
     answers, period = (task[0][: len(ids)], task[1]) if task and tokenizer == "char" else (None, 1)
 
     cap = reading.max_vocabulary or limits.MAX_VOCABULARY
@@ -117,7 +94,10 @@ def read_corpus(
         )
     ids.flags.writeable = False
     report(1.0)
-    return Corpus(source, reading, vocabulary, ids, cleaner.removed, unknown_rate, answers, period)
+    removed, notes = prose.cleaner.removed, (*prose.notes, *notes)
+    return Corpus(
+        source, reading, vocabulary, ids, removed, unknown_rate, answers, period, notes, prose.columns
+    )
 
 
 def _peek(blocks: Iterator[str]) -> tuple[str, Iterator[str]]:

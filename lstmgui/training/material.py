@@ -72,9 +72,10 @@ class Material:
             return cls.of(read_pairs(source, reading, like.pair_format if like else None, report))
         return cls.of(read_corpus(source, reading, like.vocabulary if like else None, report))
 
-    def holding_out(self, source: Source, report: Report = unwatched) -> "Material":
+    def holding_out(self, source: Source, report: Report = unwatched, encoding: str = "auto") -> "Material":
         """With a second file in place of a share of the corpus."""
-        second = Material.read(source, self.text.reading.for_another_file(), self, report)
+        reading = replace(self.text.reading.for_another_file(), encoding=encoding)
+        second = Material.read(source, reading, self, report)
         return replace(self, held_out_text=second.text, held_out=second.corpus)
 
     @property

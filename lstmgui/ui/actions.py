@@ -81,6 +81,7 @@ ACTIONS: dict[str, Action] = {
     "export-trace": Action(mark("This iteration as .npz…"), lambda w: w.exporter.trace()),
     "worksheet": Action(mark("Worksheet as PDF…"), lambda w: w.open_tool("worksheet")),
     "quit": Action(mark("Quit"), lambda w: w.close(), ("Ctrl+Q",)),
+    "open-folder": Action(mark("Open a folder of texts…"), lambda w: w.opener.open_folder()),
     "type-text": Action(mark("Type or paste a text…"), lambda w: w.corpora.type_text(), ("Ctrl+N",)),
     "paste-text": Action(mark("Paste as the corpus…"), lambda w: w.opener.paste(), ("Ctrl+V",)),
     "catalogue": Action(mark("Download a real text…"), lambda w: w.corpora.catalogue()),
@@ -190,6 +191,7 @@ def family(prefix: str) -> list[str]:
 Entry = str | tuple[str, list["Entry"]]
 CORPUS_MENU: list[Entry] = [
     "open",
+    "open-folder",
     "type-text",
     "paste-text",
     "-",

@@ -9,7 +9,6 @@ CAUSES = {
     "corpus absent.txt": "not found",
     "corpus empty.txt": "no text",
     "corpus binary.bin": "binary",
-    "corpus .": "folder",
     "corpus m.lstm": "is a model",
     "corpus text.txt --encoding klingon": "klingon",
     "corpus text.txt --max-tokens -1": "at least 2",

@@ -1,6 +1,7 @@
 import pytest
 
 from lstmgui.text import cleaning, decoding
+from tests.support import TEXT_FIXTURES
 
 HEADER = (
     "The Project Gutenberg eBook of Rain\n\nTitle: Rain\n\n"
@@ -49,6 +50,44 @@ def test_aozora(cleaned, read):
     assert [removal.kind for removal in read(WORK).removed] == kinds
 
 
+def test_older_gutenberg_editions(cleaned):
+    old, story = (
+        (TEXT_FIXTURES / "small-print.txt").read_text(),
+        "The ferry left at six, and nobody on the quay waved.\n",
+    )
+    assert cleaned(old) == story
+    assert cleaned((old + "\n") * 3 + HEADER + STORY + FOOTER) == story * 3 + STORY
+    assert cleaned(old.replace("*END*THE", "*END THE").replace("Gutenberg's", "Gutenberg")) == story
+    # For a few years the small print came last.
+    licence = old[old.index("***START") : old.index("This etext")]
+    assert cleaned((HEADER + "Produced by a volunteer\n\n" + STORY + END + licence) * 2) == STORY * 2
+    assert cleaned(f"Project Gutenberg's Rain\n{STORY}{licence}") == f"Project Gutenberg's Rain\n{STORY}"
+
+
+def test_the_authors_own_brackets_stay_with_their_words(read, tokens):
+    text = "".join(tokens(read((TEXT_FIXTURES / "aozora-brackets.txt").read_bytes())))
+    assert "　料理人は《島へは行かないほうがいい》と甲板で思った。\n" in text
+    assert "　船はゆら〳〵と進み、しみ〴〵した気持ちでcaféの話をした。\n" in text
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        ("※［＃縦線、1-1-35］朝の雨《あめ》", "｜朝の雨"),
+        ("※［＃始め二重山括弧］雨《あめ》※［＃終わり二重山括弧］", "《雨》"),
+        ("※［＃始め角括弧、1-1-46］※［＃井げた、1-1-84］一※［＃終わり角括弧、1-1-47］", "［＃一］"),
+        ("※［＃始めきっこう（亀甲）括弧、1-1-44］a'※［＃終わりきっこう（亀甲）括弧、1-1-45］", "〔a'〕"),
+        (
+            "〔Franc,ois, qu'il a vu a` l'ho^tel avec, OE&uvre, Stras&e〕",
+            "François, qu'il a vu à l'hôtel avec, Œuvre, Straße",
+        ),
+        ("〔以下原稿一枚なし〕〔sic〕cafe'", "〔以下原稿一枚なし〕〔sic〕cafe'"),
+    ],
+)
+def test_aozora_spellings(cleaned, written, meant):
+    assert cleaned(LEGEND + written) == meant
+
+
 def test_works_joined_into_one_file_all_survive(cleaned):
     assert cleaned((HEADER + STORY + FOOTER) * 30 + "My own words.\n") == STORY * 30 + "My own words.\n"
     assert cleaned((HEADER + STORY + END) * 3) == STORY * 3
@@ -79,6 +118,7 @@ def test_a_described_character_is_put_back(cleaned, note, character):
     "text",
     [
         "我读了《红楼梦》，也读了《西游记》。\n",
+        "／＼ は山の絵で、〔e'〕 は記号です。\n",
         "表は Ａ｜Ｂ の形で、《重要》と書きます。\n底本：未定\nまだ続きます。\n",
         "Project Gutenberg began in 1971.\n*** START OF THE RACE ***\nEnd of Project Gutenberg talk.\n",
     ],

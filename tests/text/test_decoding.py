@@ -6,6 +6,7 @@ import pytest
 
 from lstmgui.errors import UserError
 from lstmgui.text import decoding
+from tests.support import TEXT_FIXTURES
 
 ENGLISH = "“Café au lait,” said Zoë — it wasn’t naïve.\nThe waiter brought two cups and a jug of milk.\n"
 JAPANESE = "山の上に、小さな駅がありました。\n電車が来るのは朝の七時〜八時だけです。パンも売っています。\n"
@@ -46,11 +47,51 @@ def test_a_file_cut_inside_a_character_loses_only_that(read, tokens, encoding):
 
 def test_a_chosen_encoding_is_used_or_refused_by_name(read, tokens):
     assert tokens(read("é!", encoding="cp1252")) == list("Ã©!")
-    with pytest.raises(UserError, match="not valid utf-8"):
-        read(JAPANESE.encode("cp932"), encoding="utf-8")
+    assert tokens(read(b"a\0\0\x01\xffb", encoding="utf-8")) == list("a\0\0\x01b")
+    with pytest.raises(UserError, match="no byte order mark"):
+        read(JAPANESE.encode("utf-16-le"), encoding="utf-16")
     for name in ("klingon", "hex", ""):
         with pytest.raises(UserError, match="no encoding called"):
             read(ENGLISH, encoding=name)
+
+
+@pytest.mark.parametrize("name", ["stray-byte-en.txt", "stray-byte-ja.txt"])
+def test_a_stray_byte_costs_only_itself_once_the_encoding_is_chosen(read, tokens, monkeypatch, name):
+    monkeypatch.setattr(decoding, "BLOCK", 1009)
+    data = (TEXT_FIXTURES / name).read_bytes()
+    corpus = read(data, encoding="utf-8")
+    assert len("".join(tokens(corpus)).encode()) == len(data) - 1
+    assert tokens(corpus) == list(data.decode(errors="ignore"))
+    assert corpus.notes == ("1 byte that is not valid utf-8 was dropped, on line 31 of text.txt.",)
+    assert "3 bytes" in read(data * 3, encoding="utf-8").notes[0]
+
+
+def test_a_stray_byte_is_never_passed_over_in_silence(read):
+    with pytest.raises(UserError, match=r"some bytes are damaged.*Choose its encoding"):
+        read((TEXT_FIXTURES / "stray-byte-ja.txt").read_bytes())
+    # These bytes are all valid in a Windows page too.
+    (note,) = read((TEXT_FIXTURES / "stray-byte-en.txt").read_bytes()).notes
+    assert "is a guess" in note and "Line 2 " in note and "UTF-8 with a damaged byte" in note
+
+
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [
+        (JAPANESE.partition("\n")[0], "cp932"),
+        ("Паром ушёл в шесть часов, и никто не помахал.", "cp1251"),
+        ("Prom odpłynął o szóstej i nikt nie pomachał ręką.", "cp1250"),
+        ("Το πλοίο έφυγε στις έξι και κανείς δεν χαιρέτησε.", "cp1253"),
+        ("渡船六点钟就开走了，码头上没有一个人挥手。", "gb18030"),
+        ("배는 여섯 시에 떠났고 아무도 손을 흔들지 않았다.", "cp949"),
+    ],
+)
+def test_a_guess_comes_with_a_line_that_depends_on_it(read, line, encoding):
+    text = "plain\n" + f"{line}\n" * 3
+    (note,) = read(text.encode(encoding)).notes
+    assert "is a guess" in note and f"Line 2 then reads “{line}”" in note
+    assert (
+        read(text.encode(encoding), encoding=encoding).notes == read(text).notes == read("plain").notes == ()
+    )
 
 
 @pytest.mark.parametrize("encoding", decoding.ENCODINGS)

@@ -1,9 +1,7 @@
 import hashlib
-import io
 import json
 import os
 import sys
-import zipfile
 
 import pytest
 
@@ -11,14 +9,7 @@ from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.text.corpus import Reading, read_corpus
 from lstmgui.text.source import open_source, typed_source
-
-
-def zipped(members):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, content in members.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
+from tests.support import zipped
 
 
 def test_a_source_has_its_name_bytes_and_hash(tmp_path):
@@ -39,7 +30,7 @@ def test_an_undecodable_name_is_safe_for_json(tmp_path):
 def test_missing_files_and_folders_are_named(tmp_path):
     with pytest.raises(UserError, match=r"gone\.txt was not found"):
         open_source(tmp_path / "gone.txt")
-    with pytest.raises(UserError, match="is a folder"):
+    with pytest.raises(UserError, match="holds no text files"):
         open_source(tmp_path)
 
 
@@ -75,7 +66,6 @@ REFUSED = {
     "rtf": (rb"{\rtf1\ansi Hello}", "is a Word"),
     "png": (b"\x89PNG\r\n\x1a\n" + bytes(100), "binary file"),
     "noise": (hashlib.shake_128().digest(5000), "binary file"),
-    "two texts": (zipped({"a.txt": "a", "b.txt": "b"}), "2 .txt files"),
     "cut-off zip": (zipped({"a.txt": "a story"})[:-30], "damaged or locked"),
 }
 
@@ -84,7 +74,7 @@ REFUSED = {
 def test_other_formats_are_refused_by_name_whatever_the_suffix(tmp_path, content, cause):
     (tmp_path / "essay.txt").write_bytes(content)
     with pytest.raises(UserError, match=rf"essay\.txt .*{cause}"):
-        open_source(tmp_path / "essay.txt")
+        read_corpus(open_source(tmp_path / "essay.txt"))
 
 
 @pytest.mark.parametrize("text", ["a~{bc~}d", "GIF89a is old", "%PDF-1.7", "é!", "a\0b"])

@@ -85,7 +85,7 @@ def test_a_wrong_encoding_is_named_and_can_be_put_right(app, tmp_path):
     (tmp_path / "cat.txt").write_bytes(("猫が庭で眠っています。\n" * 60).encode("cp932"))
     preview(app, tmp_path / "cat.txt")
     app.choose("preview.encoding", "utf-8")
-    assert "not valid utf-8" in says(app, "preview.problem") and not app.find("preview.ok").isEnabled()
+    assert "not valid utf-8 were dropped" in app.find("preview.notes").text()
     app.choose("preview.encoding", "CP932")
     app.click("preview.ok")
     assert text_of(app).startswith("猫が庭で")

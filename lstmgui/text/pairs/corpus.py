@@ -12,7 +12,7 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.text import auto
 from lstmgui.text.corpus import Corpus, Reading
-from lstmgui.text.decoding import Decoder
+from lstmgui.text.decoding import Decoder, decoding_notes
 from lstmgui.text.numbering import DROPPED, Ids, Numbering, count_ids, look_up
 from lstmgui.text.pairs.format import END, START, PairFormat, PairSizes
 from lstmgui.text.pairs.layouts import LAYOUTS, SAMPLE_LINES, Pair, pairs_in, with_layout
@@ -62,7 +62,7 @@ def read_pairs(
             tr("{name} must be one of: {choices}.", name="pairs", choices=", ".join(("auto", *LAYOUTS)))
         )
     report(0.0)
-    reading = _with_encodings(source, with_layout(source, reading))
+    asked, reading = reading, _with_encodings(source, with_layout(source, reading))
     pairs = _listed(source, reading, report)
     tokenizer = model.tokenizer if model else _tokenizer(reading, pairs[:SAMPLE_LINES])
     reading = replace(reading, tokenizer=tokenizer)
@@ -81,7 +81,11 @@ def read_pairs(
         numbering.add_words(tokens)
     read = _numbered(source, reading, numbering, np.array(lengths), model, padded is not None)
     report(1.0)
-    return read
+    notes = decoding_notes(source, asked.encoding)
+    if source.answers:
+        chosen = asked.encoding if asked.answers_encoding == "auto" else asked.answers_encoding
+        notes += decoding_notes(source.answers, chosen)
+    return replace(read, notes=notes + auto.notes_on(asked.tokenizer, tokenizer))
 
 
 def _with_encodings(source: Source, reading: Reading) -> Reading:

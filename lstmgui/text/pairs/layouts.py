@@ -43,7 +43,7 @@ def with_layout(source: Source, reading: Reading) -> Reading:
     reading = replace(reading, question_column="", answer_column="")
     if source.answers:
         return replace(reading, pairs="files")
-    if source.name.lower().endswith(".csv") and len(columns_of(source, reading)) > 1:
+    if source.suffix == ".csv" and len(columns_of(source, reading)) > 1:
         return replace(reading, pairs="table")
     lines = [line.strip() for line in islice(_lines(source, reading.encoding), SAMPLE_LINES)]
     for layout, separator in (("tab", "\t"), ("book", BOOK_START)):

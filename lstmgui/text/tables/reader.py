@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from itertools import chain, islice, zip_longest
-from pathlib import PurePath
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -10,18 +9,18 @@ import numpy as np
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 from lstmgui.progress import Report, unwatched
+from lstmgui.text.archives import TABLES, is_workbook
 from lstmgui.text.decoding import Decoder
 from lstmgui.text.source import Source
 from lstmgui.text.tables.cells import Row, kind_of, kind_of_most
 from lstmgui.text.tables.delimited import split_rows
 from lstmgui.text.tables.headings import Outline, outline_of
 from lstmgui.text.tables.table import Table, check_shape
-from lstmgui.text.tables.workbook import is_workbook, sheet_rows
+from lstmgui.text.tables.workbook import sheet_rows
 
 if TYPE_CHECKING:
     import polars as pl
 
-SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 _HEAD_ROWS = 200
 _FOOTER_ROWS = 30
 _CHUNK_CELLS = 20_000  # a few milliseconds of work, so other threads get their turn
@@ -38,7 +37,7 @@ class _Opened(NamedTuple):
 
 def is_table(source: Source, encoding: str = "auto") -> bool:
     """By its name; or, as pasted cells have none, because nearly all of it is numbers and dates in rows."""
-    if is_workbook(source.data) or PurePath(source.name.lower().removesuffix(".gz")).suffix in SUFFIXES:
+    if is_workbook(source.data) or source.suffix in TABLES:
         return True
     if source.origin in ("builtin", "task"):
         return False

@@ -22,10 +22,6 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _FEWEST_ROWS = 10  # a sheet with fewer, beside a longer one, holds notes
 
 
-def is_workbook(data: bytes) -> bool:
-    return data.startswith(b"PK\x03\x04") and b"xl/workbook.xml" in data
-
-
 def sheet_rows(source: Source, sheet: str) -> tuple[str, Iterator[Row]]:
     """The sheet's name, and its rows that are not blank."""
     from python_calamine import CalamineError, CalamineWorkbook

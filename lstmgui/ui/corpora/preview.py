@@ -53,6 +53,9 @@ class Preview(Sheet):
         second = old.held_out.source if self._rereads and old.held_out else None
         self._form = ReadingForm(source, reading, share, second, self._rereads)
         self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
+        self._notes = named(label(size=12, wrap=True), "preview.notes", tr("How it was read"))
+        self._notes.setStyleSheet(f"color: {colours().backward}")
+        self._notes.hide()
         self._tokens = TokenText("preview.tokens", tr("The first tokens"))
         self._removed = TableView("preview.removed", tr("What was removed"), column_width=110)
         self._removed.horizontalHeader().setStretchLastSection(True)
@@ -69,7 +72,7 @@ class Preview(Sheet):
             label(tr("Model"), bold=True), self._model, self._sizes, self._defaults, None, margin=10
         )
         reading_card = card(column(label(tr("How to read it"), bold=True), self._form, margin=10))
-        text = card(column(self._counts, (self._tokens, 1), margin=10))
+        text = card(column(self._counts, self._notes, (self._tokens, 1), margin=10))
         left = column(reading_card, (card(model), 1), spacing=8)
         self.fill(920, 510, (row(left, (column((text, 1), self._cleaning, spacing=8), 1), spacing=8), 1))
         for signal in (self._form.changed, self._model.activated, self._defaults.toggled):
@@ -98,6 +101,12 @@ class Preview(Sheet):
 
         def read(report: Report) -> Material:
             material = Material.read(*kind.applied(source, reading, like), like, report)
+            if (
+                old.held_out
+                and second is old.held_out.source
+                and (material.text, material.vocabulary) == (old.text, old.vocabulary)
+            ):
+                return old  # whose second text stays as it was read
             if not isinstance(second, Path):
                 return material.holding_out(second, report) if second else material
             answers = open_source(second_answers) if second_answers else None
@@ -114,7 +123,8 @@ class Preview(Sheet):
             self._update()
             return
         self.problem.clear()
-        self._form.show_resolved(material.corpus.reading)
+        self._form.show_resolved(material.corpus)
+        self._show_notes(material)
         self._tokens.show_corpus(material.corpus)
         self._show_removed(material.corpus)
         wanted = Settings() if self._defaults.isChecked() and not self._keeps else self._wanted
@@ -144,9 +154,16 @@ class Preview(Sheet):
         self._confirmed = False
         self.ok.setEnabled(False)
         self._sizes.clear()
+        self._form.show_refusal(error)
         if not self._material:
+            self._notes.hide()
             self._counts.clear()
             self._tokens.show_corpus(None)
+
+    def _show_notes(self, material: Material) -> None:
+        notes = [note for each in (material.corpus, material.held_out) if each for note in each.notes]
+        self._notes.setText("\n".join(notes))
+        self._notes.setVisible(bool(notes))
 
     def _show_counts(self, material: Material, settings: Settings) -> None:
         corpus, second = material.corpus, material.held_out

@@ -6,12 +6,15 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_TEXT_BYTES, MAX_VOCABULARY
-from lstmgui.text.corpus import Reading
+from lstmgui.text.corpus import Corpus, Reading
 from lstmgui.text.decoding import ENCODINGS
+from lstmgui.text.records import NoText
 from lstmgui.text.source import Source
 from lstmgui.text.tokenizers import TOKENIZERS
+from lstmgui.ui.corpora.column_form import ColumnForm
 from lstmgui.ui.corpora.kind_form import KindForm, choose_answers, show_name
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets import dialogs
@@ -28,6 +31,7 @@ class ReadingForm(QWidget):
         self.second: Source | Path | None = second
         self.second_answers: Path | None = None
         self.kinds = KindForm(self, source, reading, as_before)
+        self.columns = ColumnForm(self, reading)
         self._encodings = {name: name for name in (*ENCODINGS, reading.encoding) if name != "auto"}
         self._encoding = Choice(
             "preview.encoding", tr("Encoding"), {}, tr("Change it if the tokens look garbled.")
@@ -61,7 +65,15 @@ class ReadingForm(QWidget):
         grid = QGridLayout(self)
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(px(7))
-        fields = (*self.kinds.fields, self._encoding, self._tokenizer, self._first, self._cap, self._held_out)
+        fields = (
+            *self.kinds.fields,
+            self.columns.field,
+            self._encoding,
+            self._tokenizer,
+            self._first,
+            self._cap,
+            self._held_out,
+        )
         self._captions = {each: label(each.accessibleName(), 12, muted=True) for each in fields}
         for place, each in enumerate(fields):
             grid.addWidget(self._captions[each], place, 0)
@@ -74,6 +86,7 @@ class ReadingForm(QWidget):
             self._share.valueChanged,
             self.clean.toggled,
             self.kinds.changed,
+            self.columns.changed,
         ):
             signal.connect(self.changed)
         self._held_out.activated.connect(self._switch_held_out)
@@ -82,9 +95,15 @@ class ReadingForm(QWidget):
         self._show_kind()
 
     def _show_kind(self) -> None:
-        for each in self.kinds.fields:
-            for part in (each, self._captions[each]):
-                part.setVisible(self.kinds.needed(each))
+        needed = {each: self.kinds.needed(each) for each in self.kinds.fields}
+        for each, shown in (needed | {self.columns.field: self.columns.needed}).items():
+            each.setVisible(shown)
+            self._captions[each].setVisible(shown)
+
+    def show_refusal(self, error: UserError) -> None:
+        if isinstance(error, NoText):
+            self.columns.show_refusal(error)
+            self._show_kind()
 
     @property
     def share(self) -> float:
@@ -93,13 +112,14 @@ class ReadingForm(QWidget):
     @property
     def reading(self) -> Reading:
         fixed = self._model_reading
-        return Reading(
+        reading = Reading(
             fixed.tokenizer if fixed else self._tokenizer.value(),
             self._encoding.value(),
             self.clean.isChecked(),
             self._first.value(),
             fixed.max_vocabulary if fixed else self._cap.value(),
         )
+        return self.columns.applied(reading)
 
     def hold_to(self, model_reading: Reading | None) -> None:
         """A model's vocabulary fixes the tokenizer and the cap; with None the user's choices come back."""
@@ -113,8 +133,11 @@ class ReadingForm(QWidget):
         self._tokenizer.setEnabled(not model_reading)
         self._cap.setEnabled(not model_reading)
 
-    def show_resolved(self, reading: Reading) -> None:
+    def show_resolved(self, corpus: Corpus) -> None:
         """Say what "automatic" turned out to be."""
+        reading = corpus.reading
+        self.columns.show_read(corpus)
+        self._show_kind()
         asked, share = self.reading, tr("Some of the pairs") if reading.pairs else tr("End of the text")
         self.kinds.show_resolved(reading)
         self._held_out.set_options({"share": share, "file": tr("A second file")})

@@ -14,7 +14,8 @@ from lstmgui.storage.comparison_file import is_comparison_file, load_comparison
 from lstmgui.storage.finding import missing_text
 from lstmgui.storage.model_file import Saved, is_model_file, load_model
 from lstmgui.storage.stamp import stamp_of
-from lstmgui.text.source import Source, open_source, typed_source
+from lstmgui.text.archives import has_text_suffix
+from lstmgui.text.source import Source, not_text, open_source, open_sources, typed_source
 from lstmgui.training.run import Run
 from lstmgui.ui.corpora.corpora import Corpora
 from lstmgui.ui.documents import paths
@@ -31,11 +32,22 @@ class Opener(QObject):
         self._worker = Worker(context.work, self)
 
     def open(self) -> None:
-        filters = [
-            tr("Texts and models") + " (*.txt *.zip *.md *.tsv *.csv *.lstm *.lstms)",
-            dialogs.any_file(),
-        ]
-        dialogs.choose_file(self._context.window, tr("Open a text or a model"), filters, self.open_path)
+        filters = [tr("Texts and models") + f" ({dialogs.TEXTS} *.lstm *.lstms)", dialogs.any_file()]
+        title = tr("Open a text or a model")
+        dialogs.choose_file(self._context.window, title, filters, self.open_path, several=self._open_several)
+
+    def open_folder(self) -> None:
+        dialogs.choose_file(self._context.window, tr("Open a folder of texts"), [], self.open_path)
+
+    def _open_several(self, files: Sequence[Path]) -> None:
+        """Models open one by one, and texts as one corpus."""
+        models = [each for each in files if is_model_file(each) or is_comparison_file(each)]
+        if len(models) == len(files) or len(files) == 1:
+            self.open_all(files)
+        elif models:
+            raise UserError(tr("Open either models or texts, not both at once."))
+        else:
+            self._worker.start(partial(open_sources, files), self._open_source, tr("Reading the text"))
 
     def open_path(self, path: Path, then: Callable[[], object] | None = None) -> None:
         """A model, a comparison or a corpus. Nothing changes until it has loaded."""
@@ -48,7 +60,7 @@ class Opener(QObject):
 
         def load(report: Report) -> Callable[[], None]:
             if not (is_comparison_file(path) or is_model_file(path)):
-                return partial(self._open_source, open_source(path))
+                return partial(self._open_source, _text_at(path, report))
             file = SavedFile(path, stamp_of(path))  # first: if it changes meanwhile, Save will notice
             if is_comparison_file(path):
                 return partial(self._show_comparison, file, load_comparison(path, nearby, report))
@@ -70,10 +82,8 @@ class Opener(QObject):
 
     def open_dropped(self, mime: QMimeData) -> None:
         files = [Path(url.toLocalFile()) for url in mime.urls() if url.isLocalFile()]
-        if len(files) > 1 and not all(map(is_model_file, files)):
-            raise UserError(tr("Drop one file at a time."))
         if files:
-            self.open_all(files)
+            self._open_several(files)
         elif mime.hasUrls():
             raise UserError(tr("That is a link. Download the file first, or copy its text and paste it."))
         else:
@@ -153,6 +163,14 @@ class Opener(QObject):
             self._context.preferences.add_recent(text)
 
         self._worker.start(load, show, tr("Opening {name}", name=weights.name))
+
+
+def _text_at(path: Path, report: Report) -> Source:
+    """A file that is named as a text goes on to the preview, where its encoding can be chosen."""
+    source = open_source(path, report)
+    if not has_text_suffix(source.name) and len(source.parts) == 1 and source.parts[0].looks_binary:
+        raise not_text(source.name)
+    return source
 
 
 def _document_of(saved: Saved, owner: Owner) -> Document:

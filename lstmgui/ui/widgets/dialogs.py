@@ -10,6 +10,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 
 Answer = Callable[[], object]
+TEXTS = "*.txt *.md *.log *.html *.htm *.epub *.zip *.gz *.json *.jsonl *.tsv *.csv *.xlsx"
 
 
 def present(dialog: QDialog) -> None:
@@ -69,7 +70,7 @@ def any_file() -> str:
 
 
 def text_filters() -> list[str]:
-    return [tr("Texts") + " (*.txt *.zip *.md *.tsv *.csv)", any_file()]
+    return [tr("Texts") + f" ({TEXTS})", any_file()]
 
 
 def choose_file(
@@ -80,8 +81,12 @@ def choose_file(
     save_as: Path | None = None,
     option: QWidget | None = None,
     adding: bool = False,
+    several: Callable[[list[Path]], object] | None = None,
 ) -> None:
-    """To open a file or, given a suggestion in `save_as`, to write one. Filters look like "Text (*.txt)"."""
+    """To open a file or, given a suggestion in `save_as`, to write one. Filters look like "Text (*.txt)".
+
+    With no filters it chooses a folder. `several` lets more than one be chosen, and then gets them.
+    """
     window = parent.window()
     dialog = QFileDialog(window, title)
     if option:  # the system's own chooser has no room for one
@@ -94,11 +99,18 @@ def choose_file(
     dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
     dialog.setNameFilters(filters)
-    dialog.setFileMode(QFileDialog.FileMode.AnyFile if save_as else QFileDialog.FileMode.ExistingFile)
+    modes = QFileDialog.FileMode
+    existing = modes.ExistingFiles if several else modes.ExistingFile if filters else modes.Directory
+    dialog.setFileMode(modes.AnyFile if save_as else existing)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, adding)  # which replaces nothing
         dialog.setDefaultSuffix(save_as.suffix)
         dialog.selectFile(str(save_as))
-    dialog.accepted.connect(lambda: attempt(window, lambda: chosen(Path(dialog.selectedFiles()[0]))))
+
+    def accepted() -> object:
+        paths = [*map(Path, dialog.selectedFiles())]
+        return several(paths) if several and len(paths) > 1 else chosen(paths[0])
+
+    dialog.accepted.connect(lambda: attempt(window, accepted))
     present(dialog)
