@@ -1,7 +1,7 @@
 """Colours, type and zoom. Widgets read them when they are built; the window rebuilds on a change."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QPalette
 from PySide6.QtWidgets import QApplication
@@ -138,7 +138,12 @@ def _font(pixels: int, bold: bool, mono: bool) -> QFont:
 
 def blend(colour: str, share: float, ground: str | None = None) -> QColor:
     """`share` of a colour over the card, or over another ground."""
-    parts = zip(_channels(colour), _channels(ground or _theme.card), strict=True)
+    return QColor(_blended(colour, share, ground or _theme.card))
+
+
+@lru_cache(maxsize=512)
+def _blended(colour: str, share: float, ground: str) -> QColor:
+    parts = zip(_channels(colour), _channels(ground), strict=True)
     red, green, blue = (round(a * share + b * (1 - share)) for a, b in parts)
     return QColor(red, green, blue)
 

@@ -146,8 +146,10 @@ class Session(QObject):
         document = self.document
         self._trainer.pause([document], then and (lambda: document is self.document and then()))
 
-    def go_to(self, iteration: int, then: Callable[[], object] | None = None) -> None:
-        """Show the run as it is after `iteration` iterations, by replay from the nearest checkpoint."""
+    def go_to(
+        self, iteration: int, then: Callable[[], object] | None = None, made: Run | None = None
+    ) -> None:
+        """Show the run as it is after `iteration` iterations, by replay unless it is `made` already."""
 
         def arrive(run: Run | None) -> None:
             if run is None:
@@ -176,4 +178,4 @@ class Session(QObject):
 
             self._worker.start(job, arrive, tr("Replaying") if abs(iteration - near.iteration) > 1 else "")
 
-        self.pause(then=replay)
+        self.pause(then=(lambda: arrive(made)) if made else replay)

@@ -15,6 +15,7 @@ from lstmgui.stepping.trace import Trace, record
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.training.memory import check_memory
+from lstmgui.ui.state.lookahead import Lookahead
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
@@ -51,7 +52,10 @@ class Stepper(QObject):
         self._watched, self._waiting_step = False, 0
         self._run = session.run
         self._scheduled = session.run, schedule_of(session.run)
+        self._placed = START, Cursor(self.schedule, 0)
         self._worker, self._summing = Worker(work, self), Worker(work, self)
+        self._ahead = Lookahead(work, self)
+        self._ahead.ready.connect(self._take_waiting_step)
         self._player = QTimer(self, interval=PLAY_MILLISECONDS)
         self._player.timeout.connect(self._play_on)
         session.replaced.connect(self._start_over)
@@ -67,7 +71,9 @@ class Stepper(QObject):
     @property
     def cursor(self) -> Cursor:
         plan = self.schedule
-        return Cursor(plan, plan.nearest(self._at))
+        if self._placed[0] is not self._at or self._placed[1].schedule is not plan:  # every view asks, often
+            self._placed = self._at, Cursor(plan, plan.nearest(self._at))
+        return self._placed[1]
 
     @property
     def phase(self) -> int:
@@ -106,7 +112,8 @@ class Stepper(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._worker.busy or self._summing.busy or self._session.busy
+        awaited = bool(self._waiting_step) and self._ahead.worker.busy
+        return self._worker.busy or self._summing.busy or self._session.busy or awaited
 
     @property
     def playing(self) -> bool:
@@ -118,6 +125,7 @@ class Stepper(QObject):
             self._record()
         else:
             self.play(False)
+            self._ahead.drop()
 
     def step(self, direction: int) -> None:
         if self._session.training:
@@ -132,8 +140,17 @@ class Stepper(QObject):
                 self.play(False)
                 self._session.notice.emit(tr("A what-if stays within its iteration. Leave it to go on."))
             else:
-                moment, to_end = self.schedule.moments[index], index == self.schedule.last
-                self._session.go_to(self._run.iteration + iterations, lambda: self._land(moment, to_end))
+                self._enter(iterations, self.schedule.moments[index], index == self.schedule.last)
+
+    def _enter(self, iterations: int, moment: Moment, to_end: bool) -> None:
+        ahead, made = self._ahead, None
+        if iterations == 1 and ahead.follows(self._run, self._session.document.timeline):
+            ahead.worker.hurry()
+            if ahead.worker.busy:
+                self._waiting_step = iterations
+                return
+            made = ahead.trace.run if ahead.trace else None
+        self._session.go_to(self._run.iteration + iterations, lambda: self._land(moment, to_end), made)
 
     def _land(self, moment: Moment, to_end: bool) -> None:
         self._at = (self.schedule.moments[-1] if to_end else moment).ref
@@ -210,10 +227,16 @@ class Stepper(QObject):
             self._summing.start(trace.sum_up, self._show_sums, failed=self._fail, patience=PATIENCE_SECONDS)
         else:
             self._summing.cancel()
-            self.changed.emit()
+            self._show_now()
+
+    def _show_now(self) -> None:
+        self.changed.emit()
+        trace = self.trace
+        if trace and trace.run is self._run and not self.changes and self.cursor.moment.stage == "update":
+            self._ahead.start(self._run, self._session.document.timeline)
 
     def _show_sums(self, _: object) -> None:
-        self.changed.emit()
+        self._show_now()
         self._take_waiting_step()
 
     def play(self, playing: bool) -> None:
@@ -305,6 +328,7 @@ class Stepper(QObject):
         self.play(False)
         self._at, self.changes = START, ()
         self.trace = self.original = None
+        self._ahead.drop()
         self.row = self.unit = self._waiting_step = 0
 
     def _follow_run(self) -> None:
@@ -325,6 +349,9 @@ class Stepper(QObject):
 
     def _record(self) -> None:
         run, changes, self.problem = self._session.run, self.changes, ""
+        if (made := self._ahead.trace) and made.run is run:
+            self.trace = self.original = made
+        self._ahead.drop()
         original = self.original if self.original and self.original.run is run else None
         if original and self.trace and self.trace.changes == changes and not self._session.training:
             self._worker.cancel()

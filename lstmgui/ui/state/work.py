@@ -126,6 +126,11 @@ class Worker(QObject):
         self._handlers = done, failed
         self._work.watch(self._call, self, patience)
 
+    def hurry(self) -> None:
+        """Wait a moment for the work in hand, which may have ended since the timer last looked."""
+        if self.busy and self._call:
+            self._work.watch(self._call, self, PATIENCE_SECONDS)
+
     def cancel(self) -> None:
         self._handlers = None
         if self._call:

@@ -5,9 +5,10 @@ from functools import cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetricsF, QPainter, QStaticText
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QStaticText
 
 from lstmgui.stepping.notation import split_symbol
+from lstmgui.ui.step.painting import inks
 from lstmgui.ui.theme import font
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0  # the share of the spare room that goes before the text
@@ -70,7 +71,7 @@ class Lettering:
         for run in line:
             shaped, width, rise = self._shape(run)
             painter.setFont(self._faces[run.bold, run.subscript][0])
-            painter.setPen(QColor(run.colour))
+            painter.setPen(inks(run.colour, 1)[0])
             painter.drawStaticText(QPointF(x, baseline - rise + self.size * 0.18 * run.subscript), shaped)
             x += width
 

@@ -1,10 +1,13 @@
 """What the network and the cell are both drawn with."""
 
 import math
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
+
+NO_PEN = QPen(Qt.PenStyle.NoPen)
 
 
 def log_share(size: float, decades: tuple[int, int]) -> float:
@@ -30,28 +33,46 @@ def route(points: list[QPointF], radius: float = 10) -> QPainterPath:
     return path
 
 
-def arrow(
-    painter: QPainter, points: list[QPointF], colour: str | QColor, width: float, head: float = 0
-) -> None:
-    """With its head at the last point."""
-    head = head or 4.5 + width * 1.1
-    tip, base = points[-1], _towards(points[-1], points[-2], head)
-    painter.strokePath(
-        route([*points[:-1], _towards(tip, points[-2], head * 0.9)]),
-        QPen(QColor(colour), width, c=Qt.PenCapStyle.FlatCap),
-    )
+@cache
+def colour_of(name: str) -> QColor:
+    return QColor(name)
+
+
+@lru_cache(maxsize=512)
+def _inks(rgba: int, width: float) -> tuple[QPen, QBrush]:
+    """Making these anew for every arrow would cost more than drawing it."""
+    colour = QColor.fromRgba(rgba)
+    return QPen(colour, width, c=Qt.PenCapStyle.FlatCap), QBrush(colour)
+
+
+def inks(colour: str | QColor, width: float = 0) -> tuple[QPen, QBrush]:
+    return _inks((colour_of(colour) if isinstance(colour, str) else colour).rgba(), round(width, 1))
+
+
+@lru_cache(maxsize=1024)
+def _arrow_shape(points: tuple[tuple[float, float], ...], head: float) -> tuple[QPainterPath, QPainterPath]:
+    *shaft, tip = (QPointF(*point) for point in points)
+    base = _towards(tip, shaft[-1], head)
     across = QPointF(base.y() - tip.y(), tip.x() - base.x()) * 0.62
     point = QPainterPath(tip)
     point.lineTo(base + across)
     point.lineTo(base - across)
-    painter.fillPath(point, QColor(colour))
+    return route([*shaft, _towards(tip, shaft[-1], head * 0.9)]), point
+
+
+def arrow(painter: QPainter, points: list[QPointF], colour: str | QColor, width: float, head: float) -> None:
+    """With its head at the last point."""
+    shaft, point = _arrow_shape(tuple((each.x(), each.y()) for each in points), round(head * 2) / 2)
+    pen, brush = inks(colour, width)
+    painter.strokePath(shaft, pen)
+    painter.fillPath(point, brush)
 
 
 def plate(
     painter: QPainter, area: QRectF, radius: float, fill: str | QColor, edge: QPen | None = None
 ) -> None:
-    painter.setPen(edge or Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(fill))
+    painter.setPen(edge or NO_PEN)
+    painter.setBrush(inks(fill)[1])
     painter.drawRoundedRect(area, radius, radius)
 
 

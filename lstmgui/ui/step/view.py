@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QEvent, QPointF
+from PySide6.QtCore import QEvent, QPointF, Qt
 from PySide6.QtGui import QHelpEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QToolTip
 
@@ -13,6 +13,8 @@ from lstmgui.stepping.notation import layer_title
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
+from lstmgui.ui.step.painting import colour_of
+from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets.panel import Panel
 
 Value = TypeVar("Value")
@@ -56,15 +58,19 @@ class TraceView(Panel):
         """
         key = (self._key(())[0], *also) if of_trace else self._key(also)
 
+        waiting = True  # quick work ends within `start`, and the caller draws it
+
         def take(value: Value) -> None:
             self._memo[name] = key, value
-            self.invalidate()
+            if not waiting:
+                self.invalidate()
 
         if name not in self._memo or self._memo[name][0] != key:
             self._memo[name] = key, None
             if name not in self._workers:
                 self._workers[name] = Worker(self.context.work, self)
             self._workers[name].start(compute, take)
+            waiting = False
         value: Value | None = self._memo[name][1]
         return value
 
@@ -96,6 +102,10 @@ class TraceView(Panel):
 class PaintedView(TraceView):
     """One that paints itself, and explains what is under the pointer."""
 
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)  # spares painting the card behind it
+
     def paint(self, painter: QPainter, trace: Trace) -> None:
         raise NotImplementedError
 
@@ -104,9 +114,10 @@ class PaintedView(TraceView):
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        if self.stepper.trace:
-            self.exposed = event.rect()
-            with QPainter(self) as painter:
+        self.exposed = event.rect()
+        with QPainter(self) as painter:
+            painter.fillRect(self.exposed, colour_of(colours().card))
+            if self.stepper.trace:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self.paint(painter, self.stepper.trace)
 

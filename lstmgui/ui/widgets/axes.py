@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 import pyqtgraph as pg
-from PySide6.QtGui import QColor, QFontMetrics, QPen
+from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QPen
 
 from lstmgui.nn.functions import Array
 from lstmgui.ui.theme import colours, font, font_px, px
 
 Ticks = list[tuple[float, list[float]]]
+Drawing = tuple[list[QLineF], list[tuple[QPointF, str]]]  # the lines, and the labels with their origins
 LONGEST_NAME = 10
 
 
@@ -24,8 +26,10 @@ def _room(size: float) -> int:
 
 
 class Axis(pg.AxisItem):
+    picture: Drawing | None
+
     def __init__(self, side: str, title: str) -> None:
-        super().__init__(side, maxTickLength=px(3))
+        super().__init__(side)
         self.whole = False
         self._names: list[str] = []
         self._full_names: Sequence[str] = ()
@@ -36,8 +40,7 @@ class Axis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.setPen(QPen(QColor(colours().faint), 1))  # not cosmetic, so that it grows with a picture
         self.setTextPen(colours().muted)
-        self.setStyle(tickFont=font(10), tickTextOffset=px(2), hideOverlappingLabels=False)
-        self.setStyle(textFillLimits=[(0, 2.0)])
+        self.setStyle(tickFont=font(10), hideOverlappingLabels=False)
         self.label.setFont(font(10))
         self.set_title(title)
 
@@ -95,6 +98,47 @@ class Axis(pg.AxisItem):
                 # A name near the end would run into the first of the next start.
                 return range(0, len(widths) - (every // 2 if len(self._starts) > 1 else 0), every)
         return range(1)
+
+    def paint(self, painter: QPainter, *_: object) -> None:
+        """pyqtgraph's own takes milliseconds for each new set of ticks, and most steps bring one."""
+        if self.picture is None:  # which is how it says that they have changed
+            self.picture = self._lay_out()
+        lines, labels = self.picture
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(self.pen())
+        painter.drawLines(lines)
+        painter.setFont(self.style["tickFont"])
+        painter.setPen(self.textPen())
+        for origin, text in labels:
+            painter.drawText(origin, text)
+
+    def _lay_out(self) -> Drawing:
+        area, level = self.mapRectFromParent(self.geometry()), self.orientation == "bottom"
+        left, top, right, bottom = area.getCoords()
+        (first, last), size = self.range, area.width() if level else area.height()
+        lines = [
+            QLineF(left - 1, top + 1, right, top + 1)
+            if level
+            else QLineF(right - 1, top, right - 1, bottom + 1)
+        ]
+        values = [value for _, each in self.tickValues(first, last, size) for value in each]
+        metrics, tick, labels = QFontMetricsF(self.style["tickFont"]), px(3), []
+        rise, room = metrics.capHeight(), self.boundingRect()
+        for value, text in zip(values, self.tickStrings(values, 1, 1), strict=True):
+            if not 0 <= (share := (value - first) / (last - first)) <= 1:
+                continue
+            width = metrics.horizontalAdvance(text)
+            if level:
+                x = left + share * size
+                lines.append(QLineF(x, top + 1, x, top + tick))
+                origin = QPointF(x - width / 2, top + tick + px(5) + rise)
+            else:
+                y = bottom - share * size
+                lines.append(QLineF(right - tick, y, right - 1, y))
+                origin = QPointF(right - tick - px(2) - width, y + rise / 2)
+            if room.left() <= origin.x() <= room.right() - width:
+                labels.append((origin, text))
+        return lines, labels
 
     def tickValues(self, low: float, high: float, size: float) -> Ticks:
         low, high = sorted((low, high))

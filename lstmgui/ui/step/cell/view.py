@@ -1,6 +1,7 @@
 """The cell, opened. The current operation's wires are vivid and numbered; the rest are quiet."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -84,8 +85,8 @@ class CellView(PaintedView):
         place = stepper.t, stepper.row, stepper.unit
         return self.once("wiring", lambda: Wiring(trace, stepper.block, *place), place)
 
-    def _known(self, trace: Trace) -> dict[str, float]:
-        return self._wiring(trace).known(self.stepper.cursor)
+    def _known(self, trace: Trace) -> Mapping[str, float]:
+        return self._wiring(trace).known(trace, self.stepper.cursor)
 
     def numbers(self) -> list[list[object]]:
         if not (trace := self.stepper.trace):
@@ -135,7 +136,7 @@ class CellView(PaintedView):
             layout.lettering.draw_lines(painter, area, lines if label.number else (label.name,))
 
     def _fitted(
-        self, trace: Trace, known: dict[str, float], in_use: frozenset[str]
+        self, trace: Trace, known: Mapping[str, float], in_use: frozenset[str]
     ) -> tuple[Layout, list[tuple[Label, QRectF]]]:
         """The type grows with the room. With every number on show, it is the largest that fits them all."""
         least = self._smallest_type()
@@ -160,7 +161,7 @@ class CellView(PaintedView):
         return smallest
 
     def _wanted(
-        self, cell: Cell, layout: Layout, known: dict[str, float], in_use: frozenset[str]
+        self, cell: Cell, layout: Layout, known: Mapping[str, float], in_use: frozenset[str]
     ) -> list[Label]:
         """The numbers on show, and the names of ends and gates."""
         theme, lettering, details = colours(), layout.lettering, self.stepper.details
@@ -210,7 +211,7 @@ class CellView(PaintedView):
         return labels
 
     def _paint_wires(
-        self, painter: QPainter, trace: Trace, layout: Layout, known: dict[str, float], lit: frozenset[str]
+        self, painter: QPainter, trace: Trace, layout: Layout, known: Mapping[str, float], lit: frozenset[str]
     ) -> None:
         theme, size, decades = colours(), layout.lettering.size, self._decades(trace)
         quiet = 0.32 if lit else 0.6
@@ -238,7 +239,13 @@ class CellView(PaintedView):
         cross(painter, centre, size * 0.24, theme.text)
 
     def _paint_node(
-        self, painter: QPainter, trace: Trace, layout: Layout, node: Node, lit: bool, known: dict[str, float]
+        self,
+        painter: QPainter,
+        trace: Trace,
+        layout: Layout,
+        node: Node,
+        lit: bool,
+        known: Mapping[str, float],
     ) -> None:
         theme, area, size = colours(), layout.areas[node], layout.lettering.size
         is_box = bool(node.label) and node.label not in SIGNS

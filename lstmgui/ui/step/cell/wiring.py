@@ -1,7 +1,8 @@
 """What the open cell's wires carry at the cursor, and which of them the current operation uses."""
 
 import ast
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Mapping
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from lstmgui.nn.cells import Cell
@@ -9,7 +10,7 @@ from lstmgui.nn.cells.diagram import Wire
 from lstmgui.nn.layers import DROPOUT
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.arithmetic import evaluate
-from lstmgui.stepping.cursor import Cursor
+from lstmgui.stepping.cursor import Cursor, Schedule
 from lstmgui.stepping.program import Operation, Program, names_in, parse
 from lstmgui.stepping.trace import Trace
 
@@ -22,31 +23,39 @@ class Use(NamedTuple):
     joined: frozenset[str] = frozenset()
 
 
+class Known(Mapping[str, float]):
+    """The numbers that the cursor has reached, by expression. Each is worked out when it is first read."""
+
+    def __init__(self, there: frozenset[str], value: Callable[[str], float]) -> None:
+        self._there, self._value = there, value
+
+    def __contains__(self, expression: object) -> bool:
+        return expression in self._there
+
+    def __getitem__(self, expression: str) -> float:
+        if expression not in self._there:
+            raise KeyError(expression)
+        return self._value(expression)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._there)
+
+    def __len__(self) -> int:
+        return len(self._there)
+
+
 class Wiring:
     """One row and unit of one cell, at one timestep."""
 
     def __init__(self, trace: Trace, block: str, t: int, row: int, unit: int) -> None:
         self._t, self._block = t, block
-        self.values: dict[str, float] = {}
-        self._known_from: dict[str, int] = {}
-        schedule, step = trace.schedule, trace.steps[block][t]
+        self._index = row, unit
+        self._values: dict[str, float] = {}
+        schedule = trace.schedule
+        if (block, t) not in (moments := _moments(schedule)):
+            moments[block, t] = _known_from(trace, block, t)
+        self._known_from = moments[block, t]
         inputs, outputs = trace.cell.inputs, trace.cell.outputs
-        width = trace.network.blocks[block].sizes(trace.sizes)["E"]
-        for expression in expressions(trace.cell):
-            names = names_in(parse(expression))
-            index = (row, unit % width if expression in (*inputs, *inputs.values()) else unit)
-            self.values[expression] = (
-                float(step[expression][index])
-                if expression in step
-                else evaluate(trace, block, t, expression, index)
-            )
-            moments = [schedule.known_from(trace.origin(Ref(block, name, t))) for name in names]
-            # The zero that comes from beyond the batch is not there before the backward pass begins.
-            moments += [schedule.end_of("loss") + 1 for name in names if name.endswith("_future")]
-            user = _first_users(trace.program, block).get(expression)
-            if user and not isinstance(parse(expression), ast.Name | ast.Subscript):
-                moments.append(schedule.known_from(user.at(t)))
-            self._known_from[expression] = max(moments)
         # By its gradient's name, each wire into or out of the cell on which this unit is dropped.
         links, readers = trace.network.blocks[block].links, trace.network.readers
         beside = {d: [trace.network.blocks.get(links[x].source)] for x, d in inputs.items()}
@@ -60,8 +69,21 @@ class Wiring:
             if not mask[unit % len(mask)]
         }
 
-    def known(self, cursor: Cursor) -> dict[str, float]:
-        return {each: value for each, value in self.values.items() if self._known_from[each] <= cursor.index}
+    def known(self, trace: Trace, cursor: Cursor) -> Known:
+        there = [each for each, index in self._known_from.items() if index <= cursor.index]
+        return Known(frozenset(there), partial(self._value, trace))
+
+    def _value(self, trace: Trace, expression: str) -> float:
+        if expression not in self._values:
+            step, (row, unit), inputs = trace.steps[self._block][self._t], self._index, trace.cell.inputs
+            if expression in (*inputs, *inputs.values()):
+                unit %= step[expression].shape[1]
+            self._values[expression] = (
+                float(step[expression][row, unit])
+                if expression in step
+                else evaluate(trace, self._block, self._t, expression, (row, unit))
+            )
+        return self._values[expression]
 
     def dropped(self, cursor: Cursor) -> list[str]:
         return [gradient for gradient, index in self._dropped_from.items() if index <= cursor.index]
@@ -79,6 +101,25 @@ class Wiring:
         return Use(made, used)
 
 
+@lru_cache(maxsize=4)
+def _moments(schedule: Schedule) -> dict[tuple[str, int], dict[str, int]]:
+    """What `_known_from` has found so far. It holds for every iteration on this schedule."""
+    return {}
+
+
+def _known_from(trace: Trace, block: str, t: int) -> dict[str, int]:
+    schedule, users, found = trace.schedule, _first_users(trace.program, block), {}
+    for expression in expressions(trace.cell):
+        names = names_in(parse(expression))
+        moments = [schedule.known_from(trace.origin(Ref(block, name, t))) for name in names]
+        # The zero that comes from beyond the batch is not there before the backward pass begins.
+        moments += [schedule.end_of("loss") + 1 for name in names if name.endswith("_future")]
+        if expression in users and not isinstance(parse(expression), ast.Name | ast.Subscript):
+            moments.append(schedule.known_from(users[expression].at(t)))
+        found[expression] = max(moments)
+    return found
+
+
 def expressions(cell: Cell) -> list[str]:
     return list(dict.fromkeys(each for wire in cell.diagram.wires for each in (wire.value, wire.gradient)))
 
@@ -89,18 +130,21 @@ def name_of(wire: Wire, expression: str) -> str:
     return label or (expression if expression.isidentifier() else "")
 
 
+@lru_cache(maxsize=2048)
+def _text(node: ast.expr) -> str:
+    return node.id if isinstance(node, ast.Name) else ast.unparse(node)
+
+
 @lru_cache(maxsize=256)
 def _within(cell: Cell, program: Program, operation: Operation) -> Use:
-    carried = {ast.unparse(parse(each)): each for each in expressions(cell)}
+    carried = {_text(parse(each)): each for each in expressions(cell)}
 
     def parts(*nodes: ast.expr) -> frozenset[str]:
-        texts = (ast.unparse(inner) for node in nodes for inner in ast.walk(node))
+        texts = (_text(inner) for node in nodes for inner in ast.walk(node) if isinstance(inner, ast.expr))
         return frozenset(carried[text] for text in texts if text in carried)
 
     sources = (program.operations.get((operation.block, name)) for name in operation.reads)
-    joins = [
-        each.expression for each in sources if each and ast.unparse(each.expression).startswith("hstack(")
-    ]
+    joins = [each.expression for each in sources if each and _text(each.expression).startswith("hstack(")]
     made = {each for each in carried.values() if names_in(parse(each)) == (operation.name,)}
     if operation.name in made:
         made = {operation.name}

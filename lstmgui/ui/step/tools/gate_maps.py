@@ -101,7 +101,7 @@ class GateMaps(TraceView):
         self.plot.set_range(
             (-0.5, (len(names) - 1) * pitch + self.timesteps(trace) - 0.5), (-0.5, trace.sizes["H"] - 0.5)
         )
-        self._headings.entries = [
+        entries = [
             (
                 Run(name, colours().signal(trace.cell, name), bold=True),
                 tr(gate.title) if (gate := trace.cell.gate(name)) and gate.title else "",
@@ -111,7 +111,9 @@ class GateMaps(TraceView):
             )
             for k, name in enumerate(names)
         ]
-        self._headings.update()
+        if entries != self._headings.entries:
+            self._headings.entries = entries
+            self._headings.update()
         gates = tr("Gates and states") if "h" in names else tr("Gates")
         title = self.of_layer(trace, gates if trace.cell.gated else tr("Hidden state"))
         self.figure.set_title(title, tr("Click a map to pick that unit and timestep."))

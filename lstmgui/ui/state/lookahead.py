@@ -1,0 +1,43 @@
+"""The next iteration, made while the learner looks at this one's update, so that entering it is instant."""
+
+from PySide6.QtCore import QObject, Signal
+
+from lstmgui.progress import Report
+from lstmgui.stepping.trace import Trace, record
+from lstmgui.training.run import Halted, Run
+from lstmgui.training.timeline import Timeline
+from lstmgui.ui.state.work import Work, Worker
+
+
+class Lookahead(QObject):
+    """Its trace takes the room in memory that a what-if's would, so there is never both."""
+
+    ready = Signal()
+
+    def __init__(self, work: Work, parent: QObject) -> None:
+        super().__init__(parent)
+        self.worker = Worker(work, self)
+        self.trace: Trace | None = None
+        self._after: tuple[Run, Timeline] | None = None
+
+    def follows(self, run: Run, timeline: Timeline) -> bool:
+        return self._after is not None and self._after[0] is run and self._after[1] is timeline
+
+    def start(self, run: Run, timeline: Timeline) -> None:
+        def job(report: Report) -> Trace | None:
+            try:
+                return record(timeline.run_at(run.iteration + 1, run, report), report=report)
+            except Halted:  # the step itself will say so
+                return None
+
+        if not self.follows(run, timeline):
+            self.trace, self._after = None, (run, timeline)
+            self.worker.start(job, self._take, failed=lambda error: self._take(None), patience=0)
+
+    def _take(self, trace: Trace | None) -> None:
+        self.trace = trace
+        self.ready.emit()
+
+    def drop(self) -> None:
+        self.worker.cancel()
+        self.trace = self._after = None
