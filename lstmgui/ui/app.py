@@ -3,6 +3,7 @@
 import gc
 import signal
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
@@ -11,7 +12,9 @@ from threadpoolctl import threadpool_limits
 
 from lstmgui.locations import resource
 from lstmgui.ui.desktop import NoDisplay, start_application
-from lstmgui.ui.window import MainWindow
+
+if TYPE_CHECKING:
+    from lstmgui.ui.window import MainWindow
 
 
 def _collect_garbage() -> None:
@@ -20,9 +23,11 @@ def _collect_garbage() -> None:
         gc.collect(0 if middle < 10 else 1 if old < 10 else 2)
 
 
-def open_window(path: Path | None, language: str | None, no_display: NoDisplay | None = None) -> MainWindow:
+def open_window(path: Path | None, language: str | None, no_display: NoDisplay | None = None) -> "MainWindow":
     # Left to itself the collector may run on any thread, and Qt objects must die on the window's.
     gc.disable()
+    from lstmgui.ui.window import MainWindow  # only now, or the collector would run all through it
+
     # One BLAS thread gives the same bits as the training process, and leaves it a core.
     threadpool_limits(1)
     app = start_application(no_display)
@@ -39,7 +44,7 @@ def open_window(path: Path | None, language: str | None, no_display: NoDisplay |
     return window
 
 
-def _end(window: MainWindow) -> None:
+def _end(window: "MainWindow") -> None:
     window.close_without_asking()
     QApplication.exit(0)  # even with a dialog open
 

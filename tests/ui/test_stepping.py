@@ -2,6 +2,7 @@
 
 import re
 import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 
 from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.network import Ref
+from lstmgui.ui.state.lookahead import Lookahead
 from lstmgui.ui.step.tool_tabs import TOOLS
 from lstmgui.ui.widgets.plot import Plot
 from tests.displayed import calculate
@@ -126,6 +128,22 @@ def test_stepping_with_any_amount_of_looking_gives_the_weights_of_training(app):
     app.context.show("step")
     app.press("Right", 5 + 6 * 2)
     assert_same_run(app.session.run, trained(start, 4))
+
+
+def test_the_iteration_that_is_made_ahead_is_entered_unless_the_run_has_changed(app):
+    start = text_run(layers=2, dropout=0.3)
+    app.open_run(start)
+    app.press("End")
+    made = weakref.ref(app.stepper.findChild(Lookahead).trace)
+    app.press("Right")
+    assert app.stepper.trace is made()
+    assert_same_run(app.session.run, trained(start, 1))
+    app.press("End")
+    slower = replace(start.settings, lr=0.001)
+    app.session.change_settings(slower)
+    app.settle()
+    app.press("Right")
+    assert_same_run(app.session.run, trained(trained(start, 1).with_settings(slower), 1))
 
 
 def test_a_click_on_a_gate_inspects_it_and_its_inputs_are_links(app):
