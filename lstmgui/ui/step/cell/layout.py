@@ -16,6 +16,7 @@ from lstmgui.ui.step.painting import around
 SIGNS = ("⊙", "+")
 MOST_STRETCH = 1.2, 2.0  # how much taller, and how much wider, than its own shape a diagram may be drawn
 LIFTS = np.array([0, 0.4, 0.8])  # how far from its wire a label may stand, in lines
+ATTEMPTS = 3
 Caption = tuple[Line, ...]
 
 
@@ -109,18 +110,19 @@ class Layout:
     def labels(self, requests: tuple[Request, ...]) -> list[QRectF | None]:
         """For each, the best place that is clear of all else, or None if there is none."""
         if requests not in self._placed:
-            found: list[QRectF | None] = [None] * len(requests)
-            choices, taken = [self._clear_spots(request) for request in requests], np.zeros((0, 4))
+            choices = [self._clear_spots(request) for request in requests]
             # Numbers choose before mere names, and those with the least choice first.
-            for k in sorted(range(len(found)), key=lambda k: (not requests[k].folded_width, choices[k][1])):
-                spots = choices[k][0]
-                if len(free := spots[_overlap(spots, taken) == 0]):
-                    left, top, right, bottom = free[0].tolist()
-                    found[k], taken = (
-                        QRectF(left, top, right - left, bottom - top),
-                        np.vstack((taken, free[0])),
-                    )
-            self._placed[requests] = found
+            order = sorted(range(len(requests)), key=lambda k: (not requests[k].folded_width, choices[k][1]))
+            attempts = []
+            for _ in range(ATTEMPTS):
+                found = _in_turn({k: choices[k][0] for k in order})
+                missed = [k for k in order if k not in found and requests[k].folded_width]
+                attempts.append((sum(1 + 9 * requests[k].needed for k in missed), found))
+                if not missed:
+                    break
+                order = list(dict.fromkeys([*missed, *order]))  # whoever went without goes first
+            best = min(attempts, key=lambda attempt: attempt[0])[1]
+            self._placed[requests] = [best.get(k) for k in range(len(requests))]
         return self._placed[requests]
 
     def _clear_spots(self, request: Request) -> tuple[Array, int]:
@@ -159,6 +161,16 @@ class Layout:
             costs.append(abs(shift - wanted) / (4 if level else 1) + 4 * lift + (side < 0) * line + worse)
         best_first: Array = np.vstack(spots)[np.argsort(np.concatenate(costs), kind="stable")]
         return best_first
+
+
+def _in_turn(choices: dict[int, Array]) -> dict[int, QRectF]:
+    """Each takes the first of its spots that is still free."""
+    found, taken = {}, np.zeros((0, 4))
+    for k, spots in choices.items():
+        if len(free := spots[_overlap(spots, taken) == 0]):
+            left, top, right, bottom = free[0].tolist()
+            found[k], taken = QRectF(left, top, right - left, bottom - top), np.vstack((taken, free[0]))
+    return found
 
 
 def _overlap(spots: Array, obstacles: Array) -> Array:

@@ -53,13 +53,13 @@ class CellView(PaintedView):
         """An enlarged panel is drawn through a scale, so its type may be that much smaller."""
         proxy = self.window().graphicsProxyWidget()
         scale = proxy.scene().views()[0].transform().m11() if proxy else 1
-        return math.ceil(font_px(0) / scale)
+        return math.ceil(font_px(SMALLEST_TYPE) / scale)
 
     def _laid_out(self, trace: Trace, size: int) -> Layout:
         if (key := (trace.cell, size)) not in self._layouts:
             nodes = trace.cell.diagram.nodes
             captions = {node: found for node in nodes if (found := self._captions(trace, node))}
-            lettering = Lettering(size, self._smallest_type())
+            lettering = Lettering(size, min(font_px(0), self._smallest_type()))
             self._layouts[key] = Layout(trace.cell.diagram, QSizeF(self.size()), lettering, captions)
         return self._layouts[key]
 
@@ -143,7 +143,7 @@ class CellView(PaintedView):
         fitting = int(min(self.width() / 44, self.height() / 18, px(LARGEST_TYPE)))
         size = max(fitting, px(USUAL_TYPE), least)
         if self.stepper.details:
-            size = self.once("size", lambda: self._size_for_all(trace, size), size, least, self.size())
+            size = self._size_for_all(trace, size)
         layout = self._laid_out(trace, size)
         labels = self._wanted(trace.cell, layout, known, in_use)
         areas = layout.labels(tuple(label.request for label in labels))
@@ -151,7 +151,7 @@ class CellView(PaintedView):
 
     def _size_for_all(self, trace: Trace, largest: int) -> int:
         everything = dict.fromkeys(expressions(trace.cell), 0.0)
-        smallest = min(largest, max(self._smallest_type(), px(SMALLEST_TYPE)))
+        smallest = self._smallest_type()
         for size in range(largest, smallest, -1):
             layout = self._laid_out(trace, size)
             labels = self._wanted(trace.cell, layout, everything, frozenset())
