@@ -31,7 +31,7 @@ class ToolTabs(Panel):
         self._pages: dict[str, QWidget] = {}
         self._tabs = named(QTabBar(expanding=False), "step.tools", tr("Tools"))
         self._tabs.setFont(font(12))
-        self._tabs.setStyleSheet("QTabBar::tab { padding: 1px 9px }")
+        self._tabs.setStyleSheet("QTabBar::tab { padding: 2px 9px }")
         for title in TOOLS.values():
             self._tabs.addTab(tr(title))
         self._tabs.currentChanged.connect(lambda index: context.stepper.pick(tool=list(TOOLS)[index]))

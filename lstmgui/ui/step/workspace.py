@@ -45,15 +45,24 @@ class Splitter(QSplitter):
         """The strip takes what its lanes need. A size that the user dragged stays until something changes."""
         stepper, height = self._stepper, self.height() - 2 * self.handleWidth()
         share = 0 if stepper.folded else PLOTS_SHARE if stepper.tool == "plots" else TOOL_SHARE
+        share *= 0.8 if stepper.details and share == PLOTS_SHARE else 1  # more room for the wires' numbers
         if self._shared_for != (
             now := (share, stepper.tool, stepper.cell_kept, height, self._strip.minimumHeight())
         ):
             self._shared_for = now
-            strip = self._strip.minimumHeight() + px(12) + round(height * STRIP_SLACK) * (share < TOOL_SHARE)
+            strip = (
+                self._strip.minimumHeight()
+                + px(12)
+                + round(height * STRIP_SLACK) * (share < TOOL_SHARE and not stepper.details)
+            )
             alone = self._cell_gives_way(height - strip)
             self._middle.setVisible(not alone)
             most = height - strip - px(LEAST_MIDDLE) * (not alone)
-            tools = most if alone else max(1, min(round(height * share), most))
+            tools = (
+                most
+                if alone
+                else max(1, min(max(round(height * share), px(LEAST_HEIGHT) * bool(share)), most))
+            )
             self.setSizes([strip, height - strip - tools, tools])
 
     def _cell_gives_way(self, room: int) -> bool:

@@ -42,7 +42,7 @@ class CellView(PaintedView):
         super().__init__(context)
         self.setMinimumSize(px(300), px(130))
         self.setMouseTracking(True)
-        self._layouts: dict[tuple[Cell, int], Layout] = {}  # by the size of type
+        self._layouts: dict[tuple[Cell, int, bool], Layout] = {}  # by the size of type, and details
         self._layout: Layout | None = None  # as last drawn
         self._labels: list[tuple[QRectF, str]] = []
 
@@ -56,7 +56,7 @@ class CellView(PaintedView):
         return math.ceil(font_px(SMALLEST_TYPE) / scale)
 
     def _laid_out(self, trace: Trace, size: int) -> Layout:
-        if (key := (trace.cell, size)) not in self._layouts:
+        if (key := (trace.cell, size, self.stepper.details)) not in self._layouts:
             nodes = trace.cell.diagram.nodes
             captions = {node: found for node in nodes if (found := self._captions(trace, node))}
             lettering = Lettering(size, min(font_px(0), self._smallest_type()))
@@ -73,6 +73,8 @@ class CellView(PaintedView):
         function, after = Run(node.label, theme.muted), Run(f" {node.label}", theme.muted)
         light = word._replace(bold=False)
         two_lines = [((each,), (function,)) for each in (full, word, light)]
+        if self.stepper.details and self.height() < px(260):  # the numbers need the height
+            two_lines = []
         return [*two_lines, ((word, after),), ((word,),), ((light,),), ((function,),)]
 
     def position_of(self, point: Point) -> QPoint:
@@ -126,7 +128,7 @@ class CellView(PaintedView):
         for label, area in labels:
             if label.request.needed:
                 edge = QPen(QColor(theme.lit), 1.6) if label.expression in made else None
-                plate(painter, area, px(4), blend(theme.lit, 0.22), edge)
+                plate(painter, area.adjusted(0, 0, 0, 1), px(4), blend(theme.lit, 0.22), edge)
             folded = area.height() > 1.5 * layout.lettering.height
             lines = (
                 (label.name, label.number)
@@ -143,7 +145,7 @@ class CellView(PaintedView):
         fitting = int(min(self.width() / 44, self.height() / 18, px(LARGEST_TYPE)))
         size = max(fitting, px(USUAL_TYPE), least)
         if self.stepper.details:
-            size = self._size_for_all(trace, size)
+            size = self.once("size", lambda: self._size_for_all(trace, size), size, least, self.size())
         layout = self._laid_out(trace, size)
         labels = self._wanted(trace.cell, layout, known, in_use)
         areas = layout.labels(tuple(label.request for label in labels))
