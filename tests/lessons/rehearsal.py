@@ -8,7 +8,7 @@ from lstmgui.lessons.run_cache import RunCache
 
 
 class Reseeded(RunCache):
-    """On any seed but its own, the starter model is trained anew from the same settings."""
+    """A saved model has the same weights everywhere, so only its sampling gets another seed."""
 
     def __init__(self, seed):
         super().__init__()
@@ -19,8 +19,8 @@ class Reseeded(RunCache):
         return Facts(run, tuple(compared), scene.changes, replace(scene.writing, seed=self._seed))
 
     def _reseeded(self, recipe):
-        if recipe.saved and self._seed:
-            recipe = replace(recipe, saved=None, trained=recipe.final_iteration)
+        if recipe.saved:
+            return recipe
         return replace(recipe, settings=replace(recipe.settings, seed=recipe.settings.seed + self._seed))
 
 

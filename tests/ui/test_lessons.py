@@ -18,9 +18,17 @@ def check_screen(learner):
     assert learner.says("text") and not learner.says("note") and not learner.says("status"), where
     assert not app.find("lesson.show").isVisible(), where
     target, highlight = app.find(tutor.point), app.find("lesson.highlight")
-    area = QRect(target.mapTo(app.window, QPoint()), target.size())
-    app.until(lambda: highlight.geometry().contains(QRect(target.mapTo(app.window, QPoint()), target.size())))
-    assert target.isVisible() and highlight.isVisible() and app.window.rect().contains(area), where
+    assert target.isVisible() and not app.window.panels.covers(target), where
+    if enlarged := app.window.panels.enlarged:
+        assert tutor.step.enlarge and app.find(tutor.step.point).isAncestorOf(enlarged), where
+    else:
+        assert not tutor.step.enlarge or tutor.waiting, where
+
+        def area():
+            return QRect(target.mapTo(app.window, QPoint()), target.size())
+
+        app.until(lambda: highlight.geometry().contains(area()))
+        assert highlight.isVisible() and app.window.rect().contains(area()), where
     assert app.find("sidebar").isVisible() == places.in_sidebar(tutor.step.task_point), where
     assert (app.window.width(), app.window.height()) == (1366, 748), where
     panel = app.find("lesson")

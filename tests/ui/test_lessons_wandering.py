@@ -187,7 +187,7 @@ def test_a_step_survives_changes_of_theme_language_and_zoom(app, learner):
 
 
 def test_after_a_look_elsewhere_the_panel_leads_back(app, learner):
-    learner.open("08-gates")
+    learner.open("00-tour", 1)
     learner.press("Ctrl+1")
     assert not app.find("lesson.highlight").isVisible()
     learner.click("lesson.show")

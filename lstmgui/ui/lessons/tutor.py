@@ -244,9 +244,11 @@ class Tutor(QObject):
             self._coming, self._staged, self._to_press = None, step, not self.waiting
             self.sidebar, self._enlarged = in_sidebar(step.point) or in_sidebar(step.task_point), None
             # Large type leaves little room, so the plots make way unless the step is about them.
-            about_tools = any("tool" in view_of(place) for place in (step.point, step.task_point))
+            about_plots = any(
+                view_of(place).get("tool") == "plots" for place in (step.point, step.task_point)
+            )
             stepper = self._context.stepper
-            stepper.fold(is_presenting() and stepper.tool == "plots" and not about_tools)
+            stepper.fold(is_presenting() and stepper.tool == "plots" and not about_plots)
             self._review()
 
         self._making.start(make, made, tr("Setting the scene"))
@@ -291,7 +293,10 @@ class Tutor(QObject):
     def _enlarge(self) -> None:
         """Not while the task needs a control that the panel would cover."""
         step, enlargement = self.step, self._context.shared(Enlargement)
-        wanted = step.point if step.enlarge and stays_in_view(self.point, step.point) else ""
+        needed = self.point
+        if self.waiting and step.task and step.task.trains:  # its curves are empty until the training starts
+            needed = step.point if self.stage.training else step.task_point
+        wanted = step.point if step.enlarge and stays_in_view(needed, step.point) else ""
         if wanted != self._enlarged:
             self._enlarged = wanted
             enlargement.only(wanted, view_of(wanted).get("workspace", ""))
