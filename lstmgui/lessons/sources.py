@@ -91,6 +91,8 @@ class Folder:
             raise UserError(
                 tr("{name} is not in the lesson's folder. Put the file itself there, and name it.", name=name)
             )
+        if path.is_dir():  # the links among its files could lead anywhere
+            raise UserError(tr("{name} is a folder. Name one file, or a zip of several.", name=name))
         return path
 
     def _has(self, path: Path) -> bool:
