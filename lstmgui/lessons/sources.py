@@ -72,9 +72,8 @@ class Folder:
 
             def find(key: str, text: TextName) -> Source | None:
                 size = entry_of(contents.description, key).get("size")
-                beside = (
-                    source_if_named(each, text, size) for each in path.parent.iterdir() if self._has(each)
-                )
+                files = (each for each in path.parent.iterdir() if each.is_file() and self._has(each))
+                beside = (source_if_named(each, text, size) for each in files)
                 return own_source(text.name, text.sha256) or next(filter(None, beside), None)
 
             saved = contents.with_texts(find, self._report)

@@ -67,9 +67,11 @@ def test_a_lesson_reads_nothing_outside_its_folder(folder, key, file):
             run_of(folder, f"{key} = '{name}'")
 
 
-def test_a_model_does_not_find_its_text_through_a_link(folder):
+@pytest.mark.parametrize("link", ["a.txt", "a.txt/a.txt"])
+def test_a_model_does_not_find_its_text_through_a_link(folder, link):
     (folder / "a.txt").unlink()
-    (folder / "a.txt").symlink_to(folder.parent / "a.txt")
+    (folder / link).parent.mkdir(exist_ok=True)
+    (folder / link).symlink_to(folder.parent / "a.txt")
     with pytest.raises(UserError, match=r"a\.lstm needs its text, a\.txt"):
         run_of(folder, "model = 'a.lstm'")
 
