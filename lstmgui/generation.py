@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
@@ -81,12 +82,15 @@ class Writing:
     top_p: float = 1.0
     seed: int = 0
     skip: str = ""
+    stop: str = ""  # a token that ends the text
 
 
 def find_token(typed: str, vocabulary: Vocabulary) -> int | None:
     """A token as it is written or as it is shown, so that ␣ and ↵ can be typed too."""
-    shown = {visible(space): space for space in " \n\t\u3000"}
-    return next((i for i in map(vocabulary.id_of, (typed, shown.get(typed, typed))) if i is not None), None)
+    shown = {visible(space): space for space in " \n\t\u3000"} | {"\\n": "\n"}
+    meant = shown.get(typed, typed)
+    spellings = (typed, meant, END_OF_LINE if meant == "\n" else meant)
+    return next((i for i in map(vocabulary.id_of, spellings) if i is not None), None)
 
 
 def skipped_ids(tokens: Sequence[str], vocabulary: Vocabulary) -> tuple[tuple[int, ...], list[str]]:
@@ -96,7 +100,10 @@ def skipped_ids(tokens: Sequence[str], vocabulary: Vocabulary) -> tuple[tuple[in
 
 
 class Generator:
-    """Continues a prompt. It has its own state and its own random numbers, so the run is untouched."""
+    """Continues a prompt. It has its own state and its own random numbers, so the run is untouched.
+
+    With `line_end` it writes lines: each starts from a zero state, and continues the prompt anew.
+    """
 
     def __init__(
         self,
@@ -105,15 +112,18 @@ class Generator:
         prompt: Sequence[int],
         seed: int,
         report: Report = unwatched,
+        line_end: int | None = None,
     ) -> None:
         if len(model.network.phases) > 1:
             raise UserError(tr("This model answers questions, and does not continue a text."))
         self._reader = Reader(model)
         self._random = np.random.default_rng(seed)
-        *earlier, last = prompt or [opening_token(vocabulary)]
+        self._line_end = line_end
+        *earlier, last = (prompt or [opening_token(vocabulary)]) if line_end is None else [line_end, *prompt]
         for place, token in enumerate(earlier):
             report(place / len(earlier))
             self._reader.feed(token)
+        self._line_start = None if line_end is None else (self._reader.copy(), last)
         self._feed(last)
 
     def _feed(self, token: int) -> None:
@@ -125,8 +135,17 @@ class Generator:
 
     def take(self, token: int) -> Drawn:
         drawn = Drawn(token, float(self.probabilities[token]))
+        if self._line_start and token == self._line_end:
+            reader, token = self._line_start
+            self._reader = reader.copy()
         self._feed(token)
         return drawn
 
     def draw(self, sampling: Sampling) -> Drawn:
         return self.take(sampling.draw(self.scores, self._random))
+
+
+def whole_lines(prompt: Sequence[int], drawn: Sequence[int], line_end: int) -> list[tuple[int, ...]]:
+    """Those that a generator of lines has ended, each with the prompt and its end."""
+    ends = [place + 1 for place, token in enumerate(drawn) if token == line_end]
+    return [(*prompt, *drawn[start:end]) for start, end in pairwise([0, *ends])]

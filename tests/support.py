@@ -84,3 +84,16 @@ def zipped(members):
         for name, content in members.items():
             archive.writestr(name, content)
     return buffer.getvalue()
+
+
+NAMES = sorted(
+    a + b for a in ("an", "el", "mi", "ro", "sa", "theo") for b in ("a", "na", "lle", "ra", "", "dora")
+)
+
+
+def line_run(text=None, iterations=0, **settings):
+    material = Material.read(typed_source(text or "\n".join(NAMES)), Reading("char", lines=True))
+    run = Run.start(Settings(**{"N": 4, "E": 4, "H": 8} | settings), material)
+    for _ in range(iterations):
+        run.advance()
+    return run

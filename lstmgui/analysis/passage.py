@@ -34,11 +34,15 @@ class Passage:
 
 def passage_of(run: Run, ids: Sequence[int], unknown: Sequence[str] = (), pick: int = OPENING) -> Passage:
     material = run.material
+    if material.line_end is not None and ids[0] != material.line_end:
+        ids, pick = [material.line_end, *ids], pick + 1
     written = pieces((material.vocabulary[token] for token in ids), material.tokenizer)
     task = task_named(material.text.name) is not None
     # Such a model has only ever met an episode from a zero state.
-    episodes = written[:-1] if task and not run.settings.stateful else []
-    starts = (0, *(place + 1 for place, piece in enumerate(episodes) if piece == "\n"))
+    episodes = written[:-1] if material.lines or (task and not run.settings.stateful) else []
+    # A line's end is read as the start of the next, and a task's as the end of its own episode.
+    after = 0 if material.lines else 1
+    starts = tuple(sorted({0, *(place + after for place, piece in enumerate(episodes) if piece == "\n")}))
     return Passage(np.array(ids, int), tuple(written), starts, task, tuple(unknown), min(pick, len(ids) - 1))
 
 
@@ -62,7 +66,8 @@ def from_corpus(run: Run, number: int = 0) -> Passage:
 
 
 def generated(run: Run, seed: int = 0, report: Report = unwatched) -> Passage:
-    generator, length, ids = Generator(run.model, run.material.vocabulary, [], seed), _usual_length(run), []
+    generator = Generator(run.model, run.material.vocabulary, [], seed, line_end=run.material.line_end)
+    length, ids = _usual_length(run), []
     for place in range(length):
         report(place / length)
         ids.append(generator.draw(SAMPLING).token)

@@ -78,7 +78,7 @@ def differences(variants: Sequence[Settings]) -> tuple[str, ...]:
 
 
 def has_effect(name: str, settings: Settings, material: Material) -> bool:
-    if not settings.has(name):
+    if not settings.has(name) or material.decides(name):
         return False
     if name == "forget_bias":
         return settings.cell_layer.keep_gate is not None
@@ -86,7 +86,12 @@ def has_effect(name: str, settings: Settings, material: Material) -> bool:
 
 
 def same_batches(variants: Sequence[Settings], material: Material) -> bool:
-    deciding = {"N", "T", "valid_fraction", *(["seed"] if material.pairs else [])}  # it shuffles them
+    deciding = {
+        "N",
+        "T",
+        "valid_fraction",
+        *(["seed"] if material.pairs or material.lines else []),
+    }  # it shuffles them
     differing = deciding.intersection(differences(variants))
     return not any(has_effect(name, variants[0], material) for name in differing)
 

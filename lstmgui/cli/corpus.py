@@ -4,6 +4,7 @@ from argparse import ArgumentParser, Namespace
 
 from lstmgui.cli import output, texts
 from lstmgui.i18n import tr
+from lstmgui.text.lines import Lines
 from lstmgui.text.pairs import Pairs
 from lstmgui.text.vocabulary import visible
 
@@ -29,6 +30,8 @@ def run(arguments: Namespace) -> int:
     }
     if corpus.reading.column:
         result["column"] = corpus.reading.column
+    if isinstance(corpus, Lines):
+        result |= {"lines": corpus.count, "T": corpus.longest}
     if isinstance(corpus, Pairs):
         result |= {
             "pairs": corpus.count,

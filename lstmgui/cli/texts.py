@@ -13,6 +13,7 @@ from lstmgui.storage.model_file import is_model_file
 from lstmgui.text.builtin import BUILTIN, builtin_source, usual_reading
 from lstmgui.text.cleaning import EDITION
 from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.text.lines import looks_like_a_list
 from lstmgui.text.source import Source, open_source
 from lstmgui.text.tasks import TASKS, task_named, task_source
 from lstmgui.text.tokenizers import TOKENIZERS
@@ -50,6 +51,7 @@ def add_reading(parser: ArgumentParser) -> None:
     )
     add("--column", metavar="NAME", help=tr("the column of a table, or the field of JSON, to read"))
     add("--raw", action=BooleanOptionalAction, help=tr("read a table, JSON or HTML as plain text"))
+    add("--lines", action=BooleanOptionalAction, help=tr("one example to a line, for names and titles"))
     add("--answers", metavar="FILE", help=tr("for pairs: a second file, with the answer to each line"))
     add("--question-column", metavar="NAME", help=tr("for pairs in a table: a heading, or a number from 1"))
     add("--answer-column", metavar="NAME", help=tr("the answers' column, likewise"))
@@ -136,6 +138,10 @@ def read(source: Source, reading: Reading, arguments: Namespace, like: Material 
             tr("{name} is not a table or JSON, so it has no columns. Leave out --column.", name=source.name)
         )
     say_notes(material.corpus)
+    if not like and arguments.lines is None and material.corpus and looks_like_a_list(material.corpus):
+        output.note(
+            tr("{name} looks like a list. To learn each line by itself, add --lines.", name=source.name)
+        )
     return material
 
 
@@ -158,6 +164,8 @@ def note_unknown(material: Material) -> None:
 
 def fitted(settings: Settings, material: Material, arguments: Namespace) -> Settings:
     """Shrink whichever of N and T was not asked for, if the text cannot fill a batch."""
+    if any(map(material.decides, given(arguments, Settings))):
+        output.note(tr("Each line is read whole and from a zero state, so -T and --stateful have no effect."))
     try:
         check_setup(settings, material)
         return settings
@@ -168,7 +176,9 @@ def fitted(settings: Settings, material: Material, arguments: Namespace) -> Sett
             N, T = settings.N, short.pairs // settings.N
         if T < 1 or (asked.get("N", N), asked.get("T", T)) != (N, T):
             raise
-    if settings.has("T"):
+    if material.lines:
+        output.note(tr("There are too few lines for the usual batch, so N={N}.", N=N))
+    elif settings.has("T"):
         output.note(tr("The text is too short for the usual batch, so N={N} and T={T}.", N=N, T=T))
     else:
         output.note(tr("There are too few pairs for the usual batch, so N={N}.", N=N))

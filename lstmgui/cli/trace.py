@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> int:
     reading = texts.reading_for_model(saved.material, source, arguments, as_trained=True)
     material = texts.read(source, reading, arguments, saved.material)
     if second := saved.material.held_out_text:
-        held_out = _held_out_pairs(arguments) if material.pairs else None
+        held_out = _held_out_examples(arguments) if material.pairs or material.lines else None
         material = replace(material, held_out_text=second, held_out=held_out)
     settings = texts.fitted(saved.settings, material, arguments)
     check_memory(settings, material, stepping=True)
@@ -38,6 +38,6 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _held_out_pairs(arguments: Namespace) -> Corpus | None:
-    """They decide which pairs are trained on, and so what the next batch is."""
+def _held_out_examples(arguments: Namespace) -> Corpus | None:
+    """They decide which pairs or lines are trained on, and so what the next batch is."""
     return load_model(arguments.model, [Path(arguments.corpus)]).run.material.held_out

@@ -156,7 +156,7 @@ def _summary(run: Run, held_out: Evaluation, speed: float, stopped: str | None) 
         "vocabulary": len(run.material.vocabulary),
         "unknown_rate": run.material.corpus and run.material.corpus.unknown_rate,
         "N": run.settings.N,
-        "T": run.settings.T,
-        **({"S": pairs.S, "T": pairs.T} if (pairs := run.material.pairs) else {}),
+        "T": run.material.sizes.get("T", run.settings.T),
+        **({"S": pairs.S} if (pairs := run.material.pairs) else {}),
         "stopped": stopped,
     }

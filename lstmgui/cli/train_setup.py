@@ -170,6 +170,8 @@ def _resumed_material(old: Material, arguments: Namespace) -> Material:
         material = texts.read(source, reading, arguments, old)
     if not (same_text and old.held_out_text) or arguments.valid or arguments.valid_fraction is not None:
         return _with_second_text(material, arguments)
+    if old.held_out and material.lines != old.lines:
+        return material.holding_out(old.held_out.source, encoding=old.held_out.reading.encoding)
     if old.held_out is None:
         raise UserError(
             tr(

@@ -55,7 +55,7 @@ class Facts:
 
     @property
     def streams(self) -> tuple[Stream, Stream | None]:
-        if self.run.material.corpus is None:
+        if self.run.material.corpus is None or self.run.material.lines:
             raise Unmeasurable
         return self.run.streams
 
@@ -87,7 +87,9 @@ class Facts:
         material = self.run.material
         with _unless_refused():
             prompt = encode_prompt(self.writing.prompt, material.tokenizer, material.vocabulary)[0]
-            return Generator(self.run.model, material.vocabulary, prompt, self.writing.seed)
+            return Generator(
+                self.run.model, material.vocabulary, prompt, self.writing.seed, line_end=material.line_end
+            )
 
     @cached_property
     def written(self) -> str:

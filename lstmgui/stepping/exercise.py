@@ -44,7 +44,7 @@ def fits_on_paper(run: Run) -> bool:
     # On paper, a symbol has no block's name before it.
     network = run.settings.training_network
     names = [name for _, name in program_of(network, run.settings.optimizer).operations]
-    plain = len(set(names)) == len(names) and run.settings.network == "language"
+    plain = len(set(names)) == len(names) and run.settings.network == "language" and not run.material.lines
     return small and plain and run.material.corpus is not None and run.settings.cell in SOUND_CELLS
 
 

@@ -184,6 +184,10 @@ def _check_kind(settings: Settings, material: Material) -> None:
     for text in filter(None, (material.text, material.held_out_text)):
         if text.reading.pairs not in layouts or (text.reading.pairs == "files") != bool(text.answers):
             raise wrong("pairs")
+    if material.lines and (material.network != "language" or material.line_end is None):
+        raise wrong("lines")
+    if material.held_out_text and material.held_out_text.reading.lines != material.lines:
+        raise wrong("lines")
     if settings.network != material.network:
         raise wrong("pairs")
     if sizes and not (0 < sizes.S <= MAX_PAIR_TOKENS and 0 < sizes.T <= MAX_PAIR_TOKENS + 1):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
+from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
@@ -44,7 +45,22 @@ class Prose:
 
     def __iter__(self) -> Iterator[str]:
         texts = map(self._text_of, self._source.parts)
-        return joined(map(self.cleaner.clean, texts) if self._reading.clean else texts)
+        blocks = joined(map(self.cleaner.clean, texts) if self._reading.clean else texts)
+        return self._trimmed_lines(blocks) if self._reading.lines else blocks
+
+    def _trimmed_lines(self, blocks: Iterable[str]) -> Iterator[str]:
+        """Without the blank ones."""
+        count = 0
+        for block in blocks:
+            lines = [*filter(None, map(str.strip, block.split("\n")))]
+            if (count := count + len(lines)) > limits.MAX_LINES:
+                message = tr(
+                    "{name} has more than {limit} lines, which is the limit. Use a part of it.",
+                    name=self._source.name,
+                    limit=f"{limits.MAX_LINES:,}",
+                )
+                raise UserError(message)
+            yield "\n".join([*lines, ""])
 
     def _text_of(self, part: Source) -> Iterator[str]:
         reading = self._reading

@@ -39,6 +39,8 @@ class Reading:
     def check(self) -> None:
         if self.tokenizer != "auto":
             check_tokenizer(self.tokenizer)
+        if self.lines and self.pairs:
+            raise UserError(tr("Pairs are one to a line already. Leave out --lines."))
         if self.max_tokens < 0 or self.max_tokens == 1:
             raise UserError(tr("The number of tokens to read must be at least 2, or 0 for all."))
         if self.max_vocabulary and not 2 <= self.max_vocabulary <= limits.MAX_VOCABULARY:

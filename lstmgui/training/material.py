@@ -6,8 +6,10 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.corpus import Corpus, Reading, read_corpus
+from lstmgui.text.lines import Lines, read_lines
 from lstmgui.text.pairs import PairFormat, Pairs, PairSizes, read_pairs
 from lstmgui.text.source import Source
+from lstmgui.text.tokenizers import line_end
 from lstmgui.text.vocabulary import Vocabulary
 
 _NEEDS = {
@@ -70,7 +72,8 @@ class Material:
             raise UserError(tr(_NEEDS[like.network], name=source.name))
         if reading.pairs:
             return cls.of(read_pairs(source, reading, like.pair_format if like else None, report))
-        return cls.of(read_corpus(source, reading, like.vocabulary if like else None, report))
+        read = read_lines if reading.lines else read_corpus
+        return cls.of(read(source, reading, like.vocabulary if like else None, report))
 
     def holding_out(self, source: Source, report: Report = unwatched, encoding: str = "auto") -> "Material":
         """With a second file in place of a share of the corpus."""
@@ -98,9 +101,25 @@ class Material:
 
     @property
     def sizes(self) -> dict[str, int]:
-        """Those that the data decides. Of pairs, S and T are the longest."""
+        """Those that the data decides. Of pairs and lines, S and T are the longest."""
         lengths = {"S": self.pairs.S, "T": self.pairs.T} if self.pairs else {}
+        if longest := [each.longest for each in (self.corpus, self.held_out) if isinstance(each, Lines)]:
+            lengths = {"T": max(longest)}
         return {"V": len(self.vocabulary)} | lengths
+
+    @property
+    def lines(self) -> bool:
+        """Each line is an example of its own."""
+        return self.text.reading.lines
+
+    @property
+    def line_end(self) -> int | None:
+        """Of a model of lines: the token that ends one, and starts the next from a zero state."""
+        return self.vocabulary.id_of(line_end(self.tokenizer)) if self.lines else None
+
+    def decides(self, setting: str) -> bool:
+        """Does the data leave that setting without effect?"""
+        return self.lines and setting in ("T", "stateful")
 
     @property
     def is_task(self) -> bool:

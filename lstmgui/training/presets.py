@@ -98,6 +98,8 @@ def settings_for(material: Material, base: Settings) -> Settings:
         if material.tokenizer != "char":
             sizes = {"N": 64, "E": 64, "H": 128, "lr": 0.005}
         return replace(base, **sizes, optimizer="adam", clip=5.0, tie=False)  # type: ignore[arg-type]
+    if material.lines and base.N == Settings.N:
+        return replace(base, N=64)  # short rows: about as many tokens as a batch of running text
     return task_settings(material.corpus, base) if material.corpus and material.is_task else base
 
 

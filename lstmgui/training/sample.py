@@ -1,5 +1,6 @@
 """Quick looks at a model in training: how its gates are spread, and what it writes."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -7,9 +8,10 @@ import numpy as np
 
 from lstmgui.answering import Answer, Answerer
 from lstmgui.errors import UserError
-from lstmgui.generation import Generator, Sampling
+from lstmgui.generation import Generator, Sampling, whole_lines
 from lstmgui.nn.functions import Array
 from lstmgui.nn.interpreter import forward
+from lstmgui.training.datasets.lines import LineDataset
 from lstmgui.training.datasets.pairs import PairDataset
 from lstmgui.training.run import Run
 
@@ -31,19 +33,38 @@ class Marked:
     held_out: bool  # where nothing is held out, the questions are some that it trains on
 
 
+@dataclass(frozen=True)
+class Line:
+    tokens: tuple[int, ...]  # without its end
+    copied: bool | None  # from the training data; None where that is not at hand
+
+
 @dataclass(frozen=True, eq=False)
 class Sample:
     iteration: int
     gates: dict[str, Array]  # the share of each gate's values in each of BINS equal parts of its range
     tokens: list[int]  # what a language model writes
     answers: tuple[Marked, ...] = ()  # what an encoder and a decoder answer
+    lines: tuple[Line, ...] = ()  # `tokens`, where the model writes lines
 
 
 def take_sample(run: Run) -> Sample:
     gates = _gate_histograms(run) if run.material.corpus else {}
     if run.material.pairs:
         return Sample(run.iteration, gates, [], marked_answers(run) if run.material.corpus else ())
-    return Sample(run.iteration, gates, _written(run))
+    tokens = _written(run)
+    return Sample(run.iteration, gates, tokens, lines=marked_lines(run, [], tokens))
+
+
+def marked_lines(run: Run, prompt: Sequence[int], drawn: Sequence[int]) -> tuple[Line, ...]:
+    """The whole lines in what a model of lines has written."""
+    if (end := run.material.line_end) is None:
+        return ()
+    dataset = run.dataset if run.material.complete else None
+    return tuple(
+        Line(line[:-1], dataset.trains_on(line) if isinstance(dataset, LineDataset) else None)
+        for line in whole_lines(prompt, drawn, end)
+    )
 
 
 def marked_answers(run: Run, count: int = QUESTIONS) -> tuple[Marked, ...]:
@@ -88,7 +109,9 @@ def _written(run: Run) -> list[int]:
     """Always from the same seed, so that what changes is the model."""
     try:
         with np.errstate(all="ignore"):
-            generator = Generator(run.model, run.material.vocabulary, [], seed=0)
+            generator = Generator(
+                run.model, run.material.vocabulary, [], seed=0, line_end=run.material.line_end
+            )
             return [
                 generator.draw(SAMPLING).token for _ in range(160 if run.material.tokenizer == "char" else 50)
             ]

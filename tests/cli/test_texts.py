@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lstmgui.storage.model_file import load_model
-from tests.support import TEXT, TEXT_FIXTURES
+from tests.support import NAMES, TEXT, TEXT_FIXTURES
 
 SMALL = "-N 2 -T 5 -E 4 -H 4 --iterations 2"
 # What the released version gave: `corpus`, and the loss after resuming each model for ten iterations.
@@ -73,3 +73,41 @@ def test_a_word_tokenizer_says_when_it_gives_way(cli):
     Path("zh.txt").write_text("渡船六点钟就开走了，码头上没有一个人挥手。", encoding="utf-8")
     assert "read by characters" in cli("corpus zh.txt --tokenizer word").err
     assert cli("corpus zh.txt").err == cli("corpus text.txt --tokenizer word").err == ""
+
+
+def test_lines_from_training_to_generating(cli):
+    Path("names.txt").write_text("\n".join(NAMES))
+    assert "add --lines" in cli("corpus names.txt").err
+    assert cli("corpus names.txt --lines --json").json["lines"] == len(NAMES)
+    options = "names.txt --lines -E 8 -H 16 --valid-fraction 0.2 --json"
+    whole = cli(f"train {options} -o whole.lstm --iterations 120").json
+    cli(f"train {options} -o m.lstm --iterations 50")
+    resumed = cli("train names.txt --resume m.lstm -o m.lstm --iterations 70 --json").json
+    assert (resumed["valid_loss"], resumed["T"]) == (whole["valid_loss"], len("theodora\n"))
+    assert cli("eval m.lstm names.txt --json").json["tokens"] == sum(len(name) + 1 for name in NAMES)
+    assert cli("generate m.lstm --seed 0").out.count("\n") == 1
+
+    written = cli("generate m.lstm --prompt Xm --count 20 --seed 0 --json")
+    dataset = load_model(Path("m.lstm")).run.dataset
+    learnt = {NAMES[line] for line in dataset.training}
+    lines = written.json["lines"]
+    assert len(lines) == 20 and all(line["text"].startswith("m") for line in lines)
+    assert [line["copied"] for line in lines] == [line["text"] in learnt for line in lines]
+    assert "Copied from the training data: mi" in written.err
+    Path("names.txt").unlink()
+    assert cli("generate m.lstm --json").json["lines"][0]["copied"] is None
+
+
+@pytest.mark.parametrize("tokenizer", ["char", "space"])
+def test_stop_tokens_line_breaks_and_case(cli, tokenizer):
+    cli(f"train text.txt --tokenizer {tokenizer} -o m.lstm {SMALL}")
+    generate = "generate m.lstm --seed 1 --length 2000 --json"
+    endless, end = cli(generate).json["tokens"], "\n" if tokenizer == "char" else "<eos>"
+    for stop in ("↵", "\\n", end):
+        assert cli(generate, "--stop", stop).json["tokens"] == endless[: endless.index(end) + 1]
+    assert "--stop one token" in cli(generate, "--stop", "no such", status=2).err
+    typed = [cli(generate, "--length", 9, "--prompt", f"heron{each}").json for each in ("\n", "\\n", "↵")]
+    assert typed[0] == typed[1] == typed[2] and typed[0]["text"].startswith("heron\n")
+    hint = "O → o" if tokenizer == "char" else "herOn → heron"
+    assert f"in another case: {hint}" in cli("generate m.lstm --prompt herOn").err
+    assert "--lines" in cli("generate m.lstm --count 2", status=2).err

@@ -4,10 +4,12 @@ import shutil
 
 import pytest
 from PySide6.QtCore import QMimeData, QUrl
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTextBrowser
 
 from lstmgui.storage.model_file import load_model
-from tests.support import TEXT, TEXT_FIXTURES
+from lstmgui.ui.widgets.rich import plain
+from tests.support import NAMES, TEXT, TEXT_FIXTURES, text_run
+from tests.ui.driver import every_screen
 
 
 @pytest.fixture
@@ -76,3 +78,44 @@ def test_looking_at_how_a_released_model_reads_changes_nothing(app, tmp_path, na
     app.trigger("reading")
     app.click("preview.ok")
     assert app.session.run is run and run.iteration == 2
+
+
+def test_a_list_is_offered_by_lines_and_every_screen_works_with_it(app):
+    paste(app, text="\n".join(NAMES))
+    app.click("preview.as_lines")
+    assert plain(app.find("preview.counts").text()).startswith("36 lines")
+    assert not app.find("preview.as_lines").isVisible()
+    app.click("preview.ok")
+    run = app.session.run
+    assert not app.find("setting.T").isVisible()
+    name, grid = NAMES[run.dataset.chosen(0)[0]], app.find("data.ts.grid")
+    shown = "".join(grid.text(0, t)[0] for t in range(run.batch().ts.shape[1]))
+    assert shown.rstrip("·") == f"{name}↵"
+    app.train(40)
+    assert "*" in app.find("train.samples").findChild(QTextBrowser).toPlainText()
+    assert list(every_screen(app))
+
+    app.context.show("generate")
+    app.find("generate.prompt").setPlainText("m")
+    app.type("generate.length", 60, enter=False)
+    app.type("generate.temperature", 1.5, enter=False)
+    *lines, rest = app.generate().split("\n")
+    learnt = {NAMES[line] for line in run.dataset.training}
+    names = [line.removesuffix("  * copied") for line in lines]
+    assert rest == "" and all(name.startswith("m") for name in names)
+    assert [line != name for line, name in zip(lines, names, strict=True)] == [
+        name in learnt for name in names
+    ]
+    assert learnt.intersection(names)
+    app.click("generate.copy")
+    assert QApplication.clipboard().text().splitlines() == names
+
+
+def test_generate_stops_at_a_token_and_hints_at_case(app):
+    app.open_run(text_run())
+    app.context.show("generate")
+    app.type("generate.prompt", "herOn")
+    app.type("generate.stop", ".")
+    text = app.generate()
+    assert text.startswith("hern\n") and text.index(".") == len(text) - 1
+    assert "O → o" in app.find("generate.notes").text()

@@ -11,8 +11,9 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.text import auto
-from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.text.corpus import Reading
 from lstmgui.text.decoding import Decoder, decoding_notes
+from lstmgui.text.examples import Examples, Places, first_alike
 from lstmgui.text.numbering import DROPPED, Ids, Numbering, count_ids, look_up
 from lstmgui.text.pairs.format import END, START, PairFormat, PairSizes
 from lstmgui.text.pairs.layouts import LAYOUTS, SAMPLE_LINES, Pair, pairs_in, with_layout
@@ -20,24 +21,20 @@ from lstmgui.text.source import Source
 from lstmgui.text.tokenizers import parts, split_part
 from lstmgui.text.vocabulary import UNKNOWN, Vocabulary
 
-Places = NDArray[np.int64]
 _AT_ONCE = 500  # pairs between two reports
 _SENTENCE_WORDS = 3
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Pairs(Corpus):
+class Pairs(Examples):
     """`ids` has one pair after another, in the file's order: the question, the start mark, the targets."""
 
     sizes: PairSizes
-    starts: Places  # where each pair begins in `ids`, and where the last one ends
     marks: Places  # where each pair's start mark is
     unknown: NDArray[np.bool_]  # the answer has a token that the vocabulary lacks, so it cannot be got right
-    alike: Places  # for each pair, the first that has the same question
 
-    @property
-    def count(self) -> int:
-        return len(self.marks)
+    def key(self, example: int) -> Ids:
+        return self.question(example)
 
     @property
     def even(self) -> bool:
@@ -217,7 +214,7 @@ def _numbered(
         starts=starts,
         marks=places,
         unknown=losses[1::2] > 0,
-        alike=_first_alike(ids, starts, places),
+        alike=first_alike(ids, starts, places),
     )
 
 
@@ -242,9 +239,3 @@ def _check_overlap(source: Source, lengths: Places, losses: Places) -> None:
             name=source.name,
         )
         raise UserError(message)
-
-
-def _first_alike(ids: Ids, starts: Places, marks: Places) -> Places:
-    data, first = ids.tobytes(), dict[bytes, int]()
-    spans = zip((starts * ids.itemsize).tolist(), (marks * ids.itemsize).tolist(), strict=False)
-    return np.array([first.setdefault(data[begin:end], pair) for pair, (begin, end) in enumerate(spans)])

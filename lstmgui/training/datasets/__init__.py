@@ -5,6 +5,7 @@ from collections.abc import Callable
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.training.datasets.dataset import Dataset, TooShort
+from lstmgui.training.datasets.lines import LineDataset
 from lstmgui.training.datasets.pairs import PairDataset
 from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.material import Material
@@ -24,4 +25,4 @@ def dataset_of(settings: Settings, material: Material) -> Dataset:
         raise UserError(
             tr("This model came without its text, {name}. Open that text to go on.", name=material.text.name)
         )
-    return DATASETS[material.network](settings, material)
+    return (LineDataset if material.lines else DATASETS[material.network])(settings, material)

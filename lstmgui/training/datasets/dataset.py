@@ -2,6 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
 
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Score
@@ -61,3 +64,11 @@ class Dataset(ABC):
 
     def evaluation(self, model: Model, batches: Iterator[Batch]) -> Evaluation:
         return evaluate(model, batches, self.carries_state, self.marks)
+
+
+@lru_cache(maxsize=8)
+def shuffled(count: int, seed: int, turn: int) -> Array:
+    # Two keys, so that these numbers are not those of any iteration's dropout.
+    order = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(turn, 0))).permutation(count)
+    order.flags.writeable = False
+    return order

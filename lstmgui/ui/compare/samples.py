@@ -9,7 +9,7 @@ from lstmgui.i18n import tr
 from lstmgui.limits import MOST_RUNS
 from lstmgui.text.tokenizers import pieces
 from lstmgui.training.run import Run
-from lstmgui.training.sample import SAMPLING, take_sample
+from lstmgui.training.sample import SAMPLING, Sample, take_sample
 from lstmgui.ui.compare.measuring import Measuring
 from lstmgui.ui.run_labels import run_colour, run_key
 from lstmgui.ui.state.comparison import Comparison
@@ -19,6 +19,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.answers import answer_keys, answered
 from lstmgui.ui.widgets.controls import column, holding, named, row
 from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.lines import copied_key, in_a_row
 from lstmgui.ui.widgets.panel import Panel
 
 
@@ -53,8 +54,10 @@ class Samples(Panel):
         else:
             self._written.keep_up()
             results = zip(self._written.results, runs, strict=False)
-            texts = [_written(each.tokens, run) for each, run in results if self._comparison.trained]
+            texts = [_written(each, run) for each, run in results if self._comparison.trained]
             legend = (tr("temperature {value}", value=SAMPLING.temperature), "· " + tr("same random numbers"))
+        if any(run.material.lines for run in runs):
+            legend = (legend[0], copied_key())
         self._figure.set_legend(*(legend if texts else ()))
         self._figure.set_message("" if texts else tr("What each run writes appears here as it trains."))
         labels = self._comparison.labels
@@ -66,10 +69,14 @@ class Samples(Panel):
                 box.setHtml(html)
 
 
-def _written(sample: list[int], run: Run) -> str:
-    if not sample:
+def _written(sample: Sample, run: Run) -> str:
+    if sample.lines:
+        return f"<div>{in_a_row(sample.lines, run.material)}</div>"
+    if not sample.tokens:
         return (
             f"<div>{rich.coloured(tr('Its weights are too large to write anything.'), colours().bad)}</div>"
         )
-    text = "".join(pieces((run.material.vocabulary[token] for token in sample), run.material.tokenizer))
+    text = "".join(
+        pieces((run.material.vocabulary[token] for token in sample.tokens), run.material.tokenizer)
+    )
     return "<div>" + escape(text).replace("\n", rich.coloured("↵", colours().muted) + " ") + "</div>"

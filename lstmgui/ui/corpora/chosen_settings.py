@@ -38,7 +38,7 @@ class ChosenSettings:
     def _imposed_on(self, run: Run) -> Settings:
         """For a run that came from a file or a lesson."""
         corpus = run.material.corpus
-        if run.material.is_task or run.material.pairs:
+        if run.material.is_task or run.material.lines or run.material.pairs:
             return settings_for(run.material, Settings())
         for ready_made in (*(each.settings for each in STARTERS.values()), PRESETS["by-hand"].settings):
             if (run.settings.E, run.settings.H, run.settings.T) == (ready_made.E, ready_made.H, ready_made.T):

@@ -1,4 +1,4 @@
-"""The preview's question of what a file holds: running text, or pairs in one of their layouts."""
+"""The preview's question of what a file holds: running text, lines, or pairs in one of their layouts."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -23,7 +23,7 @@ from lstmgui.ui.widgets.controls import Choice, button, named
 class Kind:
     """What the form says, for a worker to act on."""
 
-    name: str  # "auto", "text" or one of LAYOUTS
+    name: str  # "auto", "text", "lines" or one of LAYOUTS
     answers: Source | Path | None
     columns: tuple[str, str]
 
@@ -34,7 +34,8 @@ class Kind:
             source = replace(source, answers=answers)
         if self.name == "auto":
             is_pairs = bool(like.pairs) if like else looks_like_pairs(source, reading.encoding)
-            return source, replace(reading, pairs="auto" if is_pairs else "")
+            return source, replace(reading, pairs="auto" if is_pairs else "", lines=bool(like and like.lines))
+        reading = replace(reading, lines=self.name == "lines")
         layout, (question, answer) = self.name if self.name in LAYOUTS else "", self.columns
         return source, replace(reading, pairs=layout, question_column=question, answer_column=answer)
 
@@ -60,7 +61,9 @@ class KindForm(QObject):
         )
         self.fields: tuple[QWidget, ...] = (self._kind, self._file, *self._columns)
         self.show_resolved(None)
-        self._kind.show_value((reading.pairs or "text") if as_before else "auto")
+        self._kind.show_value(
+            (reading.pairs or ("lines" if reading.lines else "text")) if as_before else "auto"
+        )
         self._fill_in()
         self._kind.activated.connect(self._switch)
         for choice in self._columns:
@@ -76,11 +79,19 @@ class KindForm(QObject):
         return field is self._kind or self._kind.value() == ("files" if field is self._file else "table")
 
     def show_resolved(self, reading: Reading | None) -> None:
-        kinds = {"text": tr("Running text")} | {key: tr(title) for key, title in LAYOUTS.items()}
+        kinds = {"text": tr("Running text"), "lines": tr("One example to a line")}
+        kinds |= {key: tr(title) for key, title in LAYOUTS.items()}
         title = tr("Auto")
         if reading and self._kind.value() == "auto":
-            title = tr("Auto: {found}", found=tr("Pairs") if reading.pairs else kinds["text"])
+            title = tr(
+                "Auto: {found}",
+                found=tr("Pairs") if reading.pairs else kinds["lines" if reading.lines else "text"],
+            )
         self._kind.set_options({"auto": title} | kinds)
+
+    def choose(self, name: str) -> None:
+        self._kind.show_value(name)
+        self._switch()
 
     def _switch(self) -> None:
         self._fill_in()

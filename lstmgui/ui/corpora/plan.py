@@ -15,9 +15,11 @@ class Plan:
     keeps_model: bool = False
 
 
-def shrinking_note(asked: Settings, given: Settings) -> str:
+def shrinking_note(asked: Settings, given: Settings, lines: bool = False) -> str:
     if (asked.N, asked.T) == (given.N, given.T):
         return ""
+    if lines:
+        return tr("There are too few lines for the usual batch, so N={N}.", N=given.N)
     if not given.has("T"):
         return tr("There are too few pairs for the usual batch, so N={N}.", N=given.N)
     return tr(

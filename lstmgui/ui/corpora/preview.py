@@ -5,14 +5,17 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.text.batches import split
 from lstmgui.text.corpus import Corpus, Reading
-from lstmgui.text.pairs import Pairs
+from lstmgui.text.lines import looks_like_a_list
 from lstmgui.text.source import Source, open_source
-from lstmgui.training.datasets.pairs import PairDataset
+from lstmgui.training.datasets import dataset_of
+from lstmgui.training.datasets.examples import ExampleDataset
 from lstmgui.training.material import Material
 from lstmgui.training.presets import settings_for
 from lstmgui.training.settings import Settings
@@ -26,7 +29,7 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import Choice, card, check, column, label, named, row
+from lstmgui.ui.widgets.controls import Choice, button, card, check, column, holding, label, named, row
 from lstmgui.ui.widgets.table import Entry, TableView
 
 
@@ -54,12 +57,19 @@ class Preview(Sheet):
         self._form = ReadingForm(source, reading, share, second, self._rereads)
         self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
         self._notes = named(label(size=12, wrap=True), "preview.notes", tr("How it was read"))
-        self._notes.setStyleSheet(f"color: {colours().backward}")
         self._notes.hide()
+        take = button(
+            "preview.as_lines", tr("One example to a line"), lambda: self._form.kinds.choose("lines")
+        )
+        take.setAutoDefault(False)
+        offer = tr("This looks like a list. Read as running text, it teaches the order of its lines.")
+        self._offer = holding(row((label(offer, 12, wrap=True), 1), take))
+        self._offer.hide()
         self._tokens = TokenText("preview.tokens", tr("The first tokens"))
         self._removed = TableView("preview.removed", tr("What was removed"), column_width=110)
         self._removed.horizontalHeader().setStretchLastSection(True)
         self._removed.horizontalHeader().hide()
+        self._removed.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._cleaning = card(column(self._form.clean, self._removed, margin=10))
         self._cleaning.setVisible(not reading.clean)
         options = {"anew": tr("Start a new model"), "keep": tr("Keep this model's vocabulary and weights")}
@@ -72,9 +82,9 @@ class Preview(Sheet):
             label(tr("Model"), bold=True), self._model, self._sizes, self._defaults, None, margin=10
         )
         reading_card = card(column(label(tr("How to read it"), bold=True), self._form, margin=10))
-        text = card(column(self._counts, self._notes, (self._tokens, 1), margin=10))
+        text = card(column(self._counts, self._notes, self._offer, (self._tokens, 1), margin=10))
         left = column(reading_card, (card(model), 1), spacing=8)
-        self.fill(920, 510, (row(left, (column((text, 1), self._cleaning, spacing=8), 1), spacing=8), 1))
+        self.fill(1040, 540, (row(left, (column((text, 1), self._cleaning, spacing=8), 1), spacing=8), 1))
         for signal in (self._form.changed, self._model.activated, self._defaults.toggled):
             signal.connect(self._update)
         self.ok.setFocus()
@@ -157,6 +167,7 @@ class Preview(Sheet):
         self._form.show_refusal(error)
         if not self._material:
             self._notes.hide()
+            self._offer.hide()
             self._counts.clear()
             self._tokens.show_corpus(None)
 
@@ -164,13 +175,15 @@ class Preview(Sheet):
         notes = [note for each in (material.corpus, material.held_out) if each for note in each.notes]
         self._notes.setText("\n".join(notes))
         self._notes.setVisible(bool(notes))
+        self._offer.setVisible(material.corpus is not None and looks_like_a_list(material.corpus))
 
     def _show_counts(self, material: Material, settings: Settings) -> None:
         corpus, second = material.corpus, material.held_out
         assert corpus
-        if isinstance(corpus, Pairs):
-            size = tr("{count} pairs", count=f"<b>{corpus.count:,}</b>")
-            held_out = len(PairDataset(settings, material).held_out)
+        if isinstance(dataset := dataset_of(settings, material), ExampleDataset):
+            count = f"<b>{dataset.examples.count:,}</b>"
+            size = tr("{count} lines", count=count) if material.lines else tr("{count} pairs", count=count)
+            held_out = len(dataset.held_out)
         else:
             size = tr("{count} tokens", count=f"<b>{len(corpus.ids):,}</b>")
             stream = second or split(corpus, self._form.share)[1]
@@ -205,7 +218,9 @@ class Preview(Sheet):
 
     def _show_settings(self, asked: Settings, given: Settings) -> None:
         sizes = (
-            f"{rich.dimension(name)}&nbsp;=&nbsp;{getattr(given, name)}" for name in "NTEH" if given.has(name)
+            f"{rich.dimension(name)}&nbsp;=&nbsp;{getattr(given, name)}"
+            for name in "NTEH"
+            if given.has(name) and not (self._material and self._material.decides(name))
         )
         optimizer = "SGD" if given.optimizer == "sgd" else given.optimizer.capitalize()
         lines = [
@@ -217,7 +232,7 @@ class Preview(Sheet):
             lines.insert(
                 0, " · ".join([tr("Encoder and decoder"), *(setting_text(name, given) for name in switches)])
             )
-        if note := shrinking_note(asked, given):
+        if note := shrinking_note(asked, given, bool(self._material and self._material.lines)):
             lines.append(rich.coloured(escape(note), colours().backward))
         self._sizes.setText("".join(f"<p style='margin: 2px 0'>{line}</p>" for line in lines))
 

@@ -139,6 +139,7 @@ class ReadingForm(QWidget):
         self.columns.show_read(corpus)
         self._show_kind()
         asked, share = self.reading, tr("Some of the pairs") if reading.pairs else tr("End of the text")
+        share = tr("Some of the lines") if reading.lines else share
         self.kinds.show_resolved(reading)
         self._held_out.set_options({"share": share, "file": tr("A second file")})
         self._name_automatic(

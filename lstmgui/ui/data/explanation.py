@@ -1,12 +1,22 @@
 """The offset formula, with this batch's numbers in it."""
 
 from lstmgui.i18n import tr
-from lstmgui.ui.data.batch_view import BatchView
+from lstmgui.ui.data.batch_view import BatchView, LinesView
 from lstmgui.ui.widgets import rich
 
 
 def explain(view: BatchView) -> str:
     """Rich text."""
+    if isinstance(view, LinesView):
+        return tr(
+            "Each epoch shuffles the lines and takes {N} at a time. Each starts from a zero state and a line "
+            "end, and short ones are padded to {T}. Row {n} has line {line} of {count}.",
+            N=f"{rich.dimension('N')} = {view.run.settings.N}",
+            T=f"{rich.dimension('T')} = {view.inputs.shape[1]}",
+            n=view.row,
+            line=f"<b>{view.chosen[view.row] + 1:,}</b>",
+            count=f"{view.dataset.examples.count:,}",
+        )
     settings, pairs = view.run.settings, f"{view.stream.pairs:,}"
     N, T = f"{rich.dimension('N')} = {settings.N}", f"{rich.dimension('T')} = {settings.T}"
     if settings.N == 1:

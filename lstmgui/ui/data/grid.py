@@ -4,10 +4,12 @@ from PySide6.QtCore import QRectF, QSize, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView
 
+from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.text.vocabulary import Vocabulary, visible
+from lstmgui.training.datasets.examples import PADDING
 from lstmgui.ui.data.chips import Chip, Chips
-from lstmgui.ui.theme import blend, colours, px
+from lstmgui.ui.theme import blend, colours, font, px
 from lstmgui.ui.widgets.table import Entry, TableView
 
 WIDEST_COLUMN = 84
@@ -30,13 +32,17 @@ class Grid(TableView):
     def sizeHint(self) -> QSize:
         return self.minimumSize()
 
-    def show_ids(self, ids: Array, positions: Array, vocabulary: Vocabulary, scored: Array | None) -> None:
-        self._ids, self._positions, self._scored = ids, positions, scored
+    def show_ids(
+        self, ids: Array, positions: Array, vocabulary: Vocabulary, scored: Array | None, padding: Array
+    ) -> None:
+        self._ids, self._positions, self._scored, self._padding = ids, positions, scored, padding
         if vocabulary is not self._chips.vocabulary:
             self._chips = Chips(vocabulary)
         self.show_cells(len(ids), ids.shape[1], self._entry, row_heading=str)
 
     def _entry(self, row: int, t: int) -> Entry:
+        if self._padding[row, t]:
+            return Entry(PADDING, tip=tr("Padding: it is not scored."))
         token_id = int(self._ids[row, t])
         tip = self._chips.describe(token_id, int(self._positions[row, t]))
         return Entry(f"{visible(self._chips.vocabulary[token_id])} {token_id}", tip=tip, value=token_id)
@@ -49,7 +55,7 @@ class Grid(TableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.model().rowCount():
             return
-        scored, chips = self._scored, []
+        scored, chips, padding = self._scored, [], []
         tinted = QBrush(blend(self.colour, 0.1 if scored is None else 0.3))
         lit, bare = QBrush(blend(colours().lit, 0.25)), QBrush(QColor(colours().card))
         columns = _on_screen(self.horizontalHeader(), self.viewport().width())
@@ -59,9 +65,16 @@ class Grid(TableView):
                 is_answer = scored is not None and not unscored
                 ground = lit if row == self.row and not is_answer else bare if unscored else tinted
                 box, marked = QRectF(x, y + 1, width - 1, height - 2), self._positions[row, t] == self.marked
-                chips.append(Chip(box, int(self._ids[row, t]), ground, unscored, marked))
+                if self._padding[row, t]:
+                    padding.append(box)
+                else:
+                    chips.append(Chip(box, int(self._ids[row, t]), ground, unscored, marked))
         with QPainter(self.viewport()) as painter:
             self._chips.draw(painter, chips)
+            painter.setPen(QColor(colours().muted))
+            painter.setFont(font(13))
+            for box in padding:
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter, PADDING)
 
 
 def _on_screen(header: QHeaderView, length: int) -> list[tuple[int, int, int]]:

@@ -39,7 +39,7 @@ class Strip(QWidget):
         """A window that runs off the end of the text goes on at its start."""
         assert self.view
         first, last = (int(position) for position in self.view.inputs[row, [0, -1]])
-        return [(first, last + 1)] if first <= last else [(first, self.view.stream.pairs), (0, last + 1)]
+        return [(first, last + 1)] if first <= last else [(first, self.view.held_out_from - 1), (0, last + 1)]
 
     def numbers(self) -> list[list[object]]:
         ends = self.view.inputs[:, [0, -1]].tolist() if self.view else []
@@ -55,9 +55,9 @@ class Strip(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font(10))
-            for row, (start, end) in enumerate(zip(starts, [*starts[1:], len(view.stream)], strict=True)):
+            for row, (start, end) in enumerate(zip(starts, [*starts[1:], view.held_out_from], strict=True)):
                 painter.fillRect(self.span(start, end), blend(theme.muted, 0.2 if row % 2 else 0.11))
-            self._draw_held_out(painter, len(view.stream))
+            self._draw_held_out(painter, view.held_out_from)
             self._draw_rows(painter, view)
             below = QRectF(px(4), px(41), self.width() - px(8), px(14))
             painter.setPen(QColor(theme.muted))
@@ -73,7 +73,7 @@ class Strip(QWidget):
     def _draw_rows(self, painter: QPainter, view: BatchView) -> None:
         """The picked row goes first among the labels, and the others get what room is left."""
         taken: list[QRectF] = []
-        rows = range(len(view.offsets))
+        rows = range(len(view.inputs))
         for row in sorted(rows, key=lambda row: row == view.row):
             for start, end in self.windows(row):
                 area = self.span(start, end, least=px(3) if len(rows) < 100 or row == view.row else 1)
@@ -94,7 +94,7 @@ class Strip(QWidget):
 
     def _row_near(self, point: QPointF) -> int:
         assert self.view
-        rows = range(len(self.view.offsets))
+        rows = range(len(self.view.inputs))
         return min(rows, key=lambda row: abs(self.span(*self.windows(row)[0]).center().x() - point.x()))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

@@ -1,6 +1,6 @@
 """A text as tokens over their ids. Only the tokens on screen are laid out, so any length is instant."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from PySide6.QtCore import QEvent, QPoint, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -38,7 +38,7 @@ class TokenText(QAbstractScrollArea):
         self.viewport().setAutoFillBackground(False)
         self.corpus: Corpus | None = None
         self.inputs: frozenset[int] = frozenset()
-        self.held_out_from: int | None = None
+        self.is_held_out: Callable[[int], bool] = lambda position: False
         self.marked: int | None = None
         self._chips = Chips(Vocabulary(()))
 
@@ -114,7 +114,7 @@ class TokenText(QAbstractScrollArea):
         hatched = QBrush(QColor(theme.line), Qt.BrushStyle.BDiagPattern)
         with QPainter(self.viewport()) as painter:
             for position, box in self.boxes():
-                held_out = self.held_out_from is not None and position >= self.held_out_from
+                held_out = self.is_held_out(position)
                 is_input, is_target = position in self.inputs, position - 1 in self.inputs
                 ground = lit if is_input or is_target else hatched if held_out else plain
                 chips.append(

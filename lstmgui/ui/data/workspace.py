@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout
 
 from lstmgui.i18n import tr
-from lstmgui.ui.data.batch_view import BatchView
+from lstmgui.ui.data.batch_view import BatchView, batch_view
 from lstmgui.ui.data.explanation import explain
 from lstmgui.ui.data.grid import Grid
 from lstmgui.ui.data.strip import Strip
@@ -154,7 +154,7 @@ class Workspace(Panel):
             return
         if not old or old.run is not run:
             self._ahead = 0
-        view = self.view = BatchView(run, self._ahead, min(self._context.stepper.row, run.settings.N - 1))
+        view = self.view = batch_view(run, self._ahead, min(self._context.stepper.row, run.settings.N - 1))
         self._show_bar(view)
         self._show_positions(view)
         self._show_grids(view)
@@ -162,8 +162,10 @@ class Workspace(Panel):
         if not old or (old.run.material, old.run.settings) != (run.material, run.settings):
             self._fit_columns()
             self._xs.scrollToTop()
+        elif old.inputs.shape != view.inputs.shape:
+            self._fit_columns()
         if not old or (old.run, old.ahead, old.row) != (run, view.ahead, view.row):
-            self._text.reveal(int(view.inputs[view.row, 0]), int(view.inputs[view.row, -1]) + 1)
+            self._text.reveal(int(view.targets[view.row, 0]) - 1, int(view.targets[view.row, -1]))
             column_shown = self._xs.horizontalScrollBar().value()
             self._xs.scrollTo(self._xs.model().index(view.row, column_shown))
 
@@ -178,34 +180,33 @@ class Workspace(Panel):
 
     def _show_positions(self, view: BatchView) -> None:
         material = view.run.material
-        keys = [
-            rich.key(tr("each row's window of {T} tokens", T=rich.dimension("T")), colours().forward, "▮")
-        ]
+        window = tr("each row's window of {T} tokens", T=rich.dimension("T"))
+        keys = [rich.key(tr("each row's line") if material.lines else window, colours().forward, "▮")]
         if material.held_out_text:
             keys.append(tr("held out: {name}", name=escape(material.held_out_text.name)))
-        elif view.run.streams[1]:
+        elif view.run.dataset.held_out_targets:
             keys.append(rich.key(tr("held out"), colours().muted, "▨"))
         self._positions.set_legend(*keys)
         self._strip.show_batch(view)
         self._formula.setText(explain(view))
         self._text.inputs = frozenset(view.inputs[view.row].tolist())
-        self._text.held_out_from = len(view.stream)
+        self._text.is_held_out = view.is_held_out
 
     def _show_grids(self, view: BatchView) -> None:
-        xs, ts, scored = view.batch
-        vocabulary = view.run.material.vocabulary
-        self._xs.show_ids(xs, view.inputs, vocabulary, None)
-        self._ts.show_ids(ts, view.inputs + 1, vocabulary, scored)
-        self._ts_figure.set_legend(
-            tr("xs, one token on") if scored is None else tr("only the answers are scored")
-        )
+        batch, material = view.batch, view.run.material
+        answers = batch.scored if material.is_task else None
+        self._xs.show_ids(batch.xs, view.inputs, material.vocabulary, None, view.padding)
+        self._ts.show_ids(batch.ts, view.targets, material.vocabulary, answers, view.padding)
+        legend = tr("padding (·) is not scored") if material.lines else tr("xs, one token on")
+        self._ts_figure.set_legend(tr("only the answers are scored") if material.is_task else legend)
         self._xs.row = self._ts.row = view.row
 
     def _show_shift(self, view: BatchView) -> None:
         """Mark one token of the text wherever it appears: as an input, and as the target a step before."""
-        (xs, ts, _), n, T = view.batch, view.row, view.run.settings.T
+        xs, ts, n = view.batch.xs, view.batch.ts, view.row
+        T = int((~view.padding[n]).sum())
         t = min(self._t, T)
-        position = int(view.inputs[n, t]) if t < T else int(view.inputs[n, -1]) + 1
+        position = int(view.inputs[n, t]) if t < T else int(view.targets[n, -1])
         self._text.marked = self._xs.marked = self._ts.marked = position
         token_id = int(xs[n, t] if t < T else ts[n, -1])
         token = f"<b>{rich.token(view.run.material.vocabulary[token_id])}</b>"
@@ -213,7 +214,7 @@ class Workspace(Panel):
         as_target = rich.coloured(f"ts[{n},&nbsp;{t - 1}]", colours().good)
         if t == T:
             said = tr("{token} is {target}, the last target of its row.", token=token, target=as_target)
-        elif t and view.inputs[n, t - 1] + 1 == position:
+        elif t and view.targets[n, t - 1] == position:
             said = tr(
                 "{token} is first the target {target}, then the input {input}.",
                 token=token,
@@ -232,6 +233,6 @@ class Workspace(Panel):
         if view := self.view:
             needed = self._xs.needed_width()
             room = (self.width() - self._vocabulary.maximumWidth()) // 2 - px(56)
-            width = max(needed, min(room // view.run.settings.T, px(56)))
+            width = max(needed, min(room // view.inputs.shape[1], px(56)))
             for grid in (self._xs, self._ts):
                 grid.horizontalHeader().setDefaultSectionSize(width)

@@ -13,6 +13,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.colour_maps import ColourBar, Scale
 from lstmgui.ui.widgets.controls import button, column, named
 from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.lines import COPIED
 from lstmgui.ui.widgets.panel import Panel
 
 TINT = 0.45
@@ -23,6 +24,7 @@ class PassageView(Panel):
         super().__init__(writer.changed)
         self._writer, self._scale = writer, Scale.rising(colours().forward)
         self._shown: tuple[Passage | None, int] = (None, 0)
+        self._written = ""  # without the marks on copied lines
         self._text = named(
             QTextEdit(readOnly=True, tabChangesFocus=True, undoRedoEnabled=False), "generate.text", ""
         )
@@ -33,15 +35,14 @@ class PassageView(Panel):
         copy = button(
             "generate.copy",
             tr("Copy"),
-            lambda: QApplication.clipboard().setText(self._text.toPlainText()),
+            lambda: QApplication.clipboard().setText(self._written),
             look="quiet",
         )
-        figure = Figure(
+        self._figure = Figure(
             "generate.passage", tr("Generated text"), self._text, ColourBar(self._scale, TINT), copy
         )
-        figure.set_legend(tr("the model's probability for each token"))
-        figure.numbers = self._numbers
-        self.setLayout(column(figure))
+        self._figure.numbers = self._numbers
+        self.setLayout(column(self._figure))
 
     def _numbers(self) -> list[list[object]]:
         rows: list[list[object]] = [[tr("token"), tr("probability")]]
@@ -52,26 +53,33 @@ class PassageView(Panel):
 
     def refresh(self) -> None:
         passage, (shown, count) = self._writer.passage, self._shown
+        self._show_legend(passage)
         if passage is not shown:
             self._text.clear()
-            count = 0
-        ids = [*passage.prompt, *(drawn.token for drawn in passage.drawn)] if passage else []
-        self._shown = (passage, len(ids))
-        if not passage or count == len(ids):
+            count, self._written = 0, ""
+        laid_out = passage.laid_out() if passage else []
+        self._shown = (passage, len(laid_out))
+        if not passage or count == len(laid_out):
             return
         material, cursor = passage.run.material, QTextCursor(self._text.document())
-        tokens = [material.vocabulary[token] for token in ids]
+        tokens, end = [material.vocabulary[token] for token, _ in laid_out], material.line_end
+        ends = (place for place, (token, _) in enumerate(laid_out) if token == end)
+        copies = {place for place, line in zip(ends, passage.lines, strict=False) if line.copied}
         cursor.movePosition(QTextCursor.MoveOperation.End)
         cursor.beginEditBlock()
         for place, piece in enumerate(pieces(tokens, material.tokenizer)[count:], count):
+            self._written += piece
             look = QTextCharFormat()
-            if place < len(passage.prompt):
+            if drawn := laid_out[place][1]:
+                look.setBackground(self._scale.colour(drawn.probability, TINT))
+                look.setToolTip(
+                    rich.tooltip(f"{visible(tokens[place])}   p = {number(drawn.probability, 3)}")
+                )
+            else:
                 look.setFont(font(17, bold=True))
                 look.setForeground(QColor(colours().muted))
-            else:
-                chance = passage.drawn[place - len(passage.prompt)].probability
-                look.setBackground(self._scale.colour(chance, TINT))
-                look.setToolTip(rich.tooltip(f"{visible(tokens[place])}   p = {number(chance, 3)}"))
+            if place in copies:
+                cursor.insertText(f"  {COPIED} {tr('copied')}", _mark())
             word = piece.lstrip(" ") if material.tokenizer != "char" else piece
             cursor.insertText(
                 piece.removesuffix(word), QTextCharFormat()
@@ -79,3 +87,20 @@ class PassageView(Panel):
             cursor.insertText(word, look)
         cursor.endEditBlock()
         self._text.verticalScrollBar().setValue(self._text.verticalScrollBar().maximum())
+
+    def _show_legend(self, passage: Passage | None) -> None:
+        legend = tr("the model's probability for each token")
+        if passage and passage.lines and passage.lines[0].copied is not None:
+            copies = sum(bool(line.copied) for line in passage.lines)
+            counted = tr(
+                "{copies} of {count} copied from the training data", copies=copies, count=len(passage.lines)
+            )
+            legend = rich.key(counted, colours().backward, COPIED)
+        self._figure.set_legend(legend)
+
+
+def _mark() -> QTextCharFormat:
+    look = QTextCharFormat()
+    look.setFont(font(13))
+    look.setForeground(QColor(colours().backward))
+    return look

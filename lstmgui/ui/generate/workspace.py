@@ -20,9 +20,8 @@ class Workspace(Panel):
     def __init__(self, context: Context) -> None:
         writer = context.shared(Writer)
         super().__init__(writer.changed, context.session.changed)
-        self._writer = writer
+        self._writer, self._session = writer, context.session
         self._prompt = named(QPlainTextEdit(tabChangesFocus=True), "generate.prompt", tr("Prompt"))
-        self._prompt.setPlaceholderText(tr("A prompt for the model to continue. It may be empty."))
         self._prompt.setFont(font(15))
         self._prompt.setFixedHeight(px(58))
         self._prompt.textChanged.connect(lambda: writer.set_options(prompt=self._prompt.toPlainText()))
@@ -65,6 +64,11 @@ class Workspace(Panel):
         self._skip = named(QLineEdit(), "generate.skip", tr("Tokens to skip"), skip)
         self._skip.textEdited.connect(partial(self._set, "skip"))
         options.addLayout(column(label(tr("Tokens to skip"), 11, muted=True), self._skip, spacing=1), 1)
+        stop = tr("The text ends once this token is written, such as a full stop. Use ↵ for a line end.")
+        self._stop = named(QLineEdit(), "generate.stop", tr("Stop at"), stop)
+        self._stop.setFixedWidth(px(64))
+        self._stop.textEdited.connect(partial(self._set, "stop"))
+        options.addLayout(column(label(tr("Stop at"), 11, muted=True), self._stop, spacing=1))
         self._go = button("generate.go", tr("Generate"), writer.toggle, look="primary")
         another = button(
             "generate.another", tr("Another"), writer.another, tr("Generate with the next seed.")
@@ -101,8 +105,14 @@ class Workspace(Panel):
         if self._prompt.toPlainText() != options.prompt:
             with QSignalBlocker(self._prompt):
                 self._prompt.setPlainText(options.prompt)
-        if self._skip.text() != options.skip:
-            self._skip.setText(options.skip)
+        for edit, typed in ((self._skip, options.skip), (self._stop, options.stop)):
+            if edit.text() != typed:
+                edit.setText(typed)
+        self._prompt.setPlaceholderText(
+            tr("How each line begins. It may be empty.")
+            if self._session.run.material.lines
+            else tr("A prompt for the model to continue. It may be empty.")
+        )
         for name, box in self._numbers.items():
             box.show_value(getattr(options, name))
         self._go.setText(tr("Stop") if writer.streaming else tr("Generate"))

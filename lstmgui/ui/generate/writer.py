@@ -7,13 +7,16 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.errors import UserError
-from lstmgui.generation import Drawn, Generator, Sampling, Writing, skipped_ids
+from lstmgui.generation import Drawn, Generator, Sampling, Writing, find_token, skipped_ids
 from lstmgui.i18n import tr
+from lstmgui.limits import MAX_LINE_TOKENS
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report
+from lstmgui.text.prompts import as_meant, hints
 from lstmgui.text.tokenizers import encode_prompt
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.run import Run
+from lstmgui.training.sample import Line, marked_lines
 from lstmgui.training.settings import MAX_SEED
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
@@ -33,7 +36,26 @@ class Passage:
     generator: Generator
     scores: Array
     probabilities: Array
+    hints: list[str]
     drawn: list[Drawn] = field(default_factory=list)
+    lines: list[Line] = field(default_factory=list)  # those that a model of lines has ended
+    stopped: bool = False  # by its last token
+
+    def laid_out(self) -> list[tuple[int, Drawn | None]]:
+        """Its tokens, with how each was drawn. The prompt starts every line that a model of lines writes."""
+        prompt: list[tuple[int, Drawn | None]] = [(token, None) for token in self.prompt]
+        tokens, end = list(prompt), self.run.material.line_end
+        for place, drawn in enumerate(self.drawn):
+            if place and self.drawn[place - 1].token == end:
+                tokens += prompt
+            tokens.append((drawn.token, drawn))
+        return tokens
+
+    @property
+    def open_line(self) -> list[int]:
+        """What has been drawn since the last whole line."""
+        done = sum(len(line.tokens) + 1 - len(self.prompt) for line in self.lines)
+        return [each.token for each in self.drawn[done:]]
 
 
 class Writer(QObject):
@@ -93,6 +115,9 @@ class Writer(QObject):
             left_out = tr("Not in the vocabulary, so left out of the prompt: {tokens}", tokens=tokens)
             replaced = tr("Not in the vocabulary, so read as <unk>: {tokens}", tokens=tokens)
             notes.append(left_out if vocabulary.unknown_id is None else replaced)
+        notes += self.passage.hints if self.passage else []
+        if (stop := self.options.stop.strip()) and find_token(stop, vocabulary) is None:
+            notes.append(tr("Not in the vocabulary, so nothing to stop at: {token}", token=stop))
         if missing := skipped_ids(self.options.skip.split(), vocabulary)[1]:
             notes.append(
                 tr("Not in the vocabulary, so nothing to skip: {tokens}", tokens=" ".join(missing[:30]))
@@ -143,11 +168,13 @@ class Writer(QObject):
         self._timer.stop()
 
         def read(report: Report) -> Passage:
-            vocabulary = run.material.vocabulary
-            prompt, unknown = encode_prompt(options.prompt, run.material.tokenizer, vocabulary)
-            generator = Generator(run.model, vocabulary, prompt, options.seed, report)
+            material, vocabulary = run.material, run.material.vocabulary
+            typed = as_meant(options.prompt, vocabulary, material.lines)
+            prompt, unknown = encode_prompt(typed, material.tokenizer, vocabulary)
+            generator = Generator(run.model, vocabulary, prompt, options.seed, report, material.line_end)
+            start = generator.scores, generator.probabilities
             return Passage(
-                run, options, prompt, unknown, generator, generator.scores, generator.probabilities
+                run, options, prompt, unknown, generator, *start, hints(typed, unknown, vocabulary)
             )
 
         def ready(passage: Passage) -> None:
@@ -160,22 +187,35 @@ class Writer(QObject):
 
     def _stream(self) -> None:
         if self.passage and not self._worker.busy:
-            self._extend(min(1 + min(self._goal // FRAMES, 200), self._goal - len(self.passage.drawn)))
+            left = max(1, self._goal - len(self.passage.drawn))
+            self._extend(min(1 + min(self._goal // FRAMES, 200), left))
+
+    def _has_ended(self, passage: Passage) -> bool:
+        """A model of lines finishes the line that it is on."""
+        over = len(passage.drawn) - self._goal
+        in_a_line = passage.run.material.lines and passage.open_line and over < MAX_LINE_TOKENS
+        return passage.stopped or (over >= 0 and not in_a_line)
 
     def _extend(self, count: int, token: int | None = None) -> None:
         passage = self.passage
         assert passage
+        stop = find_token(self.options.stop.strip(), passage.run.material.vocabulary)
 
-        def write(report: Report) -> list[Drawn]:
-            generator, sampling = passage.generator, self.sampling(passage)
-            return [
-                generator.draw(sampling) if token is None else generator.take(token) for _ in range(count)
-            ]
+        def write(report: Report) -> tuple[list[Drawn], tuple[Line, ...]]:
+            generator, sampling, drawn = passage.generator, self.sampling(passage), list[Drawn]()
+            while len(drawn) < count and not (drawn and drawn[-1].token == stop):
+                drawn.append(generator.draw(sampling) if token is None else generator.take(token))
+            if not passage.run.material.lines:
+                return drawn, ()
+            tokens = [*passage.open_line, *(each.token for each in drawn)]
+            return drawn, marked_lines(passage.run, passage.prompt, tokens)
 
-        def written(drawn: list[Drawn]) -> None:
-            passage.drawn += drawn
+        def written(new: tuple[list[Drawn], tuple[Line, ...]]) -> None:
+            passage.drawn += new[0]
+            passage.lines += new[1]
+            passage.stopped = passage.drawn[-1].token == stop
             passage.scores, passage.probabilities = passage.generator.scores, passage.generator.probabilities
-            if len(passage.drawn) >= self._goal:
+            if self._has_ended(passage):
                 self._timer.stop()
             self.changed.emit()
 

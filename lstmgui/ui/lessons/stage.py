@@ -156,7 +156,11 @@ class Stage:
     def has_generated(self) -> bool:
         """By the button or by its key."""
         passage, options = self.writer.passage, self.writer.options
-        return passage is not None and passage.options == options and len(passage.drawn) >= options.length
+        return bool(
+            passage
+            and passage.options == options
+            and (passage.stopped or len(passage.drawn) >= options.length)
+        )
 
 
 def _script(document: Document, recipes: Sequence[Recipe]) -> None:

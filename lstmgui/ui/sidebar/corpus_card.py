@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import tr
+from lstmgui.text.lines import Lines
 from lstmgui.text.pairs import Pairs
 from lstmgui.text.tokenizers import TOKENIZERS
 from lstmgui.ui.state.context import Context
@@ -47,6 +48,8 @@ class CorpusCard(Panel):
             count = tr("{count} tokens", count=f"{len(corpus.ids):,}")
             if isinstance(corpus, Pairs):
                 count = tr("{count} pairs", count=f"{corpus.count:,}")
+            elif isinstance(corpus, Lines):
+                count = tr("{count} lines", count=f"{corpus.count:,}")
             lines = [f"{count} · {size}"]
             lines.append(_link("reading", tr(TOKENIZERS[material.tokenizer]) + "…"))
             if corpus.unknown_rate:

@@ -112,7 +112,9 @@ class SettingsForm(Panel):
             usual = getattr(settings, setting) == getattr(Settings, setting)
             folded = setting in RARE and usual and not self._more.isChecked()
             for part in (widget, self._captions.get(setting, widget)):
-                part.setHidden(folded or not settings.has(setting))
+                part.setHidden(
+                    folded or not settings.has(setting) or self._session.run.material.decides(setting)
+                )
 
     def refresh(self) -> None:
         run = self._session.run

@@ -17,6 +17,7 @@ from lstmgui.ui.theme import colours, font, font_px, px
 from lstmgui.ui.widgets.answers import answer_keys, answered
 from lstmgui.ui.widgets.controls import holding, row
 from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.lines import copied_key, in_a_row
 from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import Plot
 
@@ -94,7 +95,8 @@ class SamplePanel(Panel):
         self._text.setHtml(answered(answers, run.material.vocabulary, 15))
 
     def _draw_samples(self, run: Run, seen: list[Sample]) -> None:
-        self._samples.set_legend(tr("temperature {value}, always the same seed", value=SAMPLING.temperature))
+        how = tr("temperature {value}, always the same seed", value=SAMPLING.temperature)
+        self._samples.set_legend(copied_key() if run.material.lines else how)
         rows, theme = [], colours()
         small = f"color: {theme.muted}; font-size: {font_px(11)}px; padding-right: {px(8)}px"
         margin = f"<td align=right style='{small}; white-space: nowrap'>"
@@ -105,6 +107,8 @@ class SamplePanel(Panel):
                 f"color: {theme.muted}; font-size: {font_px(12)}px" if age else f"font-size: {font_px(14)}px"
             )
             shown = escape(text[: 100 if age else None])
+            if each.lines:
+                shown = in_a_row(each.lines[: 10 if age else None], run.material)
             rows.append(f"<tr>{margin}{each.iteration:,}</td><td style='{look}'>{shown}</td></tr>")
         heading = f"<tr>{margin}{tr('iteration')}</td></tr>"
         self._text.setHtml(f"<table cellspacing={px(3)}>{heading}{''.join(rows)}</table>")
