@@ -7,7 +7,14 @@ TOOLS = {
     "gates": ("step.gates",),
     "sums": ("step.sums.dh", "step.sums.dc", "step.sums.weights", "step.sums.embedding"),
     "loop": ("step.loop", "step.loop.totals"),
-    "flow": ("step.flow.decay", "step.flow.gain", "step.flow.map", "step.flow.source"),
+    "flow": (
+        "step.flow.decay",
+        "step.flow.gain",
+        "step.flow.map",
+        "step.flow.source",
+        "step.flow.question",
+        "step.flow.answers",
+    ),
     "inspector": (),
     "check": ("step.check", "step.check.run", "step.nudge", "step.nudge.run"),
     "what_if": ("step.what_if",),
@@ -16,7 +23,7 @@ _PARTS = {
     "toolbar": "step play size train status lessons",
     "setting": "cell N T E H optimizer lr clip shapes",
     "data": "next row positions text xs ts vocabulary",
-    "step": "network cell weights operation tools row unit scrubber details "
+    "step": "network cell attention weights operation tools row unit scrubber details "
     "stage.forward stage.loss stage.backward stage.clip stage.update",
     "train": "toggle loss norms samples gates",
     "generate": "prompt temperature top_k top_p go another one passage next",
@@ -61,7 +68,7 @@ def stays_in_view(place: str, enlarged: str) -> bool:
 
 def is_beside_cell(place: str) -> bool:
     """Is it in Step's middle row, which gives way to a tool where there is no room for both?"""
-    return place in ("step.cell", "step.weights", "step.operation")
+    return place in ("step.cell", "step.attention", "step.weights", "step.operation")
 
 
 def in_sidebar(place: str) -> bool:

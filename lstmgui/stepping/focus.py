@@ -23,6 +23,8 @@ def focus(trace: Trace, tensor: Ref, t: int, weight: str, row: int, unit: int) -
     def pick(dimension: str) -> int:
         if dimension == "N":
             return row
+        if dimension == "S":  # the token that gets the most attention
+            return int(trace.steps[ref.block][ref.t or 0].attention[row].argmax())
         if dimension == "V":
             return _token(trace, ref, dimensions, row, t)
         return unit % size_of(dimension, trace.sizes) if dimension[-1] in "EH" else 0

@@ -21,6 +21,7 @@ from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
 
 PLAY_MILLISECONDS = 700
+ATTENTION = "attention"
 
 
 class Stepper(QObject):
@@ -93,7 +94,18 @@ class Stepper(QObject):
     def block(self) -> str:
         """The cell that is open: the one last picked or stepped into, of those in the cursor's phase."""
         cells = [cell.name for cell in self.schedule.program.network.phases[self.phase].cells]
-        return self.picked_block if self.picked_block in cells else cells[0]
+        return self.picked_block if self.picked_block in cells else cells[-1 if self.attending else 0]
+
+    @property
+    def attending(self) -> bool:
+        """Is attention open in place of a cell? It is in a decoder, unless one of its cells was picked."""
+        phase = self.schedule.program.network.phases[self.phase]
+        names = [block.name for block in phase.blocks]
+        return ATTENTION in names and all(cell.name != self.picked_block for cell in phase.cells)
+
+    @property
+    def opened(self) -> str:
+        return ATTENTION if self.attending else self.block
 
     @property
     def operation(self) -> Operation | None:
@@ -108,6 +120,9 @@ class Stepper(QObject):
         if any(cell.name == featured.block for cell in program.network.cells):
             featured = replace(featured, block=block)
         wishes = (featured, Ref(block, memory), Ref(block, f"d{memory}_prev"), Ref(WHOLE, "scale"))
+        if self.attending:
+            chosen = featured if featured.block == ATTENTION else START
+            wishes = (chosen, Ref(ATTENTION, "attention"), Ref(ATTENTION, "dhs"), wishes[-1])
         return next((found for wish in wishes if (found := program.operation(wish)) in ran), current)
 
     @property
@@ -191,7 +206,8 @@ class Stepper(QObject):
     def open_cell(self, block: str, t: int | None = None) -> None:
         """The chosen weight and the inspected number move along, if they were the open cell's."""
         network = self.schedule.program.network
-        old, new = network.blocks[self.block], network.blocks[block]
+        old = network.blocks[self.block]
+        new = old if block == ATTENTION else network.blocks[block]
         self.weight = dict(zip(old.weights.values(), new.weights.values(), strict=True)).get(
             self.weight, self.weight
         )
@@ -201,18 +217,21 @@ class Stepper(QObject):
             and self.trace
             and new in network.phase_of[old.name].cells
         ):
-            shape = self.trace.tensor(moved := replace(ref, block=block)).shape
+            shape = self.trace.tensor(moved := replace(ref, block=new.name)).shape
             self.inspected = replace(moved, index=ref.index and tuple(map(mod, ref.index, shape)))
         self._open(block)
         self._announce() if t is None else self.seek_timestep(t, self.schedule.phase_of(block))
 
     def change_layer(self, direction: int) -> None:
-        """Open the cell above (1) or below (−1)."""
-        cells = [cell.name for cell in self.schedule.program.network.phases[self.phase].cells]
-        self.open_cell(cells[max(0, min(cells.index(self.block) + direction, len(cells) - 1))])
+        """Open the cell above (1) or below (−1). Attention lies above them all."""
+        phase = self.schedule.program.network.phases[self.phase]
+        cells = [cell.name for cell in phase.cells]
+        cells += [block.name for block in phase.blocks if block.name == ATTENTION]
+        place = cells.index(self.opened) + direction
+        self.open_cell(cells[max(0, min(place, len(cells) - 1))])
 
     def _open(self, block: str | None) -> None:
-        if block and any(cell.name == block for cell in self.schedule.program.network.cells):
+        if block and block in (ATTENTION, *(cell.name for cell in self.schedule.program.network.cells)):
             self.picked_block = block
 
     @property
@@ -312,7 +331,7 @@ class Stepper(QObject):
         self._record()
 
     def bookmark(self, workspace: str) -> Bookmark:
-        at, block = self.cursor.moment.ref, self.block
+        at, block = self.cursor.moment.ref, self.opened
         operation = self.schedule.program.name_of(at, block)
         return Bookmark(
             workspace, operation, at.t, self.row, self.unit, self.weight, self.size, self.tool, block

@@ -124,7 +124,25 @@ class OperationView(TraceView):
 
     def _draw_batch(self, trace: Trace, size: int) -> None:
         self._title.setText(tr("A new batch"))
-        paragraphs = (
+        paragraphs = self._about_pairs(trace) if len(trace.network.phases) > 1 else self._about_text(trace)
+        paragraphs += (f"<b>{tr('Press → to run the first timestep.')}</b>",)
+        self._text.show_html("".join(paragraph(each, size, size - 7) for each in paragraphs))
+
+    def _about_pairs(self, trace: Trace) -> tuple[str, ...]:
+        sizes = {letter: f"{rich.dimension(letter)}={trace.sizes[letter]}" for letter in "NST"}
+        return (
+            tr(
+                "Each of the {N} rows is a question of up to {S} tokens, with an answer of up to {T}.",
+                **sizes,
+            ),
+            tr(
+                "The encoder reads the question and hands its last h to the decoder. "
+                "The decoder is given the right answer so far, and predicts its next token."
+            ),
+        )
+
+    def _about_text(self, trace: Trace) -> tuple[str, ...]:
+        return (
             tr(
                 "Each of the {N} rows reads the next {T} tokens of its own stretch of the text. "
                 "The targets are the same tokens, shifted by one.",
@@ -137,6 +155,4 @@ class OperationView(TraceView):
             )
             if trace.run.dataset.carries_state
             else tr("Stateful is off, so every batch starts from a zero state."),
-            f"<b>{tr('Press → to run the first timestep.')}</b>",
         )
-        self._text.show_html("".join(paragraph(each, size, size - 7) for each in paragraphs))

@@ -8,6 +8,7 @@ from lstmgui.i18n import tr
 from lstmgui.stepping.notation import layer_title
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.stepper import Stepper
+from lstmgui.ui.step.attention.card import AttentionCard
 from lstmgui.ui.step.cell.view import CellView
 from lstmgui.ui.step.operation_view import OperationView
 from lstmgui.ui.step.stage_bar import StageBar
@@ -90,10 +91,12 @@ class Workspace(Panel):
         self._cell.legend.setToolTip(rich.tooltip(tr("A wider wire carries a larger gradient.")))
         self._weights = Figure("step.weights", tr("The weights"), WeightsView(context))
         self._weights.set_legend(tr("Click a row to follow that weight"))
+        self._attention = Figure("step.attention", tr("Attention"), AttentionCard(context))
+        self._opened = self._cell, self._attention, self._weights  # one of them at a time
         operation = OperationView(context)
-        for half in (self._cell, self._weights, operation):
+        for half in (*self._opened, operation):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._halves = row((self._cell, 60), (self._weights, 60), (operation, 40))
+        self._halves = row(*((each, 60) for each in self._opened), (operation, 40))
         middle = holding(self._halves)
         middle.setMinimumHeight(px(LEAST_MIDDLE))
         tools = ToolTabs(context)
@@ -139,8 +142,14 @@ class Workspace(Panel):
             return
         moment = stepper.cursor.moment
         after_backward = moment.t is None and moment.stage in ("backward", "clip", "update")
-        (self._cell if after_backward else self._weights).hide()
-        (self._weights if after_backward else self._cell).show()
+        opened = self._weights if after_backward else self._attention if stepper.attending else self._cell
+        for figure in self._opened:
+            if figure is not opened:
+                figure.hide()
+        opened.show()
+        if opened is self._attention:
+            place = {"t": stepper.t, "row": stepper.row, "unit": stepper.unit}
+            opened.title.setText(tr("Attention at t={t}, row {row}, unit {unit}", **place))
         self._cell.title.setText(
             tr(
                 "{cell} at t={t}, row {row}, unit {unit}",

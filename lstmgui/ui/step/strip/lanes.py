@@ -1,6 +1,7 @@
 """The strip's rows. They follow from the network's blocks, and each draws itself at one timestep."""
 
 import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Block, Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.cursor import Cursor
-from lstmgui.stepping.notation import layer_title, number, percent
+from lstmgui.stepping.notation import number, percent
 from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
@@ -38,6 +39,7 @@ class Scene:
     row: int
     unit: int
     block: str  # the open cell
+    attending: bool  # attention is open in its place
     small: Lettering
     large: Lettering
     labels: dict[str, list[str]]  # by the batch's array
@@ -50,6 +52,10 @@ class Scene:
         value: Array = self.trace.steps[block.name][t][name][self.row]
         return value
 
+    def last_step(self, phase: int) -> int:
+        """The row's own. What comes after it is padding."""
+        return int(self.trace.network.phases[phase].last_steps(self.trace.batch)[self.row])
+
     def forward(self, painter: QPainter, start: QPointF, end: QPointF, done: bool) -> None:
         colour = blend(colours().forward, 0.75) if done else colours().line
         arrow(painter, [start, end], colour, px(14) / 10, px(5))
@@ -61,10 +67,22 @@ class Scene:
             arrow(painter, [start, end], colour, min(width, head * 0.75), head)
 
 
+@dataclass(frozen=True)
+class Span:
+    """Where things lie, for a lane that draws from one phase to the next."""
+
+    band: QRectF
+    area: Callable[[int, int], QRectF]  # of a column, by timestep and phase
+    gap: QRectF  # between the phases
+    top_cells: QRectF  # the band of the highest layer
+    ceiling: float
+
+
 class Lane:
     """`blocks` has the block that it shows in each phase where it has one."""
 
     stretch = 0.0  # how many times its own height it may take of any room to spare
+    opens = False  # a click on it opens its block
 
     def __init__(self, blocks: dict[int, Block]) -> None:
         self.blocks = blocks
@@ -81,6 +99,9 @@ class Lane:
 
     def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
         raise NotImplementedError
+
+    def paint_across(self, painter: QPainter, scene: Scene, span: Span) -> None:
+        """Before the columns, in a network of two phases."""
 
     def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
         return None
@@ -266,12 +287,24 @@ class Feed(Riser):
 
 class Cells(Lane):
     stretch = 0.35
+    opens = True
+
+    @staticmethod
+    def box(area: QRectF) -> QRectF:
+        return around(area.center(), min(px(46), area.width() * 0.58), area.height() - 1)
+
+    @staticmethod
+    def tracks(band: QRectF) -> tuple[float, float]:
+        """The heights at which the state goes forward and its gradient back."""
+        return band.center().y() - band.height() / 4.4, band.center().y() + band.height() / 4.4
 
     def height(self, line: int) -> float:
         return line + px(7)
 
     def caption(self, scene: Scene) -> str:
-        return layer_title(scene.trace.network, next(iter(self.blocks.values())).name)
+        network, block = scene.trace.network, self.blocks[0]
+        cells = network.phases[0].cells
+        return tr("layer {k}", k=cells.index(block)) if len(cells) > 1 else ""
 
     def gradients(self) -> dict[Ref, list[str]]:
         blocks = self.blocks.values()
@@ -279,20 +312,20 @@ class Cells(Lane):
 
     def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
         theme, trace, cursor = colours(), scene.trace, scene.cursor
-        box = around(area.center(), min(px(46), area.width() * 0.58), area.height() - 1)
-        gap, apart = area.width() - box.width(), area.height() / 4.4
-        upper, lower = area.center().y() - apart, area.center().y() + apart
-        behind = box.left() - gap if t or block.starts else area.left()
-        if t == 0:
+        box, (upper, lower) = self.box(area), self.tracks(area)
+        gap, apart = area.width() - box.width(), (lower - upper) / 2
+        behind, phase = box.left() - gap if t else area.left(), trace.schedule.phase_of(block.name) or 0
+        handed_over = t == 0 and bool(block.starts)  # those arrows are drawn across
+        if t == 0 and not handed_over:
             handed = scene.has(block, "h_prev", 0)
             scene.forward(painter, QPointF(behind, upper), QPointF(box.left(), upper), handed)
-        if t < trace.length(block.name) - 1 or trace.network.phase_of[block.name] is trace.network.phases[-1]:
+        if t < scene.last_step(phase) or len(trace.network.phases) == 1:
             onward = box.right() + (gap if t < trace.length(block.name) - 1 else gap / 2 + px(6))
             scene.forward(
                 painter, QPointF(box.right(), upper), QPointF(onward, upper), scene.has(block, "h", t)
             )
         reached = scene.has(block, "dh_prev", t)
-        if reached:
+        if reached and not handed_over:
             ends = QPointF(box.left(), lower), QPointF(behind, lower)
             scene.backward(painter, *ends, Ref(block.name, "dh_prev"), t)
         if t == 0 and not block.starts:  # the gradient goes no further
@@ -301,7 +334,7 @@ class Cells(Lane):
         backward, begun = (scene.has(block, name, t) for name in ("dh", block.layer.forward.names[0]))
         colour = theme.backward if backward else theme.forward if begun else theme.faint
         is_open = block.name == scene.block
-        current = is_open and cursor.moment.t == t and cursor.moment.phase in self.blocks
+        current = is_open and cursor.moment.t == t and cursor.moment.phase == phase and not scene.attending
         fill = QColor(colour) if current else blend(colour, 0.12 if is_open else 0.04)
         plate(painter, box, px(5), fill, QPen(blend(colour, 1 if is_open else 0.55), px(14) / 10))
         if is_open:

@@ -1,7 +1,9 @@
 """Which lanes a network has. A layer that should be seen in the strip gets a Lane and a row in LANES."""
 
+from lstmgui.nn.attention import ATTENTION, PEEK
 from lstmgui.nn.layers import DROPOUT, EMBEDDING
 from lstmgui.nn.network import Block, Network
+from lstmgui.ui.step.strip.crossings import HandedOver, Looks, Peeks
 from lstmgui.ui.step.strip.lanes import (
     Cells,
     Chances,
@@ -15,7 +17,8 @@ from lstmgui.ui.step.strip.lanes import (
     Targets,
 )
 
-LANES: dict[str, type[Lane]] = {DROPOUT.name: Dropouts}  # by the layer's name; any cell has Cells
+# By the layer's name; any cell has Cells.
+LANES: dict[str, type[Lane]] = {DROPOUT.name: Dropouts, ATTENTION.name: Looks, PEEK.name: Peeks}
 RISE, RISE_IN_A_STACK = 13, 9
 
 
@@ -28,19 +31,26 @@ def lanes_of(network: Network, details: bool) -> list[Lane]:
     lanes, middle = [kind(output) for kind in heads], _middle(network)
     rise = RISE if len(middle) == 1 else RISE_IN_A_STACK
     for lane in reversed(middle):
-        lanes += Riser(lane.blocks, rise), lane
+        lanes += Riser({k: b for k, b in lane.blocks.items() if _is_read_now(network, b)}, rise), lane
     first = {k: phase.blocks[0] for k, phase in enumerate(network.phases)}
     bottom = Riser if first[0].layer is EMBEDDING else Feed
     return [*lanes, bottom(first, rise), Inputs(first)]
 
 
+def _is_read_now(network: Network, block: Block) -> bool:
+    """Does its output go up at each timestep? What an encoder hands on goes across instead."""
+    readers = network.readers.get((block.name, next(iter(block.layer.outputs))), ())
+    return any(reader.links[name].when == "now" for reader, name in readers)
+
+
 def _middle(network: Network) -> list[Lane]:
     """From the bottom up. The phases share lanes: the first cell of each, the second, and so on."""
     found: dict[tuple[type[Lane], int], dict[int, Block]] = {}
+    cells = HandedOver if len(network.phases) > 1 else Cells
     for k, phase in reversed(list(enumerate(network.phases))):
         kinds: list[type[Lane]] = []
         for block in phase.blocks:
-            if kind := Cells if block in phase.cells else LANES.get(block.layer.name):
+            if kind := cells if block in phase.cells else LANES.get(block.layer.name):
                 found.setdefault((kind, kinds.count(kind)), {})[k] = block
                 kinds.append(kind)
     return [kind(blocks) for (kind, _), blocks in found.items()]

@@ -15,9 +15,9 @@ from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.step.lettering import RIGHT, Lettering
-from lstmgui.ui.step.painting import log_share, plate
-from lstmgui.ui.step.strip.lanes import MOST_GUESSES, Cells, Column, Guesses, Lane, Scene
+from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
+from lstmgui.ui.step.painting import log_share, plate, veil
+from lstmgui.ui.step.strip.lanes import MOST_GUESSES, Cells, Column, Guesses, Inputs, Lane, Scene, Span
 from lstmgui.ui.step.strip.plan import lanes_of
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px
@@ -25,6 +25,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, named
 
 EXIT, MARGIN, SCROLL_BAR = 8, 2, 9
+GAP = 34  # between two phases
 WHEEL_PER_COLUMN = 60  # half a notch
 
 
@@ -36,7 +37,8 @@ class Strip(PaintedView):
         self._small, self._large = Lettering(font_px(11)), Lettering(font_px(14))
         self.lanes: list[Lane] = []
         self.columns: list[Column] = []
-        self._gutter = self._narrowest = 1.0
+        self._gutter = 1.0
+        self._narrowest = np.ones(1)  # by column, with the gap before it
         self._followed, self._turned, self._drawn_at = -1, 0, 0
         self.setLayout(column(None, self._scroll))
 
@@ -50,17 +52,27 @@ class Strip(PaintedView):
         scene, small = self._scene(trace), self._small
         captions = [*(lane.caption(scene) for lane in self.lanes), *self._entrance(trace)]
         self._gutter = max(map(small.width, captions)) + px(10)
-        tokens = sorted(
-            self._large.width(each, bold=True) for labels in scene.labels.values() for each in labels
-        )
-        token = min(tokens[len(tokens) * 3 // 4], px(96))
-        # A lone answer's number may reach over its neighbours, so a task's long question fits on the screen.
-        counted = trace.batch.counted[self.stepper.row]
-        meter = small.width("100%") + px(5) if (counted[1:] & counted[:-1]).any() else 0
-        guess = token + small.width("100%") + px(6) if any(isinstance(x, Guesses) for x in self.lanes) else 0
-        self._narrowest = max(px(24), token + px(8), meter, guess)
+        least = [self._least_width(scene, k) for k in range(len(trace.network.phases))]
+        self._narrowest = np.array([least[k] + self._gap_before(Column(k, t)) for k, t in self.columns])
         self.setMinimumHeight(math.ceil(sum(self._least_heights())) + 2 * px(MARGIN) + SCROLL_BAR // 2)
         self.update()
+
+    def _least_width(self, scene: Scene, k: int) -> float:
+        trace, small = scene.trace, self._small
+        predicts = k == len(trace.network.phases) - 1
+        labels = scene.labels[trace.network.phases[k].reads] + (scene.labels["ts"] if predicts else [])
+        tokens = sorted(self._large.width(each, bold=True) for each in labels)
+        token = min(tokens[-1 if len(trace.network.phases) > 1 else len(tokens) * 3 // 4], px(96))
+        if not predicts:
+            return max(token + px(2), px(15))
+        # A lone answer's number may reach over its neighbours, so a task's long question fits on the screen.
+        counted = trace.batch.counted[scene.row]
+        meter = small.width("100%") + px(5) if (counted[1:] & counted[:-1]).any() else 0
+        guess = token + small.width("100%") + px(6) if any(isinstance(x, Guesses) for x in self.lanes) else 0
+        return max(px(24), token + px(8), meter, guess)
+
+    def _gap_before(self, column: Column) -> int:
+        return px(GAP) if column.phase and not column.t else 0
 
     def _scene(self, trace: Trace) -> Scene:
         stepper, arrays = self.stepper, ("ts", *(phase.reads for phase in trace.network.phases))
@@ -69,7 +81,7 @@ class Strip(PaintedView):
             lambda: {each: trace.run.dataset.labels(trace.batch, each, stepper.row) for each in arrays},
         )
         widths = self.once("widths", lambda: self._widths(trace))
-        place = stepper.cursor, stepper.row, stepper.unit, stepper.block
+        place = stepper.cursor, stepper.row, stepper.unit, stepper.block, stepper.attending
         return Scene(trace, stepper.original or trace, *place, self._small, self._large, labels, widths)
 
     def _widths(self, trace: Trace) -> dict[Ref, Array]:
@@ -89,18 +101,22 @@ class Strip(PaintedView):
 
     def draw(self, trace: Trace) -> None:
         self.plan(trace)
-        shown = max(1, round(self._stage().width() / self._pitch()))
         place = self.columns.index(Column(self.stepper.phase, self.stepper.t))
-        self._scroll.setRange(0, len(self.columns) - shown)
-        self._scroll.setPageStep(shown)
-        self._scroll.setVisible(shown < len(self.columns))
-        if self._followed != place and not 0 < place - self._scroll.value() < shown - 1:
-            self._scroll.setValue(place - shown // 2)
+        self._scroll.setRange(0, len(self.columns) - self._fitting(self._narrowest[::-1]))
+        self._scroll.setVisible(self._scroll.maximum() > 0)
+        shown = self._shown()
+        self._scroll.setPageStep(len(shown))
+        if self._followed != place and not shown.start < place < shown.stop - 1:
+            # In a decoder, as much of the question as possible stays in view.
+            before = self._fitting(self._narrowest[place::-1]) - 2 if self.stepper.phase else len(shown) // 2
+            self._scroll.setValue(place - max(0, before))
         self._followed = place
         self._update_columns_passed()
 
     def _update_columns_passed(self) -> None:
         cursor = self.stepper.cursor
+        if self.columns[-1].phase:  # arcs and the hand-over reach across the columns
+            self.update()
         first, last = sorted((self._drawn_at, cursor.index))
         self._drawn_at, passed = cursor.index, cursor.schedule.moments[first : last + 1]
         for phase, t in {(m.phase, m.t) for m in passed if m.phase is not None and m.t is not None}:
@@ -123,10 +139,24 @@ class Strip(PaintedView):
             self._gutter, 0, -px(EXIT), -SCROLL_BAR * self._scroll.isVisibleTo(self)
         )
 
-    def _pitch(self) -> float:
+    def _fitting(self, widths: Array) -> int:
         # Only whole columns are on show: half of a number would read as another number.
-        room = max(1, self._stage().width())
-        return room / max(1, min(len(self.columns), room // self._narrowest))
+        return max(1, int(np.searchsorted(np.cumsum(widths), self._stage().width(), side="right")))
+
+    def _shown(self) -> range:
+        first = min(self._scroll.value(), len(self.columns) - 1)
+        return range(first, first + self._fitting(self._narrowest[first:]))
+
+    def _edges(self) -> Array:
+        """Where each column begins, with its gap, and where the last ends. Those on show fill the stage."""
+
+        def place() -> Array:
+            shown, edges = self._shown(), np.concatenate(([0], np.cumsum(self._narrowest)))
+            edges -= edges[shown.start]
+            return stage.left() + edges * max(1, stage.width()) / edges[shown.stop]
+
+        stage = self._stage()
+        return self.once("edges", place, stage, self._scroll.value(), self._narrowest.tobytes())
 
     def _least_heights(self) -> list[float]:
         return [lane.height(self._small.height) for lane in self.lanes]
@@ -142,16 +172,17 @@ class Strip(PaintedView):
         return {lane: QRectF(0, top, self.width(), height) for lane, top, height in spans}
 
     def column_area(self, t: int, phase: int | None = None) -> QRectF:
-        stage, pitch = self._stage(), self._pitch()
-        place = self.columns.index(Column(self.stepper.phase if phase is None else phase, t))
-        return QRectF(stage.left() + (place - self._scroll.value()) * pitch, 0, pitch, stage.height())
+        column = Column(self.stepper.phase if phase is None else phase, t)
+        place = self.columns.index(column)
+        left, right = self._edges()[place : place + 2].tolist()
+        left += (right - left) * self._gap_before(column) / self._narrowest[place]
+        return QRectF(left, 0, right - left, self._stage().height())
 
     def _column_at(self, x: float) -> Column | None:
         stage = self._stage()
         if not (self.columns and stage.left() <= x < stage.right()):
             return None
-        place = self._scroll.value() + int((x - stage.left()) // self._pitch())
-        return self.columns[min(place, len(self.columns) - 1)]
+        return self.columns[min(int(np.searchsorted(self._edges(), x, side="right")), len(self.columns)) - 1]
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A number opens the inspector. Anywhere else goes to that timestep, and opens the nearest cell."""
@@ -161,7 +192,7 @@ class Strip(PaintedView):
             return
         bands, at = self.bands(), self._column_at(point.x())
         phase = at.phase if at else self.stepper.phase
-        cells = [lane for lane in self.lanes if isinstance(lane, Cells) and phase in lane.blocks]
+        cells = [lane for lane in self.lanes if lane.opens and phase in lane.blocks]
         nearest = min(cells, key=lambda lane: abs(bands[lane].center().y() - point.y())).blocks[phase].name
         if not at:
             self.stepper.open_cell(nearest)
@@ -215,14 +246,35 @@ class Strip(PaintedView):
             top, bottom = bands[self.lanes[0]].top() - px(MARGIN), bands[self.lanes[-1]].bottom() + px(MARGIN)
             lit = self.column_area(moment.t) & QRectF(0, top, self.width(), bottom - top)
             plate(painter, lit, px(6), blend(theme.lit, 0.24))
-        first = self._scroll.value()
-        for phase, t in self.columns[first : first + self._scroll.pageStep()]:
+        if len(trace.network.phases) > 1:
+            self._paint_across(painter, scene, bands)
+        ends = [scene.last_step(k) for k in range(len(trace.network.phases))]
+        for phase, t in (self.columns[place] for place in self._shown()):
             area = self.column_area(t, phase)
             reach = area.width() / 2 + px(EXIT)
             for lane, band in bands.items():
                 extent = reach if isinstance(lane, Cells) or area.width() < px(50) else 0
-                if phase in lane.blocks and area.adjusted(-extent, 0, extent, 0).intersects(exposed):
+                drawn = phase in lane.blocks and (t <= ends[phase] or isinstance(lane, Inputs))
+                if drawn and area.adjusted(-extent, 0, extent, 0).intersects(exposed):
                     lane.paint(painter, scene, lane.blocks[phase], t, band & area)
+
+    def _paint_across(self, painter: QPainter, scene: Scene, bands: dict[Lane, QRectF]) -> None:
+        theme, stage, S = colours(), self._stage(), scene.trace.schedule.lengths[0]
+        gap = QRectF(self.column_area(S - 1, 0).topRight(), self.column_area(0, 1).bottomLeft())
+        top, foot = bands[self.lanes[0]].top(), bands[self.lanes[-1]]
+        encoder = QRectF(QPointF(stage.left() - px(8), top), QPointF(gap.left() + px(2), foot.bottom()))
+        plate(painter, encoder, px(6), veil(theme.muted, 0.07))
+        top_cells = next(band for lane, band in bands.items() if isinstance(lane, Cells))
+        for lane, band in bands.items():
+            ceiling = top + self._small.height
+            lane.paint_across(painter, scene, Span(band, self.column_area, gap, top_cells, ceiling))
+        # The names stand in the free room above the encoder, the decoder's pointing on to it.
+        line = QRectF(encoder.left() + px(12), top, encoder.width() - px(16), self._small.height)
+        names = tr("encoder"), tr("decoder") + " →"
+        if sum(map(self._small.width, names)) + px(16) < line.width() and gap.left() < stage.right():
+            self._small.write(painter, line, names[1], theme.muted, RIGHT)
+        if self._small.width(names[0], bold=True) < (line := line & stage).width():
+            self._small.write(painter, line, names[0], theme.text, LEFT, bold=True)
 
     def _entrance(self, trace: Trace) -> tuple[str, ...]:
         """Beside a lone cell. In a stack, the layers' names stand there."""

@@ -10,12 +10,13 @@ from lstmgui.stepping.flow import Flow, flow, jacobian_norms, last_scored, spect
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.attention.reach import ReachView
 from lstmgui.ui.step.stage_bar import Picker
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.colour_maps import ColourBar, Scale
-from lstmgui.ui.widgets.controls import card, column, label, named, row
+from lstmgui.ui.widgets.controls import Choice, card, column, holding, label, named, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
 
@@ -25,6 +26,7 @@ class FlowView(TraceView):
         super().__init__(context)
         self._sizes = np.zeros((0, 0))
         self._picked: int | None = None
+        self._turns = 0
         self._source = Picker("step.flow.source", tr("The loss to follow"), 0, 0)
         self._source.valueChanged.connect(self._pick)
         self._story = named(label(size=12, wrap=True), "step.flow.story", tr("What the plot shows"))
@@ -48,10 +50,24 @@ class FlowView(TraceView):
         )
         for figure in self._figures[:2]:
             figure.put_legend_below()
-        story = row(label(tr("Follow the loss at t ="), 12), self._source, (self._story, 1), margin=3)
+        ways = {"question": tr("to the question"), "cell": tr("through the open cell")}
+        self._way = Choice("step.flow.way", tr("Where to follow it"), ways)
+        self._way.activated.connect(self._turn)
+        self._reach = ReachView(context)
+        self._reach.picked.connect(self._pick)
+        self._reach.told.connect(self._story.setText)
+        self._in_cell = holding(row(*zip(self._figures, (35, 35, 30), strict=True)))
+        for part in (self._way, self._reach):
+            part.hide()
+        follow = label(tr("Follow the loss at t ="), 12)
+        story = row(follow, self._source, self._way, (self._story, 1), margin=3)
         story.setContentsMargins(px(8), px(2), px(8), px(2))
         heading = named(card(story), "step.flow.summary", tr("What the plot shows"))
-        self.setLayout(column(heading, (row(*zip(self._figures, (35, 35, 30), strict=True)), 1), spacing=4))
+        self.setLayout(column(heading, (self._in_cell, 1), (self._reach, 1), spacing=4))
+
+    def _turn(self) -> None:
+        self._turns += 1  # the sentence is the other view's by now
+        self.invalidate()
 
     def _pick(self, source: int) -> None:
         self._picked = source
@@ -59,19 +75,27 @@ class FlowView(TraceView):
 
     def draw(self, trace: Trace) -> None:
         block, row = self.stepper.block, self.stepper.row
+        source = last_scored(trace, row) if self._picked is None else max(0, min(self._picked, trace.T - 1))
+        has_question = len(trace.network.phases) > 1
+        to_question = has_question and self._way.value() == "question"
+        self._way.setVisible(has_question)
+        self._in_cell.setVisible(not to_question)
+        self._reach.setVisible(to_question)
+        if to_question:
+            source = min(self.stepper.t, source) if self._picked is None and self.stepper.phase else source
+            self._source.show_value(source, trace.T - 1)
+            self._reach.follow(source)
+            return
         found = self.later("flow", lambda report: flow(trace, block, row, report))
         for figure in self._figures:
             figure.set_message("" if found else tr("Following the gradients…"))
         if found:
-            source = (
-                last_scored(trace, row) if self._picked is None else max(0, min(self._picked, trace.T - 1))
-            )
             bounds = self.later(
                 "bounds",
                 lambda report: (jacobian_norms(trace, block, row, report), spectral_radius(trace, block)),
             )
             self.once("decay", lambda: self._draw_decay(trace, found, source), source)
-            self.once("map", lambda: self._draw_map(trace, found, source), source)
+            self.once("map", lambda: self._draw_map(trace, found, source), source, self._turns)
             drawn = source, bounds is None
             self.once(
                 "gain", lambda: self._draw_gains(trace, found.gains[source], *bounds or (None, None)), drawn

@@ -6,8 +6,18 @@ from lstmgui.errors import UserError
 from lstmgui.generation import find_token
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import number
+from lstmgui.stepping.questions import own_answer
 from lstmgui.stepping.trace import Trace
-from lstmgui.stepping.what_if import Change, CutGradient, EditWeight, HoldGate, SwapToken, with_change
+from lstmgui.stepping.what_if import (
+    Change,
+    CutGradient,
+    CutHandOver,
+    EditWeight,
+    HoldGate,
+    PointAttention,
+    SwapToken,
+    with_change,
+)
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.tools.time_plots import GradientPlot, LossPlot
 from lstmgui.ui.step.tools.weight_picker import WeightPicker
@@ -36,6 +46,8 @@ class WhatIf(TraceView):
             "swap": tr("Swap an input token"),
             "edit": tr("Edit a weight"),
             "cut": tr("Cut the gradient at a step"),
+            "point": tr("Point the attention elsewhere"),
+            "hand_over": tr("Cut the hand-over"),
         }
         self._kind = Choice("step.what_if.kind", tr("What to change"), self._kinds)
         self._gate = Choice("step.what_if.gate", tr("Gate"), {})
@@ -49,7 +61,9 @@ class WhatIf(TraceView):
         self._weight = WeightPicker("step.what_if", self.stepper)
         self._value = Decimal("step.what_if.value", tr("Value"), -1e6, 1e6, 0.5)
         self._cut_at = Whole("step.what_if.cut_at", tr("Timestep"), 0, 0)
-        for everything in (self._unit, self._when):
+        self._towards = Choice("step.what_if.towards", tr("Token of the question"), {})
+        self._point_at = Whole("step.what_if.point_at", tr("Timestep"), -1, 0, least_text=tr("all"))
+        for everything in (self._unit, self._when, self._point_at):
             everything.setValue(-1)
         for narrow in (self._level, self._value):
             narrow.setFixedWidth(px(72))
@@ -62,9 +76,11 @@ class WhatIf(TraceView):
             row(label("t", 12), self._swap_at, label("→"), self._token),
             column(self._weight, row(label("="), self._value, None)),
             row(label(tr("Nothing passes back from t ="), 12), self._cut_at, None),
+            row(label("t", 12), self._point_at, label("→"), (self._towards, 1)),
+            row(label(tr("The decoder gets zeros in place of the encoder's last h."), 12, wrap=True)),
         ):
             self._forms.addWidget(holding(column(form, None, spacing=0)))
-        self._kind.activated.connect(self._forms.setCurrentIndex)
+        self._kind.activated.connect(self._show_form)
         self._problem = named(problem_label(), "step.what_if.problem", tr("Why it cannot be tried"))
         self._outcome = named(label(size=12, wrap=True), "step.what_if.outcome", tr("Result of the what-if"))
         top = row((self._kind, 1), button("step.what_if.try", tr("Try it"), self._try, look="primary"))
@@ -80,10 +96,21 @@ class WhatIf(TraceView):
         )
         self.setLayout(row(side, (plots[0], 1), (plots[1], 1)))
 
+    def _show_form(self) -> None:
+        self._forms.setCurrentIndex(list(self._kinds).index(self._kind.value()))
+
     def draw(self, trace: Trace) -> None:
+        has_question, attends = len(trace.network.phases) > 1, "attention" in trace.network.blocks
         held = {} if trace.cell.gated else {"hold": tr("Hold the state at a value")}
-        kinds = self._kinds | held
+        offered = {"point": attends, "hand_over": has_question}
+        kinds = {key: title for key, title in (self._kinds | held).items() if offered.get(key, True)}
         self._kind.set_options(kinds | {"hold": self.of_layer(trace, kinds["hold"])})
+        self._show_form()
+        if attends:
+            tokens = trace.run.dataset.labels(trace.batch, "xs", self.stepper.row)
+            read = trace.batch["read"][self.stepper.row]
+            self._towards.set_options({str(s): f"s={s}  {each}" for s, each in enumerate(tokens) if read[s]})
+            self._point_at.setMaximum(trace.T - 1)
         self._gate.set_options(
             {
                 gate.name: f"{gate.name}  {tr(trace.quantity(self.in_cell(gate.name)).title)}"
@@ -96,8 +123,10 @@ class WhatIf(TraceView):
         self.once("middle", lambda: self._cut_at.setValue(self._cut_at.value() or trace.T // 2))
         self._weight.fit(trace)
         original = self.stepper.original
+        answers = self._answers(trace, original) if has_question and trace.changes and original else ""
         self._outcome.setText(
-            tr(
+            answers
+            + tr(
                 "Loss of the batch: {before} → {after}\nLength of the gradient: {norm_before} → {norm_after}",
                 before=number(original.loss),
                 after=number(trace.loss),
@@ -107,6 +136,15 @@ class WhatIf(TraceView):
             if trace.changes and original
             else tr("Changes are made on a copy of this iteration. Your run is not touched.")
         )
+
+    def _answers(self, trace: Trace, original: Trace) -> str:
+        """What the row's question gets when the decoder is fed its own output."""
+        row, text = self.stepper.row, trace.run.material.pair_format.text
+        found = self.later(
+            "answers", lambda report: [own_answer(each, row, report) for each in (original, trace)]
+        )
+        before, after = (text(each.tokens) for each in found) if found else ("…", "…")
+        return tr("Answer: {before} → {after}", before=before, after=after) + "\n"
 
     def _change(self, trace: Trace) -> Change:
         match self._kind.value():
@@ -120,6 +158,11 @@ class WhatIf(TraceView):
                     _find_token(trace, self._token.text()),
                     trace.network.phase_of[self.stepper.block].reads,
                 )
+            case "point":
+                t = self._point_at.value() if self._point_at.value() >= 0 else None
+                return PointAttention(self.stepper.row, t, int(self._towards.value()))
+            case "hand_over":
+                return CutHandOver()
             case "edit":
                 return EditWeight(*self._weight.value(), self._value.value())
         return CutGradient(self._cut_at.value(), self.stepper.phase)

@@ -1,0 +1,1 @@
+"""What Step shows of an encoder and a decoder alone."""

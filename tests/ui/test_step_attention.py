@@ -1,0 +1,124 @@
+"""Step with an encoder, a decoder and attention."""
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QPoint
+
+from lstmgui.nn.network import Ref
+from lstmgui.stepping.questions import own_answer, question_flow
+from lstmgui.ui.step.strip import crossings
+from lstmgui.ui.step.strip.crossings import HandedOver, Looks
+from lstmgui.ui.widgets.plot import Plot
+from tests.support import pair_run
+from tests.ui.layout_faults import faults
+from tests.ui.painted import painted_text
+
+
+def shortest_row(app):
+    lengths = app.stepper.trace.batch["read"].sum(axis=1)
+    app.stepper.pick(row=int(lengths.argmin()))
+    assert lengths.min() < lengths.max()
+    return app.stepper.row, int(lengths.min())
+
+
+def click_lane(app, kind, t):
+    strip = app.find("step.network").body
+    lane = next(each for each in strip.lanes if isinstance(each, kind))
+    app.click(
+        strip, QPoint(round(strip.column_area(t, 1).center().x()), round(strip.bands()[lane].center().y()))
+    )
+
+
+def card_columns(app):
+    heading, *rows = app.find("step.attention").body.numbers()
+    return {name: np.array(column) for name, column in zip(heading, zip(*rows, strict=True), strict=True)}
+
+
+def test_attention_opens_like_a_cell_and_shows_the_traces_numbers(app):
+    app.open_run(pair_run(iterations=5))
+    stepper, trace = app.stepper, app.stepper.trace
+    row, S = shortest_row(app)
+    assert app.find("step.cell").isVisible()
+    click_lane(app, Looks, 1)
+    assert app.find("step.attention").isVisible() and stepper.operation.name == "attention"
+    s, shown = trace.steps["attention"][1], card_columns(app)
+    np.testing.assert_array_equal(shown["score"], s.score[row, :S])
+    np.testing.assert_array_equal(shown["attention"], s.attention[row, :S])
+    assert shown["context"].sum() == pytest.approx(s.context[row, 0], rel=1e-5)
+
+    stepper.pick(size="operation")
+    stepper.seek_to(Ref("attention", "dattention", 1))
+    app.settle()
+    assert np.isnan(card_columns(app)["dscore"]).all()
+    app.press("Right", 3)
+    assert card_columns(app)["dh"].sum() == pytest.approx(s.dh[row, 0], rel=1e-4)
+    app.press("Right")
+    np.testing.assert_allclose(card_columns(app)["|dhs|"], np.linalg.norm(s.dhs[row, :S], axis=1), rtol=1e-6)
+    card = app.find("step.attention").body
+    app.click(card, QPoint(card.width() // 2 + 20, card.height() - 10))
+    assert (stepper.inspected.block, stepper.inspected.name, stepper.inspected.t) == ("attention", "dhs", 1)
+
+    stepper.pick(size="timestep")
+    click_lane(app, HandedOver, 1)
+    assert app.find("step.cell").isVisible() and stepper.block == "decoder.cell.0"
+    app.press("Shift+Up")
+    assert app.find("step.attention").isVisible() and stepper.bookmark("step").block == "attention"
+
+
+def test_arcs_go_to_the_questions_tokens_and_never_to_padding(app, monkeypatch):
+    app.open_run(pair_run())
+    _, S = shortest_row(app)
+    strip, feet, arc = app.find("step.network").body, set(), crossings._arc
+    monkeypatch.setattr(crossings, "_arc", lambda foot, *rest: feet.add(foot.x()) or arc(foot, *rest))
+    for name in ("context", "dhs"):
+        app.stepper.seek_to(Ref("attention", name, 0))
+        app.settle()
+        feet.clear()
+        strip.grab()
+        assert feet == {strip.column_area(s, 0).center().x() for s in range(S)}
+
+
+@pytest.mark.parametrize("attention", [True, False])
+def test_gradient_flow_shows_what_reaches_the_question(app, attention):
+    app.open_run(pair_run(iterations=5, attention=attention))
+    row, S = shortest_row(app)
+    app.stepper.pick(tool="flow")
+    app.type("step.flow.source", 1)
+    found, curves = question_flow(app.stepper.trace, row), app.find("step.flow.question").findChild(Plot).data
+    np.testing.assert_array_equal(curves["whole"][1], found.whole[1, :S])
+    assert ("hand-over" in curves) == attention
+    if attention:
+        np.testing.assert_array_equal(curves["hand-over"][1], found.by_hand_over[1, :S])
+    app.choose("step.flow.way", "cell")
+    assert app.find("step.flow.gain").isVisible() and "steps back" in app.find("step.flow.story").text()
+
+
+@pytest.mark.parametrize("kind", ["point", "hand_over"])
+def test_a_what_if_shows_the_answer_before_and_after(app, kind):
+    app.open_run(pair_run(iterations=30))
+    stepper = app.stepper
+    stepper.pick(tool="what_if")
+    app.settle()
+    app.choose("step.what_if.kind", kind)
+    app.click("step.what_if.try")
+    steps = stepper.trace.steps
+    if kind == "point":
+        assert all(s.attention[0, 0] == 1 for s in steps["attention"])
+    else:
+        assert not steps["decoder.cell.0"][0].h_prev.any()
+    text = app.session.run.material.pair_format.text
+    before, after = (text(own_answer(each, 0).tokens) for each in (stepper.original, stepper.trace))
+    assert f"Answer: {before} → {after}" in app.find("step.what_if.outcome").text()
+
+
+@pytest.mark.parametrize(
+    ("language", "settings"), [("en", {}), ("ja", {"peeky": True, "layers": 2, "dropout": 0.2})]
+)
+def test_nothing_collides_and_the_hand_over_is_named(launch, language, settings):
+    app = launch(language)
+    app.open_run(pair_run(**settings))
+    for name in ("context", "dhs"):
+        app.stepper.seek_to(Ref("attention", name, 1))
+        app.settle()
+        assert faults(app.window) == []
+    assert "h" in [each.text for each in painted_text(app.find("step.network").body)]
