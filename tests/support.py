@@ -39,6 +39,14 @@ def random_run(V, tokens=100_000, **settings):
     return Run.start(Settings(**settings), Material.of(corpus))
 
 
+def random_pair_run(settings, V, S, T, pairs=2000):
+    """In the book's layout, so with no padding."""
+    codes = np.random.default_rng(0).integers(V - 1, size=(pairs, S + T)) + ord("一")
+    lines = ["".join(map(chr, row)) for row in codes]
+    text = "".join(f"{line[:S]}_{line[S:]}\n" for line in lines)
+    return Run.start(settings, Material.read(typed_source(text), Reading(pairs="book")))
+
+
 def trained(run, iterations):
     run = run.copy()
     for _ in range(iterations):

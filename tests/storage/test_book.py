@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from lstmgui.errors import UserError
 from lstmgui.storage.book import import_book
 from tests.nn.cases import assert_identical
-from tests.support import text_run
+from tests.support import pair_run, text_run
 
 
 @pytest.fixture
@@ -104,3 +104,9 @@ def test_a_damaged_pickle_never_crashes(imported, place, byte):
         assert imported(bytes(data)).model.sizes == text_run().model.sizes
     except UserError as error:
         assert "params.pkl" in str(error)
+
+
+def test_which_way_an_encoder_read_can_be_found_out(tmp_path):
+    run = pair_run("ab_b\nba_a\naa_a\nbb_b\n", iterations=60, reverse=False, lr=0.05, N=4)
+    (tmp_path / "book.pkl").write_bytes(pickle.dumps(list(run.model.weights.values())))
+    assert not import_book(tmp_path / "book.pkl", run.material.corpus, reverse=None).settings.reverse

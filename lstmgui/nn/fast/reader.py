@@ -9,7 +9,7 @@ from lstmgui.nn.fast.kernels import kernel_for
 from lstmgui.nn.fast.kernels.kernel import Tensors
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
-from lstmgui.nn.network import BATCH, Block, Link
+from lstmgui.nn.network import BATCH, Block
 
 # A block, its kernel's `read`, its weights, the inputs that stay as they are, and the sources of the others.
 Step = tuple[str, Callable[[Tensors, Tensors, Tensors], None], Tensors, Tensors, list[tuple[str, str, str]]]
@@ -19,57 +19,30 @@ class Reader:
     """Feeds a model one input at a time, from a zero state. `values[block]` holds each block's latest."""
 
     def __init__(self, model: Model) -> None:
-        self._network, H = model.network, model.sizes["H"]
-        blocks, self._output = self._network.blocks, self._network.output
-        self._weights = {name: model.weights_of(block) for name, block in blocks.items()}
-        self._kernels = {name: kernel_for(block, model.sizes, model.dtype) for name, block in blocks.items()}
+        (phase,), H = model.network.phases, model.sizes["H"]  # an encoder and a decoder have answering.py
+        blocks, self._output = model.network.blocks, model.network.output
         self.values: dict[str, Tensors] = {
             name: {z: np.zeros(H, model.dtype) for z in block.layer.states} for name, block in blocks.items()
         }
-        self._earlier: dict[tuple[str, str], list[Array]] = {key: [] for key in self._network.handed_on}
-        self._place, self._fed = -1, 0
-        self.next_phase()
+        self._reads = phase.reads
+        *self._plan, predicting = (self._step(model, block) for block in phase.blocks)
+        self._predicting = [predicting]  # runs only when a prediction is wanted
 
-    def next_phase(self) -> None:
-        """Go on from an encoder to its decoder."""
-        self._place += 1
-        self._phase = self._network.phases[self._place]
-        self._plan: list[Step] = []
-        for block in self._phase.blocks:
-            changing = [
-                (name, link.source, link.name) for name, link in block.links.items() if self._changes(link)
-            ]
-            read, weights = self._kernels[block.name].read, self._weights[block.name]
-            self._plan.append((block.name, read, weights, self._start(block), changing))
-        # The output block runs only when a prediction is wanted.
-        self._predicting = [self._plan.pop()] if self._phase is self._network.phases[-1] else []
-        self._fed = 0
-
-    def _changes(self, link: Link) -> bool:
-        return link.when == "now" and (link.source != BATCH or link.name == self._phase.reads)
-
-    def _start(self, block: Block) -> Tensors:
-        fixed = {name: self._fixed(link) for name, link in block.links.items() if not self._changes(link)}
-        for z in block.starts:
-            self.values[block.name][z] = fixed.pop(f"{z}_prev").copy()
-        return fixed
-
-    def _fixed(self, link: Link) -> Array:
-        if link.source == BATCH:  # one row has no padding to mask, and its targets are not known
-            return np.ones(self._fed, bool) if link.when == "all" else np.zeros((), int)
-        sequence = self._earlier[link.source, link.name]
-        return sequence[-1] if link.when == "last" else np.stack(sequence)
+    def _step(self, model: Model, block: Block) -> Step:
+        fixed, changing = {}, []
+        for name, link in block.links.items():
+            if link.source == BATCH and link.name != self._reads:
+                fixed[name] = np.zeros((), int)  # the targets are not known
+            else:
+                changing.append((name, link.source, link.name))
+        kernel = kernel_for(block, model.sizes, model.dtype)
+        return block.name, kernel.read, model.weights_of(block), fixed, changing
 
     @np.errstate(all="ignore")
     def feed(self, given: int | Array) -> None:
         """A token's id, or a timestep's numbers."""
-        self.values[BATCH] = {self._phase.reads: given}  # type: ignore[dict-item]
+        self.values[BATCH] = {self._reads: given}  # type: ignore[dict-item]
         self._run(self._plan)
-        if not self._predicting:
-            self._fed += 1
-            for (block, name), sequence in self._earlier.items():
-                if self._network.phase_of[block] is self._phase:
-                    sequence.append(self.values[block][name].copy())
 
     @np.errstate(all="ignore")
     def prediction(self) -> Array:
@@ -92,5 +65,4 @@ class Reader:
             block: {name: np.array(value) for name, value in values.items()}
             for block, values in self.values.items()
         }
-        other._earlier = {key: list(sequence) for key, sequence in self._earlier.items()}
         return other

@@ -43,9 +43,6 @@ class AttentionKernel(Kernel):
             "hs": _time_first(dhs, buffers("dhs", S, H, N)),
         }
 
-    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
-        raise AssertionError("Answering runs the textbook code.")
-
     def numbers_held(self, N: int, T: int) -> int:
         S, H = self.sizes["S"], self.H
         return N * (2 * S * H + 4 * T * H + 4 * T * S + 2 * T + S)
@@ -66,9 +63,6 @@ class JoinKernel(Kernel):
             name: part if self.block.links[name].when == "now" else part.sum(axis=0)
             for name, part in zip(self.block.layer.inputs, parts, strict=True)
         }
-
-    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
-        raise AssertionError("Answering runs the textbook code.")
 
     def numbers_held(self, N: int, T: int) -> int:
         return N * (T * (self.H + max(self.H, self.E)) + self.H)

@@ -16,8 +16,5 @@ class DropoutKernel(Kernel):
     def backward(self, gradients: Tensors) -> dict[str, Any]:
         return {"x": np.multiply(gradients["y"], self._mask, self.buffers("dx", *self._mask.shape))}
 
-    def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
-        raise AssertionError("Generating uses no dropout.")
-
     def numbers_held(self, N: int, T: int) -> int:
         return 5 * N * T * self.E  # y and dx; the last mask, the next one, and the random numbers for that

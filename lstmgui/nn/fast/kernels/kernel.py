@@ -57,9 +57,9 @@ class Kernel(ABC):
     def backward(self, gradients: Tensors) -> dict[str, Any]:
         """From those of the outputs to those of the inputs, h_prev and the weights (arrays, or Rows)."""
 
-    @abstractmethod
     def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
         """One timestep for one row, without the N axis. `values` holds the states, and takes the outputs."""
+        raise NotImplementedError("Only the layers that a Reader meets have this.")
 
     @abstractmethod
     def numbers_held(self, N: int, T: int) -> int:
