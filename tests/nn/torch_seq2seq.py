@@ -1,4 +1,4 @@
-"""The book's encoder and decoder in PyTorch. Nothing is taken from lstmgui, so no mistake there can reach it."""
+"""The book's encoder and decoder in PyTorch. It takes nothing from lstmgui, and so none of its mistakes."""
 
 import torch
 from torch import nn

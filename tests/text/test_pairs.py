@@ -122,7 +122,7 @@ def test_other_pairs_are_written_as_the_model_writes_its_own():
     assert read("ab_ba\nb _b \n", model=form_of(tabs)).ids.tolist() == tabs.ids.tolist()
     other = read("a?b\tb\nb\ta?\n", model=form_of(tabs))
     assert listed(other) == [("ab", "b"), ("b", "a")] and other.unknown.tolist() == [False, True]
-    with pytest.raises(UserError, match="line 1 .* limit is 4"):
+    with pytest.raises(UserError, match=r"line 1 .* limit is 4"):
         read("10+10\t20\n", model=form_of(book))
     with pytest.raises(UserError, match="none of the tokens"):
         read("x\ty\n", model=form_of(tabs))
