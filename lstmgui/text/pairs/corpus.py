@@ -11,6 +11,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.text import auto
+from lstmgui.text.archives import is_workbook
 from lstmgui.text.corpus import Reading
 from lstmgui.text.decoding import Decoder, decoding_notes
 from lstmgui.text.examples import Examples, Places, first_alike
@@ -86,6 +87,8 @@ def read_pairs(
 
 
 def _with_encodings(source: Source, reading: Reading) -> Reading:
+    if is_workbook(source.data):
+        return replace(reading, encoding="utf-8")
     answers = reading.encoding if reading.answers_encoding == "auto" else reading.answers_encoding
     return replace(
         reading,

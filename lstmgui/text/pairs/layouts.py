@@ -1,7 +1,5 @@
 """The ways in which files hold pairs."""
 
-import csv
-import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,10 +9,13 @@ from typing import NamedTuple
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
+from lstmgui.text.archives import is_workbook
 from lstmgui.text.corpus import Reading
 from lstmgui.text.decoding import Decoder
 from lstmgui.text.pairs.format import BOOK_START
 from lstmgui.text.source import Source
+from lstmgui.text.tables import table_rows
+from lstmgui.text.tables.cells import Row
 
 LAYOUTS = {
     "book": mark("Pairs: question_answer (the book's)"),
@@ -24,8 +25,6 @@ LAYOUTS = {
 }
 SAMPLE_LINES = 200
 _NUMERIC = re.compile(r"[\d\s:/.,T-]+")
-
-Row = tuple[int, list[str]]  # a line's number, and its cells
 
 
 class Pair(NamedTuple):
@@ -43,7 +42,7 @@ def with_layout(source: Source, reading: Reading) -> Reading:
     reading = replace(reading, question_column="", answer_column="")
     if source.answers:
         return replace(reading, pairs="files")
-    if source.suffix == ".csv" and len(columns_of(source, reading)) > 1:
+    if is_workbook(source.data) or (source.suffix == ".csv" and len(columns_of(source, reading)) > 1):
         return replace(reading, pairs="table")
     lines = [line.strip() for line in islice(_lines(source, reading.encoding), SAMPLE_LINES)]
     for layout, separator in (("tab", "\t"), ("book", BOOK_START)):
@@ -133,7 +132,7 @@ def _tab_rows(source: Source, reading: Reading) -> Iterator[Row]:
 
 
 def _unquoted(cell: str) -> str:
-    """A spreadsheet puts a cell that has a quote or a comma between quotes, and doubles those inside."""
+    """A spreadsheet puts a cell that has a quote between quotes, and doubles those inside."""
     inner = cell[1:-1]
     quoted = len(cell) > 2 and cell[0] == cell[-1] == '"' and '""' in inner
     return inner.replace('""', '"') if quoted and '"' not in inner.replace('""', "") else cell
@@ -155,29 +154,6 @@ def _aligned_rows(source: Source, reading: Reading) -> Iterator[Row]:
             )
             raise UserError(message)
         yield number, [question or "", answer or ""]
-
-
-def table_rows(source: Source, encoding: str) -> Iterator[Row]:
-    """The rows that are not blank, the headings first."""
-    text = "".join(Decoder(source, encoding))
-    first = text.lstrip().partition("\n")[0]
-    delimiter = "\t" if "\t" in first else max(",;", key=first.count)
-    # Between tabs a quote is usually just a character of the sentence.
-    quoting = csv.QUOTE_NONE if delimiter == "\t" else csv.QUOTE_MINIMAL
-    reader, line = csv.reader(io.StringIO(text), delimiter=delimiter, quoting=quoting, strict=True), 1  # type: ignore[arg-type]
-    try:
-        for cells in reader:
-            if any(map(str.strip, cells)):
-                yield line, [_unquoted(cell) for cell in cells] if delimiter == "\t" else cells
-            line = reader.line_num + 1
-    except csv.Error as error:
-        message = tr(
-            "Line {line} of {name} is not a row of a table ({reason}). Check its quotes.",
-            line=line,
-            name=source.name,
-            reason=error,
-        )
-        raise UserError(message) from None
 
 
 def columns_of(source: Source, reading: Reading) -> list[str]:

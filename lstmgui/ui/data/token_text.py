@@ -76,16 +76,23 @@ class TokenText(QAbstractScrollArea):
         for position in positions:
             assert self.corpus
             width = self._chips.width(int(self.corpus.ids[position]))
-            if x and (x + width > room or self._starts_a_pair(position + (positions.step < 0))):
+            if x and (x + width > room or self._starts_a_line(position + (positions.step < 0))):
                 x, y = 0, y + line
             if y > lowest:
                 return
             yield position, QRectF(x, y + top, width - 1, height)
             x += width + gap
 
-    def _starts_a_pair(self, position: int) -> bool:
-        pairs = self.corpus
-        return isinstance(pairs, Pairs) and pairs.starts[pairs.starts.searchsorted(position)] == position
+    def _starts_a_line(self, position: int) -> bool:
+        """Each question does, and each answer."""
+        return self._in_answer(position) != self._in_answer(position - 1)
+
+    def _in_answer(self, position: int) -> bool:
+        if not isinstance(pairs := self.corpus, Pairs):
+            return False
+        return bool(
+            pairs.marks.searchsorted(position, "right") == pairs.starts.searchsorted(position, "right")
+        )
 
     def boxes(self) -> list[tuple[int, QRectF]]:
         """The position and place of each token on screen."""
@@ -111,12 +118,14 @@ class TokenText(QAbstractScrollArea):
             return
         theme, chips = colours(), []
         plain, lit = QBrush(blend(theme.muted, 0.09)), QBrush(blend(theme.lit, 0.25))
+        answer = QBrush(blend(theme.good, 0.16))
         hatched = QBrush(QColor(theme.line), Qt.BrushStyle.BDiagPattern)
         with QPainter(self.viewport()) as painter:
             for position, box in self.boxes():
                 held_out = self.is_held_out(position)
                 is_input, is_target = position in self.inputs, position - 1 in self.inputs
-                ground = lit if is_input or is_target else hatched if held_out else plain
+                usual = answer if self._in_answer(position) else plain
+                ground = lit if is_input or is_target else hatched if held_out else usual
                 chips.append(
                     Chip(box, int(self.corpus.ids[position]), ground, held_out, position == self.marked)
                 )
