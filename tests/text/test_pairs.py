@@ -93,6 +93,7 @@ def test_the_books_spaces_are_characters_even_where_an_editor_took_them_away(tex
         ({"text": "id,q,a\n1,b,c\n", "name": "t.csv"}, "by number: id, q, a"),
         ({"text": "a\tb\n" + "x" * 501 + "\ty\n"}, "question on line 2 .* 501 tokens, and the limit is 500"),
         ({"text": "a_" + "y" * 501}, "answer on line 1 .* 501 tokens"),
+        ({"text": "a\tb\n" + "word " * 100_000}, "Line 2 of pairs.txt is far too long"),
         ({"text": " \n"}, "no text"),
     ],
 )

@@ -11,7 +11,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.text.archives import is_workbook
 from lstmgui.text.corpus import Reading
-from lstmgui.text.decoding import Decoder
+from lstmgui.text.decoding import BLOCK, Decoder
 from lstmgui.text.pairs.format import BOOK_START
 from lstmgui.text.source import Source
 from lstmgui.text.tables import table_rows
@@ -100,10 +100,18 @@ def pairs_in(source: Source, reading: Reading) -> Iterator[Pair]:
 
 
 def _lines(source: Source, encoding: str) -> Iterator[str]:
-    rest = ""
+    rest, count = "", 0
     for block in Decoder(source, encoding):
         *lines, rest = (rest + block).split("\n")
         yield from lines
+        count += len(lines)
+        if len(rest) > BLOCK:  # far past the limit on tokens, and it might go on to the end of the file
+            message = tr(
+                "Line {line} of {name} is far too long for a pair. Put each pair on a line of its own.",
+                line=count + 1,
+                name=source.name,
+            )
+            raise UserError(message)
     if rest:
         yield rest
 
@@ -188,7 +196,8 @@ def _place_of(column: str, headings: list[str], source: Source) -> int:
     if column in (str(number + 1) for number in range(len(headings))):
         return int(column) - 1
     message = tr(
-        "Choose the question's and the answer's column of {name}, by heading or by number: {columns}.",
+        "Choose the question's and the answer's column of {name} (--question-column, --answer-column), "
+        "by heading or by number: {columns}.",
         name=source.name,
         columns=", ".join(heading[:30] for heading in headings[:20]),
     )

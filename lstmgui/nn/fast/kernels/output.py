@@ -36,14 +36,15 @@ class SoftmaxKernel(Kernel):
         # The bias is one more row of weights, on an input that is always 1.
         W = buffers("W", H + 1, V)
         W[:H], W[H] = weights["W_out"], weights["b_out"]
-        targets = ts.T.ravel() if scored is None else ts.T[scored.T]
+        picked = None if scored is None or scored.all() else scored.T  # picking is slow
+        targets = ts.T.ravel() if picked is None else ts.T[picked]
         count, total_loss, wrong = len(targets), 0.0, np.empty(len(targets), bool)
         h = buffers("h", H + 1, count)
         h[H] = 1
-        if scored is None:
+        if picked is None:
             side_by_side(hs, h[:H])
         else:
-            h[:H] = hs.swapaxes(1, 2)[scored.T].T
+            h[:H] = hs.swapaxes(1, 2)[picked].T
         if keep:
             dh, dW = buffers("dh", H, count), (buffers if count else buffers.zeros)("dW", H + 1, V)
         size = block_rows(count, V)
@@ -68,11 +69,11 @@ class SoftmaxKernel(Kernel):
                 else:
                     np.matmul(h_block, scores, dW)
         if keep:
-            if scored is None:
+            if picked is None:
                 dhs = one_after_another(dh, buffers("dhs", T, H, N))
             else:
                 dhs = buffers.zeros("dhs", T, H, N)
-                dhs.swapaxes(1, 2)[scored.T] = dh.T
+                dhs.swapaxes(1, 2)[picked] = dh.T
             self._gradients = {"h": dhs, "W_out": dW[:H], "b_out": dW[H]}
         correct, missed = 0, None
         if scored is not None:

@@ -4,13 +4,15 @@ import numpy as np
 
 from lstmgui.nn.fast.buffers import Buffers
 from lstmgui.nn.fast.kernels.kernel import Tensors, side_by_side, whole_rows
-from lstmgui.nn.fast.strips import strip_count
+from lstmgui.nn.fast.strips import SMALL_PRODUCT, strip_count
 from lstmgui.nn.functions import Array
 
 # The weights' gradient is taken for about this many tokens at once, while their da is still in the cache.
 SPAN_TOKENS = 320
 # Rows that lie a power of two apart compete for the same cache lines.
 ROW_PADDING = 16
+# From this many rows on, a transposed copy of the weights pays for itself in the forward products.
+WIDE_BATCH = 64
 
 
 def span_steps(N: int, T: int) -> int:
@@ -36,6 +38,8 @@ class Product:
             self._arrange(width, T, N)
         for name, rows in self._rows.items():
             self._W[rows] = weights[name]
+        if self._turned:
+            self._strips[...] = self._W.T
 
     def _arrange(self, width: int, T: int, N: int) -> None:
         self._arranged = T, N
@@ -43,6 +47,11 @@ class Product:
         self._matrices = self._W[:-1]
         count = strip_count(width, self._height, N)
         self._strips = self._W.T if count == 1 else self._W.T.reshape(count, -1, self._height)
+        self._turned = count == 1 and N >= WIDE_BATCH and self._W.size * N > SMALL_PRODUCT
+        if self._turned:
+            self._strips = self._buffers(
+                "share", width, self._height
+            )  # which is free until the backward pass
         self._out_shape = *self._strips.shape[:-1], N
         self._inputs = self._buffers("inputs", T + 1, self._height, N)
         self._inputs[:, -1] = 1
