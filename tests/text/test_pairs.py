@@ -8,6 +8,7 @@ from lstmgui.errors import UserError
 from lstmgui.text.corpus import Reading
 from lstmgui.text.pairs import PairFormat, PairSizes, looks_like_pairs, read_pairs
 from lstmgui.text.source import Source
+from tests.text.test_tables import workbook
 
 PAIRS = [("red fox", "赤い狐"), ('a "big", old owl', "梟"), ("eel", "鰻、うなぎ")]
 TABS = "".join(f"{question}\t{answer}\n" for question, answer in PAIRS)
@@ -153,3 +154,8 @@ def test_the_books_files_as_they_are(data, name, sizes):
     pairs = read_pairs(Source(name, text.encode(), "typed"), Reading(pairs="auto"))
     assert (pairs.count, len(pairs.vocabulary), pairs.sizes.S, pairs.sizes.T) == (50_000, *sizes)
     assert "".join(np.array(pairs.vocabulary.tokens)[pairs.ids]) == text.replace("\n", "")
+
+
+def test_a_workbook_of_two_columns():
+    book = workbook(words=[("English", "日本語"), *PAIRS])
+    assert looks_like_pairs(book) and listed(read_pairs(book, Reading(pairs="auto"))) == PAIRS
