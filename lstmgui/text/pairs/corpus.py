@@ -79,7 +79,7 @@ def read_pairs(
         numbering.add_words(tokens)
     read = _numbered(source, reading, numbering, np.array(lengths), model, padded is not None)
     report(1.0)
-    notes = decoding_notes(source, asked.encoding)
+    notes = () if is_workbook(source.data) else decoding_notes(source, asked.encoding)
     if source.answers:
         chosen = asked.encoding if asked.answers_encoding == "auto" else asked.answers_encoding
         notes += decoding_notes(source.answers, chosen)
