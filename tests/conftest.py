@@ -52,4 +52,4 @@ def private_home(tmp_path_factory, monkeypatch):
 def other_networks(monkeypatch):
     for name, build in OTHER_NETWORKS.items():
         monkeypatch.setitem(NETWORKS, name, build)
-    monkeypatch.setitem(CELLS, LEAKY.name, LEAKY)
+    monkeypatch.setitem(CELLS, "leaky", LEAKY)

@@ -7,6 +7,7 @@ import re
 NUMBER = re.compile(r"\d+\.?\d*(?:e-?\d+)?")
 FUNCTIONS = {
     "sigmoid": lambda a: 1 / (1 + math.exp(-a)),
+    "relu": lambda a: max(a, 0),
     **{name: getattr(math, name) for name in ("tanh", "sqrt", "exp", "log")},
 }
 

@@ -8,7 +8,6 @@ from lstmgui.analysis.units import Activity
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.cells import SOUND_CELLS
 from lstmgui.nn.description import Values
 from lstmgui.nn.functions import Array
 from lstmgui.nn.interpreter import backward, forward
@@ -74,11 +73,10 @@ def dependence(activity: Activity, place: int, report: Report = unwatched) -> De
 
 
 def _with_sound_cell(model: Model) -> Model:
-    """A cell with a planted fault in its backward pass would give a false answer."""
-    same = (name for name, sound in SOUND_CELLS.items() if sound.forward is model.cell.forward)
-    return replace(
-        model, specification=replace(model.specification, cell=next(same, model.specification.cell))
-    )
+    """A written backward pass may be wrong, and would then give a false answer."""
+    if not (written := model.cell.definition):
+        return model
+    return replace(model, specification=replace(model.specification, cell=replace(written, backward="")))
 
 
 def _own_best_guess(model: Model, h: Array) -> Values:

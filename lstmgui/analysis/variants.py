@@ -24,7 +24,7 @@ class SetUp:
 
 
 def _forget_biases(base: Settings) -> list[dict[str, Any]]:
-    gated = {} if base.cell_layer.keep_gate else {"cell": "lstm"}
+    gated = {} if base.cell_layer.keep_bias else {"cell": "lstm"}
     return [{**gated, "forget_bias": bias} for bias in (0.0, 1.0, 3.0)]
 
 
@@ -81,7 +81,7 @@ def has_effect(name: str, settings: Settings, material: Material) -> bool:
     if not settings.has(name) or material.decides(name):
         return False
     if name == "forget_bias":
-        return settings.cell_layer.keep_gate is not None
+        return settings.cell_layer.keep_bias is not None
     return name != "valid_fraction" or material.held_out_text is None
 
 

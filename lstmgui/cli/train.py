@@ -73,6 +73,8 @@ def _prepare(arguments: Namespace) -> tuple[Loop, ModelWriter]:
     else:
         start = Saved(train_setup.new_run(arguments), NO_BOOKMARK, includes_text=False)
     texts.note_unknown(start.run.material)
+    if start.run.model.cell.is_wrong:
+        output.note(tr("This cell's backward pass is wrong, and trains as it is. check-cell finds the line."))
     include_text = start.includes_text if arguments.include_text is None else arguments.include_text
     return Loop(start.run), ModelWriter(arguments.output, stamp, include_text, start.bookmark)
 

@@ -1,14 +1,15 @@
 """The options of `lstmgui train`, and the run that they describe."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 
+from lstmgui import cell_file
 from lstmgui.cli import output, texts
 from lstmgui.cli.options import changed_settings, given, is_same_file
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import SOUND_CELLS, Definition
 from lstmgui.nn.networks import NETWORKS
 from lstmgui.nn.update import OPTIMIZERS
 from lstmgui.progress import unwatched
@@ -22,6 +23,7 @@ from lstmgui.training.settings import DTYPES, INITS, NEEDS_NEW_WEIGHTS, Settings
 
 # One optimiser's rate does nothing, or far too much, for the other.
 USUAL_RATES = {"adam": Settings.lr, "sgd": 1.0}
+CELL_NAMES = (*SOUND_CELLS, *cell_file.EXAMPLES)
 
 
 def add_settings(parser: ArgumentParser) -> None:
@@ -31,7 +33,7 @@ def add_settings(parser: ArgumentParser) -> None:
     start("--resume", type=Path, metavar="MODEL", help=tr("go on from this model, with its settings"))
     add = group.add_argument
     add("--network", choices=NETWORKS, help=tr("a language model, or an encoder and a decoder for pairs"))
-    add("--cell", choices=SOUND_CELLS, help=tr("the recurrent cell"))
+    add("--cell", type=_cell, help=tr("{names}, or a FILE.toml of your own", names=", ".join(CELL_NAMES)))
     add("-N", type=int, help=tr("rows in a mini-batch"))
     add("-T", type=int, help=tr("timesteps in a mini-batch"))
     add("-E", type=int, help=tr("size of the embedding"))
@@ -70,6 +72,14 @@ def add_settings(parser: ArgumentParser) -> None:
     held_out("--valid", metavar="FILE", help=tr("a second text to hold out instead"))
     add("--valid-encoding", default="auto", metavar="NAME", help=tr("the encoding of --valid"))
     add("--valid-answers", metavar="FILE", help=tr("the answers to --valid, if they are a second file"))
+
+
+def _cell(name: str) -> str | Definition:
+    if name in CELL_NAMES:
+        return cell_file.cell_named(name)
+    if name.lower().endswith(cell_file.SUFFIX):
+        return cell_file.load_cell(Path(name))
+    raise ArgumentTypeError(tr("{names}, or a FILE.toml of your own", names=", ".join(CELL_NAMES)))
 
 
 def files(arguments: Namespace) -> list[str]:
@@ -111,7 +121,9 @@ def resumed(arguments: Namespace) -> Saved:
                     "This model's {name} is {value}, which cannot change. "
                     "Leave the option out, or start anew without --resume.",
                     name=name,
-                    value=getattr(old.settings, name),
+                    value=value.title
+                    if isinstance(value := getattr(old.settings, name), Definition)
+                    else value,
                 )
             )
     material = _resumed_material(old.material, arguments)

@@ -10,10 +10,10 @@ _TEXTS = ("title", "text", "question", "task", "result")  # these keep all their
 def in_language(step: Any, code: str) -> Any:
     if not isinstance(step, dict):
         return step
-    return {key: (_within if key in _TEXTS else _chosen)(value, code) for key, value in step.items()}
+    return {key: (_within if key in _TEXTS else chosen)(value, code) for key, value in step.items()}
 
 
-def _chosen(value: Any, code: str) -> Any:
+def chosen(value: Any, code: str) -> Any:
     if isinstance(value, dict) and value and value.keys() <= LANGUAGES.keys():
         value = value.get(code, next(iter(value.values())))
     return _within(value, code)
@@ -23,5 +23,5 @@ def _within(value: Any, code: str) -> Any:
     if isinstance(value, list):
         return [_within(each, code) for each in value]
     if isinstance(value, dict):
-        return {key: _chosen(each, code) for key, each in value.items()}
+        return {key: chosen(each, code) for key, each in value.items()}
     return value

@@ -8,6 +8,7 @@ from typing import Any
 from lstmgui.errors import UserError
 from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
+from lstmgui.lessons.cells import Cells
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.languages import in_language
 from lstmgui.lessons.lesson import Choice, Lesson, Step, StepTask, Words
@@ -63,23 +64,30 @@ def read_lesson(source: str, name: str, folder: Folder) -> Lesson:
         keys = validated(tomllib.loads(source), LessonKeys)
         heading = _heading(keys)
         written = {code: [in_language(step, code) for step in keys.step] for code in LANGUAGES}
+        cells = {code: Cells(keys.cells, code, folder) for code in LANGUAGES}
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
     except (ValueError, RecursionError) as error:
         raise UserError(f"{name}: " + tr("This is not valid TOML: {cause}", cause=error)) from None
     versions: dict[str, tuple[Step, ...]] = {}
     for code, steps in written.items():
-        same = next((versions[other] for other in versions if written[other] == steps), None)
-        versions[code] = same or _steps(steps, f"{name} ({code})" if versions else name, folder)
+        alike = (
+            other for other in versions if (written[other], cells[other].own) == (steps, cells[code].own)
+        )
+        same = next(map(versions.get, alike), None)
+        with cells[code].reading():
+            versions[code] = same or _steps(
+                steps, f"{name} ({code})" if versions else name, folder, cells[code]
+            )
     return replace(heading, versions=versions)
 
 
-def _steps(written: list[Any], name: str, folder: Folder) -> tuple[Step, ...]:
+def _steps(written: list[Any], name: str, folder: Folder, cells: Cells) -> tuple[Step, ...]:
     steps: list[Step] = []
     for number, each in enumerate(written, 1):
         last = steps[-1].after if steps else Scene(Recipe.of(starter()))
         try:
-            steps.append(_step(validated(each, StepKeys), last, folder))
+            steps.append(_step(validated(cells.resolved(each), StepKeys), last, folder))
         except UserError as error:
             where = tr("{name}, step {number}", name=name, number=number)
             raise UserError(f"{where}: {error}") from None

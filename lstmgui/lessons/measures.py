@@ -8,15 +8,16 @@ import math
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
+from lstmgui.lessons.cells import named_so_far
 from lstmgui.lessons.facts import Facts, Unmeasurable
-from lstmgui.nn.cells import CELLS
+from lstmgui.nn.cells import CELLS, Definition
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Ref
 from lstmgui.nn.networks import network_of
@@ -179,10 +180,14 @@ def calculated(operation: Callable[..., float], *numbers: float) -> float:
         raise Unmeasurable from error
 
 
-@cache
 def symbols() -> list[str]:
     """Those of every cell, since the learner may change it."""
-    networks = (network_of(Specification(cell=cell), dropout=True) for cell in CELLS)
+    return _symbols((*CELLS, *dict.fromkeys(named_so_far.get())))
+
+
+@lru_cache(maxsize=16)
+def _symbols(cells: tuple[str | Definition, ...]) -> list[str]:
+    networks = (network_of(Specification(cell=cell), dropout=True) for cell in cells)
     programs = [program_of(network, optimizer) for network in networks for optimizer in OPTIMIZERS]
     return sorted({name for program in programs for _, name in (*program.given, *program.operations)})
 

@@ -102,4 +102,5 @@ class LessonKeys(Keys):
     # Each is checked in its turn, so that a message can give its number.
     step: Annotated[list[Any], Meta(min_length=1, max_length=MOST_STEPS)]
     summary: str | Versions | None = None
+    cells: dict[str, Any] = field(default_factory=dict)
     chapter: Annotated[int, Meta(ge=1, le=99)] | None = None

@@ -61,13 +61,13 @@ class Folder:
 
     def material(self, name: str, reading: Reading) -> Material:
         if (name, reading) not in self._materials:
-            source = open_source(self._file(name))
+            source = open_source(self.file(name))
             self._materials[name, reading] = Material.read(source, reading, report=self._report)
         return self._materials[name, reading]
 
     def model(self, name: str) -> Run:
         if name not in self.models:
-            path = self._file(name)
+            path = self.file(name)
             contents = read_contents(path)
 
             def find(key: str, text: TextName) -> Source | None:
@@ -83,7 +83,7 @@ class Folder:
             self.models[name] = saved.run
         return self.models[name]
 
-    def _file(self, name: str) -> Path:
+    def file(self, name: str) -> Path:
         written = PureWindowsPath(name)  # knows both kinds of slash, and drives
         path = self._path.joinpath(*written.parts)
         if written.anchor or ".." in written.parts or not self._has(path):

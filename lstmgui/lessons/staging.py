@@ -157,7 +157,7 @@ def _writing(keys: GenerateKeys | None, last: Writing) -> Writing:
 
 
 def _changes(keys: WhatIfKeys, settings: Settings) -> tuple[Change, ...]:
-    gates = [gate.name for gate in settings.cell_layer.gates]
+    gates = [gate.name for gate in settings.cell_layer.gates if gate.gradient_before]
     changes: list[Change] = []
     for name, value in keys.hold.items():
         with blaming(f"hold.{name}"):

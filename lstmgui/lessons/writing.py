@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from lstmgui.cell_file import keys_of
 from lstmgui.errors import UserError
 from lstmgui.generation import Writing
 from lstmgui.i18n import tr
@@ -17,6 +18,7 @@ from lstmgui.lessons.scene import Recipe
 from lstmgui.lessons.shapes import RunKeys, ShowKeys
 from lstmgui.lessons.sources import STARTERS, Folder, starter
 from lstmgui.lessons.staging import checked, named_recipe, usual_settings
+from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.what_if import Change, CutGradient, HoldGate
 from lstmgui.storage.atomic import write_atomically
@@ -146,6 +148,8 @@ def _differences(record: object, usual: object, among: tuple[str, ...] | None = 
 
 def _toml(value: object) -> str:
     """On one line, as the built-in lessons are written. TOML spells its plain values as JSON does."""
+    if isinstance(value, Definition):
+        value = keys_of(value)
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
     if isinstance(value, list):

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from lstmgui.nn.functions import cross_entropy, length, one_hot, sigmoid, softmax
+from lstmgui.nn.functions import cross_entropy, length, one_hot, relu, sigmoid, softmax
 
 OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
@@ -16,11 +16,12 @@ OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Div: operator.truediv,
     ast.Pow: operator.pow,
     ast.MatMult: operator.matmul,
-    ast.Gt: operator.gt,
+    ast.Gt: lambda left, right: np.greater(left, right).astype(np.result_type(left, right)),
 }
 ELEMENTWISE: dict[str, Callable[..., Any]] = {
     "sigmoid": sigmoid,
     "tanh": np.tanh,
+    "relu": relu,
     "sqrt": np.sqrt,
     "exp": np.exp,
     "log": np.log,

@@ -13,6 +13,10 @@ def sigmoid(a: Array) -> Array:
     return np.where(a >= 0, 1, small) / (1 + small)
 
 
+def relu(a: Array) -> Array:
+    return np.maximum(a, 0)
+
+
 def softmax(scores: Array) -> Array:
     powers = np.exp(scores - scores.max(axis=-1, keepdims=True))
     return powers / powers.sum(axis=-1, keepdims=True)

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lstmgui.nn.cells import Cell
-from lstmgui.nn.description import shape_of
+from lstmgui.nn.description import shape_of, size_of
 from lstmgui.nn.functions import Array
 from lstmgui.nn.layers import EMBEDDING
 from lstmgui.nn.network import Block, Network
@@ -88,8 +88,8 @@ def new_model(
             )  # as an output matrix, a larger one would start out sure and wrong
         scale *= weight_scale if isinstance(layer, Cell) else 1
         weights[name] = (random.standard_normal(shape) * scale).astype(dtype)
-    for place, gate in enumerate(cell.gates):
-        if gate.name == cell.keep_gate:
-            for block in network.cells:
-                weights[block.weights["b"]][place * H : (place + 1) * H] = forget_bias
+    if cell.keep_bias:
+        for block in network.cells:
+            start = size_of(cell.keep_bias[1], block.sizes({**data_sizes, "E": specification.E, "H": H}))
+            weights[block.weights[cell.keep_bias[0]]][start : start + H] = forget_bias
     return Model(specification, weights)

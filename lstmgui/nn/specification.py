@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from lstmgui.nn.cells import CELLS, Cell
+from lstmgui.nn.cells import Cell, Definition, cell_from
 
 
 @dataclass(frozen=True)
@@ -10,7 +10,7 @@ class Specification:
     """Plain values only: it is a key of caches, goes into files, and is sent to the training process."""
 
     network: str = "language"
-    cell: str = "lstm"
+    cell: str | Definition = "lstm"  # a built-in cell by name, or a written one
     E: int = 32
     H: int = 96
     layers: int = 1
@@ -21,4 +21,4 @@ class Specification:
 
     @property
     def cell_layer(self) -> Cell:
-        return CELLS[self.cell]
+        return cell_from(self.cell)

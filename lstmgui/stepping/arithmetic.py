@@ -91,7 +91,7 @@ def value_of(trace: Trace, ref: Ref) -> float:
 @np.errstate(all="ignore")
 def evaluate(trace: Trace, block: str, t: int, expression: str, index: Index) -> float:
     """One element of any expression over a block's tensors at one timestep, such as a wire's."""
-    return _Reader(trace, Ref(block, "", t)).element(parse(expression), index).value
+    return _Reader(trace, Ref(block, "", t)).wrapped(parse(expression), index).value
 
 
 class _Reader:
@@ -103,6 +103,10 @@ class _Reader:
         self._constants = (block.sizes(trace.sizes) if block else trace.sizes) | CONSTANTS
         self._shapes: dict[ast.expr, Index] = {}
         self._tensors: dict[str, Array] = {}
+
+    def wrapped(self, node: ast.expr, index: Index) -> Term:
+        """Past the last column come the first ones again."""
+        return self.element(node, (*index[:-1], index[-1] % self._shape(node)[-1]))
 
     def element(self, node: ast.expr, index: Index) -> Term:
         shape = self._shape(node)

@@ -138,8 +138,13 @@ def spectral_radius(trace: Trace, block: str) -> float | None:
     """Of Wh or, in a gated cell, of its columns for the candidate, which play the part of an RNN's Wh."""
     H, weights = trace.sizes["H"], trace.model.weights_of(trace.network.blocks[block])
     first = next((k * H for k, gate in enumerate(trace.cell.gates) if gate.low < 0), 0)
-    square = weights["Wh"][:, first : first + H] if "Wh" in weights else np.zeros(0)
-    if square.shape != (H, H) or H > MOST_UNITS_FOR_EIGENVALUES or not np.isfinite(square).all():
+    square = weights["Wh"][:, first : first + H] if np.ndim(weights.get("Wh", 0)) == 2 else np.zeros(0)
+    if (
+        not trace.cell.gates_in_order
+        or square.shape != (H, H)
+        or H > MOST_UNITS_FOR_EIGENVALUES
+        or not np.isfinite(square).all()
+    ):
         return None
     return float(np.abs(np.linalg.eigvals(square.astype(np.float64))).max())
 

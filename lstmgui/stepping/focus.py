@@ -3,6 +3,7 @@
 import ast
 from dataclasses import replace
 
+from lstmgui.nn.cells.written.syntax import walk
 from lstmgui.nn.description import size_of
 from lstmgui.nn.expressions import compute
 from lstmgui.nn.network import Ref
@@ -43,13 +44,13 @@ def _token(trace: Trace, ref: Ref, dimensions: list[str], row: int, t: int) -> i
 
 def behind(trace: Trace, block: str, t: int, expression: str, row: int, unit: int) -> Ref:
     """The element to inspect for a wire: its own or, for a product or a sum, the first part's."""
-    node = parse(expression)
-    while isinstance(node, ast.BinOp | ast.UnaryOp | ast.Call):
-        parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
-        node = parts[-1] if isinstance(node, ast.Call) or isinstance(parts[0], ast.Constant) else parts[0]
-    match node:
-        case ast.Subscript(ast.Name(name), ast.Tuple([_, ast.Slice(first)])):
-            sizes = trace.network.blocks[block].sizes(trace.sizes)
-            return Ref(block, name, t, (row, unit + (compute(first, sizes.__getitem__) or 0)))
-    assert isinstance(node, ast.Name)
-    return trace.origin(focus(trace, Ref(block, node.id), t, "", row, unit))
+    sizes = trace.network.blocks[block].sizes(trace.sizes)
+    constants = {*sizes, *trace.network.blocks[block].weights}
+    for node in walk(parse(expression)):
+        match node:
+            case ast.Subscript(ast.Name(name), ast.Tuple([_, cut])) if name not in constants:
+                columns = range(trace.steps[block][t][name].shape[1])[compute(cut, sizes.__getitem__)]
+                return Ref(block, name, t, (row, columns[unit % len(columns)]))
+            case ast.Name(name) if name not in constants:
+                return trace.origin(focus(trace, Ref(block, name), t, "", row, unit))
+    raise AssertionError(expression)

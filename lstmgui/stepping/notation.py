@@ -120,6 +120,8 @@ def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = 
             text = f"({part(left)} &gt; {part(right)})"
         case ast.Subscript(inner, ast.Tuple([_, ast.Slice() as columns])):
             text = f"{part(inner, ATOM)}[:, {re.sub(r'[ *]', '', ast.unparse(columns))}]"
+        case ast.Subscript(inner, ast.Slice() as columns):
+            text = f"{part(inner, ATOM)}[{re.sub(r'[ *]', '', ast.unparse(columns))}]"
         case ast.Subscript(inner, ast.Tuple()):
             text = part(inner, ATOM)
         case ast.Subscript(inner, ids):

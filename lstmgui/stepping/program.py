@@ -184,8 +184,8 @@ def _operations(
 def _source(procedure: Procedure) -> tuple[Listing, list[tuple[str, ast.Assign | ast.AugAssign]]]:
     """With each statement that stores a tensor, and that tensor's name."""
     listing = procedure.listing or _listing_of(procedure)
-    tree = _PlainNames().visit(ast.parse("\n".join(listing.lines)))
-    body = tree.body if procedure.listing else tree.body[0].body
+    tree = ast.parse("\n".join(listing.lines))
+    body = tree.body if procedure.listing else _PlainNames().visit(tree).body[0].body
     return listing, [
         (target.id, statement)
         for statement in body

@@ -120,7 +120,8 @@ def _forces(network: Network, change: Change) -> Iterator[Force]:
     elif isinstance(change, HoldGate):
         for block in network.cells:
             assert isinstance(block.layer, Cell)
-            if change.block in (None, block.name) and (gate := block.layer.gate(change.gate)):
+            gate = block.layer.gate(change.gate)
+            if change.block in (None, block.name) and gate and gate.gradient_before:
                 yield Force(Ref(block.name, gate.name, change.t), change.unit, change.value)
                 # A held gate no longer depends on what comes before it, so no gradient passes through.
                 yield Force(Ref(block.name, gate.gradient_before, change.t), change.unit, 0.0)

@@ -5,6 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
 from lstmgui.storage import tensor_file
@@ -38,6 +40,14 @@ def torch_weights(model: Model) -> dict[str, Array]:
 
 
 def export_pytorch(path: Path, run: Run) -> None:
+    if not run.model.cell.torch_module:
+        raise UserError(
+            tr(
+                "PyTorch has no module like the cell “{cell}”. The model's own file is safetensors: "
+                "read the weights from that.",
+                cell=tr(run.model.cell.title),
+            )
+        )
     description = {
         "module": run.model.cell.torch_module,
         "layers": run.settings.layers,

@@ -3,10 +3,11 @@
 import math
 from dataclasses import dataclass, fields
 
+from lstmgui.cell_file import checked
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_SIZES
-from lstmgui.nn.cells import CELLS
+from lstmgui.nn.cells import CELLS, Definition
 from lstmgui.nn.network import Network
 from lstmgui.nn.networks import NETWORKS, network_of
 from lstmgui.nn.specification import Specification
@@ -81,11 +82,14 @@ class Settings(Specification):
     def check_each(self) -> None:
         choices = {
             "network": [*NETWORKS],
-            "cell": [*CELLS],
             "optimizer": [*OPTIMIZERS],
             "dtype": [*DTYPES],
             "init": [*INITS],
         }
+        if isinstance(self.cell, Definition):
+            checked(self.cell)
+        else:
+            choices["cell"] = [*CELLS]
         for name, allowed in choices.items():
             if getattr(self, name) not in allowed:
                 raise UserError(

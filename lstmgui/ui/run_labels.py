@@ -5,6 +5,7 @@ from html import escape
 from itertools import zip_longest
 
 from lstmgui.analysis.variants import differences, has_effect
+from lstmgui.cell_file import title_of
 from lstmgui.i18n import tr
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
@@ -19,7 +20,7 @@ MOST_PARTS = 3
 def setting_text(name: str, settings: Settings) -> str:
     value = getattr(settings, name)
     if name == "cell":
-        return tr(settings.cell_layer.title)
+        return title_of(settings.cell_layer)
     if name == "optimizer":
         return {"adam": "Adam", "sgd": "SGD"}[value]
     if name == "dtype":

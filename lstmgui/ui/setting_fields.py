@@ -5,9 +5,10 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QCheckBox
 
+from lstmgui.cell_file import title_of
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MAX_SIZES
-from lstmgui.nn.cells import CELLS, SOUND_CELLS
+from lstmgui.nn.cells import SOUND_CELLS, cell_from
 from lstmgui.training.settings import DTYPES, MAX_SEED, Settings
 from lstmgui.ui.widgets.controls import Choice, Decimal, Whole, check
 
@@ -225,5 +226,5 @@ def show_setting(widget: Input, settings: Settings, setting: str) -> None:
         widget.setChecked(value)
         return
     if setting == "cell" and isinstance(widget, Choice):
-        widget.set_options({name: tr(CELLS[name].title) for name in (*SOUND_CELLS, value)})
+        widget.set_options({each: title_of(cell_from(each)) for each in (*SOUND_CELLS, value)})
     widget.show_value(value)

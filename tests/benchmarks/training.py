@@ -15,6 +15,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from lstmgui.cell_file import example, lines_of
 from lstmgui.locations import resource
 from lstmgui.stepping.trace import record
 from lstmgui.text.corpus import Reading, read_corpus
@@ -136,6 +137,16 @@ def stepper_rows():
         yield _row(f"ptb, stepper: {name}", 1, seconds, Ratio=f"{seconds / iteration:.1f} iterations")
 
 
+def written_rows():
+    cells = {"the LSTM's lines": lines_of("lstm"), "peepholes": example("peephole")}
+    runs = [random_run(65, **CHAR, **SGD, cell=cell) for cell in ("lstm", *cells.values())]
+    built_in, *times = race([run.step for run in runs], rounds=21)
+    for name, seconds in zip(cells, times, strict=True):
+        yield _row(
+            f"char, written cell: {name}", 1, seconds, Ratio=f"{seconds / built_in:.2f} of the LSTM's time"
+        )
+
+
 def growth_rows():
     pairs = {
         "char, T from 50 to 500": [random_run(65, **CHAR | {"T": T}, **SGD) for T in (50, 500)],
@@ -158,7 +169,7 @@ def _row(name, threads, seconds, **others):
 
 
 def measure() -> list[dict]:
-    return [*speed_rows(), *stepper_rows(), *growth_rows()]
+    return [*speed_rows(), *written_rows(), *stepper_rows(), *growth_rows()]
 
 
 if __name__ == "__main__":

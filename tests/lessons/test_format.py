@@ -107,7 +107,7 @@ def test_a_mistake_in_a_text_is_located(load, lines, message):
         ('run = { corpus = "sentence" }', "run: The training text has 13 tokens"),
         ('run = { corpus = "stories-en", N = "4" }', "run.N: This must be a whole number."),
         ('run = { corpus = "stories-en", lr = -1 }', "run.lr: The learning rate"),
-        ('run = { corpus = "stories-en", cell = "LTSM" }', "run.cell: cell must be one of"),
+        ('run = { corpus = "stories-en", cell = "LTSM" }', "run.cell: “LTSM” is not known"),
         ('run = { corpus = "stories-en", tokenizer = "words" }', "run.tokenizer: "),
         ('run = { corpus = "stories-en", H = 4096 }', "run: This is too large for a lesson."),
         ('run = { corpus = "stories-en", H = 512, trained = 5000 }', "run: This is too large for a lesson."),

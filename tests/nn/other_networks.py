@@ -1,11 +1,10 @@
 """Networks of other shapes, to hold the interpreter, the engine and the stepper to their generality."""
 
 import ast
-from dataclasses import replace
 
 import numpy as np
 
-from lstmgui.nn.cells import RNN
+from lstmgui.nn.cells import Definition, cell_of
 from lstmgui.nn.description import Layer, Listing, Procedure, Quantity
 from lstmgui.nn.expressions import compute
 from lstmgui.nn.layers import COUNTED
@@ -38,28 +37,13 @@ LINEAR_OUTPUT = Layer(
     prediction="y",
 )
 # Other states and weights than any built-in cell's, and one product over [x, h_prev].
-LEAKY = replace(
-    RNN,
-    name="leaky",
-    forward=written(
-        "xh = hstack((x, h_prev))  # N E+H",
-        "u = tanh(xh @ U)  # N H",
-        "m = leak * m_prev + u * (u > 0)  # N H",
-        "h = tanh(m)  # N H",
-    ),
-    backward=written(
-        "dh = dh_out + dh_future  # N H",
-        "dm = dh * (1 - h ** 2) + dm_future  # N H",
-        "da = dm * (u > 0) * (1 - u ** 2)  # N H",
-        "dU = xh.T @ da  # E+H H",
-        "dleak = (dm * m_prev).sum(axis=0)  # H",
-        "dx = (da @ U.T)[:, :E]  # N E",
-        "dh_prev = (da @ U.T)[:, E:]  # N H",
-        "dm_prev = dm * leak  # N H",
-    ),
-    weights=(Quantity("U", "E+H H", "Weights"), Quantity("leak", "H", "Leak")),
-    states=("h", "m"),
-    gates=(),
+LEAKY = cell_of(
+    Definition(
+        "Leaky",
+        ("h", "m"),
+        (("U", "E+H H"), ("leak", "H")),
+        "xh = hstack((x, h_prev))\nu = relu(xh @ U)\nm = leak * m_prev + u\nh = tanh(m)",
+    )
 )
 _SCORING = {"target": Link(BATCH, "ts"), "counted": Link(BATCH, "counted")}
 

@@ -1,8 +1,11 @@
 """What a recurrent cell says about itself. Nothing outside cells/ knows one cell from another."""
 
-from collections.abc import Mapping
+import ast
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
+from lstmgui.nn.cells.definition import Definition
 from lstmgui.nn.cells.diagram import Diagram
 from lstmgui.nn.description import Layer
 
@@ -13,7 +16,7 @@ class Gate:
 
     name: str
     low: int
-    gradient_before: str  # the gradient just before the squashing, which is 0 where the gate is held
+    gradient_before: str  # just before the squashing, and 0 where the gate is held; without it, it cannot be
     colour: int  # gates that play the same part in different cells share a number
     title: str = ""  # one word for it; none for a state that is only squashed, as an RNN's h is
 
@@ -24,12 +27,22 @@ class Cell(Layer):
 
     inputs: Mapping[str, str] = field(default_factory=lambda: {"x": "dx"})
     outputs: Mapping[str, str] = field(default_factory=lambda: {"h": "dh_out"})
-    gates: tuple[Gate, ...]  # in the order of their columns in the weights
-    diagram: Diagram
-    torch_module: str
+    gates: tuple[Gate, ...]
+    gates_in_order: bool = True  # of their blocks of columns in the weights
+    draw: Callable[[], Diagram]
+    torch_module: str  # empty if PyTorch has none like it
     torch_order: tuple[int, ...]  # which of our blocks of columns PyTorch puts first, second...
-    keep_gate: str | None = None  # the gate that lets the last state through, and gets the forget bias
+    keep_gate: str | None = None  # the gate that lets the last state through
+    keep_bias: tuple[str, str] | None = None  # the weight that gets the forget bias, and from which column
     sums: dict[str, tuple[str, str]] = field(default_factory=dict)  # a state's gradient and its two sources
+    # Of a written cell alone: what was written, and the forward and backward lines by name.
+    definition: Definition | None = None
+    lines: tuple[Mapping[str, ast.expr], Mapping[str, ast.expr]] | None = None
+    is_wrong: bool = False  # its backward pass does not give the true gradient
+
+    @cached_property
+    def diagram(self) -> Diagram:
+        return self.draw()
 
     @property
     def signals(self) -> tuple[str, ...]:

@@ -202,9 +202,10 @@ GRU = Cell(
         Gate("z", low=0, gradient_before="da_z", colour=0, title="update"),
         Gate("n", low=-1, gradient_before="da_n", colour=1, title="candidate"),
     ),
-    diagram=DIAGRAM,
+    draw=lambda: DIAGRAM,
     torch_module="GRU",
     torch_order=(0, 1, 2),
     keep_gate="z",
+    keep_bias=("b", "H"),
     sums={"dh": ("dh_out", "dh_future")},
 )

@@ -195,9 +195,10 @@ LSTM = Cell(
         Gate("i", low=0, gradient_before="da_i", colour=2, title="input"),
         Gate("o", low=0, gradient_before="da_o", colour=3, title="output"),
     ),
-    diagram=DIAGRAM,
+    draw=lambda: DIAGRAM,
     torch_module="LSTM",
     torch_order=(2, 0, 1, 3),
     keep_gate="f",
+    keep_bias=("b", "0"),
     sums={"dh": ("dh_out", "dh_future"), "dc": ("dc_h", "dc_future")},
 )

@@ -70,7 +70,7 @@ RNN = Cell(
     weights=common.weights("H"),
     states=("h",),
     gates=(Gate("h", low=-1, gradient_before="da", colour=4),),
-    diagram=DIAGRAM,
+    draw=lambda: DIAGRAM,
     torch_module="RNN",
     torch_order=(0,),
     sums={"dh": ("dh_out", "dh_future")},

@@ -1,6 +1,6 @@
 """Which settings go on to the next text: those that the user chose, not those that a text imposed."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 from lstmgui.storage.starters import STARTERS
@@ -25,7 +25,7 @@ class ChosenSettings:
 
     def after(self, run: Run) -> Settings:
         wanted, given = self._known.get(run.material) or (Settings(), self._imposed_on(run))
-        now = asdict(run.settings)
+        now = vars(run.settings)
         chosen = {name for name, value in now.items() if value != getattr(given, name)}
         if chosen & _TOGETHER:
             chosen |= _TOGETHER

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Qt
 
+from lstmgui.cell_file import title_of
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
@@ -225,7 +226,9 @@ class Preview(Sheet):
         optimizer = "SGD" if given.optimizer == "sgd" else given.optimizer.capitalize()
         lines = [
             " &nbsp; ".join(sizes),
-            f"{given.cell_layer.title} · {optimizer} · {tr('learning rate {rate}', rate=f'{given.lr:g}')}",
+            " · ".join(
+                (title_of(given.cell_layer), optimizer, tr("learning rate {rate}", rate=f"{given.lr:g}"))
+            ),
         ]
         if given.has("attention"):
             switches = (name for name in ("reverse", "peeky", "attention") if getattr(given, name))

@@ -1,9 +1,11 @@
 from collections.abc import Sequence
+from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
+from lstmgui.cell_file import title_of
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import layer_title
 from lstmgui.ui.state.context import Context
@@ -153,7 +155,7 @@ class Workspace(Panel):
         self._cell.title.setText(
             tr(
                 "{cell} at t={t}, row {row}, unit {unit}",
-                cell=f"{tr(trace.cell.title)} {layer_title(trace.network, stepper.block)}".strip(),
+                cell=f"{escape(title_of(trace.cell))} {layer_title(trace.network, stepper.block)}".strip(),
                 t=stepper.t,
                 row=stepper.row,
                 unit=stepper.unit,

@@ -3,7 +3,7 @@
 import numpy as np
 
 from lstmgui.nn.attention import ATTENTION, JOIN, PEEK
-from lstmgui.nn.cells import GRU, LSTM, RNN
+from lstmgui.nn.cells import GRU, LSTM, RNN, Cell
 from lstmgui.nn.description import Layer
 from lstmgui.nn.fast.kernels.attention import AttentionKernel, JoinKernel
 from lstmgui.nn.fast.kernels.dropout import DropoutKernel
@@ -14,6 +14,7 @@ from lstmgui.nn.fast.kernels.lstm import LstmKernel
 from lstmgui.nn.fast.kernels.output import SoftmaxKernel, TiedSoftmaxKernel
 from lstmgui.nn.fast.kernels.rnn import RnnKernel
 from lstmgui.nn.fast.kernels.textbook import TextbookKernel
+from lstmgui.nn.fast.kernels.written import WrittenKernel
 from lstmgui.nn.layers import DROPOUT, EMBEDDING, SOFTMAX_OUTPUT, TIED_SOFTMAX_OUTPUT
 from lstmgui.nn.network import Block
 
@@ -33,4 +34,5 @@ KERNELS: dict[Layer, type[Kernel]] = {
 
 def kernel_for(block: Block, sizes: dict[str, int], dtype: np.dtype) -> Kernel:
     """A layer without a kernel of its own runs its textbook code."""
-    return KERNELS.get(block.layer, TextbookKernel)(block, block.sizes(sizes), dtype)
+    general = WrittenKernel if isinstance(block.layer, Cell) and block.layer.lines else TextbookKernel
+    return KERNELS.get(block.layer, general)(block, block.sizes(sizes), dtype)

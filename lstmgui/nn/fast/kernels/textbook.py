@@ -1,7 +1,7 @@
 """Any layer at all, by running its textbook forward and backward one timestep at a time."""
 
 import math
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -15,11 +15,13 @@ OBJECT_NUMBERS = 100  # what an array takes beside its own numbers
 
 
 class TextbookKernel(Kernel):
+    order: Literal["C", "F"] = "C"  # in which the first states lie in memory; all else follows them
+
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
         layer, constants = self.block.layer, weights | self.sizes
         stepwise = [name for name, link in self.block.links.items() if link.when == "now"]
         given = {name: self._typed(as_rows(array)) for name, array in inputs.items()}
-        fixed = {name: array.copy() for name, array in given.items() if name not in stepwise}
+        fixed = {name: array.copy(self.order) for name, array in given.items() if name not in stepwise}
         self._steps: list[Values] = []
         outputs: Tensors = {}
         loss, correct, missed = 0.0, 0, np.zeros(batch.rows, bool)
@@ -65,9 +67,12 @@ class TextbookKernel(Kernel):
                     found[name][t] = as_columns(s[gradient])
                 else:
                     found[name] += as_columns(s[gradient])
-            for W in layer.weights:
-                found[W.name] += s[f"d{W.name}"]
+            self._add_shares(s, found, t, T)
         return found | {f"{z}_prev": gradient.T for z, gradient in future.items()}
+
+    def _add_shares(self, s: Values, found: Tensors, t: int, T: int) -> None:
+        for name in self.block.weights:
+            found[name] += s[f"d{name}"]
 
     def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
         layer = self.block.layer
@@ -94,6 +99,6 @@ class TextbookKernel(Kernel):
 
 
 def _flushed(values: Array) -> Array:
-    values = values.copy()
+    values = values.copy("K")
     flush(values)
     return values

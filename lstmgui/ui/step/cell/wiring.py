@@ -75,11 +75,9 @@ class Wiring:
 
     def _value(self, trace: Trace, expression: str) -> float:
         if expression not in self._values:
-            step, (row, unit), inputs = trace.steps[self._block][self._t], self._index, trace.cell.inputs
-            if expression in (*inputs, *inputs.values()):
-                unit %= step[expression].shape[1]
+            step, (row, unit) = trace.steps[self._block][self._t], self._index
             self._values[expression] = (
-                float(step[expression][row, unit])
+                float(step[expression][row, unit % step[expression].shape[1]])
                 if expression in step
                 else evaluate(trace, self._block, self._t, expression, (row, unit))
             )

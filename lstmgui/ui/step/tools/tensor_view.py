@@ -43,7 +43,8 @@ class TensorView(QStackedWidget):
         self._page, self._rank, self._values = page, min(values.ndim, 2), np.atleast_2d(values[page])
         matrix, (down, across) = self._values, ["", "", *dimensions][-2:]
         # The table keeps its callbacks while hidden, and they must not keep the whole trace.
-        vocabulary, gates, H = trace.vocabulary, trace.cell.gates, trace.sizes["H"]
+        vocabulary, H = trace.vocabulary, trace.sizes["H"]
+        gates = trace.cell.gates if trace.cell.gates_in_order else ()
 
         def heading(dimension: str, place: int) -> str:
             if dimension == "V":

@@ -102,9 +102,10 @@ class WhatIf(TraceView):
     def draw(self, trace: Trace) -> None:
         has_question, attends = len(trace.network.phases) > 1, "attention" in trace.network.blocks
         held = {} if trace.cell.gated else {"hold": tr("Hold the state at a value")}
-        offered = {"point": attends, "hand_over": has_question}
+        gates = [gate for gate in trace.cell.gates if gate.gradient_before]
+        offered = {"hold": bool(gates), "point": attends, "hand_over": has_question}
         kinds = {key: title for key, title in (self._kinds | held).items() if offered.get(key, True)}
-        self._kind.set_options(kinds | {"hold": self.of_layer(trace, kinds["hold"])})
+        self._kind.set_options(kinds | ({"hold": self.of_layer(trace, kinds["hold"])} if gates else {}))
         self._show_form()
         if attends:
             tokens = trace.run.dataset.labels(trace.batch, "xs", self.stepper.row)
@@ -112,10 +113,7 @@ class WhatIf(TraceView):
             self._towards.set_options({str(s): f"s={s}  {each}" for s, each in enumerate(tokens) if read[s]})
             self._point_at.setMaximum(trace.T - 1)
         self._gate.set_options(
-            {
-                gate.name: f"{gate.name}  {tr(trace.quantity(self.in_cell(gate.name)).title)}"
-                for gate in trace.cell.gates
-            }
+            {gate.name: f"{gate.name}  {tr(trace.quantity(self.in_cell(gate.name)).title)}" for gate in gates}
         )
         self._unit.setMaximum(trace.sizes["H"] - 1)
         for box in (self._when, self._swap_at, self._cut_at):

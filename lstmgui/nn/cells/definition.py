@@ -1,0 +1,53 @@
+"""A written cell as its author typed it, the limits on it, and what can be said about a place in it."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+MOST_STATES, MOST_WEIGHTS = 4, 16
+LONGEST_TITLE, LONGEST_NAME, LONGEST_TEXT = 60, 24, 20_000
+MOST_MULTIPLES, MOST_FIXED_COLUMNS = 16, 64  # of a width such as 4H + E + 1
+LARGEST_NUMBER, LARGEST_POWER = 1e12, 8
+
+
+class Limits(NamedTuple):
+    lines: int
+    characters: int  # of one line, without its comment
+    depth: int  # of operations within operations
+
+
+LIMITS = {"forward": Limits(24, 200, 20), "backward": Limits(120, 400, 40)}
+
+
+@dataclass(frozen=True)
+class Definition:
+    title: str
+    states: tuple[str, ...]
+    weights: tuple[tuple[str, str], ...]  # each name with its shape, as "E 4H"
+    forward: str
+    backward: str = ""  # without any line, it is derived
+
+
+class Remark:
+    """A sentence in English with its blanks apart, for whoever shows it to translate."""
+
+    def __init__(self, *, why: str, **values: object) -> None:
+        self.why, self.values = why, values
+
+    def __str__(self) -> str:
+        return self.why.format(**self.values)
+
+
+class CellMistake(Exception):
+    """Something that keeps a definition from being a cell."""
+
+    part = ""  # the field of Definition
+    line = 0  # from 1, counting blank lines too; 0 for the part as a whole
+
+    def __init__(self, span: tuple[int, int] | None = None, *, why: str, **values: object) -> None:
+        """`span` is the columns at fault."""
+        self.span, self.remark = span, Remark(why=why, **values)
+        super().__init__(str(self.remark))
+
+    def at(self, part: str, line: int = 0) -> "CellMistake":
+        self.part, self.line = part, line
+        return self

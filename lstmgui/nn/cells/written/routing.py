@@ -1,0 +1,212 @@
+"""Places on a grid for a diagram's nodes, and right-angled paths between them with few crossings."""
+
+import heapq
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from lstmgui.nn.cells.diagram import FRAME, HEIGHT, WIDTH, Point
+
+ABOVE, ONWARD = "↑", "→"  # as targets: the layer above, and the next timestep
+ROWS, MOST_COLUMNS, LEAST_GAP = 5, 6, 30
+LEFT, RIGHT = FRAME[0][0], FRAME[1][0]
+# Nodes stand on every second level; those between are for wires.
+LEVELS = (0, *range(51, 276, 28), HEIGHT)
+STATE_ROWS = (4, 0, 1, 2)
+BEND, CROSSING, OVERLAP, BACKWARDS = 3, 6, 200, 3  # what each costs, in steps of the grid
+ATTEMPTS = 6
+Spot = tuple[int, int]
+STEPS = ((1, 0), (0, -1), (0, 1), (-1, 0))
+
+
+@dataclass(frozen=True)
+class Plan:
+    rooms: dict[str, float]  # each node's width; a node comes after those that it reads
+    edges: list[tuple[str, str]]  # from a node, x or a z_prev, to a node
+    states: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Stretch:
+    """Part of the wire from `source`, up to the next fork, on its way to `targets`."""
+
+    source: str
+    targets: tuple[str, ...]
+    points: tuple[Point, ...]
+    is_last: bool
+
+
+@dataclass(frozen=True)
+class Layout:
+    places: dict[str, Point]
+    stretches: list[Stretch]
+    cost: float
+
+
+def _columns(plan: Plan) -> list[list[str]]:
+    """Each node stands to the right of all that it reads."""
+    columns: list[list[str]] = []
+    place: dict[str, int] = {}
+    for node in plan.rooms:
+        k = max((place.get(source, -1) + 1 for source, target in plan.edges if target == node), default=0)
+        while k < len(columns) and len(columns[k]) == ROWS:
+            k += 1
+        columns += [[]] * (k == len(columns))
+        columns[k].append(node)
+        place[node] = k
+    return columns
+
+
+def _gap(plan: Plan, columns: list[list[str]]) -> float:
+    taken = sum(max(plan.rooms[node] for node in column) for column in columns)
+    return (RIGHT - LEFT - taken) / (len(columns) + 1)
+
+
+def fits(plan: Plan) -> bool:
+    return _gap(plan, _columns(plan)) >= LEAST_GAP
+
+
+def lay_out(plan: Plan) -> Layout:
+    columns = _columns(plan)
+    if not fits(plan):  # a long chain folds into columns
+        nodes = list(plan.rooms)
+        height = -(-len(nodes) // (MOST_COLUMNS - 1))
+        columns = [nodes[k : k + height] for k in range(0, len(nodes), height)]
+    chance = random.Random(0)
+    candidates = [_rows(plan, columns, chance) for _ in range(ATTEMPTS if len(plan.edges) < 30 else 1)]
+    different = {tuple(sorted(rows.items())): rows for rows in candidates}.values()
+    return min((_Router(plan, columns, rows).layout() for rows in different), key=lambda each: each.cost)
+
+
+def _rows(plan: Plan, columns: list[list[str]], chance: random.Random) -> dict[str, int]:
+    """From a random start, swap nodes within their columns for as long as the wires get straighter."""
+    rows = {"x": ROWS - 1} | {f"{z}_prev": STATE_ROWS[k] for k, z in enumerate(plan.states)}
+    edges = [*plan.edges, *((z, f"{z}_prev") for z in plan.states)]
+    for column in columns:
+        rows |= zip(column, sorted(chance.sample(range(ROWS), len(column))), strict=True)
+
+    def cost() -> float:
+        return sum(abs(rows[a] - rows[b]) + (rows[a] != rows[b]) * 0.6 for a, b in edges)
+
+    best, improved = cost(), True
+    while improved:
+        improved = False
+        for column, node, row in (
+            (each, node, row) for each in columns for node in each for row in range(ROWS)
+        ):
+            before = {each: rows[each] for each in column}
+            rows |= {each: before[node] for each in column if before[each] == row} | {node: row}
+            if (now := cost()) < best - 1e-9:
+                best, improved = now, True
+            else:
+                rows |= before
+    return rows
+
+
+class _Router:
+    """Lays one wire after another along its cheapest path."""
+
+    def __init__(self, plan: Plan, columns: list[list[str]], rows: dict[str, int]) -> None:
+        self._plan, gap = plan, _gap(plan, columns)
+        lanes = (0.3, 0.7) if gap >= 40 else (0.5,)
+        self._xs, self._spots, reached = [0.0], dict[str, Spot](), float(LEFT)
+        for column in columns:
+            room = max(plan.rooms[node] for node in column)
+            self._xs += [*(reached + gap * lane for lane in lanes), reached + gap + room / 2]
+            self._spots |= {node: (len(self._xs) - 1, 1 + 2 * rows[node]) for node in column}
+            reached += gap + room
+        self._xs += [reached + gap / 2, WIDTH]
+        self._nodes = set(self._spots.values())
+        self._edges: dict[frozenset[Spot], str] = {}
+        self._passed: dict[Spot, str] = {}
+        self._cost = 0.0
+
+    def layout(self) -> Layout:
+        plan, spots, last, bottom = self._plan, self._spots, len(self._xs) - 1, len(LEVELS) - 1
+        goals: dict[str, dict[str, Spot]] = {}
+        for source, target in plan.edges:
+            goals.setdefault(source, {})[target] = spots[target]
+        readers = list(goals.get("x", {}).values())
+        below = (min(readers)[0] if readers else 1, bottom - 1)
+        starts = spots | {"x": (below[0] - (below in self._nodes and readers != [below]), bottom)}
+        for state, row in zip(plan.states, STATE_ROWS, strict=False):
+            starts[f"{state}_prev"] = 0, 1 + 2 * row
+            goals[state] = {ONWARD: (last, 1 + 2 * row)} | goals.get(state, {})
+        goals["h"][ABOVE] = last - 1, 0
+        # Short wires first: they have the least choice.
+        order = sorted(
+            goals, key=lambda source: min(_apart(starts[source], at) for at in goals[source].values())
+        )
+        stretches = [each for source in order for each in self._wires(source, starts[source], goals[source])]
+        return Layout({node: self._point(spot) for node, spot in spots.items()}, stretches, self._cost)
+
+    def _point(self, spot: Spot) -> Point:
+        return round(self._xs[spot[0]]), LEVELS[spot[1]]
+
+    def _wires(self, source: str, start: Spot, goals: dict[str, Spot]) -> Iterator[Stretch]:
+        paths: dict[str, list[Spot]] = {}
+        for target, goal in sorted(
+            goals.items(), key=lambda each: (each[0] == ABOVE, -_apart(start, each[1]))
+        ):
+            # A second wire forks from the first, so that the gradients are seen to meet.
+            ways = {path[k]: path[:k] for path in paths.values() for k in range(1, len(path) - 1)}
+            ways = {spot: way for spot, way in ways.items() if self._passed[spot] == source} or {start: []}
+            path = self._cheapest(source, list(ways), goal)
+            paths[target] = ways[path[0]] + path
+            self._edges |= dict.fromkeys(map(frozenset, pairwise(path)), source)
+            self._passed |= {
+                spot: source if self._passed.get(spot, source) == source else "" for spot in path
+            }
+        pending = [(0, list(paths))]
+        for begin, targets in pending:
+            path, end = paths[targets[0]], begin + 1
+            groups: dict[Spot, list[str]] = {}
+            for target in targets:
+                groups.setdefault(paths[target][end], []).append(target)
+            if len(groups) > 1:
+                pending += [(begin, group) for group in groups.values()]
+                continue
+            while end + 1 < len(path) and all(
+                paths[each][end + 1 : end + 2] == [path[end + 1]] for each in targets
+            ):
+                end += 1
+            yield Stretch(source, tuple(targets), self._corners(path[begin : end + 1]), len(targets) == 1)
+            if len(targets) > 1:
+                pending.append((end, targets))
+
+    def _corners(self, path: list[Spot]) -> tuple[Point, ...]:
+        turns = (
+            b for a, b, c in zip(path, path[1:], path[2:], strict=False) if a[0] != c[0] and a[1] != c[1]
+        )
+        return tuple(map(self._point, (path[0], *turns, path[-1])))
+
+    def _cheapest(self, source: str, starts: list[Spot], goal: Spot) -> list[Spot]:
+        """By A*, over spots and the directions in which they are reached."""
+        queue: list[tuple[float, float, int, list[Spot]]] = [(_apart(at, goal), 0, -1, [at]) for at in starts]
+        heapq.heapify(queue)
+        seen, columns, levels = set(), range(1, len(self._xs) - 1), range(1, len(LEVELS) - 1)
+        while queue:
+            _, cost, heading, path = heapq.heappop(queue)
+            if (here := path[-1]) == goal:
+                self._cost += cost
+                return path
+            if (here, heading) in seen:
+                continue
+            seen.add((here, heading))
+            is_crossing = heading >= 0 and self._passed.get(here, source) != source
+            for direction, (across, down) in enumerate(STEPS):
+                there = here[0] + across, here[1] + down
+                if there != goal and (
+                    there[0] not in columns or there[1] not in levels or there in self._nodes
+                ):
+                    continue
+                turns = heading not in (-1, direction)
+                more = cost + 1 + BEND * turns + CROSSING * is_crossing + BACKWARDS * (across < 0)
+                more += OVERLAP * ((turns and is_crossing) or frozenset((here, there)) in self._edges)
+                heapq.heappush(queue, (more + _apart(there, goal), more, direction, [*path, there]))
+        raise AssertionError("the levels between the rows are always open")
+
+
+def _apart(first: Spot, second: Spot) -> int:
+    return abs(first[0] - second[0]) + abs(first[1] - second[1])
