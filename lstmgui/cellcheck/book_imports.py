@@ -7,9 +7,13 @@ from types import ModuleType
 
 import numpy as np
 
+from lstmgui.cellcheck.forms import FORMS
+from lstmgui.cellcheck.textbook import textbook_class
 from lstmgui.nn.functions import sigmoid, softmax
 
 SUPPLIED = {"np": np, "sigmoid": sigmoid, "softmax": softmax, "GPU": False}
+# For a file that writes a time layer around the book's own cell.
+CELLS = {name: textbook_class(form) for name, form in FORMS.items() if not form.over_time}
 
 
 class _StandIn(MetaPathFinder, Loader):
@@ -23,11 +27,12 @@ class _StandIn(MetaPathFinder, Loader):
                 raise AttributeError(name)
 
             def refuse(self: object, *arguments: object, **keywords: object) -> None:
-                raise ModuleNotFoundError(f"No module named {module.__name__!r}")
+                raise ModuleNotFoundError(f"No module named {module.__name__!r}", name="common")
 
             return type(name, (), {"__init__": refuse, "__module__": module.__name__})
 
-        vars(module).update(SUPPLIED, __all__=list(SUPPLIED), __getattr__=absent)
+        supplied = SUPPLIED | CELLS if module.__name__ == "common.time_layers" else SUPPLIED
+        vars(module).update(supplied, __all__=list(supplied), __getattr__=absent)
 
 
 def install() -> None:

@@ -1,41 +1,88 @@
 """A mistake is recognised when making it on purpose gives the learner's own numbers."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import combinations
 
-from lstmgui.cellcheck.case import agree, results
+import numpy as np
+
+from lstmgui.cellcheck.comparison import agree
+from lstmgui.cellcheck.forms import Form
 from lstmgui.cellcheck.mistakes import Mistake, catalogue
-from lstmgui.nn.cells import Cell
+from lstmgui.cellcheck.textbook import textbook_class
+from lstmgui.cellcheck.trials import trials_of
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 
+Key = tuple[int, str, str]  # trial, stage, name
+Mistakes = tuple[Mistake, ...]
+FEW_ENOUGH_FOR_THREE = 12
 
-def diagnose(cell: Cell, theirs: dict[str, Array], report: Report = unwatched) -> tuple[Mistake, ...]:
-    """The one or two mistakes that reproduce most of their results, the first wrong one included."""
 
-    def reproduced(*mistakes: Mistake) -> int:
+def answers(form: Form, trials: Iterable[int], mistakes: Mistakes = ()) -> Iterator[tuple[Key, Array]]:
+    """Computed only as far as they are read."""
+    made = textbook_class(form, {name: line for each in mistakes for name, line in each.lines.items()})
+    for number in trials:
+        trial = trials_of(form)[number]
+        for result in trial.script(trial.bench(form, made)):
+            yield (number, result.stage, result.name), result.values
+
+
+def agreeing(form: Form, theirs: Mapping[Key, Array], mistakes: Mistakes = ()) -> int:
+    """How many of their results, from the first on, the textbook gives when it makes these mistakes."""
+    count = 0
+    try:
+        with np.errstate(all="ignore"):
+            for key, ours in answers(form, dict.fromkeys(key[0] for key in theirs), mistakes):
+                if key not in theirs or not agree(theirs[key], ours):
+                    break
+                count += 1
+    except (ValueError, IndexError):  # a mistake that cannot even run at these sizes
+        pass
+    return count
+
+
+def diagnose(
+    form: Form, theirs: Mapping[Key, Array], of_cell: Mistakes = (), report: Report = unwatched
+) -> Mistakes:
+    """The fewest mistakes that reproduce most of their results, the first wrong one included.
+
+    A time layer's are likely to include those `of_cell`, which are tried first.
+    """
+
+    def reproduced(mistakes: Mistakes) -> int:
         report(1)
-        ours = results(cell, {name: line for mistake in mistakes for name, line in mistake.lines.items()})
-        return next((k for k, name in enumerate(theirs) if not agree(theirs[name], ours[name])), len(theirs))
+        names = [name for mistake in mistakes for name in mistake.lines]
+        return agreeing(form, theirs, mistakes) if len(set(names)) == len(names) else -1
 
-    right = reproduced()
-    if right == len(theirs):
-        return ()
-    singles = {mistake: reproduced(mistake) for mistake in catalogue(cell)}
-    best: tuple[Mistake, ...] = ()
+    right = reproduced(())
+    best: Mistakes = ()
     most = right
-    if max(singles.values()) > right:
-        best, most = (max(singles, key=singles.__getitem__),), max(singles.values())
-    # A mistake that spoils a result which they have right cannot be one of a pair.
-    for pair in combinations([mistake for mistake, count in singles.items() if count >= right], 2):
-        if most == len(theirs):
-            break
-        if pair[0].lines.keys().isdisjoint(pair[1].lines) and (count := reproduced(*pair)) > most:
-            best, most = pair, count
-    textbook = results(cell)
+    counts: dict[Mistakes, int] = {}
 
-    def first_spoilt(mistake: Mistake) -> int:
-        return [agree(value, textbook[name]) for name, value in results(cell, mistake.lines).items()].index(
-            False
-        )
+    def consider(candidates: Iterable[Mistakes]) -> None:
+        nonlocal best, most
+        for mistakes in candidates:
+            if most == len(theirs):
+                return
+            counts[mistakes] = reproduced(mistakes)
+            if counts[mistakes] > most:
+                best, most = mistakes, counts[mistakes]
 
-    return tuple(sorted(best, key=first_spoilt))
+    known = catalogue(form)
+    consider([of_cell, *((*of_cell, each) for each in known if of_cell and each.in_loop)])
+    consider((each,) for each in known)
+    if most == len(theirs):
+        return best
+    # A mistake that spoils a result which they have right cannot be among several.
+    possible = [each for each in known if counts[each,] >= right]
+    textbook = dict(zip(range(right + 1), answers(form, dict.fromkeys(k[0] for k in theirs)), strict=False))
+    spoils_at = {each: agreeing(form, dict(textbook.values()), (each,)) for each in possible}
+    if first := best:
+        consider((*first, each) for each in possible)
+    culprits = [each for each in possible if spoils_at[each] == right]
+    for size in (2, 3) if len(culprits) <= FEW_ENOUGH_FOR_THREE else (2,):
+        several = combinations(culprits, size)
+        consider(each for each in several if not form.over_time or any(one.in_loop for one in each))
+    if best is not first:
+        consider([(*best, each) for each in possible])
+    return best

@@ -1,14 +1,20 @@
 """Why a file could not be run, in words and with the learner's line."""
 
 import ast
-import linecache
-import warnings
+import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
-from lstmgui.cellcheck.case import CLASSES, signature
-from lstmgui.cellcheck.process import Event
+from lstmgui.cellcheck.examination import Event
+from lstmgui.cellcheck.forms import Form
+from lstmgui.cellcheck.source import Source, read_source
+from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
+
+WIDE_SPACE, SHOWN_AS = "\u3000", "□"
+_METHODS = {"grads": "backward", "dh": "backward"}
+_LOOK_ALIKES = {"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "、": ",", "。": ".", "×": "*"}
 
 
 @dataclass(frozen=True)
@@ -16,34 +22,79 @@ class Failure:
     kind: str
     reason: str
     file: str
-    line: int | None
-    source: str
+    line: int | None = None
+    source: str = ""
+    cell: int | None = None  # of a notebook, within which the line is counted
 
     def __str__(self) -> str:
         if self.line is None:
             return self.reason
-        return tr("{file}, line {line}: {reason}", file=self.file, line=self.line, reason=self.reason)
+        where = line_name(self.cell, self.line)
+        return tr("{file}, {line}: {reason}", file=self.file, line=where, reason=self.reason)
 
 
-def explain(event: Event, path: Path, time_limit: float) -> Failure:
-    kind, places = event["kind"], event["places"]
-    file, line = places[-1] if places else (str(path), None)
-    linecache.checkcache(file)  # they edit it between checks
-    method = _method(_nodes(path), event["class"], "backward" if event["part"] == "grads" else event["part"])
-    reason = _reason(event, time_limit)
+def line_name(cell: int | None, line: int) -> str:
+    return tr("cell {cell}, line {line}", cell=cell, line=line) if cell else tr("line {line}", line=line)
+
+
+def explain(event: Event, own: Source, form: Form | None, time_limit: float) -> Failure:
+    kind, reason = event["kind"], _reason(event, form, time_limit)
+    places = [(_source(file, own), line) for file, line in event["places"]]
+    source, line = places[-1] if places else (own, None)
+    method = _method(own, event["class"], _METHODS.get(event["part"], event["part"]))
     if kind in ("exception", "count", "array") and method and (blank := _first_blank(method)):
-        kind, file, line = "unfinished", str(path), blank
+        kind, source, line = "unfinished", own, blank
         reason = tr("This line is still to be filled in.")
     elif line is None and method:
         line = method.lineno
-    elif kind == "time" and (loop := _loop_around(places)):
-        file, line = next(place for place in reversed(places) if _loop_around([place]))
-        reason += " " + tr("Does the loop that starts at line {line} ever end?", line=loop)
-    source = linecache.getline(file, line).strip()[:200] if line else ""
-    return Failure(kind, reason, Path(file).name, line, source)
+    elif kind == "time" and (loops := [(*place, loop) for place in places if (loop := _loop_around(*place))]):
+        source, line, loop = loops[-1]
+        reason += " " + tr("Does the loop that starts at line {line} ever end?", line=source.place(loop)[1])
+    if line is None:
+        return Failure(kind, reason, source.path.name)
+    cell, line, text = source.place(line)
+    if kind == "syntax" and (stray := _stray_character(event["detail"], text, event["column"])):
+        reason, text = stray, text.replace(WIDE_SPACE, SHOWN_AS)
+    return Failure(kind, reason, source.path.name, line, text.strip()[:200], cell)
 
 
-def _reason(event: Event, time_limit: float) -> str:
+def _source(file: str, own: Source) -> Source:
+    try:
+        return own if file == str(own.path) else read_source(Path(file))
+    except UserError:
+        return Source(Path(file), ())
+
+
+def _stray_character(message: str, text: str, column: int | None) -> str:
+    """What a Japanese keyboard or a web page leaves in code, and an editor hardly shows."""
+    named = re.search(r"U\+([0-9A-F]{4,6})", message)
+    character = chr(int(named[1], 16)) if named else ""
+    if WIDE_SPACE in text[: len(text) - len(text.lstrip())]:  # Python may blame the indentation
+        character, column = WIDE_SPACE, None
+    if not character or character not in text:
+        return ""
+    if not column or text[column - 1 : column] != character:
+        column = text.index(character) + 1
+    if character == WIDE_SPACE:
+        return tr(
+            "There is a full-width space (U+3000) at column {column}, shown here as □. "
+            "Replace it with ordinary spaces.",
+            column=column,
+        )
+    if character == "\ufffd":
+        return tr("This line is not in UTF-8. Save the file as UTF-8, and look for full-width characters.")
+    plain = _LOOK_ALIKES.get(character) or unicodedata.normalize("NFKC", character)
+    return tr(
+        "Python cannot read the character {name} at column {column}. Type “{plain}” in its place."
+        if plain.isascii()
+        else "Python cannot read the character {name} at column {column}. Remove it.",
+        name=f"“{character}” (U+{ord(character):04X} {unicodedata.name(character, '')})",
+        column=column,
+        plain=plain,
+    )
+
+
+def _reason(event: Event, form: Form | None, time_limit: float) -> str:
     detail, part = event["detail"], event["part"]
     match event["kind"]:
         case "syntax":
@@ -57,10 +108,12 @@ def _reason(event: Event, time_limit: float) -> str:
             return tr("Python stopped suddenly while running the file.")
         case "start":
             return tr("Python could not be started. {detail}", detail=detail)
+        case "array" | "count" if part == "dh":
+            return tr("After backward, self.dh must be the gradient of the h that the batch started from.")
         case "array":
             return tr("{name} is not an array of numbers of a usable size.", name=detail)
-        case "count":
-            names = ", ".join(signature(CLASSES[event["class"]])[part])
+        case "count" if form:
+            names = ", ".join(form.names[part])
             if part == "grads":
                 return tr("After backward, self.grads must be the list [{names}].", names=names)
             if not detail:
@@ -72,29 +125,15 @@ def _reason(event: Event, time_limit: float) -> str:
                 method=part,
                 names=names,
             )
-    if event["places"] or not event["class"]:
+    if event["places"] or not form:
         return detail
-    return f"{detail}. " + tr("The class must have the book's form: {form}.", form=_form(event["class"]))
+    calls = form.filled_in("{name}({init_takes}), forward({forward_takes}), backward({backward_takes})")
+    return f"{detail}. " + tr("The class must have the book's form: {form}.", form=calls)
 
 
-def _form(name: str) -> str:
-    names = {part: ", ".join(each) for part, each in signature(CLASSES[name]).items()}
-    return (
-        f"{name}({names['weights']}), forward({names['forward_takes']}), backward({names['backward_takes']})"
-    )
-
-
-def _nodes(path: Path) -> list[ast.AST]:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return list(ast.walk(ast.parse(path.read_bytes())))
-    except (OSError, SyntaxError, ValueError, RecursionError):
-        return []
-
-
-def _method(nodes: list[ast.AST], class_name: str, name: str) -> ast.stmt | None:
+def _method(source: Source, class_name: str, name: str) -> ast.stmt | None:
     """Or the class, if it has no such method."""
-    found = [node for node in nodes if isinstance(node, ast.ClassDef) and node.name == class_name]
+    found = [node for node in source.classes if node.name == class_name]
     if not found:
         return None
     return next((node for node in found[-1].body if getattr(node, "name", "") == name), found[-1])
@@ -102,15 +141,11 @@ def _method(nodes: list[ast.AST], class_name: str, name: str) -> ast.stmt | None
 
 def _first_blank(method: ast.stmt) -> int | None:
     """The starter files leave `name = ...` to be filled in."""
-    for node in getattr(method, "body", []):
-        if isinstance(node, ast.Assign) and getattr(node.value, "value", None) is Ellipsis:
-            return node.lineno
-    return None
+    lines = (node for node in ast.walk(method) if isinstance(node, ast.Assign))
+    blanks = [line.lineno for line in lines if getattr(line.value, "value", None) is Ellipsis]
+    return min(blanks) if blanks and isinstance(method, ast.FunctionDef) else None
 
 
-def _loop_around(places: list[tuple[str, int]]) -> int | None:
-    for file, line in reversed(places):
-        loops = [node for node in _nodes(Path(file)) if isinstance(node, ast.While)]
-        if starts := [loop.lineno for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)]:
-            return min(starts)
-    return None
+def _loop_around(source: Source, line: int) -> int | None:
+    loops = (node for node in source.nodes if isinstance(node, ast.While))
+    return min((loop.lineno for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)), default=None)

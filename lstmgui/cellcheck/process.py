@@ -9,11 +9,10 @@ import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from lstmgui.cellcheck.examination import Event
 from lstmgui.progress import Report
 
-Event = dict[str, Any]
 # Python and NumPy get this long to start, on top of the learner's own time.
 START_SECONDS = 20
 _HERE = Path(__file__).resolve().parent

@@ -1,129 +1,123 @@
-"""What a check found."""
+"""What the check of one file found."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-
-from lstmgui.cellcheck.case import CLASSES, agree, differing, operation_of, results
+from lstmgui.cellcheck.comparison import Comparison
 from lstmgui.cellcheck.failures import Failure
+from lstmgui.cellcheck.forms import FORMS, Form, operation_of
 from lstmgui.cellcheck.mistakes import Mistake
-from lstmgui.i18n import tr
-from lstmgui.nn.cells import Cell
-from lstmgui.nn.functions import Array
+from lstmgui.errors import UserError
+from lstmgui.i18n import mark, tr
+
+# From the worst to the best, each with its words.
+OUTCOMES = {
+    "wrong": mark("wrong"),
+    "failed": mark("could not be run"),
+    "gate-order": mark("other gate order"),
+    "right": mark("right"),
+}
+SIGNS = {"wrong": "✗", "failed": "✗", "gate-order": "⇄", "right": "✓"}
 
 
-@dataclass(frozen=True, eq=False)
-class Comparison:
-    name: str
-    expected: Array
-    actual: Array | None  # None where the run did not get so far
-    is_input: bool = False  # which should have stayed as it was
-
-    @property
-    def right(self) -> bool:
-        return self.actual is not None and agree(self.actual, self.expected)
-
-    @property
-    def differs(self) -> bool:
-        return self.actual is not None and not self.right
-
-    @property
-    def off(self) -> Array | None:
-        """True for each element that differs; None if the two cannot be laid over each other."""
-        if self.actual is None or self.actual.shape != self.expected.shape:
-            return None
-        return differing(self.actual, self.expected)
-
-    @property
-    def first_index(self) -> tuple[int, ...] | None:
-        off = self.off
-        return None if off is None or not off.any() else tuple(np.argwhere(off)[0].tolist())
-
-    @property
-    def status(self) -> str:
-        return tr("not reached") if self.actual is None else tr("right") if self.right else tr("differs")
-
-    def describe(self) -> str:
-        if self.actual is None or self.right:
-            return f"{self.name}: {self.status}"
-        if (index := self.first_index) is None:
-            return tr(
-                "{name} has the shape {actual}, but should have {expected}.",
-                name=self.name,
-                actual=self.actual.shape,
-                expected=self.expected.shape,
-            )
-        return tr(
-            "{name} is {actual}, but should be {expected}.",
-            name=f"{self.name}{list(index)}",
-            actual=f"{self.actual[index]:.6f}",
-            expected=f"{self.expected[index]:.6f}",
-        )
+def no_class(file: str, others: Sequence[str]) -> UserError:
+    text = tr("{name} defines no class named {known}. Give yours one of those names.")
+    found = " " + tr("Not checked: {names}.", names=", ".join(others)) if others else ""
+    return UserError(text.format(name=file, known=", ".join(FORMS)) + found)
 
 
 @dataclass(frozen=True, eq=False)
 class CellCheck:
     """Of one class."""
 
-    name: str
-    comparisons: tuple[Comparison, ...]
-    mistakes: tuple[Mistake, ...]
-    failure: Failure | None
+    form: Form
+    comparisons: tuple[
+        Comparison, ...
+    ]  # of the first forward and backward that went wrong, or else the first
+    situation: str  # the sizes and the batch that those belong to
+    failure: Failure | None = None
+    finished: bool = True
+    ran_once: bool = True  # so that a later failure is a fault of the class, such as a fixed size
+    mistakes: tuple[Mistake, ...] = ()
+    wholly_explained: bool = False  # the mistakes give every one of their results, at every size
+    diagnosis: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
 
     @property
-    def cell(self) -> Cell:
-        return CLASSES[self.name]
+    def name(self) -> str:
+        return self.form.name
 
     @property
     def ok(self) -> bool:
-        return self.failure is None and all(each.right for each in self.comparisons)
+        return self.finished and self.failure is None and all(each.right for each in self.comparisons)
+
+    @property
+    def in_other_order(self) -> str | None:
+        """The order of the gates, if nothing else is amiss."""
+        alone = self.wholly_explained and [mistake.key for mistake in self.mistakes] == ["gate-order"]
+        return self.mistakes[0].values["order"] if alone else None
+
+    @property
+    def outcome(self) -> str:
+        if self.ok or self.in_other_order:
+            return "right" if self.ok else "gate-order"
+        return "wrong" if self.first or self.ran_once else "failed"
 
     @property
     def first(self) -> Comparison | None:
         return next((each for each in self.comparisons if each.differs), None)
 
     @property
+    def reached(self) -> bool:
+        """Whether there is any result to show."""
+        return any(each.actual is not None for each in self.comparisons)
+
+    @property
     def operation(self) -> str | None:
         """Where to look in the stepper: at the mistake if it is known, or else at the result."""
-        if self.mistakes:
-            return self.mistakes[0].operation
-        return operation_of(self.first.name) if self.first and not self.first.is_input else None
+        if not self.form.in_stepper or not self.first or self.first.is_input:
+            return None
+        return self.mistakes[0].operation if self.mistakes else operation_of(self.first.name)
 
     @property
     def headline(self) -> str:
+        if order := self.in_other_order:
+            return tr("{cell}: right, but with its gates in the order {order}.", cell=self.name, order=order)
         if self.first:
             return tr(
                 "{cell}: the first result that differs is {name}.", cell=self.name, name=self.first.name
             )
         if self.ok:
             return tr("{cell}: every result is right.", cell=self.name)
+        if self.ran_once:
+            return tr("{cell}: it fails with {situation}.", cell=self.name, situation=self.situation)
         return tr("{cell}: it could not be run to the end.", cell=self.name)
 
-    @property
-    def diagnosis(self) -> list[str]:
-        if self.mistakes or self.first is None:
-            return [mistake.explanation for mistake in self.mistakes]
-        if self.first.is_input:
-            text = tr(
-                "Your cell changes {name} in place, but other timesteps still need it. "
-                "Make a new array: write a = a * b, not a *= b.",
-                name=self.first.name,
-            )
-            return [text]
-        actual = self.first.actual
-        for name, expected in results(self.cell).items():
-            if actual is not None and agree(actual, expected):
-                text = tr(
-                    "What stands in the place of {name} is the right {other}. Check their order.",
-                    name=self.first.name,
-                    other=name,
-                )
-                return [text]
-        return [
-            tr("This is none of the classic mistakes. Compare your lines with the stepper's, one by one.")
-        ]
+    def as_json(self) -> dict[str, Any]:
+        first = self.first
+        return {
+            "class": self.name,
+            "ok": self.ok,
+            "outcome": self.outcome,
+            "situation": self.situation,
+            "results": {each.name: None if each.actual is None else each.right for each in self.comparisons},
+            "first_difference": first.name if first else None,
+            "expected": first.expected.tolist() if first else None,
+            "actual": _finite(first.actual.tolist()) if first and first.actual is not None else None,
+            "mistakes": [mistake.key for mistake in self.mistakes],
+            "diagnosis": list(self.diagnosis),
+            "failure": str(self.failure) if self.failure else None,
+        }
+
+    def as_lines(self) -> list[str]:
+        if self.in_other_order:
+            return [self.headline, *self.diagnosis]
+        situation = [f"  {self.situation}"] if self.first else []
+        listing = [f"  {each.name:<9}{each.status}" for each in self.comparisons if self.reached]
+        found = [self.first.describe()] if self.first else []
+        return [self.headline, *situation, *listing, *found, *self.diagnosis, *_failure_lines(self.failure)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -131,10 +125,17 @@ class Verdict:
     cells: tuple[CellCheck, ...]
     file_failure: Failure | None = None  # before any class was reached
     printed: str = ""
+    unchecked: tuple[str, ...] = ()  # the file's other classes
+    file_notes: tuple[str, ...] = ()
 
     @property
     def ok(self) -> bool:
-        return self.file_failure is None and all(cell.ok for cell in self.cells)
+        return self.outcome == "right"
+
+    @property
+    def outcome(self) -> str:
+        """That of its worst class."""
+        return min((cell.outcome for cell in self.cells), key=list(OUTCOMES).index, default="failed")
 
     @property
     def first_difference(self) -> str | None:
@@ -148,22 +149,42 @@ class Verdict:
     def failure(self) -> str | None:
         return str(self.fault) if self.fault else None
 
+    @property
+    def notes(self) -> list[str]:
+        unchecked = [tr("Not checked: {names}.", names=", ".join(self.unchecked))] if self.unchecked else []
+        return [*unchecked, *(note for cell in self.cells for note in cell.notes), *self.file_notes]
+
+    @property
+    def cause(self) -> str:
+        """In a sentence or two, for a table."""
+        worst = next((cell for cell in self.cells if cell.outcome == self.outcome != "right"), None)
+        if worst is None:
+            return self.failure or ""
+        said = worst.diagnosis[:1] if worst.mistakes or not worst.first else ()
+        plain = worst.first.describe() if worst.first else str(worst.failure or worst.headline)
+        return f"{worst.name}: " + " ".join(said or (plain, *worst.diagnosis[:1]))
+
+    @property
+    def remark(self) -> str:
+        """For a table with no column of its own for the notes."""
+        return " ".join(filter(None, (self.cause, *self.notes[: bool(self.unchecked)])))
+
     def as_json(self) -> dict[str, Any]:
         return {
             "ok": self.ok,
+            "outcome": self.outcome,
             "first_difference": self.first_difference,
             "failure": self.failure,
             "line": self.fault.line if self.fault else None,
-            "cells": [_cell_json(cell) for cell in self.cells],
+            "notebook_cell": self.fault.cell if self.fault else None,
+            "cells": [cell.as_json() for cell in self.cells],
+            "unchecked": list(self.unchecked),
+            "notes": self.notes,
             "printed": self.printed,
         }
 
     def as_text(self) -> str:
-        blocks = [_failure_lines(self.file_failure)]
-        for cell in self.cells:
-            listing = [f"  {each.name:<9}{each.status}" for each in cell.comparisons]
-            found = [cell.first.describe(), *cell.diagnosis] if cell.first else []
-            blocks.append([cell.headline, *listing, *found, *_failure_lines(cell.failure)])
+        blocks = [_failure_lines(self.file_failure), *(cell.as_lines() for cell in self.cells), self.notes]
         if self.printed.strip():
             blocks.append([tr("Your file printed:"), self.printed.rstrip()])
         return "\n\n".join("\n".join(block) for block in blocks if block)
@@ -171,21 +192,6 @@ class Verdict:
 
 def _failure_lines(failure: Failure | None) -> list[str]:
     return [str(failure), *([f"    {failure.source}"] if failure.source else [])] if failure else []
-
-
-def _cell_json(cell: CellCheck) -> dict[str, Any]:
-    first = cell.first
-    return {
-        "class": cell.name,
-        "ok": cell.ok,
-        "results": {each.name: None if each.actual is None else each.right for each in cell.comparisons},
-        "first_difference": first.name if first else None,
-        "expected": first.expected.tolist() if first else None,
-        "actual": _finite(first.actual.tolist()) if first and first.actual is not None else None,
-        "mistakes": [mistake.key for mistake in cell.mistakes],
-        "diagnosis": cell.diagnosis,
-        "failure": str(cell.failure) if cell.failure else None,
-    }
 
 
 def _finite(values: Any) -> Any:

@@ -17,7 +17,7 @@ COMMANDS = {
     "eval": mark("Score a text with a model."),
     "generate": mark("Print text from a model."),
     "trace": mark("Write the model's next iteration as .npz."),
-    "check-cell": mark("Run and check your own LSTM or RNN class."),
+    "check-cell": mark("Run and check your own cell or time layer, or a folder of them."),
     "import-book": mark("Import the book's pickled weights."),
     "export": mark("Write the weights for PyTorch."),
 }

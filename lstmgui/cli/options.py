@@ -58,9 +58,9 @@ def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help=tr("a .lstm file"))
 
 
-def add_output(parser: ArgumentParser, metavar: str) -> None:
+def add_output(parser: ArgumentParser, metavar: str, required: bool = True) -> None:
     parser.add_argument(
-        "-o", "--output", type=Path, required=True, metavar=metavar, help=tr("the file to write")
+        "-o", "--output", type=Path, required=required, metavar=metavar, help=tr("the file to write")
     )
     parser.add_argument("--force", action="store_true", help=tr("let -o replace a model or any other file"))
 

@@ -112,6 +112,11 @@ class Worker(QObject):
     def busy(self) -> bool:
         return self._handlers is not None
 
+    @property
+    def share(self) -> float:
+        """Of the work in hand that is done."""
+        return self._call.share if self._call else 0.0
+
     def start(
         self,
         job: Callable[[Report], Result],

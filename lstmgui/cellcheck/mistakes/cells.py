@@ -1,32 +1,23 @@
-"""The classic mistakes, each as other right-hand sides for some of the textbook's lines."""
+"""The classic mistakes within one timestep."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
 from itertools import permutations
 
 import numpy as np
 
-from lstmgui.cellcheck.case import Lines
-from lstmgui.i18n import mark, tr
-from lstmgui.nn.cells import Cell
+from lstmgui.cellcheck.mistakes.mistake import Mistake, variants
+from lstmgui.cellcheck.textbook import Lines
+from lstmgui.i18n import mark
 from lstmgui.nn.description import Values
 from lstmgui.nn.functions import Array, sigmoid
 
-
-@dataclass(frozen=True, eq=False)
-class Mistake:
-    key: str
-    text: str
-    lines: Lines  # the first is where to look in the stepper
-    values: dict[str, str] = field(default_factory=dict)
-
-    @property
-    def operation(self) -> str:
-        return next(iter(self.lines))
-
-    @property
-    def explanation(self) -> str:
-        return tr(self.text, **self.values)
+OTHER_ORDER = mark(
+    "Your cell cuts its weights in the order {order}; the book's order is {book}. Any order can learn, "
+    "but weights made for one are wrong in another."
+)
+JOINED_OTHERWISE = mark(
+    "The gates' gradients are joined as {order}. Join them in the order that the weights were cut: {book}."
+)
 
 
 def _block(s: Values, gate: str) -> Array:
@@ -38,32 +29,36 @@ def _reorder(blocks: Array, old: str, new: str) -> Array:
     return np.hstack([parts[gate] for gate in new])
 
 
-def _each(text: str, key: str, *variants: Lines) -> list[Mistake]:
-    return [Mistake(key, text, lines) for lines in variants]
-
-
-def _in_any_cell() -> Iterator[Mistake]:
-    yield from _each(
+def in_pre_activation() -> Iterator[Mistake]:
+    yield from variants(
         mark("The bias is left out. The pre-activation is a = x·Wx + h_prev·Wh + b."),
         "no-bias",
         {"a": lambda s: s.a - s.b},
     )
-    yield from _each(
+    yield from variants(
         mark("h_prev·Wh is left out of a, so the cell cannot see its last hidden state."),
         "no-recurrence",
         {"a": lambda s: s.x @ s.Wx + s.b},
     )
-    yield from _each(
+    yield from variants(
+        mark("dWh is transposed. It is h_prev.T·da, in that order."),
+        "dWh-transposed",
+        {"dWh": lambda s: s.dWh.T},
+    )
+
+
+def in_weight_gradients() -> Iterator[Mistake]:
+    yield from variants(
         mark("dWh uses h_next, but it was h_prev that went into Wh: dWh = h_prev.T·da."),
         "dWh-from-h_next",
         {"dWh": lambda s: s.h.T @ s.da},
     )
-    yield from _each(
+    yield from variants(
         mark("db is a mean over the rows, but must be their sum: the same b was added to every row."),
         "db-mean",
         {"db": lambda s: s.da.mean(axis=0)},
     )
-    yield from _each(
+    yield from variants(
         mark(
             "db must add up the rows, and only the rows: the same b was added to each. db = da.sum(axis=0)."
         ),
@@ -74,30 +69,25 @@ def _in_any_cell() -> Iterator[Mistake]:
         {"db": lambda s: np.asarray(s.da.sum())},
         {"db": lambda s: np.full_like(s.db, s.da.sum())},
     )
-    yield from _each(
+    yield from variants(
         mark("The weight gradients are divided by N. The loss has already taken that mean; here rows add."),
         "divided-by-N",
         {"dWx": lambda s: s.dWx / s.N, "dWh": lambda s: s.dWh / s.N, "db": lambda s: s.db / s.N},
     )
-    yield from _each(
+    yield from variants(
         mark("grads is still all zeros. Store each gradient in it, as in self.grads[0][...] = dWx."),
         "grads-not-stored",
         {"dWx": lambda s: 0 * s.dWx, "dWh": lambda s: 0 * s.dWh, "db": lambda s: 0 * s.db},
     )
-    yield from _each(
-        mark("dWh is transposed. It is h_prev.T·da, in that order."),
-        "dWh-transposed",
-        {"dWh": lambda s: s.dWh.T},
-    )
 
 
-_NO_SLOPE = mark("The derivative of tanh is missing. The line is {line}.")
-_WRONG_SLOPE = mark("The derivative of tanh is wrong: it is 1 minus the square of tanh's output, so {line}.")
+NO_SLOPE = mark("The derivative of tanh is missing. The line is {line}.")
+WRONG_SLOPE = mark("The derivative of tanh is wrong: it is 1 minus the square of tanh's output, so {line}.")
 
 
-def _in_rnn() -> Iterator[Mistake]:
+def in_rnn() -> Iterator[Mistake]:
     line = {"line": "da = dh_next ⊙ (1 − h_next²)"}
-    yield Mistake("no-tanh-derivative", _NO_SLOPE, {"da": lambda s: s.dh}, line)
+    yield Mistake("no-tanh-derivative", NO_SLOPE, {"da": lambda s: s.dh}, line)
     wrong_slopes: list[Lines] = [
         {"da": lambda s: s.dh * (1 - s.h)},
         {"da": lambda s: s.dh * (1 - s.h) ** 2},
@@ -106,22 +96,22 @@ def _in_rnn() -> Iterator[Mistake]:
         {"da": lambda s: s.dh * (1 - s.h_prev**2)},
         {"da": lambda s: s.dh * (1 - s.a**2)},
     ]
-    yield from (Mistake("tanh-derivative", _WRONG_SLOPE, lines, line) for lines in wrong_slopes)
-    yield from _each(
+    yield from (Mistake("tanh-derivative", WRONG_SLOPE, lines, line) for lines in wrong_slopes)
+    yield from variants(
         mark("The hidden state must go through tanh: h_next = tanh(a)."),
         "activation",
         {"h": lambda s: s.a},
         {"h": lambda s: sigmoid(s.a)},
     )
-    yield from _each(
+    yield from variants(
         mark("Wh is not transposed on the way back. It is square, so no error shows: dh_prev = da·Wh.T."),
         "Wh-not-transposed",
         {"dh_prev": lambda s: s.da @ s.Wh},
     )
 
 
-def _in_lstm() -> Iterator[Mistake]:
-    yield from _each(
+def in_lstm() -> Iterator[Mistake]:
+    yield from variants(
         mark(
             "dc_prev is df ⊙ f, but must be dc ⊙ f. In f ⊙ c_prev, each factor's gradient is dc times the "
             "other factor. Training still seems to work with this mistake, which makes it hard to notice."
@@ -130,14 +120,14 @@ def _in_lstm() -> Iterator[Mistake]:
         {"dc_prev": lambda s: s.df * s.f},
         {"dc_prev": lambda s: s.df * s.f * (1 - s.f) * s.f},
     )
-    yield from _each(
+    yield from variants(
         mark("dc_prev must be dc ⊙ f, where dc is the whole sum: dc_next and what arrives through h."),
         "dc_prev",
         {"dc_prev": lambda s: s.dc},
         {"dc_prev": lambda s: s.dc_future * s.f},
         {"dc_prev": lambda s: s.dc_h * s.f},
     )
-    yield from _each(
+    yield from variants(
         mark(
             "dc_next is dropped. c is used by this step's h and by the next step, so two gradients add: "
             "dc = dc_next + dh_next ⊙ o ⊙ (1 − tanh²(c_next))."
@@ -145,7 +135,7 @@ def _in_lstm() -> Iterator[Mistake]:
         "dc_next-dropped",
         {"dc": lambda s: s.dc_h},
     )
-    yield from _each(
+    yield from variants(
         mark(
             "dc holds only dc_next. Add what arrives through h: "
             "dc = dc_next + dh_next ⊙ o ⊙ (1 − tanh²(c_next))."
@@ -153,15 +143,15 @@ def _in_lstm() -> Iterator[Mistake]:
         "dc_h-dropped",
         {"dc": lambda s: s.dc_future},
     )
-    yield from _each(
+    yield from variants(
         mark("The output gate is missing on the way from h to c: dh_next ⊙ o ⊙ (1 − tanh²(c_next))."),
         "no-output-gate",
         {"dc_h": lambda s: s.dh * (1 - np.tanh(s.c) ** 2)},
     )
     to_c = {"line": "dc = dc_next + dh_next ⊙ o ⊙ (1 − tanh²(c_next))"}
     to_g = {"line": "da_g = dg ⊙ (1 − g²)"}
-    yield Mistake("no-tanh-derivative", _NO_SLOPE, {"dc_h": lambda s: s.dh * s.o}, to_c)
-    yield Mistake("no-tanh-derivative", _NO_SLOPE, {"da_g": lambda s: s.dg}, to_g)
+    yield Mistake("no-tanh-derivative", NO_SLOPE, {"dc_h": lambda s: s.dh * s.o}, to_c)
+    yield Mistake("no-tanh-derivative", NO_SLOPE, {"da_g": lambda s: s.dg}, to_g)
     wrong_slopes: list[Lines] = [
         {"dc_h": lambda s: s.dh * s.o * (1 - s.c**2)},
         {"dc_h": lambda s: s.dh * s.o * (1 - np.tanh(s.c))},
@@ -171,40 +161,42 @@ def _in_lstm() -> Iterator[Mistake]:
         {"da_g": lambda s: s.dg * (1 - np.tanh(s.g) ** 2)},
     ]
     for lines in wrong_slopes:
-        yield Mistake("tanh-derivative", _WRONG_SLOPE, lines, to_c if "dc_h" in lines else to_g)
-    yield from _each(
+        yield Mistake("tanh-derivative", WRONG_SLOPE, lines, to_c if "dc_h" in lines else to_g)
+    yield from variants(
         mark("df must be dc ⊙ c_prev: f multiplied the old memory, not the new one."),
         "df-from-c_next",
         {"df": lambda s: s.dc * s.c},
     )
-    yield from _each(
+    yield from variants(
         mark("di and dg are swapped. Each factor of g ⊙ i gets the other one: di = dc ⊙ g and dg = dc ⊙ i."),
         "di-dg-swapped",
         {"dg": lambda s: s.dc * s.g, "di": lambda s: s.dc * s.i},
     )
-    yield from _each(
+    yield from variants(
         mark("do must be dh_next ⊙ tanh(c_next): o multiplied tanh(c_next) to make h_next."),
         "do",
         {"do": lambda s: s.dh * s.c},
         {"do": lambda s: s.dh * np.tanh(s.c_prev)},
     )
-    yield from _each(
+    yield from variants(
         mark("h_next must be o ⊙ tanh(c_next): the new memory goes through tanh, then the output gate."),
         "h_next",
         {"h": lambda s: s.o * s.c},
         {"h": lambda s: s.o * np.tanh(s.c_prev)},
         {"h": lambda s: np.tanh(s.o * s.c)},
     )
-    yield from _each(
+    yield from variants(
         mark("g goes through the sigmoid, but needs tanh: it is content, not a gate, and may be negative."),
         "g-sigmoid",
         {"g": lambda s: sigmoid(_block(s, "g"))},
     )
     for gates in ("fio", "f", "i", "o"):
-        yield from _sigmoid_slopes(gates)
+        yield from sigmoid_slopes(gates, _block)
+    for order in list(permutations("fgio"))[1:]:
+        yield from _gate_orders("".join(order))
 
 
-def _sigmoid_slopes(gates: str) -> Iterator[Mistake]:
+def sigmoid_slopes(gates: str, before: Callable[[Values, str], Array]) -> Iterator[Mistake]:
     text = mark(
         "The sigmoid's derivative is missing or wrong for {gates}. It is y ⊙ (1 − y), where y is the gate "
         "itself, already through the sigmoid: {line}."
@@ -213,7 +205,7 @@ def _sigmoid_slopes(gates: str) -> Iterator[Mistake]:
 
     def wrong(slope: int, gate: str) -> Lines:
         def line(s: Values) -> Array:
-            y, a = s[gate], _block(s, gate)
+            y, a = s[gate], before(s, gate)
             slopes = (1, 1 - y, y, 1 - y**2, sigmoid(y) * (1 - sigmoid(y)), a * (1 - a))
             return s[f"d{gate}"] * slopes[slope]
 
@@ -225,28 +217,7 @@ def _sigmoid_slopes(gates: str) -> Iterator[Mistake]:
 
 
 def _gate_orders(order: str) -> Iterator[Mistake]:
-    values = {"order": ", ".join(order)}
-    yield Mistake(
-        "gate-order",
-        mark(
-            "Your cell cuts a in the order {order}; the book's order is f, g, i, o. Any order can learn, "
-            "but weights made for one are wrong in another."
-        ),
-        {"a": lambda s: _reorder(s.a, order, "fgio"), "da": lambda s: _reorder(s.da, "fgio", order)},
-        values,
-    )
-    yield Mistake(
-        "gradient-order",
-        mark(
-            "The gates' gradients are joined as {order}. Join them in the order that a was cut: f, g, i, o."
-        ),
-        {"da": lambda s: _reorder(s.da, "fgio", order)},
-        values,
-    )
-
-
-def catalogue(cell: Cell) -> list[Mistake]:
-    if "c" not in cell.states:
-        return [*_in_rnn(), *_in_any_cell()]
-    orders = ["".join(order) for order in permutations("fgio")][1:]
-    return [*_in_lstm(), *_in_any_cell(), *(mistake for order in orders for mistake in _gate_orders(order))]
+    values = {"order": ", ".join(order), "book": "f, g, i, o"}
+    joined: Lines = {"da": lambda s: _reorder(s.da, "fgio", order)}
+    yield Mistake("gate-order", OTHER_ORDER, {"a": lambda s: _reorder(s.a, order, "fgio"), **joined}, values)
+    yield Mistake("gradient-order", JOINED_OTHERWISE, joined, values)

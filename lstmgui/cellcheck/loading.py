@@ -1,0 +1,54 @@
+"""Runs a learner's definitions. A module that is not installed matters only if a class uses it."""
+
+import ast
+from types import ModuleType
+from typing import Any, NoReturn
+
+import numpy as np
+
+from lstmgui.cellcheck.forms import FORMS
+from lstmgui.cellcheck.source import Source
+from lstmgui.cellcheck.statements import Statement, statements_to_run
+from lstmgui.nn.functions import sigmoid
+
+
+class Absent:
+    """Stands for a missing module, and for whatever was to be made with it."""
+
+    def __init__(self, error: ImportError) -> None:
+        self._error = error
+
+    def __getattr__(self, name: str) -> "Absent":
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return self
+
+    def __call__(self, *arguments: object, **keywords: object) -> NoReturn:
+        raise self._error.with_traceback(None)
+
+    __mro_entries__ = __call__
+
+
+def load(source: Source, module: ModuleType) -> list[str]:
+    """Fills the module, and gives the names of the modules that were missing."""
+    names, missing = vars(module), []
+    names.update(__file__=str(source.path), np=np, sigmoid=sigmoid)
+    for statement in statements_to_run(source):
+        try:
+            exec(statement.code, names)
+        except Exception as error:
+            cause = _missing_module(error, statement, names)
+            if cause is None or statement.writes & FORMS.keys():
+                raise
+            missing.append(cause.name or "")
+            partly_run = isinstance(statement.node, ast.If | ast.Try | ast.With | ast.For | ast.While)
+            lost = statement.writes - names.keys() if partly_run else statement.writes
+            names.update(dict.fromkeys(lost, Absent(cause)))
+    return list(dict.fromkeys(name.partition(".")[0] for name in missing if name))
+
+
+def _missing_module(error: Exception, statement: Statement, names: dict[str, Any]) -> ImportError | None:
+    if isinstance(error, ModuleNotFoundError):
+        return error
+    absent = (each for name in statement.reads if isinstance(each := names.get(name), Absent))
+    return next((each._error for each in absent), None)

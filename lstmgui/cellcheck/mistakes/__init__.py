@@ -1,0 +1,21 @@
+"""The classic mistakes. Of two that give the same numbers, the earlier is named."""
+
+from functools import cache
+
+from lstmgui.cellcheck.forms import Form
+from lstmgui.cellcheck.mistakes import cells, gru, loop
+from lstmgui.cellcheck.mistakes.mistake import Mistake
+
+__all__ = ["Mistake", "catalogue"]
+_OF_CELL = {
+    "LSTM": (cells.in_lstm, cells.in_pre_activation),
+    "RNN": (cells.in_rnn, cells.in_pre_activation),
+    "GRU": (gru.in_gru,),
+}
+
+
+@cache
+def catalogue(form: Form) -> tuple[Mistake, ...]:
+    in_loop = loop.in_loop(form.states) if form.over_time else ()
+    in_cell = (each for listed in (*_OF_CELL[form.cell], cells.in_weight_gradients) for each in listed())
+    return (*in_loop, *in_cell)
