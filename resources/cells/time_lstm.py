@@ -2,7 +2,7 @@
 
 N rows, T timesteps, E inputs, H units. The check supplies the book's LSTM; paste your own to use that.
 """
-# ruff: noqa: B007, F841, RUF059  (some names are unused until the lines are filled in)
+# ruff: noqa: B007, RUF059  (some names are unused until the lines are filled in)
 
 import numpy as np
 from common.time_layers import LSTM

@@ -2,7 +2,7 @@
 
 N rows, T timesteps, E inputs, H units. The check supplies the book's RNN; paste your own to use that.
 """
-# ruff: noqa: B007, F841, RUF059  (some names are unused until the lines are filled in)
+# ruff: noqa: B007, RUF059  (some names are unused until the lines are filled in)
 
 import numpy as np
 from common.time_layers import RNN
@@ -31,8 +31,8 @@ class TimeRNN:
         hs = np.zeros((N, T, H))
         self.layers = [RNN(*self.params) for _ in range(T)]
         for t, layer in enumerate(self.layers):
-            self.h = ...  # one step of the layer
-            hs[:, t] = ...  # (N, H)
+            hs[:, t] = ...  # one step of the layer
+            self.h = hs[:, t].copy()
         return hs
 
     def backward(self, dhs):  # (N, T, H)

@@ -9,7 +9,7 @@ import pytest
 from lstmgui.cellcheck import check_cell
 from lstmgui.locations import resource
 from lstmgui.progress import Cancelled
-from tests.cellcheck.cells import filled, line_of
+from tests.cellcheck.cells import book_style, check_here, edited, filled, line_of
 
 # One call that never lets go of the interpreter, after starting a process of its own.
 STUBBORN = """import itertools, os, pathlib, subprocess, sys
@@ -31,6 +31,21 @@ CASES = {
     "loop": (filled(di="dc * g\n        while True: di = di * 1"), "while True", "loop that starts"),
     "one endless call": (filled(di="sum(__import__('itertools').repeat(0))"), "di =", "still running"),
     "starter": (resource("cells", "lstm.py").read_text("utf-8"), "a = ...", "to be filled in"),
+    "TimeLSTM's starter": (
+        resource("cells", "time_lstm.py").read_text("utf-8"),
+        "h = ...",
+        "to be filled in",
+    ),
+    "no dh": (edited(filled("time_rnn"), "self.dh = dh", "pass"), "def backward", "self.dh must"),
+    "no stateful": (edited(book_style("TimeGRU"), ", stateful=False", ""), "def __init__", "stateful=False)"),
+    "a tuple of one": (
+        edited(filled("rnn"), "return h_next", "return h_next,"),
+        "def forward",
+        "not an array",
+    ),
+    "a wide space": (filled(df="dc *\u3000c_prev"), "df = dc *", "full-width space (U+3000) at column 18"),
+    "a wide indent": (edited(filled(), "        dg =", "      \u3000dg ="), "dg =", "full-width space"),
+    "a wide bracket": (filled(db="da.sum（0)"), "db =", "LEFT PARENTHESIS) at column 20. Type “(”"),
     "half a starter": (filled("rnn", da="..."), "da = ...", "to be filled in"),
 }
 
@@ -39,7 +54,8 @@ CASES = {
 def test_a_failure_comes_with_its_line(tmp_path, source, culprit, words):
     path = tmp_path / "セル.py"
     path.write_text(source, encoding="utf-8")
-    verdict = check_cell(path, time_limit=1)
+    needs_a_process = words in ("typed input", "ends the program", "loop that starts", "still running")
+    verdict = check_cell(path, time_limit=1) if needs_a_process else check_here(path, source)
     assert (verdict.ok, verdict.first_difference) == (False, None)
     assert verdict.failure.startswith(f"セル.py, line {line_of(source, culprit)}:")
     assert words in verdict.failure and culprit in verdict.as_text()

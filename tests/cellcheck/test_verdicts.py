@@ -1,13 +1,13 @@
-import json
-
 import pytest
 
 from lstmgui import i18n
-from lstmgui.cellcheck import case, check_cell
-from lstmgui.cellcheck.diagnosis import diagnose
+from lstmgui.cellcheck import check_cell
+from lstmgui.cellcheck.diagnosis import answers, diagnose
+from lstmgui.cellcheck.forms import FORMS
 from lstmgui.cellcheck.mistakes import catalogue
+from lstmgui.cellcheck.trials import trials_of
 from lstmgui.errors import UserError
-from tests.cellcheck.cells import filled
+from tests.cellcheck.cells import FIXTURES, book_style, edited, filled
 
 BOOK_HEAD = """import sys
 sys.path.append('..')
@@ -31,18 +31,6 @@ def bare(cell="lstm"):
     return source[source.index("class ") :]
 
 
-@pytest.fixture
-def check(tmp_path):
-    def run(source):
-        path = tmp_path / "私の cell.py"
-        path.write_bytes(source.encode())
-        verdict = check_cell(path)
-        json.dumps(verdict.as_json(), allow_nan=False)
-        return verdict
-
-    return run
-
-
 RIGHT = {
     "no imports": bare(),
     "the book's head": BOOK_HEAD + bare(),
@@ -52,6 +40,18 @@ RIGHT = {
     ),
     "grads overwritten": filled().replace("grad[...] = value", "self.grads = [dWx, dWh, db]"),
     "dc_next reused": filled(dc="dc_next; dc += dh_next * o * (1 - np.tanh(c_next)**2)"),
+    "a comment in Shift JIS": ("# 記憶セル　の表\n" + filled()).encode("cp932"),
+    "the GRU's starter": filled("gru"),
+    "TimeLSTM's starter": filled("time_lstm"),
+    "TimeRNN's starter": filled("time_rnn"),
+    "all six": book_style(*FORMS),
+    "other styles": (FIXTURES / "other_styles.py").read_text("utf-8"),
+    "another name as well": filled().replace("class LSTM", "class Mine") + "LSTM = Mine\n",
+    "a cell that adds to its new grads": filled().replace("grad[...] = value", "grad += value"),
+    "a missing module, used outside the class": "import absent_plots.pyplot as plt, numpy as np\n"
+    + filled()
+    + "plt.rcParams['font.size'] = 9\nfig, ax = plt.subplots()\nfor k in range(len(ax)): ax[k].plot()\n"
+    + "def draw(ax: plt.Axes): pass\nclass Canvas(plt.Figure): pass\n",
     "a main block": filled() + "if __name__ == '__main__':\n    input()\n",
 }
 
@@ -59,7 +59,7 @@ RIGHT = {
 @pytest.mark.parametrize("source", RIGHT.values(), ids=RIGHT)
 def test_a_right_cell_passes(check, source):
     verdict = check(source)
-    assert (verdict.ok, verdict.first_difference, verdict.failure) == (True, None, None)
+    assert (verdict.ok, verdict.first_difference, verdict.failure) == (True, None, None), verdict.as_text()
 
 
 @pytest.mark.parametrize(
@@ -82,6 +82,9 @@ def test_a_right_cell_passes(check, source):
         ("lstm", {"dx": "da @ Wx.T * np.nan"}, "dx", [], "dx"),
         ("rnn", {"da": "dh_next"}, "dx", ["no-tanh-derivative"], "da"),
         ("rnn", {"dh_prev": "da @ Wh"}, "dh_prev", ["Wh-not-transposed"], "dh_prev"),
+        ("gru", {"dh_prev": "dh_next * (1 - z) + drh * r"}, "dh_prev", ["dh_prev-part"], None),
+        ("gru", {"dWh": "h_prev.T @ da"}, "dWh", ["dWh-without-r"], None),
+        ("gru", {"h_next": "z * h_prev + (1 - z) * h_hat"}, "h_next", ["z-keeps"], None),
     ],
 )
 def test_a_mistake_is_named(check, cell, lines, first, mistakes, operation):
@@ -92,12 +95,76 @@ def test_a_mistake_is_named(check, cell, lines, first, mistakes, operation):
     assert verdict.cells[0].diagnosis[0] in verdict.as_text()
 
 
-@pytest.mark.parametrize("cell", case.CLASSES.values(), ids=case.CLASSES)
-def test_no_mistake_is_taken_for_another(cell):
-    for mistake in catalogue(cell):
-        assert [found.explanation for found in diagnose(cell, case.results(cell, mistake.lines))] == [
-            mistake.explanation
-        ]
+@pytest.mark.parametrize("name", ["LSTM", "RNN", "GRU", "TimeLSTM"])
+def test_no_mistake_is_taken_for_another(name):
+    form = FORMS[name]
+    trials = [number for number, trial in enumerate(trials_of(form)) if not trial.hint]
+    for mistake in catalogue(form):
+        if bool(mistake.in_loop) == form.over_time:
+            found = diagnose(form, dict(answers(form, trials, (mistake,))))
+            assert [each.explanation for each in found] == [mistake.explanation]
+
+
+def test_another_gate_order_is_told_as_just_that(check):
+    verdict = check(filled(**TORCH_ORDER) + book_style("TimeLSTM"))
+    assert (verdict.ok, verdict.outcome) == (False, "gate-order")
+    assert [cell.headline for cell in verdict.cells] == [
+        f"{name}: right, but with its gates in the order i, f, g, o." for name in ("LSTM", "TimeLSTM")
+    ]
+    assert "differs" not in verdict.as_text()
+    swaps = ("az, ar, ah", "ar, az, ah", "Uz, Ur, Uh", "Ur, Uz, Uh", "daz, dar, dah", "dar, daz, dah")
+    gru = edited(book_style("GRU"), *swaps, "T @ daz, h_prev.T @ dar", "T @ dar, h_prev.T @ daz")
+    assert check(gru).cells[0].in_other_order == "r, z, h̃"
+
+
+@pytest.mark.parametrize(
+    "slip",
+    [{"dc_prev": "df * f"}, {"db": "da.sum(0) * 1.01"}, {"db": "da[0] + da[-1]"}, {"db": "da[0] + da[1]"}],
+)
+def test_another_gate_order_excuses_nothing_else(check, slip):
+    verdict = check(filled(**TORCH_ORDER, **slip))
+    assert verdict.outcome == "wrong" and len(verdict.cells[0].diagnosis) == 2
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        (edited(filled(), "H = h_prev.shape[1]", "H = 5"), "H is fixed at 5 (line 22)"),
+        (edited(filled(), "H = h_prev.shape[1]", "pass") + "N, H = 20, 100\n", "H is fixed at 100"),
+        (filled(db="da[0] + da[1]"), "but not with N=4, E=3, H=5"),
+        (filled(dx="da @ Wx[:3].T"), "but not with N=2, E=8, H=5"),
+        (filled(dx="np.squeeze(da @ Wx.T)"), "but not with N=1"),
+        (filled(dx="da @ (Wx if len(Wx) == H else Wx.T)", df="dc * c_prev; H = len(Wh)"), "N=3, E=3, H=3"),
+        (filled(dWx="np.clip(x.T @ da, -5, 5)"), "Nothing is clipped"),
+        (edited(filled(), "self.cache", "LSTM.cache"), "the two share something"),
+        (filled("rnn", da="dh_next * (1 - np.square(h_next, out=h_next))"), "changes h_next in place"),
+    ],
+)
+def test_what_passes_one_trial_by_luck_is_wrong(check, source, words):
+    verdict = check(source)
+    assert not verdict.ok and words in verdict.cause
+
+
+def test_the_books_early_gru_has_no_bias(check):
+    source = edited(book_style("GRU"), "self, Wx, Wh, b", "self, Wx, Wh", "[Wx, Wh, b]", "[Wx, Wh, 0]")
+    source = edited(
+        source, "self.grads = [", "[", "self.grads[0][...]", "self.dWx", "self.grads[2][...]", "_"
+    )
+    verdict = check(edited(source, "self.grads[1][...]", "self.dWh"))
+    assert verdict.ok and "GRU takes no b" in verdict.as_text()
+
+
+def test_unchecked_classes_are_named(check):
+    draft = filled("rnn", da="dh_next")
+    verdict = check(draft + filled("rnn") + filled().replace("class LSTM", "class Peephole"))
+    assert verdict.as_json()["unchecked"] == ["the earlier RNN (line 10)", "Peephole"]
+    assert "Not checked: the earlier RNN (line 10), Peephole." in verdict.as_text()
+    assert check(filled("time_lstm")).unchecked == ("the imported LSTM",)
+
+
+def test_a_missing_module_that_the_class_uses_is_a_failure(check):
+    source = "from absent_tools import squash\n" + filled(g="squash(a[:, H:2*H])")
+    assert "line 27: ModuleNotFoundError: No module named 'absent_tools'" in check(source).failure
 
 
 def test_both_classes_are_checked(check):
@@ -122,8 +189,15 @@ def test_an_input_changed_in_place_is_wrong_even_with_right_results(check):
     assert "in place" in verdict.as_text()
 
 
-def test_prints_are_kept_apart_and_cut_short(check):
-    verdict = check("import os\nos.write(1, b'{')\nprint('形', 'x' * 10**6)\n" + filled())
+def test_only_the_first_trials_prints_are_shown(tmp_path):
+    (tmp_path / "cell.py").write_text(filled("rnn", dx="da @ Wx.T; print(dx.shape)"))
+    assert check_cell(tmp_path / "cell.py").printed == "(2, 3)\n"
+
+
+def test_prints_are_kept_apart_and_cut_short(tmp_path):
+    source = "import os\nos.write(1, b'{')\nprint('形', 'x' * 10**6)\n" + filled()
+    (tmp_path / "cell.py").write_text(source, encoding="utf-8")
+    verdict = check_cell(tmp_path / "cell.py")
     assert verdict.ok and verdict.printed.startswith("形 xx") and len(verdict.printed) == 4000
 
 
@@ -148,7 +222,7 @@ def test_a_missing_file_or_class_is_bad_input(check, tmp_path):
     (tmp_path / "wide.py").write_text(filled(), encoding="utf-16")
     with pytest.raises(UserError, match="Save it as UTF-8"):
         check_cell(tmp_path / "wide.py")
-    with pytest.raises(UserError, match="no class named LSTM or RNN"):
+    with pytest.raises(UserError, match=r"no class named LSTM, RNN, .* Not checked: MyLSTM"):
         check(filled().replace("class LSTM", "class MyLSTM"))
 
 

@@ -1,8 +1,10 @@
 import psutil
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
 
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.cursor import Moment
-from tests.cellcheck.cells import filled, line_of
+from tests.cellcheck.cells import book_style, edited, filled, line_of
 
 
 def choose(app, path, source):
@@ -17,7 +19,7 @@ def test_from_the_starter_file_to_a_right_cell(app, tmp_path):
     app.trigger("check-cell")
     assert "runs your Python file" in app.find("check.warning").text()
     assert not app.find("check.again").isEnabled()
-    app.click("check.starter.lstm")
+    app.pick("check.starter", "LSTM")
     app.choose_file(path)
     app.click("check.again")
     assert f"line {line_of(path.read_text('utf-8'), 'a = ...')}:" in app.find("check.failure").text()
@@ -70,3 +72,42 @@ def test_an_endless_file_can_be_stopped(app, tmp_path):
     app.click("check.stop")
     assert app.find("check.message").text() == "The check was stopped."
     assert not psutil.pid_exists(int((tmp_path / "id").read_text()))
+
+
+def test_a_slip_in_a_time_layer_links_to_the_loop(app, tmp_path):
+    choose(app, tmp_path / "mine.py", edited(book_style("LSTM", "TimeLSTM"), "+ dh, dc)", "+ dh, 0)"))
+    assert "dc that comes back" in app.find("check.diagnosis").text()
+    assert app.find("check.situation").text().startswith("TimeLSTM: N=2, T=7")
+    assert app.find("check.yours").text(0, 0) != app.find("check.right").text(0, 0)
+    app.click("check.link")
+    assert (app.stepper.tool, app.stepper.cursor.moment.ref.name) == ("loop", "dc")
+
+
+def test_a_folder_is_listed_saved_and_stopped(app, tmp_path):
+    work = tmp_path / "work"
+    work.mkdir()
+    (work / "=a.py").write_text(filled())
+    (work / "b.py").write_text(filled(dc_prev="df * f"))
+    app.trigger("check-cell")
+    app.click("check.folder")
+    app.choose_file(work)
+    table = app.find("check.files")
+    assert [row[:3] for row in table.numbers()[1:]] == [["=a.py", "right", "✓"], ["b.py", "wrong", "✗"]]
+    table.selectRow(1)
+    QTest.keyClick(table, Qt.Key.Key_Return)
+    assert app.find("check.file").text() == "b.py" and "dc_prev" in app.find("check.headline").text()
+    app.click("check.back")
+    app.click("check.save")
+    app.choose_file(tmp_path / "marks.csv")
+    assert (tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()[1].startswith("'=a.py,right,right")
+
+    (work / "=a.py").write_text("")
+    (work / "b.py").write_text(
+        "import os\nwith open('id', 'w') as LSTM: LSTM.write(str(os.getpid()))\nwhile 1: 0"
+    )
+    app.find("check.again").click()
+    app.until(lambda: (work / "id").exists() and (work / "id").read_text())
+    app.until(lambda: app.find("check.progress").value() == 500)
+    app.click("check.stop")
+    assert app.find("check.message").text() == "The check was stopped."
+    assert not psutil.pid_exists(int((work / "id").read_text()))

@@ -41,7 +41,9 @@ class CheckCellDialog(QDialog):
         self._context, self._last = context, context.shared(LastCheck)
         self._worker = Worker(context.work, self)
         self.finished.connect(self._worker.cancel)
-        self._progress = named(QProgressBar(maximum=1000, textVisible=False), "check.progress", tr("Progress"))
+        self._progress = named(
+            QProgressBar(maximum=1000, textVisible=False), "check.progress", tr("Progress")
+        )
         context.work.changed.connect(self._show_progress)
 
         warning = tr(

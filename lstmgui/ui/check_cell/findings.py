@@ -44,7 +44,9 @@ def verdict_view(verdict: Verdict, show_operation: Callable[[CellCheck], object]
         layout.addWidget(sentence("headline", tr("The file could not be run."), 16, True, colours().bad))
         layout.addWidget(failure_card(failure))
     wrong = [check for check in verdict.cells if check.outcome in ("wrong", "failed")]
-    shown = next((check for check in wrong or verdict.cells if check.reached and not check.in_other_order), None)
+    shown = next(
+        (check for check in wrong or verdict.cells if check.reached and not check.in_other_order), None
+    )
     for check in sorted(verdict.cells, key=lambda check: (not check.ok, check is shown)):
         layout.addLayout(_about(check, show_operation))
     if shown:

@@ -30,7 +30,9 @@ def submissions_view(
     if current in files:
         table.selectRow(files.index(current))
     table.activated.connect(lambda index: open_file(files[index.row()]))
-    top = row((sentence("summary", found.summary, 16, True), 1), button("check.save", tr("Save the table…"), save))
+    top = row(
+        (sentence("summary", found.summary, 16, True), 1), button("check.save", tr("Save the table…"), save)
+    )
     notes = "\n".join(filter(None, (tr("Double-click a file to see what was found."), found.note)))
     return holding(column(top, (table, 1), sentence("notes", notes, 12, colour=colours().muted), spacing=8))
 
@@ -39,7 +41,9 @@ def _row(found: Submissions, file: str, classes: list[str]) -> list[Entry]:
     verdict = found.verdicts[file]
     outcomes = {check.name: check.outcome for check in verdict.cells}
     signs = [
-        Entry(SIGNS[outcome], colour_of(outcome), tip=tr(OUTCOMES[outcome]), left=True) if outcome else Entry("")
+        Entry(SIGNS[outcome], colour_of(outcome), tip=tr(OUTCOMES[outcome]), left=True)
+        if outcome
+        else Entry("")
         for outcome in map(outcomes.get, classes)
     ]
     outcome = Entry(tr(OUTCOMES[verdict.outcome]), colour_of(verdict.outcome), left=True)
