@@ -1,10 +1,12 @@
 """A mistake is recognised when making it on purpose gives the learner's own numbers."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from itertools import combinations
+from contextlib import suppress
+from itertools import combinations, islice
 
 import numpy as np
 
+from lstmgui.cellcheck.bench import Unusable
 from lstmgui.cellcheck.comparison import agree
 from lstmgui.cellcheck.forms import Form
 from lstmgui.cellcheck.mistakes import Mistake, catalogue
@@ -27,18 +29,16 @@ def answers(form: Form, trials: Iterable[int], mistakes: Mistakes = ()) -> Itera
             yield (number, result.stage, result.name), result.values
 
 
-def agreeing(form: Form, theirs: Mapping[Key, Array], mistakes: Mistakes = ()) -> int:
-    """How many of their results, from the first on, the textbook gives when it makes these mistakes."""
+def agreeing(form: Form, theirs: Mapping[Key, Array], mistakes: Mistakes = ()) -> tuple[int, bool]:
+    """How many of their results, from the first on, the textbook gives when it makes these mistakes,
+    and whether it ever gave another. It may instead fail, as such code does at some sizes."""
     count = 0
-    try:
-        with np.errstate(all="ignore"):
-            for key, ours in answers(form, dict.fromkeys(key[0] for key in theirs), mistakes):
-                if key not in theirs or not agree(theirs[key], ours):
-                    break
-                count += 1
-    except (ValueError, IndexError):  # a mistake that cannot even run at these sizes
-        pass
-    return count
+    with suppress(ValueError, IndexError, Unusable), np.errstate(all="ignore"):
+        for key, ours in answers(form, dict.fromkeys(key[0] for key in theirs), mistakes):
+            if key not in theirs or not agree(theirs[key], ours):
+                return count, True
+            count += 1
+    return count, False
 
 
 def diagnose(
@@ -52,7 +52,7 @@ def diagnose(
     def reproduced(mistakes: Mistakes) -> int:
         report(1)
         names = [name for mistake in mistakes for name in mistake.lines]
-        return agreeing(form, theirs, mistakes) if len(set(names)) == len(names) else -1
+        return agreeing(form, theirs, mistakes)[0] if len(set(names)) == len(names) else -1
 
     right = reproduced(())
     best: Mistakes = ()
@@ -71,15 +71,14 @@ def diagnose(
     known = catalogue(form)
     consider([of_cell, *((*of_cell, each) for each in known if of_cell and each.in_loop)])
     consider((each,) for each in known)
-    if most == len(theirs):
-        return best
     # A mistake that spoils a result which they have right cannot be among several.
-    possible = [each for each in known if counts[each,] >= right]
-    textbook = dict(zip(range(right + 1), answers(form, dict.fromkeys(k[0] for k in theirs)), strict=False))
-    spoils_at = {each: agreeing(form, dict(textbook.values()), (each,)) for each in possible}
+    possible = [each for each in known if counts.get((each,), -1) >= right]
     if first := best:
         consider((*first, each) for each in possible)
-    culprits = [each for each in possible if spoils_at[each] == right]
+    if most == len(theirs):
+        return best
+    textbook = dict(islice(answers(form, dict.fromkeys(key[0] for key in theirs)), right + 1))
+    culprits = [each for each in possible if agreeing(form, textbook, (each,))[0] == right]
     for size in (2, 3) if len(culprits) <= FEW_ENOUGH_FOR_THREE else (2,):
         several = combinations(culprits, size)
         consider(each for each in several if not form.over_time or any(one.in_loop for one in each))

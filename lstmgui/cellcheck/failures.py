@@ -13,7 +13,6 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 
 WIDE_SPACE, SHOWN_AS = "\u3000", "□"
-_METHODS = {"grads": "backward", "dh": "backward"}
 _LOOK_ALIKES = {"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "、": ",", "。": ".", "×": "*"}
 
 
@@ -41,7 +40,7 @@ def explain(event: Event, own: Source, form: Form | None, time_limit: float) -> 
     kind, reason = event["kind"], _reason(event, form, time_limit)
     places = [(_source(file, own), line) for file, line in event["places"]]
     source, line = places[-1] if places else (own, None)
-    method = _method(own, event["class"], _METHODS.get(event["part"], event["part"]))
+    method = _method(own, event["class"], "backward" if event["part"] in ("grads", "dh") else event["part"])
     if kind in ("exception", "count", "array") and method and (blank := _first_blank(method)):
         kind, source, line = "unfinished", own, blank
         reason = tr("This line is still to be filled in.")

@@ -108,12 +108,16 @@ def _check(
     )
     if fault is None:
         return check
-    mistakes = diagnose(form, record.theirs, cell.mistakes if cell else (), report)
-    explained = agreeing(form, record.theirs, mistakes) == len(record.theirs)
-    whole = explained and check.finished and not record.changed
+    telling = {key: values for key, values in record.theirs.items() if key[0] in (0, at[0])}
+    mistakes = diagnose(form, telling, cell.mistakes if cell else (), report)
+    whole = bool(mistakes) and not (agreeing(form, record.theirs, mistakes)[1] or record.changed)
     check = replace(check, mistakes=mistakes, wholly_explained=whole)
+    if whole and failure and failure.kind == "exception" and any(each.in_loop for each in mistakes):
+        check = replace(check, failure=None)  # where the same slip led, at another size
     sentences = [mistake.explanation for mistake in mistakes]
-    if cell and not cell.ok and not any(mistake.in_loop for mistake in mistakes) and not check.in_other_order:
+    if cell and check.in_other_order and check.in_other_order == cell.in_other_order:
+        sentences = []  # said of the cell already
+    elif cell and cell.outcome in ("wrong", "failed") and not any(mistake.in_loop for mistake in mistakes):
         sentences = [
             tr(
                 "{cell} is not right yet, and {name} repeats it. Mend that first.",

@@ -105,6 +105,7 @@ def _reset(bench: Bench) -> Results:
     list(subject.batch(bench.stage))
     subject.reset_state()
     yield from subject.batch(bench.stage)
+    yield from subject.batch(mark("the second batch after reset_state()"))
     bench.stage = mark("after reset_state(), with N=1")
     subject.reset_state()
     yield from subject.batch(bench.stage, N=1)
@@ -116,6 +117,7 @@ def _setting(stage: str, *states: str) -> Trial:
         list(subject.batch(stage))
         subject.set_state(*states)
         yield from subject.batch(stage)
+        yield from subject.batch(mark("the second batch after set_state"))
 
     return Trial(script, suits=lambda made: accepts(getattr(made, "set_state", None), made, *states))
 

@@ -56,8 +56,8 @@ class CellCheck:
     @property
     def in_other_order(self) -> str | None:
         """The order of the gates, if nothing else is amiss."""
-        alone = self.wholly_explained and [mistake.key for mistake in self.mistakes] == ["gate-order"]
-        return self.mistakes[0].values["order"] if alone else None
+        alone = [mistake.key for mistake in self.mistakes] == ["gate-order"]
+        return self.mistakes[0].values["order"] if alone and self.wholly_explained and self.finished else None
 
     @property
     def outcome(self) -> str:

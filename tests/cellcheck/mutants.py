@@ -1,4 +1,4 @@
-"""Small changes to a class, each in one place, and a test of equivalence that shares nothing with the check."""
+"""Small changes to a class, and a test of equivalence that shares nothing with the check."""
 
 import ast
 import copy

@@ -11,7 +11,7 @@ def test_only_what_the_classes_need_is_run(tmp_path):
     path = tmp_path / "宿題.ipynb"
     cells = (
         "# Homework",
-        "!pip install japanize-matplotlib\n%matplotlib inline\nfiles = !ls\nnp.tanh?\nimport absent_plots as plt",
+        "!pip install seaborn\n%matplotlib inline\nfiles = !ls\nnp.tanh?\nimport absent_plots as plt",
         "%%bash\nrm nothing",
         "from google.colab import drive\ndrive.mount('/content/drive')\nawait something()",
         "ONE = 2\nONE -= 1\nx = open('corpus.txt').read()",

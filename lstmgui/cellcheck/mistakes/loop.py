@@ -148,6 +148,7 @@ def _keeping_state() -> Iterator[Mistake]:
         "set_state",
         {"state_set": lambda s: s.kept},
         {"state_set": lambda s: [s.state_set[0], *s.kept[1:]]},
+        {"state_set": lambda s: [s.state_set[0], *s.kept[1:]] if s.state_set[-1] is None else s.state_set},
         {"state_set": lambda s: [s.state_set[0], None][: len(s.kept)]},
         in_loop="h",
     )

@@ -110,7 +110,7 @@ class CheckCellDialog(QDialog):
         dialogs.choose_file(self, tr("Check my cell"), [kinds], self._chosen)
 
     def _choose_folder(self) -> None:
-        dialogs.choose_folder(self, tr("Run every file in a folder"), self._chosen)
+        dialogs.choose_file(self, tr("Run every file in a folder"), [], self._chosen)
 
     def _chosen(self, path: Path) -> None:
         self._last.path, self._last.file = path, ""

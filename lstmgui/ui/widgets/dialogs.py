@@ -114,20 +114,3 @@ def choose_file(
 
     dialog.accepted.connect(lambda: attempt(window, accepted))
     present(dialog)
-
-
-def choose_folder(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> None:
-    dialog = _chooser(parent, title, chosen)
-    dialog.setFileMode(QFileDialog.FileMode.Directory)
-    present(dialog)
-
-
-def _chooser(parent: QWidget, title: str, chosen: Callable[[Path], object]) -> QFileDialog:
-    window = parent.window()
-    dialog = QFileDialog(window, title)
-    dialog.setStyleSheet("QToolButton { padding: 2px }")  # the usual padding hides their icons
-    # Qt's own Japanese lacks these two.
-    dialog.setLabelText(QFileDialog.DialogLabel.LookIn, tr("Look in:"))
-    dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
-    dialog.accepted.connect(lambda: attempt(window, lambda: chosen(Path(dialog.selectedFiles()[0]))))
-    return dialog
