@@ -31,12 +31,12 @@ def answers(form: Form, trials: Iterable[int], mistakes: Mistakes = ()) -> Itera
 
 def agreeing(form: Form, theirs: Mapping[Key, Array], mistakes: Mistakes = ()) -> tuple[int, bool]:
     """How many of their results, from the first on, the textbook gives when it makes these mistakes,
-    and whether it ever gave another. It may instead fail, as such code does at some sizes."""
+    and whether it then gave another. Either may instead fail, as such code does at some sizes."""
     count = 0
     with suppress(ValueError, IndexError, Unusable), np.errstate(all="ignore"):
         for key, ours in answers(form, dict.fromkeys(key[0] for key in theirs), mistakes):
             if key not in theirs or not agree(theirs[key], ours):
-                return count, True
+                return count, key in theirs
             count += 1
     return count, False
 

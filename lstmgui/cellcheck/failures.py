@@ -76,8 +76,7 @@ def _stray_character(message: str, text: str, column: int | None) -> str:
         column = text.index(character) + 1
     if character == WIDE_SPACE:
         return tr(
-            "There is a full-width space (U+3000) at column {column}, shown here as □. "
-            "Replace it with ordinary spaces.",
+            "There is a full-width space (U+3000) at column {column}. Replace that □ with ordinary spaces.",
             column=column,
         )
     if character == "\ufffd":

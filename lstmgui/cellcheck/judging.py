@@ -108,7 +108,9 @@ def _check(
     )
     if fault is None:
         return check
-    telling = {key: values for key, values in record.theirs.items() if key[0] in (0, at[0])}
+    # The other sizes would slow the search, and tell no two mistakes apart.
+    few = {0, at[0], *(k for k, each in enumerate(trials_of(form)) if k > at[0] and not each.hint)}
+    telling = {key: values for key, values in record.theirs.items() if key[0] in few}
     mistakes = diagnose(form, telling, cell.mistakes if cell else (), report)
     whole = bool(mistakes) and not (agreeing(form, record.theirs, mistakes)[1] or record.changed)
     check = replace(check, mistakes=mistakes, wholly_explained=whole)

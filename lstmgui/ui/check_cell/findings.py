@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPlainTextEdit, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPlainTextEdit, QSizePolicy, QWidget
 
 from lstmgui.cellcheck import CellCheck, Comparison, Verdict
 from lstmgui.cellcheck.failures import Failure
@@ -82,11 +82,11 @@ class Numbers(QWidget):
     def __init__(self, check: CellCheck) -> None:
         super().__init__()
         self._check = check
+        self.setMinimumHeight(px(20) * max(len(check.comparisons), 8) + 4)
         self._list = TableView("check.results", tr("Results"))
         self._list.show_rows(["", ""], [self._entries(each) for each in check.comparisons])
         self._list.horizontalHeader().hide()
         self._list.setFixedWidth(px(190))
-        self._list.setMinimumHeight(px(20) * len(check.comparisons) + 4)
         self._list.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         self._list.selectionModel().currentRowChanged.connect(self._compare)
         self._detail = sentence("detail", "")
@@ -99,6 +99,8 @@ class Numbers(QWidget):
         sides = [(column(label(t.accessibleName(), 12, muted=True), t, spacing=3), 1) for t in tables]
         situation = sentence("situation", f"{check.name}: {check.situation}", 12, colour=colours().muted)
         beside = column(situation, self._detail, (row(*sides), 1))
+        for each in (self._list, *tables):  # they scroll by themselves, so they take what room is left
+            each.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         self.setLayout(row(self._list, (beside, 1), spacing=12))
         self._list.selectRow(check.comparisons.index(check.first) if check.first else 0)
 

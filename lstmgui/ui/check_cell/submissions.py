@@ -23,9 +23,9 @@ def submissions_view(
     table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
     header = table.horizontalHeader()
     header.setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
-    header.setMaximumSectionSize(px(280))
     table.resizeColumnsToContents()
-    header.setMaximumSectionSize(-1)
+    for k in range(header.count() - 1):
+        header.resizeSection(k, min(header.sectionSize(k) + px(12), px(280)))
     header.setSectionResizeMode(header.count() - 1, header.ResizeMode.Stretch)
     if current in files:
         table.selectRow(files.index(current))
