@@ -96,7 +96,7 @@ class Numbers(QWidget):
         for one, other in (tables, tables[::-1]):
             one.horizontalScrollBar().valueChanged.connect(other.horizontalScrollBar().setValue)
             one.verticalScrollBar().valueChanged.connect(other.verticalScrollBar().setValue)
-        sides = [(column(label(t.accessibleName(), 12, muted=True), t, spacing=3), 1) for t in tables]
+        sides = [(column(label(t.accessibleName(), 12, muted=True), (t, 1), spacing=3), 1) for t in tables]
         situation = sentence("situation", f"{check.name}: {check.situation}", 12, colour=colours().muted)
         beside = column(situation, self._detail, (row(*sides), 1))
         for each in (self._list, *tables):  # they scroll by themselves, so they take what room is left
