@@ -7,8 +7,7 @@ from threadpoolctl import threadpool_limits
 
 from lstmgui import i18n
 from lstmgui.nn.cells import CELLS
-from lstmgui.nn.networks import NETWORKS
-from tests.nn.other_networks import LEAKY, OTHER_NETWORKS
+from tests.nn.other_networks import LEAKY
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 
@@ -50,6 +49,4 @@ def private_home(tmp_path_factory, monkeypatch):
 
 @pytest.fixture
 def other_networks(monkeypatch):
-    for name, build in OTHER_NETWORKS.items():
-        monkeypatch.setitem(NETWORKS, name, build)
     monkeypatch.setitem(CELLS, "leaky", LEAKY)

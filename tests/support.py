@@ -18,6 +18,10 @@ TEXT_FIXTURES = Path(__file__).parent / "text" / "fixtures"
 TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter laughed (twice).\n' * 12
 WORDS = "heron otter reed stood laughed twice who goes there said the she in and river at dusk fish"
 PAIRS = "".join(f"{word}s\t{word[::-1].upper()}s\n" for word in WORDS.split())  # of uneven lengths
+TABLE = "day,heat,wind\n" + "".join(  # every eleventh value is missing
+    f"{np.datetime64('2024-01-01') + k},{'NA' if k % 11 == 7 else round(15 + 8 * np.sin(k), 1)},{k * k % 7}\n"
+    for k in range(100)
+)
 SMALL = {"N": 3, "T": 5, "E": 4, "H": 6}
 
 
@@ -29,6 +33,14 @@ def text_run(text=TEXT, iterations=0, tokenizer="char", **settings):
 def pair_run(text=PAIRS, iterations=0, reading=None, **settings):
     material = Material.read(typed_source(text), Reading(**{"pairs": "auto"} | (reading or {})))
     return trained(Run.start(Settings(network="seq2seq", **SMALL | settings), material), iterations)
+
+
+def series_run(table=TABLE, iterations=0, reading=None, **settings):
+    material = Material.read(
+        typed_source(table), Reading(**{"series": True, "column": "heat"} | (reading or {}))
+    )
+    settings = Settings(**SMALL | {"network": "series", "valid_fraction": 0.2} | settings)
+    return trained(Run.start(settings, material), iterations)
 
 
 def random_run(V, tokens=100_000, **settings):

@@ -90,7 +90,7 @@ def same_batches(variants: Sequence[Settings], material: Material) -> bool:
         "N",
         "T",
         "valid_fraction",
-        *(["seed"] if material.pairs or material.lines else []),
+        *(["seed"] if material.network != "language" or material.lines else []),
     }  # it shuffles them
     differing = deciding.intersection(differences(variants))
     return not any(has_effect(name, variants[0], material) for name in differing)

@@ -2,10 +2,11 @@
 
 from argparse import ArgumentParser, Namespace
 
-from lstmgui.cli import output, texts
+from lstmgui.cli import output, series, texts
 from lstmgui.i18n import tr
 from lstmgui.text.lines import Lines
 from lstmgui.text.pairs import Pairs
+from lstmgui.text.series import Series
 from lstmgui.text.vocabulary import visible
 
 HEAD_TOKENS = 200
@@ -20,6 +21,9 @@ def run(arguments: Namespace) -> int:
     source = texts.source_given(arguments.corpus, arguments.answers)
     corpus = texts.read(source, texts.new_reading(source, arguments), arguments).corpus
     assert corpus
+    if isinstance(corpus, Series):
+        series.describe(corpus, arguments.json)
+        return 0
     head = [corpus.vocabulary[token] for token in corpus.ids[:HEAD_TOKENS]]
     result = {
         "tokens": len(corpus.ids),

@@ -5,7 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from lstmgui.answering import Answer, Answerer
-from lstmgui.cli import options, output
+from lstmgui.cli import options, output, series
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling, find_token
 from lstmgui.i18n import tr
@@ -26,7 +26,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     options.add_model(parser)
     add, length = parser.add_argument, options.whole_number(0, MAX_GENERATED_TOKENS)
     add("--prompt", default="", metavar="TEXT", help=tr("the text to continue, or the question"))
-    add("--length", type=length, metavar="COUNT", help=tr("how many tokens to add"))
+    add("--length", type=length, metavar="COUNT", help=tr("how many tokens, or values of a series, to add"))
     add("--temperature", type=float, metavar="X", help=tr("0 always takes the likeliest token"))
     add("--top-k", type=int, default=0, metavar="K", help=tr("draw from the k likeliest tokens; 0 is off"))
     add("--top-p", type=float, default=1.0, metavar="P", help=tr("draw from the likeliest that add up to p"))
@@ -45,10 +45,15 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="K",
         help=tr("answer by beam search, K wide"),
     )
+    options.add_output(parser, "FILE.csv", False, tr("for a series: write the forecasts here"))
 
 
 def run(arguments: Namespace) -> int:
     saved = read_contents(arguments.model).run
+    options.check_forecast_output(arguments, bool(saved.material.series), arguments.model)
+    if saved.material.series:
+        series.generate(saved, arguments)
+        return 0
     vocabulary, temperature = saved.material.vocabulary, arguments.temperature
     if temperature is None:
         temperature = 0 if saved.material.pairs else 1

@@ -46,7 +46,7 @@ def changed_settings(base: Settings, arguments: Namespace) -> Settings:
             raise UserError(
                 tr(
                     "{option} is only for --network {network}. Leave it out.",
-                    option=f"-{name}" if len(name) == 1 else f"--{name}",
+                    option=f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}",
                     network=ONLY_FOR[name][0],
                 )
             )
@@ -58,10 +58,9 @@ def add_model(parser: ArgumentParser) -> None:
     parser.add_argument("model", type=Path, metavar="MODEL", help=tr("a .lstm file"))
 
 
-def add_output(parser: ArgumentParser, metavar: str, required: bool = True) -> None:
-    parser.add_argument(
-        "-o", "--output", type=Path, required=required, metavar=metavar, help=tr("the file to write")
-    )
+def add_output(parser: ArgumentParser, metavar: str, required: bool = True, what: str = "") -> None:
+    described = what or tr("the file to write")
+    parser.add_argument("-o", "--output", type=Path, required=required, metavar=metavar, help=described)
     parser.add_argument("--force", action="store_true", help=tr("let -o replace a model or any other file"))
 
 
@@ -86,6 +85,13 @@ def check_output(arguments: Namespace, *inputs: Path | str | None, replaces: Kin
             )
     check_writable(arguments.output)
     check_replaceable(arguments, replaces)
+
+
+def check_forecast_output(arguments: Namespace, is_series: bool, *inputs: Path | str | None) -> None:
+    if arguments.output and not is_series:
+        raise UserError(tr("-o writes the forecasts of a series, and this model has none. Leave it out."))
+    if arguments.output:
+        check_output(arguments, *inputs)
 
 
 def check_replaceable(arguments: Namespace, replaces: Kind | None = None) -> None:

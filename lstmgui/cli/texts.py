@@ -4,7 +4,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 
-from lstmgui.cli import output
+from lstmgui.cli import output, series
 from lstmgui.cli.options import given
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
@@ -14,6 +14,7 @@ from lstmgui.text.builtin import BUILTIN, builtin_source, usual_reading
 from lstmgui.text.cleaning import EDITION
 from lstmgui.text.corpus import Corpus, Reading
 from lstmgui.text.lines import looks_like_a_list
+from lstmgui.text.series import holds_series
 from lstmgui.text.source import Source, open_source
 from lstmgui.text.tasks import TASKS, task_named, task_source
 from lstmgui.text.tokenizers import TOKENIZERS
@@ -55,6 +56,7 @@ def add_reading(parser: ArgumentParser) -> None:
     add("--answers", metavar="FILE", help=tr("for pairs: a second file, with the answer to each line"))
     add("--question-column", metavar="NAME", help=tr("for pairs in a table: a heading, or a number from 1"))
     add("--answer-column", metavar="NAME", help=tr("the answers' column, likewise"))
+    series.add_reading(parser)
 
 
 def source_given(name: str, answers: str | None) -> Source:
@@ -91,8 +93,11 @@ def new_reading(
     """For a vocabulary of its own. Unless `network` is given, the text and the options say what it holds."""
     reading = replace(base or usual_reading(source), **given(arguments, Reading))
     if network:
-        reading = replace(reading, pairs="auto" if network == "seq2seq" else "")
-    return _with_pair_options(reading, arguments, may_be_pairs=network != "language")
+        reading = replace(reading, pairs="auto" if network == "seq2seq" else "", series=network == "series")
+    reading = _with_pair_options(reading, arguments, may_be_pairs=network in ("", "seq2seq"))
+    if not network and (reading.series or holds_series(source, reading)):
+        return replace(reading, series=not reading.is_plain)
+    return reading
 
 
 def _with_pair_options(reading: Reading, arguments: Namespace, may_be_pairs: bool) -> Reading:
@@ -111,6 +116,7 @@ def _with_pair_options(reading: Reading, arguments: Namespace, may_be_pairs: boo
 def reading_for_model(material: Material, source: Source, arguments: Namespace, as_trained: bool) -> Reading:
     """The model's tokenizer. Its own text is decoded as it was then and, with `as_trained`, also cut."""
     stored, changes = material.text.reading, given(arguments, Reading)
+    series.check_options(arguments, stored.series, source.name)
     if changes.pop("tokenizer", "auto") not in ("auto", stored.tokenizer):
         raise UserError(
             tr(
@@ -122,7 +128,7 @@ def reading_for_model(material: Material, source: Source, arguments: Namespace, 
         raise UserError(tr("A model keeps its vocabulary. Leave out --max-vocabulary."))
     if material.text.hashes != source.hashes:
         stored = stored.for_another_file()
-    elif not as_trained:
+    elif not (as_trained or stored.series):
         stored = replace(stored.for_another_file(), encoding=stored.encoding, edition=stored.edition)
     if "column" in changes or changes.get("raw") is False:
         stored = replace(stored, raw=False, edition=EDITION)
@@ -132,6 +138,7 @@ def reading_for_model(material: Material, source: Source, arguments: Namespace, 
 def read(source: Source, reading: Reading, arguments: Namespace, like: Material | None = None) -> Material:
     if arguments.column and arguments.raw:
         raise UserError(tr("Give only one of {first} and {second}.", first="--column", second="--raw"))
+    series.check_options(arguments, reading.series, source.name)
     material = Material.read(source, reading, like)
     if arguments.column and not material.text.reading.column:
         raise UserError(
@@ -172,12 +179,14 @@ def fitted(settings: Settings, material: Material, arguments: Namespace) -> Sett
     except TooShort as short:
         asked = given(arguments, Settings)
         N, T = short.N, short.T
-        if "N" in asked and "T" not in asked:
+        if "N" in asked and "T" not in asked and not material.series:
             N, T = settings.N, short.pairs // settings.N
         if T < 1 or (asked.get("N", N), asked.get("T", T)) != (N, T):
             raise
     if material.lines:
         output.note(tr("There are too few lines for the usual batch, so N={N}.", N=N))
+    elif material.series:
+        output.note(tr("There are too few rows for the usual batch, so N={N} and T={T}.", N=N, T=T))
     elif settings.has("T"):
         output.note(tr("The text is too short for the usual batch, so N={N} and T={T}.", N=N, T=T))
     else:

@@ -9,14 +9,14 @@ from contextlib import contextmanager, suppress
 
 from tqdm import tqdm
 
-from lstmgui.cli import options, output, texts, train_setup
+from lstmgui.cli import options, output, series, texts, train_setup
 from lstmgui.cli.train_saving import ModelWriter
 from lstmgui.i18n import tr
-from lstmgui.progress import Cancelled
+from lstmgui.progress import Cancelled, Report
 from lstmgui.storage.bookmark import NO_BOOKMARK
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.stamp import stamp_of
-from lstmgui.training.evaluation import Evaluation, uniform_loss
+from lstmgui.training.evaluation import Evaluation, guessing_loss
 from lstmgui.training.loop import Loop, non_finite_advice
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Breakpoints, Halted, Run
@@ -34,7 +34,10 @@ def add_arguments(parser: ArgumentParser) -> None:
         "--iterations",
         type=count,
         metavar="COUNT",
-        help=tr("how many more iterations; {count} if not given", count=DEFAULT_ITERATIONS),
+        help=tr(
+            "how many more iterations; if not given, {count}, and a series finds its own",
+            count=DEFAULT_ITERATIONS,
+        ),
     )
     parser.add_argument(
         "--threads", type=options.whole_number(1, 1024), default=1, help=tr("BLAS threads; 1 if not given")
@@ -48,19 +51,23 @@ def run(arguments: Namespace) -> int:
     options.check_output(arguments, *train_setup.files(arguments), replaces="model" if in_place else None)
     loop, writer = _prepare(arguments)
     with _stop_requests() as stops:
-        overflowed = not _train(loop, _iterations(arguments, loop.run), writer, stops)
+        report = _cancelling(stops)
+        overflowed = not _train(loop, _iterations(arguments, loop.run, report), writer, stops)
         trained = loop.run
         writer.write(trained)
-        held_out = _score_held_out(trained, stops)
+        held_out = _score_held_out(trained, report)
+        scores = (
+            series.summary(trained, report) if trained.material.series else _token_scores(trained, held_out)
+        )
     stopped = "non-finite" if overflowed else "interrupted" if stops else None
-    output.say_result(_summary(trained, held_out, loop.tokens_per_second, stopped), arguments.json)
+    output.say_result(_summary(trained, held_out, scores, loop.tokens_per_second, stopped), arguments.json)
     if overflowed:
         output.note(non_finite_advice(trained.iteration))
         return output.FAILED
     if stops:
         output.note(tr("Stopped and saved. Go on with --resume {name}.", name=writer.path))
         return output.INTERRUPTED
-    if (trained.recent("loss") or 0) > DIVERGED * uniform_loss(len(trained.material.vocabulary)):
+    if (trained.recent("loss") or 0) > DIVERGED * guessing_loss(trained.material):
         output.note(tr("The loss is far worse than guessing. Try a lower --lr, or clip the gradient."))
     # A script must not take the other program's file for this model.
     return 0 if writer.path == arguments.output else output.FAILED
@@ -79,12 +86,14 @@ def _prepare(arguments: Namespace) -> tuple[Loop, ModelWriter]:
     return Loop(start.run), ModelWriter(arguments.output, stamp, include_text, start.bookmark)
 
 
-def _iterations(arguments: Namespace, run: Run) -> int:
+def _iterations(arguments: Namespace, run: Run, report: Report) -> int:
     if arguments.iterations is not None:
         return arguments.iterations
     epochs = arguments.epochs
     if epochs is None and arguments.preset:
         epochs = PRESETS[arguments.preset].epochs
+    if epochs is None and run.material.series:
+        return series.iterations_to_train(run, report)
     return DEFAULT_ITERATIONS if epochs is None else epochs * run.iterations_per_epoch
 
 
@@ -133,30 +142,41 @@ def _check_last_update(loop: Loop) -> None:
             loop.advance()  # halts in the same way, and goes back to the last good weights
 
 
-def _score_held_out(run: Run, stops: list[int]) -> Evaluation:
+def _cancelling(stops: list[int]) -> Report:
     def report(_: float) -> None:
         if stops:
             raise Cancelled
 
+    return report
+
+
+def _score_held_out(run: Run, report: Report) -> Evaluation:
     with suppress(Cancelled):
         return run.dataset.score(run.model, report=report)
     return Evaluation(math.nan, math.nan, 0)
 
 
-def _summary(run: Run, held_out: Evaluation, speed: float, stopped: str | None) -> dict[str, object]:
-    loss = run.recent("loss")
+def _token_scores(run: Run, held_out: Evaluation) -> dict[str, object]:
     return {
-        "iterations": run.iteration,
-        "loss": loss,
-        "perplexity": output.perplexity(loss),
+        "perplexity": output.perplexity(run.recent("loss")),
         "accuracy": run.recent("accuracy"),
-        "valid_loss": held_out.loss,
         "valid_perplexity": output.perplexity(held_out.loss),
         "valid_accuracy": held_out.accuracy,
-        "lr": run.lr,
-        "tokens_per_second": speed,
         "vocabulary": len(run.material.vocabulary),
         "unknown_rate": run.material.corpus and run.material.corpus.unknown_rate,
+    }
+
+
+def _summary(
+    run: Run, held_out: Evaluation, scores: dict[str, object], speed: float, stopped: str | None
+) -> dict[str, object]:
+    return {
+        "iterations": run.iteration,
+        "loss": run.recent("loss"),
+        "valid_loss": held_out.loss,
+        **scores,
+        "lr": run.lr,
+        "tokens_per_second": speed,
         "N": run.settings.N,
         "T": run.material.sizes.get("T", run.settings.T),
         **({"S": pairs.S} if (pairs := run.material.pairs) else {}),

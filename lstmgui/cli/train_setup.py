@@ -16,10 +16,11 @@ from lstmgui.progress import unwatched
 from lstmgui.storage.finding import find_source, named_texts
 from lstmgui.storage.model_file import Saved, load_model
 from lstmgui.text.pairs import looks_like_pairs
+from lstmgui.text.series import PREDICTS
 from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS, settings_for
 from lstmgui.training.run import Run
-from lstmgui.training.settings import DTYPES, INITS, NEEDS_NEW_WEIGHTS, Settings
+from lstmgui.training.settings import DTYPES, INITS, Settings
 
 # One optimiser's rate does nothing, or far too much, for the other.
 USUAL_RATES = {"adam": Settings.lr, "sgd": 1.0}
@@ -32,8 +33,12 @@ def add_settings(parser: ArgumentParser) -> None:
     start("--preset", choices=PRESETS, help=tr("start from these settings"))
     start("--resume", type=Path, metavar="MODEL", help=tr("go on from this model, with its settings"))
     add = group.add_argument
-    add("--network", choices=NETWORKS, help=tr("a language model, or an encoder and a decoder for pairs"))
     add("--cell", type=_cell, help=tr("{names}, or a FILE.toml of your own", names=", ".join(CELL_NAMES)))
+    add(
+        "--network",
+        choices=NETWORKS,
+        help=tr("a language model, an encoder and a decoder for pairs, or a forecaster"),
+    )
     add("-N", type=int, help=tr("rows in a mini-batch"))
     add("-T", type=int, help=tr("timesteps in a mini-batch"))
     add("-E", type=int, help=tr("size of the embedding"))
@@ -51,6 +56,7 @@ def add_settings(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help=tr("the decoder sees the encoder's last h at every step"),
     )
+    add("--predict", choices=PREDICTS, help=tr("of a series: the next value itself, or its change"))
     add("--dropout", type=float, metavar="P", help=tr("the share of units to drop in training"))
     add("--optimizer", choices=OPTIMIZERS, help=tr("how the gradient changes the weights"))
     add("--lr", type=float, help=tr("the learning rate"))
@@ -97,7 +103,7 @@ def new_run(arguments: Namespace) -> Run:
     network = arguments.network or (base.network if preset and preset.download else "")
     reading = texts.new_reading(source, arguments, preset.reading if preset else None, network)
     if (
-        not (network or reading.pairs)
+        not (network or reading.pairs or reading.series)
         and source.origin == "file"
         and looks_like_pairs(source, reading.encoding)
     ):
@@ -114,7 +120,7 @@ def resumed(arguments: Namespace) -> Saved:
     saved = load_model(arguments.resume, nearby)
     old = saved.run
     settings = _changed(old.settings, arguments)
-    for name in NEEDS_NEW_WEIGHTS:
+    for name in settings.fixed:
         if getattr(settings, name) != getattr(old.settings, name):
             raise UserError(
                 tr(

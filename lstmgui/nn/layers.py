@@ -230,7 +230,7 @@ DROPOUT = Layer(
         "",
         title="Loss of the batch",
         why="The mean of the losses of all rows and timesteps. This one number is what training lowers; "
-        "its exp is the perplexity.",
+        "for tokens, its exp is the perplexity.",
     )
 )
 def average(s: Values) -> None:

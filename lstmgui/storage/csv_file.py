@@ -24,10 +24,12 @@ def tab_separated(rows: Iterable[Sequence[object]]) -> str:
 
 
 def write_csv(path: Path, columns: Sequence[str], rows: Iterable[Mapping[str, object]]) -> None:
+    write_rows(path, [columns, *([row.get(column, "") for column in columns] for row in rows)])
+
+
+def write_rows(path: Path, rows: Iterable[Sequence[object]]) -> None:
     text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(map(as_text, columns))
-    writer.writerows([as_text(row.get(column, "")) for column in columns] for row in rows)
+    csv.writer(text).writerows(map(as_text, row) for row in rows)
     written = text.getvalue()
     # Without the mark, Excel reads Japanese names in the system's code page.
     write_atomically(path, written.encode("ascii" if written.isascii() else "utf-8-sig", "replace"))

@@ -63,6 +63,8 @@ def export_trace(path: Path, trace: Trace) -> None:
     arrays |= batch.more
     if "attention" in trace.network.blocks:
         arrays["attention"] = trace.series(Ref("attention", "attention"))
+    if trace.run.material.series:
+        arrays["y"] = trace.series(Ref("affine", "y"))
     if isinstance(pairs := trace.run.material.corpus, Pairs) and pairs.even:
         del arrays["read"], arrays["scored"]
     arrays |= {f"grad.{name}": gradient for name, gradient in trace.gradients.items()}

@@ -137,7 +137,7 @@ def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run
         held_out=corpora.get("held_out_text"),
         halves=tuple(each for each in at_hand if each.sha256 in waiting),
     )
-    found = replace(run, material=material)
+    found = replace(run, material=material.scaled_like(run.material))
     if found.material.corpus:
         found.dataset.check()
     return found

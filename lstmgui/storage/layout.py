@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -20,6 +21,8 @@ from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.tensor_file import Damaged
 from lstmgui.text.corpus import Reading
 from lstmgui.text.pairs import LAYOUTS, PairSizes
+from lstmgui.text.series import SeriesFormat
+from lstmgui.text.series.corpus import NO_TOKENS
 from lstmgui.text.tokenizers import TOKENIZERS
 from lstmgui.text.vocabulary import Vocabulary
 from lstmgui.training.history import History, held_out_history, training_history
@@ -58,6 +61,7 @@ class RunEntries(msgspec.Struct, kw_only=True):
     text: TextName
     held_out_text: TextName | None = None
     pairs: PairSizes | None = None
+    series: SeriesFormat | None = None
     iteration: Count
     position: Count
     text_since: Count = 0
@@ -94,11 +98,14 @@ def _state_name(name: str) -> str:
 def description_of(run: Run) -> dict[str, Any]:
     material, state = run.material, run.state
     tokens = TokenEntries(list(material.vocabulary.tokens), material.tokenizer)
+    # Of a table that is not included, no more than a forecast needs.
+    form = material.series and replace(material.series, ending=material.series.ending[-run.settings.T - 1 :])
     rest = RunEntries(
         settings=run.settings,
         text=material.text,
         held_out_text=material.held_out_text,
         pairs=material.pairs,
+        series=form,
         iteration=state.iteration,
         position=state.position,
         text_since=state.text_since,
@@ -108,22 +115,24 @@ def description_of(run: Run) -> dict[str, Any]:
         adam_steps=state.moments.steps,
         random=state.random,
     )
-    return {"format": FORMAT} | msgspec.to_builtins(rest) | msgspec.to_builtins(tokens)
+    return {"format": FORMAT} | msgspec.to_builtins(rest) | ({} if form else msgspec.to_builtins(tokens))
 
 
 def run_of(tensors: Tensors, description: Description) -> Run:
     """The run, without its text. Raises Damaged or NonFinite unless every part agrees with the others."""
-    tokens = entries(description, TokenEntries)
-    vocabulary = _vocabulary(tokens.vocabulary)
-    if description.keys().isdisjoint(("settings", "text", "held_out_text")):
+    tokens = None if description.get("series") else entries(description, TokenEntries)
+    vocabulary = _vocabulary(tokens.vocabulary) if tokens else NO_TOKENS
+    if tokens and description.keys().isdisjoint(("settings", "text", "held_out_text")):
         return _run_around_weights(tensors, vocabulary, tokens.tokenizer, description["format"])
     saved = entries(description, RunEntries)
     settings, iteration = _checked(saved.settings), saved.iteration
     second_text = saved.held_out_text and _readable(saved.held_out_text)
-    material = Material(vocabulary, _readable(saved.text), held_out_text=second_text, pairs=saved.pairs)
+    material = Material(
+        vocabulary, _readable(saved.text), held_out_text=second_text, pairs=saved.pairs, series=saved.series
+    )
     _check_kind(settings, material)
     model = _model(tensors, settings, material)
-    if tokens.tokenizer != material.tokenizer:
+    if tokens and tokens.tokenizer != material.tokenizer:
         raise wrong("tokenizer")
     state = RunState(
         model,
@@ -173,7 +182,7 @@ def _vocabulary(tokens: list[str]) -> Vocabulary:
 
 
 def _readable(text: TextName) -> TextName:
-    if text.reading.tokenizer not in TOKENIZERS:
+    if text.reading.tokenizer not in TOKENIZERS and not text.reading.series:
         raise wrong("tokenizer")
     return text
 
@@ -188,8 +197,11 @@ def _check_kind(settings: Settings, material: Material) -> None:
         raise wrong("lines")
     if material.held_out_text and material.held_out_text.reading.lines != material.lines:
         raise wrong("lines")
+    form = material.series
+    if material.text.reading.series != bool(form) or (form and (material.held_out_text or not form.is_sound)):
+        raise wrong("series")
     if settings.network != material.network:
-        raise wrong("pairs")
+        raise wrong("series" if form else "pairs")
     if sizes and not (0 < sizes.S <= MAX_PAIR_TOKENS and 0 < sizes.T <= MAX_PAIR_TOKENS + 1):
         raise wrong("pairs")
     if sizes and not all(mark in material.vocabulary for mark in sizes.marks):

@@ -10,13 +10,13 @@ _READING_1 = ("tokenizer", "encoding", "clean", "max_tokens", "max_vocabulary")
 
 
 def _from_1(description: Entries) -> Entries:
-    """Format 1 had no pairs, one layer, no dropout, no tying and a steady rate.
+    """Format 1 had no pairs or series, one layer, no dropout, no tying and a steady rate.
 
     It ignored entries of these names.
     """
     added = {
         "settings": {"network": "language", "layers": 1, "tie": False, "dropout": 0.0, "lr_decay": 1.0}
-        | {"reverse": True, "attention": True, "peeky": False},
+        | {"reverse": True, "attention": True, "peeky": False, "predict": "auto"},
         "bookmark": {"block": "cell.0"},
     }
     parts = {
@@ -28,7 +28,11 @@ def _from_1(description: Entries) -> Entries:
             # It read a table or a page as plain text, and another like it must give like tokens.
             raw = suffix_of(str(text.get("name"))) in (*TABLES, *JSON, *PAGES)
             parts[key] = text | {"reading": reading | {"edition": 1, "raw": raw}, "answers": None}
-    return description | parts | {"pairs": None, "lr_share": 1.0, "decays": [], "best_held_out": None}
+    return (
+        description
+        | parts
+        | {"pairs": None, "series": None, "lr_share": 1.0, "decays": [], "best_held_out": None}
+    )
 
 
 MIGRATIONS: dict[int, Callable[[Entries], Entries]] = {1: _from_1}  # each leads to the next format

@@ -27,9 +27,9 @@ def torch_weights(model: Model) -> dict[str, Array]:
         "output.bias": weights["affine.b"],
     }
     for phase in model.network.phases:
-        embedding = phase.blocks[0].name
-        side = embedding.removesuffix("embedding")  # "encoder.", "decoder." or nothing
-        tensors[f"{embedding}.weight"] = weights[f"{embedding}.W"]
+        side = phase.cells[0].name.removesuffix("cell.0")  # "encoder.", "decoder." or nothing
+        if f"{side}embedding.W" in weights:
+            tensors[f"{side}embedding.weight"] = weights[f"{side}embedding.W"]
         for k, block in enumerate(phase.cells):
             own = model.weights_of(block)
             own.setdefault("bh", np.zeros_like(own["b"]))
@@ -48,13 +48,15 @@ def export_pytorch(path: Path, run: Run) -> None:
                 cell=tr(run.model.cell.title),
             )
         )
-    description = {
-        "module": run.model.cell.torch_module,
-        "layers": run.settings.layers,
-        "tied": run.settings.tie,
-        "tokenizer": run.material.tokenizer,
-        "vocabulary": list(run.material.vocabulary.tokens),
-    }
+    description = {"module": run.model.cell.torch_module, "layers": run.settings.layers}
+    if series := run.material.series:
+        description |= {"network": "series", "T": run.settings.T, "scales": list(map(asdict, series.scales))}
+    else:
+        description |= {
+            "tied": run.settings.tie,
+            "tokenizer": run.material.tokenizer,
+            "vocabulary": list(run.material.vocabulary.tokens),
+        }
     if run.material.pairs:
         form = run.material.pair_format
         description |= {

@@ -10,7 +10,7 @@ from lstmgui.locations import resource
 from lstmgui.text.catalogue import CATALOGUE, cached_path, is_cached
 from lstmgui.text.corpus import Reading
 from lstmgui.text.source import Source, open_source
-from lstmgui.text.tasks import is_pair_task, task_named, task_source
+from lstmgui.text.tasks import task_named, task_of, task_source
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ def usual_reading(source: Source) -> Reading:
     """How the app's own texts and tasks are meant to be read."""
     if source.origin == "builtin":
         return BUILTIN[Path(source.name).stem].reading
-    return Reading(pairs="auto" if is_pair_task(source) else "")
+    task = task_of(source)
+    return Reading(pairs="auto" if task.pairs else "", series=task.series) if task else Reading()
 
 
 def _python_files() -> list[Path]:

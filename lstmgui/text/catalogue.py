@@ -126,6 +126,14 @@ CATALOGUE = {
         f"{_BOOK}/dataset/date.txt",
         "62e66a301ce8537868e725512d2a45663fc366526b7e42028cb703bda2b1c79a",
     ),
+    "seattle": Entry(
+        mark("Seattle's daily weather, 2012 to 2015 (series)"),
+        mark("In the public domain. NOAA's records, by way of the Vega datasets."),
+        48_219,
+        "seattle-weather.csv",
+        f"{_HOST}/vega/vega-datasets/cad85578e232704bb0453544742440038038c6a2/data/seattle-weather.csv",
+        "0845078a290b48e3149ab8639966824110a251db4e06fc144c06ebb534af23be",
+    ),
 }
 
 

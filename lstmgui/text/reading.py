@@ -8,6 +8,9 @@ from lstmgui.i18n import tr
 from lstmgui.text.cleaning import EDITION
 from lstmgui.text.tokenizers import check_tokenizer
 
+DATE_ORDERS = ("day-first", "month-first", "year-first")
+DECIMAL_MARKS = ("point", "comma")
+
 
 @dataclass(frozen=True)
 class Reading:
@@ -24,6 +27,13 @@ class Reading:
     question_column: str = ""  # in a table: a heading, or a number from 1
     answer_column: str = ""
     answers_encoding: str = "auto"  # of a second file that holds the answers
+    series: bool = False  # the column holds numbers, to be forecast
+    inputs: tuple[str, ...] = ()  # more columns for a forecaster to read
+    where: str = ""  # COLUMN=VALUE, one to a line: only these rows
+    # The answers to what a table left open.
+    sheet: str = ""
+    dates: str = ""  # one of DATE_ORDERS
+    decimal: str = ""  # one of DECIMAL_MARKS
 
     @property
     def is_plain(self) -> bool:
@@ -32,15 +42,19 @@ class Reading:
     def for_another_file(self) -> "Reading":
         """The same tokens, from the whole of a file that may have been saved in another way."""
         pairs = self.pairs and "auto"
-        return replace(
-            self, encoding="auto", answers_encoding="auto", max_tokens=0, pairs=pairs, edition=EDITION
-        )
+        anew = replace(self, encoding="auto", answers_encoding="auto", sheet="", dates="", decimal="")
+        return replace(anew, max_tokens=0, pairs=pairs, edition=EDITION)
 
     def check(self) -> None:
         if self.tokenizer != "auto":
             check_tokenizer(self.tokenizer)
         if self.lines and self.pairs:
             raise UserError(tr("Pairs are one to a line already. Leave out --lines."))
+        for name, allowed in (("dates", DATE_ORDERS), ("decimal", DECIMAL_MARKS)):
+            if getattr(self, name) not in ("", *allowed):
+                raise UserError(
+                    tr("{name} must be one of: {choices}.", name=name, choices=", ".join(allowed))
+                )
         if self.max_tokens < 0 or self.max_tokens == 1:
             raise UserError(tr("The number of tokens to read must be at least 2, or 0 for all."))
         if self.max_vocabulary and not 2 <= self.max_vocabulary <= limits.MAX_VOCABULARY:

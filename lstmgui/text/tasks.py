@@ -1,6 +1,5 @@
-"""Generated texts with known answers: episodes of one length, one to a line."""
+"""Generated texts with known answers: episodes of one length, one to a line. And generated series."""
 
-import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date, timedelta
@@ -10,6 +9,8 @@ from numpy.typing import NDArray
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
+from lstmgui.text import generated_series
+from lstmgui.text.hashed_random import hashed_random
 from lstmgui.text.source import Source
 
 # ASCII codes and which of them are answers, a row for each episode, without the line end.
@@ -37,14 +38,9 @@ class TaskKind:
     size_label: str
     default_size: int
     sizes: range
-    generate: Callable[[int], Episodes]
+    generate: Callable[[int], Episodes | bytes]
     pairs: bool = False  # each line is a question and its answer, as in the book's files
-
-
-def _random(seed: str, below: int, *shape: int) -> NDArray[np.uint16]:
-    """Numbers from a hash: NumPy does not promise the same stream in every version."""
-    data = hashlib.shake_128(seed.encode()).digest(2 * int(np.prod(shape)))
-    return np.frombuffer(data, "<u2").reshape(shape) % np.uint16(below)
+    series: bool = False  # it generates a table
 
 
 def _codes(characters: str) -> NDArray[np.uint8]:
@@ -58,7 +54,7 @@ def _episode_count(length: int) -> int:
 def _recall(distance: int) -> Episodes:
     """C5170?C"""
     length = distance + 2
-    draws = _random(f"recall {distance}", 8, _episode_count(length), length)
+    draws = hashed_random(f"recall {distance}", 8, _episode_count(length), length)
     text = _codes("01234567")[draws]
     text[:, 0] = text[:, -1] = _codes("ABCDEFGH")[draws[:, 0]]
     text[:, distance] = ord("?")
@@ -69,9 +65,9 @@ def _brackets(deepest: int) -> Episodes:
     """([.]{.}.)  A dot announces each closing bracket, which could not be foreseen otherwise."""
     pairs = 2 * deepest
     count = _episode_count(3 * pairs)
-    kinds = _random(f"brackets {deepest}", 4, 2 * pairs, count)
+    kinds = hashed_random(f"brackets {deepest}", 4, 2 * pairs, count)
     # Turning seldom gives long runs, so that most brackets close far from where they opened.
-    turns = _random(f"turns {deepest}", 2 * deepest + 2, 2 * pairs, count) == 0
+    turns = hashed_random(f"turns {deepest}", 2 * deepest + 2, 2 * pairs, count) == 0
     text = np.full((count, 3 * pairs), ord("."), np.uint8)
     stack = np.zeros((count, deepest + 1), np.uint16)
     rows, depth, closed = np.arange(count), np.zeros(count, int), np.zeros(count, int)
@@ -92,7 +88,7 @@ def _counting(most: int) -> Episodes:
     Scoring every b would reward "always b", and scoring the dot alone would reward "always stop".
     """
     length = 2 * most + 1
-    draws = _random(f"counting {most}", 2**16 - 1, 3, _episode_count(length), 1).astype(int)
+    draws = hashed_random(f"counting {most}", 2**16 - 1, 3, _episode_count(length), 1).astype(int)
     n = 2 + draws[0] % (most - 1)
     start = draws[1] % (length - 2 * n)
     place = np.arange(length)
@@ -111,8 +107,8 @@ def _in_columns(pairs: list[tuple[str, str]]) -> Episodes:
 
 def _sums(digits: int) -> Episodes:
     """57+5   _62    No two lines add the same numbers, in either order."""
-    figures = _random(f"sums {digits}", 10, 3 * _SUMS, 2, digits).astype(np.int64)
-    lengths = 1 + _random(f"lengths {digits}", digits, 3 * _SUMS, 2).astype(np.int64)
+    figures = hashed_random(f"sums {digits}", 10, 3 * _SUMS, 2, digits).astype(np.int64)
+    lengths = 1 + hashed_random(f"lengths {digits}", digits, 3 * _SUMS, 2).astype(np.int64)
     numbers = figures @ 10 ** np.arange(digits) % 10**lengths
     keys = numbers.min(axis=1) * 10**digits + numbers.max(axis=1)
     firsts = np.sort(np.unique(keys, return_index=True)[1])[:_SUMS]
@@ -122,7 +118,7 @@ def _sums(digits: int) -> Episodes:
 def _dates(forms: int) -> Episodes:
     """MAY 3, 1987  _1987-05-03    Within fifty years, so that two digits tell the year."""
     months, days, pairs = _MONTHS.split(), _DAYS.split(), []
-    for offset, form, case in _random(f"dates {forms}", 2**16 - 1, _EPISODES, 3).tolist():
+    for offset, form, case in hashed_random(f"dates {forms}", 2**16 - 1, _EPISODES, 3).tolist():
         day = date(1975, 1, 1) + timedelta(offset % 18_262)
         numbers = {"d": day.day, "m": day.month, "y": day.year, "yy": day.year % 100}
         written = _DATE_FORMS[form % forms].format(
@@ -175,6 +171,33 @@ TASKS = {
         _dates,
         pairs=True,
     ),
+    "waves": TaskKind(
+        mark("Waves (series)"),
+        mark("A slow wave and a quicker one are added up, with a little noise."),
+        mark("Period"),
+        24,
+        range(6, 201),
+        generated_series.waves,
+        series=True,
+    ),
+    "seasons": TaskKind(
+        mark("Seasons with a trend (series)"),
+        mark("Monthly sales that peak every summer, and grow from year to year."),
+        mark("Years"),
+        20,
+        range(3, 101),
+        generated_series.seasons,
+        series=True,
+    ),
+    "walk": TaskKind(
+        mark("Random walk (series)"),
+        mark("A price that moves by chance alone. No forecast can be expected to beat the last value."),
+        mark("Days"),
+        1000,
+        range(50, 5001),
+        generated_series.walk,
+        series=True,
+    ),
 }
 
 
@@ -192,7 +215,8 @@ def task_source(kind: str, size: int) -> Source:
         raise UserError(
             tr("This task's size must be between {low} and {high}.", low=task.sizes[0], high=task.sizes[-1])
         )
-    return Source(f"{kind}-{size}", _lines(task.generate(size)[0]), "task")
+    made = task.generate(size)
+    return Source(f"{kind}-{size}", made if isinstance(made, bytes) else _lines(made[0]), "task")
 
 
 def task_named(name: str) -> tuple[str, int] | None:
@@ -203,16 +227,17 @@ def task_named(name: str) -> tuple[str, int] | None:
     return (kind, int(size)) if kind in TASKS and size in map(str, TASKS[kind].sizes) else None
 
 
-def is_pair_task(source: Source) -> bool:
+def task_of(source: Source) -> TaskKind | None:
     named = task_named(source.name)
-    return source.origin == "task" and named is not None and TASKS[named[0]].pairs
+    return TASKS[named[0]] if named and source.origin == "task" else None
 
 
 def task_answers(source: Source) -> tuple[NDArray[np.bool_], int] | None:
     """Which characters of a task are answers, and the length of an episode. None for any other text."""
     if not (named := task_named(source.name)):
         return None
-    text, answers = TASKS[named[0]].generate(named[1])
-    if _lines(text) != source.data:
+    made = TASKS[named[0]].generate(named[1])
+    if isinstance(made, bytes) or _lines(made[0]) != source.data:
         return None
+    text, answers = made
     return np.pad(answers, ((0, 0), (0, 1))).ravel(), text.shape[1] + 1

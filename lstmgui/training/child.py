@@ -7,14 +7,17 @@ import queue
 import signal
 import threading
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 
 from threadpoolctl import threadpool_limits
 
+from lstmgui.progress import Cancelled
 from lstmgui.training.loop import Loop
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run, RunState
 from lstmgui.training.sample import Sample, take_sample
+from lstmgui.training.stopping import stopping_point
 
 SNAPSHOT_SECONDS = 0.25
 SNAPSHOT_SHARE = 0.03  # of the process's time, at most
@@ -26,6 +29,7 @@ class Job:
     iterations: int | None = None  # None trains until paused
     breakpoints: Breakpoints = NO_BREAKPOINTS
     past_breakpoint: bool = False  # the first iteration has already stopped on one, and now goes through
+    until_enough: bool = False  # a series that has not got there yet halts at its stopping point
 
 
 @dataclass(frozen=True)
@@ -74,6 +78,16 @@ def _send(snapshots: Connection, outbox: "queue.Queue[bytes]") -> None:
         os._exit(0)
 
 
+def _stopping_point(run: Run, pause: threading.Event) -> int | None:
+    def report(share: float) -> None:
+        if pause.is_set():
+            raise Cancelled
+
+    with suppress(Cancelled):
+        return stopping_point(run, report)
+    return None
+
+
 def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> None:
     loops = [Loop(run, job.breakpoints, job.past_breakpoint) for run in job.runs]
     halts: list[Halted | None] = [None] * len(loops)
@@ -88,11 +102,14 @@ def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> No
         outbox.put(pickle.dumps(snapshot, pickle.HIGHEST_PROTOCOL))
 
     next_snapshot, left = began + SNAPSHOT_SECONDS, math.inf if job.iterations is None else job.iterations
+    enough = _stopping_point(job.runs[0], pause) if job.until_enough else None
     while left > 0 and not pause.is_set() and None in halts:
         for index, loop in enumerate(loops):
             try:
                 if halts[index] is None:
                     loop.advance()
+                    if loop.run.iteration == enough:
+                        raise Halted("enough", enough)
             except Halted as halt:
                 halts[index] = halt.with_traceback(None)
         left -= 1

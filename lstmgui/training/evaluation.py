@@ -10,6 +10,7 @@ from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Engine, Score
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
+from lstmgui.training.material import Material
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,11 @@ def evaluate(
 def uniform_loss(V: int) -> float:
     """The loss of guessing every token alike."""
     return math.log(V)
+
+
+def guessing_loss(material: Material) -> float:
+    """That of a model that knows nothing. A series is scaled so that always guessing its mean gives 1."""
+    return 1.0 if material.series else uniform_loss(len(material.vocabulary))
 
 
 def unigram_loss(targets: Array) -> float:

@@ -8,13 +8,16 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.text.corpus import Corpus, Reading, read_corpus
 from lstmgui.text.lines import Lines, read_lines
 from lstmgui.text.pairs import PairFormat, Pairs, PairSizes, read_pairs
+from lstmgui.text.series import Series, SeriesFormat, read_series
 from lstmgui.text.source import Source
 from lstmgui.text.tokenizers import line_end
 from lstmgui.text.vocabulary import Vocabulary
+from lstmgui.training.settings import Settings
 
 _NEEDS = {
     "language": mark("A language model learns from a text, and {name} was not read as one."),
     "seq2seq": mark("An encoder and a decoder learn from pairs, and {name} was not read as pairs."),
+    "series": mark("A forecaster learns from a table's column of numbers, and {name} was not read as one."),
 }
 
 
@@ -52,12 +55,16 @@ class Material:
     held_out: Corpus | None = None
     pairs: PairSizes | None = None  # where the corpus is questions and answers
     halves: tuple[Source, ...] = ()  # files of questions or of answers whose other file is still missing
+    series: SeriesFormat | None = None  # where the corpus is a table's column
 
     @classmethod
     def of(cls, corpus: Corpus, held_out: Corpus | None = None) -> "Material":
         held_out_text = TextName.of(held_out) if held_out else None
         sizes = corpus.sizes if isinstance(corpus, Pairs) else None
-        return cls(corpus.vocabulary, TextName.of(corpus), corpus, held_out_text, held_out, sizes)
+        form = SeriesFormat.fitted(corpus) if isinstance(corpus, Series) else None
+        return cls(
+            corpus.vocabulary, TextName.of(corpus), corpus, held_out_text, held_out, sizes, series=form
+        )
 
     @classmethod
     def read(
@@ -68,15 +75,36 @@ class Material:
         report: Report = unwatched,
     ) -> "Material":
         """As the kind of data that `reading` says: with a vocabulary of its own, or in that of a model's."""
-        if like and bool(reading.pairs) != bool(like.pairs):
+        if like and (bool(reading.pairs), reading.series) != (bool(like.pairs), bool(like.series)):
             raise UserError(tr(_NEEDS[like.network], name=source.name))
+        if reading.series:
+            return cls.of(read_series(source, reading, report)).scaled_like(like)
         if reading.pairs:
             return cls.of(read_pairs(source, reading, like.pair_format if like else None, report))
         read = read_lines if reading.lines else read_corpus
         return cls.of(read(source, reading, like.vocabulary if like else None, report))
 
+    def scaled_like(self, model: "Material | None") -> "Material":
+        """A model's weights fit only the scales that it learnt with."""
+        if not (model and model.series and isinstance(self.corpus, Series)):
+            return self
+        if len(self.corpus.names) != len(model.series.scales):
+            columns = ", ".join(scale.column for scale in model.series.scales)
+            raise UserError(tr("This model reads {columns}, and needs as many columns.", columns=columns))
+        form = model.series.ending_as(self.corpus)
+        return self if form == self.series else replace(self, series=form)
+
+    def scaled_for(self, settings: Settings) -> "Material":
+        """For new weights: a series is scaled by the rows that they will be trained on."""
+        if not isinstance(self.corpus, Series):
+            return self
+        form = SeriesFormat.fitted(self.corpus, settings.valid_fraction, settings.predict)
+        return self if form == self.series else replace(self, series=form)
+
     def holding_out(self, source: Source, report: Report = unwatched, encoding: str = "auto") -> "Material":
         """With a second file in place of a share of the corpus."""
+        if self.series:
+            raise UserError(tr("A series holds out its own end. Put the later rows in the same table."))
         reading = replace(self.text.reading.for_another_file(), encoding=encoding)
         second = Material.read(source, reading, self, report)
         return replace(self, held_out_text=second.text, held_out=second.corpus)
@@ -84,7 +112,7 @@ class Material:
     @property
     def network(self) -> str:
         """The kind of network that learns from this."""
-        return "seq2seq" if self.pairs else "language"
+        return "series" if self.series else "seq2seq" if self.pairs else "language"
 
     def check_network(self, network: str) -> None:
         if network != self.network and network in _NEEDS:
@@ -102,6 +130,8 @@ class Material:
     @property
     def sizes(self) -> dict[str, int]:
         """Those that the data decides. Of pairs and lines, S and T are the longest."""
+        if self.series:
+            return {"D": len(self.series.scales)}
         lengths = {"S": self.pairs.S, "T": self.pairs.T} if self.pairs else {}
         if longest := [each.longest for each in (self.corpus, self.held_out) if isinstance(each, Lines)]:
             lengths = {"T": max(longest)}

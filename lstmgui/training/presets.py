@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from lstmgui.i18n import mark
 from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.text.series import HELD_OUT_SHARE
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
 
@@ -93,6 +94,10 @@ def task_settings(corpus: Corpus, base: Settings) -> Settings:
 def settings_for(material: Material, base: Settings) -> Settings:
     """What a new model starts with: `base`, but for what this kind of data needs otherwise."""
     base = replace(base, network=material.network)
+    if material.series:
+        # At this rate the best stretch of training is wide, so where it stops matters less.
+        usual = replace(base, N=16, T=24, H=32, optimizer="adam", lr=0.005, clip=5.0, tie=False, lr_decay=1.0)
+        return replace(usual, valid_fraction=HELD_OUT_SHARE)
     if material.pairs:
         sizes = {"N": 32, "E": 16, "H": 64, "lr": 0.01}
         if material.tokenizer != "char":

@@ -26,7 +26,7 @@ HELD_OUT_SAMPLE = 2000  # the live curve scores at least this many tokens, and a
 
 
 class Halted(Exception):
-    """An iteration was not applied. `cause` is "non-finite", or a breakpoint's "loss" or "norm"."""
+    """An iteration was not applied. `cause` is "non-finite", a breakpoint's "loss" or "norm", or "enough"."""
 
     def __init__(self, cause: str, value: float) -> None:
         super().__init__(cause, value)
@@ -89,7 +89,7 @@ class Run:
     @classmethod
     def start(cls, settings: Settings, material: Material) -> "Run":
         check_setup(settings, material)
-        random = np.random.default_rng(settings.seed)
+        material, random = material.scaled_for(settings), np.random.default_rng(settings.seed)
         model = new_model(
             settings.specification,
             material.sizes,
@@ -197,7 +197,7 @@ class Run:
     def with_material(self, material: Material, settings: Settings | None = None) -> "Run":
         """The same weights on a text in the same vocabulary; another text is read from its start."""
         assert material.vocabulary == self.material.vocabulary
-        settings = settings or self.settings
+        settings, material = settings or self.settings, material.scaled_like(self.material)
         run, old = Run(self.settings, material, self.state).with_settings(settings), self.material
         same_text = (material.text.hashes, material.text.reading) == (old.text.hashes, old.text.reading)
         if not same_text or (material.held_out_text is None) != (old.held_out_text is None):
@@ -248,7 +248,7 @@ class Run:
         k, dataset = self.iteration, self.dataset
         if not dataset.held_out_targets:
             return
-        if self.settings.lr_decay > 1 and self._epoch_at(self.state.position - dataset.stride) < self.epoch:
+        if self.settings.decays and self._epoch_at(self.state.position - dataset.stride) < self.epoch:
             self._decay_unless_best(dataset.score(self.model).loss)
         batches = max(
             4, math.ceil(min(HELD_OUT_SAMPLE, dataset.held_out_targets) / dataset.targets_per_batch)
@@ -276,7 +276,7 @@ def check_setup(settings: Settings, material: Material, stepping: bool = False) 
     """Refuse, before anything is allocated, settings that are wrong or fit neither text nor memory."""
     settings.check()
     material.check_network(settings.network)
-    if settings.lr_decay > 1 and not settings.valid_fraction and material.held_out_text is None:
+    if settings.decays and not settings.valid_fraction and material.held_out_text is None:
         message = tr(
             "The learning rate's decay follows the held-out loss, and nothing is held out. "
             "Hold some out, or set the decay to 1."

@@ -8,11 +8,13 @@ import numpy as np
 
 from lstmgui.answering import Answer, Answerer
 from lstmgui.errors import UserError
+from lstmgui.forecasting import OneStep
 from lstmgui.generation import Generator, Sampling, whole_lines
 from lstmgui.nn.functions import Array
 from lstmgui.nn.interpreter import forward
 from lstmgui.training.datasets.lines import LineDataset
 from lstmgui.training.datasets.pairs import PairDataset
+from lstmgui.training.datasets.series import SAMPLE_ROWS, SeriesDataset
 from lstmgui.training.run import Run
 
 BINS = 20
@@ -46,10 +48,13 @@ class Sample:
     tokens: list[int]  # what a language model writes
     answers: tuple[Marked, ...] = ()  # what an encoder and a decoder answer
     lines: tuple[Line, ...] = ()  # `tokens`, where the model writes lines
+    forecast: OneStep | None = None  # of a series' held-out rows, or an even spread of them
 
 
 def take_sample(run: Run) -> Sample:
     gates = _gate_histograms(run) if run.material.corpus else {}
+    if run.material.series:
+        return Sample(run.iteration, gates, [], forecast=_forecast(run) if run.material.corpus else None)
     if run.material.pairs:
         return Sample(run.iteration, gates, [], marked_answers(run) if run.material.corpus else ())
     tokens = _written(run)
@@ -65,6 +70,12 @@ def marked_lines(run: Run, prompt: Sequence[int], drawn: Sequence[int]) -> tuple
         Line(line[:-1], dataset.trains_on(line) if isinstance(dataset, LineDataset) else None)
         for line in whole_lines(prompt, drawn, end)
     )
+
+
+def _forecast(run: Run) -> OneStep:
+    dataset = run.dataset
+    assert isinstance(dataset, SeriesDataset)
+    return dataset.one_step(run.model, dataset.held_out_rows(SAMPLE_ROWS))
 
 
 def marked_answers(run: Run, count: int = QUESTIONS) -> tuple[Marked, ...]:

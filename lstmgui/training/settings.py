@@ -12,6 +12,7 @@ from lstmgui.nn.network import Network
 from lstmgui.nn.networks import NETWORKS, network_of
 from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS
+from lstmgui.text.series import PREDICTS
 
 # The size of the initial embedding, which is all that the two ways of starting differ in.
 INITS = {"unit": 1.0, "book": 0.01}
@@ -19,10 +20,14 @@ DTYPES = ("float32", "float64")
 MAX_SEED = 2**31 - 1
 # Changing one of these means new weights; any other can change in the middle of a run.
 SPECIFYING = tuple(field.name for field in fields(Specification))
-NEEDS_NEW_WEIGHTS = (*SPECIFYING, "seed", "dtype", "init", "weight_scale", "forget_bias")
+NEEDS_NEW_WEIGHTS = (*SPECIFYING, "seed", "dtype", "init", "weight_scale", "forget_bias", "predict")
 # The settings that only some kinds of network have.
 ONLY_FOR = {
-    **dict.fromkeys(("T", "tie", "stateful"), ("language",)),
+    **dict.fromkeys(("tie", "stateful"), ("language",)),
+    # The decay follows the held-out loss, on which a forecaster's weights must never depend.
+    **dict.fromkeys(("E", "init", "lr_decay"), ("language", "seq2seq")),
+    "T": ("language", "series"),
+    "predict": ("series",),
     **dict.fromkeys(("reverse", "attention", "peeky"), ("seq2seq",)),
 }
 
@@ -53,6 +58,7 @@ class Settings(Specification):
     valid_fraction: float = 0.05
     dropout: float = 0.0
     lr_decay: float = 1.0  # divides the rate after an epoch with no new held-out best; 1 is off
+    predict: str = "auto"  # of a series: the next "level", or its "change"
 
     @property
     def specification(self) -> Specification:
@@ -62,8 +68,17 @@ class Settings(Specification):
     def training_network(self) -> Network:
         return network_of(self.specification, self.dropout > 0)
 
+    @property
+    def decays(self) -> bool:
+        return self.lr_decay > 1 and self.has("lr_decay")
+
+    @property
+    def fixed(self) -> tuple[str, ...]:
+        """Those that cannot change during a run. A series' training rows decide its scales."""
+        return (*NEEDS_NEW_WEIGHTS, "valid_fraction") if self.network == "series" else NEEDS_NEW_WEIGHTS
+
     def keeps_weights_of(self, other: "Settings") -> bool:
-        return all(getattr(self, name) == getattr(other, name) for name in NEEDS_NEW_WEIGHTS)
+        return all(getattr(self, name) == getattr(other, name) for name in self.fixed)
 
     def has(self, name: str) -> bool:
         """Is it a setting of this kind of network?"""
@@ -85,6 +100,7 @@ class Settings(Specification):
             "optimizer": [*OPTIMIZERS],
             "dtype": [*DTYPES],
             "init": [*INITS],
+            "predict": [*PREDICTS],
         }
         if isinstance(self.cell, Definition):
             checked(self.cell)

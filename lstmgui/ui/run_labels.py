@@ -37,6 +37,8 @@ def setting_text(name: str, settings: Settings) -> str:
         return tr("Attention") if value else tr("No attention")
     if name == "peeky":
         return tr("Peeky") if value else tr("Not peeky")
+    if name == "predict":
+        return {"auto": tr("Auto"), "level": tr("Level"), "change": tr("Change")}[value]
     if name == "dropout" and not value:
         return tr("No dropout")
     if name == "lr_decay" and value == 1:

@@ -61,6 +61,7 @@ LIGHT = Theme(
         "T": "#007a87",
         "S": "#b3364a",
         "E": "#a23bb0",
+        "D": "#a23bb0",  # as E: either is the width of what the cell reads
         "H": "#3f51d8",
         "V": "#5c7500",
     },
@@ -89,6 +90,7 @@ DARK = Theme(
         "T": "#4fd0dc",
         "S": "#ff9da8",
         "E": "#e298ee",
+        "D": "#e298ee",
         "H": "#9aa7ff",
         "V": "#bcd456",
     },

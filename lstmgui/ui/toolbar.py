@@ -87,7 +87,10 @@ class Toolbar(QToolBar):
         self._size.show_value(self._context.stepper.size)
         parts = [tr("iterations done: {k}", k=f"{run.iteration:,}")]
         if not compared and (loss := run.recent("loss")) is not None:
-            parts.append(tr("training perplexity {value}", value=number(perplexity(loss), 3)))
+            if run.material.series:
+                parts.append(tr("training loss {value}", value=number(loss, 3)))
+            else:
+                parts.append(tr("training perplexity {value}", value=number(perplexity(loss), 3)))
         # Where there is little room, whole parts go rather than half of one.
         texts = ["  ·  ".join(shown) + " " for shown in (parts, parts[-1:], parts[:1])]
         room, width = self._status.width(), self._status.fontMetrics().horizontalAdvance

@@ -4,6 +4,7 @@ from lstmgui.i18n import tr
 from lstmgui.stepping.cursor import STEP_SIZES
 from lstmgui.stepping.notation import number
 from lstmgui.training.loop import non_finite_advice
+from lstmgui.training.stopping import stopping_note
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.widgets.dialogs import Answer, ask
 
@@ -50,6 +51,9 @@ class Transport:
     def open_at_halt(self, cause: str, value: float) -> None:
         """Show the iteration that stopped training, before its update."""
         session, k = self._session, f"{self._session.run.iteration + 1:,}"
+        if cause == "enough":
+            session.notice.emit(f"{stopping_note(session.run.iteration)} {tr('Press Train to go on.')}")
+            return
         if cause == "non-finite":
             session.problem.emit(non_finite_advice(session.run.iteration))
         reasons = {

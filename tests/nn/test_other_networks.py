@@ -10,7 +10,8 @@ pytestmark = pytest.mark.usefixtures("other_networks")
 KINDS = pytest.mark.parametrize(
     ("network", "cell"),
     [
-        ("forecaster", "rnn"),
+        ("series", "rnn"),
+        ("series", "lstm"),
         ("language", "leaky"),
     ],
 )

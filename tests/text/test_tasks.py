@@ -38,8 +38,13 @@ SOLVERS = {
     "sums": lambda before: following(before, str(sum(map(int, before.split("_")[0].split("+"))))),
     "dates": lambda before: following(before, in_iso(before.split("_")[0].strip())),
 }
-EXTREMES = [(kind, size) for kind, task in TASKS.items() for size in (task.sizes[0], task.sizes[-1])]
-DEFAULTS = [(kind, task.default_size) for kind, task in TASKS.items()]
+EXTREMES = [
+    (kind, size)
+    for kind, task in TASKS.items()
+    if not task.series
+    for size in (task.sizes[0], task.sizes[-1])
+]
+DEFAULTS = [(kind, task.default_size) for kind, task in TASKS.items() if not task.series]
 
 
 @pytest.mark.parametrize(("kind", "size"), dict.fromkeys(EXTREMES + DEFAULTS))

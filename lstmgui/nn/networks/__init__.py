@@ -7,9 +7,14 @@ from lstmgui.nn.dropout import without_dropout
 from lstmgui.nn.network import Network
 from lstmgui.nn.networks.language import language_model
 from lstmgui.nn.networks.seq2seq import seq2seq
+from lstmgui.nn.networks.series import forecaster
 from lstmgui.nn.specification import Specification
 
-NETWORKS: dict[str, Callable[[Specification], Network]] = {"language": language_model, "seq2seq": seq2seq}
+NETWORKS: dict[str, Callable[[Specification], Network]] = {
+    "language": language_model,
+    "seq2seq": seq2seq,
+    "series": forecaster,
+}
 
 
 def network_of(specification: Specification, dropout: bool = False) -> Network:

@@ -26,6 +26,6 @@ def listed(names: Iterable[str]) -> str:
     return ", ".join(every[:_MOST_NAMED]) + (", …" if len(every) > _MOST_NAMED else "")
 
 
-def excerpt(cell: str) -> str:
+def excerpt(cell: str, most: int = 60) -> str:
     cell = " ".join(cell.split())
-    return cell if len(cell) <= 60 else cell[:59] + "…"
+    return cell if len(cell) <= most else cell[: most - 1] + "…"

@@ -67,14 +67,20 @@ def table_rows(source: Source, encoding: str = "auto", sheet: str = "") -> Itera
     return chain(opened.head[top:start][:1], opened.head[start:], opened.rest)
 
 
-def read_table(source: Source, encoding: str = "auto", sheet: str = "", report: Report = unwatched) -> Table:
+def read_table(
+    source: Source,
+    encoding: str = "auto",
+    sheet: str = "",
+    report: Report = unwatched,
+    most_rows: int | None = None,
+) -> Table:
     import polars as pl
 
     lines_in_all = 0 if is_workbook(source.data) else source.data.count(b"\n")
     check_shape(source.name, lines_in_all - _HEAD_ROWS, 0)
     opened = _open(source, encoding, sheet)
     outline, width = opened.outline, len(opened.outline.names)
-    rows = chain(opened.head[outline.start :], opened.rest)
+    rows = islice(chain(opened.head[outline.start :], opened.rest), most_rows)
     parts, numbers, count = [], [], 0
     while chunk := list(islice(rows, max(1, _CHUNK_CELLS // width))):
         lines, cells = zip(*chunk, strict=True)

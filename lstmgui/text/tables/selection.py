@@ -68,7 +68,7 @@ def select(
 def measures(table: Table, axis: TimeAxis) -> list[str]:
     """The columns worth forecasting: not the dates, nor one that counts the rows or never changes."""
     numeric = [heading for heading in table.of_kind("number") if heading not in axis.columns]
-    return [heading for heading in numeric if _varies(table.columns[heading])] or numeric
+    return [heading for heading in numeric if varies(table.columns[heading])] or numeric
 
 
 def groups(table: Table) -> dict[str, list[str]]:
@@ -82,7 +82,7 @@ def groups(table: Table) -> dict[str, list[str]]:
     return found
 
 
-def _varies(cells: pl.Series) -> bool:
+def varies(cells: pl.Series) -> bool:
     steps = cells.cast(pl.Int64, strict=False).diff().slice(1)
     counts = not steps.has_nulls() and steps.unique().to_list() in ([1], [-1])
     return not counts and bool((cells != cells[0]).any())

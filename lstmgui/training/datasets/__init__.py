@@ -7,6 +7,7 @@ from lstmgui.i18n import tr
 from lstmgui.training.datasets.dataset import Dataset, TooShort
 from lstmgui.training.datasets.lines import LineDataset
 from lstmgui.training.datasets.pairs import PairDataset
+from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
@@ -17,6 +18,7 @@ __all__ = ["Dataset", "TooShort", "dataset_of"]
 DATASETS: dict[str, Callable[[Settings, Material], Dataset]] = {
     "language": TextDataset,
     "seq2seq": PairDataset,
+    "series": SeriesDataset,
 }
 
 

@@ -13,6 +13,7 @@ from lstmgui.training.settings import Settings
 _TOGETHER = {"optimizer", "lr"}  # a rate means nothing without its optimiser
 _OF_A_TASK = {"N", "T", "stateful"}
 _OF_PAIRS = {"network", "N", "E", "H", "init", "valid_fraction", *_TOGETHER}
+_OF_A_SERIES = {"T", "predict", *_OF_PAIRS}
 
 
 class ChosenSettings:
@@ -33,12 +34,14 @@ class ChosenSettings:
             chosen -= _OF_A_TASK
         elif run.material.pairs:
             chosen -= _OF_PAIRS
+        elif run.material.series:
+            chosen -= _OF_A_SERIES
         return replace(wanted, **{name: now[name] for name in chosen})
 
     def _imposed_on(self, run: Run) -> Settings:
         """For a run that came from a file or a lesson."""
         corpus = run.material.corpus
-        if run.material.is_task or run.material.lines or run.material.pairs:
+        if run.material.is_task or run.material.lines or run.material.network != "language":
             return settings_for(run.material, Settings())
         for ready_made in (*(each.settings for each in STARTERS.values()), PRESETS["by-hand"].settings):
             if (run.settings.E, run.settings.H, run.settings.T) == (ready_made.E, ready_made.H, ready_made.T):

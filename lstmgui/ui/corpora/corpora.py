@@ -226,8 +226,8 @@ def _builtin_material(key: str, report: Report) -> Material:
 
 
 def _is_ordinary(material: Material) -> bool:
-    """Tasks, pairs and the one sentence are made for settings of their own."""
+    """Tasks, pairs, series and the one sentence are made for settings of their own."""
     corpus = material.corpus
-    if corpus is None or material.is_task or material.pairs:
+    if corpus is None or material.is_task or material.network != "language":
         return False
     return (corpus.source.origin, corpus.source.name) != ("builtin", "sentence.txt")

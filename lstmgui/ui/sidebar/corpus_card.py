@@ -3,9 +3,11 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from lstmgui.i18n import tr
+from lstmgui.i18n import tr, tr_count
 from lstmgui.text.lines import Lines
 from lstmgui.text.pairs import Pairs
+from lstmgui.text.series import Series
+from lstmgui.text.tables.questions import excerpt
 from lstmgui.text.tokenizers import TOKENIZERS
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
@@ -42,8 +44,15 @@ class CorpusCard(Panel):
         self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, px(204)))
         self._name.setToolTip(rich.tooltip(name))
         size = f"<b>{rich.dimension('V')}</b> = {len(material.vocabulary):,}"
+        if material.series:
+            size = f"<b>{rich.dimension('D')}</b> = {len(material.series.scales)}"
         if corpus is None:
             lines = [size, _link("find-text", tr("Find the model's text…"))]
+        elif isinstance(corpus, Series):
+            lines = [f"{tr_count('{count} row', '{count} rows', corpus.rows)} · {size}"]
+            if corpus.missing:
+                lines[0] += " · " + tr("{count} missing", count=f"{corpus.missing:,}")
+            lines.append(_link("reading", excerpt(corpus.names[0], 30) + "…"))
         else:
             count = tr("{count} tokens", count=f"{len(corpus.ids):,}")
             if isinstance(corpus, Pairs):

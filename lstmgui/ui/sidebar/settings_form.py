@@ -31,7 +31,7 @@ from lstmgui.ui.widgets.controls import (
 from lstmgui.ui.widgets.dialogs import attempt
 from lstmgui.ui.widgets.panel import Panel
 
-MODEL = ("cell", "layers", "E", "H", "reverse", "peeky", "attention")
+MODEL = ("cell", "layers", "E", "H", "reverse", "peeky", "attention", "predict")
 TRAINING = ("N", "T", "optimizer", "lr", "clip")
 RARE = tuple(name for name in FIELDS if name not in MODEL + TRAINING)
 SETTLE_MILLISECONDS = 400  # after a click on an arrow, in case another follows

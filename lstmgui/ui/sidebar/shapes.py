@@ -38,7 +38,11 @@ class Shapes(QWidget):
         network = network_of(settings.specification)
         shapes = weight_shapes(settings.specification, material.sizes)
         size = sizes_of(settings, material)
-        batch = [(phase.reads, ["N", phase.dimension]) for phase in network.phases] + [("h", ["N", "T", "H"])]
+        batch = [
+            (phase.reads, ["N", phase.dimension, *("D" if material.series else "")])
+            for phase in network.phases
+        ]
+        batch.append(("h", ["N", "T", "H"]))
         lines = [(name, letters, tuple(size[letter] for letter in letters)) for name, letters in batch]
         # The layers of a stack share a line where their shapes are alike.
         matrices = Counter((W, shapes[name]) for name, W in network.weights.items() if len(shapes[name]) > 1)
@@ -48,7 +52,7 @@ class Shapes(QWidget):
         ]
         rows = []
         for name, dimensions, sizes in lines:
-            tints = (colours().dimensions[dimension[-1]] for dimension in dimensions)
+            tints = (colours().dimensions.get(dimension[-1], colours().text) for dimension in dimensions)
             numbers = "×".join(
                 rich.coloured(str(size), tint) for size, tint in zip(sizes, tints, strict=True)
             )

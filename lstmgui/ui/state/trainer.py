@@ -55,12 +55,13 @@ class Trainer(QObject):
             document.branch(run, document.timeline.cut_at(run))
         stopped_here = halt[1] if halt and halt[0] is run else None
         to_break = (document.break_iteration or 0) - 1 - run.iteration
-        if to_break == 0 and not stopped_here:
+        if to_break == 0 and stopped_here in (None, "enough"):
             self._halt(document, "iteration", run.iteration + 1)
             return
+        until_enough = count is None and run.material.series is not None and stopped_here != "enough"
         count = _at_most(count, (document.pause_at or 0) - run.iteration)
-        past_breakpoint = stopped_here not in (None, "iteration")
-        job = Job((run,), _at_most(count, to_break), document.breakpoints, past_breakpoint)
+        past_breakpoint = stopped_here not in (None, "iteration", "enough")
+        job = Job((run,), _at_most(count, to_break), document.breakpoints, past_breakpoint, until_enough)
         self._start((document,), False, count, job)
 
     def train_together(self, documents: Sequence[Document], count: int | None = None) -> None:

@@ -116,6 +116,8 @@ class LossCurves(HistoryPlot):
         self.invalidate()
 
     def _baselines(self, run: Run) -> list[tuple[str, str, float]]:
+        if run.material.series:
+            return []
         key = (run.material, run.settings.valid_fraction)
         if self._unigram[0] != key:
             self._unigram = key, unigram_loss(run.dataset.targets()) if run.material.corpus else None
@@ -131,8 +133,10 @@ class LossCurves(HistoryPlot):
         state = self.session.document.timeline.latest.state
         corpus = run.material.corpus
         measures = {"loss": tr("Loss"), "perplexity": tr("Perplexity")}
+        if run.material.series:
+            del measures["perplexity"]
         choices, task = self._choices, run.material.has_accuracy
-        if task != choices.was_task:
+        if task != choices.was_task or choices.measure not in ("accuracy", *measures):
             choices.was_task, choices.measure = task, "accuracy" if task else "loss"
         self._measure.set_options({"accuracy": tr("Accuracy"), **measures} if task else measures)
         self._measure.show_value(choices.measure)
@@ -141,10 +145,9 @@ class LossCurves(HistoryPlot):
             "" if len(state.history) else tr("Press Train (Ctrl+T), and the loss appears here.")
         )
         plot.set_log(measure == "perplexity")
+        loss_title = tr("squared error (scaled)") if run.material.series else tr("loss (nats)")
         plot.y_axis.set_title(
-            {"loss": tr("loss (nats)"), "perplexity": tr("perplexity (log)"), "accuracy": tr("accuracy")}[
-                measure
-            ]
+            {"loss": loss_title, "perplexity": tr("perplexity (log)"), "accuracy": tr("accuracy")}[measure]
         )
         plot.clear_items()
         keys, column_name = [], "accuracy" if measure == "accuracy" else "loss"

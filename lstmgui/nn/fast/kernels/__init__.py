@@ -10,6 +10,7 @@ from lstmgui.nn.fast.kernels.dropout import DropoutKernel
 from lstmgui.nn.fast.kernels.embedding import EmbeddingKernel
 from lstmgui.nn.fast.kernels.gru import GruKernel
 from lstmgui.nn.fast.kernels.kernel import Kernel
+from lstmgui.nn.fast.kernels.linear import LinearKernel
 from lstmgui.nn.fast.kernels.lstm import LstmKernel
 from lstmgui.nn.fast.kernels.output import SoftmaxKernel, TiedSoftmaxKernel
 from lstmgui.nn.fast.kernels.rnn import RnnKernel
@@ -17,6 +18,7 @@ from lstmgui.nn.fast.kernels.textbook import TextbookKernel
 from lstmgui.nn.fast.kernels.written import WrittenKernel
 from lstmgui.nn.layers import DROPOUT, EMBEDDING, SOFTMAX_OUTPUT, TIED_SOFTMAX_OUTPUT
 from lstmgui.nn.network import Block
+from lstmgui.nn.regression import LINEAR_OUTPUT
 
 KERNELS: dict[Layer, type[Kernel]] = {
     EMBEDDING: EmbeddingKernel,
@@ -26,6 +28,7 @@ KERNELS: dict[Layer, type[Kernel]] = {
     DROPOUT: DropoutKernel,
     SOFTMAX_OUTPUT: SoftmaxKernel,
     TIED_SOFTMAX_OUTPUT: TiedSoftmaxKernel,
+    LINEAR_OUTPUT: LinearKernel,
     ATTENTION: AttentionKernel,
     JOIN: JoinKernel,
     PEEK: JoinKernel,

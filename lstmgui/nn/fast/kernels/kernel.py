@@ -6,7 +6,7 @@ What is the same at every timestep has no T: (H,N) for a first state or a `last`
 """
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
@@ -34,6 +34,7 @@ class Tally:
     count: int  # how many count
     correct: int  # how many of those had the top score; counted only where the batch has `scored`
     missed: Array | None  # (N,) likewise, the rows in which one had not
+    forecasts: Array | None = field(default=None, kw_only=True)  # (N,T), where the output is a number
 
 
 class Kernel(ABC):

@@ -105,6 +105,8 @@ class EmbeddingRows(TraceView):
         self.setLayout(column(self._figure))
 
     def draw(self, trace: Trace) -> None:
+        if "V" not in trace.sizes:
+            return
         block = trace.network.phase_of[self.stepper.block].blocks[0].name
         since = self.stepper.cursor.times(Ref(block, "dW_embed")).count(False)
         growth = self.later(
@@ -145,10 +147,12 @@ class Sums(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._splits: dict[str, SplitPlot] = {}
-        self._row = row((GrowthPlot(context), 24), (EmbeddingRows(context), 21))
+        self._embedding = EmbeddingRows(context)
+        self._row = row((GrowthPlot(context), 24), (self._embedding, 21))
         self.setLayout(self._row)
 
     def draw(self, trace: Trace) -> None:
+        self._embedding.setVisible("V" in trace.sizes)
         for place, name in enumerate(trace.cell.sums):
             if name not in self._splits:
                 self._splits[name] = SplitPlot(self.context, name)

@@ -1,0 +1,64 @@
+"""When a series' rows were, and when the next ones will be."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+Times = NDArray[np.datetime64]
+Unit = Literal["Y", "M", "D", "m", "s", "ms"]
+_DAY = 86_400_000
+_RECENT = 1000  # the rows that say what the step is
+
+
+@dataclass(frozen=True)
+class Calendar:
+    last: int  # the last row's time, in milliseconds from 1970; without dates, its number from 1
+    step: int = 1
+    counts: Literal["rows", "milliseconds", "weekdays", "months", "month ends"] = "rows"
+    unit: Unit = "D"  # the finest that a label needs
+
+    @classmethod
+    def of(cls, times: Times | None, rows: int) -> "Calendar":
+        if times is None:
+            return cls(rows)
+        units: tuple[Unit, ...] = ("Y", "M", "D", "m", "s", "ms")
+        unit = next(unit for unit in units if (times == times.astype(f"M8[{unit}]")).all())
+        recent, last = np.unique(times[-_RECENT:]), int(times[-1].astype(np.int64))
+        step = _usual(np.diff(recent).astype(np.int64)) if len(recent) > 1 else _DAY
+        days, months = recent.astype("M8[D]"), recent.astype("M8[M]")
+        if step >= 28 * _DAY:
+            apart = max(_usual(np.diff(months).astype(np.int64)), 1)
+            if ((days + 4).astype("M8[M]") != months).all():  # also the last working day
+                return cls(last, apart, "month ends", unit)
+            if np.ptp((days - months).astype(np.int64)) <= 3:
+                return cls(last, apart, "months", unit)
+        if step == _DAY and len(recent) > 7 and np.is_busday(days).all():
+            return cls(last, 1, "weekdays", unit)
+        return cls(last, step, "milliseconds", unit)
+
+    def following(self, count: int) -> Times | None:
+        """The times of the next rows. It knows weekends, and no holidays."""
+        if self.counts == "rows":
+            return None
+        last, steps = np.datetime64(self.last, "ms"), self.step * np.arange(1, count + 1)
+        day, month = last.astype("M8[D]"), last.astype("M8[M]")
+        if self.counts == "milliseconds":
+            return last + steps
+        if self.counts == "weekdays":
+            return np.busday_offset(day, steps, "backward") + (last - day)
+        ends = (month + steps + 1).astype("M8[D]") - 1
+        days = ends if self.counts == "month ends" else np.minimum(month + steps + (day - month), ends)
+        return days + (last - day)
+
+    def labels(self, times: Times) -> list[str]:
+        return [label.replace("T", " ") for label in np.datetime_as_string(times, self.unit).tolist()]
+
+    def following_labels(self, count: int) -> list[str]:
+        times = self.following(count)
+        return [str(self.last + 1 + k) for k in range(count)] if times is None else self.labels(times)
+
+
+def _usual(steps: NDArray[np.int64]) -> int:
+    return int(np.sort(steps)[(len(steps) - 1) // 2])

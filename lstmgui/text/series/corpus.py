@@ -1,0 +1,151 @@
+"""A series as it was read from a table."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from lstmgui import limits
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr, tr_count
+from lstmgui.progress import Report, unwatched
+from lstmgui.text.corpus import Corpus, Reading
+from lstmgui.text.records import is_prose
+from lstmgui.text.series.calendar import Calendar, Times
+from lstmgui.text.source import Source
+from lstmgui.text.tables import Table, is_table, read_table
+from lstmgui.text.vocabulary import Vocabulary
+
+Numbers = NDArray[np.float64]
+NO_TOKENS = Vocabulary(())
+_READING = 0.85  # the share of the progress bar that the table takes
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Series(Corpus):
+    """A corpus of numbers: it has no tokens. A row is a timestep, and column 0 is the one to forecast."""
+
+    names: tuple[str, ...]
+    values: Numbers  # (rows, D), oldest first; NaN where missing
+    times: Times | None
+
+    @property
+    def rows(self) -> int:
+        return len(self.values)
+
+    @cached_property
+    def known(self) -> NDArray[np.bool_]:
+        """Only these rows are ever scored."""
+        return ~np.isnan(self.values[:, 0])
+
+    @property
+    def missing(self) -> int:
+        return self.rows - int(self.known.sum())
+
+    @cached_property
+    def first(self) -> int:
+        """The first row by which every column has had a value. Nothing before it is read."""
+        return int(np.isnan(self.values).argmin(axis=0).max())
+
+    @cached_property
+    def filled(self) -> Numbers:
+        """What a model reads: in a gap, the last value before it."""
+        latest = np.where(np.isnan(self.values), 0, np.arange(self.rows)[:, None])
+        return np.take_along_axis(self.values, np.maximum.accumulate(latest), axis=0)
+
+    @cached_property
+    def calendar(self) -> Calendar:
+        return Calendar.of(self.times, self.rows)
+
+    def training_rows(self, held_out_share: float) -> int:
+        """How many there are. The rest, at the end, are held out."""
+        return self.rows - int(self.rows * held_out_share + 1e-6)
+
+    def before(self, rows: NDArray[np.intp], length: int) -> Numbers:
+        """(rows, length, D): the values that lead up to each row. The first row repeats to fill them."""
+        return self.filled[np.maximum(rows[:, None] + np.arange(-length, 0), self.first)]
+
+    def labels(self, rows: Iterable[int]) -> list[str]:
+        """Their dates or, without any, their numbers from 1."""
+        if self.times is None:
+            return [str(row + 1) for row in rows]
+        return self.calendar.labels(self.times[list(rows)])
+
+
+def may_hold_series(source: Source, reading: Reading) -> bool:
+    """A .txt file is a text, unless a column of it is asked for."""
+    named_as_text = source.origin == "file" and source.suffix == ".txt" and not reading.column
+    if reading.is_plain or reading.pairs or reading.lines or named_as_text or len(source.parts) > 1:
+        return False
+    return is_table(source, reading.encoding)
+
+
+def holds_series(source: Source, reading: Reading, report: Report = unwatched) -> bool:
+    """Its chosen column holds numbers or, with none chosen, it has numbers and no column of prose."""
+    if not may_hold_series(source, reading):
+        return False
+    table = read_table(source, reading.encoding, reading.sheet, report, most_rows=2000)
+    if reading.column:
+        return table.kinds[table.find(reading.column)] in ("number", "missing")
+    words = table.of_kind("text")
+    if not table.of_kind("number"):
+        return not words
+    if not words:
+        return True
+    from lstmgui.text.tables.selection import varies
+
+    # An id beside each name is nothing to forecast.
+    measured = any(varies(table.columns[heading]) for heading in table.of_kind("number"))
+    return measured and not any(is_prose(table.cells(heading)) for heading in words)
+
+
+def read_series(source: Source, reading: Reading, report: Report = unwatched) -> Series:
+    table = read_table(source, reading.encoding, reading.sheet, lambda share: report(_READING * share))
+    return series_in(table, source, reading)
+
+
+def series_in(table: Table, source: Source, reading: Reading) -> Series:
+    """Raises a `Question` where the table leaves something open."""
+    from lstmgui.text.tables.selection import select
+
+    reading.check()
+    if len(reading.inputs) >= limits.MAX_SERIES_COLUMNS:
+        raise UserError(tr("A model reads {most} columns at most.", most=limits.MAX_SERIES_COLUMNS))
+    found = select(table, reading.column, reading.inputs, reading.where, reading.dates, reading.decimal)
+    notes, gaps = list(found.notes), np.isnan(found.values).sum(axis=0)
+    for column, count in zip(found.columns, gaps.tolist(), strict=True):
+        if len(found.values) - count < 2:
+            message = tr(
+                "The column {column} of {name} has fewer than two values, so there is nothing to forecast.",
+                column=column,
+                name=source.name,
+            )
+            raise UserError(message)
+        if count:
+            note = tr_count(
+                "{count} value of {column} is missing. The last one before it is read in its place, "
+                "and it is never scored.",
+                "{count} values of {column} are missing. The last one before each is read in its place, "
+                "and they are never scored.",
+                count,
+                column=column,
+            )
+            notes.append(note)
+    reading = replace(
+        reading,
+        series=True,
+        encoding=table.encoding,
+        sheet=table.sheet,
+        column=found.columns[0],
+        inputs=found.columns[1:],
+    )
+    found.values.flags.writeable = False
+    return Series(
+        *(source, reading, NO_TOKENS, np.zeros(0, np.int32), (), 0.0),
+        notes=tuple(notes),
+        names=found.columns,
+        values=found.values,
+        times=found.times,
+    )

@@ -1,0 +1,53 @@
+"""When to stop training on a series, found without a look at the held-out rows."""
+
+import math
+from dataclasses import replace
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.progress import Report, unwatched
+from lstmgui.text.series import HELD_OUT_SHARE, Series
+from lstmgui.training.datasets import TooShort
+from lstmgui.training.material import Material
+from lstmgui.training.run import Halted, Run
+
+FEWEST_ITERATIONS, MOST_ITERATIONS = 20, 2000
+_EVERY = 20
+_PATIENCE = 200
+
+
+def stopping_point(run: Run, report: Report = unwatched) -> int:
+    """The iteration at which a trial run forecasts best. It holds out the end of this run's training rows."""
+    try:
+        trial = _trial(run)
+    except UserError:
+        return FEWEST_ITERATIONS  # a handful of rows
+    best, lowest = FEWEST_ITERATIONS, math.inf
+    while trial.iteration < min(best + max(_PATIENCE, best // 2), MOST_ITERATIONS):
+        report(trial.iteration / MOST_ITERATIONS)
+        try:
+            trial.step()
+        except Halted:
+            break
+        if trial.iteration % _EVERY == 0 and (loss := trial.dataset.score(trial.model, 1).loss) < lowest:
+            best, lowest = trial.iteration, loss
+    return best
+
+
+def stopping_note(iteration: int) -> str:
+    return tr(
+        "Training stops at iteration {k}, where a trial on the training rows alone forecast best.",
+        k=f"{iteration:,}",
+    )
+
+
+def _trial(run: Run) -> Run:
+    series, form = run.material.corpus, run.material.series
+    assert isinstance(series, Series) and form
+    rows = series.training_rows(run.settings.valid_fraction)
+    material = Material.of(replace(series, values=series.values[:rows], times=None))
+    settings = replace(run.settings, valid_fraction=HELD_OUT_SHARE, predict=form.predicts)
+    try:
+        return Run.start(settings, material)
+    except TooShort as short:
+        return Run.start(replace(settings, N=short.N, T=short.T), material)

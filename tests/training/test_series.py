@@ -1,0 +1,179 @@
+"""A forecaster is honest: the held-out rows and the future decide nothing."""
+
+import hashlib
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from lstmgui.errors import UserError
+from lstmgui.forecasting import LastValue, Linear, Scores, continuation, error_by_horizon
+from lstmgui.forecasting.forecasts import forecasts_from
+from lstmgui.stepping.trace import record
+from lstmgui.text.series import Calendar
+from lstmgui.text.tasks import task_source
+from lstmgui.training.datasets import TooShort
+from lstmgui.training.presets import settings_for
+from lstmgui.training.run import Run
+from lstmgui.training.settings import Settings
+from lstmgui.training.stopping import stopping_point
+from lstmgui.training.timeline import Timeline
+from tests.support import TABLE, assert_same_run, series_run, trained
+
+BOTH = {"inputs": ("wind",)}
+
+
+def table_of(values):
+    return "heat\n" + "".join(f"{value}\n" for value in values)
+
+
+def with_defaults(table, column):
+    material = series_run(table, reading={"column": column}).material
+    run = Run.start(settings_for(material, Settings()), material)
+    return trained(run, stopping_point(run))
+
+
+@pytest.mark.parametrize("settings", [{}, {"predict": "change", "lr_decay": 4.0, "dropout": 0.2}])
+def test_the_held_out_rows_never_change_the_weights(settings):
+    lines = TABLE.splitlines(True)
+    wild = [f"{line[:10]},{1000 * k if k % 2 else ''},{-(k**3)}\n" for k, line in enumerate(lines[81:])]
+    runs = [series_run(text, 45, BOTH, **settings) for text in (TABLE, "".join(lines[:81] + wild))]
+    assert runs[0].held_out_now("loss") != runs[1].held_out_now("loss")
+    assert runs[0].material.series.scales == runs[1].material.series.scales
+    assert stopping_point(runs[0]) == stopping_point(runs[1])
+    for name, W in runs[0].model.weights.items():
+        assert W.tobytes() == runs[1].model.weights[name].tobytes()
+
+
+def test_holding_out_another_share_needs_new_weights_and_new_scales():
+    run = series_run()
+    settings = replace(run.settings, valid_fraction=0.5)
+    assert not settings.keeps_weights_of(run.settings)
+    mean = Run.start(settings, run.material).material.series.scales[0].mean
+    assert mean == pytest.approx(np.nanmean(run.material.corpus.values[:50, 0]))
+
+
+def test_a_forecast_sees_nothing_of_its_own_row_or_later():
+    run = series_run(iterations=5, reading=BOTH, predict="change")
+    series, rows = run.material.corpus, np.array([85])  # the row before it is missing
+    values = series.values.copy()
+    values[85:] = 1000
+    for method in (run.dataset.forecaster(run.model), run.dataset.linear, LastValue()):
+        assert forecasts_from(method, series, rows) == forecasts_from(
+            method, replace(series, values=values), rows
+        )
+
+
+def test_a_missing_value_reads_as_the_last_and_is_never_scored():
+    run = series_run(predict="level", dtype="float64")
+    dataset, heat = run.dataset, run.material.corpus.values[:, 0]
+    assert (dataset.series.missing, dataset.held_out_targets) == (9, 18)
+    batch = dataset.batch_from(np.array([5]))
+    assert dataset.format.unscaled(batch.xs[0, :, 0], 0) == pytest.approx(heat[[5, 6, 6, 8, 9]])
+    assert batch.scored.tolist() == [[True, False, True, True, True]]
+    assert dataset.labels(batch, "ts", 0)[0] == "2024-01-07"
+    assert dataset.one_step(run.model).scores.rows == dataset.score(run.model).tokens == 18
+
+
+def test_nothing_is_read_before_every_column_has_begun():
+    dataset = series_run(table_of(["NA"] * 30 + [k * k % 7 for k in range(70)])).dataset
+    assert min(dataset.chosen(position).min() for position in range(30)) == 31
+
+
+@pytest.mark.parametrize("predict", ["level", "change"])
+def test_scores_are_what_the_stepper_computes_in_the_tables_units(predict):
+    run = series_run(iterations=5, predict=predict, dtype="float64")
+    dataset, trace = run.dataset, record(run)
+    rows = trace.batch["rows"][:, -1]
+    shown = dataset.format.unscaled(trace.steps["affine"][-1].y[:, 0], dataset.series.filled[rows, 0])
+    assert dataset.one_step(run.model, rows + 1).network == pytest.approx(shown)
+    rmse = dataset.one_step(run.model).scores.network
+    assert rmse == pytest.approx(dataset.score(run.model).loss ** 0.5 * dataset.format.scales[0].spread)
+
+
+def test_the_linear_model_is_least_squares():
+    values = np.random.default_rng(0).normal(size=300).cumsum()
+    series = series_run(table_of(values)).material.corpus
+    windows = np.column_stack((np.lib.stride_tricks.sliding_window_view(values[:-1], 24), np.ones(276)))
+    weights = np.linalg.lstsq(windows[:216], values[24:240])[0]
+    found = forecasts_from(Linear(series, 240), series, np.arange(240, 300))
+    assert found[:, 0] == pytest.approx(windows[216:] @ weights)
+
+
+def test_going_on_reads_each_forecast_back():
+    run = series_run(iterations=5, predict="change", dtype="float64")
+    method, series = run.dataset.forecaster(run.model), run.material.corpus
+    found = continuation(method, run.material.series, 3)
+    longer = replace(series, values=np.vstack((series.values, found.values[:, None])))
+    assert forecasts_from(method, longer, np.arange(100, 103))[:, 0] == pytest.approx(found.values)
+    assert found.labels == ["2024-04-10", "2024-04-11", "2024-04-12"]
+
+
+def test_the_error_grows_with_the_horizon():
+    series = series_run(table_of(2.5 * np.arange(50))).material.corpus
+    errors = error_by_horizon(LastValue(), series, np.arange(47, 50), 4)
+    np.testing.assert_allclose(errors, [2.5, 5, 7.5, np.nan])
+
+
+@pytest.mark.parametrize(
+    ("dates", "following"),
+    [
+        ("1958 1959 1960", "1961 1962"),
+        ("1960-07 1960-10 1961-01", "1961-04 1961-07"),
+        ("2023-10-31 2023-11-30 2023-12-29", "2024-01-31 2024-02-29"),
+        ("2023-11-15 2023-12-15 2024-01-15", "2024-02-15 2024-03-15"),
+        ("2024-01-01 2024-01-08 2024-01-22 2024-01-29", "2024-02-05 2024-02-12"),
+        (" ".join(f"2024-01-{day:02}" for day in (2, 3, 4, 5, 8, 9, 10, 11)), "2024-01-12 2024-01-15"),
+        ("2024-01-01T22:30 2024-01-01T23:00 2024-01-01T23:30", "2024-01-02T00:00 2024-01-02T00:30"),
+    ],
+)
+def test_the_next_dates(dates, following):
+    labels = Calendar.of(np.array(dates.split(), "M8[ms]"), 0).following_labels(2)
+    assert labels == [date.replace("T", " ") for date in following.split()]
+
+
+@pytest.mark.parametrize(
+    ("error", "rows", "words"),
+    [(0.5, 99, "beats “same"), (0.5, 3, "may be chance"), (1.01, 99, "nothing more"), (2, 99, "100% higher")],
+)
+def test_the_verdict(error, rows, words):
+    zeros = np.zeros(rows)
+    verdict = Scores.of(zeros, zeros + error, zeros + 1, zeros + 0.1).verdict("LSTM")
+    assert words in verdict
+    assert verdict.endswith("A linear model does better.")
+
+
+def test_the_defaults_cope_with_a_trend_and_a_hundred_rows():
+    run = with_defaults(task_source("seasons", 8).data.decode(), "sales")
+    scores = run.dataset.one_step(run.model).scores
+    assert (run.material.series.predicts, scores.beside_last_value) == ("change", "better")
+    assert scores.network < scores.last_value / 2
+
+
+def test_nothing_is_learnt_from_a_random_walk():
+    run = with_defaults(task_source("walk", 1000).data.decode(), "price")
+    assert "nothing more" in run.dataset.one_step(run.model).scores.verdict("LSTM")
+
+
+@pytest.mark.parametrize("values", [[3.5] * 40, [0.1 * k for k in range(40)], [0] * 40, [1e90, -1e90] * 20])
+def test_steady_and_extreme_columns_train(values):
+    run = series_run(table_of(values), 10)
+    assert np.isfinite(run.dataset.one_step(run.model).network).all()
+
+
+def test_too_few_rows():
+    with pytest.raises(TooShort) as short:
+        series_run(table_of(range(15)), N=16, T=24)
+    assert series_run(table_of(range(15)), 1, N=short.value.N, T=short.value.T).iteration == 1
+    with pytest.raises(UserError, match="needs 8 rows"):
+        series_run(table_of(range(6)))
+
+
+def test_rewinding_is_exact():
+    start = series_run(dropout=0.2)
+    assert_same_run(Timeline((start,)).run_at(30), trained(trained(start, 11), 19))
+
+
+def test_generated_series_keep_their_bytes():
+    data = b"".join(task_source(*task).data for task in (("waves", 24), ("seasons", 20), ("walk", 1000)))
+    assert hashlib.sha256(data).hexdigest()[:16] == "f1454e27743012d9"
