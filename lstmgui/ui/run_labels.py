@@ -6,14 +6,13 @@ from itertools import zip_longest
 
 from lstmgui.analysis.variants import differences, has_effect
 from lstmgui.cell_file import title_of
-from lstmgui.i18n import tr
+from lstmgui.i18n import tr, tr_count
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
 from lstmgui.ui.setting_fields import FIELDS
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
-WORD_JOINER = "\u2060"
 MOST_PARTS = 3
 
 
@@ -29,6 +28,8 @@ def setting_text(name: str, settings: Settings) -> str:
         return tr("The book's initial weights") if value == "book" else tr("Default initial weights")
     if name == "stateful":
         return tr("Stateful") if value else tr("Not stateful")
+    if name == "layers":
+        return tr_count("{count} layer", "{count} layers", value)
     if name == "tie":
         return tr("Tied weights") if value else tr("Untied weights")
     if name == "reverse":
@@ -70,5 +71,5 @@ def run_colour(index: int) -> str:
 
 def run_key(index: int, text: str) -> str:
     """Rich text that wraps only at its commas; Japanese would otherwise wrap anywhere."""
-    parts = (WORD_JOINER.join(part.replace(" ", "\u00a0")) for part in text.split(", "))
+    parts = (rich.WORD_JOINER.join(part.replace(" ", "\u00a0")) for part in text.split(", "))
     return rich.key(escape(", ".join(parts)), run_colour(index), "●")

@@ -98,6 +98,8 @@ DARK = Theme(
 )
 THEMES = {theme.name: theme for theme in (LIGHT, DARK)}
 
+# Naming a Japanese face keeps kanji from falling back to their Chinese forms.
+JAPANESE_FACES = ("Noto Sans CJK JP", "Yu Gothic UI", "Hiragino Sans")
 FACE = "Inter"  # where it is missing, the system's own stands in
 SMALLEST_PRESENTED = 14  # pixels: the least that the back row can read
 
@@ -130,9 +132,7 @@ def font(size: float = 13, bold: bool = False, mono: bool = False, zoomed: bool 
 def _font(pixels: int, bold: bool, mono: bool) -> QFont:
     system = QFontDatabase.SystemFont.FixedFont if mono else QFontDatabase.SystemFont.GeneralFont
     preferred = ["Cascadia Mono", "Consolas", "Menlo", "DejaVu Sans Mono"] if mono else [FACE]
-    # Naming a Japanese face keeps kanji from falling back to their Chinese forms.
-    japanese = ["Noto Sans CJK JP", "Yu Gothic UI", "Hiragino Sans"]
-    chosen = QFont([*preferred, QFontDatabase.systemFont(system).family(), "DejaVu Sans", *japanese])
+    chosen = QFont([*preferred, QFontDatabase.systemFont(system).family(), "DejaVu Sans", *JAPANESE_FACES])
     chosen.setPixelSize(pixels)
     chosen.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
     return chosen

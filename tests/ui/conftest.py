@@ -4,8 +4,11 @@ import threading
 import psutil
 import pytest
 from PySide6.QtCore import QEvent
+from PySide6.QtGui import QFontDatabase
 
+from lstmgui.ui import theme
 from tests.ui.driver import Driver
+from tests.ui.inspection import Inspection
 
 
 @pytest.fixture
@@ -35,3 +38,18 @@ def launch(qtbot, qapp):
 @pytest.fixture
 def app(launch):
     return launch()
+
+
+@pytest.fixture
+def inspect(launch, monkeypatch):
+    """Opens a window in the given language and typeface, to look for faults of layout."""
+
+    def start(language, face):
+        if face not in QFontDatabase.families():
+            pytest.skip(f"{face} is not installed")
+        monkeypatch.setattr(theme, "FACE", face)
+        theme._font.cache_clear()
+        return Inspection(launch(language), f"{language}-{face.split()[0]}")
+
+    yield start
+    theme._font.cache_clear()

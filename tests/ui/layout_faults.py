@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QAbstractScrollArea,
     QHeaderView,
     QLabel,
+    QLayout,
     QLineEdit,
     QScrollArea,
     QTabBar,
@@ -76,27 +77,28 @@ def _collisions(texts):
     before = (left[:, None] < right) & (top[:, None] < bottom)
     for first, second in np.argwhere(np.triu(before & before.T, 1)):
         a, b = seen[first][0], seen[second][0]
-        # Neighbours on a line of Qt's own setting may be kerned into each other.
-        if not (a.widget is b.widget and isinstance(a.widget, QLabel)):
+        # Qt may kern neighbours on a line into each other, and paints selected text twice.
+        if not (a.widget is b.widget and isinstance(a.widget, QLabel | QLineEdit)):
             yield f"{_where(a.widget)}: {a.text!r} collides with {b.text!r}"
 
 
-def _laid_out(layout):
-    for item in map(layout.itemAt, range(layout.count())):
-        if item.layout():
-            yield from _laid_out(item.layout())
-        elif item.widget() and item.widget().isVisible():
-            yield item.widget()
+def _laid_out(widget):
+    """Not by way of itemAt: PySide keeps those wrappers after Qt frees them, and mistakes later objects."""
+    children = widget.children()
+    layouts = [
+        each for top in children if isinstance(top, QLayout) for each in (top, *top.findChildren(QLayout))
+    ]
+    shown = (each for each in children if isinstance(each, QWidget) and each.isVisible())
+    return [each for each in shown if any(layout.indexOf(each) >= 0 for layout in layouts)]
 
 
 def _of_widgets(window):
     for widget in window.findChildren(QWidget):
-        if not widget.isVisible() or widget.window() is not window:
+        if not widget.isVisible():
             continue
-        if widget.layout():
-            for a, b in combinations(_laid_out(widget.layout()), 2):
-                if a.geometry().intersects(b.geometry()):
-                    yield f"{_where(a)}: lies over {_where(b)}"
+        for a, b in combinations(_laid_out(widget), 2):
+            if a.geometry().intersects(b.geometry()):
+                yield f"{_where(a)}: lies over {_where(b)}"
         if isinstance(widget, QLabel) and _lacks_a_line(widget):
             yield f"{_where(widget)}: {widget.text()[-40:]!r} lacks a line"
         if widget.objectName() == "qt_toolbar_ext_button":

@@ -17,8 +17,11 @@ from PySide6.QtGui import (
     QPainterPath,
     QPainterPathStroker,
     QPolygonF,
+    QTransform,
 )
 from PySide6.QtWidgets import QApplication, QWidget
+
+from lstmgui.ui.panels.magnifier import Magnifier
 
 
 @dataclass(eq=False)
@@ -83,6 +86,8 @@ class _Engine(QPaintEngine):
         if not text.strip() or not painter.pen().color().alpha():
             return
         ink, size = _measure(item.font().toString(), text)
+        if ink.right() > item.width():  # rich text is set a little tighter than it measures
+            ink = ink.adjusted(0, 0, item.width() - ink.right(), 0)
         to_device, room = painter.deviceTransform(), QRectF(self.systemClip().boundingRect())
         if painter.hasClipping():
             room &= to_device.mapRect(painter.clipBoundingRect())
@@ -159,6 +164,30 @@ class _Watcher(QObject):
 
 
 def painted_text(widget):
+    """What can be seen of it: an enlarged panel hides the workspace under it."""
+    texts = _recorded(widget)
+    for view in widget.findChildren(Magnifier):
+        if view.isVisible():
+            page, corner, scale = view.panel.window(), view.mapTo(widget, QPoint()), view.transform().m11()
+            area, placed = QRectF(corner, view.size()), QTransform(scale, 0, 0, scale, *corner.toTuple())
+            above = widget.findChildren(QWidget)
+            above = set(above[above.index(view) + 1 :]) - {page, *page.findChildren(QWidget), view.viewport()}
+            texts = [
+                text
+                for text in texts
+                if text.widget.window() is not page
+                and (text.widget in above or not area.intersects(text.room))
+            ]
+            for text in _recorded(page):
+                text.ink, text.room, text.pixels = (
+                    *map(placed.mapRect, (text.ink, text.room)),
+                    text.pixels * scale,
+                )
+                texts.append(text)
+    return texts
+
+
+def _recorded(widget):
     device = _Device(widget)
     watcher = _Watcher(device.engine)
     QApplication.instance().installEventFilter(watcher)

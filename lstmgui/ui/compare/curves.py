@@ -28,6 +28,7 @@ class RunsFigure(Panel):
     ) -> None:
         super().__init__(comparison.changed)
         self._comparison, self.plot = comparison, plot
+        plot.wanted_height = 96  # with less than this the workspace scrolls
         self.figure = Figure(name, title, plot, *extras, tip=tip)
         self._keys = label(size=11, muted=True, rich=True, wrap=True)
         self._keys.setIndent(4)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from lstmgui.analysis.reach import Reach, held_back_by_its_gate, reach_by_layer
+from lstmgui.analysis.variants import differences
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import layer_titles, number
 from lstmgui.ui.compare.curves import RunsFigure
@@ -25,7 +26,7 @@ class Distance(RunsFigure):
             "A line that falls steeply means that distant tokens teach the model almost nothing. "
             "The key gives what each step back multiplies the gradient by, on average."
         )
-        plot = Plot(tr("time (the loss is at 0)"), tr("share left (log)"), log=True)
+        plot = Plot(tr("time (the loss is at 0)"), tr("share (log)"), log=True)
         self._layer = LayerChoice("compare.layer", context.stepper)
         super().__init__(
             context.comparison, "compare.distance", tr("Gradient through time"), plot, tip, self._layer
@@ -90,7 +91,9 @@ class Distance(RunsFigure):
             self.plot.fit_range((0.7 - max(len(each.shares) for each in reaches), 0.3))
 
     def _explain(self, reaches: list[Reach]) -> None:
-        index, labels = held_back_by_its_gate(reaches), self._comparison.labels
+        """Only where the cell is all that differs, and so must be the cause."""
+        labels, fair = self._comparison.labels, differences(self._comparison.variants) == ("cell",)
+        index = held_back_by_its_gate(reaches) if fair else None
         self._why.setVisible(index is not None)
         if index is not None and index < len(labels):
             self._why.setText(

@@ -18,7 +18,7 @@ from lstmgui.ui.run_labels import run_key
 from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
 from lstmgui.ui.state.comparison import Changes
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.theme import colours, px
+from lstmgui.ui.theme import colours, font_px, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Choice, button, card, holding, label, named, row
 from lstmgui.ui.widgets.dialogs import attempt
@@ -41,13 +41,15 @@ class _Column:
         self.inputs = {name: make_input(name, f"compare.{index}") for name in FIELDS}
         self.weights = named(label(size=12, muted=True), f"compare.weights.{index}", tr("Number of weights"))
         self.status = label(size=11, muted=True, rich=True)
-        self.status.setMinimumSize(1, px(32))  # two lines, so that nothing jumps as training starts
+        self.status.setMinimumWidth(1)
         named(self.status, f"compare.status.{index}", tr("Run {number}", number=index + 1))
         self.open = button(f"compare.open.{index}", tr("Step") + " ›", show)
         opens = tr("Open run {number} in the stepper.", number=index + 1)
         named(self.open, self.open.objectName(), opens, opens).setStyleSheet("padding: 2px 6px")
         self.head = holding(row((self.title, 1), self.remove, spacing=0))
-        self.foot = holding(row((self.status, 1), self.open, spacing=2))
+        foot = row((self.status, 1), self.open, spacing=2)
+        foot.addStrut(3 * font_px(11))  # two lines, so that nothing jumps as training starts
+        self.foot = holding(foot)
         for widget in (self.head, *self.inputs.values(), self.weights, self.foot):
             widget.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
 

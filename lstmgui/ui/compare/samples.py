@@ -41,7 +41,7 @@ class Samples(Panel):
             )
         body = holding(row(*((box, 1) for box in self._boxes), spacing=8, margin=3))
         self._figure = Figure("compare.samples", tr("Samples"), body)
-        self.setMinimumHeight(px(100))
+        self.setMinimumHeight(px(78))
         self.setLayout(column(self._figure))
 
     def refresh(self) -> None:

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QToolTip, QWidget
 
 from lstmgui.i18n import tr
 from lstmgui.ui.data.batch_view import BatchView
-from lstmgui.ui.theme import blend, colours, font, px
+from lstmgui.ui.theme import blend, colours, font, font_px, px
 from lstmgui.ui.widgets import rich
 
 Align = Qt.AlignmentFlag
@@ -18,7 +18,7 @@ class Strip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view: BatchView | None = None
-        self.setFixedHeight(px(56))
+        self.setFixedHeight(px(44) + font_px(10) * 3 // 2)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_batch(self, view: BatchView) -> None:
@@ -59,7 +59,7 @@ class Strip(QWidget):
                 painter.fillRect(self.span(start, end), blend(theme.muted, 0.2 if row % 2 else 0.11))
             self._draw_held_out(painter, view.held_out_from)
             self._draw_rows(painter, view)
-            below = QRectF(px(4), px(41), self.width() - px(8), px(14))
+            below = QRectF(px(4), px(41), self.width() - px(8), self.height() - px(41))
             painter.setPen(QColor(theme.muted))
             painter.drawText(below, Align.AlignLeft, "0")
             painter.drawText(below, Align.AlignHCenter, tr("position in the text"))

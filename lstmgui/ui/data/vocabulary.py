@@ -11,14 +11,15 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import Choice, column, holding, named, row
+from lstmgui.ui.widgets.controls import Choice, column, holding, named, row, set_placeholder
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.table import Entry, TableView
 
 
 class VocabularyList(Figure):
     def __init__(self, context: Context) -> None:
-        search = QLineEdit(placeholderText=tr("Search"), clearButtonEnabled=True)
+        search = QLineEdit(clearButtonEnabled=True)
+        set_placeholder(search, tr("Search"))
         named(search, "data.search", tr("Search the vocabulary")).setMinimumWidth(px(60))
         order = Choice("data.order", tr("Order"), {"id": tr("By id"), "count": tr("By count")})
         table = TableView("data.vocabulary.table", tr("Vocabulary"), column_width=44)

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtCore import QModelIndex, QSize, Qt
 from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout
 
@@ -19,6 +19,8 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Whole, button, card, column, holding, label, named, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
+
+NARROWEST_WITH_VOCABULARY = 600
 
 
 class Workspace(Panel):
@@ -66,8 +68,7 @@ class Workspace(Panel):
         self._row = Whole(
             "data.row", tr("Row"), 0, 0, tr("The row of the batch to follow, here and in Step.")
         )
-        self._which = named(label(size=12), "data.batch", tr("Batch"))
-        self._which.setMinimumWidth(1)
+        self._which = named(label(size=12, wrap=True), "data.batch", tr("Batch"))
         tip = tr("Look at other batches. Nothing is trained.")
         self._previous = button(
             "data.previous", "‹ " + tr("Previous batch"), lambda: self._look(self._ahead - 1), tip
@@ -79,9 +80,8 @@ class Workspace(Panel):
         return row(
             self._previous,
             following,
-            self._which,
+            (self._which, 1),
             self._current,
-            None,
             label(tr("Row"), 12, muted=True),
             self._row,
         )
@@ -132,8 +132,13 @@ class Workspace(Panel):
         if self._text.corpus and position is not None:
             self._vocabulary.point_at(int(self._text.corpus.ids[position]))
 
+    def minimumSizeHint(self) -> QSize:
+        return self._batches.minimumSizeHint()
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._vocabulary.setFixedWidth(px(220 if self.width() > px(960) else 190))
+        # Between the settings and a lesson, there may be room for the batches alone.
+        self._vocabulary.setVisible(self.width() > px(NARROWEST_WITH_VOCABULARY))
         self._fit_columns()
 
     def refresh(self) -> None:
@@ -232,7 +237,8 @@ class Workspace(Panel):
     def _fit_columns(self) -> None:
         if view := self.view:
             needed = self._xs.needed_width()
-            room = (self.width() - self._vocabulary.maximumWidth()) // 2 - px(56)
+            beside = 0 if self._vocabulary.isHidden() else self._vocabulary.maximumWidth()
+            room = (self.width() - beside) // 2 - px(56)
             width = max(needed, min(room // view.inputs.shape[1], px(56)))
             for grid in (self._xs, self._ts):
                 grid.horizontalHeader().setDefaultSectionSize(width)

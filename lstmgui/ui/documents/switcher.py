@@ -2,8 +2,8 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QActionGroup
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QActionGroup, QResizeEvent
 from PySide6.QtWidgets import QMenu
 
 from lstmgui.i18n import tr
@@ -15,7 +15,8 @@ from lstmgui.ui.widgets.controls import button, named, row
 from lstmgui.ui.widgets.panel import Panel
 
 UNSAVED = "●"
-WIDEST_NAME = 170
+NARROWEST, WIDEST_NAME = 80, 170
+PADDING = 34  # the button's, with its arrow
 
 
 class Switcher(Panel):
@@ -32,20 +33,39 @@ class Switcher(Panel):
         self._menu = QMenu(self._current)
         self._menu.aboutToShow.connect(self._fill)
         self._current.setMenu(self._menu)
-        self.setLayout(row(self._back, self._current))
+        self.setLayout(row(None, self._back, self._current))
+        self.setMinimumWidth(px(NARROWEST))
+        self._wanted = 0
+
+    def sizeHint(self) -> QSize:
+        """As if nothing had been left out for want of room, or it would never come back."""
+        return QSize(self._wanted, super().sizeHint().height())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.refresh()
 
     def refresh(self) -> None:
         documents, current = self._documents, self._documents.current
-        name = self._current.fontMetrics().elidedText(
-            documents.name_of(current), Qt.TextElideMode.ElideMiddle, px(WIDEST_NAME)
-        )
+        metrics, name = self._current.fontMetrics(), documents.name_of(current)
         others = sum(each.unsaved for each in documents.all if each is not current)
-        text = _marked(name, current) + (f"   +{others} {UNSAVED}" if others else "")
+        marks = _marked("", current) + (f"   +{others} {UNSAVED}" if others else "")
+        around, widest = (
+            metrics.horizontalAdvance(marks) + PADDING,
+            min(metrics.horizontalAdvance(name) + 1, px(WIDEST_NAME)),
+        )
+        away = current.owner != "user" and documents.own is not None
+        wanted = around + widest + (self._back.sizeHint().width() + px(6) if away else 0)
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self.updateGeometry()
+        # Where room is short the way back is left to the menu, and then the name is shortened.
+        self._back.setVisible(away and self.width() >= wanted)
+        name = metrics.elidedText(name, Qt.TextElideMode.ElideMiddle, min(widest, self.width() - around))
+        text = _escaped(name) + marks
         if text != self._current.text():
             self._current.setText(text)
             tip = tr("The model on show. Click for the others that are open; ● marks unsaved work.")
             named(self._current, "documents.current", f"{tr('Open models')}: {name}", tip)
-        self._back.setVisible(current.owner != "user" and documents.own is not None)
 
     def _fill(self) -> None:
         menu, documents = self._menu, self._documents
@@ -71,4 +91,8 @@ class Switcher(Panel):
 
 
 def _marked(name: str, document: Document) -> str:
-    return name.replace("&", "&&").replace("\t", " ") + (f" {UNSAVED}" if document.unsaved else "")
+    return _escaped(name) + (f" {UNSAVED}" if document.unsaved else "")
+
+
+def _escaped(name: str) -> str:
+    return name.replace("&", "&&").replace("\t", " ")

@@ -11,7 +11,7 @@ from lstmgui.ui.generate.writer import Passage, Writer
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.colour_maps import ColourBar, Scale
-from lstmgui.ui.widgets.controls import button, column, named
+from lstmgui.ui.widgets.controls import button, column, named, set_placeholder
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.lines import COPIED
 from lstmgui.ui.widgets.panel import Panel
@@ -31,7 +31,7 @@ class PassageView(Panel):
         self._text.setFont(font(17))
         self._text.setStyleSheet("QTextEdit { border: none }")
         self._text.document().setDocumentMargin(px(10))
-        self._text.setPlaceholderText(tr("Press Generate (Ctrl+G), or go one token at a time."))
+        set_placeholder(self._text, tr("Press Generate (Ctrl+G), or go one token at a time."))
         copy = button(
             "generate.copy",
             tr("Copy"),

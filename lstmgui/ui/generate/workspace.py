@@ -12,7 +12,18 @@ from lstmgui.ui.generate.passage_view import PassageView
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import font, px
-from lstmgui.ui.widgets.controls import Decimal, Whole, button, card, column, label, named, problem_label, row
+from lstmgui.ui.widgets.controls import (
+    Decimal,
+    Whole,
+    button,
+    card,
+    column,
+    label,
+    named,
+    problem_label,
+    row,
+    set_placeholder,
+)
 from lstmgui.ui.widgets.panel import Panel
 
 
@@ -23,6 +34,7 @@ class Workspace(Panel):
         self._writer, self._session = writer, context.session
         self._prompt = named(QPlainTextEdit(tabChangesFocus=True), "generate.prompt", tr("Prompt"))
         self._prompt.setFont(font(15))
+        set_placeholder(self._prompt, tr("A prompt for the model to continue. It may be empty."))
         self._prompt.setFixedHeight(px(58))
         self._prompt.textChanged.connect(lambda: writer.set_options(prompt=self._prompt.toPlainText()))
         temperature = tr(

@@ -13,7 +13,17 @@ from lstmgui.ui.neurons.text_panel import TextPanel
 from lstmgui.ui.neurons.token_panels import DependencePanel, NeighboursPanel
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import font, px
-from lstmgui.ui.widgets.controls import Choice, Whole, button, column, label, named, problem_label, row
+from lstmgui.ui.widgets.controls import (
+    Choice,
+    Whole,
+    button,
+    column,
+    label,
+    named,
+    problem_label,
+    row,
+    set_placeholder,
+)
 from lstmgui.ui.widgets.panel import Panel
 
 SOURCES = {
@@ -37,10 +47,10 @@ class Workspace(Panel):
         self._unit = Whole("neurons.unit", tr("Unit"), 0, 0, tr("The stepper shows the same unit."))
         self._editor = named(QPlainTextEdit(probe.typed), "neurons.typed", tr("My own text"))
         self._editor.setTabChangesFocus(True)
-        self._editor.setPlaceholderText(
-            tr("Type or paste up to {limit} tokens.", limit=f"{MAX_PASSAGE_TOKENS:,}")
-        )
         self._editor.setFont(font(14))
+        set_placeholder(
+            self._editor, tr("Type or paste up to {limit} tokens.", limit=f"{MAX_PASSAGE_TOKENS:,}")
+        )
         self._editor.setFixedHeight(px(56))
         self._unknown = named(problem_label(), "neurons.unknown", tr("Tokens that the model does not know"))
         self._source.activated.connect(self._choose_source)

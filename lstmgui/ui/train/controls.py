@@ -57,17 +57,7 @@ class BreakpointRow(Panel):
             layout.addWidget(self._checks[name])
             layout.addWidget(box)
         layout.addStretch()
-        self.setLayout(
-            column(
-                layout,
-                label(
-                    tr("Training always stops if the loss or the gradient is no longer finite."),
-                    11,
-                    muted=True,
-                ),
-                spacing=1,
-            )
-        )
+        self.setLayout(column(layout))
 
     def _change(self) -> None:
         limits = {name: box.value() for name, box in self._limits.items() if self._checks[name].isChecked()}
@@ -116,7 +106,8 @@ class Controls(Panel):
             lambda: session.go_to(session.document.latest.iteration),
         )
         self._breakpoints = BreakpointRow(context)
-        self._fold = button("train.breakpoints", tr("Breakpoints"), self.refresh)
+        always = tr("Training always stops if the loss or the gradient is no longer finite.")
+        self._fold = button("train.breakpoints", tr("Breakpoints"), self.refresh, always)
         self._fold.setCheckable(True)
         progress = holding(column(None, self._state, self._bar, None, spacing=2))
         line = row(

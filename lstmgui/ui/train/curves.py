@@ -49,8 +49,9 @@ class HistoryPlot(Panel):
     def mark_decays(self) -> list[str]:
         """A line wherever the learning rate fell. Returns its key, if it did."""
         decays = self.session.document.latest.state.decays
+        tint = blend(colours().what_if, 0.6).name()
         for index, iteration in enumerate(decays[:MOST_DECAYS]):
-            self.plot.rule(f"decay.{index}", iteration, colours().what_if, vertical=True, style=DOTTED)
+            self.plot.rule(f"decay.{index}", iteration, tint, vertical=True, style=DOTTED)
         fell = tr_count("rate fell", "rate fell {count} times", len(decays))
         return [rich.key(fell, colours().what_if, "┊")] if decays else []
 
@@ -201,7 +202,7 @@ class LossCurves(HistoryPlot):
         )
         self._numbers.setText(
             "&nbsp;&nbsp; ".join(
-                f"{title}&nbsp;<b>{rich.coloured(written(value), tint)}</b>"
+                f"{rich.unbroken(title)}&nbsp;<b>{rich.coloured(written(value), tint)}</b>"
                 for title, value, tint in parts
                 if value is not None and not math.isnan(value)
             )

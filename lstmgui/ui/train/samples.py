@@ -4,7 +4,7 @@ from functools import partial
 from html import escape
 
 import numpy as np
-from PySide6.QtWidgets import QTextBrowser
+from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
 from lstmgui.analysis.measures import Answers, task_answers
 from lstmgui.i18n import tr
@@ -34,6 +34,8 @@ class SamplePanel(Panel):
         self._text.setFont(font(13))
         self._text.setStyleSheet("QTextBrowser { border: none }")
         self._samples = Figure("train.samples", tr("What it writes"), self._text)
+        for figure in (self._samples, self._gates):  # or the workspace would scroll before they shrank
+            figure.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._answering = Worker(context.work, self)
         self.setLayout(row((self._samples, 11), (self._gates, 9)))
 

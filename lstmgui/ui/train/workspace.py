@@ -14,5 +14,5 @@ class Workspace(QWidget):
         loss, norms, samples = LossCurves(context), NormCurves(context), SamplePanel(context)
         for panel in (loss, norms, samples):
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            panel.setMinimumSize(px(300), px(160))
+            panel.setMinimumSize(px(300), px(130 if panel is samples else 160))
         self.setLayout(column(Controls(context), (row((loss, 11), (norms, 9)), 3), (samples, 2)))

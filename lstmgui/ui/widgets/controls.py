@@ -15,14 +15,18 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
+    QPlainTextEdit,
     QPushButton,
     QScrollArea,
     QSpinBox,
+    QTextEdit,
     QVBoxLayout,
     QWidget,
 )
 
-from lstmgui.ui.theme import font, px
+from lstmgui.i18n import language
+from lstmgui.ui.theme import JAPANESE_FACES, font, px
 from lstmgui.ui.widgets.rich import legible, tooltip
 
 INPUT_HEIGHT = 24
@@ -64,6 +68,15 @@ def label(
     made.setFont(font(size, bold))
     made.setProperty("muted", muted)
     return made
+
+
+def set_placeholder(box: QLineEdit | QPlainTextEdit | QTextEdit, text: str) -> None:
+    """Qt clips it to the height of the box's first face, so for Japanese that must be a Japanese one."""
+    box.setPlaceholderText(text)
+    if language() == "ja":
+        face = box.font()
+        face.setFamilies(sorted(face.families(), key=lambda family: family not in JAPANESE_FACES))
+        box.setFont(face)
 
 
 def problem_label() -> QLabel:

@@ -30,6 +30,7 @@ def _pen(colour: str | QColor, width: float, style: Qt.PenStyle = SOLID) -> QPen
 class Plot(pg.GraphicsView):
     """Set `describe` to say, in plain text, what is under the pointer; by default it reads the curves."""
 
+    wanted_height = 120
     clicked = Signal(float, float)
     clicked_once = Signal(float, float)  # a moment later, unless it was the start of a double-click
 
@@ -63,7 +64,7 @@ class Plot(pg.GraphicsView):
         self._second_click.timeout.connect(self._confirm_click)
 
     def sizeHint(self) -> QSize:
-        return QSize(px(220), px(120))
+        return QSize(px(220), px(self.wanted_height))
 
     def set_log(self, log: bool) -> None:
         """Draw everything again afterwards."""

@@ -8,6 +8,8 @@ from html import escape, unescape
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.theme import colours, font_px
 
+WORD_JOINER = "\u2060"
+
 
 def token(text: str) -> str:
     return escape(visible(text))
@@ -42,7 +44,13 @@ def shape(dimensions: Iterable[str]) -> str:
 
 def key(html: str, colour: str, mark: str = "━") -> str:
     """One entry of a legend."""
-    return f"{coloured(mark, colour)}&nbsp;{html}".replace("|", "\u2060|\u2060")  # no line break within |dh|
+    return f"{coloured(mark, colour)}&nbsp;{unbroken(html)}"
+
+
+def unbroken(html: str) -> str:
+    """A line would otherwise break within |dh|, or in the middle of a Japanese word."""
+    joined = re.sub(r"(?<=[^\x00-\u2fff])(?=[^\x00-\u2fff])", WORD_JOINER, html)
+    return joined.replace("|", f"{WORD_JOINER}|{WORD_JOINER}")
 
 
 def plain(html: str) -> str:

@@ -8,7 +8,7 @@ from lstmgui.ui.lessons.markup import formula
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import dialogs, rich
-from lstmgui.ui.widgets.controls import button, column, named, row
+from lstmgui.ui.widgets.controls import button, column, named, row, set_placeholder
 
 
 class Glossary(QDialog):
@@ -16,7 +16,7 @@ class Glossary(QDialog):
         super().__init__(context.window)
         named(self, "glossary", tr("Glossary")).setWindowTitle(tr("Glossary"))
         wanted = named(QLineEdit(), "glossary.search", tr("Search"))
-        wanted.setPlaceholderText(tr("Search by any name: Wh, weight_hh, 忘却ゲート…"))
+        set_placeholder(wanted, tr("Search by any name: Wh, weight_hh, 忘却ゲート…"))
         wanted.textChanged.connect(self._show)
         self._terms = named(QTextEdit(readOnly=True, tabChangesFocus=True), "glossary.terms", tr("Glossary"))
         close = button("glossary.close", tr("Close"), self.accept)
