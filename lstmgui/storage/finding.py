@@ -149,4 +149,4 @@ def _assembled(text: TextName, at_hand: Sequence[Source]) -> Source | None:
     answers = _assembled(text.answers, at_hand) if text.answers else None
     if source is None or (text.answers and answers is None):
         return None
-    return replace(source, name=text.name, answers=answers)
+    return replace(source, name=text.name, answers=answers, inner_name=text.inner_name)

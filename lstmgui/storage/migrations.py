@@ -27,7 +27,11 @@ def _from_1(description: Entries) -> Entries:
             reading = {name: text["reading"][name] for name in _READING_1 if name in text["reading"]}
             # It read a table or a page as plain text, and another like it must give like tokens.
             raw = suffix_of(str(text.get("name"))) in (*TABLES, *JSON, *PAGES)
-            parts[key] = text | {"reading": reading | {"edition": 1, "raw": raw}, "answers": None}
+            parts[key] = text | {
+                "reading": reading | {"edition": 1, "raw": raw},
+                "answers": None,
+                "inner_name": "",
+            }
     return (
         description
         | parts

@@ -60,7 +60,7 @@ class Cleaner:
         sections = [
             (kind, found)
             for kind, clue, pattern in self._sections
-            if re.compile(clue).search(window, start)
+            if window.find(clue, start) >= 0
             and (found := re.compile(pattern, re.MULTILINE | re.DOTALL).search(window, start))
             and found.start() < before
         ]

@@ -40,6 +40,7 @@ _CREDITS = (
     r"(?: *(?i:Produced by |(?:This )?E-?(?:text|book) (?:was )?(?:prepared|produced|scanned) by "
     rf"|(?:The )?Project Gutenberg(?:['’]s)? E-?text of ){_REST_OF_PARAGRAPH}\n*){{0,2}}"
 )
+_OLD_FOOTER = rf"^\n{{0,20}}{_LAST_LINE}(?:{_REST_OF_PARAGRAPH}|[^\n]{{0,200}}$)\n*"
 _NOT_A_WORK = rf"(?:(?!{_START}|{_END}|^{_LAST_LINE}).)"
 
 SECTIONS = [
@@ -51,7 +52,7 @@ SECTIONS = [
     ),
     (
         HEADER,
-        "SMALL PRINT!",
+        "*END",
         rf"^[^\n]{{0,200}}(?:Project Gutenberg|Copyright laws are changing){_NOT_A_WORK}{{0,25000}}?"
         rf"{_SMALL_PRINT_END}$(?=\s*\S)\n*{_CREDITS}",
     ),
@@ -61,11 +62,7 @@ SECTIONS = [
         rf"^\n{{0,20}}(?:End of (?:[Tt]he |this )?Project Gutenberg{_SAME_BOOK}{{0,400}}?)? *{_END}"
         rf"{_MARKER_REST}(?:{_SAME_BOOK}{{0,30000}}?(?:{_NEWSLETTER}|{_SMALL_PRINT_END}|\Z))?\n*",
     ),
-    (
-        FOOTER,
-        "G(?:utenberg|UTENBERG)",
-        rf"^\n{{0,20}}{_LAST_LINE}(?:{_REST_OF_PARAGRAPH}|[^\n]{{0,200}}$)\n*",
-    ),
+    *((FOOTER, clue, _OLD_FOOTER) for clue in ("Gutenberg", "GUTENBERG")),
     (
         FOOTER,
         "SMALL PRINT!",

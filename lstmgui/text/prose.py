@@ -16,7 +16,6 @@ from lstmgui.text.cleaning import Cleaner
 from lstmgui.text.decoding import Decoder, joined
 from lstmgui.text.reading import Reading
 from lstmgui.text.source import Source
-from lstmgui.text.tables import read_table
 
 _NAMED_FILES = 4
 
@@ -69,7 +68,7 @@ class Prose:
         blocks = self.decoder.blocks(part)
         start = next(blocks, "")
         blocks = chain([start], blocks)
-        if reading.is_plain or part.origin in ("builtin", "task"):
+        if not start or reading.is_plain or part.origin in ("builtin", "task"):
             return blocks
         # A .txt file is what it says, whatever it quotes.
         suffix = "" if part.origin == "typed" else part.suffix
@@ -85,6 +84,8 @@ class Prose:
         return blocks
 
     def _table_column(self, part: Source) -> Iterator[str]:
+        from lstmgui.text.tables import read_table
+
         try:
             table = read_table(part, self._reading.encoding, report=lambda _: self._report(0.0))
         except UserError as error:

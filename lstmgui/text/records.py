@@ -21,7 +21,7 @@ _SEVERAL = mark(
 _SAMPLE = 1000  # cells
 _MOST = 0.75  # of all the letters
 _SENTENCE_WORDS = 5
-_SPACE = re.compile(r"\s*")
+_BETWEEN = re.compile(r"(?:[\s,]|(?:#|//|```).*)*+")  # records: commas, comments and Markdown's fences
 
 
 class NoText(UserError):
@@ -55,7 +55,7 @@ def json_columns(text: str, name: str) -> Columns:
                 gather(each, f"{key}.{inner}" if key else inner)
 
     decoder, end = json.JSONDecoder(strict=False, parse_int=float), 0
-    while (start := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+    while (start := _BETWEEN.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         try:
             record, end = decoder.raw_decode(text, start)
             gather(record, "")
@@ -113,7 +113,7 @@ def chosen_column(columns: Columns, asked: str, name: str) -> str:
 
 def lines_of(cells: Sequence[str], one_line_each: bool) -> Iterator[str]:
     for cell in cells:
-        if text := normalise(_whole(cell)).strip():
+        if text := normalise(_whole(cell)).replace("\0", "").strip():
             yield (re.sub(r"\s*\n\s*", " ", text) if one_line_each else text) + "\n"
 
 

@@ -107,7 +107,7 @@ def open_source(path: str | os.PathLike[str], report: Report = unwatched) -> Sou
     if len(files) != 1 or path.is_dir():
         return Source(name, archives.bundled([*map(_no_document, files)]), "file", path)
     data = _no_document(File(name, files[0].data)).data
-    source = Source(name, data, "file", path, inner_name=files[0].name)
+    source = Source(name, data, "file", path, inner_name="" if files[0].name == name else files[0].name)
     if archives.is_workbook(data):
         return source
     if source.encoding is None and source.detected["mime_type"] != "application/octet-stream":

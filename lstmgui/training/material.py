@@ -29,12 +29,13 @@ class TextName:
     sha256: str
     reading: Reading
     answers: "TextName | None" = None  # a second file, with an answer to each line
+    inner_name: str = ""  # of the one file in an archive: its suffix says how to read it
 
     @classmethod
     def of(cls, corpus: Corpus) -> "TextName":
         source, second = corpus.source, corpus.source.answers
         answers = cls(second.name, second.sha256, corpus.reading) if second else None
-        return cls(source.name, source.sha256, corpus.reading, answers)
+        return cls(source.name, source.sha256, corpus.reading, answers, source.inner_name)
 
     @property
     def hashes(self) -> tuple[str, ...]:

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from lstmgui.storage.model_file import load_model
-from tests.support import NAMES, TEXT, TEXT_FIXTURES
+from tests.support import NAMES, TEXT, TEXT_FIXTURES, zipped
 
 SMALL = "-N 2 -T 5 -E 4 -H 4 --iterations 2"
 # What the released version gave: `corpus`, and the loss after resuming each model for ten iterations.
@@ -36,8 +36,11 @@ def test_a_model_of_a_raw_file_reads_others_like_it(cli):
     assert cli("eval released/posts.jsonl.lstm more.jsonl --no-raw --json").json["tokens"] < 7000
 
 
-@pytest.mark.parametrize("name", ["ferry.txt.gz", "chapters.zip", "book", "posts.jsonl", "coloured.log"])
+@pytest.mark.parametrize(
+    "name", ["ferry.txt.gz", "chapters.zip", "book", "posts.csv", "coloured.log", "page.zip"]
+)
 def test_a_model_finds_such_a_text_again_or_includes_it(cli, name):
+    Path("page.zip").write_bytes(zipped({"page.html": f"<p>{TEXT}"}))
     Path("book").mkdir()
     for chapter in ("1.txt", "2.html"):
         Path("book", chapter).write_text(TEXT)

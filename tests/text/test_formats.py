@@ -10,6 +10,7 @@ import pytest
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.text.corpus import Reading, read_corpus
+from lstmgui.text.pairs import looks_like_pairs
 from lstmgui.text.records import is_prose
 from lstmgui.text.source import open_source, open_sources, typed_source
 from tests.support import TEXT_FIXTURES, zipped
@@ -160,6 +161,9 @@ def test_json_lines_give_their_text(text_of):
     assert text_of("posts.jsonl") == text and "crêpes" in text
     assert text_of("a.json", json.dumps({"posts": records}, indent=2)) == text
     assert text_of("b.json", json.dumps(text.splitlines())) == text
+    copied = "```json\n// posts\n" + "".join(f"{json.dumps(record)},\n" for record in records) + "```"
+    assert text_of("c.jsonl", copied) == text
+    assert text_of("d.jsonl", '{"text": "padded\\u0000"}') == "padded\n"
     assert text_of("posts.jsonl", raw=True).startswith('{"id": 0, "text"')
 
 
@@ -188,3 +192,10 @@ def test_a_field_is_chosen_or_asked_for(text_of):
         text_of("b.jsonl", '{"text": "a"}\n{"text": "b\n{"text": "c"}\n')
     with pytest.raises(UserError, match=r"no column of text.*--raw"):
         text_of("c.json", '{"n": 1}')
+
+
+def test_records_and_numbered_texts_are_not_taken_for_pairs():
+    rows = "".join(f"{number}\t{FERRY}" for number in range(9))
+    records = "".join(f'{{"post_id": {number}, "text": "A ferry"}}\n' for number in range(9))
+    assert not any(looks_like_pairs(typed_source(text)) for text in (f"id\ttext\n{rows}", records))
+    assert looks_like_pairs(typed_source("1\tone\n2\ttwo\n3\tthree\n"))

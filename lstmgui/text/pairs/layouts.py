@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
-from lstmgui.text.archives import is_workbook
+from lstmgui.text.archives import JSON, PAGES, is_workbook
 from lstmgui.text.corpus import Reading
 from lstmgui.text.decoding import BLOCK, Decoder
 from lstmgui.text.pairs.format import BOOK_START
+from lstmgui.text.records import is_json_lines, is_prose
 from lstmgui.text.source import Source
 from lstmgui.text.tables import table_rows
 from lstmgui.text.tables.cells import Row
@@ -65,6 +66,8 @@ def _has_columns(source: Source, reading: Reading) -> bool:
 
 def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
     """Nearly all of its first lines have two parts, and those are not the times and values of a series."""
+    if any(part.suffix in (*JSON, *PAGES, ".log") for part in source.parts):
+        return False
     try:
         reading = with_layout(source, Reading(encoding=encoding, pairs="auto"))
         rows = [
@@ -76,7 +79,10 @@ def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
     if reading.pairs == "book":  # or it is code, or prose with _emphasis_
         pairs = [(question, answer) for question, answer in pairs if BOOK_START not in answer]
     series = all(_NUMERIC.fullmatch(cell) for pair in pairs[1:] for cell in pair)
-    return len(pairs) >= max(2, 0.9 * len(rows)) and not series
+    sides = list(zip(*pairs[1:], strict=True))
+    numbered_texts = bool(sides) and all(map(_NUMERIC.fullmatch, sides[0])) and is_prose(sides[1])
+    records = bool(rows) and is_json_lines(BOOK_START.join(rows[0]))
+    return len(pairs) >= max(2, 0.9 * len(rows)) and not (series or numbered_texts or records)
 
 
 def pairs_in(source: Source, reading: Reading) -> Iterator[Pair]:

@@ -142,6 +142,12 @@ class OperationView(TraceView):
         )
 
     def _about_text(self, trace: Trace) -> tuple[str, ...]:
+        if trace.run.material.lines:
+            sizes = {letter: f"{rich.dimension(letter)}={trace.sizes[letter]}" for letter in "NT"}
+            return (
+                tr("Each of the {N} rows is one line, read from a zero state and a line end.", **sizes),
+                tr("Its last target is its own end. Padding fills it up to {T}, and is not scored.", **sizes),
+            )
         return (
             tr(
                 "Each of the {N} rows reads the next {T} tokens of its own stretch of the text. "
