@@ -15,7 +15,14 @@ FUNCTIONS = {
 def as_python(rich_text):
     text = re.sub(r"<sub>.*?</sub>", "", rich_text)
     text = html.unescape(re.sub(r"<[^>]+>", "", re.sub(r"<sup>(.*?)</sup>", r"**(\1)", text)))
-    for sign, python in (("−", "-"), ("×", "*"), ("σ", "sigmoid"), ("√", "sqrt"), (", else", " else")):
+    for sign, python in (
+        ("Σ(", "("),
+        ("−", "-"),
+        ("×", "*"),
+        ("σ", "sigmoid"),
+        ("√", "sqrt"),
+        (", else", " else"),
+    ):
         text = text.replace(sign, python)
     return text
 

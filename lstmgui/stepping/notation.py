@@ -194,9 +194,8 @@ class Working:
                 shown, others, rest = term.largest(self._terms + (len(term.values) == self._terms + 1))
                 texts = [self.write(part, PRODUCT if k else SUM) for k, part in enumerate(shown)] or ["0"]
                 if others:
-                    total = number(rest)
-                    note = tr("{count} more", count=f"{others:,}")
-                    texts.append(f"{f'({total})' if rest < 0 else total}<sub>&nbsp;{note}</sub>")
+                    note = tr("{count} more", count=f"{others:,}").replace(" ", "&nbsp;")
+                    texts.append(f"Σ<sub>{note}</sub>({number(rest)})")
                 return " + ".join(texts), SUM
             case Apply("+" | "-" as sign, (left, right)):
                 # Each dot product keeps its own brackets, so that it can be matched with the equation.

@@ -17,7 +17,6 @@ NETBOOK = (1024, 600)  # here a workspace may scroll
 FRAME = 56  # a title bar and a task bar
 SMALLEST_PRESENTED = 14
 FACES = ("DejaVu Sans", "Noto Sans")
-KNOWN = ("step.maps: ", "step.loss: 't=", "step.gradient: 't=", "step.network: a line", "step.cell: a line")
 TIGHTEST = (("en", "DejaVu Sans"), ("ja", "Noto Sans"))  # the widest lines, and the tallest
 
 
@@ -52,8 +51,7 @@ class Inspection:
             found += scrolling(app.find(app.context.workspace))
         place = f"{what}-{width}{'-presenting' * presenting}"
         for fault in found:
-            if not fault.startswith(KNOWN):
-                self.found.setdefault(fault, []).append(place)
+            self.found.setdefault(fault, []).append(place)
         if folder := os.environ.get("LSTMGUI_SHOTS"):
             app.window.grab().save(str(Path(folder, f"{self._name}-{place}.png")))
 

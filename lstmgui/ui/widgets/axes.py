@@ -123,7 +123,7 @@ class Axis(pg.AxisItem):
         ]
         values = [value for _, each in self.tickValues(first, last, size) for value in each]
         metrics, tick, labels = QFontMetricsF(self.style["tickFont"]), px(3), []
-        rise, room = metrics.capHeight(), self.boundingRect()
+        rise, room = metrics.capHeight(), self.mapRectFromParent(self.parentItem().boundingRect())
         for value, text in zip(values, self.tickStrings(values, 1, 1), strict=True):
             if not 0 <= (share := (value - first) / (last - first)) <= 1:
                 continue

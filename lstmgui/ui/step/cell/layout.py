@@ -138,7 +138,7 @@ class Layout:
 
     def _spots(self, request: Request) -> Array:
         """The best first: near the middle of a long stretch of wire, close to it, and in one line."""
-        line, room = self.lettering.height + 1, np.array(self._room.toTuple())
+        line, room = self.lettering.height + self.lettering.size // 6, np.array(self._room.toTuple())
         sizes = [(request.width, line), *[(request.folded_width, 2 * line)] * bool(request.folded_width)]
         stretches = [ends for wire in request.wires for ends in pairwise(self.routes[wire])]
         longest, down = max(QLineF(*ends).length() for ends in stretches), 1 if request.below else -1

@@ -134,7 +134,7 @@ class Targets(Inputs):
 
     def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
         colour = colours().text if scene.value(block, "counted", t) else colours().faint
-        scene.large.write(painter, area, scene.labels["ts"][t], colour, bold=True)
+        scene.large.write(painter, area.translated(0, -px(2)), scene.labels["ts"][t], colour, bold=True)
 
     def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
         return {tr("target"): scene.labels["ts"][t]}

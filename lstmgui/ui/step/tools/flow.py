@@ -32,7 +32,7 @@ class FlowView(TraceView):
         self._story = named(label(size=12, wrap=True), "step.flow.story", tr("What the plot shows"))
         self._decay = Plot(tr("input token at t"), tr("length (log)"), log=True)
         self._gain = Plot(tr("input token at t"), tr("factor (log)"), log=True)
-        self._map, self._bar = Plot(tr("reaches the step with this input"), tr("loss at t")), ColourBar()
+        self._map, self._bar = Plot(tr("input token at t"), tr("loss at t")), ColourBar()
         self._map.y_axis.whole = True
         self._map.view.invertY()
         self._map.describe = self._describe
@@ -46,10 +46,11 @@ class FlowView(TraceView):
         self._figures = (
             Figure("step.flow.decay", tr("One loss's gradient"), self._decay),
             Figure("step.flow.gain", tr("Gain of each step back"), self._gain, tip=tip),
-            Figure("step.flow.map", tr("|dh| of each loss"), self._map, self._bar),
+            Figure("step.flow.map", tr("|dh| of each loss"), self._map),
         )
         for figure in self._figures[:2]:
             figure.put_legend_below()
+        self._figures[-1].add_footer(row(None, self._bar, None))
         ways = {"question": tr("to the question"), "cell": tr("through the open cell")}
         self._way = Choice("step.flow.way", tr("Where to follow it"), ways)
         self._way.activated.connect(self._turn)

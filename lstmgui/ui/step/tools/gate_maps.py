@@ -71,6 +71,7 @@ class GateMaps(TraceView):
         self.plot.y_axis.whole = True
         self.plot.y_axis.setWidth(round(font_px(10) * 3.9))
         self.plot.grid.setContentsMargins(0, px(4), px(3), 0)
+        self.plot.setMinimumHeight(px(48))  # its headings take a line of the card
         self.plot.view.invertY()
         self.plot.describe = self._describe
         self.plot.clicked.connect(self._choose)
