@@ -4,6 +4,7 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import Literal
 
 import numpy as np
 
@@ -83,6 +84,10 @@ class Writing:
     seed: int = 0
     skip: str = ""
     stop: str = ""  # a token that ends the text
+    # For a model that answers questions, of which `prompt` is one.
+    decoding: Literal["greedy", "sampled", "beam", "forced"] = "greedy"
+    beam: int = 3
+    truth: str = ""  # the right answer, for teacher forcing
 
 
 def find_token(typed: str, vocabulary: Vocabulary) -> int | None:

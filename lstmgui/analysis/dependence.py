@@ -92,7 +92,7 @@ def _own_best_guess(model: Model, h: Array) -> Values:
 @np.errstate(all="ignore")
 def neighbours(model: Model, token: int, count: int = 20) -> list[tuple[int, float]]:
     """(token, cosine similarity) of the other rows of the embedding, nearest first."""
-    rows = model.weights["embedding.W"].astype(np.float64)
+    rows = model.weights[model.network.phases[0].blocks[0].weights["W_embed"]].astype(np.float64)
     lengths = np.linalg.norm(rows, axis=1)
     similarity = rows @ rows[token] / (lengths * lengths[token])
     similarity[token] = np.nan

@@ -11,11 +11,13 @@ from lstmgui.i18n import tr
 from lstmgui.limits import MAX_PASSAGE_TOKENS
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
+from lstmgui.text.pairs import Pairs
 from lstmgui.text.tasks import task_named
 from lstmgui.text.tokenizers import LONGEST_WORD, encode_prompt, line_end, pieces
 from lstmgui.training.run import Run
 
 SAMPLING = Sampling(temperature=0.7)
+QUESTIONS = 24
 OPENING = 30  # tokens that come before the one picked at first
 
 
@@ -46,6 +48,16 @@ def passage_of(run: Run, ids: Sequence[int], unknown: Sequence[str] = (), pick: 
     return Passage(np.array(ids, int), tuple(written), starts, task, tuple(unknown), min(pick, len(ids) - 1))
 
 
+def questions_passage(run: Run, questions: Sequence[Sequence[int]], unknown: Sequence[str] = ()) -> Passage:
+    """A question to a line. The line's end stands for the hand-over to the decoder."""
+    material, ids, written, starts = run.material, list[int](), list[str](), []
+    for question in questions:
+        starts.append(len(ids))
+        ids += [*question, material.pair_format.start]
+        written += [*pieces((material.vocabulary[token] for token in question), material.tokenizer), "\n"]
+    return Passage(np.array(ids, int), tuple(written), tuple(starts), unknown=tuple(unknown))
+
+
 def _usual_length(run: Run) -> int:
     return 1000 if run.material.tokenizer == "char" else 400
 
@@ -54,6 +66,10 @@ def from_corpus(run: Run, number: int = 0) -> Passage:
     """The corpus's `number`th stretch, from the start of a line where one is near."""
     corpus, length = run.material.corpus, _usual_length(run)
     assert corpus is not None
+    if isinstance(corpus, Pairs):
+        count = max(1, min(QUESTIONS, MAX_PASSAGE_TOKENS // (corpus.sizes.S + 1), corpus.count))
+        chosen = (np.arange(count) + number * count) % corpus.count
+        return questions_passage(run, [corpus.question(pair).tolist() for pair in chosen.tolist()])
     start = number % max(1, len(corpus.ids) // length) * length
     ends = np.flatnonzero(
         corpus.ids[start : start + length // 2] == corpus.vocabulary.id_of(line_end(run.material.tokenizer))
@@ -83,6 +99,12 @@ def typed(run: Run, text: str) -> Passage:
     )
     if len(text) > MAX_PASSAGE_TOKENS * LONGEST_WORD:
         raise too_long
+    if run.material.pairs and text.strip():
+        asked = [run.material.pair_format.question(line) for line in text.splitlines() if line.strip()]
+        if sum(len(question) + 1 for question, _ in asked) > MAX_PASSAGE_TOKENS:
+            raise too_long
+        strange = dict.fromkeys(token for _, unknown in asked for token in unknown)
+        return questions_passage(run, [question for question, _ in asked], list(strange))
     ids, unknown = encode_prompt(text, run.material.tokenizer, run.material.vocabulary)
     if len(ids) > MAX_PASSAGE_TOKENS:
         raise too_long

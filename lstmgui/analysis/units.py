@@ -30,14 +30,17 @@ def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity
     L = len(passage)
     layers = {
         block.name: {name: np.empty((L, model.sizes["H"]), model.dtype) for name in model.cell.signals}
-        for block in model.network.cells
+        for block in model.network.phases[0].cells
     }
+    encodes = len(model.network.phases) > 1
     for start, end in pairwise((*passage.starts, L)):
-        ids = passage.ids[None, start:end]
-        for block, t, s in forward(model, Batch(ids, ids), model.zero_state(1), predict=False):
+        places = np.arange(start, end - encodes)[:: -1 if encodes and model.specification.reverse else 1]
+        ids = passage.ids[None, places]
+        batch = Batch(ids, ids, more={"ys": ids[:, :0], "read": np.ones(ids.shape, bool)} if encodes else {})
+        for block, t, s in forward(model, batch, model.zero_state(1), predict=False):
             report((start + t) / L)
             for name, values in layers.get(block.name, {}).items():
-                values[start + t] = s[name][0]
+                values[places[t]] = values[end - 1] = s[name][0]
     return Activity(model, passage, layers)
 
 

@@ -21,6 +21,7 @@ class SetUp:
     title: str
     description: str
     changes: Callable[[Settings], list[dict[str, Any]]]  # for each run, to the settings that they share
+    needs: str = "cell"  # a setting that the network must have
 
 
 def _forget_biases(base: Settings) -> list[dict[str, Any]]:
@@ -29,6 +30,12 @@ def _forget_biases(base: Settings) -> list[dict[str, Any]]:
 
 
 SET_UPS = {
+    "decoders": SetUp(
+        mark("Plain / reversed / peeky / attention"),
+        mark("The book's ways to get a question across to the decoder. The last two also read it reversed."),
+        lambda base: [{"reverse": k > 0, "peeky": k == 2, "attention": k == 3} for k in range(4)],
+        "attention",
+    ),
     "cells": SetUp(
         mark("RNN / LSTM / GRU"),
         mark("The three cells, with everything else the same."),
@@ -63,8 +70,14 @@ SET_UPS = {
         mark("Tied weights"),
         mark("The output layer with a matrix of its own, and with the embedding's. Both have E = H."),
         lambda base: [{"E": base.H, "tie": tie} for tie in (False, True)],
+        "tie",
     ),
 }
+
+
+def set_ups_for(base: Settings) -> dict[str, SetUp]:
+    """The first is the one to open with."""
+    return {key: each for key, each in SET_UPS.items() if base.has(each.needs)}
 
 
 def changed(base: Settings, changes: Sequence[dict[str, Any]]) -> tuple[Settings, ...]:

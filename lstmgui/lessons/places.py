@@ -25,8 +25,8 @@ _PARTS = {
     "data": "next row positions text xs ts vocabulary",
     "step": "network cell attention weights operation tools row unit scrubber details "
     "stage.forward stage.loss stage.backward stage.clip stage.update",
-    "train": "toggle loss norms samples gates",
-    "generate": "prompt temperature top_k top_p go another one passage next",
+    "train": "toggle loss norms samples gates attention",
+    "generate": "prompt temperature top_k top_p go another one passage next asking attention steps tree",
     "neurons": "text ranking saturation",
     "compare": "runs train loss accuracy distance samples",
 }

@@ -28,9 +28,6 @@ class Lines(Examples):
     def longest(self) -> int:
         return int(np.diff(self.starts).max())
 
-    def line_at(self, position: int) -> int:
-        return int(self.starts.searchsorted(position, "right")) - 1
-
 
 def read_lines(
     source: Source, reading: Reading, vocabulary: Vocabulary | None = None, report: Report = unwatched

@@ -15,7 +15,8 @@ class LayerChoice(Choice):
         self.activated.connect(lambda: stepper.pick(block=self.value()))
         self.hide()
 
-    def show_layers(self, network: Network, block: str) -> None:
-        self.set_options(layer_titles(network))
+    def show_layers(self, network: Network, block: str, first_phase: bool = False) -> None:
+        cells = network.phases[0].cells if first_phase else network.cells
+        self.set_options({cell.name: layer_titles(network)[cell.name] for cell in cells})
         self.show_value(block)
-        self.setVisible(self.count() > 1)
+        self.setVisible(len(network.cells) > 1)

@@ -14,6 +14,7 @@ from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
 MOST_PARTS = 3
+DECODER_SWITCHES = ("reverse", "attention", "peeky")
 
 
 def setting_text(name: str, settings: Settings) -> str:
@@ -57,7 +58,10 @@ def run_labels(
     differing = tuple(name for name in differing if name in FIELDS)  # the data decides the kind of network
     labels = []
     for settings, material, name in zip_longest(variants, materials, names):
-        parts = [setting_text(each, settings) for each in differing if has_effect(each, settings, material)]
+        told = [each for each in differing if has_effect(each, settings, material)]
+        if len(switches := [each for each in told if each in DECODER_SWITCHES]) > 1:  # name those that are on
+            told = [each for each in told if each not in switches or getattr(settings, each)]
+        parts = [setting_text(each, settings) for each in told] or [tr("Plain")] * (len(switches) > 1)
         labels.append(name or ", ".join([material.text.name] * several_texts + parts[:MOST_PARTS]))
     return [
         text if text and labels.count(text) == 1 else f"{tr('Run {number}', number=number)}  {text}".strip()

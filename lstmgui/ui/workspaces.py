@@ -12,8 +12,10 @@ from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import column, named, row, scrolling
 
 # By workspace and kind of network, the modules of lstmgui.ui whose `Workspace` stands in for the usual one.
-OWN_PAGES = {(workspace, "seq2seq"): "text_only" for workspace in ("data", "generate", "neurons")}
-OWN_PAGES |= {(workspace, "series"): "text_only" for workspace in ("data", "generate", "neurons")}
+OWN_PAGES = {
+    ("generate", "seq2seq"): "generate.answers.page",
+    **{(workspace, "series"): "text_only" for workspace in ("data", "generate", "neurons")},
+}
 
 
 class Workspaces(QWidget):

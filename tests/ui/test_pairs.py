@@ -1,11 +1,23 @@
 """Questions and answers in the window."""
 
+import numpy as np
+import pytest
+
+from lstmgui.answering import Answerer
+from lstmgui.generation import Sampling
+from lstmgui.nn.network import Ref
+from lstmgui.stepping.questions import reading_order
+from lstmgui.stepping.trace import record
 from lstmgui.storage.autosave import Autosave, orphans
 from lstmgui.storage.bookmark import Bookmark
+from lstmgui.training.sample import marked_answers
 from lstmgui.training.settings import Settings
+from lstmgui.ui.neurons.probe import Probe
+from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.rich import plain
 from tests.support import PAIRS, assert_same_run, pair_run, trained
 from tests.ui.driver import every_screen
+from tests.ui.layout_faults import faults
 
 
 def test_every_screen_shows_a_run_on_pairs(app):
@@ -101,3 +113,92 @@ def test_a_generated_task_gets_an_encoder_and_the_next_text_does_not(app):
     assert app.session.run.material.pairs.padded and app.session.run.settings.attention
     app.trigger("builtin.stories-en")
     assert app.session.run.settings == Settings()
+
+
+@pytest.fixture
+def asked(app):
+    """Generate, on a model that has half learnt its pairs."""
+    app.open_run(pair_run(iterations=25, valid_fraction=0.2))
+    app.press("Ctrl+G")
+    return app.find("generate-answers-page")
+
+
+def test_generate_opens_on_a_held_out_question_and_answers_as_one_types(app, asked):
+    run, pair_format = app.session.run, app.session.run.material.pair_format
+    first, second = marked_answers(run, 2)
+    assert app.find("generate.question").placeholderText() == pair_format.text(first.question)
+    app.click("generate.another_question")
+    assert (asked.reply.answer.tokens, asked.reply.truth) == (second.tokens, second.truth)
+
+    typed = pair_format.text(first.question)
+    app.type("generate.question", typed + "<b>", enter=False)
+    assert asked.reply.answer.tokens == first.tokens and not asked.reply.truth
+    assert pair_format.text(first.tokens) in rich.plain(app.find("generate.answer").text())
+    assert "< b >" in app.find("generate.answer.notes").text()
+    np.testing.assert_allclose(
+        app.find("generate.attention").plot.maps["attention"], first.attention, atol=1e-6
+    )
+    app.type("generate.question", "@", enter=False)
+    assert asked.reply is None and "knows none" in app.find("generate.answer.notes").text()
+
+
+def test_sampling_beam_search_and_teacher_forcing(app, asked):
+    run, question = app.session.run, asked.reply.answer.question
+    answerer = Answerer(run.model, run.material.pair_format)
+    app.choose("generate.decoding", "sampled")
+    app.click("generate.another_question")
+    assert asked.reply.answer.tokens == answerer.sampled(question, Sampling(0.7), 1).tokens
+
+    app.choose("generate.decoding", "beam")
+    app.type("generate.beam", 2)
+    nodes = app.find("generate.tree").numbers()[1:]
+    assert [node[5] for node in nodes] == [
+        each.log_probability for each in answerer.beam(question, 2).candidates
+    ]
+    assert faults(app.find("generate.tree")) == []
+
+    app.choose("generate.decoding", "forced")
+    reply, table = asked.reply, app.find("generate.steps.table").numbers()[1:]
+    tokens = [run.material.vocabulary[token] for token in reply.truth]
+    assert [row[3] for row in table[1 : len(tokens)]] == tokens[:-1]
+    assert reply.answer.inputs[1:] == reply.answer.tokens[:-1] != reply.truth[:-1]
+    assert "After the mistake" in app.find("generate.steps.story").text()
+
+
+def test_train_marks_held_out_answers_and_maps_the_first(app):
+    app.open_run(pair_run(valid_fraction=0.2))
+    app.train(30)
+    answers, shown = marked_answers(app.session.run), app.find("train.samples").body.toPlainText()
+    assert (shown.count("✓"), shown.count("✗")) == tuple(
+        sum(a.right == r for a in answers) for r in (True, False)
+    )
+    np.testing.assert_array_equal(app.find("train.attention").plot.maps["attention"], answers[0].attention)
+
+
+def test_compare_opens_on_the_books_four_and_gives_them_the_same_batches(app):
+    app.context.show("compare")
+    app.open_run(pair_run())
+    comparison = app.context.comparison
+    assert comparison.labels == ["Plain", "Reversed", "Reversed, Peeky", "Reversed, Attention"]
+    assert all((run.batch().ts == comparison.runs[0].batch().ts).all() for run in comparison.runs)
+    assert "hand-over" in app.find("compare.distance").body.x_axis.columns(np.zeros(1))[0][0]
+    app.trigger("builtin.stories-en")
+    assert comparison.labels == ["RNN", "LSTM", "GRU"]
+
+
+@pytest.mark.parametrize("reverse", [True, False])
+def test_data_and_neurons_show_what_the_encoder_reads(app, reverse):
+    app.open_run(run := pair_run(reverse=reverse))
+    trace, batch = record(run), run.batch()
+    app.context.show("data")
+    app.settle()
+    for name, real in (("xs", batch["read"]), ("ts", batch.counted)):
+        shown = np.array([row[1:] for row in app.find(f"data.{name}.grid").numbers()[1:]], object)
+        assert (shown[real] == batch[name][real]).all() and (shown[~real] == "·").all()
+
+    app.context.show("neurons")
+    app.choose("neurons.source", "typed")
+    order = reading_order(trace, 0)
+    app.type("neurons.typed", run.material.pair_format.text(batch.xs[0, order]), enter=False)
+    h, shown = trace.series(Ref("encoder.cell.0", "h"))[0], app.context.shared(Probe).signals["h"]
+    np.testing.assert_allclose(shown, h[[*order, order.max()]], atol=1e-6)

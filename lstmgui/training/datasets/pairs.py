@@ -40,14 +40,19 @@ class PairDataset(ExampleDataset[Pairs]):
         return batch.rows - int(np.count_nonzero(wrong)), batch.rows
 
 
-def batch_of(pairs: Pairs, chosen: Array, reverse: bool) -> Batch:
-    """As long as its longest question and answer. The padding after a row's tokens repeats its last."""
+def pair_positions(pairs: Pairs, chosen: Array, reverse: bool) -> tuple[Array, Array]:
+    """Where the encoder's inputs (N,S) and the targets (N,T) are. Padding repeats a row's last place."""
     starts, marks, ends = (part[chosen, None] for part in (pairs.starts, pairs.marks, pairs.starts[1:]))
-    S, T = marks - starts, ends - marks - 1
-    s, t = np.arange(S.max()), np.arange(T.max())
-    along, written = np.minimum(s, S - 1), marks + np.minimum(t, T - 1)
-    more = {"ys": pairs.ids[written], "read": s < S}
+    along = np.minimum(np.arange((marks - starts).max()), marks - starts - 1)
+    targets = np.minimum(marks + 1 + np.arange((ends - marks).max() - 1), ends - 1)
+    return marks - 1 - along if reverse else starts + along, targets
+
+
+def batch_of(pairs: Pairs, chosen: Array, reverse: bool) -> Batch:
+    """As long as its longest question and answer."""
+    inputs, targets = pair_positions(pairs, chosen, reverse)
+    read, scored = (np.diff(places, prepend=-1) != 0 for places in (inputs, targets))
+    more = {"ys": pairs.ids[targets - 1], "read": read}
     if pairs.unknown_rate:
         more["unknown"] = pairs.unknown[chosen]
-    xs = pairs.ids[marks - 1 - along if reverse else starts + along]
-    return Batch(xs, pairs.ids[written + 1], t < T, more)
+    return Batch(pairs.ids[inputs], pairs.ids[targets], scored, more)

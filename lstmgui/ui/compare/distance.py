@@ -46,8 +46,13 @@ class Distance(RunsFigure):
         if self._drawn[0] is results and self._drawn[1] == block:
             return
         self._drawn = results, block
-        # A run that has no such layer shows its top one.
-        blocks = [block if block in layers else list(layers)[-1] for layers in results]
+        # A run that has no such layer shows its top one; an encoder's, where there is one.
+        tops = [[each for each in layers if not each.startswith("decoder.")][-1] for layers in results]
+        blocks = [block if block in layers else top for layers, top in zip(results, tops, strict=True)]
+        in_encoder = any(each.startswith("encoder.") for each in blocks)
+        self.plot.x_axis.set_title(
+            tr("time (the hand-over is at 0)") if in_encoder else tr("time (the loss is at 0)")
+        )
         reaches = [layers[each] for layers, each in zip(results, blocks, strict=True)]
         self._draw(reaches)
         self._explain(reaches)

@@ -16,11 +16,13 @@ from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.work import Work
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.answers import answer_keys, answered
+from lstmgui.ui.widgets.answers import answer_keys, answered, marked_table
 from lstmgui.ui.widgets.controls import column, holding, named, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.lines import copied_key, in_a_row
 from lstmgui.ui.widgets.panel import Panel
+
+MOST_ANSWERS = 4
 
 
 class Samples(Panel):
@@ -56,7 +58,9 @@ class Samples(Panel):
             results = zip(self._written.results, runs, strict=False)
             texts = [_written(each, run) for each, run in results if self._comparison.trained]
             legend = (tr("temperature {value}", value=SAMPLING.temperature), "· " + tr("same random numbers"))
-        if any(run.material.lines for run in runs):
+        if runs and all(run.material.pairs for run in runs):
+            legend = answer_keys()
+        elif any(run.material.lines for run in runs):
             legend = (legend[0], copied_key())
         self._figure.set_legend(*(legend if texts else ()))
         self._figure.set_message("" if texts else tr("What each run writes appears here as it trains."))
@@ -70,6 +74,8 @@ class Samples(Panel):
 
 
 def _written(sample: Sample, run: Run) -> str:
+    if sample.answers:
+        return marked_table(sample.answers[:MOST_ANSWERS], run.material.pair_format, 11, truths=False)
     if sample.lines:
         return f"<div>{in_a_row(sample.lines, run.material)}</div>"
     if not sample.tokens:

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences, same_batches
+from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences, same_batches, set_ups_for
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MOST_RUNS
@@ -52,8 +52,11 @@ class Workspace(Panel):
         set_ups = button("compare.set-up", tr("What to compare"), None)
         set_ups.setStyleSheet("QPushButton { padding-right: 22px }")
         menu = QMenu(set_ups, toolTipsVisible=True)
-        for key, each in SET_UPS.items():
-            menu.addAction(tr(each.title), partial(self._set_up, key)).setToolTip(tr(each.description))
+        self._set_ups = {
+            key: menu.addAction(tr(each.title), partial(self._set_up, key)) for key, each in SET_UPS.items()
+        }
+        for key, action in self._set_ups.items():
+            action.setToolTip(tr(SET_UPS[key].description))
         menu.addSeparator()
         self._mine = menu.addAction(tr("Open models"), self._compare_open)
         self._mine.setToolTip(tr("Compare the models that you have open."))
@@ -91,6 +94,8 @@ class Workspace(Panel):
         self._clear.setEnabled(comparison.trained or any(each.overflowed for each in comparison.documents))
         self._save.setVisible(comparison.trained)
         self._mine.setEnabled(len(self._open_models()) > 1)
+        for key, action in self._set_ups.items():
+            action.setVisible(key in set_ups_for(comparison.shared[1]))
         self._count.show_value(run_set.count)
         self._accuracy.setVisible(any(run.material.has_accuracy for run in comparison.runs))
         self._problem.setText(run_set.problem)
@@ -103,7 +108,8 @@ class Workspace(Panel):
         if not variants:
             return ""
         varied = differences(variants)
-        parts = [setting_text(name, variants[0]) for name in SUMMARISED if name not in varied]
+        shared = (name for name in SUMMARISED if name not in varied and variants[0].has(name))
+        parts = [setting_text(name, variants[0]) for name in shared]
         one_text = len({(each.text, each.held_out_text) for each in materials}) == 1
         if not one_text:
             fairness = tr("The texts differ, so one loss is no measure of another.")

@@ -8,7 +8,9 @@ import numpy as np
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.functions import Array
 from lstmgui.text.batches import Stream
-from lstmgui.training.datasets.lines import LineDataset, target_positions
+from lstmgui.training.datasets.examples import ExampleDataset
+from lstmgui.training.datasets.lines import target_positions
+from lstmgui.training.datasets.pairs import pair_positions
 from lstmgui.training.run import Run
 
 
@@ -52,6 +54,14 @@ class BatchView:
         return np.zeros(self.inputs.shape, bool)
 
     @property
+    def input_padding(self) -> Array:
+        return self.padding
+
+    def ends(self, row: int) -> tuple[int, int]:
+        """The first and the last position that a row reads."""
+        return int(self.inputs[row, 0]), int(self.inputs[row, -1])
+
+    @property
     def held_out_from(self) -> int:
         """The length of the text, unless its end is held out."""
         return len(self.stream)
@@ -64,8 +74,8 @@ class LinesView(BatchView):
     """Of lines. The line end that a row starts from is the one before its line."""
 
     @property
-    def dataset(self) -> LineDataset:
-        assert isinstance(self.run.dataset, LineDataset)
+    def dataset(self) -> ExampleDataset:
+        assert isinstance(self.run.dataset, ExampleDataset)
         return self.run.dataset
 
     @cached_property
@@ -99,8 +109,32 @@ class LinesView(BatchView):
         return lines
 
     def is_held_out(self, position: int) -> bool:
-        return not self._trained_on[self.dataset.examples.line_at(position)]
+        return not self._trained_on[np.searchsorted(self.dataset.examples.starts, position, "right") - 1]
+
+
+class PairsView(LinesView):
+    """Of pairs. The inputs are the encoder's, and the targets the decoder's."""
+
+    @cached_property
+    def _positions(self) -> tuple[Array, Array]:
+        return pair_positions(self.dataset.examples, self.chosen, self.run.settings.reverse)
+
+    @cached_property
+    def inputs(self) -> Array:
+        return self._positions[0]
+
+    @property
+    def targets(self) -> Array:
+        return self._positions[1]
+
+    @property
+    def input_padding(self) -> Array:
+        return ~self.batch["read"]
+
+    def ends(self, row: int) -> tuple[int, int]:
+        return int(self.inputs[row].min()), int(self.targets[row, -1])
 
 
 def batch_view(run: Run, ahead: int, row: int) -> BatchView:
-    return (LinesView if run.material.lines else BatchView)(run, ahead, row)
+    kind = PairsView if run.material.pairs else LinesView if run.material.lines else BatchView
+    return kind(run, ahead, row)

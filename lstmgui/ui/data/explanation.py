@@ -1,12 +1,20 @@
 """The offset formula, with this batch's numbers in it."""
 
 from lstmgui.i18n import tr
-from lstmgui.ui.data.batch_view import BatchView, LinesView
+from lstmgui.ui.data.batch_view import BatchView, LinesView, PairsView
 from lstmgui.ui.widgets import rich
 
 
 def explain(view: BatchView) -> str:
     """Rich text."""
+    if isinstance(view, PairsView):
+        return tr(
+            "Each epoch shuffles the pairs and takes {N} at a time. Row {n} has pair {pair} of {count}.",
+            N=f"{rich.dimension('N')} = {view.run.settings.N}",
+            n=view.row,
+            pair=f"<b>{view.chosen[view.row] + 1:,}</b>",
+            count=f"{view.dataset.examples.count:,}",
+        )
     if isinstance(view, LinesView):
         return tr(
             "Each epoch shuffles the lines and takes {N} at a time. Each starts from a zero state and a line "

@@ -38,11 +38,12 @@ class Strip(QWidget):
     def windows(self, row: int) -> list[tuple[int, int]]:
         """A window that runs off the end of the text goes on at its start."""
         assert self.view
-        first, last = (int(position) for position in self.view.inputs[row, [0, -1]])
+        first, last = self.view.ends(row)
         return [(first, last + 1)] if first <= last else [(first, self.view.held_out_from - 1), (0, last + 1)]
 
     def numbers(self) -> list[list[object]]:
-        ends = self.view.inputs[:, [0, -1]].tolist() if self.view else []
+        view = self.view
+        ends: list[tuple[object, ...]] = [view.ends(n) for n in range(len(view.inputs))] if view else []
         return [
             [tr("row"), tr("first position"), tr("last position")],
             *([n, *end] for n, end in enumerate(ends)),
@@ -105,7 +106,7 @@ class Strip(QWidget):
         if not (isinstance(event, QHelpEvent) and self.view):
             return super().event(event)
         row = self._row_near(QPointF(event.pos()))
-        first, last = (f"{position:,}" for position in self.view.inputs[row, [0, -1]])
+        first, last = (f"{position:,}" for position in self.view.ends(row))
         text = tr("Row {n} reads positions {first} to {last}.", n=row, first=first, last=last)
         QToolTip.showText(event.globalPos(), rich.tooltip(text), self)
         return True

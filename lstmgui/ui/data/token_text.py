@@ -38,6 +38,7 @@ class TokenText(QAbstractScrollArea):
         self.viewport().setAutoFillBackground(False)
         self.corpus: Corpus | None = None
         self.inputs: frozenset[int] = frozenset()
+        self.targets: frozenset[int] = frozenset()
         self.is_held_out: Callable[[int], bool] = lambda position: False
         self.marked: int | None = None
         self._chips = Chips(Vocabulary(()))
@@ -123,7 +124,7 @@ class TokenText(QAbstractScrollArea):
         with QPainter(self.viewport()) as painter:
             for position, box in self.boxes():
                 held_out = self.is_held_out(position)
-                is_input, is_target = position in self.inputs, position - 1 in self.inputs
+                is_input, is_target = position in self.inputs, position in self.targets
                 usual = answer if self._in_answer(position) else plain
                 ground = lit if is_input or is_target else hatched if held_out else usual
                 chips.append(

@@ -7,7 +7,7 @@ from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QLayout
 
 from lstmgui.i18n import tr
-from lstmgui.ui.data.batch_view import BatchView, batch_view
+from lstmgui.ui.data.batch_view import BatchView, PairsView, batch_view
 from lstmgui.ui.data.explanation import explain
 from lstmgui.ui.data.grid import Grid
 from lstmgui.ui.data.strip import Strip
@@ -46,7 +46,7 @@ class Workspace(Panel):
         xs = Figure("data.xs", f"{rich.coloured(tr('inputs xs'), theme.forward)} {shape}", self._xs)
         ts = Figure("data.ts", f"{rich.coloured(tr('targets ts'), theme.good)} {shape}", self._ts)
         xs.set_legend(tr("rows down, time across"))
-        self._ts_figure = ts
+        self._xs_figure, self._ts_figure = xs, ts
         self._shift = named(label(size=12, wrap=True, rich=True), "data.shift", tr("The shift by one"))
         self._shift.setContentsMargins(px(8), 0, px(8), 0)
         self._vocabulary = VocabularyList(context)
@@ -112,7 +112,12 @@ class Workspace(Panel):
         self._pick_cell(index, index.column())
 
     def _pick_target(self, index: QModelIndex) -> None:
-        self._pick_cell(index, index.column() + 1)
+        self._pick_cell(index, index.column() + self._first_target)
+
+    @property
+    def _first_target(self) -> int:
+        """Its place in a row's tokens: one on from the first input, or after the question."""
+        return self.view.inputs.shape[1] if isinstance(self.view, PairsView) else 1
 
     def _pick_cell(self, index: QModelIndex, t: int) -> None:
         if index.isValid() and self.view:
@@ -163,14 +168,15 @@ class Workspace(Panel):
         self._show_bar(view)
         self._show_positions(view)
         self._show_grids(view)
-        self._show_shift(view)
+        self._show_pair(view) if isinstance(view, PairsView) else self._show_shift(view)
         if not old or (old.run.material, old.run.settings) != (run.material, run.settings):
             self._fit_columns()
             self._xs.scrollToTop()
         elif old.inputs.shape != view.inputs.shape:
             self._fit_columns()
         if not old or (old.run, old.ahead, old.row) != (run, view.ahead, view.row):
-            self._text.reveal(int(view.targets[view.row, 0]) - 1, int(view.targets[view.row, -1]))
+            first = view.ends(view.row)[0] if run.material.pairs else int(view.targets[view.row, 0]) - 1
+            self._text.reveal(first, int(view.targets[view.row, -1]))
             column_shown = self._xs.horizontalScrollBar().value()
             self._xs.scrollTo(self._xs.model().index(view.row, column_shown))
 
@@ -186,7 +192,10 @@ class Workspace(Panel):
     def _show_positions(self, view: BatchView) -> None:
         material = view.run.material
         window = tr("each row's window of {T} tokens", T=rich.dimension("T"))
-        keys = [rich.key(tr("each row's line") if material.lines else window, colours().forward, "▮")]
+        window = (
+            tr("each row's pair") if material.pairs else tr("each row's line") if material.lines else window
+        )
+        keys = [rich.key(window, colours().forward, "▮")]
         if material.held_out_text:
             keys.append(tr("held out: {name}", name=escape(material.held_out_text.name)))
         elif view.run.dataset.held_out_targets:
@@ -195,16 +204,31 @@ class Workspace(Panel):
         self._strip.show_batch(view)
         self._formula.setText(explain(view))
         self._text.inputs = frozenset(view.inputs[view.row].tolist())
+        self._text.targets = frozenset(view.targets[view.row].tolist())
         self._text.is_held_out = view.is_held_out
 
     def _show_grids(self, view: BatchView) -> None:
         batch, material = view.batch, view.run.material
         answers = batch.scored if material.is_task else None
-        self._xs.show_ids(batch.xs, view.inputs, material.vocabulary, None, view.padding)
+        self._xs.show_ids(batch.xs, view.inputs, material.vocabulary, None, view.input_padding)
         self._ts.show_ids(batch.ts, view.targets, material.vocabulary, answers, view.padding)
-        legend = tr("padding (·) is not scored") if material.lines else tr("xs, one token on")
+        legend = (
+            tr("padding (·) is not scored") if material.lines or material.pairs else tr("xs, one token on")
+        )
+        title = rich.coloured(tr("inputs xs"), colours().forward)
+        self._xs_figure.set_title(f"{title} {rich.shape('NS' if material.pairs else 'NT')}")
         self._ts_figure.set_legend(tr("only the answers are scored") if material.is_task else legend)
         self._xs.row = self._ts.row = view.row
+
+    def _show_pair(self, view: PairsView) -> None:
+        places = [*view.inputs[view.row], *view.targets[view.row]]
+        self._text.marked = self._xs.marked = self._ts.marked = int(places[min(self._t, len(places) - 1)])
+        reads = tr("The encoder reads xs: the question, from its end.")
+        reads = reads if view.run.settings.reverse else tr("The encoder reads xs: the question.")
+        start = f"<b>{rich.token(view.run.material.vocabulary[view.run.material.pair_format.start])}</b>"
+        self._shift.setText(
+            f"{reads} {tr('The decoder reads {start} and then ts, one step late.', start=start)}"
+        )
 
     def _show_shift(self, view: BatchView) -> None:
         """Mark one token of the text wherever it appears: as an input, and as the target a step before."""
@@ -236,9 +260,9 @@ class Workspace(Panel):
 
     def _fit_columns(self) -> None:
         if view := self.view:
-            needed = self._xs.needed_width()
             beside = 0 if self._vocabulary.isHidden() else self._vocabulary.maximumWidth()
             room = (self.width() - beside) // 2 - px(56)
-            width = max(needed, min(room // view.inputs.shape[1], px(56)))
-            for grid in (self._xs, self._ts):
+            for grid, places in ((self._xs, view.inputs), (self._ts, view.targets)):
+                needed = (grid if isinstance(view, PairsView) else self._xs).needed_width()
+                width = max(needed, min(room // places.shape[1], px(56)))
                 grid.horizontalHeader().setDefaultSectionSize(width)

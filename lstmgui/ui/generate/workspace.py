@@ -5,16 +5,13 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
 
 from lstmgui.i18n import tr
-from lstmgui.limits import MAX_GENERATED_TOKENS, MAX_VOCABULARY
-from lstmgui.training.settings import MAX_SEED
 from lstmgui.ui.generate.next_token import NextToken
+from lstmgui.ui.generate.option_boxes import sampling_boxes
 from lstmgui.ui.generate.passage_view import PassageView
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import font, px
 from lstmgui.ui.widgets.controls import (
-    Decimal,
-    Whole,
     button,
     card,
     column,
@@ -37,36 +34,9 @@ class Workspace(Panel):
         set_placeholder(self._prompt, tr("A prompt for the model to continue. It may be empty."))
         self._prompt.setFixedHeight(px(58))
         self._prompt.textChanged.connect(lambda: writer.set_options(prompt=self._prompt.toPlainText()))
-        temperature = tr(
-            "Divides the scores. Below 1 is cautious, above 1 is wild, "
-            "and 0 always takes the likeliest token."
-        )
-        top_p = tr("Draw only from the likeliest tokens whose chances add up to this. 1 is off.")
-        self._numbers: dict[str, Whole | Decimal] = {
-            "length": Whole(
-                "generate.length", tr("Length"), 1, MAX_GENERATED_TOKENS, tr("How many tokens to write.")
-            ),
-            "temperature": Decimal("generate.temperature", tr("Temperature"), 0, 100, 0.1, temperature),
-            "top_k": Whole(
-                "generate.top_k",
-                tr("Top-k"),
-                0,
-                MAX_VOCABULARY,
-                tr("Draw only from the k likeliest tokens."),
-                tr("off"),
-            ),
-            "top_p": Decimal("generate.top_p", tr("Top-p"), 0.001, 1, 0.05, top_p),
-            "seed": Whole(
-                "generate.seed",
-                tr("Seed"),
-                0,
-                MAX_SEED,
-                tr("The same seed gives the same text. Change it for another."),
-            ),
-        }
+        self._numbers = sampling_boxes("generate", ("length", "temperature", "top_k", "top_p", "seed"))
         options = row(spacing=8)
         for name, box in self._numbers.items():
-            box.setFixedWidth(px(84))
             box.valueChanged.connect(partial(self._set, name))
             options.addLayout(column(label(box.accessibleName(), 11, muted=True), box, spacing=1))
         skip = tr(

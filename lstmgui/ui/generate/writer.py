@@ -66,7 +66,7 @@ class Writer(QObject):
         self._session = context.session
         self.options, self.problem = Writing(), ""
         self.passage: Passage | None = None
-        self._goal = 0
+        self._goal, self._network = 0, ""
         self._worker = Worker(context.work, self)
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(self._stream)
@@ -82,10 +82,12 @@ class Writer(QObject):
 
     def _remember(self) -> None:
         self._left[self._session.document] = self.options, self.passage
+        self._network = self._session.run.settings.network
 
     def _recall(self) -> None:
-        """Each document keeps what it wrote. A new one takes over the options."""
-        self.options, passage = self._left.get(self._session.document, (self.options, None))
+        """Each document keeps what it wrote. A new one takes over the options, if they can suit it."""
+        inherited = self.options if self._session.run.settings.network == self._network else Writing()
+        self.options, passage = self._left.get(self._session.document, (inherited, None))
         self.clear(passage)
 
     def set_options(self, **values: object) -> None:
@@ -166,6 +168,8 @@ class Writer(QObject):
         """Read the prompt, and stand ready for the first token."""
         run, options = self._session.run, self.options
         self._timer.stop()
+        if run.settings.network != "language":  # the others' pages answer as one types
+            return
 
         def read(report: Report) -> Passage:
             material, vocabulary = run.material, run.material.vocabulary

@@ -46,7 +46,9 @@ class Probe(QObject):
 
     @property
     def sources(self) -> tuple[str, ...]:
-        return ("corpus", "generated", "typed")[self._session.run.material.corpus is None :]
+        material = self._session.run.material
+        offered = {"corpus": material.corpus is not None, "generated": not material.pairs, "typed": True}
+        return tuple(source for source, there in offered.items() if there)
 
     @property
     def source(self) -> str:
@@ -63,7 +65,7 @@ class Probe(QObject):
 
     @property
     def block(self) -> str:
-        cells = [cell.name for cell in (self.activity or self._session.run).model.network.cells]
+        cells = [cell.name for cell in (self.activity or self._session.run).model.network.phases[0].cells]
         return self._stepper.picked_block if self._stepper.picked_block in cells else cells[0]
 
     @property

@@ -64,6 +64,8 @@ class DependencePanel(_AboutToken):
     def _ask(self) -> None:
         activity, place, vocabulary = self._probe.activity, self._probe.picked, self._probe.vocabulary
         assert activity
+        if len(activity.model.network.phases) > 1:
+            return
         read = [vocabulary[token] for token in activity.passage.ids[: place + 1]]
         self._worker.start(
             lambda report: dependence(activity, place, report),

@@ -70,6 +70,7 @@ class Workspace(Panel):
         )
         text, ranking = TextPanel(probe, unit_changed), Ranking(probe, unit_changed)
         dependence, neighbours = DependencePanel(probe, context.work), NeighboursPanel(probe, context.work)
+        self._dependence = dependence
         saturation = Saturation(probe, unit_changed)
         for panel in (
             text,
@@ -98,7 +99,8 @@ class Workspace(Panel):
         titles = {quantity.name: tr(quantity.title) for quantity in model.cell.forward.computes}
         self._signal.set_options({name: f"{name} · {titles[name]}" for name in model.cell.signals})
         self._signal.show_value(probe.signal)
-        self._layer.show_layers(model.network, probe.block)
+        self._layer.show_layers(model.network, probe.block, first_phase=True)
+        self._dependence.setVisible(len(model.network.phases) == 1)  # an encoder predicts nothing
         self._unit.show_value(probe.unit, model.sizes["H"] - 1)
         unknown = probe.activity.passage.unknown if probe.activity else ()
         self._unknown.setVisible(bool(unknown))

@@ -7,7 +7,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Signal
 
-from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences
+from lstmgui.analysis.variants import changed, check_variants, differences, set_ups_for
 from lstmgui.errors import UserError
 from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
@@ -91,7 +91,7 @@ class Comparison(QObject):
     @property
     def changes(self) -> Changes:
         """A row for each setting that differs, or that the user has asked to vary."""
-        asked = self.run_set.changes or SET_UPS["cells"].changes(self.shared[1])
+        asked = self.run_set.changes or _opening(self.shared[1])
         names = (*asked[0], *differences(self.variants))
         return [{name: getattr(each, name) for name in names} for each in self.variants] or asked
 
@@ -157,6 +157,8 @@ class Comparison(QObject):
         run_set, changes, (material, base) = self.run_set, self.changes, self.shared
         if not self._documents.all or self.trained:
             return
+        if run_set.follows and run_set.material and run_set.material.network != material.network:
+            changes = _opening(base)
         empty = not (run_set.documents or run_set.problem or self._worker.busy)
         stale = (run_set.material, self.variants) != (material, changed(base, changes))
         if empty or (stale and run_set.follows):
@@ -274,3 +276,7 @@ class Comparison(QObject):
         if self._seen != (seen := (self.run_set, self.runs, self.running, *self._documents.all)):
             self._seen = seen
             self.changed.emit()
+
+
+def _opening(base: Settings) -> Changes:
+    return next(iter(set_ups_for(base).values())).changes(base)

@@ -137,8 +137,10 @@ class LossCurves(HistoryPlot):
         if run.material.series:
             del measures["perplexity"]
         choices, task = self._choices, run.material.has_accuracy
-        if task != choices.was_task or choices.measure not in ("accuracy", *measures):
-            choices.was_task, choices.measure = task, "accuracy" if task else "loss"
+        # A sentence has many right translations, so the share that match to the word says little.
+        exact = task and not (run.material.pairs and run.material.tokenizer != "char")
+        if exact != choices.was_task or choices.measure not in (*measures, *["accuracy"] * task):
+            choices.was_task, choices.measure = exact, "accuracy" if exact else "loss"
         self._measure.set_options({"accuracy": tr("Accuracy"), **measures} if task else measures)
         self._measure.show_value(choices.measure)
         measure = self._measure.value()

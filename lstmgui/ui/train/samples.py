@@ -14,12 +14,15 @@ from lstmgui.training.sample import BINS, SAMPLING, Sample, take_sample
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, font, font_px, px
-from lstmgui.ui.widgets.answers import answer_keys, answered
+from lstmgui.ui.widgets.answers import answer_keys, answered, marked_table
+from lstmgui.ui.widgets.attention_map import AttentionMap
 from lstmgui.ui.widgets.controls import holding, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.lines import copied_key, in_a_row
 from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import Plot
+
+ROOM_FOR_THREE = 1000  # with less, the gates give way to the attention map
 
 
 class SamplePanel(Panel):
@@ -37,10 +40,19 @@ class SamplePanel(Panel):
         for figure in (self._samples, self._gates):  # or the workspace would scroll before they shrank
             figure.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._answering = Worker(context.work, self)
-        self.setLayout(row((self._samples, 11), (self._gates, 9)))
+        self._map = AttentionMap("train.attention")
+        self._map.hide()
+        self.setLayout(row((self._samples, 11), (self._map, 10), (self._gates, 9)))
+
+    def resizeEvent(self, event: object) -> None:
+        self.invalidate()
 
     def refresh(self) -> None:
         session, run = self._session, self._session.run
+        attends = "attention" in run.model.network.blocks
+        self._map.setVisible(attends)
+        self._gates.setVisible(not attends or self.width() >= px(ROOM_FOR_THREE))
+        self._samples.set_title(tr("What it answers") if run.material.pairs else tr("What it writes"))
         seen = [each for each in session.document.samples if each.iteration <= run.iteration]
         if seen and seen[-1].iteration == run.iteration:
             self._draw_gates(run, seen[-1])
@@ -50,7 +62,7 @@ class SamplePanel(Panel):
                 )
             else:
                 self._answering.cancel()
-                self._draw_samples(run, seen)
+                self._draw_marked(run, seen[-1]) if run.material.pairs else self._draw_samples(run, seen)
         else:
             self._answering.cancel()
             self._text.clear()
@@ -95,6 +107,15 @@ class SamplePanel(Panel):
     def _draw_answers(self, run: Run, answers: Answers) -> None:
         self._samples.set_legend(*answer_keys())
         self._text.setHtml(answered(answers, run.material.vocabulary, 15))
+
+    def _draw_marked(self, run: Run, now: Sample) -> None:
+        first = now.answers[0] if now.answers else None
+        asked = tr("held-out questions") if first and first.held_out else tr("questions that it trains on")
+        self._samples.set_legend(asked if first else "")
+        self._text.setHtml(marked_table(now.answers, run.material.pair_format, 13))
+        self._map.set_message("" if first else tr("This needs the model's text."))
+        if first and first.attention is not None:
+            self._map.show_attention(first.attention, first.question, first.tokens, run.material.vocabulary)
 
     def _draw_samples(self, run: Run, seen: list[Sample]) -> None:
         how = tr("temperature {value}, always the same seed", value=SAMPLING.temperature)

@@ -1,0 +1,1 @@
+"""Generate, for a model that answers questions."""
