@@ -61,6 +61,8 @@ def looks_like_a_list(corpus: Corpus) -> bool:
     """Many short lines, few of them blank, indented, repeated or ending as sentences do."""
     if corpus.source.origin in ("builtin", "task") or isinstance(corpus, Examples):
         return False
+    if corpus.reading.raw or corpus.source.suffix == ".log":  # there the order means something
+        return False
     lines = _text(corpus, slice(_SAMPLE)).split("\n")[:-1]
     filled = [line.rstrip() for line in lines if line.strip()]
     if len(filled) < max(_FEWEST_LINES, 0.9 * len(lines)) or sum(map(len, filled)) > _LONGEST_MEAN * len(

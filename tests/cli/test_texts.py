@@ -81,6 +81,7 @@ def test_a_word_tokenizer_says_when_it_gives_way(cli):
 def test_lines_from_training_to_generating(cli):
     Path("names.txt").write_text("\n".join(NAMES))
     assert "add --lines" in cli("corpus names.txt").err
+    assert cli("corpus coloured.log").err == ""
     assert cli("corpus names.txt --lines --json").json["lines"] == len(NAMES)
     options = "names.txt --lines -E 8 -H 16 --valid-fraction 0.2 --json"
     whole = cli(f"train {options} -o whole.lstm --iterations 120").json
