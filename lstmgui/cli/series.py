@@ -23,7 +23,7 @@ from lstmgui.training.run import Run
 from lstmgui.training.stopping import stopping_note, stopping_point
 
 HEAD_VALUES = 200
-_ONLY_FOR_SERIES = ("inputs", "where", "dates", "decimal", "sheet")
+_ONLY_FOR_SERIES = ("inputs", "where", "dates", "decimal")
 _ONLY_FOR_TOKENS = (
     "tokenizer",
     "max_tokens",

@@ -1,11 +1,15 @@
 """Forecasts as CSV, with their dates."""
 
 import math
+from itertools import chain
 from pathlib import Path
 
-from lstmgui.forecasting import Continuation, OneStep
+from lstmgui.forecasting import Continuation, OneStep, Recurrent, continuation
+from lstmgui.progress import Report, unwatched
 from lstmgui.storage.csv_file import write_rows
 from lstmgui.text.series import Series
+from lstmgui.training.datasets.series import SeriesDataset
+from lstmgui.training.run import Run
 
 
 def export_continuation(path: Path, column: str, found: Continuation) -> None:
@@ -13,19 +17,34 @@ def export_continuation(path: Path, column: str, found: Continuation) -> None:
     write_rows(path, [headings, *zip(found.labels, map(_rounded, found.values.tolist()), strict=True)])
 
 
-def export_one_step(path: Path, series: Series, found: OneStep, split: int) -> None:
-    """Rows from `split` on are marked as held out. A missing value is left blank."""
+def export_forecasts(path: Path, run: Run, report: Report = unwatched) -> None:
+    form, T = run.material.series, run.settings.T
+    assert form
+    following = continuation(Recurrent(run.model, form, T), form, T)
+    if run.material.corpus and isinstance(dataset := run.dataset, SeriesDataset):
+        found = dataset.one_step(run.model, dataset.all_rows(), report)
+        export_one_step(path, dataset.series, found, dataset.split, following)
+    else:
+        export_continuation(path, form.column, following)
+
+
+def export_one_step(
+    path: Path, series: Series, found: OneStep, split: int, following: Continuation | None = None
+) -> None:
+    """Rows from `split` on are held out. A missing value is left blank."""
     headings = ["row" if series.times is None else "date", series.names[0]]
-    headings += ["forecast", "last_value", "linear", "held_out"]
+    headings += ["forecast", "last_value", "linear", "part"]
     columns = (
         series.labels(found.rows),
         ("" if math.isnan(value) else value for value in found.truth.tolist()),
         map(_rounded, found.network.tolist()),
         found.last_value.tolist(),
         map(_rounded, found.linear.tolist()),
-        (found.rows >= split).astype(int).tolist(),
+        ("training" if row < split else "held-out" for row in found.rows.tolist()),
     )
-    write_rows(path, [headings, *zip(*columns, strict=True)])
+    later = zip(following.labels, following.values.tolist(), strict=True) if following else ()
+    future = ((label, "", _rounded(value), "", "", "future") for label, value in later)
+    write_rows(path, chain([headings], zip(*columns, strict=True), future))
 
 
 def _rounded(value: float) -> float:

@@ -87,7 +87,9 @@ class Prose:
         from lstmgui.text.tables import read_table
 
         try:
-            table = read_table(part, self._reading.encoding, report=lambda _: self._report(0.0))
+            table = read_table(
+                part, self._reading.encoding, self._reading.sheet, report=lambda _: self._report(0.0)
+            )
         except UserError as error:
             raise records.NoText(str(error)) from error
         asked = self.column or self._reading.column

@@ -172,7 +172,7 @@ def _aligned_rows(source: Source, reading: Reading) -> Iterator[Row]:
 
 def columns_of(source: Source, reading: Reading) -> list[str]:
     with suppress(StopIteration):
-        return [heading.strip() for heading in next(table_rows(source, reading.encoding))[1]]
+        return [heading.strip() for heading in next(table_rows(source, reading.encoding, reading.sheet))[1]]
     return []
 
 
@@ -185,7 +185,7 @@ def _chosen_columns(source: Source, reading: Reading) -> Iterator[Row]:
     else:
         places = [_place_of(column, headings, source) for column in chosen]
         headed = any(column in headings for column in chosen)
-    for line, cells in islice(table_rows(source, reading.encoding), headed, None):
+    for line, cells in islice(table_rows(source, reading.encoding, reading.sheet), headed, None):
         if any(map(str.strip, cells[len(headings) :])):
             message = tr(
                 "Line {line} of {name} has more cells than the first. Put quotes around a cell with a comma.",

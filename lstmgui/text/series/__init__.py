@@ -1,7 +1,7 @@
 """A table's column over time, and how its numbers are scaled for a network."""
 
 from lstmgui.text.series.calendar import Calendar
-from lstmgui.text.series.corpus import Series, holds_series, may_hold_series, read_series, series_in
+from lstmgui.text.series.corpus import Series, holds_series, is_named_as_text, read_series, series_in
 from lstmgui.text.series.format import HELD_OUT_SHARE, PREDICTS, Scale, SeriesFormat
 
 __all__ = [
@@ -12,7 +12,7 @@ __all__ = [
     "Series",
     "SeriesFormat",
     "holds_series",
-    "may_hold_series",
+    "is_named_as_text",
     "read_series",
     "series_in",
 ]

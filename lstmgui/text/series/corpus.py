@@ -74,17 +74,21 @@ class Series(Corpus):
         return self.calendar.labels(self.times[list(rows)])
 
 
-def may_hold_series(source: Source, reading: Reading) -> bool:
-    """A .txt file is a text, unless a column of it is asked for."""
-    named_as_text = source.origin == "file" and source.suffix == ".txt" and not reading.column
-    if reading.is_plain or reading.pairs or reading.lines or named_as_text or len(source.parts) > 1:
-        return False
-    return is_table(source, reading.encoding)
+def is_named_as_text(source: Source) -> bool:
+    """It is then a series only if a column of it is asked for."""
+    return source.origin == "file" and source.suffix == ".txt"
 
 
 def holds_series(source: Source, reading: Reading, report: Report = unwatched) -> bool:
     """Its chosen column holds numbers or, with none chosen, it has numbers and no column of prose."""
-    if not may_hold_series(source, reading):
+    if (
+        reading.is_plain
+        or reading.pairs
+        or reading.lines
+        or (is_named_as_text(source) and not reading.column)
+    ):
+        return False
+    if len(source.parts) > 1 or not is_table(source, reading.encoding):
         return False
     table = read_table(source, reading.encoding, reading.sheet, report, most_rows=2000)
     if reading.column:

@@ -32,6 +32,7 @@ class _Opened(NamedTuple):
     outline: Outline
     separator: str
     sheet: str
+    sheets: tuple[str, ...]
     decoder: Decoder | None
 
 
@@ -110,22 +111,30 @@ def read_table(
     kinds = {name: kind_of_most(_spread_sample(column)) for name, column in named.items()}
     encoding = opened.decoder.encoding if opened.decoder else "utf-8"
     return Table(
-        source.name, named, kinds, all_lines[is_data], opened.separator, opened.sheet, encoding, tuple(notes)
+        source.name,
+        named,
+        kinds,
+        all_lines[is_data],
+        opened.separator,
+        opened.sheet,
+        opened.sheets,
+        encoding,
+        tuple(notes),
     )
 
 
 def _open(source: Source, encoding: str, sheet: str) -> _Opened:
     if is_workbook(source.data):
         decoder, separator = None, ""
-        sheet, rows = sheet_rows(source, sheet)
+        sheet, sheets, rows = sheet_rows(source, sheet)
     else:
-        decoder, sheet = Decoder(source, encoding), ""
+        decoder, sheet, sheets = Decoder(source, encoding), "", ()
         separator, rows = split_rows(decoder, source.name)
     head = list(islice(rows, _HEAD_ROWS))
     if not head:
         raise _no_rows(source.name)
     check_shape(source.name, len(head), max(len(cells) for _, cells in head))
-    return _Opened(head, rows, outline_of([cells for _, cells in head]), separator, sheet, decoder)
+    return _Opened(head, rows, outline_of([cells for _, cells in head]), separator, sheet, sheets, decoder)
 
 
 def _no_rows(name: str) -> UserError:

@@ -14,7 +14,7 @@ from lstmgui.text.tables.dates import Times
 from lstmgui.text.tables.numbers import numbers_in, plain_cells, unreadable_note
 from lstmgui.text.tables.questions import Question, excerpt, listed
 from lstmgui.text.tables.table import Table
-from lstmgui.text.tables.time_axis import TimeAxis, time_axis
+from lstmgui.text.tables.time_axis import TimeAxis, is_part_of_a_date, time_axis
 
 MOST_GROUPS = 1000
 Rows = NDArray[np.intp]
@@ -69,6 +69,13 @@ def measures(table: Table, axis: TimeAxis) -> list[str]:
     """The columns worth forecasting: not the dates, nor one that counts the rows or never changes."""
     numeric = [heading for heading in table.of_kind("number") if heading not in axis.columns]
     return [heading for heading in numeric if varies(table.columns[heading])] or numeric
+
+
+def numeric_columns(table: Table) -> list[str]:
+    """Those that measure something come first."""
+    return sorted(
+        table.of_kind("number"), key=lambda each: is_part_of_a_date(each) or not varies(table.columns[each])
+    )
 
 
 def groups(table: Table) -> dict[str, list[str]]:

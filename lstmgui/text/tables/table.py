@@ -24,6 +24,7 @@ class Table:
     lines: NDArray[np.int64]  # where each row begins in the file
     separator: str  # empty in a workbook
     sheet: str
+    sheets: tuple[str, ...]  # all of a workbook's
     encoding: str
     notes: tuple[str, ...]  # what the user should know of how it was read
 

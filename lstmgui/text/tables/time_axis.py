@@ -59,6 +59,10 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
     return TimeAxis(tuple(columns), times)
 
 
+def is_part_of_a_date(heading: str) -> bool:
+    return any(plain(heading) in names for names in _PARTS.values())
+
+
 def _numbered_dates(table: Table, besides: str) -> tuple[list[str], Times] | None:
     for heading in table.of_kind("number"):
         if names_time(heading) and heading != besides:

@@ -22,8 +22,8 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _FEWEST_ROWS = 10  # a sheet with fewer, beside a longer one, holds notes
 
 
-def sheet_rows(source: Source, sheet: str) -> tuple[str, Iterator[Row]]:
-    """The sheet's name, and its rows that are not blank."""
+def sheet_rows(source: Source, sheet: str) -> tuple[str, tuple[str, ...], Iterator[Row]]:
+    """The sheet's name, those of all sheets, and its rows that are not blank."""
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -35,7 +35,11 @@ def sheet_rows(source: Source, sheet: str) -> tuple[str, Iterator[Row]]:
         message = tr("{name} is a damaged or locked workbook. Save it again, or as CSV.", name=source.name)
         raise UserError(message) from error
     rows = (list(map(_text, row)) for row in (found.iter_rows() if found.start else ()))
-    return sheet, ((line, cells) for line, cells in enumerate(rows, 1) if "".join(cells).strip())
+    return (
+        sheet,
+        tuple(book.sheet_names),
+        ((line, cells) for line, cells in enumerate(rows, 1) if "".join(cells).strip()),
+    )
 
 
 def _check_size(source: Source) -> None:

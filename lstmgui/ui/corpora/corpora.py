@@ -13,7 +13,9 @@ from lstmgui.progress import Report
 from lstmgui.storage.finding import missing_text, named_texts, sources_of, with_found_text
 from lstmgui.text.builtin import BUILTIN, builtin_source, usual_reading
 from lstmgui.text.corpus import Reading
+from lstmgui.text.series import holds_series, is_named_as_text
 from lstmgui.text.source import Source, open_source, typed_source
+from lstmgui.text.tables import Question
 from lstmgui.text.tasks import task_source
 from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS, settings_for
@@ -33,6 +35,7 @@ class Corpora(QObject):
         super().__init__(context)
         self._context, self._session = context, context.session
         self._worker = Worker(context.work, self)
+        self._sorter = Worker(context.work, self)  # tells a series from a text
         self._chosen = ChosenSettings()
         self._draft = ""  # typed, but not yet opened
         context.session.replaced.connect(self._note_starter)
@@ -53,15 +56,26 @@ class Corpora(QObject):
 
     def _preview(self, source: Source, reading: Reading, document: Document, edits: bool = False) -> None:
         """`edits` says that this is the document's own text, changed or read anew."""
-        from lstmgui.ui.corpora.preview import Preview
-
         if not source.data or source.data.isspace():
             raise UserError(
                 tr("{name} has no text in it. Choose another file, or type some.", name=source.name)
             )
+        present = partial(self._present, source, document=document, edits=edits)
+        open_now = document.run.material.corpus
+        if (open_now and open_now.source is source) or is_named_as_text(source):
+            present(reading)
+        else:
+            self._sorter.start(partial(_as_it_looks, source, reading), present, tr("Reading the text"))
+
+    def _present(self, source: Source, reading: Reading, document: Document, edits: bool) -> None:
+        from lstmgui.ui.corpora.preview import Preview
+        from lstmgui.ui.corpora.series_preview import SeriesPreview
+
         chosen = partial(self._carry_out, document=document, edits=edits)
+        anew = partial(self._present, source, document=document, edits=edits)
         wanted = self._chosen.after((document if edits else self._own).run)
-        dialogs.present(Preview(self._context, source, reading, document, wanted, chosen))
+        kind = SeriesPreview if reading.series else Preview
+        dialogs.present(kind(self._context, source, reading, document, wanted, chosen, anew))
 
     def type_text(self) -> None:
         from lstmgui.ui.corpora.typing_dialog import TypingDialog
@@ -215,6 +229,13 @@ class Corpora(QObject):
             confirm_branch(context, lambda: self._session.change_material(plan.material, plan.settings))
         else:
             self._worker.start(make, show, tr("Making new weights"))
+
+
+def _as_it_looks(source: Source, reading: Reading, report: Report) -> Reading:
+    try:
+        return replace(reading, series=holds_series(source, reading, report))
+    except UserError as error:  # the preview will meet it again, and say what to do
+        return replace(reading, series=isinstance(error, Question))
 
 
 def _hashes(material: Material) -> list[str]:

@@ -23,7 +23,7 @@ from lstmgui.ui.widgets.controls import Choice, button, named
 class Kind:
     """What the form says, for a worker to act on."""
 
-    name: str  # "auto", "text", "lines" or one of LAYOUTS
+    name: str  # "auto", "text", "lines", "series" or one of LAYOUTS
     answers: Source | Path | None
     columns: tuple[str, str]
 
@@ -81,6 +81,7 @@ class KindForm(QObject):
     def show_resolved(self, reading: Reading | None) -> None:
         kinds = {"text": tr("Running text"), "lines": tr("One example to a line")}
         kinds |= {key: tr(title) for key, title in LAYOUTS.items()}
+        kinds["series"] = tr("A series to forecast")
         title = tr("Auto")
         if reading and self._kind.value() == "auto":
             title = tr(

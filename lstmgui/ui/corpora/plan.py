@@ -20,6 +20,8 @@ def shrinking_note(asked: Settings, given: Settings, lines: bool = False) -> str
         return ""
     if lines:
         return tr("There are too few lines for the usual batch, so N={N}.", N=given.N)
+    if given.network == "series":
+        return tr("There are too few rows for the usual batch, so N={N} and T={T}.", N=given.N, T=given.T)
     if not given.has("T"):
         return tr("There are too few pairs for the usual batch, so N={N}.", N=given.N)
     return tr(

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from html import escape
 from pathlib import Path
 
 from PySide6.QtCore import Qt
 
-from lstmgui.cell_file import title_of
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
@@ -21,10 +19,10 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import settings_for
 from lstmgui.training.settings import Settings
 from lstmgui.ui.corpora.chosen_settings import fitted
-from lstmgui.ui.corpora.plan import Plan, shrinking_note
+from lstmgui.ui.corpora.plan import Plan
 from lstmgui.ui.corpora.reading_form import ReadingForm
+from lstmgui.ui.corpora.settings_summary import settings_summary
 from lstmgui.ui.data.token_text import TokenText
-from lstmgui.ui.run_labels import setting_text
 from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
@@ -43,11 +41,12 @@ class Preview(Sheet):
         document: Document,
         wanted: Settings,
         chosen: Callable[[Plan], object],
+        read_anew: Callable[[Reading], object],
     ) -> None:
         super().__init__(context, "preview", source.name, tr("Open"))
         self._source, self._run, self._wanted, self._chosen = source, document.run, wanted, chosen
-        old = self._run.material
-        self._rereads = old.corpus is not None and old.corpus.source is source
+        self._read_anew, old = read_anew, self._run.material
+        self._rereads = old.corpus is not None and old.corpus.source is source and not old.series
         self._material: Material | None = None
         self._read_as: object = None
         self._plan: Plan | None = None
@@ -75,7 +74,9 @@ class Preview(Sheet):
         self._cleaning.setVisible(not reading.clean)
         options = {"anew": tr("Start a new model"), "keep": tr("Keep this model's vocabulary and weights")}
         self._model = Choice("preview.model", tr("Model"), options)
-        self._model.setVisible(bool(self._run.iteration or document.path or document.unsaved_training))
+        self._model.setVisible(
+            bool(self._run.iteration or document.path or document.unsaved_training) and not old.series
+        )
         self._sizes = named(label(size=12, rich=True, wrap=True), "preview.sizes", tr("Settings"))
         self._defaults = check("preview.defaults", tr("Use the default settings"))
 
@@ -96,6 +97,10 @@ class Preview(Sheet):
         return bool(self._model.value() == "keep")
 
     def _update(self) -> None:
+        if self._form.kinds.kind.name == "series":
+            self.reject()
+            self._read_anew(Reading(encoding=self._form.reading.encoding, series=True))
+            return
         old, source, second = self._run.material, self._source, self._form.second
         self._form.hold_to(old.text.reading if self._keeps else None)
         self._defaults.setVisible(
@@ -218,26 +223,8 @@ class Preview(Sheet):
         self._cleaning.setVisible(bool(rows) or not corpus.reading.clean)
 
     def _show_settings(self, asked: Settings, given: Settings) -> None:
-        sizes = (
-            f"{rich.dimension(name)}&nbsp;=&nbsp;{getattr(given, name)}"
-            for name in "NTEH"
-            if given.has(name) and not (self._material and self._material.decides(name))
-        )
-        optimizer = "SGD" if given.optimizer == "sgd" else given.optimizer.capitalize()
-        lines = [
-            " &nbsp; ".join(sizes),
-            " · ".join(
-                (title_of(given.cell_layer), optimizer, tr("learning rate {rate}", rate=f"{given.lr:g}"))
-            ),
-        ]
-        if given.has("attention"):
-            switches = (name for name in ("reverse", "peeky", "attention") if getattr(given, name))
-            lines.insert(
-                0, " · ".join([tr("Encoder and decoder"), *(setting_text(name, given) for name in switches)])
-            )
-        if note := shrinking_note(asked, given, bool(self._material and self._material.lines)):
-            lines.append(rich.coloured(escape(note), colours().backward))
-        self._sizes.setText("".join(f"<p style='margin: 2px 0'>{line}</p>" for line in lines))
+        assert self._material
+        self._sizes.setText(settings_summary(asked, given, self._material))
 
     def confirm(self) -> None:
         """Enter may come before the reading has ended; then it waits for it."""

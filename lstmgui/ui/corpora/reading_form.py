@@ -1,5 +1,6 @@
 """The preview's options."""
 
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -119,7 +120,7 @@ class ReadingForm(QWidget):
             self._first.value(),
             fixed.max_vocabulary if fixed else self._cap.value(),
         )
-        return self.columns.applied(reading)
+        return self.columns.applied(replace(reading, sheet=self._free.sheet))
 
     def hold_to(self, model_reading: Reading | None) -> None:
         """A model's vocabulary fixes the tokenizer and the cap; with None the user's choices come back."""

@@ -1,12 +1,17 @@
 from collections.abc import Callable
 
 from lstmgui.i18n import tr
+from lstmgui.progress import Report
+from lstmgui.text.reading import Reading
+from lstmgui.text.series import HELD_OUT_SHARE, Series, read_series
 from lstmgui.text.source import Source
 from lstmgui.text.tasks import TASKS, task_source
 from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import Choice, Whole, card, column, label, named, row
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.series_plot import SeriesPlot
 
 SAMPLE_LINES = 4
 
@@ -22,12 +27,18 @@ class TaskDialog(Sheet):
         self._sample.setFont(font(13, mono=True))
         self._sample.setMinimumWidth(1)
         self._note = label(size=12, muted=True, wrap=True)
+        self._lines = card(
+            column(label(tr("The first lines"), 11, muted=True), self._sample, None, margin=10)
+        )
+        self._plot = SeriesPlot()
+        self._figure = Figure("task.plot", "", self._plot)
         self.fill(
             600,
             340,
             row(self._kind, None, self._size_label, self._size),
             self._description,
-            (card(column(label(tr("The first lines"), 11, muted=True), self._sample, None, margin=10)), 1),
+            (self._lines, 1),
+            (self._figure, 1),
             self._note,
         )
         self._kind.activated.connect(self._show_kind)
@@ -40,11 +51,15 @@ class TaskDialog(Sheet):
         self._note.setText(
             tr("What comes before the _ is the question, and what follows it is the answer.")
             if task.pairs
+            else tr("The model learns to forecast each value from those before it.")
+            if task.series
             else tr(
                 "Only the answers are scored. A task comes with its own N, T, E and H, "
                 "and starts each line from a zero state."
             )
         )
+        self._lines.setVisible(not task.series)
+        self._figure.setVisible(task.series)
         self._size_label.setText(tr(task.size_label))
         self._size.setAccessibleName(tr(task.size_label))
         self._size.show_value(task.default_size, task.sizes[-1])
@@ -53,7 +68,18 @@ class TaskDialog(Sheet):
 
     def _generate(self) -> None:
         kind, size = self._kind.value(), self._size.value()
-        self.work(lambda report: task_source(kind, size), self._show_sample, tr("Generating the task"))
+
+        def series(report: Report) -> Series:
+            return read_series(task_source(kind, size), Reading(), report)
+
+        if TASKS[kind].series:
+            self.work(series, self._show_series, tr("Generating the task"))
+        else:
+            self.work(lambda report: task_source(kind, size), self._show_sample, tr("Generating the task"))
+
+    def _show_series(self, series: Series) -> None:
+        self._figure.set_title(series.names[0])
+        self._figure.set_legend(*self._plot.show_series(series, series.training_rows(HELD_OUT_SHARE)))
 
     def _show_sample(self, source: Source) -> None:
         lines = source.data.split(b"\n", SAMPLE_LINES)[:SAMPLE_LINES]

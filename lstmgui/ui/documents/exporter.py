@@ -10,6 +10,7 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_histories, export_history, export_trace
+from lstmgui.storage.forecasts import export_forecasts
 from lstmgui.storage.pytorch import export_pytorch
 from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
@@ -42,6 +43,12 @@ class Exporter(QObject):
             export_histories(path, compared) if in_compare else export_history(path, latest)
 
         self._export(tr("History"), "-history.csv", write)
+
+    def forecasts(self) -> None:
+        """Of every row of the table, where it is at hand, and of the next T."""
+        if not self._session.run.material.series:
+            raise UserError(tr("Only a model of a series has forecasts. Open a table first."))
+        self._export(tr("Forecasts"), "-forecasts.csv", export_forecasts)
 
     def trace(self) -> None:
         """The iteration as the model computes it, without any what-if."""

@@ -3,11 +3,14 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import Protocol
 
+import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QPen
 
+from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.ui.theme import colours, font, font_px, px
 
@@ -25,6 +28,13 @@ def _room(size: float) -> int:
     return round(size * font_px(10) / 10)
 
 
+class Dates(Protocol):
+    def ticks(self, low: float, high: float, letters: float) -> dict[int, str]:
+        """The places to label, where there is room for so many letters."""
+
+    def names(self, places: list[int]) -> list[str]: ...
+
+
 class Axis(pg.AxisItem):
     picture: Drawing | None
 
@@ -35,6 +45,8 @@ class Axis(pg.AxisItem):
         self._full_names: Sequence[str] = ()
         self._widths: list[int] = []
         self._starts = [0]
+        self.dates: Dates | None = None
+        self._dated: dict[int, str] = {}
         self._is_time = self._numbered = False
         self._title: tuple[str, str] | None = None
         self.enableAutoSIPrefix(False)
@@ -63,6 +75,10 @@ class Axis(pg.AxisItem):
         if self.label:  # pyqtgraph pushes it a little over the edge
             self.label.moveBy(*((0, -2) if self.orientation == "bottom" else (1, 0)))
 
+    def set_dates(self, dates: Dates | None) -> None:
+        self.dates, self.picture = dates, None
+        self.update()
+
     def set_timesteps(self, tokens: Sequence[str], starts: Sequence[int] = (0,)) -> None:
         """By their tokens if all fit, or else by number: every third letter would read as nonsense."""
         self._is_time = True
@@ -84,6 +100,8 @@ class Axis(pg.AxisItem):
     def columns(self, places: Array) -> list[list[object]]:
         """For a table: a heading and the places, by number, by name, or as timesteps by both."""
         numbers: list[object] = [int(place) if place % 1 == 0 else place for place in places.tolist()]
+        if self.dates:
+            return [[tr("date"), *self.dates.names(np.rint(places).astype(int).tolist())]]
         if not self._names:
             return [[self.labelText, *numbers]]
         names = dict[object, str](enumerate(self._full_names))
@@ -144,6 +162,11 @@ class Axis(pg.AxisItem):
         low, high = sorted((low, high))
         if not (math.isfinite(high - low) and high > low and size > 0):
             return []
+        if self.dates:
+            self._dated = self.dates.ticks(
+                low, high, size / QFontMetricsF(self.style["tickFont"]).horizontalAdvance("0")
+            )
+            return [(1, list(self._dated))]
         if self._names:
             pitch = size / (high - low)
             spaced = self._spaced(pitch)
@@ -172,6 +195,8 @@ class Axis(pg.AxisItem):
         return [(1, _round_values(low, high, max(rough, 1) if self.whole or self.logMode else rough))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self.dates:
+            return [self._dated[round(value)] for value in values]
         if self._names:
             places = (round(v) - max(s for s in self._starts if s <= v) for v in values)
             return [f"t={place}" if self._numbered else self._names[place] for place in places]

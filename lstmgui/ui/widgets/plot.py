@@ -108,6 +108,10 @@ class Plot(pg.GraphicsView):
         else:
             self.hide_items(f"{name} dots")
 
+    def marks(self, name: str, x: Array, y: Array, colour: str) -> None:
+        """Dots that point something out, and are no data."""
+        self._item(name, lambda: Dots(self.view), 3).set_points(np.asarray(x, np.float64), y, colour, px(5))
+
     def bars(
         self,
         name: str,
@@ -238,6 +242,8 @@ class Plot(pg.GraphicsView):
                 if not np.isnan(ys[nearest]):
                     place = xs[nearest] if not abs(place - x) <= abs(xs[nearest] - x) else place
                     lines.append(f"{self._titles[name]}: {number(float(ys[nearest]))}")
+        if lines and self.x_axis.dates:
+            return "\n".join([*self.x_axis.dates.names([round(place)]), *lines])
         return "\n".join([f"{self.x_axis.labelText} {place:,.6g}", *lines]) if lines else ""
 
     def viewportEvent(self, event: QEvent) -> bool:
