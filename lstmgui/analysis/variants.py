@@ -54,7 +54,9 @@ SET_UPS = {
     "rates": SetUp(
         mark("Learning rate"),
         mark("The usual rate for the optimiser, a tenth of it, and ten times it."),
-        lambda base: [{"lr": round(rate_for(base.optimizer) * factor, 6)} for factor in (0.1, 1, 10)],
+        lambda base: [
+            {"lr": round(rate_for(base.optimizer, base.network) * factor, 6)} for factor in (0.1, 1, 10)
+        ],
     ),
     "layers": SetUp(
         mark("Layers"),

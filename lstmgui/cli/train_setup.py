@@ -18,12 +18,10 @@ from lstmgui.storage.model_file import Saved, load_model
 from lstmgui.text.pairs import looks_like_pairs
 from lstmgui.text.series import PREDICTS
 from lstmgui.training.material import Material
-from lstmgui.training.presets import PRESETS, settings_for
+from lstmgui.training.presets import PRESETS, rate_for, settings_for
 from lstmgui.training.run import Run
 from lstmgui.training.settings import DTYPES, INITS, Settings
 
-# One optimiser's rate does nothing, or far too much, for the other.
-USUAL_RATES = {"adam": Settings.lr, "sgd": 1.0}
 CELL_NAMES = (*SOUND_CELLS, *cell_file.EXAMPLES)
 
 
@@ -161,7 +159,7 @@ def _check_no_text_is_lost(old: Material, kept: set[str], folder: Path, nearby: 
 
 def _changed(base: Settings, arguments: Namespace) -> Settings:
     if arguments.optimizer not in (None, base.optimizer):
-        base = replace(base, lr=USUAL_RATES[arguments.optimizer])
+        base = replace(base, lr=rate_for(arguments.optimizer, base.network))
     return changed_settings(base, arguments)
 
 

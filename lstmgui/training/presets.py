@@ -95,9 +95,8 @@ def settings_for(material: Material, base: Settings) -> Settings:
     """What a new model starts with: `base`, but for what this kind of data needs otherwise."""
     base = replace(base, network=material.network)
     if material.series:
-        # At this rate the best stretch of training is wide, so where it stops matters less.
-        usual = replace(base, N=16, T=24, H=32, optimizer="adam", lr=0.005, clip=5.0, tie=False, lr_decay=1.0)
-        return replace(usual, valid_fraction=HELD_OUT_SHARE)
+        usual = replace(base, N=16, T=24, H=32, optimizer="adam", clip=5.0, tie=False, lr_decay=1.0)
+        return replace(usual, lr=rate_for("adam", "series"), valid_fraction=HELD_OUT_SHARE)
     if material.pairs:
         sizes = {"N": 32, "E": 16, "H": 64, "lr": 0.01}
         if material.tokenizer != "char":
@@ -108,6 +107,8 @@ def settings_for(material: Material, base: Settings) -> Settings:
     return task_settings(material.corpus, base) if material.corpus and material.is_task else base
 
 
-def rate_for(optimizer: str) -> float:
+def rate_for(optimizer: str, network: str = "language") -> float:
     """A learning rate that learns. Adam's would leave SGD standing still, and SGD's would wreck Adam."""
+    if network == "series":  # at these, the best stretch of training is wide, so where it stops matters less
+        return {"adam": 0.005, "sgd": 0.1}[optimizer]
     return {"adam": Settings.lr, "sgd": 1.0}[optimizer]

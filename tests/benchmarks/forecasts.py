@@ -34,12 +34,19 @@ SERIES = {
 def _row(name, column):
     source = task_source(*task) if (task := task_named(name)) else open_source(SHARED_DATA / name)
     material = Material.read(source, Reading(series=True, column=column))
-    starts = [Run.start(replace(settings_for(material, Settings()), seed=seed), material) for seed in range(5)]
+    starts = [
+        Run.start(replace(settings_for(material, Settings()), seed=seed), material) for seed in range(5)
+    ]
     runs = [trained(run, stopping_point(run)) for run in starts]
     scores = [run.dataset.one_step(run.model).scores for run in runs]
     stops, errors = sorted(run.iteration for run in runs), sorted(each.network for each in scores)
     return (
-        *(f"{name}, {column}", f"{material.corpus.rows:,}", material.series.predicts, f"{stops[0]}–{stops[-1]}"),
+        *(
+            f"{name}, {column}",
+            f"{material.corpus.rows:,}",
+            material.series.predicts,
+            f"{stops[0]}–{stops[-1]}",
+        ),
         *(f"{scores[0].last_value:#.4g}", f"{scores[0].linear:#.4g}", f"{errors[0]:#.4g}–{errors[-1]:#.4g}"),
         str(sum(each.beside_last_value == "better" for each in scores)),
     )

@@ -36,3 +36,25 @@ def test_the_books_weights_score_136_08(cli, data):
     cli("import-book -o m.lstm", data / "Rnnlm.pkl", "--corpus", data / "ptb.train.txt")
     result = cli("eval m.lstm -N 10 -T 35 --json", data / "ptb.test.txt").json
     assert result["perplexity"] == pytest.approx(136.08, abs=0.05) and result["unknown_rate"] == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "column", "last_value", "linear", "verdict"),
+    [
+        ("daily-min-temperatures", "Temp", 2.481, 2.204, "LSTM beats"),
+        ("seattle-weather", "temp_max", 3.062, 2.839, "LSTM beats"),
+        ("airline-passengers", "Passengers", 53.36, 15.91, "LSTM beats"),
+        ("sp500-2000", "close", 32.05, 32.20, "learnt nothing more"),
+    ],
+)
+def test_forecasts_on_default_settings(cli, data, name, column, last_value, linear, verdict):
+    result = cli(f"train -o m.lstm --json --column {column}", data / f"{name}.csv").json
+    assert (result["last_value_rmse"], result["linear_rmse"]) == pytest.approx((last_value, linear), rel=3e-4)
+    assert verdict in result["verdict"]
+    assert result["valid_rmse"] < last_value * (1 if "beats" in verdict else 1.05)
+
+
+def test_pollution_trains_with_its_gaps(cli, data):
+    result = cli("train -o m.lstm --json --column pm2.5 --iterations 300", data / "pollution.csv").json
+    assert (result["rows"], result["missing"]) == (43_824, 2067)
+    assert result["valid_rmse"] < result["last_value_rmse"]

@@ -83,6 +83,11 @@ def test_without_a_count_it_finds_when_to_stop(cli):
     assert result.json["predict"] == "change"
 
 
+def test_sgd_gets_a_rate_that_suits_a_squared_error(cli):
+    result = cli("train task:seasons -o s.lstm --optimizer sgd --iterations 150 --json").json
+    assert result["valid_rmse"] < result["last_value_rmse"]
+
+
 def test_resuming_is_exact(cli, forecaster):
     cli("train heat.csv --resume f.lstm -o f.lstm --iterations 15")
     cli(f"train {SMALL} -o whole.lstm --iterations 35")

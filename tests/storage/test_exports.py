@@ -12,7 +12,7 @@ from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_history, export_trace
 from lstmgui.storage.pytorch import export_pytorch
 from lstmgui.training.history import CAPACITY
-from tests.support import text_run, trained
+from tests.support import series_run, text_run, trained
 
 
 def test_the_lstm_is_exported_in_pytorchs_order(tmp_path):
@@ -45,6 +45,20 @@ def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pyt
     for token, theirs in zip(names["xs"][0].tolist(), names["scores"][0].detach().numpy(), strict=True):
         reader.feed(token)
         np.testing.assert_allclose(reader.prediction(), theirs, rtol=0, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"predict": "change"}, {"cell": "gru", "layers": 2, "predict": "level"}]
+)
+def test_the_documented_snippet_gives_the_same_forecast(tmp_path, monkeypatch, pytestconfig, settings):
+    pytest.importorskip("torch")
+    page = (pytestconfig.rootpath / "docs" / "series.md").read_text(encoding="utf-8")
+    run, names = series_run(iterations=30, reading={"inputs": ("wind",)}, **settings), {}
+    monkeypatch.chdir(tmp_path)
+    export_pytorch(tmp_path / "model.safetensors", run)
+    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    ours = run.dataset.one_step(run.model).network[-1]
+    assert names["forecast"](run.material.corpus.filled[:-1]) == pytest.approx(ours, abs=1e-4)
 
 
 def history_rows(path, run):

@@ -18,7 +18,7 @@ from lstmgui.storage.model_file import load_model
 from lstmgui.ui.crash.watch import CrashWatch
 from lstmgui.ui.documents import autosaver
 from lstmgui.ui.documents.recovery import Recovery
-from tests.support import TEXT, assert_same_run, text_run, trained
+from tests.support import TEXT, assert_same_run, series_run, text_run, trained
 
 A_WINDOW = """
 import sys
@@ -112,6 +112,16 @@ def test_an_autosave_from_the_first_release_is_recovered(app):
     assert app.session.run.material.corpus.source.data == TEXT.encode() and app.session.document.include_text
     app.go_to(5)
     assert app.session.run.iteration == 5
+
+
+def test_a_forecaster_is_recovered_with_its_pasted_table(app):
+    run = app.open_run(series_run(iterations=3)).run
+    app.until(autosaves)
+    shutil.copytree(autosaves()[0].parent, user_folder("autosave") / "crashed")
+    offer(app)
+    app.answer("Recover")
+    assert app.session.run is not run
+    assert_same_run(trained(app.session.run, 2), trained(run, 2))
 
 
 def test_a_failed_autosave_is_tried_again(app, monkeypatch):

@@ -91,7 +91,8 @@ class SeriesPreview(Sheet):
         self._answers.setFont(font(14))
         self._answers.setCursor(Qt.CursorShape.PointingHandCursor)
         self._answers.setStyleSheet(
-            f"QListWidget {{ border: none }} QListWidget::item {{ padding: {px(6)}px; color: {colours().forward} }}"
+            "QListWidget { border: none }"
+            f"QListWidget::item {{ padding: {px(6)}px; color: {colours().forward} }}"
             f"QListWidget::item:hover, QListWidget::item:selected {{ background: {colours().sunken} }}"
         )
         self._asking = card(column(self._question, (self._answers, 1), spacing=10, margin=16))

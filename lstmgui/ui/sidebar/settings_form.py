@@ -170,7 +170,7 @@ class SettingsForm(Panel):
     def _picked(self) -> None:
         wanted, settings = self._wanted(), self._session.run.settings
         if self.sender() is self._inputs["optimizer"] and wanted.optimizer != settings.optimizer:
-            self._fill(replace(wanted, lr=rate_for(wanted.optimizer)))
+            self._fill(replace(wanted, lr=rate_for(wanted.optimizer, wanted.network)))
         self._commit()
 
     def _commit(self) -> None:
