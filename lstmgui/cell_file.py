@@ -1,7 +1,9 @@
 """A written cell as a TOML file or under an example's name, and what is wrong with one, in words."""
 
 import json
+import re
 import tomllib
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -58,6 +60,16 @@ def read_cell(path: Path) -> Definition:
     except (ValueError, RecursionError) as error:
         cause = tr("This is not valid TOML: {cause}", cause=error)
     raise UserError(f"{path.name}: {cause}")
+
+
+def is_cell_file(path: Path) -> bool:
+    """As against any other TOML, which may be meant as a text."""
+    with suppress(OSError):
+        if path.suffix.lower() == SUFFIX and path.is_file():
+            with path.open("rb") as file:
+                start = file.read(MOST_BYTES).replace(b"\0", b"")  # so that UTF-16 reads alike
+            return bool(re.search(rb"(?m)^\s*forward\s*=", start)) and b"[[step]]" not in start
+    return False
 
 
 def load_cell(path: Path) -> Definition:

@@ -7,6 +7,7 @@ from typing import Any
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MOST_RUNS
+from lstmgui.nn.cells import CELLS
 from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 from lstmgui.training.presets import rate_for
@@ -39,7 +40,9 @@ SET_UPS = {
     "cells": SetUp(
         mark("RNN / LSTM / GRU"),
         mark("The three cells, with everything else the same."),
-        lambda base: [{"cell": cell} for cell in ("rnn", "lstm", "gru")],
+        lambda base: [
+            {"cell": cell} for cell in ("rnn", "lstm", "gru", *[base.cell] * (base.cell not in CELLS))
+        ],
     ),
     "forget-bias": SetUp(
         mark("Forget bias"),

@@ -1,6 +1,6 @@
 """The widgets that a lesson may point at or press, by object name, and where in the window each is."""
 
-WORKSPACES = ("data", "step", "train", "generate", "neurons", "compare")
+WORKSPACES = ("data", "step", "train", "generate", "neurons", "compare", "cell")
 # For each tool tab of the Step workspace, what is on it.
 TOOLS = {
     "plots": ("step.loss", "step.gradient", "step.maps"),
@@ -28,6 +28,8 @@ _PARTS = {
     "train": "toggle loss norms samples gates attention",
     "generate": "prompt temperature top_k top_p go another one passage next asking attention steps tree",
     "neurons": "text ranking saturation",
+    "cell": "parts parts.weights parts.states forward forward.lines backward backward.lines backward.coach "
+    "backward.derive start use",
     "compare": "runs train loss accuracy distance samples",
 }
 PLACES = (
@@ -44,6 +46,8 @@ _OUTSIDE_PANELS = (
     "step.details",
     "step.stage.",
     "compare.train",
+    "cell.start",
+    "cell.use",
 )
 # None of these can save, discard or open anything.
 BUTTONS = ("data.next", "step.check.run", "step.nudge.run", "generate.go", "generate.another", "generate.one")

@@ -13,6 +13,7 @@ import msgspec
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.locations import user_folder
+from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file
 from lstmgui.storage.atomic import write_atomically
@@ -34,6 +35,7 @@ class Notes:
     title: str = ""
     stamp: str | None = None  # of its model file, as last read or written
     include_text: bool = False
+    cell: Definition | None = None  # as it stood in the editor, if that was not saved
 
 
 NO_NOTES = Notes()
@@ -75,7 +77,7 @@ class Autosave:
                 if not path.exists():
                     write_atomically(path, data)
             model_file.write_model(
-                self._folder / MODEL_NAME, run, {}, bookmark, homes=homes, notes=vars(notes)
+                self._folder / MODEL_NAME, run, {}, bookmark, homes=homes, notes=msgspec.to_builtins(notes)
             )
             for stale in set(self._folder.glob("*.txt")) - set(texts):
                 with suppress(OSError):

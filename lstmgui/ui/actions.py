@@ -113,6 +113,7 @@ ACTIONS: dict[str, Action] = {
     "train": Action(mark("Train"), lambda w: w.transport.toggle_training(), ("Ctrl+T",)),
     "generate": Action(mark("Generate"), lambda w: w.generate(), ("Ctrl+G",)),
     "reset": Action(mark("Reset weights"), lambda w: w.reset_weights()),
+    "write-cell": Action(mark("Write your own cell…"), lambda w: w.context.show("cell")),
     "check-cell": Action(mark("Check my cell…"), lambda w: w.open_tool("check_cell")),
     **{
         f"show.{key}": Action(
@@ -240,6 +241,7 @@ MENUS: list[Entry] = [
             (mark("Presets"), [*family("preset")]),
             "reset",
             "-",
+            "write-cell",
             "check-cell",
         ],
     ),

@@ -1,15 +1,15 @@
 """An input for each setting, with a tooltip that teaches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from PySide6.QtWidgets import QCheckBox
 
-from lstmgui.cell_file import title_of
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MAX_SIZES
-from lstmgui.nn.cells import SOUND_CELLS, cell_from
+from lstmgui.nn.cells import Definition
 from lstmgui.training.settings import DTYPES, MAX_SEED, Settings
+from lstmgui.ui.cell_choice import CellChoice
 from lstmgui.ui.widgets.controls import Choice, Decimal, Whole, check
 
 Input = Choice | Whole | Decimal | QCheckBox
@@ -44,13 +44,13 @@ def _switch(title: str, tip: str) -> Field:
 
 
 FIELDS = {
-    "cell": _choice(
+    "cell": Field(
         mark("Cell"),
         mark(
             "The RNN rewrites its whole state at every step. "
             "The LSTM and the GRU have gates that let a state last."
         ),
-        {name: cell.title for name, cell in SOUND_CELLS.items()},
+        CellChoice,
     ),
     "N": _size(
         "N",
@@ -228,11 +228,12 @@ def read_input(widget: Input) -> object:
     return widget.isChecked() if isinstance(widget, QCheckBox) else widget.value()
 
 
-def show_setting(widget: Input, settings: Settings, setting: str) -> None:
+def show_setting(widget: Input, settings: Settings, setting: str, written: Iterable[Definition] = ()) -> None:
+    """`written` are cells to offer beside the usual ones."""
     value = getattr(settings, setting)
     if isinstance(widget, QCheckBox):
         widget.setChecked(value)
         return
-    if setting == "cell" and isinstance(widget, Choice):
-        widget.set_options({each: title_of(cell_from(each)) for each in (*SOUND_CELLS, value)})
+    if isinstance(widget, CellChoice):
+        widget.offer((*written, value))
     widget.show_value(value)

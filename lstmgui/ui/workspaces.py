@@ -35,13 +35,23 @@ class Workspaces(QWidget):
         self._tabs.currentChanged.connect(self._choose)
         context.workspace_changed.connect(self._show_current)
         context.session.replaced.connect(self._show_current)
+        context.documents.changed.connect(self._offer_cell)
         self._show_current()
+
+    def _offer_cell(self) -> None:
+        """The editor has a tab only for those who use it."""
+        document, place = self._context.documents.current, list(WORKSPACES).index("cell")
+        in_use = document.draft or not isinstance(document.run.settings.cell, str)
+        if (wanted := bool(in_use) or self._context.workspace == "cell") != (self._tabs.count() > place):
+            with QSignalBlocker(self._tabs):
+                self._tabs.addTab(tr(WORKSPACES["cell"])) if wanted else self._tabs.removeTab(place)
 
     def _choose(self, index: int) -> None:
         self._context.show(list(WORKSPACES)[index])
 
     def _show_current(self) -> None:
         name = self._context.workspace
+        self._offer_cell()
         with QSignalBlocker(self._tabs):
             self._tabs.setCurrentIndex(list(WORKSPACES).index(name))
         module = _module_of(name, self._context.session.run.settings.network)

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QLabel,
     QLayout,
     QLineEdit,
+    QPlainTextEdit,
     QScrollArea,
     QTabBar,
     QToolButton,
@@ -78,7 +79,10 @@ def _collisions(texts):
     for first, second in np.argwhere(np.triu(before & before.T, 1)):
         a, b = seen[first][0], seen[second][0]
         # Qt may kern neighbours on a line into each other, and paints selected text twice.
-        if not (a.widget is b.widget and isinstance(a.widget, QLabel | QLineEdit)):
+        is_set_by_qt = isinstance(a.widget, QLabel | QLineEdit) or isinstance(
+            a.widget.parent(), QPlainTextEdit
+        )
+        if not (a.widget is b.widget and is_set_by_qt):
             yield f"{_where(a.widget)}: {a.text!r} collides with {b.text!r}"
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractSpinBox, QGridLayout, QMenu, QSizePolicy, QWidget
 
 from lstmgui.analysis.overfitting import overfitting_since
@@ -102,6 +103,10 @@ class RunsCard(Panel):
                 else:
                     (widget.activated if isinstance(widget, Choice) else widget.clicked).connect(self._edit)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._filled = None  # a cell may have been written meanwhile
+        self.invalidate()
+
     def refresh(self) -> None:
         comparison, documents = self._comparison, self._comparison.documents
         # Training must not disturb what is being typed.
@@ -137,7 +142,7 @@ class RunsCard(Panel):
             for name, widget in column.inputs.items():
                 widget.setVisible(used and name in varied)
                 if used and name in varied:
-                    show_setting(widget, variants[index], name)
+                    show_setting(widget, variants[index], name, self._context.written_cells)
                     widget.setEnabled(has_effect(name, variants[index], materials[index]))
 
     def _with(self, *names: str) -> Changes:

@@ -67,7 +67,7 @@ class _Copy(QObject):
 
     @property
     def _state(self) -> object:
-        return self._document.latest, self._document.file
+        return self._document.latest, self._document.file, self._document.draft
 
     @property
     def up_to_date(self) -> bool:
@@ -82,8 +82,9 @@ class _Copy(QObject):
 
     def _job(self) -> Callable[..., None]:
         document, autosave, lock, ended = self._document, self._autosave, self._lock, self._ended
+        cell = document.edited_cell.definition if document.unsaved_cell else None
         notes = Notes(
-            document.title_text, document.file.stamp if document.file else None, document.include_text
+            document.title_text, document.file.stamp if document.file else None, document.include_text, cell
         )
         written = document.latest, self._context.bookmark_of(document), document.path, notes
         self._timer.stop()

@@ -10,6 +10,7 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.storage.finding import changed_on_disk
 from lstmgui.storage.stamp import stamp_of
+from lstmgui.ui.documents.cell_files import save_cell
 from lstmgui.ui.documents.saver import Saver, Then
 from lstmgui.ui.state.comparison import RunSet
 from lstmgui.ui.state.context import Context
@@ -43,6 +44,17 @@ class Closer(QObject):
         """
         closing = _Closing(documents, then, may_stay)
         self._when_still(closing, partial(self._look_at_files, closing))
+
+    def close_cell(self, document: Document, then: Then) -> None:
+        """Let go of the cell in the editor, once it is saved or has been discarded."""
+        if not document.unsaved_cell:
+            then()
+            return
+        answers: dict[str, Then] = {
+            tr("Save"): partial(save_cell, self._context, document, then=then),
+            tr("Discard"): then,
+        }
+        dialogs.ask(self._context.window, _about_cell(document), answers)
 
     def _tidy(self, released: list[Document]) -> None:
         def close_disposable() -> None:
@@ -105,6 +117,7 @@ class Closer(QObject):
 
     def _ask(self, closing: _Closing, unsaved: list[Document]) -> None:
         run_set = self._saved_together(closing, unsaved[0])
+        run_set = run_set if unsaved[0].unsaved_model else None
         subject = [each for each in unsaved if run_set and each in run_set.documents and not each.file]
         subject = subject or unsaved[:1]
 
@@ -119,6 +132,14 @@ class Closer(QObject):
         answers[tr("Save")] = partial(self._saver.save_whole, saved, run_set, partial(self._go_on, closing))
         answers[tr("Discard")] = partial(discard, subject)
         paragraphs = self._about_comparison(subject) if run_set else self._about(subject[0])
+        cells = [each.edited_cell.definition.title for each in subject if each.unsaved_cell]
+        if not (run_set or subject[0].unsaved_model):
+            paragraphs = [_about_cell(subject[0])]
+            answers[tr("Save")] = partial(
+                save_cell, self._context, subject[0], then=partial(self._go_on, closing)
+            )
+        elif cells:
+            paragraphs.append(tr("Its edited cell, “{title}”, is not saved either.", title="; ".join(cells)))
         if others := [each for each in unsaved if each not in subject]:
             paragraphs.append(tr("Also not saved: {names}.", names=self._names(others)))
             answers[tr("Discard all")] = partial(discard, unsaved)
@@ -161,3 +182,7 @@ class Closer(QObject):
         if document.ahead:
             said.append(tr("You have gone back. Save keeps the latest iteration, {k}.", k=k))
         return said
+
+
+def _about_cell(document: Document) -> str:
+    return tr("The cell “{title}” is not saved. Save it first?", title=document.edited_cell.definition.title)

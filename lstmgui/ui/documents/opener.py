@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
 
+from lstmgui import cell_file
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
@@ -18,9 +19,11 @@ from lstmgui.text.archives import has_text_suffix
 from lstmgui.text.source import Source, not_text, open_source, open_sources, typed_source
 from lstmgui.training.run import Run
 from lstmgui.ui.corpora.corpora import Corpora
-from lstmgui.ui.documents import paths
+from lstmgui.ui.documents import cell_files, paths
+from lstmgui.ui.documents.closer import Closer
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document, Owner, SavedFile
+from lstmgui.ui.state.draft import Draft
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
 
@@ -32,12 +35,28 @@ class Opener(QObject):
         self._worker = Worker(context.work, self)
 
     def open(self) -> None:
-        filters = [tr("Texts and models") + f" ({dialogs.TEXTS} *.lstm *.lstms)", dialogs.any_file()]
+        filters = [tr("Texts and models") + f" ({dialogs.TEXTS} *.lstm *.lstms *.toml)", dialogs.any_file()]
         title = tr("Open a text or a model")
         dialogs.choose_file(self._context.window, title, filters, self.open_path, several=self._open_several)
 
     def open_folder(self) -> None:
         dialogs.choose_file(self._context.window, tr("Open a folder of texts"), [], self.open_path)
+
+    def open_cell(self) -> None:
+        filters = cell_files.filters()
+        dialogs.choose_file(
+            self._context.window, tr("Open a cell"), filters, lambda path: self.edit_cell(_draft_at(path))
+        )
+
+    def edit_cell(self, draft: Draft) -> None:
+        document = self._documents.current
+
+        def show() -> None:
+            document.draft = draft
+            self._context.show("cell")
+            self._documents.changed.emit()
+
+        self._context.shared(Closer).close_cell(document, show)
 
     def _open_several(self, files: Sequence[Path]) -> None:
         """Models open one by one, and texts as one corpus."""
@@ -50,7 +69,7 @@ class Opener(QObject):
             self._worker.start(partial(open_sources, files), self._open_source, tr("Reading the text"))
 
     def open_path(self, path: Path, then: Callable[[], object] | None = None) -> None:
-        """A model, a comparison or a corpus. Nothing changes until it has loaded."""
+        """A model, a comparison, a cell or a corpus. Nothing changes until it has loaded."""
         path, nearby = path.absolute(), self._context.preferences.recent_files()
         if path.suffix.lower() == ".pkl":
             self._ask_for_book_text(path)
@@ -59,6 +78,8 @@ class Opener(QObject):
             return
 
         def load(report: Report) -> Callable[[], None]:
+            if cell_file.is_cell_file(path):
+                return partial(self.edit_cell, _draft_at(path))
             if not (is_comparison_file(path) or is_model_file(path)):
                 return partial(self._open_source, _text_at(path, report))
             file = SavedFile(path, stamp_of(path))  # first: if it changes meanwhile, Save will notice
@@ -177,3 +198,8 @@ def _document_of(saved: Saved, owner: Owner) -> Document:
     document = Document.of(saved.run, owner)
     document.include_text, document.text_saved = saved.includes_text, True
     return document
+
+
+def _draft_at(path: Path) -> Draft:
+    stamp, definition = stamp_of(path), cell_file.read_cell(path)
+    return Draft(definition, definition, path.absolute(), stamp)

@@ -14,6 +14,7 @@ from lstmgui.ui.documents.autosaver import Autosaver
 from lstmgui.ui.documents.opener import Opener
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document, SavedFile
+from lstmgui.ui.state.draft import Draft
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.widgets import dialogs
 
@@ -53,6 +54,7 @@ class Recovery(QObject):
                 document.file = SavedFile(orphan.origin, orphan.notes.stamp) if orphan.origin else None
                 document.include_text |= saved.includes_text
                 document.saved_iteration = None
+                document.draft = Draft(orphan.notes.cell, None) if orphan.notes.cell else None
                 self._context.shared(Autosaver).adopt(document, autosave)
                 self._context.shared(Opener).show_saved(document, saved)
             self._recover(left[:-1])
@@ -73,6 +75,8 @@ def _describe(orphan: Orphan) -> str:
         k=f"{orphan.iteration:,}",
         time=f"{orphan.modified:%Y-%m-%d %H:%M}",
     )
+    if orphan.notes.cell:
+        copy += "\n" + tr("It has the edited cell “{title}”.", title=orphan.notes.cell.title)
     if origin is None:
         return copy
     with suppress(UserError, OSError, LookupError, TypeError, ValueError):

@@ -16,6 +16,7 @@ from lstmgui.storage.model_file import SUFFIX, save_model
 from lstmgui.storage.stamp import changed_since, stamp_of
 from lstmgui.training.run import Run
 from lstmgui.ui.documents import paths
+from lstmgui.ui.documents.cell_files import save_cell
 from lstmgui.ui.state.comparison import RunSet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document, SavedFile
@@ -74,8 +75,11 @@ class Saver(QObject):
         self._waiting.clear()
 
     def save(self, anew: bool = False) -> None:
-        """The document on show; with `anew`, under a name yet to be chosen."""
+        """The document on show or, in the editor, its cell; with `anew`, under a name yet to be chosen."""
         document = self._context.documents.current
+        if self._context.workspace == "cell":
+            save_cell(self._context, document, anew)
+            return
         latest = partial(self._begin, Request([document]), anew)
         if not document.ahead:
             latest()

@@ -39,9 +39,10 @@ class Saturation(Panel):
         if self._shown == (shown := (activity, self._probe.block, unit)):
             return
         self._shown = shown
-        self._figure.set_message("" if activity else tr("There is no text yet."))
+        lacking = "" if activity and activity.model.cell.gates else tr("This cell has no gate.")
+        self._figure.set_message(lacking if activity else tr("There is no text yet."))
         plot.clear_items()
-        if activity is None:
+        if activity is None or lacking:
             self._figure.set_legend()
             return
         cell, keys = activity.model.cell, []

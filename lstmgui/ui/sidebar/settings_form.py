@@ -11,6 +11,7 @@ from lstmgui.i18n import tr
 from lstmgui.training.presets import rate_for
 from lstmgui.training.run import check_setup
 from lstmgui.training.settings import NearMiss, Settings
+from lstmgui.ui.cell_choice import WRITE, CellChoice
 from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
 from lstmgui.ui.sidebar.fold import Fold
 from lstmgui.ui.sidebar.shapes import Shapes
@@ -48,6 +49,9 @@ class SettingsForm(Panel):
         self._shown: tuple[object, ...] = ()
         context.session.training_changed.connect(self._follow_training)
         self._inputs = {setting: make_input(setting) for setting in FIELDS}
+        cells = self._inputs["cell"]
+        assert isinstance(cells, CellChoice)
+        self._cells, cells.leads_to_editor = cells, True
         self._captions: dict[str, QWidget] = {}
         self._settle = QTimer(self, interval=SETTLE_MILLISECONDS, singleShot=True)
         self._settle.timeout.connect(self._commit)
@@ -101,6 +105,10 @@ class SettingsForm(Panel):
                 rich=True,
             )
             caption.setToolTip(widget.toolTip())
+            if setting == "cell":
+                widget.setFixedWidth(px(150))
+                grid.addLayout(row(caption, None, widget, spacing=0), line, 0, 1, 2)
+                continue
             widget.setFixedWidth(px(88))
             grid.addWidget(caption, line, 0)
             grid.addWidget(widget, line, 1, Qt.AlignmentFlag.AlignRight)
@@ -144,7 +152,7 @@ class SettingsForm(Panel):
 
     def _fill(self, settings: Settings) -> None:
         for setting, widget in self._inputs.items():
-            show_setting(widget, settings, setting)
+            show_setting(widget, settings, setting, self._context.written_cells)
         self._show_rows(settings)
         self._preview(settings)
 
@@ -168,6 +176,10 @@ class SettingsForm(Panel):
         self._commit()
 
     def _picked(self) -> None:
+        if self._cells.value() == WRITE:
+            self._cells.show_value(self._session.run.settings.cell)
+            self._context.show("cell")
+            return
         wanted, settings = self._wanted(), self._session.run.settings
         if self.sender() is self._inputs["optimizer"] and wanted.optimizer != settings.optimizer:
             self._fill(replace(wanted, lr=rate_for(wanted.optimizer, wanted.network)))

@@ -7,6 +7,8 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import mark
+from lstmgui.nn.cells import Definition
+from lstmgui.nn.cells.written.review import review
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.document import Document
@@ -26,6 +28,7 @@ WORKSPACES = {
     "generate": mark("Generate"),
     "neurons": mark("Neurons"),
     "compare": mark("Compare"),
+    "cell": mark("Cell"),
 }
 
 
@@ -57,6 +60,16 @@ class Context(QObject):
         if workspace in WORKSPACES and workspace != self.workspace:
             self.workspace = workspace
             self.workspace_changed.emit()
+
+    @property
+    def written_cells(self) -> list[Definition]:
+        """Those of the open models, and those in the editor that are ready for use."""
+        drafts = (each.draft.definition for each in self.documents.all if each.draft)
+        used = (each.run.settings.cell for each in self.documents.all)
+        return [
+            *(cell for cell in used if isinstance(cell, Definition)),
+            *(definition for definition in drafts if not review(definition).mistakes),
+        ]
 
     def bookmark_of(self, document: Document) -> Bookmark:
         on_show = document is self.documents.current

@@ -1,7 +1,7 @@
 """A run as the user holds it: with its past, its file, and what of it is not saved."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +13,7 @@ from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Run
 from lstmgui.training.sample import Sample
 from lstmgui.training.settings import Settings
 from lstmgui.training.timeline import Timeline
+from lstmgui.ui.state.draft import Draft
 
 # Who opened it and still needs it. When they let go, it is the user's.
 Owner = Literal["user", "lesson", "compare", "example"]
@@ -42,6 +43,7 @@ class Document:
     edited: bool = False  # settings or text changed since it was saved
     scripted: tuple[tuple[Settings, int], ...] = ()  # what a lesson trains it with, and up to which iteration
 
+    draft: Draft | None = None  # its cell, once that has been edited
     bookmark: Bookmark | None = None  # where the window was when it last showed this
     what_if: tuple[Change, ...] = ()
     samples: tuple[Sample, ...] = ()  # some of those since it was opened, oldest first
@@ -103,8 +105,21 @@ class Document:
         )
 
     @property
+    def edited_cell(self) -> Draft:
+        """What the cell editor shows."""
+        return self.draft or Draft.of(self.run.settings.cell)
+
+    @property
     def unsaved(self) -> bool:
         """Would closing this lose work?"""
+        return self.unsaved_model or self.unsaved_cell
+
+    @property
+    def unsaved_cell(self) -> bool:
+        return self.draft is not None and self.draft.unsaved
+
+    @property
+    def unsaved_model(self) -> bool:
         return self.unsaved_training or not self.text_saved or (self.edited and self.file is not None)
 
     @property
@@ -127,6 +142,8 @@ class Document:
         self.include_text, self.saved_iteration = include_text, run.iteration
         self.edited = (run.settings, run.material) != (now.settings, now.material)
         self.text_saved = include_text or not holds_only_copy(run)
+        if self.draft and self.draft.definition == run.settings.cell:
+            self.draft = replace(self.draft, kept=self.draft.definition)
 
     def next_try(self, run: Run) -> "Document":
         """A document for `run`, which has new weights or an edited text, and takes over from this one."""
@@ -137,6 +154,8 @@ class Document:
             new.text_saved = self.text_saved
             if self.owner == "lesson":
                 new.owner, new.title, new.scripted = self.owner, self.title, self.scripted
+        if self.draft and (self.draft.unsaved or self.draft.definition == run.settings.cell):
+            new.draft, self.draft = self.draft, None
         if not (self.file or self.unsaved_training):
             self.text_saved = True  # it lives on in the new one
         return new

@@ -16,7 +16,7 @@ def starter_document() -> Document:
 
 def is_untouched_foreign_starter(document: Document, place: Bookmark) -> bool:
     """`place` is where the window now is in it."""
-    if document.starter is None or document.file:
+    if document.starter is None or document.file or document.draft:
         return False
     its_language, opened = document.starter
     if its_language == language() or not (document.run is document.latest is opened.run):

@@ -41,7 +41,11 @@ class OperationView(TraceView):
             made.setStyleSheet(f"QPushButton {{ color: {colours().muted}; padding: 1px 7px }}")
         for listing in (self._equations, self._source):
             listing.hide()
-        heading = row((self._title, 1), *self._buttons.values(), spacing=3)
+        tip = tr("Open this cell's lines in the editor.")
+        self._edit = button("step.listing.edit", tr("Edit…"), partial(context.show, "cell"), tip)
+        self._edit.setFont(font(11))
+        self._edit.setStyleSheet(f"QPushButton {{ color: {colours().muted}; padding: 1px 7px }}")
+        heading = row((self._title, 1), self._edit, *self._buttons.values(), spacing=3)
         body = column(heading, (self._text, 1), (self._equations, 1), (self._source, 1), spacing=2, margin=6)
         self.setLayout(column(named(card(body), "step.operation", tr("Operation"))))
 
@@ -62,6 +66,7 @@ class OperationView(TraceView):
         sizes = ROOMY if roomy else COMPACT
         self._equations.setVisible(listing == "equations")
         self._source.setVisible(listing == "code")
+        self._edit.setVisible(listing == "code" and bool(operation and operation.block == self.stepper.block))
         if operation is None:
             self._draw_batch(trace, sizes[-1])
         else:

@@ -75,13 +75,14 @@ class SamplePanel(Panel):
 
     def _draw_gates(self, run: Run, now: Sample) -> None:
         cell = run.model.cell
-        if cell.keep_gate:
+        if cell.gated or not cell.gates:
             tip = tr("The values of each gate in the next batch. Trained gates pile up near shut and open.")
             self._gates.set_title(tr("Gate values"), tip)
         else:
             tip = tr("The values of h in the next batch. Near −1 and 1, tanh passes almost no gradient.")
             self._gates.set_title(tr("Hidden state"), tip)
-        self._gates.set_message("" if now.gates else tr("This needs the model's text."))
+        lacking = tr("This needs the model's text.") if cell.gates else tr("This cell has no gate.")
+        self._gates.set_message("" if now.gates else lacking)
         while len(self.plots) < len(now.gates):
             self.plots.append(Plot("", "" if self.plots else tr("share of values"), whole_x=False))
             self.plots[-1].setMinimumWidth(px(60))

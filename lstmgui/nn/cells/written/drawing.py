@@ -56,6 +56,10 @@ class _Drawing:
     def _add(self, key: str, line: str, node: ast.expr) -> None:
         inner = [each for each in operands(node) if self._flows(each)]
         label = self._sign(node, inner, is_line=key == line) if self._in_detail else ""
+        if function_of(node) in ACTIVATIONS and key in self._states and not _is_read(operands(node)[0]):
+            label = (
+                self._label(node, line) * self._in_detail
+            )  # as in an RNN, what is squashed gets its own box
         part = _Part(label or self._label(node, line), line, node)
         for each in inner if label else [node]:
             if label and not _is_read(each):
@@ -126,6 +130,8 @@ class _Drawing:
         through = [name for name in through if name[1:] not in self._states]
         if part is self._parts.get(part.line) and part.line in self._derivation.before:
             through.append(self._derivation.before[part.line])
+        if part is not self._parts[part.line] and part.line in self._derivation.before:
+            return self._derivation.before[part.line], part.line, *through  # it is not the gate itself
         return part.line, *(name for name in through if name in self._backward)
 
     def _wire(self, points: tuple[Point, ...], source: str, targets: tuple[str, ...], is_whole: bool) -> Wire:
@@ -135,12 +141,15 @@ class _Drawing:
             return Wire(points, text_of(uses[0]), self._named(self._derivation.at[uses[0]]))
         beyond = [ast.Name(ends[key]) for key in targets if key in ends]
         texts = {text_of(use) for use in uses} | ({source} if beyond else set())
-        if len(texts) > 1 or (is_whole and texts == {source}):
+        if is_whole and (len(texts) > 1 or texts == {source}):
             return Wire(points, source, f"d{source}")
+        if len(texts) > 1:  # a bundle of cuts is shown by one of them, or by what it has uncut
+            texts = {source if source in texts else text_of(uses[0])}
+            uses = [use for use in uses if text_of(use) in texts]
         gradient = self._named(algebra.total([*(self._derivation.at[use] for use in uses), *beyond]))
         value = texts.pop()
         is_gate_cut = value != source and gradient.startswith("da_") and gradient.isidentifier()
-        is_all = is_gate_cut and operands(self._parts[targets[0]].expression) == uses
+        is_all = is_gate_cut and len(targets) == 1 and operands(self._parts[targets[0]].expression) == uses
         return Wire(points, value, gradient, gradient[1:] if is_all else "")
 
     def _named(self, gradient: ast.expr) -> str:

@@ -13,9 +13,11 @@ ROWS, MOST_COLUMNS, LEAST_GAP = 5, 6, 30
 LEFT, RIGHT = FRAME[0][0], FRAME[1][0]
 # Nodes stand on every second level; those between are for wires.
 LEVELS = (0, *range(51, 276, 28), HEIGHT)
+BOX = 40  # a narrower node is a sign
 STATE_ROWS = (4, 0, 1, 2)
-BEND, CROSSING, OVERLAP, BACKWARDS = 3, 6, 200, 3  # what each costs, in steps of the grid
-ATTEMPTS = 6
+# What each costs, in steps of the grid. Cramped is a turn or a fork right above or below a node.
+BEND, CROSSING, OVERLAP, BACKWARDS, CRAMPED, STACKED = 3, 7, 200, 12, 14, 4
+MOST_WIRES_TRIED = 320  # over all attempts, which keeps a layout to about a tenth of a second
 Spot = tuple[int, int]
 STEPS = ((1, 0), (0, -1), (0, 1), (-1, 0))
 
@@ -25,6 +27,10 @@ class Plan:
     rooms: dict[str, float]  # each node's width; a node comes after those that it reads
     edges: list[tuple[str, str]]  # from a node, x or a z_prev, to a node
     states: tuple[str, ...]
+
+    @property
+    def state_rows(self) -> dict[str, int]:
+        return dict(zip(self.states, STATE_ROWS if self.states[1:] else [ROWS // 2], strict=False))
 
 
 @dataclass(frozen=True)
@@ -74,31 +80,49 @@ def lay_out(plan: Plan) -> Layout:
         height = -(-len(nodes) // (MOST_COLUMNS - 1))
         columns = [nodes[k : k + height] for k in range(0, len(nodes), height)]
     chance = random.Random(0)
-    candidates = [_rows(plan, columns, chance) for _ in range(ATTEMPTS if len(plan.edges) < 30 else 1)]
+    attempts = min(24, MOST_WIRES_TRIED // (len(plan.edges) + 4) + 1) if len(plan.edges) < 40 else 1
+    candidates = [_rows(plan, columns, chance) for _ in range(attempts)]
     different = {tuple(sorted(rows.items())): rows for rows in candidates}.values()
     return min((_Router(plan, columns, rows).layout() for rows in different), key=lambda each: each.cost)
 
 
 def _rows(plan: Plan, columns: list[list[str]], chance: random.Random) -> dict[str, int]:
     """From a random start, swap nodes within their columns for as long as the wires get straighter."""
-    rows = {"x": ROWS - 1} | {f"{z}_prev": STATE_ROWS[k] for k, z in enumerate(plan.states)}
+    rows = {"x": ROWS - 1} | {f"{z}_prev": row for z, row in plan.state_rows.items()}
     edges = [*plan.edges, *((z, f"{z}_prev") for z in plan.states)]
+    # The memory's own way should be straight. Chance gives each attempt another picture.
+    pulls = [
+        (a, b, 3 if "_prev" in a + b and "h_prev" not in (a, b) else chance.uniform(0.3, 1.5))
+        for a, b in edges
+    ]
+    spread = chance.choice((0, 2, 5))
+    kept_rows = list(plan.state_rows.values())[1:2]
+    on_the_way = {b for a, b in edges if a in (f"{z}_prev" for z in plan.states[1:]) and plan.rooms[b] < BOX}
+    on_the_way |= set(plan.states[1:])
+    pulling = {node: [pull for pull in pulls if node in pull[:2]] for node in plan.rooms}
     for column in columns:
         rows |= zip(column, sorted(chance.sample(range(ROWS), len(column))), strict=True)
 
-    def cost() -> float:
-        return sum(abs(rows[a] - rows[b]) + (rows[a] != rows[b]) * 0.6 for a, b in edges)
+    def cost(column: list[str]) -> float:
+        wires = dict.fromkeys(pull for node in column for pull in pulling[node])
+        in_the_way = sum(rows[node] in kept_rows for node in column if node not in on_the_way)
+        stacked = sum(rows[a] + 1 == rows[b] for a in column for b in column)
+        return (
+            9 * in_the_way
+            + spread * stacked
+            + sum(pull * (abs(rows[a] - rows[b]) + 1.5) for a, b, pull in wires if rows[a] != rows[b])
+        )
 
-    best, improved = cost(), True
+    improved = True
     while improved:
         improved = False
         for column, node, row in (
             (each, node, row) for each in columns for node in each for row in range(ROWS)
         ):
-            before = {each: rows[each] for each in column}
+            before, best = {each: rows[each] for each in column}, cost(column)
             rows |= {each: before[node] for each in column if before[each] == row} | {node: row}
-            if (now := cost()) < best - 1e-9:
-                best, improved = now, True
+            if cost(column) < best - 1e-9:
+                improved = True
             else:
                 rows |= before
     return rows
@@ -120,7 +144,8 @@ class _Router:
         self._nodes = set(self._spots.values())
         self._edges: dict[frozenset[Spot], str] = {}
         self._passed: dict[Spot, str] = {}
-        self._cost = 0.0
+        self._cramped = {(x, y + side) for x, y in self._nodes for side in (-1, 1)}
+        self._cost = float(STACKED * sum((x, y + 2) in self._nodes for x, y in self._nodes))
 
     def layout(self) -> Layout:
         plan, spots, last, bottom = self._plan, self._spots, len(self._xs) - 1, len(LEVELS) - 1
@@ -130,14 +155,16 @@ class _Router:
         readers = list(goals.get("x", {}).values())
         below = (min(readers)[0] if readers else 1, bottom - 1)
         starts = spots | {"x": (below[0] - (below in self._nodes and readers != [below]), bottom)}
-        for state, row in zip(plan.states, STATE_ROWS, strict=False):
+        for state, row in plan.state_rows.items():
             starts[f"{state}_prev"] = 0, 1 + 2 * row
             goals[state] = {ONWARD: (last, 1 + 2 * row)} | goals.get(state, {})
         goals["h"][ABOVE] = last - 1, 0
-        # Short wires first: they have the least choice.
+        # The memory first, to keep it straight; then short wires, which have the least choice.
+        memory = {name for state in plan.states[1:] for name in (state, f"{state}_prev")}
         order = sorted(
             goals, key=lambda source: min(_apart(starts[source], at) for at in goals[source].values())
         )
+        order.sort(key=lambda source: source not in memory)
         stretches = [each for source in order for each in self._wires(source, starts[source], goals[source])]
         return Layout({node: self._point(spot) for node, spot in spots.items()}, stretches, self._cost)
 
@@ -147,7 +174,7 @@ class _Router:
     def _wires(self, source: str, start: Spot, goals: dict[str, Spot]) -> Iterator[Stretch]:
         paths: dict[str, list[Spot]] = {}
         for target, goal in sorted(
-            goals.items(), key=lambda each: (each[0] == ABOVE, -_apart(start, each[1]))
+            goals.items(), key=lambda each: (each[0] != ONWARD, each[0] == ABOVE, -_apart(start, each[1]))
         ):
             # A second wire forks from the first, so that the gradients are seen to meet.
             ways = {path[k]: path[:k] for path in paths.values() for k in range(1, len(path) - 1)}
@@ -203,6 +230,7 @@ class _Router:
                     continue
                 turns = heading not in (-1, direction)
                 more = cost + 1 + BEND * turns + CROSSING * is_crossing + BACKWARDS * (across < 0)
+                more += CRAMPED * (here in self._cramped) * (1 if turns or heading < 0 else 0.2 * abs(across))
                 more += OVERLAP * ((turns and is_crossing) or frozenset((here, there)) in self._edges)
                 heapq.heappush(queue, (more + _apart(there, goal), more, direction, [*path, there]))
         raise AssertionError("the levels between the rows are always open")

@@ -76,7 +76,17 @@ class Layout:
         return any(
             self.areas[a].adjusted(-2, -gap, 2, gap).intersects(self.areas[b])
             for a, b in combinations(self.areas, 2)
-            if a in self.captions or b in self.captions
+            if (a in self.captions or b in self.captions) and a.label and b.label
+        ) or any(self._covers_a_wire(self.areas[node]) for node in self.captions)
+
+    def _covers_a_wire(self, area: QRectF) -> bool:
+        """Other than along the stretch by which a wire comes or goes."""
+        padded = area.adjusted(-5, -2, 5, 2)
+        return any(
+            padded.intersects(QRectF(*ends).normalized().adjusted(-1, -1, 1, 1))
+            for wire in self.diagram.wires
+            for ends in pairwise(map(self.place, wire.points))
+            if min(QLineF(area.center(), end).length() for end in ends) > 1
         )
 
     def _route(self, wire: Wire) -> list[QPointF]:

@@ -1,0 +1,1 @@
+"""The workspace in which a cell is written."""

@@ -1,0 +1,210 @@
+"""Writing a cell: its states and weights, its forward lines and its backward lines, reviewed at each key."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+from PySide6.QtCore import QSignalBlocker
+from PySide6.QtWidgets import QFrame, QLabel, QLayout, QLineEdit, QMenu, QPushButton, QWidget
+
+from lstmgui import cell_file
+from lstmgui.cell_file import worded
+from lstmgui.i18n import tr
+from lstmgui.nn.cells import SOUND_CELLS, Definition
+from lstmgui.nn.cells.definition import LONGEST_TITLE
+from lstmgui.nn.cells.written.review import review
+from lstmgui.nn.cells.written.roles import gates_of
+from lstmgui.ui.cell import notes
+from lstmgui.ui.cell.coach import Coach
+from lstmgui.ui.cell.lines_edit import LinesEdit
+from lstmgui.ui.documents.opener import Opener
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.draft import Draft
+from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.widgets import dialogs
+from lstmgui.ui.widgets.controls import Item, button, card, column, label, named, problem_label, row
+from lstmgui.ui.widgets.panel import Panel
+
+
+class Workspace(Panel):
+    def __init__(self, context: Context) -> None:
+        super().__init__(context.documents.changed)
+        self._context, self._documents = context, context.documents
+        self._shown: Definition | None = None
+        self._typed: Definition  # the same, as the fields give it back
+        self._title = named(QLineEdit(maxLength=LONGEST_TITLE), "cell.title", tr("The cell's title"))
+        self._title.setFont(font(14, bold=True))
+        self._states = named(
+            QLineEdit(), "cell.parts.states", tr("States"), tr("Each is (N, H), and h is the first.")
+        )
+        self._states.setFont(font(14, mono=True))
+        self._weights = LinesEdit("cell.parts.weights", tr("Weights"), "Wx = E H")
+        self._forward = LinesEdit("cell.forward.lines", tr("Forward"), "h = tanh(x @ Wx + h_prev @ Wh + b)")
+        self._backward = LinesEdit("cell.backward.lines", tr("Backward"))
+        self._parts_problem = named(problem_label(), "cell.parts.problem", tr("Mistakes"))
+        self._forward_problem = named(problem_label(), "cell.forward.problem", tr("Mistakes"))
+        self._forward_reads, self._backward_reads = (label(size=12, muted=True, wrap=True) for _ in range(2))
+        for each in (self._forward_reads, self._backward_reads, self._parts_problem, self._forward_problem):
+            each.setMargin(1)  # for the underscores
+        self._coach = Coach(self._backward)
+        tip = tr("Replaces these lines by the chain rule's. Ctrl+Z brings yours back.")
+        self._derive = _small("cell.backward.derive", tr("Derive it"), self._derive_backward, tip)
+        self._clear = _small("cell.backward.clear", tr("Clear"), partial(self._backward.replace_all, ""))
+        self._use = button(
+            "cell.use", tr("Use this cell"), partial(dialogs.attempt, self, self._use_cell), look="primary"
+        )
+        self._use.setToolTip(tr("Start a model with it, to step, train and compare."))
+        self.setLayout(column(self._heading(), (row((self._left(), 1), (self._right(), 1)), 1)))
+        for edit in (self._title, self._states, self._weights, self._forward, self._backward):
+            edit.textChanged.connect(self._edited)
+        for lines in (self._weights, self._forward):
+            lines.cursorPositionChanged.connect(self._show_problems)
+
+    def _heading(self) -> QLayout:
+        start, menu = button("cell.start", tr("Start from"), None), QMenu(self)
+        start.setStyleSheet("QPushButton { padding-right: 22px }")
+        start.setMenu(menu)
+        opener = self._context.shared(Opener)
+        for cells in (SOUND_CELLS, cell_file.EXAMPLES):
+            for cell in map(cell_file.cell_named, cells):
+                menu.addAction(tr(cell_file.lines_of(cell).title), partial(opener.edit_cell, Draft.of(cell)))
+            menu.addSeparator()
+        blank = Definition(tr(cell_file.UNTITLED), ("h",), (("Wx", "E H"), ("Wh", "H H"), ("b", "H")), "")
+        menu.addAction(tr("A blank cell"), partial(opener.edit_cell, Draft(blank, blank)))
+        opening = button("cell.open", tr("Open…"), opener.open_cell)
+        saving = button("cell.save", tr("Save"), lambda: self._context.requested.emit("save"))
+        return row((self._title, 1), start, opening, saving, self._use)
+
+    def _left(self) -> QLayout:
+        states = row(
+            label(tr("States"), 12, bold=True),
+            (self._states, 1),
+            _small("cell.parts.add_state", tr("Add a state"), self._add_state),
+        )
+        add = _small("cell.parts.add_weight", tr("Add a weight"), self._add_weight)
+        weights = row(label(tr("Weights"), 12, bold=True), None, add)
+        parts = _card(
+            "cell.parts", tr("States and weights"), states, weights, (self._weights, 1), self._parts_problem
+        )
+        title = _title(tr("Forward"), colours().forward)
+        forward = _card(
+            "cell.forward",
+            tr("Forward"),
+            title,
+            self._forward_reads,
+            (self._forward, 1),
+            self._forward_problem,
+        )
+        return column((parts, 2), (forward, 3))
+
+    def _right(self) -> QWidget:
+        heading = row(_title(tr("Backward"), colours().backward), None, self._clear, self._derive)
+        return _card(
+            "cell.backward", tr("Backward"), heading, self._backward_reads, (self._backward, 1), self._coach
+        )
+
+    def refresh(self) -> None:
+        definition = self._documents.current.edited_cell.definition
+        if definition == self._shown:
+            return
+        texts: dict[LinesEdit | QLineEdit, str] = {
+            self._title: definition.title,
+            self._states: ", ".join(definition.states),
+            self._weights: notes.weights_text(definition.weights),
+            self._forward: definition.forward,
+            self._backward: definition.backward,
+        }
+        for edit, text in texts.items():
+            with QSignalBlocker(edit):
+                edit.setPlainText(text) if isinstance(edit, LinesEdit) else edit.setText(text)
+        self._shown, self._typed = definition, self._read()
+        self._show_review()
+
+    def _read(self) -> Definition:
+        states, weights = notes.states_in(self._states.text()), notes.weights_in(self._weights.text)
+        return Definition(
+            self._title.text(), states, tuple(weights.values()), self._forward.text, self._backward.text
+        )
+
+    def _edited(self) -> None:
+        if (
+            self._shown and (typed := self._read()) != self._typed
+        ):  # colouring the text also says that it changed
+            document = self._documents.current
+            self._shown = self._typed = typed
+            document.draft = replace(document.edited_cell, definition=typed)
+            self._show_review()
+            self._documents.changed.emit()
+
+    def _show_review(self) -> None:
+        found, states = review(self._typed), self._typed.states
+        self._weights.show_notes(notes.weight_notes(found, list(notes.weights_in(self._weights.text))))
+        self._forward.show_notes(notes.line_notes(found, "forward"))
+        self._backward.show_notes(notes.line_notes(found, "backward"))
+        if found.backward:
+            tints = {gate.name: colours().gates[gate.colour] for gate in gates_of(found) if gate.title}
+            for lines in (self._forward, self._backward):
+                lines.show_tints(tints | {f"d{name}": tint for name, tint in tints.items()})
+        forward, backward = notes.signatures(states)
+        self._forward_reads.setText(forward)
+        self._backward_reads.setText(backward)
+        self._show_problems()
+        self._coach.show_review(found)
+        self._derive.setEnabled(found.true is not None)
+        self._clear.setEnabled(bool(self._typed.backward))
+        self._use.setEnabled(not found.mistakes)
+        self._use.setText(tr("Use it, wrong as it is") if found.wrong_results else tr("Use this cell"))
+
+    def _show_problems(self) -> None:
+        found = review(self._typed)
+        for shown, lines, parts in (
+            (self._parts_problem, self._weights, ("title", "states", "weights")),
+            (self._forward_problem, self._forward, ("forward",)),
+        ):
+            marked = {number: note.words for number, note in lines.notes.items() if note.verdict}
+            others = [worded(each.remark) for each in found.mistakes if each.part in parts]
+            number = lines.line_number if lines.line_number in marked else min(marked, default=0)
+            words = (
+                tr("Line {number}: {words}", number=number, words=marked[number])
+                if marked
+                else "".join(others[:1])
+            )
+            if lines is self._forward and not found.mistakes and found.unused:
+                words = tr("Nothing uses {names}.", names=", ".join(found.unused))
+            shown.setText(words)
+            shown.setVisible(bool(words))
+
+    def _add_state(self) -> None:
+        state = notes.fresh_name(review(self._typed), ("c", "m"))
+        self._states.setText(", ".join((*self._typed.states, state)))
+        self._forward.write_line(f"{state} = {state}_prev")
+
+    def _add_weight(self) -> None:
+        self._weights.write_line(f"{notes.fresh_name(review(self._typed), ('U', 'Q', 'R'))} = H H")
+
+    def _derive_backward(self) -> None:
+        self._backward.replace_all(review(self._typed).true_text)
+
+    def _use_cell(self) -> None:
+        session, document = self._context.session, self._documents.current
+        document.draft = draft = document.edited_cell
+        if draft.definition != session.run.settings.cell:
+            session.start_anew(replace(session.run.settings, cell=draft.definition), session.run.material)
+        self._context.show("step")
+
+
+def _small(name: str, text: str, clicked: Callable[[], object], tip: str = "") -> QPushButton:
+    made = button(name, text, clicked, tip)
+    made.setFont(font(12))
+    made.setStyleSheet(f"QPushButton {{ padding: {px(2)}px {px(8)}px }}")
+    return made
+
+
+def _title(text: str, colour: str) -> QLabel:
+    made = label(text, bold=True)
+    made.setStyleSheet(f"color: {colour}")
+    return made
+
+
+def _card(name: str, title: str, *items: Item) -> QFrame:
+    return named(card(column(*items, spacing=4, margin=8)), name, title)

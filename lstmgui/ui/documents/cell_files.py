@@ -1,0 +1,50 @@
+"""Saving the cell that is being written as a file of its own."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+
+from lstmgui.cell_file import MOST_BYTES, SUFFIX, as_toml
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.storage.atomic import write_atomically
+from lstmgui.storage.stamp import changed_since, stamp_of
+from lstmgui.ui.documents import paths
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.document import Document
+from lstmgui.ui.widgets import dialogs
+
+Then = Callable[[], object]
+
+
+def filters() -> list[str]:
+    return [tr("Cells") + f" (*{SUFFIX})"]
+
+
+def save_cell(context: Context, document: Document, anew: bool = False, then: Then | None = None) -> None:
+    """With its mistakes, if a file can hold them. A file changed meanwhile is not replaced unasked."""
+    draft = document.edited_cell
+    definition, names = draft.definition, [name for name, _ in draft.definition.weights]
+    data = as_toml(definition).encode(errors="replace")
+    if twice := next((name for name in names if names.count(name) > 1), None):
+        raise UserError(tr("Two weights are called {name}. Rename one, and save again.", name=twice))
+    if len(data) > MOST_BYTES:
+        raise UserError(tr("A cell's file may be {limit} KB at most.", limit=MOST_BYTES // 2**10))
+
+    def write(path: Path) -> None:
+        paths.check_not_open(path, context)
+        write_atomically(path, data)
+        document.draft = replace(document.edited_cell, kept=definition, path=path, stamp=stamp_of(path))
+        context.documents.changed.emit()
+        context.session.notice.emit(tr("Saved {name}.", name=path.name))
+        if then:
+            then()
+
+    if draft.path and not (anew or changed_since(draft.path, draft.stamp)):
+        write(draft.path)
+        return
+    stem = "-".join(re.findall(r"\w+", definition.title.lower())[:8])[:60] or "cell"
+    suggestion = draft.path or paths.suggestion(document, "").with_name(stem + SUFFIX)
+    suggestion = paths.beside(suggestion) if suggestion.exists() and not (anew and draft.path) else suggestion
+    dialogs.choose_file(context.window, tr("Save the cell"), filters(), write, suggestion)
