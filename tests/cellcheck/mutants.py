@@ -2,9 +2,11 @@
 
 import ast
 import copy
+import re
 
 import numpy as np
 
+LIST_IN_ITSELF = re.compile(r"\b(\w+)\.(append\(|insert\(0, )\1\)")  # which NumPy would unfold for ever
 OTHER_OPERATORS = {
     ast.Add: (ast.Sub, ast.Mult),
     ast.Sub: (ast.Add,),
@@ -83,7 +85,8 @@ def mutants(definition, random, most_a_line):
         each.sort(key=lambda change: isinstance(change[0], ast.Name) and random.random() < 0.8)
         for node, put, other in each[:most_a_line]:
             put(other)
-            yield ast.unparse(definition)
+            if not LIST_IN_ITSELF.search(text := ast.unparse(definition)):
+                yield text
             put(node)
 
 
