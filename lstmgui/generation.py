@@ -88,6 +88,7 @@ class Writing:
     decoding: Literal["greedy", "sampled", "beam", "forced"] = "greedy"
     beam: int = 3
     truth: str = ""  # the right answer, for teacher forcing
+    horizon: int = 0  # how many steps of a series to forecast; 0 is T
 
 
 def find_token(typed: str, vocabulary: Vocabulary) -> int | None:

@@ -9,16 +9,28 @@ from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_PASSAGE_TOKENS
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.pairs import Pairs
+from lstmgui.text.series import Series
 from lstmgui.text.tasks import task_named
 from lstmgui.text.tokenizers import LONGEST_WORD, encode_prompt, line_end, pieces
+from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.run import Run
 
 SAMPLING = Sampling(temperature=0.7)
-QUESTIONS = 24
+QUESTIONS, SERIES_ROWS = 24, 300
 OPENING = 30  # tokens that come before the one picked at first
+
+
+@dataclass(frozen=True, eq=False)
+class Stretch:
+    """Of a series. Row k of `batch` has the T rows that end at the passage's kth."""
+
+    series: Series
+    batch: Batch
+    features: dict[str, Array]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +41,7 @@ class Passage:
     task: bool = False
     unknown: tuple[str, ...] = ()  # typed tokens that the vocabulary lacks
     first_pick: int = 0  # a token whose prediction is worth a look
+    stretch: Stretch | None = None  # of a series, whose rows `ids` are
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -58,6 +71,21 @@ def questions_passage(run: Run, questions: Sequence[Sequence[int]], unknown: Seq
     return Passage(np.array(ids, int), tuple(written), tuple(starts), unknown=tuple(unknown))
 
 
+def _series_passage(run: Run, dataset: SeriesDataset, number: int) -> Passage:
+    series, T = dataset.series, run.settings.T
+    usable = np.arange(series.first, series.rows - 1)  # those with a row after them to forecast
+    length = min(len(usable), max(10, min(SERIES_ROWS, 20_000 // T)))
+    rows = usable[number % (len(usable) // length) * length :][:length]
+    recent = series.before(rows + 1, T + 1)[:, :, 0]
+    features = {
+        "value": recent[:, -1],
+        "change": recent[:, -1] - recent[:, -2],
+        "mean": recent[:, 1:].mean(axis=1),
+    }
+    stretch = Stretch(series, dataset.batch_from(rows + 1 - T), features)
+    return Passage(rows, tuple(series.labels(rows)), (), stretch=stretch)
+
+
 def _usual_length(run: Run) -> int:
     return 1000 if run.material.tokenizer == "char" else 400
 
@@ -65,7 +93,10 @@ def _usual_length(run: Run) -> int:
 def from_corpus(run: Run, number: int = 0) -> Passage:
     """The corpus's `number`th stretch, from the start of a line where one is near."""
     corpus, length = run.material.corpus, _usual_length(run)
-    assert corpus is not None
+    if corpus is None:
+        raise UserError(tr("This needs the model's text."))
+    if isinstance(dataset := run.dataset, SeriesDataset):
+        return _series_passage(run, dataset, number)
     if isinstance(corpus, Pairs):
         count = max(1, min(QUESTIONS, MAX_PASSAGE_TOKENS // (corpus.sizes.S + 1), corpus.count))
         chosen = (np.arange(count) + number * count) % corpus.count

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from lstmgui.analysis.features import FEATURES, feature_values
+from lstmgui.analysis.features import feature_values, titles_of
 from lstmgui.analysis.passage import Passage
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells.cell import Cell, Gate
@@ -32,6 +32,12 @@ def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity
         block.name: {name: np.empty((L, model.sizes["H"]), model.dtype) for name in model.cell.signals}
         for block in model.network.phases[0].cells
     }
+    if stretch := passage.stretch:
+        for block, t, s in forward(model, stretch.batch, model.zero_state(L), predict=False):
+            report(t / stretch.batch.xs.shape[1])
+            for name, values in layers.get(block.name, {}).items():
+                values[:] = s[name]
+        return Activity(model, passage, layers)
     encodes = len(model.network.phases) > 1
     for start, end in pairwise((*passage.starts, L)):
         places = np.arange(start, end - encodes)[:: -1 if encodes and model.specification.reverse else 1]
@@ -69,7 +75,7 @@ class Tracker:
 
 def best_tracker(activity: Activity, block: str, unit: int | None = None) -> Tracker | None:
     """The state of one unit, or of any, that follows some feature of the text most closely."""
-    features = {name: feature_values(name, activity.passage) for name in FEATURES}
+    features = {name: feature_values(name, activity.passage) for name in titles_of(activity.passage)}
     found = (
         Tracker(feature, state, each, r)
         for feature, values in features.items()

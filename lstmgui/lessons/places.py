@@ -22,11 +22,12 @@ TOOLS = {
 _PARTS = {
     "toolbar": "step play size train status lessons",
     "setting": "cell N T E H optimizer lr clip shapes",
-    "data": "next row positions text xs ts vocabulary",
+    "data": "next row positions text xs ts vocabulary series stretch rows",
     "step": "network cell attention weights operation tools row unit scrubber details "
     "stage.forward stage.loss stage.backward stage.clip stage.update",
-    "train": "toggle loss norms samples gates attention",
-    "generate": "prompt temperature top_k top_p go another one passage next asking attention steps tree",
+    "train": "toggle loss norms samples gates attention forecast close_up",
+    "generate": "prompt temperature top_k top_p go another one passage next "
+    "asking attention steps tree forecast errors",
     "neurons": "text ranking saturation",
     "cell": "parts parts.weights parts.states forward forward.lines backward backward.lines backward.coach "
     "backward.derive start use",

@@ -32,6 +32,13 @@ def number(value: float, digits: int = DIGITS) -> str:
     return (f"{digits_shown}e{int(power)}" if power else text).replace("-", "−")
 
 
+def amount(value: float, digits: int = DIGITS) -> str:
+    """In a table's own units, where 12,345 should not become 1.23e4."""
+    if math.isfinite(value) and 10 ** (digits - 1) <= abs(value) < 1e7:
+        return f"{value:,.0f}".replace("-", "−")
+    return number(value, digits)
+
+
 def percent(chance: float) -> str:
     if math.isnan(chance):
         return "NaN"

@@ -17,10 +17,10 @@ def export_continuation(path: Path, column: str, found: Continuation) -> None:
     write_rows(path, [headings, *zip(found.labels, map(_rounded, found.values.tolist()), strict=True)])
 
 
-def export_forecasts(path: Path, run: Run, report: Report = unwatched) -> None:
+def export_forecasts(path: Path, run: Run, report: Report = unwatched, steps: int = 0) -> None:
     form, T = run.material.series, run.settings.T
     assert form
-    following = continuation(Recurrent(run.model, form, T), form, T)
+    following = continuation(Recurrent(run.model, form, T), form, steps or T)
     if run.material.corpus and isinstance(dataset := run.dataset, SeriesDataset):
         found = dataset.one_step(run.model, dataset.all_rows(), report)
         export_one_step(path, dataset.series, found, dataset.split, following)

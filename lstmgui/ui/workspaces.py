@@ -14,7 +14,8 @@ from lstmgui.ui.widgets.controls import column, named, row, scrolling
 # By workspace and kind of network, the modules of lstmgui.ui whose `Workspace` stands in for the usual one.
 OWN_PAGES = {
     ("generate", "seq2seq"): "generate.answers.page",
-    **{(workspace, "series"): "text_only" for workspace in ("data", "generate", "neurons")},
+    ("generate", "series"): "generate.series_page",
+    ("data", "series"): "data.series_page",
 }
 
 

@@ -14,13 +14,14 @@ from lstmgui.ui.compare.measuring import Measuring
 from lstmgui.ui.run_labels import run_colour, run_key
 from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.work import Work
-from lstmgui.ui.theme import colours, font, px
+from lstmgui.ui.theme import colours, font, font_px, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.answers import answer_keys, answered, marked_table
 from lstmgui.ui.widgets.controls import column, holding, named, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.lines import copied_key, in_a_row
 from lstmgui.ui.widgets.panel import Panel
+from lstmgui.ui.widgets.scores import scored
 
 MOST_ANSWERS = 4
 
@@ -48,6 +49,8 @@ class Samples(Panel):
 
     def refresh(self) -> None:
         runs = self._comparison.runs
+        legend: tuple[str, ...]
+        self._figure.set_title(tr("Scores") if any(run.material.series for run in runs) else tr("Samples"))
         if runs and all(run.material.is_task for run in runs):
             self._answers.keep_up()
             results = zip(self._answers.results, runs, strict=False)
@@ -60,6 +63,8 @@ class Samples(Panel):
             legend = (tr("temperature {value}", value=SAMPLING.temperature), "· " + tr("same random numbers"))
         if runs and all(run.material.pairs for run in runs):
             legend = answer_keys()
+        elif runs and all(run.material.series for run in runs):
+            legend = ()
         elif any(run.material.lines for run in runs):
             legend = (legend[0], copied_key())
         self._figure.set_legend(*(legend if texts else ()))
@@ -74,6 +79,10 @@ class Samples(Panel):
 
 
 def _written(sample: Sample, run: Run) -> str:
+    if sample.forecast:
+        return f"<div style='font-size: {font_px(12)}px'>{scored(sample.forecast.scores, run)}</div>"
+    if run.material.series:
+        return ""
     if sample.answers:
         return marked_table(sample.answers[:MOST_ANSWERS], run.material.pair_format, 11, truths=False)
     if sample.lines:

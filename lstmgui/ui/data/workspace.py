@@ -2,11 +2,11 @@
 
 from html import escape
 
-from PySide6.QtCore import QModelIndex, QSize, Qt
+from PySide6.QtCore import QModelIndex, QSize
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QLayout
 
 from lstmgui.i18n import tr
+from lstmgui.ui.data.batch_bar import BatchBar, MissingData
 from lstmgui.ui.data.batch_view import BatchView, PairsView, batch_view
 from lstmgui.ui.data.explanation import explain
 from lstmgui.ui.data.grid import Grid
@@ -16,7 +16,7 @@ from lstmgui.ui.data.vocabulary import VocabularyList
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import Whole, button, card, column, holding, label, named, row
+from lstmgui.ui.widgets.controls import column, holding, label, named, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 
@@ -28,7 +28,8 @@ class Workspace(Panel):
         super().__init__(context.session.changed, context.stepper.changed)
         self._context = context
         self.view: BatchView | None = None
-        self._ahead, self._t = 0, 1  # the batch looked at, and the marked column of xs
+        self._t = 1  # the marked column of xs
+        self._bar, self._missing = BatchBar(context), MissingData(context)
         theme, shape = colours(), rich.shape("NT")
 
         self._strip = Strip()
@@ -52,42 +53,12 @@ class Workspace(Panel):
         self._vocabulary = VocabularyList(context)
 
         grids = row((xs, 1), (ts, 1))
-        self._batches = holding(
-            column(self._build_bar(), self._positions, (text, 3), (grids, 5), self._shift)
-        )
-        self._missing_text = named(label(muted=True, wrap=True), "data.missing", tr("Corpus"))
-        self._missing_text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        find = button("data.find", tr("Find the model's text…"), self._find_text, look="primary")
-        self._missing = card(
-            column(None, self._missing_text, row(None, find, None), None, spacing=12, margin=40)
-        )
+        self._batches = holding(column(self._bar, self._positions, (text, 3), (grids, 5), self._shift))
         self.setLayout(row((self._batches, 1), (self._missing, 1), self._vocabulary))
         self._connect()
 
-    def _build_bar(self) -> QLayout:
-        self._row = Whole(
-            "data.row", tr("Row"), 0, 0, tr("The row of the batch to follow, here and in Step.")
-        )
-        self._which = named(label(size=12, wrap=True), "data.batch", tr("Batch"))
-        tip = tr("Look at other batches. Nothing is trained.")
-        self._previous = button(
-            "data.previous", "‹ " + tr("Previous batch"), lambda: self._look(self._ahead - 1), tip
-        )
-        following = button("data.next", tr("Next batch") + " ›", lambda: self._look(self._ahead + 1), tip)
-        self._current = button("data.current", tr("Back to now"), lambda: self._look(0), look="quiet")
-        for each in (self._previous, following):
-            each.setAutoRepeat(True)
-        return row(
-            self._previous,
-            following,
-            (self._which, 1),
-            self._current,
-            label(tr("Row"), 12, muted=True),
-            self._row,
-        )
-
     def _connect(self) -> None:
-        self._row.valueChanged.connect(self._pick_row)
+        self._bar.moved.connect(self.refresh)
         self._strip.picked.connect(self._pick_row)
         self._text.clicked.connect(self._pick_position)
         for grid, other in ((self._xs, self._ts), (self._ts, self._xs)):
@@ -97,13 +68,6 @@ class Workspace(Panel):
         self._ts.selectionModel().currentChanged.connect(self._pick_target)
         self._xs.pressed.connect(self._pick_input)
         self._ts.pressed.connect(self._pick_target)
-
-    def _find_text(self) -> None:
-        self._context.requested.emit("find-text")
-
-    def _look(self, ahead: int) -> None:
-        self._ahead = max(0, ahead)
-        self.refresh()
 
     def _pick_row(self, picked: int) -> None:
         self._context.stepper.pick(row=picked)
@@ -149,23 +113,17 @@ class Workspace(Panel):
     def refresh(self) -> None:
         run, old = self._context.session.run, self.view
         corpus = run.material.corpus
+        if run.material.series:  # another page is taking over
+            return
         self._vocabulary.show_material(run.material)
         self._batches.setVisible(corpus is not None)
-        self._missing.setVisible(corpus is None)
+        self._missing.show_run(run)
         self._text.show_corpus(corpus)
         if corpus is None:
             self.view = None
-            advice = tr(
-                "This model came without its text, {name}. It can generate as it is. "
-                "To see its batches, step or train, find that text or open another.",
-                name=run.material.text.name,
-            )
-            self._missing_text.setText(advice)
             return
-        if not old or old.run is not run:
-            self._ahead = 0
-        view = self.view = batch_view(run, self._ahead, min(self._context.stepper.row, run.settings.N - 1))
-        self._show_bar(view)
+        self._bar.show_run(run)
+        view = self.view = batch_view(run, self._bar.ahead, self._bar.row)
         self._show_positions(view)
         self._show_grids(view)
         self._show_pair(view) if isinstance(view, PairsView) else self._show_shift(view)
@@ -179,15 +137,6 @@ class Workspace(Panel):
             self._text.reveal(first, int(view.targets[view.row, -1]))
             column_shown = self._xs.horizontalScrollBar().value()
             self._xs.scrollTo(self._xs.model().index(view.row, column_shown))
-
-    def _show_bar(self, view: BatchView) -> None:
-        k = f"{view.run.iteration + 1 + view.ahead:,}"
-        self._which.setText(
-            tr("Looking ahead to iteration {k}", k=k) if view.ahead else tr("The batch of iteration {k}", k=k)
-        )
-        self._previous.setEnabled(view.ahead > 0)
-        self._current.setVisible(view.ahead > 0)
-        self._row.show_value(view.row, view.run.settings.N - 1)
 
     def _show_positions(self, view: BatchView) -> None:
         material = view.run.material

@@ -1,6 +1,7 @@
 """Writing the run on show in other programs' formats."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -44,11 +45,11 @@ class Exporter(QObject):
 
         self._export(tr("History"), "-history.csv", write)
 
-    def forecasts(self) -> None:
-        """Of every row of the table, where it is at hand, and of the next T."""
+    def forecasts(self, steps: int = 0) -> None:
+        """Of every row of the table, where it is at hand, and of so many more: T, unless given."""
         if not self._session.run.material.series:
             raise UserError(tr("Only a model of a series has forecasts. Open a table first."))
-        self._export(tr("Forecasts"), "-forecasts.csv", export_forecasts)
+        self._export(tr("Forecasts"), "-forecasts.csv", partial(export_forecasts, steps=steps))
 
     def trace(self) -> None:
         """The iteration as the model computes it, without any what-if."""

@@ -89,7 +89,7 @@ class Stage:
     def _reset_controls(self) -> None:
         """Data may have been left on a later batch, and the learning curve on another measure."""
         window = self._context.window
-        if now := window.findChild(QAbstractButton, "data.current"):
+        for now in window.findChildren(QAbstractButton, "data.current"):
             now.click()
         if measure := window.findChild(QComboBox, "train.measure"):
             measure.setCurrentIndex(0)

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from lstmgui.analysis import passage as passages
+from lstmgui.analysis.features import titles_of
 from lstmgui.analysis.passage import Passage
 from lstmgui.analysis.units import Activity, best_tracker, read
 from lstmgui.errors import UserError
@@ -47,6 +48,8 @@ class Probe(QObject):
     @property
     def sources(self) -> tuple[str, ...]:
         material = self._session.run.material
+        if material.series:
+            return ("corpus",)
         offered = {"corpus": material.corpus is not None, "generated": not material.pairs, "typed": True}
         return tuple(source for source, there in offered.items() if there)
 
@@ -109,7 +112,14 @@ class Probe(QObject):
         run, source = self._session.run, self.source
         which = self.typed if source == "typed" else self._stretch[source]
         writer = self._session.document if source == "generated" else None
-        text = (run.material, run.settings.stateful, source, which, writer)
+        text = (
+            run.material,
+            run.settings.stateful,
+            run.settings.T if run.material.series else 0,
+            source,
+            which,
+            writer,
+        )
         training = self._session.training
         resting = training and (self._worker.busy or time.monotonic() < self._due)
         if text == self._asked[0] and (run.model is self._asked[1] or resting):
@@ -142,6 +152,7 @@ class Probe(QObject):
             self.marked = frozenset(place for place in self.marked if place < same)
             self.picked = new.first_pick
         self.activity, self.vocabulary, self.problem = activity, run.material.vocabulary, ""
+        self.feature = self.feature if self.feature in titles_of(new) else next(iter(titles_of(new)))
         self._passage, self._text, self._due = new, text, time.monotonic() + REST_SECONDS
         if not self._steered and run.model is self._session.run.model:
             self._find_something(activity)
@@ -149,6 +160,8 @@ class Probe(QObject):
 
     def _start_over(self) -> None:
         self._steered = False
+        if self.activity and self.activity.model.specification.network != self._session.run.settings.network:
+            self.activity, self._asked = None, (None, None)  # the panels for this kind could not show it
 
     def _find_something(self, activity: Activity) -> None:
         """What the unit tracks best. Unit 0 is nobody's choice, so then any unit may be taken."""

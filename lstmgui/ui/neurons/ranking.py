@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QModelIndex, SignalInstance
 
-from lstmgui.analysis.features import COUNTS, FEATURES, feature_values
+from lstmgui.analysis.features import COUNTS, FEATURES, feature_values, titles_of
 from lstmgui.analysis.units import ranking
 from lstmgui.i18n import mark, tr
 from lstmgui.ui.neurons.probe import Probe
@@ -59,6 +59,8 @@ class Ranking(Panel):
 
     def refresh(self) -> None:
         probe = self._probe
+        titles = titles_of(probe.activity.passage) if probe.activity else FEATURES
+        self._feature.set_options({key: tr(title) for key, title in titles.items()})
         self._feature.show_value(probe.feature)
         self._unmark.setVisible(probe.feature == "marked" and bool(probe.marked))
         shown = (probe.activity, probe.block, probe.signal, probe.feature, probe.marked)
@@ -68,7 +70,7 @@ class Ranking(Panel):
             self._verdict.setVisible(bool(self._ranked))
             weak = bool(self._ranked) and abs(self._ranked[0][1]) < WEAK
             self._verdict.setText(
-                tr("No unit tracks this closely.") if weak else tr("Pick a unit to colour the text.")
+                tr("No unit tracks this closely.") if weak else tr("Pick a unit to look at it.")
             )
         headings = (tr("unit"), tr("correlation of {signal}", signal=probe.signal))
         self._table.show_cells(len(self._ranked), headings, self._entry)
@@ -80,7 +82,7 @@ class Ranking(Panel):
             return tr("There is no text yet.")
         feature = feature_values(probe.feature, activity.passage, probe.marked)
         if not np.ptp(feature):
-            if feature[0] and probe.feature not in COUNTS:
+            if activity.passage.stretch or (feature[0] and probe.feature not in COUNTS):
                 return tr("This is the same all through the text, so there is nothing to track.")
             return tr(ABSENT[probe.feature])
         self._ranked = ranking(probe.signals[probe.signal], feature)

@@ -9,6 +9,7 @@ from lstmgui.ui.layer_choice import LayerChoice
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.neurons.ranking import Ranking
 from lstmgui.ui.neurons.saturation import Saturation
+from lstmgui.ui.neurons.series_panel import SeriesPanel
 from lstmgui.ui.neurons.text_panel import TextPanel
 from lstmgui.ui.neurons.token_panels import DependencePanel, NeighboursPanel
 from lstmgui.ui.state.context import Context
@@ -18,6 +19,7 @@ from lstmgui.ui.widgets.controls import (
     Whole,
     button,
     column,
+    holding,
     label,
     named,
     problem_label,
@@ -42,7 +44,7 @@ class Workspace(Panel):
         self._session = context.session
         self._source = Choice("neurons.source", tr("Text to read"), {})
         self._another = button("neurons.another", tr("Another text"), probe.take_another)
-        self._signal = Choice("neurons.signal", tr("Colour by"), {})
+        self._signal = Choice("neurons.signal", tr("Show"), {})
         self._layer = LayerChoice("neurons.layer", context.stepper)
         self._unit = Whole("neurons.unit", tr("Unit"), 0, 0, tr("The stepper shows the same unit."))
         self._editor = named(QPlainTextEdit(probe.typed), "neurons.typed", tr("My own text"))
@@ -57,12 +59,13 @@ class Workspace(Panel):
         self._signal.activated.connect(self._choose_signal)
         self._unit.valueChanged.connect(self._choose_unit)
         self._editor.textChanged.connect(self._type)
+        self._source_caption = label(tr("Text to read"), 12, muted=True)
         bar = row(
-            label(tr("Text to read"), 12, muted=True),
+            self._source_caption,
             self._source,
             self._another,
             None,
-            label(tr("Colour by"), 12, muted=True),
+            label(tr("Show"), 12, muted=True),
             self._signal,
             self._layer,
             label(tr("Unit"), 12, muted=True),
@@ -70,7 +73,7 @@ class Workspace(Panel):
         )
         text, ranking = TextPanel(probe, unit_changed), Ranking(probe, unit_changed)
         dependence, neighbours = DependencePanel(probe, context.work), NeighboursPanel(probe, context.work)
-        self._dependence = dependence
+        self._dependence, self._series = dependence, SeriesPanel(probe, unit_changed)
         saturation = Saturation(probe, unit_changed)
         for panel in (
             text,
@@ -82,12 +85,22 @@ class Workspace(Panel):
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             panel.setMinimumSize(px(150), px(150))
         reading = column(self._editor, self._unknown, (text, 1), spacing=4)
-        left = column((reading, 3), (row((dependence, 3), (neighbours, 1)), 2))
+        self._tokens = holding(column((reading, 3), (row((dependence, 3), (neighbours, 1)), 2)))
+        left = column((self._tokens, 1), (self._series, 1))
         right = column((ranking, 3), (saturation, 2))
         self.setLayout(column(bar, (row((left, 5), (right, 2)), 1), spacing=5))
+        self._show_kind()
+
+    def _show_kind(self) -> None:
+        series = self._session.run.material.series is not None
+        for part in (self._tokens, self._source, self._source_caption):
+            part.setHidden(series)
+        self._series.setHidden(not series)
+        self._another.setText(tr("Another stretch") if series else tr("Another text"))
 
     def refresh(self) -> None:
         probe = self._probe
+        self._show_kind()
         probe.keep_up()
         model, typing = (probe.activity or self._session.run).model, probe.source == "typed"
         self._source.set_options({source: tr(SOURCES[source]) for source in probe.sources})

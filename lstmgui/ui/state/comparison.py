@@ -19,6 +19,7 @@ from lstmgui.ui.state.document_list import DocumentList
 from lstmgui.ui.state.trainer import Trainer
 from lstmgui.ui.state.work import Work, Worker
 
+SERIES_ITERATIONS = 300  # it overfits soon after
 Changes = list[dict[str, Any]]  # for each run, the settings that it does not take from the shared ones
 
 
@@ -159,6 +160,8 @@ class Comparison(QObject):
             return
         if run_set.follows and run_set.material and run_set.material.network != material.network:
             changes = _opening(base)
+        if run_set.follows and bool(material.series) != bool(run_set.material and run_set.material.series):
+            run_set.count = SERIES_ITERATIONS if material.series else RunSet.count
         empty = not (run_set.documents or run_set.problem or self._worker.busy)
         stale = (run_set.material, self.variants) != (material, changed(base, changes))
         if empty or (stale and run_set.follows):

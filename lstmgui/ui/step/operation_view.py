@@ -129,7 +129,7 @@ class OperationView(TraceView):
 
     def _draw_batch(self, trace: Trace, size: int) -> None:
         self._title.setText(tr("A new batch"))
-        paragraphs = self._about_pairs(trace) if len(trace.network.phases) > 1 else self._about_text(trace)
+        paragraphs = self._about_pairs(trace) if len(trace.network.phases) > 1 else self._about_rows(trace)
         paragraphs += (f"<b>{tr('Press → to run the first timestep.')}</b>",)
         self._text.show_html("".join(paragraph(each, size, size - 7) for each in paragraphs))
 
@@ -146,9 +146,17 @@ class OperationView(TraceView):
             ),
         )
 
-    def _about_text(self, trace: Trace) -> tuple[str, ...]:
+    def _about_rows(self, trace: Trace) -> tuple[str, ...]:
+        sizes = {letter: f"{rich.dimension(letter)}={trace.sizes[letter]}" for letter in "NT"}
+        if trace.run.material.series:
+            return (
+                tr(
+                    "Each of the {N} rows is a stretch of {T} steps of the series, read from a zero state.",
+                    **sizes,
+                ),
+                tr("The strip has the table's own units. Inside the network every value is scaled."),
+            )
         if trace.run.material.lines:
-            sizes = {letter: f"{rich.dimension(letter)}={trace.sizes[letter]}" for letter in "NT"}
             return (
                 tr("Each of the {N} rows is one line, read from a zero state and a line end.", **sizes),
                 tr("Its last target is its own end. Padding fills it up to {T}, and is not scored.", **sizes),
@@ -157,8 +165,7 @@ class OperationView(TraceView):
             tr(
                 "Each of the {N} rows reads the next {T} tokens of its own stretch of the text. "
                 "The targets are the same tokens, shifted by one.",
-                N=f"{rich.dimension('N')}={trace.N}",
-                T=f"{rich.dimension('T')}={trace.T}",
+                **sizes,
             ),
             tr(
                 "The state that the last batch ended in starts this one. "

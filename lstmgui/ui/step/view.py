@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QPointF, Qt
@@ -15,6 +15,7 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.painting import colour_of
 from lstmgui.ui.theme import colours
+from lstmgui.ui.widgets.axes import Axis
 from lstmgui.ui.widgets.panel import Panel
 
 Value = TypeVar("Value")
@@ -93,6 +94,12 @@ class TraceView(Panel):
 
     def timesteps(self, trace: Trace) -> int:
         return trace.length(self.timed_by(trace))
+
+    def label_time(self, trace: Trace, axis: Axis, starts: Sequence[int] = (0,)) -> None:
+        form = trace.run.material.series
+        dated = form and form.calendar.counts != "rows"
+        axis.set_title(tr("date") if dated else tr("row of the table") if form else tr("input token at t"))
+        axis.set_timesteps(self.inputs(trace), starts, dates=form is not None)
 
     def inputs(self, trace: Trace) -> list[str]:
         """What the chosen row reads at each of those timesteps, as labels."""

@@ -156,7 +156,12 @@ class Controls(Panel):
             if progress.count:
                 left = timedelta(seconds=min(math.ceil((progress.count - progress.done) / rate), 10**9))
                 parts.append(tr("{time} left", time=str(left).removeprefix("0:")))
-            parts.append(tr("{count} tokens a second", count=f"{rate * run.dataset.targets_per_batch:,.0f}"))
+            count = f"{rate * run.dataset.targets_per_batch:,.0f}"
+            rows, tokens = (
+                tr("{count} rows a second", count=count),
+                tr("{count} tokens a second", count=count),
+            )
+            parts.append(rows if run.material.series else tokens)
         elif progress:
             parts.append(tr("Starting…"))
         if run.material.corpus:

@@ -22,6 +22,7 @@ from lstmgui.ui.widgets.controls import Choice, button, column, label, named, ro
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
+from lstmgui.ui.widgets.scores import methods
 
 POINTS = 240
 MOST_DECAYS = 12  # later ones, of a rate that is all but 0, would hide the curves
@@ -78,10 +79,6 @@ class LossCurves(HistoryPlot):
             tr("Learning curve"),
             self.plot,
             self._measure,
-            tip=tr(
-                "Uniform guesses every token alike; unigram guesses by how common each is. "
-                "Click the curve to go back to that iteration."
-            ),
         )
         self._score = button(
             "train.score",
@@ -117,8 +114,15 @@ class LossCurves(HistoryPlot):
         self.invalidate()
 
     def _baselines(self, run: Run) -> list[tuple[str, str, float]]:
-        if run.material.series:
-            return []
+        if form := run.material.series:
+            forecast = next((each.forecast for each in self.session.document.samples if each.forecast), None)
+            if not (forecast and forecast.scores.rows):
+                return []
+            scaled = (
+                (name, getattr(forecast.scores, name) / form.scales[0].spread)
+                for name in ("last_value", "linear")
+            )
+            return [(name, methods(run)[name][0], error**2) for name, error in scaled]
         key = (run.material, run.settings.valid_fraction)
         if self._unigram[0] != key:
             self._unigram = key, unigram_loss(run.dataset.targets()) if run.material.corpus else None
@@ -146,6 +150,14 @@ class LossCurves(HistoryPlot):
         measure = self._measure.value()
         self._figure.set_message(
             "" if len(state.history) else tr("Press Train (Ctrl+T), and the loss appears here.")
+        )
+        about = (
+            tr("The level lines are the held-out errors of the last value and of a linear model.")
+            if run.material.series
+            else tr("Uniform guesses every token alike; unigram guesses by how common each is.")
+        )
+        self._figure.set_title(
+            tr("Learning curve"), f"{about} {tr('Click the curve to go back to that iteration.')}"
         )
         plot.set_log(measure == "perplexity")
         loss_title = tr("squared error (scaled)") if run.material.series else tr("loss (nats)")
@@ -186,7 +198,10 @@ class LossCurves(HistoryPlot):
         if run.state.text_since:
             keys.append(rich.key(tr("on another text"), blend(theme.lit, 0.5).name(), "■"))
         self._figure.set_legend(*keys, *self.mark_decays())
-        self._score.setVisible(corpus is not None and run.dataset.held_out_targets > 0)
+        self._score.setVisible(
+            corpus is not None and run.dataset.held_out_targets > 0 and not run.material.series
+        )
+        self._measure.setVisible(not run.material.series)
         self._show_numbers(run, column_name)
 
     def _show_numbers(self, run: Run, column_name: str) -> None:

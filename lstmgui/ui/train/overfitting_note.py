@@ -26,8 +26,10 @@ class OverfittingNote(QWidget):
             self._words.setText(
                 tr(
                     "Overfitting: since iteration {k} the training loss has fallen, but the held-out loss "
-                    "has risen. The model is memorising its text.",
+                    "has risen. The model is memorising its data.",
                     k=f"{best.iteration:,}",
                 )
             )
-            self._back.setVisible(document.timeline.earliest <= best.iteration != document.run.iteration)
+            # A series' held-out rows are its test: to choose by them would flatter the score.
+            reachable = document.timeline.earliest <= best.iteration != document.run.iteration
+            self._back.setVisible(reachable and not document.run.material.series)

@@ -4,6 +4,7 @@ from functools import partial
 from html import escape
 
 import numpy as np
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QSizePolicy, QTextBrowser
 
 from lstmgui.analysis.measures import Answers, task_answers
@@ -14,6 +15,7 @@ from lstmgui.training.sample import BINS, SAMPLING, Sample, take_sample
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, font, font_px, px
+from lstmgui.ui.train.forecast import ForecastView
 from lstmgui.ui.widgets.answers import answer_keys, answered, marked_table
 from lstmgui.ui.widgets.attention_map import AttentionMap
 from lstmgui.ui.widgets.controls import holding, row
@@ -22,12 +24,14 @@ from lstmgui.ui.widgets.lines import copied_key, in_a_row
 from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import Plot
 
-ROOM_FOR_THREE = 1000  # with less, the gates give way to the attention map
+ROOM_FOR_THREE = 1000  # with less, the gates give way to the attention map or the forecast
 
 
 class SamplePanel(Panel):
+    sampled = Signal()
+
     def __init__(self, context: Context) -> None:
-        super().__init__(context.session.changed)
+        super().__init__(context.session.changed, context.session.training_changed)
         self._session = context.session
         self._worker = Worker(context.work, self)
         self.plots: list[Plot] = []
@@ -41,8 +45,10 @@ class SamplePanel(Panel):
             figure.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._answering = Worker(context.work, self)
         self._map = AttentionMap("train.attention")
-        self._map.hide()
-        self.setLayout(row((self._samples, 11), (self._map, 10), (self._gates, 9)))
+        self._forecast = ForecastView(context)
+        for part in (self._map, self._forecast):
+            part.hide()
+        self.setLayout(row((self._samples, 11), (self._forecast, 25), (self._map, 10), (self._gates, 9)))
 
     def resizeEvent(self, event: object) -> None:
         self.invalidate()
@@ -51,12 +57,16 @@ class SamplePanel(Panel):
         session, run = self._session, self._session.run
         attends = "attention" in run.model.network.blocks
         self._map.setVisible(attends)
-        self._gates.setVisible(not attends or self.width() >= px(ROOM_FOR_THREE))
+        self._forecast.setVisible(forecasts := run.material.series is not None)
+        self._samples.setVisible(not forecasts)
+        self._gates.setVisible(not (attends or forecasts) or self.width() >= px(ROOM_FOR_THREE))
         self._samples.set_title(tr("What it answers") if run.material.pairs else tr("What it writes"))
         seen = [each for each in session.document.samples if each.iteration <= run.iteration]
         if seen and seen[-1].iteration == run.iteration:
             self._draw_gates(run, seen[-1])
-            if run.material.is_task:
+            if forecasts:
+                self._forecast.show_forecast(run, seen[-1].forecast)
+            elif run.material.is_task:
                 self._answering.start(
                     partial(task_answers, run), partial(self._draw_answers, run), patience=0
                 )
@@ -71,6 +81,7 @@ class SamplePanel(Panel):
     def _take(self, found: tuple[Run, Sample]) -> None:
         if found[0] is self._session.run:
             self._session.document.keep_sample(found[1])
+            self.sampled.emit()
         self.invalidate()
 
     def _draw_gates(self, run: Run, now: Sample) -> None:

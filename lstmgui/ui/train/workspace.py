@@ -15,4 +15,14 @@ class Workspace(QWidget):
         for panel in (loss, norms, samples):
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             panel.setMinimumSize(px(300), px(130 if panel is samples else 160))
-        self.setLayout(column(Controls(context), (row((loss, 11), (norms, 9)), 3), (samples, 2)))
+        samples.sampled.connect(loss.invalidate)
+        self._session = context.session
+        self._column = column(Controls(context), row((loss, 11), (norms, 9)), samples)
+        self.setLayout(self._column)
+        context.session.replaced.connect(self._share_height)
+        self._share_height()
+
+    def _share_height(self) -> None:
+        """A forecast says more than a loss does."""
+        for place, stretch in enumerate((5, 6) if self._session.run.material.series else (3, 2), 1):
+            self._column.setStretch(place, stretch)

@@ -47,7 +47,7 @@ class Axis(pg.AxisItem):
         self._starts = [0]
         self.dates: Dates | None = None
         self._dated: dict[int, str] = {}
-        self._is_time = self._numbered = False
+        self._is_time = self._by_date = self._numbered = False
         self._title: tuple[str, str] | None = None
         self.enableAutoSIPrefix(False)
         self.setPen(QPen(QColor(colours().faint), 1))  # not cosmetic, so that it grows with a picture
@@ -79,15 +79,18 @@ class Axis(pg.AxisItem):
         self.dates, self.picture = dates, None
         self.update()
 
-    def set_timesteps(self, tokens: Sequence[str], starts: Sequence[int] = (0,)) -> None:
-        """By their tokens if all fit, or else by number: every third letter would read as nonsense."""
-        self._is_time = True
+    def set_timesteps(self, tokens: Sequence[str], starts: Sequence[int] = (0,), dates: bool = False) -> None:
+        """By their tokens if all fit, or else by number: every third letter would read as nonsense.
+
+        Every third date does not.
+        """
+        self._is_time, self._by_date = True, dates
         self.set_names(tokens, starts)
 
     def set_names(self, names: Sequence[str], starts: Sequence[int] = (0,)) -> None:
         """Label whole positions, anew from each start. Where names would collide, some are left out."""
         self._full_names = names
-        wanted = ([short(text) for text in names], list(starts))
+        wanted = ([text if self._by_date else short(text) for text in names], list(starts))
         if wanted != (self._names, self._starts):
             self._names, self._starts = wanted
             metrics = QFontMetrics(font(10))
@@ -169,6 +172,13 @@ class Axis(pg.AxisItem):
             return [(1, list(self._dated))]
         if self._names:
             pitch = size / (high - low)
+            if self._by_date:
+                apart = math.ceil((max(self._widths) + px(8)) / pitch)
+                places = range(apart // 2, len(self._names) - (apart - 1) // 2, apart) or [
+                    len(self._names) // 2
+                ]
+                self._numbered = False
+                return [(1, [start + place for start in self._starts for place in places])]
             spaced = self._spaced(pitch)
             self._numbered = self._is_time and len(spaced) < len(self._names)
             if self._numbered:

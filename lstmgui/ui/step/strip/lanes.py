@@ -44,6 +44,7 @@ class Scene:
     large: Lettering
     labels: dict[str, list[str]]  # by the batch's array
     widths: dict[Ref, Array]  # of each gradient's arrows, over time
+    right: float  # where the columns on show end
 
     def has(self, block: Block, name: str, t: int) -> bool:
         return self.cursor.has(self.trace.origin(Ref(block.name, name, t)))
@@ -92,6 +93,10 @@ class Lane:
 
     def caption(self, scene: Scene) -> str:
         return ""
+
+    def reach(self, scene: Scene) -> float:
+        """How far what it draws for a column may lie outside it."""
+        return 0
 
     def gradients(self) -> dict[Ref, list[str]]:
         """Its arrows, each with the tensors whose joint length gives the width."""

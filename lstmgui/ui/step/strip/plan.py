@@ -3,6 +3,7 @@
 from lstmgui.nn.attention import ATTENTION, PEEK
 from lstmgui.nn.layers import DROPOUT, EMBEDDING
 from lstmgui.nn.network import Block, Network
+from lstmgui.nn.regression import LINEAR_OUTPUT
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks, Peeks
 from lstmgui.ui.step.strip.lanes import (
     Cells,
@@ -16,6 +17,7 @@ from lstmgui.ui.step.strip.lanes import (
     Riser,
     Targets,
 )
+from lstmgui.ui.step.strip.series import Dates, Forecasts
 
 # By the layer's name; any cell has Cells.
 LANES: dict[str, type[Lane]] = {DROPOUT.name: Dropouts, ATTENTION.name: Looks, PEEK.name: Peeks}
@@ -25,16 +27,16 @@ RISE, RISE_IN_A_STACK = 13, 9
 def lanes_of(network: Network, details: bool) -> list[Lane]:
     """From the top down."""
     output = {len(network.phases) - 1: network.output}
-    heads: list[type[Lane]] = [Targets, Losses]
-    if "p" in network.output.layer.forward.names:
-        heads = [Losses, Targets, Chances, Guesses] if details else [Targets, Chances]
+    heads: list[type[Lane]] = [Losses, Targets, Chances, Guesses] if details else [Targets, Chances]
+    if forecasts := network.output.layer is LINEAR_OUTPUT:
+        heads = [Losses, Targets, Forecasts] if details else [Targets, Forecasts]
     lanes, middle = [kind(output) for kind in heads], _middle(network)
     rise = RISE if len(middle) == 1 else RISE_IN_A_STACK
     for lane in reversed(middle):
         lanes += Riser({k: b for k, b in lane.blocks.items() if _is_read_now(network, b)}, rise), lane
     first = {k: phase.blocks[0] for k, phase in enumerate(network.phases)}
     bottom = Riser if first[0].layer is EMBEDDING else Feed
-    return [*lanes, bottom(first, rise), Inputs(first)]
+    return [*lanes, bottom(first, rise), Inputs(first), *[Dates(first)] * forecasts]
 
 
 def _is_read_now(network: Network, block: Block) -> bool:

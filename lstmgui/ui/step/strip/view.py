@@ -19,6 +19,7 @@ from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
 from lstmgui.ui.step.painting import log_share, plate, veil
 from lstmgui.ui.step.strip.lanes import MOST_GUESSES, Cells, Column, Guesses, Inputs, Lane, Scene, Span
 from lstmgui.ui.step.strip.plan import lanes_of
+from lstmgui.ui.step.strip.series import value_labels
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px
 from lstmgui.ui.widgets import rich
@@ -62,27 +63,39 @@ class Strip(PaintedView):
         predicts = k == len(trace.network.phases) - 1
         labels = scene.labels[trace.network.phases[k].reads] + (scene.labels["ts"] if predicts else [])
         tokens = sorted(self._large.width(each, bold=True) for each in labels)
-        token = min(tokens[-1 if len(trace.network.phases) > 1 else len(tokens) * 3 // 4], px(96))
+        token = min(tokens[len(tokens) * 3 // 4 if trace.run.settings.network == "language" else -1], px(96))
         if not predicts:
             return max(token + px(2), px(15))
         # A lone answer's number may reach over its neighbours, so a task's long question fits on the screen.
         counted = trace.batch.counted[scene.row]
         meter = small.width("100%") + px(5) if (counted[1:] & counted[:-1]).any() else 0
         guess = token + small.width("100%") + px(6) if any(isinstance(x, Guesses) for x in self.lanes) else 0
-        return max(px(24), token + px(8), meter, guess)
+        return max(px(24), token + px(5 if trace.run.material.series else 8), meter, guess)
 
     def _gap_before(self, column: Column) -> int:
         return px(GAP) if column.phase and not column.t else 0
 
     def _scene(self, trace: Trace) -> Scene:
         stepper, arrays = self.stepper, ("ts", *(phase.reads for phase in trace.network.phases))
-        labels = self.once(
-            "labels",
-            lambda: {each: trace.run.dataset.labels(trace.batch, each, stepper.row) for each in arrays},
-        )
+
+        def read_labels() -> dict[str, list[str]]:
+            if trace.run.material.series:
+                return value_labels(trace, stepper.row)
+            return {each: trace.run.dataset.labels(trace.batch, each, stepper.row) for each in arrays}
+
+        labels = self.once("labels", read_labels)
         widths = self.once("widths", lambda: self._widths(trace))
         place = stepper.cursor, stepper.row, stepper.unit, stepper.block, stepper.attending
-        return Scene(trace, stepper.original or trace, *place, self._small, self._large, labels, widths)
+        return Scene(
+            trace,
+            stepper.original or trace,
+            *place,
+            self._small,
+            self._large,
+            labels,
+            widths,
+            self._stage().right(),
+        )
 
     def _widths(self, trace: Trace) -> dict[Ref, Array]:
         """One log scale for all timesteps and layers."""
@@ -254,6 +267,7 @@ class Strip(PaintedView):
             reach = area.width() / 2 + px(EXIT)
             for lane, band in bands.items():
                 extent = reach if isinstance(lane, Cells) or area.width() < px(50) else 0
+                extent = max(extent, lane.reach(scene))
                 drawn = phase in lane.blocks and (t <= ends[phase] or isinstance(lane, Inputs))
                 if drawn and area.adjusted(-extent, 0, extent, 0).intersects(exposed):
                     lane.paint(painter, scene, lane.blocks[phase], t, band & area)

@@ -111,7 +111,7 @@ class FlowView(TraceView):
         return rich.key(title, tint, "╍" if dashed else "━")
 
     def _frame(self, trace: Trace, plot: Plot, *also: float) -> None:
-        plot.x_axis.set_timesteps(self.inputs(trace))
+        self.label_time(trace, plot.x_axis)
         plot.fit_range((-0.6, self.timesteps(trace) - 0.4), *also)
 
     def _draw_decay(self, trace: Trace, found: Flow, source: int) -> None:
@@ -155,7 +155,7 @@ class FlowView(TraceView):
         if phase is not trace.network.phases[-1]:
             first = int(phase.last_steps(trace.batch)[self.stepper.row])
         self._map.outline("source", QRectF(-0.5, source - 0.5, first + 1, 1), theme.text)
-        self._map.x_axis.set_timesteps(self.inputs(trace))
+        self.label_time(trace, self._map.x_axis)
         self._map.set_range((-0.5, self.timesteps(trace) - 0.5), (-0.5, trace.T - 0.5))
 
         start, end = found.sizes["dh"][source, first], found.sizes["dh"][source, 0]

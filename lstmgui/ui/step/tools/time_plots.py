@@ -51,7 +51,7 @@ class TimePlot(TraceView):
 
     def frame(self, trace: Trace, y_range: tuple[float, float]) -> Array:
         """Set the axes and mark the cursor. Returns the timesteps."""
-        self.plot.x_axis.set_timesteps(self.inputs(trace))
+        self.label_time(trace, self.plot.x_axis)
         self.plot.set_range((-0.6, self.timesteps(trace) - 0.4), y_range)
         self.mark_cursor()
         return np.arange(self.timesteps(trace))
@@ -95,6 +95,7 @@ class LossPlot(TimePlot):
             ],
         )
         times = self.frame(trace, (0, 1.08 * summaries.largest(np.concatenate([own, mean, *original]))))
+        self.plot.y_axis.set_title(tr("error²") if trace.run.material.series else tr("nats"))
         colour = theme.what_if if original else theme.forward
         titles = (tr("what if"), tr("original")) if original else (tr("row {row}", row=row), tr("all rows"))
         self.plot.bars("row", times, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])

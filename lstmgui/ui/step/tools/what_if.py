@@ -103,7 +103,12 @@ class WhatIf(TraceView):
         has_question, attends = len(trace.network.phases) > 1, "attention" in trace.network.blocks
         held = {} if trace.cell.gated else {"hold": tr("Hold the state at a value")}
         gates = [gate for gate in trace.cell.gates if gate.gradient_before]
-        offered = {"hold": bool(gates), "point": attends, "hand_over": has_question}
+        offered = {
+            "hold": bool(gates),
+            "point": attends,
+            "hand_over": has_question,
+            "swap": not trace.run.material.series,
+        }
         kinds = {key: title for key, title in (self._kinds | held).items() if offered.get(key, True)}
         self._kind.set_options(kinds | ({"hold": self.of_layer(trace, kinds["hold"])} if gates else {}))
         self._show_form()

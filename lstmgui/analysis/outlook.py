@@ -1,0 +1,45 @@
+"""A series continued past its end, and how wrong such continuations were on the held-out rows."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from lstmgui.forecasting import Continuation, LastValue, Method, Recurrent, continuation, error_by_horizon
+from lstmgui.nn.functions import Array
+from lstmgui.progress import Report, unwatched
+from lstmgui.training.datasets.series import SeriesDataset
+from lstmgui.training.run import Run
+
+FEWEST_STARTS, MOST_STARTS = 10, 1000
+MOST_FORECASTS = 20_000  # of one method: starts × steps
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """By method, as `Scores` names them. Without the table there is only the network, and no error."""
+
+    run: Run
+    ahead: dict[str, Continuation]
+    errors: dict[str, Array]  # the RMSE 1, 2, … steps ahead
+    starts: int  # how many held-out rows those start from
+
+
+def outlook(run: Run, steps: int, report: Report = unwatched) -> Outlook:
+    form, dataset = run.material.series, run.dataset if run.material.corpus else None
+    assert form
+    methods: dict[str, Method] = {"network": Recurrent(run.model, form, run.settings.T)}
+    if isinstance(dataset, SeriesDataset):
+        methods |= {"last_value": LastValue(), "linear": dataset.linear}
+    ahead = {name: continuation(method, form, steps, report) for name, method in methods.items()}
+    if not (isinstance(dataset, SeriesDataset) and dataset.held_out_targets):
+        return Outlook(run, ahead, {}, 0)
+    # The same starts at every horizon, or the curve would compare easy rows with hard ones.
+    rows = dataset.held_out_rows()
+    reach = min(steps, max(1, len(rows) // 2))
+    rows = rows[: len(rows) - reach + 1]
+    most = max(FEWEST_STARTS, min(MOST_STARTS, MOST_FORECASTS // reach))
+    rows = np.sort(np.random.default_rng(0).permutation(rows)[:most])  # evenly spaced ones would ripple
+    errors = {
+        name: error_by_horizon(each, dataset.series, rows, reach, report) for name, each in methods.items()
+    }
+    return Outlook(run, ahead, errors, len(rows))

@@ -1,0 +1,145 @@
+"""Generate, for a series: it goes on past the table's end, and the error grows with the horizon."""
+
+from functools import partial
+from html import escape
+
+import numpy as np
+
+from lstmgui.analysis.outlook import Outlook, outlook
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.limits import MAX_FORECAST_STEPS
+from lstmgui.stepping.notation import amount
+from lstmgui.text.series import Series
+from lstmgui.ui.documents.exporter import Exporter
+from lstmgui.ui.generate.writer import Writer
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Worker
+from lstmgui.ui.theme import blend, colours, px
+from lstmgui.ui.widgets import dialogs, rich
+from lstmgui.ui.widgets.controls import Whole, button, card, column, label, named, row
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.panel import Panel
+from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
+from lstmgui.ui.widgets.scores import methods
+from lstmgui.ui.widgets.series_plot import SeriesPlot
+
+PAST = 3  # times as many rows are shown as are forecast
+
+
+class Workspace(Panel):
+    def __init__(self, context: Context) -> None:
+        self._writer, self._session = context.shared(Writer), context.session
+        super().__init__(self._writer.changed, context.session.changed)
+        self._worker = Worker(context.work, self)
+        self._asked: object = None
+        self.outlook: Outlook | None = None
+        self._steps = Whole("generate.horizon", tr("Steps ahead"), 1, MAX_FORECAST_STEPS)
+        self._steps.setKeyboardTracking(False)
+        self._steps.valueChanged.connect(lambda steps: self._writer.set_options(horizon=steps))
+        self._note = named(label(size=12, muted=True, wrap=True), "generate.feedback", tr("How it goes on"))
+        save = partial(dialogs.attempt, self, lambda: context.shared(Exporter).forecasts(self._steps.value()))
+        export = button("generate.export", tr("Forecasts as CSV…"), save)
+        bar = row(label(tr("Steps ahead"), 12), self._steps, (self._note, 1), export, spacing=10, margin=7)
+        self._plot, self._errors = SeriesPlot(), Plot(tr("steps ahead"), "RMSE")
+        self._ahead = Figure("generate.forecast", tr("Past the end of the table"), self._plot)
+        self._growth = Figure("generate.errors", tr("Error against horizon"), self._errors)
+        self._story = named(label(size=12, wrap=True), "generate.errors.story", tr("What the plot shows"))
+        self._story.setIndent(px(4))
+        self._growth.add_footer(column(self._story))
+        controls = named(card(bar), "generate.horizon.controls", tr("Steps ahead"))
+        self.setLayout(column(controls, (self._ahead, 6), (self._growth, 5)))
+
+    def refresh(self) -> None:
+        run = self._session.run
+        if not (form := run.material.series):  # another page is taking over
+            return
+        steps = min(self._writer.options.horizon or run.settings.T, MAX_FORECAST_STEPS)
+        self._steps.show_value(steps)
+        notes = [tr("Each forecast is read back as if it were true.")]
+        notes += [tr("The other columns stay at their last values.")] * (len(form.scales) > 1)
+        self._note.setText(" ".join(notes))
+        if self._asked != (run, steps) and not (self._session.training and self._worker.busy):
+            self._asked = run, steps
+            caption = "" if self._session.training else tr("Forecasting")
+            self._worker.start(partial(outlook, run, steps), self._show, caption, self._fail)
+
+    def _fail(self, error: UserError) -> None:
+        for figure in (self._ahead, self._growth):
+            figure.set_message(str(error))
+
+    def _show(self, found: Outlook) -> None:
+        self.outlook = found
+        self._draw_ahead(found)
+        self._draw_errors(found)
+        if found.run is not self._session.run:
+            self.invalidate()
+
+    def _draw_ahead(self, found: Outlook) -> None:
+        theme, plot, own, form = colours(), self._plot, found.ahead["network"], found.run.material.series
+        assert form
+        series, steps = found.run.material.corpus, len(own.values)
+        if isinstance(series, Series):
+            kept = slice(-max(PAST * steps, 2 * found.run.settings.T), None)
+            past, end = series.values[kept, 0], series.rows
+            times = (
+                None
+                if series.times is None or own.times is None
+                else np.append(series.times[kept], own.times)
+            )
+            first = end - len(past)
+        else:  # the model keeps the last values, but not their dates
+            past, times = np.array(form.ending)[-PAST * steps :, 0], own.times
+            first = end = len(past) if times is not None else form.calendar.last
+        before, after = np.arange(end - len(past), end), np.arange(end, end + steps)
+        plot.clear_items()
+        plot.set_times(times, form.calendar, first)
+        plot.y_axis.set_title(escape(form.column))
+        plot.band("future", end - 0.5, end + steps, theme.muted, 0.07)
+        plot.draw_rows("past", before, past, theme.forward, form.column, 1.8)
+        keys = [rich.key(tr("the table"), theme.forward)]
+        for name, ahead in found.ahead.items():
+            (title, colour), main = methods(found.run)[name], name == "network"
+            plot.draw_rows(
+                name, after, ahead.values, colour, title, 2.2 if main else 1.2, SOLID if main else DASHED
+            )
+            keys.append(rich.key(escape(title), colour, "━" if main else "╍"))
+        if (error := found.errors.get("network")) is not None:
+            tint = blend(theme.backward, 0.6).name()
+            for sign, name in ((1, "+ RMSE"), (-1, "− RMSE")):
+                edge = own.values[: len(error)] + sign * error
+                plot.curve(name, after[: len(error)], edge, tint, 1.2, DOTTED, title=name)
+            keys.append(rich.key(tr("± held-out RMSE"), tint, "┈"))
+        plot.fit_rows(int(before[0]), int(after[-1]))
+        self._ahead.set_legend(*keys)
+        self._ahead.set_message("")
+
+    def _draw_errors(self, found: Outlook) -> None:
+        plot, keys, errors = self._errors, [], found.errors
+        lacking = tr("Nothing is held out, so nothing says how well it forecasts.")
+        lacking = lacking if found.run.material.corpus else tr("This needs the model's text.")
+        self._growth.set_message("" if errors else lacking)
+        self._story.setVisible(bool(errors))
+        for name, error in errors.items():
+            (title, colour), main = methods(found.run)[name], name == "network"
+            style, steps = SOLID if main else DASHED, np.arange(len(error)) + 1
+            plot.curve(
+                name, steps, error, colour, 2.2 if main else 1.4, style, dots=len(error) < 40, title=title
+            )
+            keys.append(rich.key(escape(title), colour, "━" if main else "╍"))
+        self._growth.set_legend(*keys)
+        if errors:
+            own, last = errors["network"], errors["last_value"]
+            plot.fit_range((0.5, len(own) + 0.5))
+            self._story.setText(
+                tr(
+                    "From {starts} held-out rows. One step ahead the error is {near} "
+                    "(last value: {near_last}); at step {steps} it is {far} ({far_last}).",
+                    starts=found.starts,
+                    near=amount(own[0]),
+                    near_last=amount(last[0]),
+                    steps=len(own),
+                    far=amount(own[-1]),
+                    far_last=amount(last[-1]),
+                )
+            )

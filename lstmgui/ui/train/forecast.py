@@ -1,0 +1,81 @@
+"""The forecast over the truth on the held-out rows: all of them, and the last few close up."""
+
+from html import escape
+
+from PySide6.QtWidgets import QWidget
+
+from lstmgui.forecasting import OneStep
+from lstmgui.i18n import tr
+from lstmgui.training.datasets.series import SeriesDataset
+from lstmgui.training.run import Run
+from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.work import Worker
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.widgets import rich
+from lstmgui.ui.widgets.controls import column, label, named, row
+from lstmgui.ui.widgets.figure import Figure
+from lstmgui.ui.widgets.plot import DASHED, SOLID
+from lstmgui.ui.widgets.scores import methods, scored
+from lstmgui.ui.widgets.series_plot import SeriesPlot
+
+CLOSE_UP = 30
+MOST_SCORED = 50_000  # with more held-out rows than this, the sample stands for them
+
+
+class ForecastView(QWidget):
+    def __init__(self, context: Context) -> None:
+        super().__init__()
+        self._session = context.session
+        self._completing, self._closing_in = Worker(context.work, self), Worker(context.work, self)
+        self._whole, self._close = SeriesPlot(), SeriesPlot()
+        tip = tr("Each forecast is one step ahead, made from the true values before it.")
+        self._figure = Figure("train.forecast", tr("Forecast of the held-out rows"), self._whole, tip=tip)
+        self._close_up = Figure("train.close_up", tr("Close up"), self._close, tip=tip)
+        self._scores = named(label(size=12, wrap=True, rich=True), "train.forecast.scores", tr("Scores"))
+        self._scores.setIndent(px(4))
+        self._figure.add_footer(column(self._scores))
+        self.setLayout(row((self._figure, 11), (self._close_up, 9)))
+
+    def show_forecast(self, run: Run, sample: OneStep | None) -> None:
+        dataset = run.dataset if run.material.corpus else None
+        rows = dataset.held_out_rows() if isinstance(dataset, SeriesDataset) else ()
+        empty = tr("Nothing is held out, so nothing says how well it forecasts.")
+        message = "" if sample and len(rows) else empty if dataset else tr("This needs the model's text.")
+        for figure in (self._figure, self._close_up):
+            figure.set_message(message)
+        self._scores.setVisible(not message)
+        self._completing.cancel()
+        if message or not (sample and isinstance(dataset, SeriesDataset)):
+            return
+        self._show_all(run, dataset, sample)
+        if len(sample.rows) < len(rows) <= MOST_SCORED and not self._session.training:
+            self._completing.start(
+                lambda report: dataset.one_step(run.model, report=report),
+                lambda found: self._show_all(run, dataset, found),
+                patience=0,
+            )
+        self._closing_in.start(
+            lambda report: dataset.one_step(run.model, dataset.held_out_rows()[-CLOSE_UP:], report),
+            lambda found: self._draw(self._close_up, run, dataset, found, ("last_value", "network")),
+        )
+
+    def _show_all(self, run: Run, dataset: SeriesDataset, found: OneStep) -> None:
+        self._draw(self._figure, run, dataset, found, ("network",))
+        self._scores.setText(scored(found.scores, run))
+
+    def _draw(
+        self, figure: Figure, run: Run, dataset: SeriesDataset, found: OneStep, names: tuple[str, ...]
+    ) -> None:
+        plot, width = (self._whole, 1.1) if figure is self._figure else (self._close, 1.8)
+        plot.set_times(dataset.series.times, dataset.series.calendar)
+        plot.y_axis.set_title(escape(dataset.format.column))
+        plot.draw_rows("truth", found.rows, found.truth, colours().forward, tr("truth"), width)
+        keys = [rich.key(tr("truth"), colours().forward)]
+        for name in names:
+            (title, colour), own = methods(run)[name], name == "network"
+            plot.draw_rows(
+                name, found.rows, getattr(found, name), colour, title, width, SOLID if own else DASHED
+            )
+            keys.append(rich.key(escape(title), colour, "━" if own else "╍"))
+        plot.fit_rows(int(found.rows[0]), int(found.rows[-1]))
+        figure.set_legend(*keys)

@@ -1,0 +1,33 @@
+"""A forecast's error, which never stands without its baselines' and a verdict."""
+
+from html import escape
+
+from lstmgui.forecasting import Scores
+from lstmgui.i18n import tr
+from lstmgui.stepping.notation import amount
+from lstmgui.training.run import Run
+from lstmgui.ui.theme import colours
+from lstmgui.ui.widgets import rich
+
+
+def methods(run: Run) -> dict[str, tuple[str, str]]:
+    """The title and the colour of each way to forecast, by its name in `Scores` and `OneStep`."""
+    theme = colours()
+    return {
+        "network": (tr(run.model.cell.title), theme.backward),
+        "last_value": (tr("last value"), theme.muted),
+        "linear": (tr("linear model"), theme.good),
+    }
+
+
+def scored(scores: Scores, run: Run) -> str:
+    """Rich text."""
+    verdict = escape(scores.verdict(tr(run.model.cell.title)))
+    if not scores.rows:
+        return verdict
+    errors = (
+        f"<nobr>{escape(title)} <b>{rich.coloured(amount(getattr(scores, name)), colour)}</b></nobr>"
+        for name, (title, colour) in methods(run).items()
+    )
+    measure = rich.coloured(tr("RMSE on {rows} held-out rows:", rows=f"{scores.rows:,}"), colours().muted)
+    return f"{measure}<br>{'&nbsp;&nbsp; '.join(errors)}<br><b>{verdict}</b>"
