@@ -3,11 +3,13 @@
 import re
 from pathlib import Path
 
+from lstmgui import cell_file
 from lstmgui.cellcheck.forms import FORMS
 from lstmgui.cellcheck.judging import judge
 from lstmgui.cellcheck.process import run_file
 from lstmgui.cellcheck.source import read_source
 from lstmgui.cellcheck.verdict import Verdict, no_class
+from lstmgui.cellcheck.written import check_written
 from lstmgui.progress import Report, unwatched
 
 TIME_LIMIT = 10
@@ -22,6 +24,8 @@ def check_cell(
 
     If `wary`, a file that names no such class is refused without being run.
     """
+    if Path(path).suffix.lower() == cell_file.SUFFIX:
+        return check_written(Path(path))
     source = read_source(Path(path).absolute())
     if wary and not any(_KNOWN_NAME.search(piece.text) for piece in source.pieces):
         raise no_class(source.path.name, [node.name for node in source.classes])

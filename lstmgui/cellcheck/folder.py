@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from lstmgui.cell_file import is_cell_file
 from lstmgui.cellcheck.check import SUFFIXES, TIME_LIMIT, check_cell
 from lstmgui.cellcheck.failures import Failure
 from lstmgui.cellcheck.forms import FORMS
@@ -75,7 +76,9 @@ class Submissions:
 
 def check_folder(folder: Path, time_limit: float = TIME_LIMIT, report: Report = unwatched) -> Submissions:
     files = files_in(folder)
-    chosen = {name: path for name, path in files.items() if path.suffix.lower() in SUFFIXES}
+    chosen = {
+        name: path for name, path in files.items() if path.suffix.lower() in SUFFIXES or is_cell_file(path)
+    }
     if not chosen:
         text = tr("{name} holds no file that ends in {endings}. Choose the folder with the submissions.")
         raise UserError(text.format(name=folder, endings=", ".join(SUFFIXES)))

@@ -20,7 +20,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "file",
         type=Path,
         metavar="FILE|FOLDER",
-        help=tr("a Python file or a notebook, which will be run, or a folder of them"),
+        help=tr("a Python file or a notebook, which will be run; a cell's .toml; or a folder of them"),
     )
     parser.add_argument(
         "--time-limit",

@@ -18,8 +18,9 @@ from multiprocessing import get_context
 import numpy as np
 import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from lstmgui.training.loop import Loop
 from lstmgui.ui.app import open_window
@@ -72,6 +73,11 @@ def milliseconds(seconds):
     return f"{1000 * seconds:.0f} ms"
 
 
+def percentiles(times):
+    middle, high, most = map(milliseconds, np.percentile(times, (50, 95, 100)))
+    return f"{high} (median {middle}, longest {most})"
+
+
 def stepping(shape, size="timestep"):
     window, times = window_on(run_of(shape)), []
     window.context.stepper.pick(size=size)
@@ -82,8 +88,25 @@ def stepping(shape, size="timestep"):
         times.append(time.perf_counter() - start)
         idle(0.01)
     window.close_without_asking()
-    middle, high, most = map(milliseconds, np.percentile(times, (50, 95, 100)))
-    return f"{high} (median {middle}, longest {most})"
+    return percentiles(times)
+
+
+def typing_in(part):
+    """Each key changes the LSTM's lines to others that were never seen, and that all must be judged anew."""
+    window, times = window_on(run_of("char"), "cell"), []
+    lines = window.findChild(QPlainTextEdit, f"cell.{part}.lines")
+    lines.setFocus()
+    lines.go_to(6)
+    lines.moveCursor(QTextCursor.MoveOperation.EndOfBlock)
+    QTest.keyClicks(lines, " * 1.")
+    for key in "123456789" * 15:
+        start = time.perf_counter()
+        QTest.keyClicks(lines, key)
+        painted(window)
+        times.append(time.perf_counter() - start)
+        idle(0.01)
+    window.close_without_asking()
+    return percentiles(times)
 
 
 def held_key(shape):
@@ -209,6 +232,7 @@ CASES = {
     "Key to frame, small": (stepping, "small"),
     "Key to frame, ptb": (stepping, "ptb"),
     "Key to frame, ptb, by operation": (stepping, "ptb", "operation"),
+    **{f"Key to verdict, cell editor, {part}": (typing_in, part) for part in ("forward", "backward")},
     "Key held, small": (held_key, "small"),
     "Key held, ptb": (held_key, "ptb"),
     **{f"Training, {shape}": (training, shape) for shape in SHAPES},

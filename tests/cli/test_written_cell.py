@@ -57,3 +57,30 @@ def test_a_model_whose_lines_were_tampered_with_is_refused(cli):
     cli(f"{TRAIN} --cell coupled")
     Path("m.lstm").write_bytes(Path("m.lstm").read_bytes().replace(b"tanh(c)", b"eval(c)"))
     assert "no “eval”" in cli("generate m.lstm", status=2).err
+
+
+def test_check_cell_finds_the_wrong_line_and_keeps_the_answer_back(cli):
+    write(lines_of("faulty-lstm"))
+    said = cli("check-cell my.toml", status=1).out
+    assert "8 ✗ dc_prev = df * f" in said and "other factor" in said and "dc * f" not in said
+    found = cli("check-cell my.toml --json", status=1).json
+    assert (found["ok"], found["first_difference"], len(found["lines"])) == (False, "dc_prev", 18)
+    write(example("coupled"))
+    assert cli("check-cell my.toml --json").json["derived"]
+    write(replace(lines_of("rnn"), backward="dh = open(h)"))
+    assert "backward, line 1" in cli("check-cell my.toml", status=2).err
+
+
+def test_check_cell_takes_a_folder_of_written_cells(cli):
+    Path("class").mkdir()
+    cells = {
+        "a": lines_of("gru"),
+        "b": lines_of("faulty-lstm"),
+        "c": replace(lines_of("rnn"), forward="h = "),
+    }
+    for name, definition in cells.items():
+        Path("class", f"{name}.toml").write_text(as_toml(definition))
+    Path("class", "pyproject.toml").write_text("[project]")
+    found = cli("check-cell class --json", status=1).json
+    assert [file["outcome"] for file in found["files"]] == ["right", "wrong", "failed"]
+    assert found["skipped"] == ["pyproject.toml"] and "line 8" in cli("check-cell class", status=1).out

@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 
 from lstmgui.cell_file import EXAMPLES, as_toml, example, lines_of, load_cell, read_cell
 from lstmgui.nn.cells import Definition
+from lstmgui.storage.comparison_file import load_comparison
 from lstmgui.storage.model_file import load_model
 from lstmgui.ui.cell_choice import WRITE
 from lstmgui.ui.documents.autosaver import Autosaver
@@ -167,3 +168,14 @@ def test_the_editor_and_the_examples_diagrams_fit(inspect, language, face):
     retype(app, FORWARD, 4, "rh = r * x + h_prev")
     inspection.look("mistake")
     inspection.conclude()
+
+
+def test_written_cells_race_and_come_back_from_a_comparisons_file(app, tmp_path):
+    app.open_run(text_run(cell=example("coupled")))
+    app.context.show("compare")
+    app.settle()
+    app.pick("compare.set-up", "RNN / LSTM / GRU")
+    assert app.context.comparison.labels[-1] == "Coupled gates"
+    app.trigger("save-comparison")
+    app.choose_file(tmp_path / "race.lstms")
+    assert load_comparison(tmp_path / "race.lstms")[-1].run.settings.cell == example("coupled")

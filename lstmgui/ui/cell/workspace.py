@@ -187,8 +187,7 @@ class Workspace(Panel):
 
     def _use_cell(self) -> None:
         session, document = self._context.session, self._documents.current
-        document.draft = draft = document.edited_cell
-        if draft.definition != session.run.settings.cell:
+        if (draft := document.draft) and draft.definition != session.run.settings.cell:
             session.start_anew(replace(session.run.settings, cell=draft.definition), session.run.material)
         self._context.show("step")
 

@@ -2,7 +2,7 @@
 
 import ast
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from typing import Any, Literal
 
@@ -59,6 +59,16 @@ class Review:
 @lru_cache(maxsize=16)
 @np.errstate(all="ignore")
 def review(definition: Definition) -> Review:
+    alone = _of_forward(replace(definition, backward=""))
+    found = replace(alone, definition=definition, mistakes=[*alone.mistakes], verdicts={}, wrong_results=[])
+    if found.true:
+        _judge(found, found.true)
+    return found
+
+
+@lru_cache(maxsize=16)
+@np.errstate(all="ignore")
+def _of_forward(definition: Definition) -> Review:
     forward = read_forward(definition)
     found = Review(definition, forward, list(forward.mistakes))
     if found.mistakes:
@@ -76,7 +86,6 @@ def review(definition: Definition) -> Review:
             found.mistakes.append(mistake.at("forward", line.number if line in forward.lines else 0))
             return found
     found.true = true
-    _judge(found, true)
     return found
 
 
