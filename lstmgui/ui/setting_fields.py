@@ -102,7 +102,7 @@ FIELDS = {
         mark("At each step the decoder looks back over the whole question. Needs new weights."),
     ),
     "predict": _choice(
-        mark("Predict"),
+        mark("Predicts"),
         mark(
             "The next value itself, or its change from the last. With a trend or a price only changes can be "
             "learnt. Auto decides from the training rows. Needs new weights."

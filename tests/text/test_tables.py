@@ -106,7 +106,7 @@ def test_without_a_header_columns_go_by_number():
     [
         *("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%m/%d/%y", "%d-%b-%y", "%d %B %Y", "%a, %b %d, %Y", "%Y%m%d"),
         *("%Y年%m月%d日", "令和5年%m月%d日(月)", "R5.%m.%d", "%Y/%m/%d 0:00", "%m/%d/%Y 12:00:00 AM"),
-        *("%Y-%m-%dT00:00:00.000Z", "%Y-%m-%d 00:00:00+09:00", "%d. %b. %Y", "%Y.%m.%d"),
+        *("%Y-%m-%dT00:00:00.000Z", "%Y-%m-%d 00:00:00+09:00", "%d. %b. %Y", "%Y.%m.%d", "%d de %B de %Y"),
     ],
 )
 def test_spellings_of_dates(spelling):
@@ -118,6 +118,8 @@ def test_spellings_of_dates(spelling):
     [
         ("1949-11 1949-12 1950-01", "1949-11 1949-12 1950-01"),
         ("Nov-99 Dez-99 Jan-00", "1999-11 1999-12 2000-01"),
+        ("Dec-68 Jan-69 Jan-70", "1968-12 1969-01 1970-01"),
+        ("Jan-20 Jan-45 Jan-60", "1920-01 1945-01 1960-01"),
         ("2020Q3 2020Q4 2021Q1", "2020-07 2020-10 2021-01"),
         ("2020-W52 2020-W53 2021-W01", "2020-12-21 2020-12-28 2021-01-04"),
         ("2020M11 2020M12 2021M01", "2020-11 2020-12 2021-01"),
@@ -137,6 +139,23 @@ def test_other_steps_than_days(cells, expected):
     assert np.array_equal(found.times, np.array(expected.split(), "datetime64[ms]"))
 
 
+@pytest.mark.parametrize(
+    "spelling", ["%b %d", "%d-%b", "%m月%d日", "10:%d", "%j", "%a %b %d 10:00:00 %Y", "20%d"]
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_less_than_a_date_still_says_which_way_time_runs(spelling, order):
+    rows = body(",", spelling).splitlines(True)[:7][::order]
+    assert chosen("time,sales\n" + "".join(rows)).values[:, 0].tolist() == VALUES[:7]
+
+
+def test_a_footnote_below_rows_without_dates():
+    rows = "".join(f"week {k},{x}\n" for k, x in enumerate(VALUES))
+    assert (
+        chosen(f"when,sales\n{rows}Sales of our shop as the owner gave them\n").values[:, 0].tolist()
+        == VALUES
+    )
+
+
 def test_a_time_of_day_in_a_column_of_its_own():
     found = chosen("Date,Time,x\n13/01/2023,1:00 PM,5\n13/01/2023,11:00 AM,9\n13/01/2023,12:30 AM,2\n")
     assert found.values[:, 0].tolist() == [2, 9, 5]
@@ -148,6 +167,7 @@ def test_a_time_of_day_in_a_column_of_its_own():
     [
         german,
         lambda x: f"${x:,}",
+        lambda x: str(x) if x == 980.5 else german(x),
         lambda x: f"{german(x)} €",
         lambda x: f"{x:,}".replace(",", "\u202f").replace(".", ","),
         lambda x: f"{x:,}".replace(",", "'"),

@@ -16,6 +16,7 @@ from lstmgui.text.records import is_prose
 from lstmgui.text.series.calendar import Calendar, Times
 from lstmgui.text.source import Source
 from lstmgui.text.tables import Table, is_table, read_table
+from lstmgui.text.tables.cells import names_time
 from lstmgui.text.vocabulary import Vocabulary
 
 Numbers = NDArray[np.float64]
@@ -93,9 +94,9 @@ def holds_series(source: Source, reading: Reading, report: Report = unwatched) -
     table = read_table(source, reading.encoding, reading.sheet, report, most_rows=2000)
     if reading.column:
         return table.kinds[table.find(reading.column)] in ("number", "missing")
-    words = table.of_kind("text")
     if not table.of_kind("number"):
-        return not words
+        return not table.of_kind("text")
+    words = [heading for heading in table.of_kind("text") if not names_time(heading)]
     if not words:
         return True
     from lstmgui.text.tables.selection import varies

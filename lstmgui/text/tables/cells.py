@@ -36,16 +36,16 @@ _DATES = (
     r"\d{4}[-/m]\d{1,2}|\d{1,2}[-/]\d{4}",
     rf"(?:{'|'.join(ERAS)})?(?:\d{{1,4}}|元)[年년]度? ?(?:\d{{1,2}}[月월] ?(?:\d{{1,2}}[日일])?)?",
     r"[rhs]\d{1,2}[./]\d{1,2}[./]\d{1,2}",
-    rf"(?:{_DAY}[-/ ]?)?{MONTH}[-/ ,]*(?:{_DAY}[-/ ,]+)?\d{{2,4}}",
+    rf"(?:{_DAY}(?:[-/ ]| de )?{MONTH}(?:[-/ ,]*| de )|{MONTH}[-/ ]?{_DAY}[-/ ,]+)\d{{2,4}}",
+    rf"{MONTH}(?:[-/ ,]*\d{{4}}|(?:[-/]| ?')\d\d)",  # but "Jan 24" is a day
     rf"\d{{4}}[-/ ]?{MONTH}(?:[-/ ]\d{{1,2}})?",
     r"\d{4}[- ]?q[1-4]|q[1-4][-/ ]?\d{4}|\d{4}-?w\d\d",
 )
 
-_is_missing = re.compile(MISSING).fullmatch
-_is_number = re.compile(r"[-+−–(▲△]? ?(?:\d+(?:[.,'’ ]\d+)*\.?|[.,]\d+)(?:e[-+]?\d+)? ?[-)]?").fullmatch
-_is_date = re.compile("|".join(_DATES)).fullmatch
-_TIME_WORDS = re.compile(
-    r"\b(?:date|time|datetime|timestamp|day|week|month|year|period|datum|zeit|jahr|fecha|ds)\b"
+_NUMBER = r"[-+−–(▲△]? ?(?:\d+(?:[.,'’ ]\d+)*\.?|[.,]\d+)(?:e[-+]?\d+)? ?[-)]?"
+_DATE = "|".join(_DATES)
+_TIME_WORDS = (
+    r"\b(?:date|time|datetime|timestamp|day|week|month|year|period|datum|zeit|jahr|fecha|ds|step)\b"
     r"|^(?:年|年度|年月|年月日|年月日時|日付|日時|時刻|西暦)$"
 )
 
@@ -58,12 +58,12 @@ def kind_of(cell: str) -> Kind:
     if len(cell) > 60:
         return "text"
     cell = plain(cell)
-    if _is_missing(cell):
+    if re.fullmatch(MISSING, cell):
         return "missing"
     day = re.sub(CLOCK, "", re.sub(WEEKDAY, "", cell)).strip(" ,t")
-    if _is_date(day) or is_clock(cell):
+    if re.fullmatch(_DATE, day) or is_clock(cell):
         return "date"
-    return "number" if _is_number(re.sub(UNITS, "", cell).strip()) else "text"
+    return "number" if re.fullmatch(_NUMBER, re.sub(UNITS, "", cell).strip()) else "text"
 
 
 def is_clock(cell: str) -> bool:
@@ -76,4 +76,4 @@ def kind_of_most(cells: Iterable[str]) -> Kind:
 
 
 def names_time(heading: str) -> bool:
-    return _TIME_WORDS.search(plain(heading).replace("_", " ")) is not None
+    return re.search(_TIME_WORDS, plain(heading).replace("_", " ")) is not None

@@ -25,6 +25,7 @@ _WITHOUT_DOUBT = (
     *("%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%b-%Y", "%Y-%b", "%d-%b-%y", "%b-%d-%y", "%b-%y"),
 )
 _ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_LAST_YEAR = 2044
 _FIRST_YEAR = np.datetime64("1000", "ms")  # below it, two digits were taken for a whole year
 
 
@@ -46,12 +47,19 @@ def clock_in(cells: pl.Series) -> NDArray[np.timedelta64]:
     """The time of day, or 0. Where the offset from UTC changes, all are given in the first one's."""
     parts = cells.str.extract_groups(CLOCK).struct.unnest()
     hour, minute, second = (
-        parts[name].str.replace(",", ".").cast(pl.Float64).fill_null(0).to_numpy()
+        parts[name].str.replace(",", ".").cast(pl.Float64, strict=False).fill_null(0).to_numpy()
         for name in ("hour", "minute", "second")
     )
     half = parts["half"]
     hour = np.where(half.is_null().to_numpy(), hour, hour % 12 + 12 * half.eq_missing("p").to_numpy())
-    offset = parts["offset"].str.replace(":", "").str.pad_end(5, "0").cast(pl.Int64).fill_null(0).to_numpy()
+    offset = (
+        parts["offset"]
+        .str.replace(":", "")
+        .str.pad_end(5, "0")
+        .cast(pl.Int64, strict=False)
+        .fill_null(0)
+        .to_numpy()
+    )
     ahead = np.sign(offset) * (abs(offset) // 100 * 60 + abs(offset) % 100)
     return np.rint(((hour * 60 + minute - ahead + ahead[0]) * 60 + second) * 1000).astype("timedelta64[ms]")
 
@@ -66,7 +74,7 @@ def dates_from_numbers(values: NDArray[np.float64]) -> Times | None:
             if np.array_equal(np.isnat(times), np.isnan(values)):
                 return times
     for least, most, origin, milliseconds in (
-        (10_000, 80_000, "1899-12-30", 86_400_000),
+        (20_000, 80_000, "1899-12-30", 86_400_000),
         (1e8, 5e9, "1970", 1000),
         (1e11, 5e12, "1970", 1),
     ):
@@ -90,13 +98,18 @@ def _parsed(cells: pl.Series, layout: str) -> Times:
 
 def _uniform(days: pl.Series) -> pl.Series:
     """Numbers and English months, with a hyphen between each two."""
-    days = days.str.strip_chars(" ,t").str.replace("元年", "1年").str.replace(r"(\d)(?:st|nd|rd|th)", "${1}")
+    days = (
+        days.str.strip_chars(" ,t")
+        .str.replace_all(" de ", " ")
+        .str.replace("元年", "1年")
+        .str.replace(r"(\d)(?:st|nd|rd|th)", "${1}")
+    )
     if days.str.contains(MONTH).any():
         for spellings, month in zip(MONTHS, _ENGLISH, strict=True):
             days = days.str.replace(rf"(^|[^a-z])(?:{spellings})[a-zéû]*", f"${{1}}-{month}-")
     if days.str.contains(era := rf"^({'|'.join(ERAS)})(\d+)").any():
         year = days.str.extract(era, 1).replace_strict(ERAS, default=None) + days.str.extract(era, 2).cast(
-            int
+            int, strict=False
         )
         days = year.cast(pl.String).fill_null("") + days.str.replace(era, "")
     if days.str.contains(r"q\d").any():
@@ -117,6 +130,8 @@ def _days(cells: pl.Series, order: str) -> Times:
     days = _uniform(cells)
     sure = _first_that_fits(days, _WITHOUT_DOUBT)
     readings = {name: _first_that_fits(days, layouts, sure) for name, layouts in _ORDERS.items()}
+    if not days.str.contains(r"\d{4}").any():
+        readings = {name: _in_one_century(times) for name, times in readings.items()}
     if order:
         return readings[order]
     fewest = min(np.isnat(times).sum() for times in readings.values())
@@ -135,6 +150,17 @@ def _days(cells: pl.Series, order: str) -> Times:
         dates=" / ".join(f"{date} ({name})" for name, date in choices.items()),
     )
     raise Question(question, "dates", choices)
+
+
+def _in_one_century(times: Times) -> Times:
+    """Years of two digits begin after their longest gap, and end by _LAST_YEAR."""
+    if np.isnat(times).all():
+        return times
+    months, years = times.astype("M8[M]"), times.astype("M8[Y]").astype(np.int64) + 1970
+    seen = np.unique(years[~np.isnat(times)] % 100)
+    last = _LAST_YEAR - (_LAST_YEAR - seen[np.diff(seen, append=seen[0] + 100).argmax()]) % 100
+    shift = np.where(np.isnat(times), 0, last - (last - years) % 100 - years)
+    return (months + 12 * shift).astype(UNIT) + (times - months)
 
 
 def _in_order(times: Times) -> bool:

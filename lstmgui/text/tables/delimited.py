@@ -89,7 +89,7 @@ def _separator(lines: list[str]) -> str:
     fits["\t"] = max(fits["\t"], _fit(_sample(lines, "\t")))
     best = max(fits, key=fits.__getitem__)
     spaced = _fit(_sample(lines, " "))
-    if spaced[0] and spaced[1] > max(0.5, fits[best][1]):
+    if spaced[0] and spaced[1] > max(0.9 if fits[best][0] else 0.5, fits[best][1]):
         return " "
     return best if fits[best][2] >= 0.5 else ONE_COLUMN
 

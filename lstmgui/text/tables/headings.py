@@ -15,6 +15,7 @@ class Outline:
     top: int  # the row that names the columns; without one, `start`
     start: int  # the first row of data
     names: list[str]
+    usual_length: int  # of a cell in the first column
 
     def is_footer(self, cells: list[str]) -> bool:
         typed = [(kind, kind_of(cell)) for kind, cell in zip(self.kinds, cells, strict=False) if _typed(kind)]
@@ -23,6 +24,7 @@ class Outline:
             return False
         words = any(found == "text" for _, found in typed)
         note = words and not any(kind == found for kind, found in typed)
+        note |= len(filled) == 1 < len(self.kinds) and len(cells[0]) > 3 * self.usual_length + 10
         return note or ("date", "text") in typed[:1] or _TOTAL.fullmatch(filled[0]) is not None
 
 
@@ -35,13 +37,13 @@ def outline_of(rows: list[list[str]]) -> Outline:
     width = max([width, *(len(row) for row in rows[max(start - 1, 0) : start])])
     kinds += ["missing"] * (width - len(kinds))
     above = [[" ".join(cell.split()) for cell in (row + [""] * width)[:width]] for row in rows[:start]]
-    first = start
+    first, usual = start, max(len(row[0]) for row in late[: len(late) // 2 + 1])
     while first and _is_heading(above[first - 1], kinds, nearest=first == start):
         first -= 1
     if first == start:
-        return Outline(kinds, start, start, _distinct([""] * width))
+        return Outline(kinds, start, start, _distinct([""] * width), usual)
     top = max(range(first, start), key=lambda at: (*_fullness(above[at]), at))
-    return Outline(kinds, top, start, _names(above[top], above[top + 1 :], above[first:top]))
+    return Outline(kinds, top, start, _names(above[top], above[top + 1 :], above[first:top]), usual)
 
 
 def _typed(kind: Kind) -> bool:

@@ -37,6 +37,9 @@ def numbers_in(table: Table, column: str, decimal: str = "") -> Numbers:
     if len(rest := np.flatnonzero(np.isnan(values))):
         spelt = plain_cells(cells.gather(rest))
         values[rest] = _parsed(spelt, mark)
+        if np.isnan(values[rest]).any():  # some were typed with the other mark
+            other = _parsed(spelt, "comma" if mark == "point" else "point")
+            values[rest] = np.where(np.isnan(values[rest]), other, values[rest])
         unreadable[rest] = np.isnan(values[rest]) & ~spelt.str.contains(f"^(?:{MISSING})$").to_numpy()
     values[~(np.abs(values) < _LARGEST)] = np.nan
     lowest = np.fmin.reduce(values)

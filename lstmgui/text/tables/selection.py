@@ -52,7 +52,10 @@ def select(
             raise UserError(message)
     numbers = [numbers_in(table, heading, decimal) for heading in columns]
     rows, notes = _matching(table, where), list(table.notes)
-    if axis.times is None:
+    if axis.backwards:
+        rows = rows[::-1]
+        notes.append(tr("The rows were put in order, oldest first."))
+    elif axis.times is None:
         notes.append(tr("No dates were found, so the first row is taken as the oldest."))
     else:
         rows = _dated(table, axis, rows, numbers[0].values, notes)

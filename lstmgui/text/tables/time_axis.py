@@ -1,5 +1,7 @@
 """Which columns say when each row was."""
 
+import re
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -20,8 +22,9 @@ _PARTS = {
 
 
 class TimeAxis(NamedTuple):
-    columns: tuple[str, ...]  # none, where the table has no dates
+    columns: tuple[str, ...]
     times: Times | None
+    backwards: bool = False  # without dates: the one column counts down
 
 
 def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
@@ -47,7 +50,7 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
     elif found := _numbered_dates(table, besides):
         columns, times = found
     else:
-        return TimeAxis((), None)
+        return _without_dates(table, clocks, besides)
     if not np.any((times - times.astype("datetime64[D]")) > np.timedelta64(0)):
         if clocks:
             return TimeAxis((*columns, clocks[0]), times + clock_in(plain_cells(table.columns[clocks[0]])))
@@ -57,6 +60,26 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
                 elapsed = numbers_in(table, parts[unit], "point").values * milliseconds
                 times = times + elapsed.astype("timedelta64[ms]")
     return TimeAxis(tuple(columns), times)
+
+
+def _without_dates(table: Table, clocks: list[str], besides: str) -> TimeAxis:
+    """Times of day, days with no year or numbered steps still say which way time runs."""
+    first = table.headings[0]
+    headless = table.kinds[first] == "text" or re.fullmatch(r"(1[5-9]|20)\d\d", table.columns[first][0])
+    for heading in (
+        *clocks,
+        *filter(names_time, table.headings),
+        *([first] if first == "1" and headless else []),
+    ):
+        cells = table.columns[heading][:200]
+        parts = [[float(part) for part in re.findall(r"\d{1,30}(?:\.\d+(?![.\d]))?", cell)] for cell in cells]
+        # Mostly one part of a date changes from row to row, whichever that is.
+        changes = [[y - x for x, y in zip(a, b, strict=False) if x != y] for a, b in pairwise(parts)]
+        signs = [np.sign(change[0]) for change in changes if len(change) == 1]
+        steady = abs(sum(signs)) >= (1 if table.kinds[heading] == "number" else 0.7) * len(signs)
+        if heading != besides and len(table.headings) > 1 and 2 * len(signs) > len(changes) and steady:
+            return TimeAxis((heading,), None, sum(signs) < 0)
+    return TimeAxis((), None)
 
 
 def is_part_of_a_date(heading: str) -> bool:

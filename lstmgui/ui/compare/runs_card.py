@@ -158,7 +158,7 @@ class RunsCard(Panel):
         changes = self._with("lr") if name == "optimizer" else self._with()
         changes[index][name] = value
         if name == "optimizer":
-            changes[index]["lr"] = rate_for(str(value))
+            changes[index]["lr"] = rate_for(str(value), self._comparison.shared[1].network)
         self._propose(changes, self._fill)
 
     def _add_setting(self) -> None:

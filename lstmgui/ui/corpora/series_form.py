@@ -14,7 +14,7 @@ from lstmgui.text.reading import Reading
 from lstmgui.text.source import Source
 from lstmgui.text.tables import Question
 from lstmgui.text.tables.questions import excerpt
-from lstmgui.ui.theme import px
+from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets.controls import Choice, Decimal, label, named
 
 ANSWERS = {
@@ -63,6 +63,9 @@ class SeriesForm(QWidget):
         tip = tr("The model also reads the past of these columns. It forecasts only the one above.")
         self._inputs = named(QListWidget(), "series.inputs", tr("More inputs"), tip)
         self._inputs.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self._inputs.setStyleSheet(
+            f"QListWidget::indicator:unchecked {{ border: 1px solid {colours().muted} }}"
+        )
         self._inputs.itemChanged.connect(self._tick)
         tip = tr("Read only the rows of one stock, one shop or one station.")
         self._filter = Choice("series.filter", tr("Filter"), {}, tip)
