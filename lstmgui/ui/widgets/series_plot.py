@@ -62,7 +62,7 @@ class SeriesPlot(Plot):
 
     def set_times(self, times: Array | None, calendar: Calendar, first: int = 0) -> None:
         """Of the rows from `first` on. They may go on past the table's end."""
-        self.x_axis.set_title(tr("row") if times is None else "")
+        self.x_axis.set_title(tr("row of the table") if times is None else "")
         self.x_axis.set_dates(None if times is None else _Dates(times, calendar, first))
 
     def draw_rows(
