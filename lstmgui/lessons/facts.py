@@ -7,17 +7,20 @@ from functools import cached_property
 
 import numpy as np
 
+from lstmgui.analysis.replies import Reply, reply
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling, Writing, skipped_ids
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.gradient_check import TensorCheck, check_gradients
+from lstmgui.stepping.questions import QuestionFlow, question_flow
 from lstmgui.stepping.trace import Trace, record
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.text.batches import Stream
 from lstmgui.text.tokenizers import encode_prompt
+from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.run import Run
 
 
@@ -26,7 +29,7 @@ class Unmeasurable(Exception):
 
 
 @contextmanager
-def _unless_refused() -> Iterator[None]:
+def unless_refused() -> Iterator[None]:
     """Generate refuses when every token is skipped or the weights are too large, and says so itself."""
     try:
         yield
@@ -43,6 +46,7 @@ class Facts:
     drawn: tuple[int, ...] = ()  # the generated text on show, if there is one
     view: Bookmark = field(default=NO_BOOKMARK, compare=False)  # the step's, wherever the learner looks
     report: Report = field(default=unwatched, compare=False)  # lets slow work be cancelled
+    _flows: dict[int, QuestionFlow] = field(default_factory=dict, init=False, compare=False)  # by row
 
     def _tell(self, share: float) -> None:
         self.report(share)
@@ -55,7 +59,7 @@ class Facts:
 
     @property
     def streams(self) -> tuple[Stream, Stream | None]:
-        if self.run.material.corpus is None or self.run.material.lines:
+        if self.run.material.corpus is None or not isinstance(self.run.dataset, TextDataset):
             raise Unmeasurable
         return self.run.streams
 
@@ -64,6 +68,25 @@ class Facts:
         if self.run.material.corpus is None:
             raise Unmeasurable
         return record(self.run, self.changes, self._tell)
+
+    @property
+    def pair_trace(self) -> Trace:
+        if not self.run.material.pairs:
+            raise Unmeasurable
+        return self.trace
+
+    def question_flow(self, row: int) -> QuestionFlow:
+        if row not in self._flows:
+            self._flows[row] = question_flow(self.pair_trace, row, self._tell)
+        return self._flows[row]
+
+    @cached_property
+    def reply(self) -> Reply:
+        """To the question typed in Generate."""
+        if not (self.run.material.pairs and self.writing.prompt.strip()):
+            raise Unmeasurable
+        with unless_refused():
+            return reply(self.run, self.writing, report=self._tell)
 
     @cached_property
     def by_distance(self) -> Array:
@@ -79,13 +102,15 @@ class Facts:
         writing, vocabulary = self.writing, self.run.material.vocabulary
         skip = skipped_ids(writing.skip.split(), vocabulary)[0]
         sampling = Sampling(writing.temperature, writing.top_k, writing.top_p, skip)
-        with _unless_refused():
+        with unless_refused():
             sampling.check(len(vocabulary))
         return sampling
 
     def generator(self) -> Generator:
         material = self.run.material
-        with _unless_refused():
+        if self.run.settings.network != "language":
+            raise Unmeasurable
+        with unless_refused():
             prompt = encode_prompt(self.writing.prompt, material.tokenizer, material.vocabulary)[0]
             return Generator(
                 self.run.model, material.vocabulary, prompt, self.writing.seed, line_end=material.line_end
@@ -95,7 +120,7 @@ class Facts:
     def written(self) -> str:
         """What Generate has written, or else what it would write."""
         generator, length = self.generator(), self.writing.length
-        with _unless_refused():
+        with unless_refused():
             return self._joined(self.drawn or [generator.draw(self.sampling).token for _ in range(length)])
 
     @cached_property

@@ -84,7 +84,7 @@ def _working(node: ast.expr) -> Working:
         case ast.Compare(left, signs, rest) if all(type(sign) in _SIGNS for sign in signs):
             nodes = (left, *rest)
             equality = all(isinstance(sign, ast.Eq | ast.NotEq) for sign in signs)
-            sides = list(map(_working if equality or all(map(_is_token, nodes)) else _number, nodes))
+            sides = list(map(_side if equality or all(map(_is_token, nodes)) else _number, nodes))
             return lambda facts: all(
                 _SIGNS[type(sign)](sides[k](facts), sides[k + 1](facts)) for k, sign in enumerate(signs)
             )
@@ -95,6 +95,14 @@ def _working(node: ast.expr) -> Working:
     raise UserError(
         tr("“{part}” is not allowed. Use measures, numbers and arithmetic.", part=ast.unparse(node))
     )
+
+
+def _side(node: ast.expr) -> Working:
+    """Of a comparison, where a token may be written out in quotes."""
+    match node:
+        case ast.Constant(str(text)):
+            return lambda facts: text
+    return _working(node)
 
 
 def _is_token(node: ast.expr) -> bool:

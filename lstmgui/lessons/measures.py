@@ -6,7 +6,7 @@ after its block's name, value("cell.1.h", 0, 0, 1).
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -16,7 +16,7 @@ import numpy as np
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 from lstmgui.lessons.cells import named_so_far
-from lstmgui.lessons.facts import Facts, Unmeasurable
+from lstmgui.lessons.facts import Facts, Unmeasurable, unless_refused
 from lstmgui.nn.cells import CELLS, Definition
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Ref
@@ -26,14 +26,16 @@ from lstmgui.nn.update import OPTIMIZERS
 from lstmgui.stepping.flow import flow, last_scored
 from lstmgui.stepping.gradient_check import nudge
 from lstmgui.stepping.program import program_of
+from lstmgui.stepping.questions import own_answer, reading_order
 from lstmgui.stepping.summaries import outcome
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.evaluation import unigram_loss
 from lstmgui.training.history import History
 
 Value = float | str
-TOKEN_MEASURES = ("token", "input", "target", "top_token")  # the rest are numbers
-SETTINGS = ("N", "T", "E", "H", "lr", "clip", "forget_bias", "weight_scale", "layers", "dropout")
+# The rest are numbers.
+TOKEN_MEASURES = ("token", "input", "target", "top_token", "question", "answer", "own_answer", "reply")
+SETTINGS = ("N", "E", "H", "lr", "clip", "forget_bias", "weight_scale", "layers", "dropout")
 
 
 def _setting(name: str) -> Callable[[Facts], float]:
@@ -139,7 +141,7 @@ def _share(sizes: Array, steps: int) -> float:
 def _row_reach(facts: Facts, name: str, row: int, steps: int) -> float:
     row = _place(row, facts.trace.N)
     ref = _found(facts, name, "step")
-    if facts.trace.network.blocks[ref.block] not in facts.trace.network.cells:
+    if facts.trace.network.blocks[ref.block] not in facts.trace.network.phases[-1].cells:
         raise Unmeasurable
     source, sizes = last_scored(facts.trace, row), flow(facts.trace, ref.block, row).sizes
     if ref.name not in sizes:
@@ -154,6 +156,50 @@ def _kept(facts: Facts, row: int, steps: int) -> float:
     if kept is None:
         raise Unmeasurable
     return _share(kept[source, source::-1], steps)
+
+
+def _text(facts: Facts, ids: Sequence[int]) -> str:
+    return facts.run.material.pair_format.text(ids)
+
+
+def _question(facts: Facts, row: int) -> str:
+    trace = facts.pair_trace
+    row = _place(row, trace.N)
+    return _text(facts, trace.batch.xs[row, reading_order(trace, row)].tolist())
+
+
+def _answer(facts: Facts, row: int) -> str:
+    batch = facts.pair_trace.batch
+    return _text(facts, _row(batch.ts, row)[_row(batch.counted, row) != 0].tolist())
+
+
+def _own_answer(facts: Facts, row: int) -> str:
+    trace = facts.pair_trace
+    with unless_refused():
+        return _text(facts, own_answer(trace, _place(row, trace.N) % trace.N, facts.report).tokens)
+
+
+def _looks_at(facts: Facts, row: int, t: int, rank: int = 0) -> int:
+    return int(_at(np.argsort(-_row(_tensor(facts, "attention.attention", t), row), kind="stable"), rank))
+
+
+def _reply_looks_at(facts: Facts, t: int) -> int:
+    if (attention := facts.reply.answer.attention) is None:
+        raise Unmeasurable
+    return int(_row(attention, t).argmax())
+
+
+def _focus(facts: Facts) -> float:
+    strongest = _series(facts, "attention.attention").max(axis=2).T
+    return float(strongest[facts.trace.batch.counted != 0].mean())
+
+
+def _reach_by(way: str) -> Callable[..., float]:
+    def reach(facts: Facts, row: int, t: int, s: int) -> float:
+        N = facts.pair_trace.N
+        return float(_at(getattr(facts.question_flow(_place(row, N) % N), way), t, s))
+
+    return reach
 
 
 def _recent(facts: Facts, column: str) -> float:
@@ -187,7 +233,9 @@ def symbols() -> list[str]:
 
 @lru_cache(maxsize=16)
 def _symbols(cells: tuple[str | Definition, ...]) -> list[str]:
-    networks = (network_of(Specification(cell=cell), dropout=True) for cell in cells)
+    specifications = [Specification(cell=cell) for cell in cells]
+    specifications.append(Specification(network="seq2seq", attention=True, peeky=True))
+    networks = (network_of(each, dropout=True) for each in specifications)
     programs = [program_of(network, optimizer) for network in networks for optimizer in OPTIMIZERS]
     return sorted({name for program in programs for _, name in (*program.given, *program.operations)})
 
@@ -213,6 +261,7 @@ def _longest_copy(facts: Facts) -> int:
 
 MEASURES: dict[str, Callable[..., Value]] = {
     **{name: _setting(name) for name in SETTINGS},
+    "T": lambda facts: facts.trace.T if facts.run.material.pairs else facts.run.settings.T,
     "V": lambda facts: len(facts.run.material.vocabulary),
     "weights": lambda facts: sum(W.size for W in facts.run.model.weights.values()),
     "iteration": lambda facts: facts.run.iteration,
@@ -232,6 +281,7 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "total": _total,
     "length": lambda facts, name, t: float(np.linalg.norm(_tensor(facts, name, t))),
     "row_length": lambda facts, name, row, t: float(np.linalg.norm(_row(_tensor(facts, name, t), row))),
+    "row_sum": lambda facts, name, row, t: float(_row(_tensor(facts, name, t), row).sum()),
     "mean": lambda facts, name: float(_series(facts, name).mean()),
     "lowest": lambda facts, name: float(_series(facts, name).min()),
     "highest": lambda facts, name: float(_series(facts, name).max()),
@@ -251,6 +301,17 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "kept": _kept,
     "check_error": lambda facts, name: facts.checks[_weight_name(facts, name)].error,
     "wrong_gradients": lambda facts: sum(check.wrong for check in facts.checks.values()),
+    # Questions and answers
+    "S": lambda facts: facts.pair_trace.sizes["S"],
+    "question": _question,
+    "answer": _answer,
+    "own_answer": _own_answer,
+    "looks_at": _looks_at,
+    "focus": _focus,
+    "question_reach": _reach_by("whole"),
+    "hand_over_reach": _reach_by("by_hand_over"),
+    "reply": lambda facts: _text(facts, facts.reply.answer.tokens),
+    "reply_looks_at": _reply_looks_at,
     # Training so far
     "first_loss": lambda facts: float(_curve(facts.run.state.history, "loss")[0]),
     "recent_loss": lambda facts: _recent(facts, "loss"),

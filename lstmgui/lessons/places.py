@@ -27,7 +27,7 @@ _PARTS = {
     "stage.forward stage.loss stage.backward stage.clip stage.update",
     "train": "toggle loss norms samples gates attention forecast close_up",
     "generate": "prompt temperature top_k top_p go another one passage next "
-    "asking attention steps tree forecast errors",
+    "question asking attention steps tree forecast errors",
     "neurons": "text ranking saturation",
     "cell": "parts parts.weights parts.states forward forward.lines backward backward.lines backward.coach "
     "backward.derive start use",

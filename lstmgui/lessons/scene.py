@@ -31,6 +31,17 @@ class Recipe:
         """The same text and settings, however far it has been trained."""
         return run.settings == self.settings and run.material is self.material
 
+    def lengths(self) -> tuple[int, ...]:
+        """How many timesteps each phase has in the iteration that it stops before."""
+        pairs = self.material.pairs
+        if pairs and pairs.padded:
+            return pairs.S, pairs.T
+        if not (pairs or self.material.lines):
+            return (self.settings.T,)
+        run = self.start()  # each batch is as long as its longest example
+        position = run.state.position + self.trained * run.dataset.stride
+        return run.model.network.lengths(run.dataset.batch(position))
+
     def start(self) -> Run:
         if self.saved:
             return self.saved.with_settings(self.settings)

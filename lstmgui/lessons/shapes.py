@@ -8,6 +8,7 @@ from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS
 from lstmgui.generation import Writing
 from lstmgui.i18n import LANGUAGES
 from lstmgui.lessons.places import BUTTONS, PLACES, TOOLS, WORKSPACES
+from lstmgui.limits import MAX_BEAM
 from lstmgui.stepping.cursor import STEP_SIZES
 from lstmgui.training.settings import MAX_SEED, Settings
 from lstmgui.validation import Keys, optional_keys
@@ -65,11 +66,22 @@ class GenerateKeys(WritingKeys):
     length: Annotated[int, Meta(ge=1, le=LONGEST_WRITING)] | None = None
     seed: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
     top_k: Annotated[int, Meta(ge=0, le=1000)] | None = None
+    beam: Annotated[int, Meta(ge=1, le=MAX_BEAM)] | None = None
+    truth: Annotated[str, Meta(max_length=LONGEST_WRITING)] | None = None
+
+
+class PointKeys(Keys):
+    s: int
+    t: int | None = None
+    row: int = 0
 
 
 class WhatIfKeys(Keys):
     hold: dict[str, Any] = field(default_factory=dict)  # the cell decides which gates there are
     cut: int | None = None
+    cut_encoder: int | None = None
+    cut_hand_over: bool = False
+    point: PointKeys | None = None
 
 
 class TaskKeys(Versions):

@@ -1,5 +1,6 @@
 """Reading the keys that set a scene. Whatever a step does not mention stays as the step before left it."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from lstmgui.errors import UserError
@@ -18,19 +19,21 @@ from lstmgui.lessons.shapes import (
     WhatIfKeys,
 )
 from lstmgui.lessons.sources import STARTERS, Folder, named_material, starter, typed_material, usual_reading
+from lstmgui.nn.attention import ATTENTION
 from lstmgui.stepping.cursor import START
 from lstmgui.stepping.program import program_of
-from lstmgui.stepping.what_if import Change, CutGradient, HoldGate
+from lstmgui.stepping.what_if import Change, CutGradient, CutHandOver, HoldGate, PointAttention
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.material import Material
 from lstmgui.training.memory import memory_needed, weight_count
 from lstmgui.training.presets import settings_for
 from lstmgui.training.run import check_setup
 from lstmgui.training.settings import Settings
-from lstmgui.validation import Mistake, blaming, given, missing, out_of_range, unknown, validated
+from lstmgui.validation import Keys, Mistake, blaming, given, missing, out_of_range, unknown, validated
 
 MOST_WORK = 5e11  # weights × tokens read, for one run: about a minute of training
 MOST_BYTES = 200e6
+CUTS = {"cut": -1, "cut_encoder": 0}  # the phase in which each key cuts the gradient
 _SOURCES = ("corpus", "text", "file", "model")
 
 
@@ -45,14 +48,14 @@ def read_scene(step: StepKeys, last: Scene, folder: Folder) -> Scene:
         scene = replace(scene, compared=tuple(compared))
     scene = replace(scene, view=replace(scene.view, **view_of(step.point or "")))  # type: ignore[arg-type]
     with blaming("what_if"):
-        changes = _changes(step.what_if, scene.run.settings)
+        changes = tuple(_changes(step.what_if, scene.run))
     return replace(with_view(step, scene), changes=changes)
 
 
 def with_view(keys: StepKeys | TaskKeys, scene: Scene) -> Scene:
     """`show` and `generate`, which a step and its task both have."""
     with blaming("show"):
-        view = _view(keys.show or ShowKeys(), scene.view, scene.run.settings)
+        view = _view(keys.show or ShowKeys(), scene.view, scene.run)
     with blaming("generate"):
         return replace(scene, view=view, writing=_writing(keys.generate, scene.writing))
 
@@ -75,7 +78,8 @@ def _with_changes(keys: SettingKeys, recipe: Recipe) -> Recipe:
 
 def checked(recipe: Recipe) -> Recipe:
     material, settings = recipe.material, recipe.settings
-    work = weight_count(settings, material) * settings.N * settings.T * recipe.trained
+    steps = material.pairs.S + material.pairs.T if material.pairs else settings.T
+    work = weight_count(settings, material) * settings.N * steps * recipe.trained
     if (
         work > MOST_WORK
         or memory_needed(settings, material, True) > MOST_BYTES
@@ -115,8 +119,10 @@ def usual_settings(material: Material) -> Settings:
     return settings_for(material, Settings())
 
 
-def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:
-    program = program_of(settings.training_network, settings.optimizer)
+def _view(keys: ShowKeys, last: Bookmark, recipe: Recipe) -> Bookmark:
+    settings = recipe.settings
+    network = settings.training_network
+    program = program_of(network, settings.optimizer)
     timed = {START.name: False} | {
         name: operation.scope == "step"
         for operation in program.operations.values()
@@ -132,21 +138,29 @@ def _view(keys: ShowKeys, last: Bookmark, settings: Settings) -> Bookmark:
         if keys.t is not None:
             raise Mistake("t", tr("{name} belongs to no one timestep. Leave t out.", name=view.operation))
         view = replace(view, t=None)
-    sizes = {"t": settings.T, "row": settings.N, "unit": settings.H}
-    for name, index in given(keys, sizes).items():
-        if not 0 <= index < sizes[name]:
-            raise out_of_range(name, 0, sizes[name] - 1)
-    cells = [cell.name for cell in program.network.cells]
-    if keys.block is not None and keys.block not in cells:
-        raise unknown(keys.block, cells, "block")
-    if keys.block is None and (block := view.operation.rpartition(".")[0]) in cells:
+    opening = [
+        block.name for block in network.blocks.values() if block in network.cells or block.layer is ATTENTION
+    ]
+    if keys.block is not None and keys.block not in opening:
+        raise unknown(keys.block, opening, "block")
+    if keys.block is None and (block := view.operation.rpartition(".")[0]) in opening:
         view = replace(view, block=block)
+    sizes = {"row": settings.N, "unit": settings.H}
+    if keys.t is not None and (ref := program.find(view.operation, view.block)):
+        sizes["t"] = recipe.lengths()[network.phases.index(network.phase_of[ref.block])]
+    _check_indices(keys, sizes)
     if keys.weight is None:
         return view
-    weights = program.network.weight_names
+    weights = network.weight_names
     if keys.weight not in weights:
         raise unknown(keys.weight, weights, "weight")
     return replace(view, weight=weights[keys.weight])
+
+
+def _check_indices(keys: Keys, sizes: Mapping[str, int]) -> None:
+    for name, index in given(keys, sizes).items():
+        if not 0 <= index < sizes[name]:
+            raise out_of_range(name, 0, sizes[name] - 1)
 
 
 def _writing(keys: GenerateKeys | None, last: Writing) -> Writing:
@@ -156,16 +170,27 @@ def _writing(keys: GenerateKeys | None, last: Writing) -> Writing:
     return replace(last, **given(keys))
 
 
-def _changes(keys: WhatIfKeys, settings: Settings) -> tuple[Change, ...]:
+def _changes(keys: WhatIfKeys, recipe: Recipe) -> Iterator[Change]:
+    settings = recipe.settings
     gates = [gate.name for gate in settings.cell_layer.gates if gate.gradient_before]
-    changes: list[Change] = []
     for name, value in keys.hold.items():
         with blaming(f"hold.{name}"):
             if name not in gates:
                 raise unknown(name, gates)
-            changes.append(HoldGate(name, validated(value, float)))
-    if keys.cut is not None:
-        if not 1 <= keys.cut < settings.T:
-            raise out_of_range("cut", 1, settings.T - 1)
-        changes.append(CutGradient(keys.cut))
-    return tuple(changes)
+            yield HoldGate(name, validated(value, float))
+    for name in ("cut_encoder", "cut_hand_over", "point"):
+        if getattr(keys, name) and not recipe.material.pairs:
+            raise Mistake(name, tr("This needs a model of questions and answers."))
+    for name, t in given(keys, CUTS).items():
+        length = recipe.lengths()[CUTS[name]]
+        if not 1 <= t < length:
+            raise out_of_range(name, 1, length - 1)
+        yield CutGradient(t, CUTS[name])
+    if keys.cut_hand_over:
+        yield CutHandOver()
+    if point := keys.point:
+        with blaming("point"):
+            if not settings.attention:
+                raise UserError(tr("This needs a model with attention."))
+            _check_indices(point, dict(zip(("s", "t", "row"), (*recipe.lengths(), settings.N), strict=True)))
+        yield PointAttention(point.row, point.t, point.s)

@@ -20,7 +20,7 @@ from lstmgui.lessons.sources import STARTERS, Folder, starter
 from lstmgui.lessons.staging import checked, named_recipe, usual_settings
 from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report, unwatched
-from lstmgui.stepping.what_if import Change, CutGradient, HoldGate
+from lstmgui.stepping.what_if import Change, CutGradient, CutHandOver, HoldGate, PointAttention
 from lstmgui.storage.atomic import write_atomically
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import SUFFIX, save_model
@@ -123,20 +123,29 @@ def _view(shown: Shown) -> Table:
     return {
         "show": {key: value for key, value in msgspec.to_builtins(keys).items() if value is not None},
         "generate": _differences(shown.writing, Writing()) if view.workspace == "generate" else None,
-        "what_if": _what_if(shown.changes),
+        "what_if": _what_if(shown.changes, len(shown.run.model.network.phases)),
     }
 
 
-def _what_if(changes: tuple[Change, ...]) -> Table:
+def _what_if(changes: tuple[Change, ...], phases: int) -> Table:
     table: Table = {}
     for change in changes:
+        cut = "cut_encoder" if isinstance(change, CutGradient) and 0 <= change.phase < phases - 1 else "cut"
         if isinstance(change, HoldGate) and change.unit is change.t is None:
             table.setdefault("hold", {})[change.gate] = change.value
-        elif isinstance(change, CutGradient) and "cut" not in table:
-            table["cut"] = change.t
+        elif isinstance(change, CutGradient) and cut not in table:
+            table[cut] = change.t
+        elif isinstance(change, CutHandOver):
+            table["cut_hand_over"] = True
+        elif isinstance(change, PointAttention) and "point" not in table:
+            point = {"s": change.token, "t": change.t, "row": change.row}
+            table["point"] = {key: value for key, value in point.items() if value is not None}
         else:
             raise UserError(
-                tr("A lesson can hold whole gates and cut the gradient once. Undo the other what-ifs first.")
+                tr(
+                    "A lesson can hold whole gates, cut the gradient or the hand-over, and point the "
+                    "attention, once each. Undo the other what-ifs first."
+                )
             )
     return table
 

@@ -2,6 +2,7 @@
 
 from PySide6.QtWidgets import QLabel
 
+from lstmgui.lessons.loading import builtin_lessons, load_heading
 from lstmgui.lessons.places import TOOLS, WORKSPACES
 from lstmgui.ui.lessons.parts import spoken
 
@@ -28,6 +29,12 @@ class Learner:
         self.tutor.open_builtin(key, index)
         self.wait()
 
+    def choose(self, key):
+        """From the list, opening its chapter first."""
+        if not self.app.find(f"lessons.{key}").isVisible():
+            self.click(f"lessons.chapter.{load_heading(builtin_lessons()[key]).chapter or 0}")
+        self.click(f"lessons.{key}")
+
     def says(self, part):
         """The text of one part of the panel, or None if it is not on show."""
         widget = self.app.window.findChild(QLabel, f"lesson.{part}")
@@ -40,7 +47,8 @@ class Learner:
             if value != getattr(step.scene.run.settings, name):
                 app.type(f"setting.{name}", value)
         for name in task.writes:
-            app.type(f"generate.{name}", getattr(after.writing, name))
+            box = step.task_point if name == "prompt" else f"generate.{name}"
+            app.type(box, getattr(after.writing, name))
         for field, bar, names in (("workspace", "workspaces", WORKSPACES), ("tool", "step.tools", TOOLS)):
             if field in task.shows:
                 place = list(names).index(getattr(after.view, field))

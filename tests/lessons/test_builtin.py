@@ -7,6 +7,7 @@ from lstmgui import i18n
 from lstmgui.lessons.glossary import search, terms
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
 from lstmgui.lessons.measures import MEASURES
+from lstmgui.nn.attention import ATTENTION
 from lstmgui.nn.cells import CELLS
 from lstmgui.training.settings import Settings
 from tests.lessons.rehearsal import Reseeded, rehearse
@@ -35,8 +36,8 @@ def untranslated(lesson):
     return [str(words) for words in texts if not is_translated(words)]
 
 
-def test_there_are_twelve_lessons_and_a_tour():
-    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(13)]
+def test_the_lessons_are_numbered_from_the_tour_on():
+    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(16)]
 
 
 @pytest.mark.parametrize("key", LESSONS)
@@ -59,8 +60,9 @@ def test_in_japanese_the_text_is_japanese_and_the_answers_are_the_same(key, run_
     assert rehearse(lesson, run_caches[0]) == ([], answers)
     for step in lesson.steps:
         material = step.scene.run.material
-        assert material.is_task or JAPANESE.search("".join(material.vocabulary.tokens))
-        assert not re.search("[A-Za-z]", step.after.writing.prompt)
+        if material.corpus.source.origin != "task":
+            assert JAPANESE.search("".join(material.vocabulary.tokens))
+            assert not re.search("[A-Za-z]", step.after.writing.prompt)
 
 
 @pytest.mark.parametrize("key", LESSONS)
@@ -73,7 +75,7 @@ def test_a_lesson_is_whole_in_both_languages(key):
             en, ja = ({p.formula for p in words.versions[c] if not isinstance(p, str)} for c in ("en", "ja"))
             assert en == ja, words
     if key != TOUR:
-        assert lesson.chapter in (5, 6, 7) and 6 <= len(lesson.steps) <= 9
+        assert lesson.chapter in (5, 6, 7, 8, None) and 6 <= len(lesson.steps) <= 9
         assert any(step.choices for step in lesson.steps)
     if lesson.chapter == 5:  # which has neither gates nor Adam
         stepped = [step.scene for step in lesson.steps if step.scene.view.workspace != "data"]
@@ -112,6 +114,7 @@ def test_the_glossary_has_every_forward_symbol_with_its_true_shape():
     for cell in (CELLS["lstm"], CELLS["gru"]):
         assert all(shapes[each.name] == each.shape for each in cell.forward.computes)
     assert all(shapes[each.name] == each.shape for each in Settings().training_network.weights.values())
+    assert all(shapes[each.name] == each.shape for each in ATTENTION.forward.computes)
     assert all(len(term.en) == 2 and JAPANESE.search(term.ja[0] + term.ja[1]) for term in terms())
 
 
@@ -123,6 +126,8 @@ def test_the_glossary_has_every_forward_symbol_with_its_true_shape():
         ("weight_hh", "Wh"),
         ("忘却ゲート", "f"),
         (" Logits ", "scores"),
+        ("WeightSum", "context"),
+        ("覗き見", "peeky"),
         ("ＰＰＬ", "exp(L)"),
     ],
 )

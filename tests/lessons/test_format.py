@@ -10,10 +10,11 @@ from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.loading import MOST_BYTES, load_lesson
 from lstmgui.lessons.measures import MEASURES, symbols
-from tests.support import text_run
+from tests.support import pair_run, text_run
 
 GOOD = 'title = "Mine"\n[[step]]\ntitle = "One"\ntext = """\n一行目\nV is {V}."""\n'
 SECOND = GOOD + '[[step]]\ntitle = "Two"\n'
+SUMS = 'run = { corpus = "sums-2", attention = false }\n'  # S = 5 and T = 3
 SMALL = 'run = { corpus = "stories-en", cell = "rnn", T = 5 }\n'
 
 
@@ -101,6 +102,12 @@ def test_a_mistake_in_a_text_is_located(load, lines, message):
 @pytest.mark.parametrize(
     ("lines", "message"),
     [
+        (SUMS + 'show = { at = "h", t = 5 }', "show.t: This must be from 0 to 4"),
+        (SUMS + 'show = { at = "h", t = 3, block = "decoder.cell.0" }', "show.t: This must be from 0 to 2"),
+        (SUMS + "what_if.cut = 3", "what_if.cut: This must be from 1 to 2"),
+        (SUMS + "what_if.point.s = 0", "what_if.point: This needs a model with attention."),
+        ('run.corpus = "sums-2"\nwhat_if.point.s = 5', "what_if.point.s: This must be from 0 to 4"),
+        ("what_if.cut_hand_over = true", "what_if.cut_hand_over: This needs a model of questions"),
         ('point = "step.cel"', "point: “step.cel” is not known. Did you mean “step.cell”?"),
         ('run.corpus = "../my.txt"', "run.corpus: There is no corpus called ../my.txt."),
         ("run.N = 3", "run.corpus: This key is missing."),
@@ -182,6 +189,8 @@ def test_a_formula_is_not_python(source):
         ("1 < N < T and not H == 0", True),
         ("1 < T < N", False),
         ("input(0, T - 4)", "h"),
+        ('input(0, T - 4) == "h" != input(0, 0)', True),
+        *((of_pairs, None) for of_pairs in ("S", "question(0)", "focus", "reply", "question_reach(0, 0, 0)")),
         ("near(-ln(chance(1, 2)), value(loss, 2, 1))", True),
         *((absent, None) for absent in ("mean(f)", "run1.loss", "recent_loss", "input(9, 0)", "1 / 0")),
         ("9 ** 9 ** 9", None),
@@ -208,13 +217,13 @@ def test_a_misused_measure_is_named(source, cause):
     assert source in str(raised.value)
 
 
-@pytest.mark.parametrize("cell", ["rnn", "lstm", "gru"])
+@pytest.mark.parametrize("cell", ["rnn", "lstm", "gru", "pairs"])
 def test_no_measure_crashes_on_any_symbol_or_place(cell):
-    run = text_run(cell=cell, iterations=cell == "lstm")
+    run = pair_run(peeky=True) if cell == "pairs" else text_run(cell=cell, iterations=cell == "lstm")
     textless = replace(run, material=replace(run.material, corpus=None))
     both, measured = (Facts(run), Facts(textless)), set()
     recorded = {name for steps in both[0].trace.steps.values() for name in steps[0].named()}
-    assert recorded <= {*symbols(), *run.model.sizes}
+    assert recorded <= {*symbols(), *run.model.sizes, "S"}
     for name, measure in MEASURES.items():
         firsts = [[each] for each in symbols()] if "name" in inspect.signature(measure).parameters else [[]]
         for first in firsts:
@@ -223,4 +232,7 @@ def test_no_measure_crashes_on_any_symbol_or_place(cell):
                     formula = read_formula(f"{name}({', '.join(first + numbers)})")
                     if {formula(facts) for facts in both} != {None}:
                         measured.add(name)
-    assert measured >= {"value", "nudged", "row_reach", "start", "chance", "updated"}
+    assert measured >= {"value", "nudged", "chance", "updated"}
+    assert measured >= (
+        {"own_answer", "looks_at", "hand_over_reach"} if cell == "pairs" else {"row_reach", "start"}
+    )

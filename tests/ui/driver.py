@@ -1,7 +1,7 @@
 """Uses the window as a person would: by keys, clicks and typing."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QRegularExpression, Qt
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
@@ -43,6 +43,11 @@ class Driver:
         found = self.window.findChildren(QWidget, name)
         assert found, f"no widget is called {name}"
         return next((widget for widget in found if widget.isVisible()), found[-1])
+
+    def page(self):
+        """The workspace on show. Some kinds of network have a page of their own for it."""
+        pattern = QRegularExpression(f"^{self.context.workspace}(-|$)")
+        return next(each for each in self.window.findChildren(QWidget, pattern) if each.isVisible())
 
     def open_run(self, run):
         self.documents.open(Document.of(run))

@@ -48,7 +48,7 @@ class Inspection:
             found.append(f"window: needs {app.window.width()}×{app.window.height()}")
             self.use_screen(self._screen)
         if self._screen != NETBOOK:
-            found += scrolling(app.find(app.context.workspace))
+            found += scrolling(app.page())
         place = f"{what}-{width}{'-presenting' * presenting}"
         for fault in found:
             self.found.setdefault(fault, []).append(place)

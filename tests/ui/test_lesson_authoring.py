@@ -1,9 +1,9 @@
 import pytest
 
 from lstmgui.lessons.loading import load_lesson
-from lstmgui.stepping.what_if import CutGradient, HoldGate, SwapToken
+from lstmgui.stepping.what_if import CutGradient, CutHandOver, HoldGate, PointAttention, SwapToken
 from tests.lessons.learner import Learner
-from tests.support import assert_same_run, text_run
+from tests.support import assert_same_run, pair_run, text_run
 
 
 @pytest.fixture
@@ -53,6 +53,25 @@ def test_added_scenes_play_back_as_they_were(app, path):
         assert learner.says("text") and on_show(app) == view
         assert_same_run(app.session.run, run)
         assert index < 2 or learner.tutor.stage.writer.options.prompt == prompt
+        learner.click("lesson.next")
+
+
+def test_a_scene_of_uneven_pairs_plays_back_in_either_phase(app, path):
+    app.open_run(pair_run(iterations=3))
+    S, T = app.stepper.schedule.lengths
+    changes = {CutGradient(S - 1, 0), CutHandOver(), PointAttention(1, None, S - 1)}
+    app.stepper.what_if(changes)
+    scenes = []
+    for name, t in (("encoder.cell.0.dc", S - 1), ("decoder.cell.0.c", T - 1), ("dscore", 0)):
+        app.stepper.seek_operation(name, t)
+        app.settle()
+        add(app, path)
+        scenes.append(on_show(app))
+    learner = Learner(app)
+    learner.tutor.open(path)
+    for scene in scenes:
+        learner.wait()
+        assert on_show(app) == scene and scene[1] == changes
         learner.click("lesson.next")
 
 

@@ -32,7 +32,7 @@ def check_screen(learner):
     assert app.find("sidebar").isVisible() == places.in_sidebar(tutor.step.task_point), where
     assert (app.window.width(), app.window.height()) == (1366, 748), where
     panel = app.find("lesson")
-    for scroller in (*panel.findChildren(QScrollArea), app.find(app.context.workspace).parent().parent()):
+    for scroller in (*panel.findChildren(QScrollArea), app.page().parent().parent()):
         assert not scroller.horizontalScrollBar().isVisible(), where
     for label in panel.findChildren(QLabel):
         if label.isVisible() and label.wordWrap():
@@ -49,7 +49,7 @@ def test_a_lesson_plays_to_its_end(launch, key, language):
     learner, own = Learner(app), app.session.document
     tutor = learner.tutor
     learner.click("toolbar.lessons")
-    learner.click(f"lessons.{key}")
+    learner.choose(key)
     for index, step in enumerate(tutor.lesson.steps):
         assert tutor.index == index and step.text.parts is step.text.versions[language]
         check_screen(learner)
@@ -80,12 +80,18 @@ def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
     assert (list(places.WORKSPACES), list(places.TOOLS)) == (list(WORKSPACES), list(TOOLS))
     assert set(places.BUTTONS) <= set(places.PLACES)
     learner, path = Learner(app), tmp_path / "places.toml"
-    for group in (places.PLACES[:40], places.PLACES[40:]):
+    of_pairs = (".attention", ".question", ".answers", ".asking", ".steps", ".tree")
+    of_series = (".series", ".stretch", ".rows", ".forecast", ".close_up", ".errors")
+    named = [place for place in places.PLACES if not place.endswith(of_series)]
+    for group in (named[start : start + 40] for start in range(0, len(named), 40)):
         lines = ['title = "Places"']
         for place in group:
             at = 'at = "grad"' if place == "step.weights" else 'at = "dh", t = 0'
+            at = 'at = "score", t = 0' if place == "step.attention" else at
             lines += ["[[step]]", 'title = "a"', 'text = "a"', f'point = "{place}"', f"show = {{ {at} }}"]
-            lines += ['run.corpus = "recall-2"', "compare = [{ H = 4 }, { H = 5 }]"]
+            corpus = "sums-2" if place.endswith(of_pairs) else "recall-2"
+            lines += [f'run.corpus = "{corpus}"', "compare = [{ H = 4 }, { H = 5 }]"]
+            lines += ['generate.decoding = "beam"'] * (place == "generate.tree")
         path.write_text("\n".join(lines))
         learner.tutor.open(path)
         learner.wait()

@@ -198,9 +198,10 @@ def test_after_a_look_elsewhere_the_panel_leads_back(app, learner):
 def test_a_lesson_can_be_taken_from_the_keyboard(app, learner, key):
     learner.press("Ctrl+L")
     entry = app.find(f"lessons.{key}")
-    while not entry.hasFocus():
-        app.press("Shift+Tab")
-    learner.press("Space")
+    for each in [entry] if entry.isVisible() else [app.find("lessons.chapter.7"), entry]:
+        while not each.hasFocus():
+            app.press("Shift+Tab")
+        learner.press("Space")
     for step in learner.tutor.lesson.steps:
         if step.choices:
             learner.press("Alt+2")

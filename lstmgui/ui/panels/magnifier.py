@@ -1,7 +1,7 @@
 """Shows a live panel magnified. The panel is laid out as usual and painted through a scale, so that its
 text and lines grow without its knowing, and Qt maps the pointer back to it."""
 
-from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtCore import QEvent, QObject, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QContextMenuEvent, QPainter, QResizeEvent, QTransform
 from PySide6.QtWidgets import QFrame, QGraphicsScene, QGraphicsView, QSplitter, QStackedWidget, QWidget
 from shiboken6 import isValid
@@ -68,6 +68,8 @@ class Magnifier(QGraphicsView):
         self._page.setLayout(self._column)
         self.scene().addWidget(self._page)
         self.panel: QWidget | None = None
+        self._fitted = 0  # the width that a part of the panel asked for, at the cost of large type
+        self._page.installEventFilter(self)
 
     def take(self, panel: QWidget) -> None:
         self.panel, self._lifted = panel, _with_wrappers(panel)
@@ -116,8 +118,19 @@ class Magnifier(QGraphicsView):
             each.deleteLater()
         self.hide()
 
+    def _wanted_width(self) -> int:
+        return max(
+            (each.property("wanted_width") or 0 for each in self._page.findChildren(QWidget)), default=0
+        )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.LayoutRequest and self.panel and self._wanted_width() != self._fitted:
+            self._fit()
+        return super().eventFilter(watched, event)
+
     def _fit(self) -> None:
-        own = self._own_size * LEAST_SHARE
+        self._fitted = self._wanted_width()
+        own = (self._own_size * LEAST_SHARE).expandedTo(QSize(self._fitted, 0))
         needed = QSize(*map(px, PAGE)).expandedTo(own).expandedTo(self._page.minimumSizeHint())
         width, height = self.width(), self.height() - px(HEADROOM)
         scale = max(1.0, min(width / needed.width(), height / needed.height()))

@@ -16,6 +16,7 @@ from lstmgui.stepping import summaries
 from lstmgui.stepping.cursor import Cursor
 from lstmgui.stepping.notation import number, percent
 from lstmgui.stepping.trace import Trace
+from lstmgui.stepping.what_if import CutGradient
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
 from lstmgui.ui.step.painting import around, arrow, cross, plate
@@ -290,6 +291,12 @@ class Feed(Riser):
         return next(iter(block.layer.inputs.items()))
 
 
+def _stops_at(trace: Trace, phase: int, t: int) -> bool:
+    """Does a what-if stop the gradient between this step and the one before?"""
+    cuts = (change for change in trace.changes if isinstance(change, CutGradient))
+    return any((cut.phase % len(trace.network.phases), cut.t) == (phase, t) for cut in cuts)
+
+
 class Cells(Lane):
     stretch = 0.35
     opens = True
@@ -330,7 +337,10 @@ class Cells(Lane):
                 painter, QPointF(box.right(), upper), QPointF(onward, upper), scene.has(block, "h", t)
             )
         reached = scene.has(block, "dh_prev", t)
-        if reached and not handed_over:
+        if _stops_at(trace, phase, t):
+            arm = min(px(5), gap / 2 - 1)
+            cross(painter, QPointF(box.left() - gap / 2, lower), arm, theme.what_if)
+        elif reached and not handed_over:
             ends = QPointF(box.left(), lower), QPointF(behind, lower)
             scene.backward(painter, *ends, Ref(block.name, "dh_prev"), t)
         if t == 0 and not block.starts:  # the gradient goes no further

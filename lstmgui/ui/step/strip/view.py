@@ -41,6 +41,7 @@ class Strip(PaintedView):
         self._gutter = 1.0
         self._narrowest = np.ones(1)  # by column, with the gap before it
         self._followed, self._turned, self._drawn_at = -1, 0, 0
+        self._laid_out: object = None
         self.setLayout(column(None, self._scroll))
 
     def plan(self, trace: Trace) -> None:
@@ -55,6 +56,10 @@ class Strip(PaintedView):
         self._gutter = max(map(small.width, captions)) + px(10)
         least = [self._least_width(scene, k) for k in range(len(trace.network.phases))]
         self._narrowest = np.array([least[k] + self._gap_before(Column(k, t)) for k, t in self.columns])
+        # Enlarged, it must still show both ends of an arc.
+        whole = math.ceil(self._gutter + self._narrowest.sum()) + px(EXIT + 16)
+        self.setProperty("wanted_width", whole if len(least) > 1 else 0)
+        self.updateGeometry()
         self.setMinimumHeight(math.ceil(sum(self._least_heights())) + 2 * px(MARGIN) + SCROLL_BAR // 2)
         self.update()
 
@@ -119,7 +124,9 @@ class Strip(PaintedView):
         self._scroll.setVisible(self._scroll.maximum() > 0)
         shown = self._shown()
         self._scroll.setPageStep(len(shown))
-        if self._followed != place and not shown.start < place < shown.stop - 1:
+        astray = self._followed != place and not shown.start < place < shown.stop - 1
+        laid_out, self._laid_out = self._laid_out, (self.width(), trace.changes)
+        if astray or (self.stepper.phase and laid_out != self._laid_out):
             # In a decoder, as much of the question as possible stays in view.
             before = self._fitting(self._narrowest[place::-1]) - 2 if self.stepper.phase else len(shown) // 2
             self._scroll.setValue(place - max(0, before))
