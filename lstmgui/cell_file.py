@@ -12,7 +12,6 @@ from lstmgui.i18n import mark, tr
 from lstmgui.locations import resource
 from lstmgui.nn.cells import CELLS, Cell, cell_from
 from lstmgui.nn.cells.definition import CellMistake, Definition, Remark
-from lstmgui.nn.cells.written.built_in import definition_of
 from lstmgui.validation import Keys, unknown, validated
 
 SUFFIX = ".toml"
@@ -117,6 +116,8 @@ def keys_of(definition: Definition) -> dict[str, object]:
 
 
 def lines_of(cell: str | Definition) -> Definition:
+    from lstmgui.nn.cells.written.built_in import definition_of
+
     return definition_of(CELLS[cell]) if isinstance(cell, str) else cell
 
 

@@ -22,13 +22,16 @@ def ours():
     return window, lambda: window.context.stepper.trace
 
 
-if __name__ == "__main__":
-    window, ready = {"bare": bare, "ours": ours}[sys.argv[1]]()
+def wait_until_painted(window, ready):
     from PySide6.QtWidgets import QApplication
 
     while not (window.windowHandle().isExposed() and ready()):
         QApplication.processEvents()
     QApplication.processEvents()
     QApplication.sync()
+
+
+if __name__ == "__main__":
+    wait_until_painted(*{"bare": bare, "ours": ours}[sys.argv[1]]())
     print("painted", flush=True)
     os._exit(0)

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from lstmgui.nn.cells import Definition, cell_of
+from lstmgui.nn.cells import Definition, cell_from
 
 # Other states and weights than any built-in cell's, and one product over [x, h_prev].
-LEAKY = cell_of(
+LEAKY = cell_from(
     Definition(
         "Leaky",
         ("h", "m"),

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lstmgui.cell_file import EXAMPLES, example, lines_of
-from lstmgui.nn.cells import SOUND_CELLS, cell_of
+from lstmgui.nn.cells import SOUND_CELLS, cell_from
 from lstmgui.nn.cells.written.review import review
 from lstmgui.nn.fast import Reader
 from lstmgui.nn.interpreter import forward
@@ -59,7 +59,7 @@ def test_weight_gradients_are_whole_when_taken_over_several_spans():
 @pytest.mark.parametrize("name", SOUND_CELLS)
 def test_a_built_in_cell_as_lines_is_the_same_cell(name):
     assert_close(by_textbook(*case(lines_of(name)))[1], by_textbook(*case(name))[1], 1e-15)
-    written, built_in = cell_of(lines_of(name)), SOUND_CELLS[name]
+    written, built_in = cell_from(lines_of(name)), SOUND_CELLS[name]
     for field in ("gates", "diagram", "keep_gate", "keep_bias", "sums", "torch_module", "is_wrong"):
         assert getattr(written, field) == getattr(built_in, field)
 

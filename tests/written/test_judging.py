@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from lstmgui.cell_file import example, lines_of, title_of
-from lstmgui.nn.cells import CELLS, cell_of
+from lstmgui.nn.cells import CELLS, cell_from
 from lstmgui.nn.cells.written import hints
 from lstmgui.nn.cells.written.review import review
 from tests.nn.cases import assert_close, by_engine, by_textbook, case
@@ -55,7 +55,7 @@ def wrong_lines(definition):
 def test_a_wrong_line_is_found_and_no_other_is_blamed(number, slip):
     definition, name = with_line(number, slip), slip.split()[0]
     assert len(SLIPS) == len(CELLS["lstm"].backward.names)
-    assert wrong_lines(definition) == [number] and cell_of(definition).is_wrong
+    assert wrong_lines(definition) == [number] and cell_from(definition).is_wrong
     found = review(definition)
     answer, hint = hints.answer(found, name), " ".join(map(str, hints.hint(found, name)))
     assert answer == LSTM.backward.split("\n")[number - 1]
@@ -67,7 +67,7 @@ def test_a_wrong_cell_trains_by_its_wrong_lines_and_says_so():
     gradients = by_engine(*case(definition))[1]
     assert_close(gradients, by_textbook(*case(definition))[1], 1e-12)
     assert abs(gradients["cell.0.Wh"] - by_engine(*case("lstm"))[1]["cell.0.Wh"]).max() > 1e-3
-    assert title_of(cell_of(definition)) == "LSTM (wrong backward)"
+    assert title_of(cell_from(definition)) == "LSTM (wrong backward)"
 
 
 def test_the_faulty_lstm_is_the_lstm_with_one_line_changed():
@@ -76,10 +76,10 @@ def test_the_faulty_lstm_is_the_lstm_with_one_line_changed():
 
 def test_other_names_and_other_steps_are_right_too():
     definition = replace(LSTM, backward=LUMPED)
-    assert not wrong_lines(definition) and not cell_of(definition).is_wrong
+    assert not wrong_lines(definition) and not cell_from(definition).is_wrong
     assert_close(by_engine(*case(definition))[1], by_engine(*case("lstm"))[1], 1e-12)
-    assert set(CELLS["lstm"].backward.names) < set(cell_of(definition).backward.names)
-    assert not any(gate.gradient_before for gate in cell_of(definition).gates)
+    assert set(CELLS["lstm"].backward.names) < set(cell_from(definition).backward.names)
+    assert not any(gate.gradient_before for gate in cell_from(definition).gates)
 
 
 def test_the_hint_names_what_was_written_instead():

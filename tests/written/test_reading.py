@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from lstmgui.cell_file import as_toml, checked, definition_from, example, lines_of, load_cell, located
 from lstmgui.errors import UserError
-from lstmgui.nn.cells import Definition, cell_of
+from lstmgui.nn.cells import Definition, cell_from
 from lstmgui.nn.cells.written.review import review
 from lstmgui.nn.cells.written.shapes import shown
 from tests.nn.cases import by_engine, case
@@ -145,7 +145,7 @@ def test_mangled_lines_are_refused_or_run():
         if mistakes := review(definition).mistakes:
             assert all(located(mistake, definition) for mistake in mistakes)
         else:
-            assert cell_of(definition).diagram.wires
+            assert cell_from(definition).diagram.wires
             assert by_engine(*case(definition, T=2))[1]["cell.0.Wh"].shape == (6, 18)
             ran += 1
     assert ran > 10

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import mark
 from lstmgui.nn.cells import Definition
-from lstmgui.nn.cells.written.review import review
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.document import Document
@@ -64,11 +63,11 @@ class Context(QObject):
     @property
     def written_cells(self) -> list[Definition]:
         """Those of the open models, and those in the editor that are ready for use."""
-        drafts = (each.draft.definition for each in self.documents.all if each.draft)
+        drafts = (each.draft for each in self.documents.all if each.draft)
         used = (each.run.settings.cell for each in self.documents.all)
         return [
             *(cell for cell in used if isinstance(cell, Definition)),
-            *(definition for definition in drafts if not review(definition).mistakes),
+            *(draft.definition for draft in drafts if draft.usable),
         ]
 
     def bookmark_of(self, document: Document) -> Bookmark:
