@@ -1,5 +1,7 @@
 """Colours, type and zoom. Widgets read them when they are built; the window rebuilds on a change."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cache, lru_cache
 
@@ -182,4 +184,17 @@ def apply(app: QApplication, theme: Theme, zoom: float, presenting: bool = False
         app.setStyle("Fusion")
         app.setPalette(palette)
         app.setFont(font())
+        app.setStyleSheet(sheet)
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """For building many widgets: under a style sheet, Qt restyles one whenever any ancestor gets a parent."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
         app.setStyleSheet(sheet)

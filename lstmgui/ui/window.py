@@ -29,6 +29,7 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.starter import starter_document
 from lstmgui.ui.status import StatusBar
+from lstmgui.ui.theme import styled_afterwards
 from lstmgui.ui.toolbar import Toolbar
 from lstmgui.ui.transport import Transport
 from lstmgui.ui.widgets import dialogs
@@ -80,7 +81,8 @@ class MainWindow(QMainWindow):
         self.resize(min(room.width(), 1480), min(room.height(), 900))
         if room.height() < 900:
             self.setWindowState(Qt.WindowState.WindowMaximized)
-        self._build()
+        with styled_afterwards():
+            self._build()
 
     def _build(self) -> None:
         presenting = self.appearance.presenting
