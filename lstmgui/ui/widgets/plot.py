@@ -191,6 +191,7 @@ class Plot(pg.GraphicsView):
         wanted = [[float(x[0]), float(x[1])], [float(low), float(high)] if high > low else [0.0, 1.0]]
         if wanted != self.view.targetRange():
             self.view.setRange(xRange=wanted[0], yRange=wanted[1], padding=0)
+            self.view.updateMatrix()  # left until the paint, it would ask for a second one
             for item in self._items.values():
                 if isinstance(item, Mark):
                     item.cover(self.view.viewRect())
