@@ -135,7 +135,7 @@ def test_mangled_lines_are_refused_or_run():
         "Wh",
         "-H",
     ]
-    for _ in range(250):
+    for _ in range(400):
         part = chance.choice(["forward", "backward"])
         text = getattr(start, part)
         for _ in range(chance.randint(1, 2)):

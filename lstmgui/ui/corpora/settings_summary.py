@@ -21,7 +21,9 @@ def settings_summary(asked: Settings, given: Settings, material: Material) -> st
     optimizer = "SGD" if given.optimizer == "sgd" else given.optimizer.capitalize()
     lines = [
         " &nbsp; ".join(sizes),
-        " · ".join((title_of(given.cell_layer), optimizer, tr("learning rate {rate}", rate=f"{given.lr:g}"))),
+        " · ".join(
+            (escape(title_of(given.cell_layer)), optimizer, tr("learning rate {rate}", rate=f"{given.lr:g}"))
+        ),
     ]
     if given.has("attention"):
         switches = (name for name in ("reverse", "peeky", "attention") if getattr(given, name))
