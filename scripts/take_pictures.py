@@ -7,14 +7,13 @@ from pathlib import Path
 from PySide6.QtWidgets import QApplication
 
 from lstmgui.nn.network import Ref
-from lstmgui.text.builtin import BUILTIN, builtin_source
-from lstmgui.text.corpus import read_corpus
-from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run
 from lstmgui.ui.app import open_window
 from lstmgui.ui.generate.writer import Writer
+from lstmgui.ui.state.starter import starter_document
 from tests.ui.driver import Driver
+from tests.ui.test_cell_editor import BACKWARD, retype
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
 
@@ -74,6 +73,32 @@ def workspaces(app: Driver) -> Iterator[str]:
     yield "neurons"
 
 
+def open_task(app: Driver, kind: str) -> None:
+    app.trigger("task")
+    app.choose("task.kind", kind)
+    app.click("task.ok")
+
+
+def beyond_text(app: Driver) -> Iterator[str]:
+    open_task(app, "dates")
+    app.train(300)
+    app.context.show("step")
+    app.stepper.pick(size="operation")
+    app.stepper.seek_to(Ref("attention", "context", 6))
+    app.trigger("sidebar")
+    yield "attention"
+    app.trigger("sidebar")
+    app.stepper.pick(size="timestep")
+    open_task(app, "seasons")
+    app.trigger("train")
+    app.until(lambda: app.session.run.iteration and not app.session.training)
+    yield "forecast"
+    app.trigger("write-cell")
+    retype(app, BACKWARD, 8, "dc_prev = df * f")
+    app.click("cell.backward.hint")
+    yield "own-cell"
+
+
 def classroom(app: Driver) -> Iterator[str]:
     tutor = app.window.tutor
 
@@ -95,12 +120,8 @@ def classroom(app: Driver) -> Iterator[str]:
     app.trigger("theme.light")
     if app.window.learning:
         app.trigger("lessons")
-    corpus = read_corpus(builtin_source("stories-ja"), BUILTIN["stories-ja"].reading)
-    app.open_run(Run.start(PRESETS["quick-start"].settings, Material.of(corpus)))
-    app.type("setting.T", 12)
-    app.train(300)
+    app.documents.open(starter_document())
     app.context.show("step")
-    app.stepper.seek_operation("dW_embed", 5)
     yield "step-ja"
 
 
@@ -108,7 +129,7 @@ def main() -> None:
     app = Driver(Waiter(), open_window(None, "en"))
     app.until(app.find("tour.decline").isVisible)
     app.click("tour.decline")
-    for scenes in (debugger, workspaces, classroom):
+    for scenes in (debugger, workspaces, beyond_text, classroom):
         for name in scenes(app):
             pause = time.monotonic() + 1  # for rings and bars to come to rest
             app.until(lambda: time.monotonic() > pause)  # noqa: B023
