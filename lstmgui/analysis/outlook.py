@@ -5,6 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstmgui.forecasting import Continuation, LastValue, Method, Recurrent, continuation, error_by_horizon
+from lstmgui.generation import Writing
+from lstmgui.limits import MAX_FORECAST_STEPS
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.training.datasets.series import SeriesDataset
@@ -22,6 +24,10 @@ class Outlook:
     ahead: dict[str, Continuation]
     errors: dict[str, Array]  # the RMSE 1, 2, … steps ahead
     starts: int  # how many held-out rows those start from
+
+
+def horizon_of(run: Run, writing: Writing) -> int:
+    return min(writing.horizon or run.settings.T, MAX_FORECAST_STEPS)
 
 
 def outlook(run: Run, steps: int, report: Report = unwatched) -> Outlook:

@@ -7,8 +7,10 @@ from functools import cached_property
 
 import numpy as np
 
+from lstmgui.analysis.outlook import Outlook, horizon_of, outlook
 from lstmgui.analysis.replies import Reply, reply
 from lstmgui.errors import UserError
+from lstmgui.forecasting import OneStep
 from lstmgui.generation import Generator, Sampling, Writing, skipped_ids
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
@@ -20,6 +22,7 @@ from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.text.batches import Stream
 from lstmgui.text.tokenizers import encode_prompt
+from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.run import Run
 
@@ -87,6 +90,27 @@ class Facts:
             raise Unmeasurable
         with unless_refused():
             return reply(self.run, self.writing, report=self._tell)
+
+    @property
+    def table(self) -> SeriesDataset:
+        if self.run.material.corpus is None or not isinstance(self.run.dataset, SeriesDataset):
+            raise Unmeasurable
+        return self.run.dataset
+
+    @cached_property
+    def forecast(self) -> OneStep:
+        """Of the held-out rows."""
+        return self.table.one_step(self.run.model, report=self._tell)
+
+    @property
+    def horizon(self) -> int:
+        if not self.run.material.series:
+            raise Unmeasurable
+        return horizon_of(self.run, self.writing)
+
+    @cached_property
+    def outlook(self) -> Outlook:
+        return outlook(self.run, self.horizon, self._tell)
 
     @cached_property
     def by_distance(self) -> Array:

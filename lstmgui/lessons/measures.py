@@ -17,6 +17,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 from lstmgui.lessons.cells import named_so_far
 from lstmgui.lessons.facts import Facts, Unmeasurable, unless_refused
+from lstmgui.lessons.series_measures import SERIES_MEASURES
 from lstmgui.nn.cells import CELLS, Definition
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Ref
@@ -208,6 +209,12 @@ def _recent(facts: Facts, column: str) -> float:
     return value
 
 
+def _unigram_loss(facts: Facts) -> float:
+    if facts.run.material.series or facts.run.material.corpus is None:
+        raise Unmeasurable
+    return unigram_loss(facts.run.dataset.targets())
+
+
 def _curve(history: History, column: str) -> Array:
     if not len(history):
         raise Unmeasurable
@@ -235,6 +242,7 @@ def symbols() -> list[str]:
 def _symbols(cells: tuple[str | Definition, ...]) -> list[str]:
     specifications = [Specification(cell=cell) for cell in cells]
     specifications.append(Specification(network="seq2seq", attention=True, peeky=True))
+    specifications.append(Specification(network="series"))
     networks = (network_of(each, dropout=True) for each in specifications)
     programs = [program_of(network, optimizer) for network in networks for optimizer in OPTIMIZERS]
     return sorted({name for program in programs for _, name in (*program.given, *program.operations)})
@@ -312,12 +320,13 @@ MEASURES: dict[str, Callable[..., Value]] = {
     "hand_over_reach": _reach_by("by_hand_over"),
     "reply": lambda facts: _text(facts, facts.reply.answer.tokens),
     "reply_looks_at": _reply_looks_at,
+    **SERIES_MEASURES,
     # Training so far
     "first_loss": lambda facts: float(_curve(facts.run.state.history, "loss")[0]),
     "recent_loss": lambda facts: _recent(facts, "loss"),
     "first_norm": lambda facts: float(_curve(facts.run.state.history, "norm")[0]),
     "peak_norm": lambda facts: float(_curve(facts.run.state.history, "norm").max()),
-    "unigram_loss": lambda facts: unigram_loss(facts.run.dataset.targets()),
+    "unigram_loss": _unigram_loss,
     "held_out_loss": lambda facts: float(_held_out(facts, "loss")[-1]),
     "accuracy": lambda facts: float(_held_out(facts, "accuracy")[-1]),
     "best_loss": lambda facts: float(_held_out(facts, "loss").min()),

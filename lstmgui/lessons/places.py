@@ -27,7 +27,7 @@ _PARTS = {
     "stage.forward stage.loss stage.backward stage.clip stage.update",
     "train": "toggle loss norms samples gates attention forecast close_up",
     "generate": "prompt temperature top_k top_p go another one passage next "
-    "question asking attention steps tree forecast errors",
+    "question asking attention steps tree forecast errors horizon",
     "neurons": "text ranking saturation",
     "cell": "parts parts.weights parts.states forward forward.lines backward backward.lines backward.coach "
     "backward.derive start use",
@@ -46,6 +46,7 @@ _OUTSIDE_PANELS = (
     "step.scrubber",
     "step.details",
     "step.stage.",
+    "generate.horizon",
     "compare.train",
     "cell.start",
     "cell.use",

@@ -29,7 +29,8 @@ class Recipe:
 
     def sets_up(self, run: Run) -> bool:
         """The same text and settings, however far it has been trained."""
-        return run.settings == self.settings and run.material is self.material
+        own, other = self.material, run.material  # starting a run may give a series other scales
+        return run.settings == self.settings and own.corpus is other.corpus and own.held_out is other.held_out
 
     def lengths(self) -> tuple[int, ...]:
         """How many timesteps each phase has in the iteration that it stops before."""

@@ -8,7 +8,7 @@ from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS
 from lstmgui.generation import Writing
 from lstmgui.i18n import LANGUAGES
 from lstmgui.lessons.places import BUTTONS, PLACES, TOOLS, WORKSPACES
-from lstmgui.limits import MAX_BEAM
+from lstmgui.limits import MAX_BEAM, MAX_FORECAST_STEPS
 from lstmgui.stepping.cursor import STEP_SIZES
 from lstmgui.training.settings import MAX_SEED, Settings
 from lstmgui.validation import Keys, optional_keys
@@ -44,6 +44,13 @@ class RunKeys(SettingKeys):
     tokenizer: str | None = None
     max_tokens: int | None = None
     max_vocabulary: int | None = None
+    raw: bool | None = None
+    column: str | None = None
+    inputs: tuple[str, ...] | None = None
+    where: str | None = None
+    sheet: str | None = None
+    dates: str | None = None
+    decimal: str | None = None
     trained: Annotated[int, Meta(ge=0, le=MOST_ITERATIONS)] = 0
 
 
@@ -68,6 +75,7 @@ class GenerateKeys(WritingKeys):
     top_k: Annotated[int, Meta(ge=0, le=1000)] | None = None
     beam: Annotated[int, Meta(ge=1, le=MAX_BEAM)] | None = None
     truth: Annotated[str, Meta(max_length=LONGEST_WRITING)] | None = None
+    horizon: Annotated[int, Meta(ge=1, le=MAX_FORECAST_STEPS)] | None = None
 
 
 class PointKeys(Keys):

@@ -1,5 +1,6 @@
 """The texts and models that a lesson may name: the app's own, and the files in the lesson's folder."""
 
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path, PureWindowsPath
 
@@ -11,7 +12,9 @@ from lstmgui.storage.finding import entry_of, missing_text, source_if_named
 from lstmgui.storage.model_file import load_model, read_contents
 from lstmgui.text.builtin import BUILTIN, builtin_source, own_source
 from lstmgui.text.corpus import Reading
+from lstmgui.text.series import holds_series
 from lstmgui.text.source import Source, open_source, typed_source
+from lstmgui.text.tables.questions import Question, listed
 from lstmgui.text.tasks import TASKS, task_named, task_source
 from lstmgui.training.material import Material, TextName
 from lstmgui.training.run import Run
@@ -25,8 +28,9 @@ def starter(name: str = STARTERS[0]) -> Run:
 
 
 def usual_reading(corpus: str) -> Reading:
-    if (task := task_named(corpus)) and TASKS[task[0]].pairs:
-        return Reading(pairs="auto")
+    if task := task_named(corpus):
+        kind = TASKS[task[0]]
+        return Reading(pairs="auto" if kind.pairs else "", series=kind.series)
     return BUILTIN[corpus].reading if corpus in BUILTIN else Reading()
 
 
@@ -37,9 +41,8 @@ def named_material(corpus: str, reading: Reading) -> Material:
     elif task := task_named(corpus):
         source = task_source(*task)
     else:
-        names = ", ".join(
-            (*STARTERS, *BUILTIN, "recall-20", "brackets-4", "counting-10", "sums-3", "dates-5")
-        )
+        tasks = (f"{name}-{kind.default_size}" for name, kind in TASKS.items())
+        names = ", ".join((*STARTERS, *BUILTIN, *tasks))
         raise UserError(
             tr("There is no corpus called {name}. Try one of: {names}.", name=corpus, names=names)
         )
@@ -48,7 +51,18 @@ def named_material(corpus: str, reading: Reading) -> Material:
 
 @lru_cache(maxsize=64)
 def typed_material(text: str, reading: Reading) -> Material:
-    return Material.read(typed_source(text), reading)
+    source = typed_source(text)
+    return _read(source, reading) if reading.column else Material.read(source, reading)
+
+
+def _read(source: Source, reading: Reading, report: Report = unwatched) -> Material:
+    """A table of numbers is a series. What it leaves open, the lesson must say."""
+    try:
+        reading = replace(reading, series=holds_series(source, reading, report))
+        return Material.read(source, reading, report=report)
+    except Question as asked:
+        remedy = tr("Give {key} in run: {choices}", key=asked.field, choices=listed(asked.choices))
+        raise UserError(f"{asked.question} {remedy}") from None
 
 
 class Folder:
@@ -61,8 +75,7 @@ class Folder:
 
     def material(self, name: str, reading: Reading) -> Material:
         if (name, reading) not in self._materials:
-            source = open_source(self.file(name))
-            self._materials[name, reading] = Material.read(source, reading, report=self._report)
+            self._materials[name, reading] = _read(open_source(self.file(name)), reading, self._report)
         return self._materials[name, reading]
 
     def model(self, name: str) -> Run:

@@ -37,7 +37,7 @@ def untranslated(lesson):
 
 
 def test_the_lessons_are_numbered_from_the_tour_on():
-    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(16)]
+    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(18)]
 
 
 @pytest.mark.parametrize("key", LESSONS)

@@ -10,7 +10,8 @@ from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.loading import MOST_BYTES, load_lesson
 from lstmgui.lessons.measures import MEASURES, symbols
-from tests.support import pair_run, text_run
+from lstmgui.lessons.series_measures import SERIES_MEASURES
+from tests.support import pair_run, series_run, text_run
 
 GOOD = 'title = "Mine"\n[[step]]\ntitle = "One"\ntext = """\n一行目\nV is {V}."""\n'
 SECOND = GOOD + '[[step]]\ntitle = "Two"\n'
@@ -217,9 +218,10 @@ def test_a_misused_measure_is_named(source, cause):
     assert source in str(raised.value)
 
 
-@pytest.mark.parametrize("cell", ["rnn", "lstm", "gru", "pairs"])
+@pytest.mark.parametrize("cell", ["rnn", "lstm", "gru", "pairs", "series"])
 def test_no_measure_crashes_on_any_symbol_or_place(cell):
-    run = pair_run(peeky=True) if cell == "pairs" else text_run(cell=cell, iterations=cell == "lstm")
+    others = {"pairs": lambda: pair_run(peeky=True), "series": series_run}
+    run = others[cell]() if cell in others else text_run(cell=cell, iterations=cell == "lstm")
     textless = replace(run, material=replace(run.material, corpus=None))
     both, measured = (Facts(run), Facts(textless)), set()
     recorded = {name for steps in both[0].trace.steps.values() for name in steps[0].named()}
@@ -232,7 +234,5 @@ def test_no_measure_crashes_on_any_symbol_or_place(cell):
                     formula = read_formula(f"{name}({', '.join(first + numbers)})")
                     if {formula(facts) for facts in both} != {None}:
                         measured.add(name)
-    assert measured >= {"value", "nudged", "chance", "updated"}
-    assert measured >= (
-        {"own_answer", "looks_at", "hand_over_reach"} if cell == "pairs" else {"row_reach", "start"}
-    )
+    own = {"pairs": {"chance", "own_answer", "looks_at", "hand_over_reach"}, "series": set(SERIES_MEASURES)}
+    assert measured >= {"value", "nudged", "updated", *own.get(cell, ("chance", "row_reach", "start"))}

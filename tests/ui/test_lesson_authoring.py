@@ -2,8 +2,9 @@ import pytest
 
 from lstmgui.lessons.loading import load_lesson
 from lstmgui.stepping.what_if import CutGradient, CutHandOver, HoldGate, PointAttention, SwapToken
+from lstmgui.training.stopping import stopping_point
 from tests.lessons.learner import Learner
-from tests.support import assert_same_run, pair_run, text_run
+from tests.support import assert_same_run, pair_run, series_run, text_run
 
 
 @pytest.fixture
@@ -73,6 +74,39 @@ def test_a_scene_of_uneven_pairs_plays_back_in_either_phase(app, path):
         learner.wait()
         assert on_show(app) == scene and scene[1] == changes
         learner.click("lesson.next")
+
+
+def test_scenes_of_series_play_back_with_their_scales_and_horizon(app, path):
+    learner, runs = Learner(app), []
+    learner.open("16-seasons", 8)
+    for own in (None, series_run(iterations=2, reading={"inputs": ("wind",)})):
+        if own:
+            app.open_run(own)
+        app.context.show("generate")
+        app.settle()
+        app.type("generate.horizon", 7)
+        add(app, path)
+        runs.append(app.session.run)
+    assert 'run = { corpus = "seasons-20", predict = "level" }' in path.read_text(encoding="utf-8")
+    assert files(path) == ["講義-2.lstm", "講義.toml"]
+    learner.tutor.open(path)
+    for run in runs:
+        learner.wait()
+        assert_same_run(app.session.run, run)
+        assert app.session.run.material.series == run.material.series
+        assert learner.tutor.on_scene and app.find("generate.horizon").value() == 7
+        learner.click("lesson.next")
+
+
+def test_a_task_trains_a_series_past_its_automatic_stopping_point(app, path):
+    keys = 'run.corpus = "walk-100"\ntask = { en = "a", train = 90, point = "toolbar.train" }'
+    path.write_text(f'title = "a"\n[[step]]\ntitle = "a"\ntext = "a"\n{keys}')
+    learner = Learner(app)
+    learner.tutor.open(path)
+    learner.wait()
+    assert stopping_point(app.session.run) < 90
+    learner.do_task()
+    assert app.session.run.iteration == 90 and not learner.tutor.waiting
 
 
 def test_a_comparison_becomes_a_step_that_trains_it(app, path):

@@ -81,15 +81,15 @@ def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
     assert set(places.BUTTONS) <= set(places.PLACES)
     learner, path = Learner(app), tmp_path / "places.toml"
     of_pairs = (".attention", ".question", ".answers", ".asking", ".steps", ".tree")
-    of_series = (".series", ".stretch", ".rows", ".forecast", ".close_up", ".errors")
-    named = [place for place in places.PLACES if not place.endswith(of_series)]
-    for group in (named[start : start + 40] for start in range(0, len(named), 40)):
+    of_series = (".series", ".stretch", ".rows", ".forecast", ".close_up", ".errors", ".horizon")
+    for group in (places.PLACES[start : start + 40] for start in range(0, len(places.PLACES), 40)):
         lines = ['title = "Places"']
         for place in group:
             at = 'at = "grad"' if place == "step.weights" else 'at = "dh", t = 0'
             at = 'at = "score", t = 0' if place == "step.attention" else at
             lines += ["[[step]]", 'title = "a"', 'text = "a"', f'point = "{place}"', f"show = {{ {at} }}"]
             corpus = "sums-2" if place.endswith(of_pairs) else "recall-2"
+            corpus = "seasons-8" if place.endswith(of_series) else corpus
             lines += [f'run.corpus = "{corpus}"', "compare = [{ H = 4 }, { H = 5 }]"]
             lines += ['generate.decoding = "beam"'] * (place == "generate.tree")
         path.write_text("\n".join(lines))

@@ -50,7 +50,10 @@ class Samples(Panel):
     def refresh(self) -> None:
         runs = self._comparison.runs
         legend: tuple[str, ...]
-        self._figure.set_title(tr("Scores") if any(run.material.series for run in runs) else tr("Samples"))
+        title, waiting = tr("Samples"), tr("What each run writes appears here as it trains.")
+        if any(run.material.series for run in runs):
+            title, waiting = tr("Scores"), tr("Each run's error appears here as it trains.")
+        self._figure.set_title(title)
         if runs and all(run.material.is_task for run in runs):
             self._answers.keep_up()
             results = zip(self._answers.results, runs, strict=False)
@@ -68,7 +71,7 @@ class Samples(Panel):
         elif any(run.material.lines for run in runs):
             legend = (legend[0], copied_key())
         self._figure.set_legend(*(legend if texts else ()))
-        self._figure.set_message("" if texts else tr("What each run writes appears here as it trains."))
+        self._figure.set_message("" if texts else waiting)
         labels = self._comparison.labels
         for index, box in enumerate(self._boxes):
             box.setVisible(index < len(texts))

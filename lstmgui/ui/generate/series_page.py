@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from lstmgui.analysis.outlook import Outlook, outlook
+from lstmgui.analysis.outlook import Outlook, horizon_of, outlook
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_FORECAST_STEPS
@@ -25,6 +25,7 @@ from lstmgui.ui.widgets.scores import methods
 from lstmgui.ui.widgets.series_plot import SeriesPlot
 
 PAST = 3  # times as many rows are shown as are forecast
+MOST_DOTS = 6  # more would run together, in the small part of the plot that lies ahead
 
 
 class Workspace(Panel):
@@ -43,6 +44,7 @@ class Workspace(Panel):
         bar = row(label(tr("Steps ahead"), 12), self._steps, (self._note, 1), export, spacing=10, margin=7)
         self._plot, self._errors = SeriesPlot(), Plot(tr("steps ahead"), "RMSE")
         self._ahead = Figure("generate.forecast", tr("Past the end of the table"), self._plot)
+        self._ahead.put_legend_below()
         self._growth = Figure("generate.errors", tr("Error against horizon"), self._errors)
         self._story = named(label(size=12, wrap=True), "generate.errors.story", tr("What the plot shows"))
         self._story.setIndent(px(4))
@@ -54,7 +56,7 @@ class Workspace(Panel):
         run = self._session.run
         if not (form := run.material.series):  # another page is taking over
             return
-        steps = min(self._writer.options.horizon or run.settings.T, MAX_FORECAST_STEPS)
+        steps = horizon_of(run, self._writer.options)
         self._steps.show_value(steps)
         notes = [tr("Each forecast is read back as if it were true.")]
         notes += [tr("The other columns stay at their last values.")] * (len(form.scales) > 1)
@@ -100,9 +102,8 @@ class Workspace(Panel):
         keys = [rich.key(tr("the table"), theme.forward)]
         for name, ahead in found.ahead.items():
             (title, colour), main = methods(found.run)[name], name == "network"
-            plot.draw_rows(
-                name, after, ahead.values, colour, title, 2.2 if main else 1.2, SOLID if main else DASHED
-            )
+            width, style = (2.2, SOLID) if main else (1.4, DASHED)
+            plot.draw_rows(name, after, ahead.values, colour, title, width, style, MOST_DOTS)
             keys.append(rich.key(escape(title), colour, "━" if main else "╍"))
         if (error := found.errors.get("network")) is not None:
             tint = blend(theme.backward, 0.6).name()

@@ -59,6 +59,7 @@ class Trainer(QObject):
             self._halt(document, "iteration", run.iteration + 1)
             return
         until_enough = count is None and run.material.series is not None and stopped_here != "enough"
+        until_enough &= document.pause_at is None  # a lesson has its own goal
         count = _at_most(count, (document.pause_at or 0) - run.iteration)
         past_breakpoint = stopped_here not in (None, "iteration", "enough")
         job = Job((run,), _at_most(count, to_break), document.breakpoints, past_breakpoint, until_enough)

@@ -26,7 +26,8 @@ def scored(scores: Scores, run: Run) -> str:
     if not scores.rows:
         return verdict
     errors = (
-        f"<nobr>{escape(title)} <b>{rich.coloured(amount(getattr(scores, name)), colour)}</b></nobr>"
+        f"<nobr>{rich.unbroken(escape(title))}&nbsp;"
+        f"<b>{rich.coloured(amount(getattr(scores, name)), colour)}</b></nobr>"
         for name, (title, colour) in methods(run).items()
     )
     measure = rich.coloured(tr("RMSE on {rows} held-out rows:", rows=f"{scores.rows:,}"), colours().muted)

@@ -74,6 +74,7 @@ class SeriesPlot(Plot):
         title: str,
         width: float = 1.4,
         style: Qt.PenStyle = SOLID,
+        most_dots: int = 60,
     ) -> None:
         """Of many rows, only the lowest and the highest of each stretch. NaN leaves a gap."""
         if len(rows) > POINTS:
@@ -83,7 +84,7 @@ class SeriesPlot(Plot):
             ends = np.where(gaps, np.inf, stretches).argmin(1), np.where(gaps, -np.inf, stretches).argmax(1)
             kept = np.unique(np.array(ends) + size * np.arange(len(stretches)))
             rows, values = rows[kept], values[kept]
-        self.curve(name, rows, values, colour, width, style, dots=len(rows) < 60, title=title)
+        self.curve(name, rows, values, colour, width, style, dots=len(rows) <= most_dots, title=title)
 
     def fit_rows(self, first: int, last: int) -> None:
         """Make room for every curve. Unlike a loss, a series need not show 0."""
