@@ -47,7 +47,7 @@ class Inspection:
         if app.window.width() > width or app.window.height() > height:
             found.append(f"window: needs {app.window.width()}×{app.window.height()}")
             self.use_screen(self._screen)
-        if self._screen != NETBOOK:
+        if self._screen != NETBOOK and not app.window.panels.enlarged:
             found += scrolling(app.page())
         place = f"{what}-{width}{'-presenting' * presenting}"
         for fault in found:

@@ -33,12 +33,12 @@ class Text:
     ink: QRectF
     pixels: float  # the size of its type
     room: QRectF  # what the painter was clipped to
+    blur: float = 1.0  # how far smoothing spreads it
     crossed: bool = False  # by a line of the diagram that it is in
 
     @property
     def core(self):
-        """Less the pixel that smoothing blurs."""
-        slack = min(1.0, self.ink.width() / 3, self.ink.height() / 3)
+        slack = min(self.blur, self.ink.width() / 3, self.ink.height() / 3)
         return self.ink.adjusted(slack, slack, -slack, -slack)
 
 
@@ -168,21 +168,21 @@ def painted_text(widget):
     texts = _recorded(widget)
     for view in widget.findChildren(Magnifier):
         if view.isVisible():
-            page, corner, scale = view.panel.window(), view.mapTo(widget, QPoint()), view.transform().m11()
-            area, placed = QRectF(corner, view.size()), QTransform(scale, 0, 0, scale, *corner.toTuple())
-            above = widget.findChildren(QWidget)
-            above = set(above[above.index(view) + 1 :]) - {page, *page.findChildren(QWidget), view.viewport()}
-            texts = [
-                text
-                for text in texts
-                if text.widget.window() is not page
-                and (text.widget in above or not area.intersects(text.room))
+            page, scale = view.panel.window(), view.transform().m11()
+            siblings = [each for each in view.parentWidget().children() if isinstance(each, QWidget)]
+            under = [
+                each
+                for each in siblings[: siblings.index(view)]
+                if each.geometry().intersects(view.geometry())
             ]
+            hidden = {each for top in (page, view, *under) for each in (top, *top.findChildren(QWidget))}
+            texts = [text for text in texts if text.widget not in hidden]
+            placed = view.viewportTransform() * QTransform.fromTranslate(
+                *view.mapTo(widget, QPoint()).toTuple()
+            )
             for text in _recorded(page):
-                text.ink, text.room, text.pixels = (
-                    *map(placed.mapRect, (text.ink, text.room)),
-                    text.pixels * scale,
-                )
+                text.ink, text.room = placed.mapRect(text.ink), placed.mapRect(text.room)
+                text.pixels, text.blur = text.pixels * scale, scale
                 texts.append(text)
     return texts
 

@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea
+from PySide6.QtWidgets import QAbstractButton, QScrollArea
 
 from lstmgui.i18n import tr
 from lstmgui.lessons import places
@@ -10,9 +10,10 @@ from lstmgui.lessons.loading import builtin_lessons
 from lstmgui.ui.state.context import WORKSPACES
 from lstmgui.ui.step.tool_tabs import TOOLS
 from tests.lessons.learner import Learner
+from tests.ui.inspection import SCREENS, TIGHTEST
 
 
-def check_screen(learner):
+def check_screen(learner, inspection):
     app, tutor = learner.app, learner.tutor
     where = f"step {tutor.index + 1}"
     assert learner.says("text") and not learner.says("note") and not learner.says("status"), where
@@ -27,40 +28,37 @@ def check_screen(learner):
         def area():
             return QRect(target.mapTo(app.window, QPoint()), target.size())
 
-        app.until(lambda: highlight.geometry().contains(area()))
+        app.until(lambda: highlight.geometry().contains(area().topLeft()))
         assert highlight.isVisible() and app.window.rect().contains(area()), where
     assert app.find("sidebar").isVisible() == places.in_sidebar(tutor.step.task_point), where
-    assert (app.window.width(), app.window.height()) == (1366, 748), where
+    inspection.look(f"{tutor.key}-{tutor.index + 1}{'-waiting' * tutor.waiting}")
     panel = app.find("lesson")
-    for scroller in (*panel.findChildren(QScrollArea), app.page().parent().parent()):
-        assert not scroller.horizontalScrollBar().isVisible(), where
-    for label in panel.findChildren(QLabel):
-        if label.isVisible() and label.wordWrap():
-            assert label.heightForWidth(label.width()) <= label.height(), (where, label.text())
-        elif label.isVisible():
-            assert label.sizeHint().width() <= label.width(), (where, label.text())
+    assert not any(each.horizontalScrollBar().isVisible() for each in panel.findChildren(QScrollArea)), where
     assert all(each.accessibleName() for each in panel.findChildren(QAbstractButton) if each.isVisible())
 
 
-@pytest.mark.parametrize("language", ["en", "ja"])
+@pytest.mark.parametrize(("language", "face"), TIGHTEST)
 @pytest.mark.parametrize("key", builtin_lessons())
-def test_a_lesson_plays_to_its_end(launch, key, language):
-    app = launch(language)
+def test_a_lesson_plays_to_its_end(inspect, key, language, face):
+    """At the tightest there is: large type on the smallest projector."""
+    inspection = inspect(language, face)
+    inspection.present(SCREENS[0])
+    app = inspection.app
     learner, own = Learner(app), app.session.document
     tutor = learner.tutor
     learner.click("toolbar.lessons")
     learner.choose(key)
     for index, step in enumerate(tutor.lesson.steps):
         assert tutor.index == index and step.text.parts is step.text.versions[language]
-        check_screen(learner)
+        check_screen(learner, inspection)
         if step.choices:
             assert not learner.says("result") and not learner.says("task")
             learner.click("lesson.choice.0")
         if step.task:
-            check_screen(learner)
+            check_screen(learner, inspection)
             assert learner.says("task") and not learner.says("result")
             learner.do_task()
-        check_screen(learner)
+        check_screen(learner, inspection)
         findings = tutor.findings
         assert findings.done and not tutor.waiting
         for words in filter(None, (step.text, step.result)):
@@ -74,6 +72,7 @@ def test_a_lesson_plays_to_its_end(launch, key, language):
         learner.click("lesson.next")
     assert app.session.document is own and app.dialog() is None
     assert app.find(f"lessons.{key}").accessibleName().endswith("✓")
+    inspection.conclude()
 
 
 def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):

@@ -18,7 +18,9 @@ class Strip(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.view: BatchView | None = None
-        self.setFixedHeight(px(44) + font_px(10) * 3 // 2)
+        self._foot = px(3) + font_px(10) * 3 // 2
+        self.setMinimumHeight(px(41) + self._foot)
+        self.setMaximumHeight(px(170))  # enlarged
         self.setCursor(Qt.CursorShape.PointingHandCursor)
 
     def show_batch(self, view: BatchView) -> None:
@@ -33,7 +35,12 @@ class Strip(QWidget):
     def span(self, start: int, end: int, least: float = 0) -> QRectF:
         """Where these positions of the text are drawn."""
         scale = (self.width() - px(8)) / self._length
-        return QRectF(px(4) + start * scale, px(17), max((end - start) * scale, least), px(22))
+        return QRectF(
+            px(4) + start * scale,
+            px(17),
+            max((end - start) * scale, least),
+            self.height() - self._foot - px(19),
+        )
 
     def windows(self, row: int) -> list[tuple[int, int]]:
         """A window that runs off the end of the text goes on at its start."""
@@ -60,7 +67,7 @@ class Strip(QWidget):
                 painter.fillRect(self.span(start, end), blend(theme.muted, 0.2 if row % 2 else 0.11))
             self._draw_held_out(painter, view.held_out_from)
             self._draw_rows(painter, view)
-            below = QRectF(px(4), px(41), self.width() - px(8), self.height() - px(41))
+            below = QRectF(px(4), self.height() - self._foot, self.width() - px(8), self._foot)
             painter.setPen(QColor(theme.muted))
             painter.drawText(below, Align.AlignLeft, "0")
             painter.drawText(below, Align.AlignHCenter, tr("position in the text"))

@@ -37,7 +37,7 @@ class Workspace(Panel):
             label(size=12, wrap=True, rich=True), "data.formula", tr("Where each row reads")
         )
         self._formula.setContentsMargins(px(4), 0, px(4), 0)
-        body = holding(column(self._strip, self._formula, spacing=3))
+        body = holding(column((self._strip, 1), self._formula, spacing=3))
         self._positions = Figure("data.positions", tr("Where each row reads"), body)
         self._text = TokenText("data.text.tokens", tr("The text as tokens and ids"))
         text = Figure("data.text", tr("The text as tokens and ids"), self._text)

@@ -225,7 +225,7 @@ def _round_values(low: float, high: float, rough: float) -> list[float]:
 
 def _tick(value: float, whole: bool) -> str:
     if whole:
-        return f"{round(value):,}"
+        return f"{round(value):,}".replace("-", "−")
     if value == 0 or 0.00999 <= abs(value) < 99999:
         return f"{value:.5g}".replace("-", "−")
     digits, power = f"{value:.1e}".split("e")
