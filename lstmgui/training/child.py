@@ -10,14 +10,17 @@ import time
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
+from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
 from lstmgui.progress import Cancelled
 from lstmgui.training.loop import Loop
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run, RunState
-from lstmgui.training.sample import Sample, take_sample
 from lstmgui.training.stopping import stopping_point
+
+if TYPE_CHECKING:
+    from lstmgui.training.sample import Sample
 
 SNAPSHOT_SECONDS = 0.25
 SNAPSHOT_SHARE = 0.03  # of the process's time, at most
@@ -35,7 +38,7 @@ class Job:
 @dataclass(frozen=True)
 class Snapshot:
     states: tuple[RunState, ...]
-    samples: tuple[Sample, ...]
+    samples: tuple["Sample", ...]
     halts: tuple[Halted | None, ...]
     seconds: float  # since the job began
     final: bool
@@ -89,6 +92,8 @@ def _stopping_point(run: Run, pause: threading.Event) -> int | None:
 
 
 def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> None:
+    from lstmgui.training.sample import take_sample  # not at the top, which the window imports at launch
+
     loops = [Loop(run, job.breakpoints, job.past_breakpoint) for run in job.runs]
     halts: list[Halted | None] = [None] * len(loops)
     began = time.monotonic()

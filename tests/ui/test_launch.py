@@ -9,7 +9,7 @@ import lstmgui.ui  # noqa: F401
 
 LIBRARIES = ["polars", "PIL", "python_calamine", "lxml", "chardet", "pooch", "torch", "urllib.request", "ssl"]
 OURS = [
-    *("lessons", "cellcheck", "nn.cells.faulty_lstm", "nn.cells.written.review"),
+    *("lessons", "cellcheck", "generation", "answering", "nn.cells.faulty_lstm", "nn.cells.written.review"),
     *("ui.lessons.tutor", "ui.worksheet", "ui.check_cell", "ui.panels.pictures", "ui.corpora.preview"),
     *(f"ui.{name}.workspace" for name in ("data", "train", "generate", "neurons", "compare", "cell")),
 ]

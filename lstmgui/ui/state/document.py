@@ -3,17 +3,19 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.finding import sources_of
 from lstmgui.storage.model_file import Saved
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Run
-from lstmgui.training.sample import Sample
 from lstmgui.training.settings import Settings
 from lstmgui.training.timeline import Timeline
 from lstmgui.ui.state.draft import Draft
+
+if TYPE_CHECKING:
+    from lstmgui.training.sample import Sample
 
 # Who opened it and still needs it. When they let go, it is the user's.
 Owner = Literal["user", "lesson", "compare", "example"]
@@ -46,7 +48,7 @@ class Document:
     draft: Draft | None = None  # its cell, once that has been edited
     bookmark: Bookmark | None = None  # where the window was when it last showed this
     what_if: tuple[Change, ...] = ()
-    samples: tuple[Sample, ...] = ()  # some of those since it was opened, oldest first
+    samples: tuple["Sample", ...] = ()  # some of those since it was opened, oldest first
     suggested_epochs: int | None = None  # by a preset
 
     breakpoints: Breakpoints = NO_BREAKPOINTS
@@ -160,7 +162,7 @@ class Document:
             self.text_saved = True  # it lives on in the new one
         return new
 
-    def keep_sample(self, newest: Sample) -> None:
+    def keep_sample(self, newest: "Sample") -> None:
         """Keep the newest, and earlier ones that are each at least twice as far on as the last."""
         kept: list[Sample] = []
         for old in self.samples:
