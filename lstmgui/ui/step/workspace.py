@@ -93,6 +93,7 @@ class Workspace(Panel):
         self._cell.legend.setToolTip(rich.tooltip(tr("A wider wire carries a larger gradient.")))
         self._weights = Figure("step.weights", tr("The weights"), WeightsView(context))
         self._weights.set_legend(tr("Click a row to follow that weight"))
+        self._weights.legend.setWordWrap(False)  # a wrapped one is painted anew at every layout
         self._attention = Figure("step.attention", tr("Attention"), AttentionCard(context))
         self._opened = self._cell, self._attention, self._weights  # one of them at a time
         operation = OperationView(context)

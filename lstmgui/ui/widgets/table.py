@@ -126,6 +126,7 @@ class TableView(QTableView):
         elif rows and size[1]:  # keeps the scroll position and the selection
             cells.headerDataChanged.emit(Qt.Orientation.Vertical, 0, rows - 1)
             cells.headerDataChanged.emit(Qt.Orientation.Horizontal, 0, size[1] - 1)
+            self.executeDelayedItemsLayout()  # now, or it would follow the paint and ask for another
             self.viewport().update()
         self.verticalHeader().setVisible(row_heading is not None)
 
