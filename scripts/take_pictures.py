@@ -56,6 +56,33 @@ def debugger(app: Driver) -> Iterator[str]:
     stepper.pick(tool="plots")
 
 
+def classroom(app: Driver) -> Iterator[str]:
+    tutor = app.window.tutor
+
+    def lesson(key: str, index: int, do_it: bool = False) -> None:
+        tutor.open_builtin(key, index)
+        app.until(lambda: tutor.lesson and not tutor.busy)
+        if do_it:
+            tutor.answer(1)
+            tutor.do_task()
+            app.until(lambda: not (tutor.waiting or tutor.busy))
+
+    lesson("08-gates", 6, do_it=True)
+    yield "lesson"
+    app.trigger("language.ja")
+    app.trigger("theme.dark")
+    lesson("08-gates", 3)
+    yield "lesson-ja"
+    tutor.leave()
+    app.trigger("theme.light")
+    if app.window.learning:
+        app.trigger("lessons")
+    app.documents.open(starter_document())
+    app.context.show("step")
+    yield "step-ja"
+    app.trigger("language.en")
+
+
 def workspaces(app: Driver) -> Iterator[str]:
     app.context.show("data")
     yield "data"
@@ -83,8 +110,9 @@ def beyond_text(app: Driver) -> Iterator[str]:
     open_task(app, "dates")
     app.train(300)
     app.context.show("step")
-    app.stepper.pick(size="operation")
-    app.stepper.seek_to(Ref("attention", "context", 6))
+    variety = [len(set(question)) for question in app.stepper.trace.batch.xs.tolist()]
+    app.stepper.pick(size="operation", row=variety.index(max(variety)))  # a date that is written out
+    app.stepper.seek_to(Ref("attention", "dhs", 6))
     app.trigger("sidebar")
     yield "attention"
     app.trigger("sidebar")
@@ -93,43 +121,18 @@ def beyond_text(app: Driver) -> Iterator[str]:
     app.trigger("train")
     app.until(lambda: app.session.run.iteration and not app.session.training)
     yield "forecast"
+    app.documents.open(starter_document())
     app.trigger("write-cell")
-    retype(app, BACKWARD, 8, "dc_prev = df * f")
+    retype(app, BACKWARD, 10, "da_g = dg * (1 - g)")  # not the slip that a lesson asks the reader to find
     app.click("cell.backward.hint")
     yield "own-cell"
-
-
-def classroom(app: Driver) -> Iterator[str]:
-    tutor = app.window.tutor
-
-    def lesson(key: str, index: int, do_it: bool = False) -> None:
-        tutor.open_builtin(key, index)
-        app.until(lambda: tutor.lesson and not tutor.busy)
-        if do_it:
-            tutor.answer(1)
-            tutor.do_task()
-            app.until(lambda: not (tutor.waiting or tutor.busy))
-
-    lesson("08-gates", 6, do_it=True)
-    yield "lesson"
-    app.trigger("language.ja")
-    app.trigger("theme.dark")
-    lesson("04-backward", 2)
-    yield "lesson-ja"
-    tutor.leave()
-    app.trigger("theme.light")
-    if app.window.learning:
-        app.trigger("lessons")
-    app.documents.open(starter_document())
-    app.context.show("step")
-    yield "step-ja"
 
 
 def main() -> None:
     app = Driver(Waiter(), open_window(None, "en"))
     app.until(app.find("tour.decline").isVisible)
     app.click("tour.decline")
-    for scenes in (debugger, workspaces, beyond_text, classroom):
+    for scenes in (debugger, classroom, workspaces, beyond_text):
         for name in scenes(app):
             pause = time.monotonic() + 1  # for rings and bars to come to rest
             app.until(lambda: time.monotonic() > pause)  # noqa: B023

@@ -1,0 +1,54 @@
+"""The manual's links and pictures are there, and the Japanese guide names controls as the window does."""
+
+import re
+from pathlib import Path
+
+import polib
+import pytest
+
+ROOT = Path(__file__).parents[1]
+DOCS = ROOT / "docs"
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted(DOCS.glob("*.md"))]
+
+
+def prose(page):
+    return re.sub(r"```.*?```", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+
+
+def links(page):
+    """Each link into the repository, as its file and its anchor."""
+    for target in re.findall(r"\]\((?!https?:)([^)]+)\)", prose(page)):
+        path, _, anchor = target.partition("#")
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+def anchors(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.+)", prose(page), flags=re.MULTILINE)
+    return {re.sub(r"[^\w\- ]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_and_picture_resolves(page):
+    broken = [
+        (file.name, anchor)
+        for file, anchor in links(page)
+        if not file.exists() or (anchor and anchor not in anchors(file))
+    ]
+    assert broken == []
+
+
+def test_every_page_and_picture_is_linked_to():
+    linked = {file for page in PAGES for file, _ in links(page) if file != page}
+    assert {file.resolve() for file in [*DOCS.glob("*.md"), *DOCS.glob("pictures/*")]} - linked == set()
+
+
+def test_the_japanese_guide_quotes_the_catalogues():
+    on_screen = {
+        re.sub(r"\(&\w\)", "", entry.msgstr)
+        for catalogue in (ROOT / "resources" / "translations" / "ja").glob("*.po")
+        for entry in polib.pofile(str(catalogue))
+    }
+    bold = re.findall(r"\*\*(.+?)\*\*", prose(DOCS / "guide.ja.md"))
+    names = {name.replace("\\|", "|") for path in bold for name in path.split(" ▸ ")}
+    assert names and names - on_screen == set()
