@@ -19,6 +19,7 @@ MOSTLY_OPEN = 0.8
 class Reach:
     shares: Array  # the gradient's length 0, 1, 2… steps back, over its length at the loss
     kept: float | None  # the mean of the gate that keeps the memory, if the cell has one
+    of_rnn: bool  # a written cell may lack that gate and yet be no RNN
 
     @property
     def per_step(self) -> float | None:
@@ -37,13 +38,13 @@ def reach_by_layer(run: Run, report: Report = unwatched) -> dict[str, Reach]:
     for cell in trace.network.cells:
         sizes = by_distance(trace, cell.name, lambda share: report((1 + share) / 2))
         kept = float(trace.series(Ref(cell.name, gate)).mean()) if gate else None
-        found[cell.name] = Reach(sizes / sizes[0], kept)
+        found[cell.name] = Reach(sizes / sizes[0], kept, run.settings.cell == "rnn")
     return found
 
 
 def held_back_by_its_gate(reaches: list[Reach]) -> int | None:
-    """The first whose gate, being half shut, carries the gradient no farther than a cell with no gate."""
-    plain = max((each.per_step or 0 for each in reaches if each.kept is None), default=0)
+    """The first whose gate, being half shut, carries the gradient no farther than the RNN does."""
+    plain = max((each.per_step or 0 for each in reaches if each.of_rnn), default=0)
     for index, each in enumerate(reaches):
         if each.kept is not None and each.kept < MOSTLY_OPEN and 0 < (each.per_step or 0) <= min(plain, 1):
             return index

@@ -38,16 +38,16 @@ class Cells:
             return keys
         with blaming(key):
             return {
-                name: self._cell(value)
-                if name == "cell"
+                name: self._cell(value, name)
+                if name == "cell" or (key, name) == ("task", "edit")
                 else self.resolved(value, name)
                 if name in ("run", "compare", "task", "settings")
                 else value
                 for name, value in keys.items()
             }
 
-    def _cell(self, named: Any) -> Any:
-        with blaming("cell"):
+    def _cell(self, named: Any, key: str) -> Any:
+        with blaming(key):
             if isinstance(named, dict):
                 cell: Any = cell_file.checked(cell_file.definition_from(named))
             elif not isinstance(named, str):

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from lstmgui.i18n import language
 from lstmgui.lessons.formula import Formula
 from lstmgui.lessons.scene import Scene
+from lstmgui.nn.cells import Definition
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class StepTask:
     writes: frozenset[str]  # and those of the generation settings
     trains: bool
     press: str
+    edit: str | Definition | None  # the cell to write
 
 
 @dataclass(frozen=True, eq=False)

@@ -5,10 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lstmgui.cell_file import lines_of
 from lstmgui.errors import UserError
 from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
 from lstmgui.lessons.cells import Cells
+from lstmgui.lessons.edits import will_do
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.languages import in_language
 from lstmgui.lessons.lesson import Choice, Lesson, Step, StepTask, Words
@@ -18,12 +20,13 @@ from lstmgui.lessons.shapes import ChoiceKeys, LessonKeys, StepKeys, TaskKeys, T
 from lstmgui.lessons.sources import Folder, starter
 from lstmgui.lessons.words import read_words
 from lstmgui.locations import resource
+from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report, unwatched
 from lstmgui.validation import Mistake, blaming, given, missing, validated
 
 MOST_BYTES = 256 * 2**10
 TOUR = "00-tour"
-_DEEDS = ("show", "generate", "settings", "train", "press")
+_DEEDS = ("show", "generate", "settings", "train", "press", "edit")
 
 
 def builtin_lessons() -> dict[str, Path]:
@@ -141,9 +144,19 @@ def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:
     if keys.train:
         with blaming("train"):
             scene = _trained(scene, keys.train)
+    if keys.edit is not None:
+        with blaming("edit"):
+            scene = _edited(scene, keys.edit)
     shows, writes = frozenset(given(keys.show)), frozenset(given(keys.generate))
-    task = StepTask(read_words(keys), shows, writes, bool(keys.train), keys.press or "")
+    task = StepTask(read_words(keys), shows, writes, bool(keys.train), keys.press or "", keys.edit)
     return task, staging.with_view(keys, scene)
+
+
+def _edited(scene: Scene, cell: object) -> Scene:
+    wanted = cell if isinstance(cell, Definition) else validated(cell, str)
+    if not will_do(lines_of(wanted), wanted):
+        raise UserError(tr("This cell's backward pass is wrong, so no lines would be taken for it."))
+    return replace(scene, edited=wanted, view=replace(scene.view, workspace="cell"))
 
 
 def _trained(scene: Scene, count: int) -> Scene:

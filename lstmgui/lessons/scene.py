@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from lstmgui.generation import Writing
+from lstmgui.nn.cells import Definition
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.training.material import Material
@@ -56,3 +57,4 @@ class Scene:
     view: Bookmark = NO_BOOKMARK
     changes: tuple[Change, ...] = ()
     writing: Writing = field(default_factory=Writing)
+    edited: str | Definition | None = None  # what the cell editor holds, if not the run's cell

@@ -99,6 +99,7 @@ class TaskKeys(Versions):
     settings: SettingKeys | None = None
     train: Annotated[int, Meta(ge=1, le=MOST_ITERATIONS)] | None = None
     press: Button | None = None
+    edit: Any = None  # a cell, named as in a run
 
 
 class StepKeys(Keys):

@@ -1,7 +1,11 @@
 """Takes a lesson in the real window, doing each task as its text asks."""
 
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QTextCursor
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
+from lstmgui.cell_file import lines_of
 from lstmgui.lessons.loading import builtin_lessons, load_heading
 from lstmgui.lessons.places import TOOLS, WORKSPACES
 from lstmgui.ui.lessons.parts import spoken
@@ -53,11 +57,29 @@ class Learner:
             if field in task.shows:
                 place = list(names).index(getattr(after.view, field))
                 app.click(bar, app.find(bar).tabRect(place).center())
+        if task.edit:
+            self.write(lines_of(task.edit))
         if "operation" in task.shows:
             self._step_to(after.view)
         if task.trains or task.press:
             app.click(step.task_point)
         self.wait()
+
+    def write(self, wanted):
+        """Types each line that the editor lacks, over the one of that name or else above the next."""
+        for part in ("forward", "backward"):
+            editor = self.app.find(f"cell.{part}.lines")
+            for number, line in enumerate(getattr(wanted, part).splitlines(), 1):
+                present = editor.text.split("\n")[number - 1]
+                if present != line:
+                    editor.setFocus()
+                    editor.go_to(number)
+                    editor.moveCursor(QTextCursor.MoveOperation.StartOfBlock)
+                    if present.split("=")[0] != line.split("=")[0]:
+                        QTest.keyClick(editor, Qt.Key.Key_Return)
+                        QTest.keyClick(editor, Qt.Key.Key_Up)
+                    QTest.keyClick(editor, Qt.Key.Key_End, Qt.KeyboardModifier.ShiftModifier)
+                    editor.insertPlainText(line)
 
     def _step_to(self, view):
         app, step = self.app, self.tutor.step

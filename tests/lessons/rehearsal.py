@@ -1,10 +1,15 @@
 """Plays a lesson with no window, on any seed."""
 
+import os
 from dataclasses import replace
 
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.findings import examine
 from lstmgui.lessons.run_cache import RunCache
+
+# These train for seconds, so each is usually taken on its own seed alone, and shown in one language.
+HEAVY = {"13-bottleneck": "en", "14-attention": "ja", "18-building": "en"}
+SPARED = {} if os.environ.get("LSTMGUI_THOROUGH") else HEAVY
 
 
 class Reseeded(RunCache):

@@ -10,7 +10,7 @@ from lstmgui.lessons.measures import MEASURES
 from lstmgui.nn.attention import ATTENTION
 from lstmgui.nn.cells import CELLS
 from lstmgui.training.settings import Settings
-from tests.lessons.rehearsal import Reseeded, rehearse
+from tests.lessons.rehearsal import SPARED, Reseeded, rehearse
 
 LESSONS = builtin_lessons()
 MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
@@ -37,11 +37,13 @@ def untranslated(lesson):
 
 
 def test_the_lessons_are_numbered_from_the_tour_on():
-    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(18)]
+    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(19)]
 
 
 @pytest.mark.parametrize("key", LESSONS)
 def test_claims_and_answers_hold_as_shipped_and_on_four_of_five_seeds(key, run_caches):
+    if key in SPARED:
+        pytest.skip("other seeds need LSTMGUI_THOROUGH=1; the next test takes its own")
     lesson = load_lesson(LESSONS[key])
     outcomes = [rehearse(lesson, run_cache) for run_cache in run_caches[:4]]
     failures, answers = outcomes[0]

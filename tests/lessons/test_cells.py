@@ -1,10 +1,13 @@
 """The ways in which a lesson names a written cell."""
 
+from dataclasses import replace
+
 import pytest
 
 from lstmgui.cell_file import as_toml, example
 from lstmgui.errors import UserError
 from lstmgui.generation import Writing
+from lstmgui.lessons.edits import will_do
 from lstmgui.lessons.loading import load_lesson
 from lstmgui.lessons.writing import Shown, add_step
 from lstmgui.storage.bookmark import Bookmark
@@ -44,10 +47,32 @@ def test_a_step_that_is_added_keeps_its_cell(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("line", "accepted"),
+    [
+        ("c = i * g + c_prev", True),
+        ("kept = g * i\nc = c_prev + kept", True),
+        ("c = c_prev + g", False),
+        ("c = (", False),
+    ],
+)
+def test_an_edit_is_judged_by_what_it_computes(line, accepted):
+    wanted = example("no-forget")
+    written = replace(wanted, title="Mine", forward=wanted.forward.replace("c = c_prev + g * i", line))
+    assert will_do(written, wanted) == accepted and not will_do(written, "lstm")
+
+
+@pytest.mark.parametrize(
     ("old", "new", "words"),
     [
         ("tanh(x", "exec(x", "cells.leaky: forward, line 1"),
         ('"coupled"', '"copled"', r"compare\[1\].cell: .*Did you mean “coupled”"),
+        ("text =", 'task = { en = "a", edit = "leeky" }\ntext =', "task.edit: .*Did you mean “leaky”"),
+        ("text =", 'task = { en = "a", edit = 3 }\ntext =', "task.edit: This must be text"),
+        (
+            "text =",
+            'task = { en = "a", edit = "faulty-lstm" }\ntext =',
+            "task.edit: .*backward pass is wrong",
+        ),
         ("my.toml", "../my.toml", "not in the lesson's folder"),
         ("value(du", "value(dz9", "“dz9” is not known"),
     ],

@@ -10,6 +10,7 @@ from lstmgui.lessons.loading import builtin_lessons
 from lstmgui.ui.state.context import WORKSPACES
 from lstmgui.ui.step.tool_tabs import TOOLS
 from tests.lessons.learner import Learner
+from tests.lessons.rehearsal import SPARED
 from tests.ui.inspection import SCREENS, TIGHTEST
 
 
@@ -41,6 +42,8 @@ def check_screen(learner, inspection):
 @pytest.mark.parametrize("key", builtin_lessons())
 def test_a_lesson_plays_to_its_end(inspect, key, language, face):
     """At the tightest there is: large type on the smallest projector."""
+    if SPARED.get(key, language) != language:
+        pytest.skip("its second language needs LSTMGUI_THOROUGH=1")
     inspection = inspect(language, face)
     inspection.present(SCREENS[0])
     app = inspection.app

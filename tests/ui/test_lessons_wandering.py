@@ -5,14 +5,19 @@ import sys
 import threading
 
 import pytest
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMessageBox
 
+from lstmgui.lessons.loading import builtin_lessons
+from lstmgui.stepping.what_if import CutGradient
 from lstmgui.storage.model_file import save_model
 from lstmgui.training.run import Breakpoints
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.step.tools import check
+from lstmgui.ui.theme import colours
 from tests.lessons.learner import Learner
 from tests.support import assert_same_run, text_run, trained
+from tests.ui.driver import pixels
 
 HEAD = 'title = "Mine"\n[[step]]\ntitle = "One"\n'
 
@@ -264,3 +269,25 @@ def test_the_glossary_is_searchable(app):
 def test_the_launch_does_not_import_the_lessons():
     code = "import sys, lstmgui.ui.window; sys.exit('lstmgui.lessons' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+
+
+def test_the_list_opens_at_the_chapter_of_the_next_lesson(app, learner):
+    def listed():
+        return [key[:2] for key in builtin_lessons() if app.find(f"lessons.{key}").isVisible()]
+
+    learner.click("toolbar.lessons")
+    assert listed() == ["00", "01", "02", "03", "04", "05"]
+    learner.click("lessons.chapter.8")
+    assert listed() == ["00", "14", "15"]
+    learner.open("15-attention-backward", 6)
+    learner.click("lesson.next")
+    assert listed() == ["00", "16", "17", "18"]
+
+
+def test_the_strip_marks_a_cut_before_the_gradient_gets_there(app):
+    app.open_run(text_run())
+    strip, mark = app.find("step.network"), QColor(colours().what_if).rgb()
+    assert mark not in pixels(strip)
+    app.stepper.what_if([CutGradient(2)])
+    app.settle()
+    assert mark in pixels(strip)

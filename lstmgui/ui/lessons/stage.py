@@ -6,13 +6,16 @@ from dataclasses import replace
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
 from lstmgui.i18n import mark, tr
+from lstmgui.lessons.edits import will_do
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.lesson import Step
 from lstmgui.lessons.scene import Recipe, Scene
+from lstmgui.nn.cells import Definition
 from lstmgui.training.run import Run
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
+from lstmgui.ui.state.draft import Draft
 
 TITLE = mark("Lesson's model")
 GENERATE = "generate.go"
@@ -45,6 +48,7 @@ class Stage:
         others = [each for each in used if not comparison.holds(each)]
         main = next((each for each in others if self._is_at(each, run)), Document.of(run, "lesson", TITLE))
         documents.show(main)
+        self.write(scene.edited)
         fitting = len(compared) == len(comparison.documents) and all(
             map(self._is_at, comparison.documents, compared)
         )
@@ -77,13 +81,26 @@ class Stage:
         return [each for each in self._context.documents.all if each.owner == "lesson"]
 
     def _is_at(self, document: Document, run: Run) -> bool:
-        return document.run is run is document.latest and not self._context.trainer.training_of(document)
+        in_use = document.unsaved_cell or self._context.trainer.training_of(document)
+        return document.run is run is document.latest and not in_use
+
+    @property
+    def written(self) -> Definition:
+        return self._session.document.edited_cell.definition
+
+    def write(self, cell: str | Definition | None) -> None:
+        """Into the editor. Lines that a lesson gives or asks for are no work to be saved."""
+        document = self._session.document
+        draft = Draft(cell, cell) if isinstance(cell, Definition) else Draft.of(cell) if cell else None
+        if draft != document.draft:
+            document.draft = draft
+            self._context.documents.changed.emit()
 
     def _say_what_stays(self, used: list[Document]) -> None:
         name_of = self._context.documents.name_of
         if kept := [name_of(each) for each in used if each.owner == "user" and each.unsaved]:
             self._session.notice.emit(
-                tr("What you trained beyond the lesson is still open: {names}.", names="; ".join(kept))
+                tr("What you made beyond the lesson is still open: {names}.", names="; ".join(kept))
             )
 
     def _reset_controls(self) -> None:
@@ -145,6 +162,7 @@ class Stage:
             all(getattr(view, name) == getattr(after.view, name) for name in task.shows - {"operation", "t"})
             and all(getattr(options, name) == getattr(after.writing, name) for name in task.writes)
             and (after.run.settings == step.scene.run.settings or after.run.sets_up(self._session.run))
+            and (task.edit is None or will_do(self.written, task.edit))
             and not (task.trains and (self.training or self.left_to_train(step)))
         )
 

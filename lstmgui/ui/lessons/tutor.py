@@ -1,11 +1,13 @@
 """Where the learner is in a lesson. It outlives the widgets, and only watches what they do to the window."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton
 
 from lstmgui.i18n import tr
+from lstmgui.lessons.edits import will_do, with_own_cells
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.findings import Findings, examine
 from lstmgui.lessons.lesson import Lesson, Step
@@ -13,6 +15,7 @@ from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
 from lstmgui.lessons.places import in_sidebar, is_beside_cell, stays_in_view, view_of
 from lstmgui.lessons.run_cache import RunCache
 from lstmgui.lessons.scene import Scene
+from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.run import Run
@@ -36,6 +39,8 @@ class Tutor(QObject):
         self.stage = Stage(context)
         self.shown = self.sidebar = False
         self.lesson: Lesson | None = None
+        self._as_read: Lesson | None = None  # without the learner's cells
+        self._own_cells: dict[str | Definition, Definition] = {}
         self.key = ""  # of a built-in lesson
         self.index = 0
         self.answers: dict[int, int] = {}  # by step
@@ -58,6 +63,7 @@ class Tutor(QObject):
             self._session.training_changed,
             context.stepper.changed,
             context.workspace_changed,
+            context.documents.changed,
             self.stage.comparison.changed,
             self.stage.writer.changed,
         ):
@@ -149,6 +155,7 @@ class Tutor(QObject):
             self._context.preferences.set(ANSWERED, "yes")
             self._forget()
             self.shown, self.lesson, self.key = True, lesson, key
+            self._as_read, self._own_cells = lesson, {}
             self.go(index)
 
         self._loading.start(
@@ -227,6 +234,8 @@ class Tutor(QObject):
             self.stage.train(step)
             self._to_press = True
         else:
+            if step.task and step.task.edit:
+                self.stage.write(step.after.edited)  # in place of a try that came to nothing
             self._done.add(self.index)
             self.resume()
 
@@ -305,6 +314,8 @@ class Tutor(QObject):
         task, stage = self.step.task, self.stage
         if not task:
             return
+        if task.edit:
+            self._adopt(task.edit)
         button = stage.visible(task.press)
         if isinstance(button, QAbstractButton):
             if button is not self._button:
@@ -336,6 +347,17 @@ class Tutor(QObject):
             for recipe, document in zip((after.run, *after.compared), documents, strict=False):
                 if not document.edited:
                     self._run_cache.keep(recipe, document.run)
+
+    def _adopt(self, wanted: str | Definition) -> None:
+        """The steps to come train and check the very lines that the learner wrote."""
+        assert self._as_read
+        written = self.stage.written
+        if not (self._session.document.unsaved_cell and will_do(written, wanted)):
+            return
+        self._own_cells[wanted] = written if isinstance(wanted, str) else replace(written, title=wanted.title)
+        self.lesson = with_own_cells(self._as_read, self._own_cells)
+        self._staged = self.step
+        self.stage.write(written)
 
     def _measure(self) -> None:
         if self.stage.training or self.stage.writer.streaming:
