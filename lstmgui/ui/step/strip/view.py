@@ -128,7 +128,9 @@ class Strip(PaintedView):
         laid_out, self._laid_out = self._laid_out, (self.width(), trace.changes)
         if astray or (self.stepper.phase and laid_out != self._laid_out):
             # In a decoder, as much of the question as possible stays in view.
-            before = self._fitting(self._narrowest[place::-1]) - 2 if self.stepper.phase else len(shown) // 2
+            up_to_next = self._narrowest[: place + 2]
+            fitting = self._fitting(up_to_next[::-1]) - (len(up_to_next) - place)
+            before = fitting if self.stepper.phase else len(shown) // 2
             self._scroll.setValue(place - max(0, before))
         self._followed = place
         self._update_columns_passed()
