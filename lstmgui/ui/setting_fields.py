@@ -56,7 +56,7 @@ FIELDS = {
         "N",
         mark("Batch size"),
         mark(
-            "How many places in the text are read at once. More rows give a steadier gradient. "
+            "How many places in the data are read at once. More rows give a steadier gradient. "
             "Keeps the weights."
         ),
     ),
@@ -64,7 +64,7 @@ FIELDS = {
         "T",
         mark("Timesteps"),
         mark(
-            "How many tokens each row reads in one iteration, and so how far back a gradient can reach. "
+            "How many steps each row reads in one iteration, and so how far back a gradient can reach. "
             "Keeps the weights."
         ),
     ),

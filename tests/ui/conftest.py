@@ -29,6 +29,7 @@ def launch(qtbot, qapp):
         window.deleteLater()
     qapp.sendPostedEvents(None, QEvent.Type.DeferredDelete)
     gc.collect()
+    gc.freeze()  # what is left is modules and caches, which the next collection need not go through
     gc.enable()
     assert set(threading.enumerate()) <= threads
     alive = [child for child in psutil.Process().children() if child.status() != psutil.STATUS_ZOMBIE]
