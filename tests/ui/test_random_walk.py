@@ -23,7 +23,7 @@ from PySide6.QtWidgets import (
 
 from lstmgui.ui.actions import ACTIONS
 from lstmgui.ui.widgets.figure import Figure
-from tests.support import TEXT, text_run
+from tests.support import PAIRS, TABLE, TEXT, pair_run, series_run, text_run
 
 # Quitting would end the walk, and the others would reach for the network.
 LEFT_OUT = {"quit", "catalogue", "preset.chapter-5", "preset.chapter-6"}
@@ -37,6 +37,8 @@ class Walker:
     def __init__(self, app, seed, folder):
         self.app, self.random, self.folder = app, random.Random(seed), folder
         (folder / "heron.txt").write_text(TEXT + "<b>bold</b> =1+1 猫\n")
+        (folder / "pairs.tsv").write_text(PAIRS)
+        (folder / "table.csv").write_text(TABLE)
         (folder / "empty.txt").touch()
         (folder / "broken.lstm").write_bytes(b"\x10" + bytes(7) + b"{")
 
@@ -89,10 +91,10 @@ def usable(widget):
     return widget.isVisible() and widget.isEnabled()
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_no_sequence_of_actions_raises_or_leaks(app, seed, tmp_path, monkeypatch):
+@pytest.mark.parametrize(("seed", "first_run"), enumerate((text_run, pair_run, series_run)))
+def test_no_sequence_of_actions_raises_or_leaks(app, seed, first_run, tmp_path, monkeypatch):
     monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", lambda url: True)
-    app.open_run(text_run(iterations=3))
+    app.open_run(first_run(iterations=3))
     walker, while_training = Walker(app, seed, tmp_path), 0
     for move in range(300):
         if move % 60 == 0 and not (app.dialog() or app.session.training):

@@ -120,6 +120,11 @@ class Saver(QObject):
         tip = tr(
             "Lets anyone who has the file step, train and read the text. Without it, the file only names it."
         )
+        if any(each.run.material.series for each in request.documents):
+            tip = tr(
+                "Lets anyone who has the file step, train and read the table. "
+                "Without it, the file keeps only the last T + 1 rows, which a forecast starts from."
+            )
         include = check("save.include_text", tr("Include training text"), request.include_text, tip)
 
         def chosen(path: Path) -> None:
