@@ -7,9 +7,10 @@ from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.findings import examine
 from lstmgui.lessons.run_cache import RunCache
 
-# These are slow, so each is usually taken on its own seed alone, and shown in one language.
+THOROUGH = bool(os.environ.get("LSTMGUI_THOROUGH"))
+# These are slow, so each is usually shown in one language.
 HEAVY = {"13-bottleneck": "en", "14-attention": "ja", "15-attention-backward": "ja", "18-building": "en"}
-SPARED = {} if os.environ.get("LSTMGUI_THOROUGH") else HEAVY
+SPARED = {} if THOROUGH else HEAVY
 
 
 class Reseeded(RunCache):

@@ -10,7 +10,7 @@ from lstmgui.lessons.measures import MEASURES
 from lstmgui.nn.attention import ATTENTION
 from lstmgui.nn.cells import CELLS
 from lstmgui.training.settings import Settings
-from tests.lessons.rehearsal import SPARED, Reseeded, rehearse
+from tests.lessons.rehearsal import THOROUGH, Reseeded, rehearse
 
 LESSONS = builtin_lessons()
 MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding="utf-8")
@@ -41,14 +41,18 @@ def test_the_lessons_are_numbered_from_the_tour_on():
 
 
 @pytest.mark.parametrize("key", LESSONS)
-def test_claims_and_answers_hold_as_shipped_and_on_four_of_five_seeds(key, run_caches):
-    if key in SPARED:
-        pytest.skip("other seeds need LSTMGUI_THOROUGH=1; the next test takes its own")
-    lesson = load_lesson(LESSONS[key])
-    outcomes = [rehearse(lesson, run_cache) for run_cache in run_caches[:4]]
-    failures, answers = outcomes[0]
+def test_claims_and_answers_hold_as_shipped(key, run_caches):
+    failures, answers = rehearse(load_lesson(LESSONS[key]), run_caches[0])
     assert failures == []
     assert all(len(right) == 1 for right in answers)
+
+
+@pytest.mark.skipif(not THOROUGH, reason="other seeds need LSTMGUI_THOROUGH=1")
+@pytest.mark.parametrize("key", LESSONS)
+def test_claims_and_answers_hold_on_four_of_five_seeds(key, run_caches):
+    lesson = load_lesson(LESSONS[key])
+    outcomes = [rehearse(lesson, run_cache) for run_cache in run_caches[:4]]
+    answers = outcomes[0][1]
     if outcomes.count(([], answers)) < 4:
         outcomes.append(rehearse(lesson, run_caches[4]))
     assert outcomes.count(([], answers)) >= 4, outcomes

@@ -21,12 +21,13 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from lstmgui.training.presets import PRESETS
 from lstmgui.ui.actions import ACTIONS
 from lstmgui.ui.widgets.figure import Figure
 from tests.support import PAIRS, TABLE, TEXT, pair_run, series_run, text_run
 
 # Quitting would end the walk, and the others would reach for the network.
-LEFT_OUT = {"quit", "catalogue", "preset.chapter-5", "preset.chapter-6"}
+LEFT_OUT = {"quit", "catalogue", *(f"preset.{key}" for key, each in PRESETS.items() if each.download)}
 NAMES = sorted(set(ACTIONS) - LEFT_OUT)
 COMMON = ["step", "step", "back", "train", "train", "last", *(name for name in NAMES if "show." in name)]
 TYPED = ["", "0", "1", "2", "7", "30", "0.5", "-3", "1e9", "the <b>heron</b>", "=1+1"]
