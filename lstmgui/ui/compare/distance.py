@@ -77,7 +77,7 @@ class Distance(RunsFigure):
         when = (
             tr("at iteration {k}", k=f"{measuring.iteration:,}") if measuring.iteration else tr("Untrained")
         )
-        keys = [when] if reaches and measuring.level else []
+        keys = [rich.unbroken(when)] if reaches and measuring.level else []
         self.figure.set_legend(
             *keys, *([rich.key(tr("Overflowed"), colours().muted, "┈")] if overflowed else [])
         )

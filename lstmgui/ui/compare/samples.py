@@ -83,7 +83,7 @@ class Samples(Panel):
 
 def _written(sample: Sample, run: Run) -> str:
     if sample.forecast:
-        return f"<div style='font-size: {font_px(12)}px'>{scored(sample.forecast.scores, run)}</div>"
+        return f"<div style='font-size: {font_px(12)}px'>{scored(sample.forecast.scores, run, colours().text)}</div>"
     if run.material.series:
         return ""
     if sample.answers:

@@ -68,6 +68,7 @@ class Corpora(QObject):
             self._sorter.start(partial(_as_it_looks, source, reading), present, tr("Reading the text"))
 
     def _present(self, source: Source, reading: Reading, document: Document, edits: bool) -> None:
+        from lstmgui.ui.corpora.planning import Opening
         from lstmgui.ui.corpora.preview import Preview
         from lstmgui.ui.corpora.series_preview import SeriesPreview
 
@@ -75,7 +76,7 @@ class Corpora(QObject):
         anew = partial(self._present, source, document=document, edits=edits)
         wanted = self._chosen.after((document if edits else self._own).run)
         kind = SeriesPreview if reading.series else Preview
-        dialogs.present(kind(self._context, source, reading, document, wanted, chosen, anew))
+        dialogs.present(kind(self._context, Opening(source, reading, document, wanted, chosen, anew)))
 
     def type_text(self) -> None:
         from lstmgui.ui.corpora.typing_dialog import TypingDialog

@@ -1,6 +1,5 @@
 """How a text is going to be read, and what it is going to be learnt with, before anything changes."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,7 +11,7 @@ from lstmgui.progress import Report
 from lstmgui.text.batches import split
 from lstmgui.text.corpus import Corpus, Reading
 from lstmgui.text.lines import looks_like_a_list
-from lstmgui.text.source import Source, open_source
+from lstmgui.text.source import open_source
 from lstmgui.training.datasets import dataset_of
 from lstmgui.training.datasets.examples import ExampleDataset
 from lstmgui.training.material import Material
@@ -20,39 +19,27 @@ from lstmgui.training.presets import settings_for
 from lstmgui.training.settings import Settings
 from lstmgui.ui.corpora.chosen_settings import fitted
 from lstmgui.ui.corpora.plan import Plan
+from lstmgui.ui.corpora.planning import Opening, PlanningSheet
 from lstmgui.ui.corpora.reading_form import ReadingForm
 from lstmgui.ui.corpora.settings_summary import settings_summary
 from lstmgui.ui.data.token_text import TokenText
-from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.document import Document
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Choice, button, card, check, column, holding, label, named, row
 from lstmgui.ui.widgets.table import Entry, TableView
 
 
-class Preview(Sheet):
-    def __init__(
-        self,
-        context: Context,
-        source: Source,
-        reading: Reading,
-        document: Document,
-        wanted: Settings,
-        chosen: Callable[[Plan], object],
-        read_anew: Callable[[Reading], object],
-    ) -> None:
-        super().__init__(context, "preview", source.name, tr("Open"))
-        self._source, self._run, self._wanted, self._chosen = source, document.run, wanted, chosen
-        self._read_anew, old = read_anew, self._run.material
+class Preview(PlanningSheet):
+    def __init__(self, context: Context, opening: Opening) -> None:
+        super().__init__(context, "preview", opening)
+        source, reading, old = opening.source, opening.reading, self._run.material
         self._rereads = old.corpus is not None and old.corpus.source is source and not old.series
         self._material: Material | None = None
         self._read_as: object = None
-        self._plan: Plan | None = None
-        self._confirmed, self._first_reading = False, True
+        self._first_reading = True
 
-        share = (self._run.settings if self._rereads else wanted).valid_fraction
+        share = (self._run.settings if self._rereads else self._wanted).valid_fraction
         second = old.held_out.source if self._rereads and old.held_out else None
         self._form = ReadingForm(source, reading, share, second, self._rereads)
         self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
@@ -75,7 +62,8 @@ class Preview(Sheet):
         options = {"anew": tr("Start a new model"), "keep": tr("Keep this model's vocabulary and weights")}
         self._model = Choice("preview.model", tr("Model"), options)
         self._model.setVisible(
-            bool(self._run.iteration or document.path or document.unsaved_training) and not old.series
+            bool(self._run.iteration or opening.document.path or opening.document.unsaved_training)
+            and not old.series
         )
         self._sizes = named(label(size=12, rich=True, wrap=True), "preview.sizes", tr("Settings"))
         self._defaults = check("preview.defaults", tr("Use the default settings"))
@@ -226,16 +214,7 @@ class Preview(Sheet):
         assert self._material
         self._sizes.setText(settings_summary(asked, given, self._material))
 
-    def confirm(self) -> None:
-        """Enter may come before the reading has ended; then it waits for it."""
-        self._confirmed = self.worker.busy
-        if plan := self._plan:
-            self.accept()
-            if not self._changes_nothing(plan):
-                self._chosen(plan)
-
     def _changes_nothing(self, plan: Plan) -> bool:
-        """A look at how the open text is read must not cost its model."""
         old, new = self._run.material, plan.material
         return (
             self._rereads

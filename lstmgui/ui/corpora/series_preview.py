@@ -1,6 +1,5 @@
 """A table's column, plotted, before a model is made for it. It asks what the table leaves open."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 from html import escape
 
@@ -18,14 +17,12 @@ from lstmgui.text.tables import Question, Table, read_table
 from lstmgui.text.tables.questions import excerpt
 from lstmgui.training.material import Material
 from lstmgui.training.presets import settings_for
-from lstmgui.training.settings import Settings
 from lstmgui.ui.corpora.chosen_settings import fitted
 from lstmgui.ui.corpora.plan import Plan
+from lstmgui.ui.corpora.planning import Opening, PlanningSheet
 from lstmgui.ui.corpora.series_form import Offers, SeriesForm
 from lstmgui.ui.corpora.settings_summary import settings_summary
-from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.state.document import Document
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets.controls import Choice, card, column, label, named, row
 from lstmgui.ui.widgets.figure import Figure
@@ -58,23 +55,12 @@ class Look:
             return Look(reading, table, offers, problem=error)
 
 
-class SeriesPreview(Sheet):
-    def __init__(
-        self,
-        context: Context,
-        source: Source,
-        reading: Reading,
-        document: Document,
-        wanted: Settings,
-        chosen: Callable[[Plan], object],
-        read_anew: Callable[[Reading], object],
-    ) -> None:
-        super().__init__(context, "series", source.name, tr("Open"))
-        self._source, self._run, self._wanted, self._chosen = source, document.run, wanted, chosen
-        self._read_anew, old = read_anew, self._run.material
+class SeriesPreview(PlanningSheet):
+    def __init__(self, context: Context, opening: Opening) -> None:
+        super().__init__(context, "series", opening)
+        source, reading, old = opening.source, opening.reading, self._run.material
         self._rereads = bool(old.series and old.corpus and old.corpus.source is source)
-        self._look, self._confirmed = Look(reading), False
-        self._plan: Plan | None = None
+        self._look = Look(reading)
 
         share = self._run.settings.valid_fraction if self._rereads else HELD_OUT_SHARE
         self._form = SeriesForm(source, reading, share)
@@ -216,10 +202,5 @@ class SeriesPreview(Sheet):
         self.ok.setEnabled(False)
         self._sizes.clear()
 
-    def confirm(self) -> None:
-        """Enter may come before the reading has ended; then it waits for it."""
-        self._confirmed = self.worker.busy
-        if plan := self._plan:
-            self.accept()
-            if plan.material is not self._run.material:
-                self._chosen(plan)
+    def _changes_nothing(self, plan: Plan) -> bool:
+        return plan.material is self._run.material

@@ -210,7 +210,10 @@ class LossCurves(HistoryPlot):
                 return f"{value:.0%}"
             return number(perplexity(value) if self._measure.value() == "perplexity" else value, 4)
 
-        held_out = (tr("held-out sample"), run.held_out_now(column_name))
+        held_out = (
+            tr("held-out") if run.material.series else tr("held-out sample"),
+            run.held_out_now(column_name),
+        )
         if self._scored and self._scored[0] is run:
             held_out = (tr("all held-out text"), getattr(self._scored[1], column_name))
         parts = (

@@ -10,17 +10,17 @@ from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
 
-def methods(run: Run) -> dict[str, tuple[str, str]]:
+def methods(run: Run, own_colour: str = "") -> dict[str, tuple[str, str]]:
     """The title and the colour of each way to forecast, by its name in `Scores` and `OneStep`."""
     theme = colours()
     return {
-        "network": (tr(run.model.cell.title), theme.backward),
+        "network": (tr(run.model.cell.title), own_colour or theme.backward),
         "last_value": (tr("last value"), theme.muted),
         "linear": (tr("linear model"), theme.good),
     }
 
 
-def scored(scores: Scores, run: Run) -> str:
+def scored(scores: Scores, run: Run, own_colour: str = "") -> str:
     """Rich text."""
     verdict = escape(scores.verdict(tr(run.model.cell.title)))
     if not scores.rows:
@@ -28,7 +28,7 @@ def scored(scores: Scores, run: Run) -> str:
     errors = (
         f"<nobr>{rich.unbroken(escape(title))}&nbsp;"
         f"<b>{rich.coloured(amount(getattr(scores, name)), colour)}</b></nobr>"
-        for name, (title, colour) in methods(run).items()
+        for name, (title, colour) in methods(run, own_colour).items()
     )
     measure = rich.coloured(tr("RMSE on {rows} held-out rows:", rows=f"{scores.rows:,}"), colours().muted)
     return f"{measure}<br>{'&nbsp;&nbsp; '.join(errors)}<br><b>{verdict}</b>"

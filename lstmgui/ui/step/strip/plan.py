@@ -5,18 +5,8 @@ from lstmgui.nn.layers import DROPOUT, EMBEDDING
 from lstmgui.nn.network import Block, Network
 from lstmgui.nn.regression import LINEAR_OUTPUT
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks, Peeks
-from lstmgui.ui.step.strip.lanes import (
-    Cells,
-    Chances,
-    Dropouts,
-    Feed,
-    Guesses,
-    Inputs,
-    Lane,
-    Losses,
-    Riser,
-    Targets,
-)
+from lstmgui.ui.step.strip.lanes import Cells, Dropouts, Feed, Inputs, Lane, Riser, Targets
+from lstmgui.ui.step.strip.predictions import Chances, Guesses, Losses
 from lstmgui.ui.step.strip.series import Dates, Forecasts
 
 # By the layer's name; any cell has Cells.

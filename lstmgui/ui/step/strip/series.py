@@ -11,7 +11,8 @@ from lstmgui.stepping.notation import amount
 from lstmgui.stepping.trace import Trace
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.ui.step.lettering import LEFT
-from lstmgui.ui.step.strip.lanes import Lane, Meter, Scene
+from lstmgui.ui.step.strip.lanes import Lane, Scene
+from lstmgui.ui.step.strip.predictions import Meter
 from lstmgui.ui.theme import colours, px
 
 DIGITS = 3

@@ -1,0 +1,126 @@
+"""The strip's rows above the cells: the target's probability, the loss and the likeliest tokens."""
+
+import math
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from lstmgui.i18n import tr
+from lstmgui.nn.network import Block, Ref
+from lstmgui.stepping import summaries
+from lstmgui.stepping.notation import number, percent
+from lstmgui.text.vocabulary import visible
+from lstmgui.ui.step.lettering import LEFT, RIGHT
+from lstmgui.ui.step.painting import around, plate
+from lstmgui.ui.step.strip.lanes import Lane, Scene
+from lstmgui.ui.theme import blend, colours, px
+
+MOST_GUESSES = 5
+
+
+class Meter(Lane):
+    """A number at each timestep that counts, over a bar."""
+
+    tensor: str
+
+    def height(self, line: int) -> float:
+        return line + px(2)
+
+    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+        """Its text, how full its bar is, and the bar's colour."""
+        raise NotImplementedError
+
+    def element(self, scene: Scene, block: Block, t: int) -> Ref:
+        return Ref(block.name, self.tensor, t, (scene.row,))
+
+    def _shows(self, scene: Scene, block: Block, t: int) -> bool:
+        return bool(scene.value(block, "counted", t)) and scene.has(block, self.tensor, t)
+
+    def _number(self, scene: Scene, block: Block, t: int) -> float:
+        return float(scene.trace.steps[block.name][t][self.tensor][self.element(scene, block, t).index])
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        theme, least = colours(), scene.small.width("100%") + px(2)
+        box = around(area.center(), max(least, min(px(58), area.width() - px(5))), area.height() - px(2))
+        if self._shows(scene, block, t):
+            text, share, colour = self.reading(scene, block, t)
+            plate(painter, box, px(3), blend(theme.muted, 0.09))
+            filled = box.width() * (min(share, 1) if math.isfinite(share) else 1)
+            plate(painter, QRectF(box.left(), box.top(), filled, box.height()), px(3), blend(colour, 0.3))
+            scene.small.write(painter, box.adjusted(-px(2), 0, px(2), 0), text, theme.text)
+        elif scene.value(block, "counted", t):
+            painter.setPen(QPen(QColor(theme.line), 1, Qt.PenStyle.DashLine))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRoundedRect(box, px(3), px(3))
+
+    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+        return self.element(scene, block, t) if self._shows(scene, block, t) else None
+
+    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+        shown = self._shows(scene, block, t)
+        return {self.caption(scene): self._number(scene, block, t) if shown else math.nan}
+
+
+class Chances(Meter):
+    tensor = "p"
+
+    def caption(self, scene: Scene) -> str:
+        return tr("its probability")
+
+    def element(self, scene: Scene, block: Block, t: int) -> Ref:
+        return Ref(block.name, "p", t, (scene.row, int(scene.value(block, "target", t))))
+
+    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+        chance = self._number(scene, block, t)
+        return percent(chance), chance, colours().good
+
+
+class Losses(Meter):
+    tensor = "loss"
+
+    def caption(self, scene: Scene) -> str:
+        return tr("loss")
+
+    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+        loss = self._number(scene, block, t)
+        blind_guess = math.log(max(scene.trace.sizes.get("V", 0), 2))
+        return f"{loss:.2f}" if loss < 100 else number(loss, 1), loss / blind_guess, colours().muted
+
+
+class Guesses(Lane):
+    stretch = MOST_GUESSES / 2 - 1
+
+    def height(self, line: int) -> float:
+        return 2 * line
+
+    def caption(self, scene: Scene) -> str:
+        return tr("predicted")
+
+    def _lines(self, scene: Scene, block: Block, t: int, area: QRectF) -> list[tuple[int, float, QRectF]]:
+        if not scene.has(block, "p", t):
+            return []
+        line, width = scene.small.height, min(area.width() - px(4), px(130))
+        guesses = summaries.likeliest(
+            np.nan_to_num(scene.value(block, "p", t)), int(area.height() / line + 0.1)
+        )
+        return [
+            (token, chance, QRectF(area.center().x() - width / 2, area.top() + rank * line, width, line - 1))
+            for rank, (token, chance) in enumerate(guesses)
+        ]
+
+    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+        theme, small = colours(), scene.small
+        for token, chance, box in self._lines(scene, block, t, area):
+            right = token == scene.value(block, "target", t)
+            bar = QRectF(box.left(), box.top(), chance * box.width(), box.height())
+            painter.fillRect(bar, blend(theme.good if right else theme.forward, 0.3 if right else 0.18))
+            words, inner = percent(chance), box.adjusted(px(2), 0, -px(2), 0)
+            left = inner.adjusted(0, 0, -small.width(words), 0)
+            small.write(painter, left, visible(scene.trace.vocabulary[token]), theme.text, LEFT, bool(right))
+            small.write(painter, inner, words, theme.muted, RIGHT)
+
+    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+        lines = self._lines(scene, block, t, area)
+        token = next((token for token, _, box in lines if point.y() < box.bottom() + 1), None)
+        return None if token is None else Ref(block.name, "p", t, (scene.row, token))
