@@ -13,10 +13,9 @@ FUNCTIONS = {
 
 
 def as_python(rich_text):
-    text = re.sub(r"<sub>.*?</sub>", "", rich_text)
+    text = re.sub(r"<sub>.*?</sub>|[\d,]+&nbsp;more:&nbsp;", "", rich_text)
     text = html.unescape(re.sub(r"<[^>]+>", "", re.sub(r"<sup>(.*?)</sup>", r"**(\1)", text)))
     for sign, python in (
-        ("Σ(", "("),
         ("−", "-"),
         ("×", "*"),
         ("σ", "sigmoid"),

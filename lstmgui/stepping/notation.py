@@ -202,7 +202,7 @@ class Working:
                 texts = [self.write(part, PRODUCT if k else SUM) for k, part in enumerate(shown)] or ["0"]
                 if others:
                     note = tr("{count} more", count=f"{others:,}").replace(" ", "&nbsp;")
-                    texts.append(f"Σ<sub>{note}</sub>({number(rest)})")
+                    texts.append(f"({note}:&nbsp;{number(rest)})")
                 return " + ".join(texts), SUM
             case Apply("+" | "-" as sign, (left, right)):
                 # Each dot product keeps its own brackets, so that it can be matched with the equation.

@@ -11,6 +11,7 @@ import lstmgui
 from lstmgui.nn import interpreter
 from lstmgui.nn.cells import CELLS
 from lstmgui.nn.description import Values
+from lstmgui.nn.functions import sigmoid
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation, summaries
 from lstmgui.stepping.arithmetic import Sum, evaluate, explain
@@ -46,6 +47,19 @@ def test_the_marked_line_is_the_one_that_runs(cell, optimizer, monkeypatch):
     trace.updated_model()
     for operation in trace.program.operations.values():
         listing = operation.listing
+        if operation.procedure.listing:  # written as text, so Python itself is asked what that line gives
+            values = trace.rerun(operation.at(0))
+            names = {
+                "sigmoid": sigmoid,
+                "tanh": np.tanh,
+                "hstack": np.hstack,
+                "sum": np.sum,
+                **values.named(),
+            }
+            name, expression = listing.lines[operation.line].split(" = ")
+            assert name == operation.name
+            np.testing.assert_array_equal(eval(expression, names), trace.tensor(operation.at(0)))
+            continue
         file, line = Path(lstmgui.__file__).parent.parent / listing.file, listing.first_line + operation.line
         passed_on = [Path(inspect.getfile(each)) for each in (Values, interpreter)]  # only handed on there
         assert {place for place in stored_by[operation.name] if place[0] not in passed_on} == {(file, line)}

@@ -83,7 +83,8 @@ class Samples(Panel):
 
 def _written(sample: Sample, run: Run) -> str:
     if sample.forecast:
-        return f"<div style='font-size: {font_px(12)}px'>{scored(sample.forecast.scores, run, colours().text)}</div>"
+        scores = scored(sample.forecast.scores, run, colours().text)
+        return f"<div style='font-size: {font_px(12)}px'>{scores}</div>"
     if run.material.series:
         return ""
     if sample.answers:

@@ -37,7 +37,7 @@ class Page(QWidget):
         for number, choice in enumerate(self._choices, 1):
             QShortcut(QKeySequence(f"Alt+{number}"), choice).activated.connect(choice.click)
             choice.setToolTip(key_names(f"Alt+{number}"))
-        self._task, self._result = prose("lesson.task", theme.lit), prose("lesson.result", theme.good)
+        self._task, self._result = prose("lesson.task", theme.lit), prose("lesson.result", theme.forward)
         self._note, self._status = prose("lesson.note", theme.bad), prose("lesson.status", theme.faint)
         self._do = plain_button("lesson.do", tr("Do it for me"), tutor.do_task, "Ctrl+D")
         self._resume = plain_button(

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QWidget
 from lstmgui.analysis.variants import has_effect
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.training.presets import rate_for
+from lstmgui.training.presets import rate_for, settings_for
 from lstmgui.training.run import check_setup
 from lstmgui.training.settings import NearMiss, Settings
 from lstmgui.ui.cell_choice import WRITE, CellChoice
@@ -116,8 +116,9 @@ class SettingsForm(Panel):
 
     def _show_rows(self, settings: Settings) -> None:
         """A rare setting is folded away only while it has its usual value."""
+        defaults = settings_for(self._session.run.material, Settings())
         for setting, widget in self._inputs.items():
-            usual = getattr(settings, setting) == getattr(Settings, setting)
+            usual = getattr(settings, setting) == getattr(defaults, setting)
             folded = setting in RARE and usual and not self._more.isChecked()
             for part in (widget, self._captions.get(setting, widget)):
                 part.setHidden(

@@ -25,7 +25,7 @@ WORDS = {
     "score": mark("how well it matches h"),
     "attention": mark("softmax: they add up to 1"),
     "context": mark("weight × state, summed"),
-    "dattention": mark("more of it: the loss's change"),
+    "dattention": mark("the loss's slope in each weight"),
     "dscore": mark("back through the softmax"),
     "dhs_sum": mark("through the weighted sum"),
     "dhs_score": mark("through the scores"),

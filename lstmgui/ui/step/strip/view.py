@@ -294,7 +294,7 @@ class Strip(PaintedView):
             lane.paint_across(painter, scene, Span(band, self.column_area, gap, top_cells, ceiling))
         # The names stand in the free room above the encoder, the decoder's pointing on to it.
         line = QRectF(encoder.left() + px(12), top, encoder.width() - px(16), self._small.height)
-        names = tr("encoder"), tr("decoder") + " →"
+        names = tr("encoder"), tr("to the decoder") + " →"
         if sum(map(self._small.width, names)) + px(16) < line.width() and gap.left() < stage.right():
             self._small.write(painter, line, names[1], theme.muted, RIGHT)
         if self._small.width(names[0], bold=True) < (line := line & stage).width():
