@@ -23,10 +23,11 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
 from lstmgui.training.loop import Loop
+from lstmgui.training.presets import PRESETS
 from lstmgui.ui.app import open_window
 from lstmgui.ui.state.document import Document
 from tests.benchmarks.common import CHAR, PTB, SGD, SMALL, print_table
-from tests.support import random_run
+from tests.support import random_pair_run, random_run
 
 SHAPES = {"small": (418, SMALL), "char": (65, CHAR), "ptb": (10_000, PTB)}
 MB = 10**6
@@ -65,6 +66,8 @@ def window_on(run, workspace="step"):
 
 
 def run_of(shape):
+    if shape == "dates":
+        return random_pair_run(PRESETS["dates"].settings, V=59, S=29, T=10)
     V, sizes = SHAPES[shape]
     return random_run(V, 1_000_000, **sizes, **SGD)
 
@@ -232,6 +235,7 @@ CASES = {
     "Key to frame, small": (stepping, "small"),
     "Key to frame, ptb": (stepping, "ptb"),
     "Key to frame, ptb, by operation": (stepping, "ptb", "operation"),
+    "Key to frame, dates with attention": (stepping, "dates"),
     **{f"Key to verdict, cell editor, {part}": (typing_in, part) for part in ("forward", "backward")},
     "Key held, small": (held_key, "small"),
     "Key held, ptb": (held_key, "ptb"),

@@ -92,7 +92,7 @@ def usable(widget):
     return widget.isVisible() and widget.isEnabled()
 
 
-@pytest.mark.parametrize(("seed", "first_run"), enumerate((text_run, pair_run, series_run)))
+@pytest.mark.parametrize(("seed", "first_run"), [(0, text_run), (1, pair_run), (2, series_run)])
 def test_no_sequence_of_actions_raises_or_leaks(app, seed, first_run, tmp_path, monkeypatch):
     monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", lambda url: True)
     app.open_run(first_run(iterations=3))

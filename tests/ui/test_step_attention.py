@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint
+from PySide6.QtCore import QPoint, QRect
 
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.questions import own_answer, question_flow
@@ -122,3 +122,20 @@ def test_nothing_collides_and_the_hand_over_is_named(launch, language, settings)
         app.settle()
         assert faults(app.window) == []
     assert "h" in [each.text for each in painted_text(app.find("step.network").body)]
+
+
+def test_stepping_repaints_all_that_changes_in_the_strip(app):
+    app.open_run(pair_run(peeky=True))
+    shortest_row(app)
+    strip = app.find("step.network").body
+    area = QRect(strip.mapTo(app.window, QPoint()), strip.size())
+
+    def on_screen():
+        app.settle()
+        return app.window.screen().grabWindow(app.window.winId(), *area.getRect()).toImage()
+
+    while app.stepper.cursor.moment.stage != "clip":
+        app.press("Right")
+        stepped = on_screen()
+        strip.update()
+        assert not stepped.isNull() and stepped == on_screen(), app.stepper.cursor.moment

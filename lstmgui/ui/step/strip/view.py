@@ -138,10 +138,12 @@ class Strip(PaintedView):
 
     def _update_columns_passed(self) -> None:
         cursor = self.stepper.cursor
-        if self.columns[-1].phase:  # arcs and the hand-over reach across the columns
-            self.update()
         first, last = sorted((self._drawn_at, cursor.index))
         self._drawn_at, passed = cursor.index, cursor.schedule.moments[first : last + 1]
+        if self.columns[-1].phase and self.stepper.trace:
+            handing_over = self._scene(self.stepper.trace).last_step(0)
+            if any((m.stage, m.phase) != ("forward", 0) or (m.t or 0) >= handing_over for m in passed):
+                self.update()  # arcs and the hand-over reach across the columns
         for phase, t in {(m.phase, m.t) for m in passed if m.phase is not None and m.t is not None}:
             area = self.column_area(t, phase)
             reach = area.width() / 2 + px(EXIT)  # of its arrows, into the next columns
