@@ -100,7 +100,7 @@ def settings_for(material: Material, base: Settings) -> Settings:
     if material.pairs:
         sizes = {"N": 32, "E": 16, "H": 64, "lr": 0.01}
         if material.tokenizer != "char":
-            sizes = {"N": 64, "E": 64, "H": 128, "lr": 0.005}
+            sizes = {"N": 64, "E": 64, "H": 128, "lr": 0.005, "weight_scale": 0.5}  # it overfits less
         return replace(base, **sizes, optimizer="adam", clip=5.0, tie=False)  # type: ignore[arg-type]
     if material.lines and base.N == Settings.N:
         return replace(base, N=64)  # short rows: about as many tokens as a batch of running text

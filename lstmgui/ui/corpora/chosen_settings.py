@@ -12,7 +12,7 @@ from lstmgui.training.settings import Settings
 
 _TOGETHER = {"optimizer", "lr"}  # a rate means nothing without its optimiser
 _OF_A_TASK = {"N", "T", "stateful"}
-_OF_PAIRS = {"network", "N", "E", "H", "init", "valid_fraction", *_TOGETHER}
+_OF_PAIRS = {"network", "N", "E", "H", "init", "weight_scale", "valid_fraction", *_TOGETHER}
 _OF_A_SERIES = {"T", "predict", *_OF_PAIRS}
 
 
