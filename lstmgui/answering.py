@@ -18,7 +18,6 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.text.pairs import PairFormat
 
 Tokens = Sequence[int]
-GREEDY = Sampling(temperature=0)
 
 
 @dataclass(frozen=True, eq=False)

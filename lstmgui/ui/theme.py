@@ -140,6 +140,13 @@ def _font(pixels: int, bold: bool, mono: bool) -> QFont:
     return chosen
 
 
+def veil(colour: str, opacity: float) -> QColor:
+    """What lies below shows through it."""
+    tint = QColor(colour)
+    tint.setAlphaF(opacity)
+    return tint
+
+
 def blend(colour: str, share: float, ground: str | None = None) -> QColor:
     """`share` of a colour over the card, or over another ground."""
     return QColor(_blended(colour, share, ground or _theme.card))

@@ -85,10 +85,3 @@ def cross(painter: QPainter, centre: QPointF, arm: float, colour: str) -> None:
 
 def around(centre: QPointF, width: float, height: float) -> QRectF:
     return QRectF(centre.x() - width / 2, centre.y() - height / 2, width, height)
-
-
-def veil(colour: str, opacity: float) -> QColor:
-    """What lies below shows through it."""
-    tint = QColor(colour)
-    tint.setAlphaF(opacity)
-    return tint

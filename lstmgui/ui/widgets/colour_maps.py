@@ -68,6 +68,11 @@ class ColourBar(QWidget):
         self.setFixedSize(QSize(sum(self._widths) + px(52), px(14)))
         self.update()
 
+    def set_decades(self, scale: Scale) -> None:
+        """For a scale of logarithms, from one whole power of ten to another."""
+        low, high = (f"1e{end}".replace("-", "−") for end in (scale.low, scale.high))
+        self.set_scale(scale, (low, high))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         bar = QRectF(self.rect()).adjusted(self._widths[0], px(3), -self._widths[1], -px(3))
         with QPainter(self) as painter:

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from lstmgui.nn.functions import Array
 from lstmgui.stepping.notation import number
-from lstmgui.ui.theme import colours, px
+from lstmgui.ui.theme import colours, px, veil
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.axes import Axis
 from lstmgui.ui.widgets.colour_maps import Scale
@@ -141,9 +141,7 @@ class Plot(pg.GraphicsView):
 
     def band(self, name: str, start: float, end: float, colour: str, opacity: float = 0.28) -> None:
         """Shade a stretch of the x axis."""
-        shade = QColor(colour)
-        shade.setAlphaF(opacity)
-        self._item(name, lambda: Band(self.view), -1).set_stretch(start, end, shade)
+        self._item(name, lambda: Band(self.view), -1).set_stretch(start, end, veil(colour, opacity))
 
     def outline(self, name: str, area: QRectF, colour: str) -> None:
         self._item(name, lambda: Box(self.view), 4).set_box(area, _pen(colour, 1.4), QBrush())

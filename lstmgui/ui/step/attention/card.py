@@ -14,9 +14,9 @@ from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering, Run, symbols
-from lstmgui.ui.step.painting import plate, veil
+from lstmgui.ui.step.painting import plate
 from lstmgui.ui.step.view import PaintedView
-from lstmgui.ui.theme import blend, colours, font_px, px
+from lstmgui.ui.theme import blend, colours, font_px, px, veil
 from lstmgui.ui.widgets import rich
 
 BLOCK = "attention"

@@ -80,7 +80,7 @@ class ReachView(TraceView):
         scale = Scale.rising(theme.backward, low, high)
         with np.errstate(divide="ignore"):
             self._map.heat_map("|dx|", np.log10(whole), scale, numbers=whole)
-        self._bar.set_scale(scale, (f"1e{low}".replace("-", "−"), f"1e{high}".replace("-", "−")))
+        self._bar.set_decades(scale)
         self._map.outline("source", QRectF(-0.5, source - 0.5, S, 1), theme.text)
         self._map.y_axis.set_names(trace.run.dataset.labels(trace.batch, "ts", row)[:T])
         self._map.set_range((-0.5, S - 0.5), (-0.5, T - 0.5))

@@ -16,13 +16,13 @@ from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
-from lstmgui.ui.step.painting import log_share, plate, veil
+from lstmgui.ui.step.painting import log_share, plate
 from lstmgui.ui.step.strip.lanes import Cells, Column, Inputs, Lane, Scene, Span
 from lstmgui.ui.step.strip.plan import lanes_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
 from lstmgui.ui.step.strip.series import value_labels
 from lstmgui.ui.step.view import PaintedView
-from lstmgui.ui.theme import blend, colours, font_px, px
+from lstmgui.ui.theme import blend, colours, font_px, px, veil
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, named
 

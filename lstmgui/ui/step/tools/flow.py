@@ -149,7 +149,7 @@ class FlowView(TraceView):
         scale = Scale.rising(theme.backward, low, high)
         with np.errstate(divide="ignore"):
             self._map.heat_map("dh", np.log10(found.sizes["dh"]), scale, numbers=found.sizes["dh"])
-        self._bar.set_scale(scale, (f"1e{low}".replace("-", "−"), f"1e{high}".replace("-", "−")))
+        self._bar.set_decades(scale)
         phase = trace.network.phase_of[self.stepper.block]
         first = source  # the step at which the gradient enters this cell
         if phase is not trace.network.phases[-1]:
