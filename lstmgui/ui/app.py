@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
 from lstmgui.locations import resource
+from lstmgui.ui.crash.survival import surviving_errors
 from lstmgui.ui.desktop import NoDisplay, start_application
 
 if TYPE_CHECKING:
@@ -50,10 +51,10 @@ def _end(window: "MainWindow") -> None:
 
 
 def run_window(path: Path | None, language: str | None, no_display: NoDisplay | None = None) -> int:
-    window = open_window(path, language, no_display)
+    window = surviving_errors(lambda: open_window(path, language, no_display))
     # A handler may run in the middle of any slot, so it only asks for the next turn of the event loop.
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     for name in ("SIGTERM", "SIGHUP"):
         if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: QTimer.singleShot(0, window, lambda: _end(window)))
-    return QApplication.exec()
+    return surviving_errors(QApplication.exec)

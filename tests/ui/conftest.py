@@ -1,5 +1,6 @@
 import gc
 import threading
+from functools import partial, wraps
 
 import psutil
 import pytest
@@ -7,8 +8,16 @@ from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFontDatabase
 
 from lstmgui.ui import theme
+from lstmgui.ui.crash.survival import surviving_errors
 from tests.ui.driver import Driver
 from tests.ui.inspection import Inspection
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call(pyfuncitem):
+    """As in the app, or an error in a widget's event would end the whole run, with no traceback."""
+    test = pyfuncitem.obj
+    pyfuncitem.obj = wraps(test)(lambda **fixtures: surviving_errors(partial(test, **fixtures)))
 
 
 @pytest.fixture

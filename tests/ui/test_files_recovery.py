@@ -213,3 +213,29 @@ def test_a_fault_gives_one_dialog_a_log_and_a_chance_to_save(app, tmp_path):
     assert_same_run(load_model(tmp_path / "rescued.lstm").run, app.session.run)
     app.close()
     assert (sys.excepthook, faulthandler.is_enabled()) == (hook, handling)
+
+
+A_FAULTY_WIDGET = """
+from PySide6.QtWidgets import QApplication, QWidget
+from lstmgui.ui import app, window
+from lstmgui.ui.crash.watch import CrashWatch
+
+class Faulty(QWidget):
+    def showEvent(self, event):
+        [][1]
+
+def work(self, path):
+    self.context.shared(CrashWatch)
+    CrashWatch._show = lambda watch, report: (self.close_without_asking(), QApplication.exit(7))
+    Faulty(self).show()
+
+window.MainWindow.welcome = work
+raise SystemExit(app.run_window(None, "en"))
+"""
+
+
+def test_a_fault_in_a_widgets_event_is_reported_and_kills_nothing():
+    command = [sys.executable, "-c", A_FAULTY_WIDGET]
+    ended = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=60)
+    assert ended.returncode == 7
+    assert "IndexError" in ended.stderr and "NotAnError" not in ended.stderr

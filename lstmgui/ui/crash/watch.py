@@ -13,6 +13,7 @@ from PySide6.QtCore import QObject, QTimer
 
 from lstmgui.errors import UserError
 from lstmgui.locations import user_folder
+from lstmgui.ui.crash.survival import drop_false_context
 from lstmgui.ui.documents.autosaver import Autosaver
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.widgets import dialogs
@@ -43,6 +44,7 @@ class CrashWatch(QObject):
         if place in self._seen:
             return
         self._seen.add(place)
+        drop_false_context(error)
         report = "".join(traceback.format_exception(kind, error, stack))
         for stream in (self._log, sys.stderr):
             if stream:
