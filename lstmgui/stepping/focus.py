@@ -33,6 +33,17 @@ def focus(trace: Trace, tensor: Ref, t: int, weight: str, row: int, unit: int) -
     return replace(ref, index=tuple(map(pick, dimensions)))
 
 
+def within(trace: Trace, ref: Ref) -> Ref:
+    """The nearest number that this iteration has: one batch of pairs may be shorter than another."""
+    if ref.t is not None:
+        ref = replace(ref, t=min(ref.t, trace.length(ref.block) - 1))
+    if not ref.index:
+        return ref
+    lengths = {phase.dimension: trace.sizes[phase.dimension] for phase in trace.network.phases}
+    places = zip(ref.index, trace.dimensions(ref), strict=True)
+    return replace(ref, index=tuple(min(i, lengths.get(name, i + 1) - 1) for i, name in places))
+
+
 def _token(trace: Trace, ref: Ref, dimensions: list[str], row: int, t: int) -> int:
     """Of the vocabulary, the token that was read or the one that should have been predicted."""
     network = trace.network

@@ -1,15 +1,20 @@
 """Step with an encoder, a decoder and attention."""
 
+import threading
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
 
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.questions import own_answer, question_flow
+from lstmgui.ui.state import stepper as stepper_module
+from lstmgui.ui.step.attention.reach import ReachView
 from lstmgui.ui.step.strip import crossings
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks
+from lstmgui.ui.step.tool_tabs import TOOLS
 from lstmgui.ui.widgets.plot import Plot
-from tests.support import pair_run
+from tests.support import pair_run, text_run, trained
 from tests.ui.layout_faults import faults
 from tests.ui.painted import painted_text
 
@@ -139,3 +144,54 @@ def test_stepping_repaints_all_that_changes_in_the_strip(app):
         stepped = on_screen()
         strip.update()
         assert not stepped.isNull() and stepped == on_screen(), app.stepper.cursor.moment
+
+
+def run_before_a_batch(longer):
+    """One whose batch after next has longer, or shorter, questions and answers than its next."""
+    run = pair_run()
+    while True:
+        after = trained(run, 1)
+        if all((b > a) if longer else (b < a) for a, b in zip(run.lengths(), after.lengths(), strict=True)):
+            return run
+        run = after
+
+
+def test_the_inspector_stays_within_a_batch_that_is_shorter(app):
+    app.open_run(run := run_before_a_batch(longer=False))
+    S, T = run.lengths()
+    app.stepper.inspect(Ref("attention", "score", T - 1, (0, S - 1)))
+    app.stepper.inspect(Ref("attention", "attention", T - 1, (0, S - 1)))
+    app.stepper.pick(size="iteration")
+    app.trigger("last")
+    app.trigger("step")
+    S, T = app.session.run.lengths()
+    assert app.stepper.inspected == Ref("attention", "attention", T - 1, (0, S - 1))
+    app.click("step.inspector.back")
+    assert app.stepper.inspected == Ref("attention", "score", T - 1, (0, S - 1))
+
+
+def test_the_last_frame_can_be_drawn_while_a_longer_batch_is_recorded(app, monkeypatch):
+    app.open_run(run := run_before_a_batch(longer=True))
+    stepper, record, may_record = app.stepper, stepper_module.record, threading.Event()
+    monkeypatch.setattr(stepper_module, "record", lambda *a, **k: may_record.wait(60) and record(*a, **k))
+    app.session.go_to(run.iteration + 1)
+    app.until(lambda: app.session.run.iteration > run.iteration)
+    try:
+        stepper.seek(stepper.schedule.end_of("loss"))
+        assert stepper.t == stepper.trace.T - 1 == run.lengths()[1] - 1
+        for tool in TOOLS:
+            stepper.pick(tool=tool)
+            app.window.grab()
+    finally:
+        may_record.set()
+    app.settle()
+    assert stepper.t == app.session.run.lengths()[1] - 1
+
+
+def test_a_tool_that_was_hidden_does_not_draw_the_question_of_a_model_that_has_none(app):
+    for run in (pair_run(), text_run()):
+        app.open_run(run)
+        app.stepper.pick(tool="flow")
+        app.settle()
+        assert app.window.findChild(ReachView).isVisible() == bool(run.material.pairs)
+        app.stepper.pick(tool="plots")

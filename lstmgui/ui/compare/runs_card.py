@@ -106,6 +106,7 @@ class RunsCard(Panel):
     def showEvent(self, event: QShowEvent) -> None:
         self._filled = None  # a cell may have been written meanwhile
         self.invalidate()
+        super().showEvent(event)
 
     def refresh(self) -> None:
         comparison, documents = self._comparison, self._comparison.documents

@@ -10,6 +10,7 @@ from lstmgui.i18n import tr
 from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.progress import Report
 from lstmgui.stepping.cursor import START, STEP_SIZES, Cursor, Moment, Schedule, schedule_of
+from lstmgui.stepping.focus import within
 from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace, record
 from lstmgui.stepping.what_if import Change
@@ -65,6 +66,8 @@ class Stepper(QObject):
 
     @property
     def schedule(self) -> Schedule:
+        if self.trace:  # perhaps the last frame, still up: the next batch of pairs may have other lengths
+            return self.trace.schedule
         if self._scheduled[0] is not (run := self._session.run):
             self._scheduled = run, schedule_of(run)
         return self._scheduled[1]
@@ -285,6 +288,8 @@ class Stepper(QObject):
         self.weight = next(
             name for name in (weight, self.weight, usual, *weights) if name and name in weights
         )
+        if self.inspected and self.trace:
+            self.inspected = within(self.trace, self.inspected)
         self.size = size if size in STEP_SIZES else self.size
         self.tool, self.folded = tool or self.tool, self.folded and not tool
         self._announce()
@@ -323,7 +328,7 @@ class Stepper(QObject):
     def inspect_previous(self) -> None:
         if self.trail:
             self.inspected = self.trail.pop()
-            self.changed.emit()
+            self.pick()
 
     def what_if(self, changes: Sequence[Change]) -> None:
         """Show the iteration with these changes; with none, leave the what-if."""

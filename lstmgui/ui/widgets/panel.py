@@ -21,5 +21,14 @@ class Panel(QWidget):
             self.refresh()
 
     def showEvent(self, event: QShowEvent) -> None:
-        if self._stale:
-            self.invalidate()
+        # Qt shows the innermost widgets first, but an outer panel decides whether an inner one still applies.
+        if not self._is_in_stale_panel():
+            for panel in (self, *self.findChildren(Panel)):
+                if panel._stale:
+                    panel.invalidate()
+
+    def _is_in_stale_panel(self) -> bool:
+        outer = self.parentWidget()
+        while outer and not (isinstance(outer, Panel) and outer._stale):
+            outer = outer.parentWidget()
+        return outer is not None
