@@ -99,6 +99,14 @@ def find_token(typed: str, vocabulary: Vocabulary) -> int | None:
     return next((i for i in map(vocabulary.id_of, spellings) if i is not None), None)
 
 
+def unknown_note(tokens: Sequence[str], vocabulary: Vocabulary, most: int = 30) -> str:
+    """What became of typed tokens that the vocabulary lacks."""
+    listed = " ".join(map(visible, tokens[:most])) + " …" * (len(tokens) > most)
+    if vocabulary.unknown_id is None:
+        return tr("Not in the vocabulary, so left out: {tokens}", tokens=listed)
+    return tr("Not in the vocabulary, so read as <unk>: {tokens}", tokens=listed)
+
+
 def skipped_ids(tokens: Sequence[str], vocabulary: Vocabulary) -> tuple[tuple[int, ...], list[str]]:
     """The ids of the tokens that the vocabulary has, and the tokens that it has not."""
     found = {token: find_token(token, vocabulary) for token in tokens}

@@ -7,14 +7,13 @@ from weakref import WeakKeyDictionary
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.errors import UserError
-from lstmgui.generation import Drawn, Generator, Sampling, Writing, find_token, skipped_ids
+from lstmgui.generation import Drawn, Generator, Sampling, Writing, find_token, skipped_ids, unknown_note
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_LINE_TOKENS
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report
 from lstmgui.text.prompts import as_meant, hints
 from lstmgui.text.tokenizers import encode_prompt
-from lstmgui.text.vocabulary import visible
 from lstmgui.training.run import Run
 from lstmgui.training.sample import Line, marked_lines
 from lstmgui.training.settings import MAX_SEED
@@ -113,10 +112,7 @@ class Writer(QObject):
                 )
             )
         if self.passage and self.passage.unknown:
-            tokens = " ".join(map(visible, self.passage.unknown[:30]))
-            left_out = tr("Not in the vocabulary, so left out of the prompt: {tokens}", tokens=tokens)
-            replaced = tr("Not in the vocabulary, so read as <unk>: {tokens}", tokens=tokens)
-            notes.append(left_out if vocabulary.unknown_id is None else replaced)
+            notes.append(unknown_note(self.passage.unknown, vocabulary))
         notes += self.passage.hints if self.passage else []
         if (stop := self.options.stop.strip()) and find_token(stop, vocabulary) is None:
             notes.append(tr("Not in the vocabulary, so nothing to stop at: {token}", token=stop))

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QPlainTextEdit, QSizePolicy
 
+from lstmgui.generation import unknown_note
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MAX_PASSAGE_TOKENS
-from lstmgui.text.vocabulary import visible
 from lstmgui.ui.layer_choice import LayerChoice
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.neurons.ranking import Ranking
@@ -117,12 +117,7 @@ class Workspace(Panel):
         self._unit.show_value(probe.unit, model.sizes["H"] - 1)
         unknown = probe.activity.passage.unknown if probe.activity else ()
         self._unknown.setVisible(bool(unknown))
-        listed = " ".join(map(visible, unknown[:MOST_UNKNOWN])) + " …" * (len(unknown) > MOST_UNKNOWN)
-        self._unknown.setText(
-            tr("Not in the vocabulary, so left out: {tokens}", tokens=listed)
-            if probe.vocabulary.unknown_id is None
-            else tr("Not in the vocabulary, so read as <unk>: {tokens}", tokens=listed)
-        )
+        self._unknown.setText(unknown_note(unknown, probe.vocabulary, MOST_UNKNOWN))
 
     def _choose_source(self) -> None:
         self._probe.choose(source=self._source.value())

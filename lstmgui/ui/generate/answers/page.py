@@ -8,10 +8,10 @@ from PySide6.QtWidgets import QLineEdit, QSizePolicy, QWidget
 
 from lstmgui.analysis.replies import Reply, reply
 from lstmgui.errors import UserError
+from lstmgui.generation import unknown_note
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MAX_BEAM
 from lstmgui.stepping.notation import percent
-from lstmgui.text.vocabulary import visible
 from lstmgui.training.settings import MAX_SEED
 from lstmgui.ui.generate.answers.beam_tree import BeamTree
 from lstmgui.ui.generate.answers.steps import Steps
@@ -154,10 +154,7 @@ class Workspace(Panel):
         self._edits["prompt"].setPlaceholderText(text(answer.question) if found.example else tr("Question"))
         self._edits["truth"].setPlaceholderText(text(found.example.truth) if found.example else "")
         self._answer.setText(_headline(found))
-        tokens = " ".join(map(visible, found.unknown[:30]))
-        left_out = tr("Not in the vocabulary, so left out: {tokens}", tokens=tokens)
-        replaced = tr("Not in the vocabulary, so read as <unk>: {tokens}", tokens=tokens)
-        self._say((left_out if material.vocabulary.unknown_id is None else replaced) if tokens else "")
+        self._say(unknown_note(found.unknown, material.vocabulary) if found.unknown else "")
         self._map.setVisible(answer.attention is not None)
         if answer.attention is not None:
             self._map.set_message("")
