@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QRect
 
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.questions import own_answer, question_flow
-from lstmgui.ui.state import stepper as stepper_module
+from lstmgui.ui.state import trace_loader
 from lstmgui.ui.step.attention.reach import ReachView
 from lstmgui.ui.step.strip import crossings
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks
@@ -26,11 +26,12 @@ def shortest_row(app):
     return app.stepper.row, int(lengths.min())
 
 
-def click_lane(app, kind, t):
+def click_row(app, kind, t):
     strip = app.find("step.network").body
-    lane = next(each for each in strip.lanes if isinstance(each, kind))
+    strip_row = next(each for each in strip.strip_rows if isinstance(each, kind))
     app.click(
-        strip, QPoint(round(strip.column_area(t, 1).center().x()), round(strip.bands()[lane].center().y()))
+        strip,
+        QPoint(round(strip.column_area(t, 1).center().x()), round(strip.bands()[strip_row].center().y())),
     )
 
 
@@ -44,7 +45,7 @@ def test_attention_opens_like_a_cell_and_shows_the_traces_numbers(app):
     stepper, trace = app.stepper, app.stepper.trace
     row, S = shortest_row(app)
     assert app.find("step.cell").isVisible()
-    click_lane(app, Looks, 1)
+    click_row(app, Looks, 1)
     assert app.find("step.attention").isVisible() and stepper.operation.name == "attention"
     s, shown = trace.steps["attention"][1], card_columns(app)
     np.testing.assert_array_equal(shown["score"], s.score[row, :S])
@@ -64,7 +65,7 @@ def test_attention_opens_like_a_cell_and_shows_the_traces_numbers(app):
     assert (stepper.inspected.block, stepper.inspected.name, stepper.inspected.t) == ("attention", "dhs", 1)
 
     stepper.pick(size="timestep")
-    click_lane(app, HandedOver, 1)
+    click_row(app, HandedOver, 1)
     assert app.find("step.cell").isVisible() and stepper.block == "decoder.cell.0"
     app.press("Shift+Up")
     assert app.find("step.attention").isVisible() and stepper.bookmark("step").block == "attention"
@@ -172,8 +173,8 @@ def test_the_inspector_stays_within_a_batch_that_is_shorter(app):
 
 def test_the_last_frame_can_be_drawn_while_a_longer_batch_is_recorded(app, monkeypatch):
     app.open_run(run := run_before_a_batch(longer=True))
-    stepper, record, may_record = app.stepper, stepper_module.record, threading.Event()
-    monkeypatch.setattr(stepper_module, "record", lambda *a, **k: may_record.wait(60) and record(*a, **k))
+    stepper, record, may_record = app.stepper, trace_loader.record, threading.Event()
+    monkeypatch.setattr(trace_loader, "record", lambda *a, **k: may_record.wait(60) and record(*a, **k))
     app.session.go_to(run.iteration + 1)
     app.until(lambda: app.session.run.iteration > run.iteration)
     try:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF
 
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.notation import number
-from lstmgui.ui.step.strip.lanes import Cells, Dropouts
+from lstmgui.ui.step.strip.rows import Cells, Dropouts
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import text_run
 from tests.ui.layout_faults import faults
@@ -17,8 +17,10 @@ BETTER = {"layers": 2, "dropout": 0.5, "tie": True, "E": 6, "iterations": 10}
 
 
 def place(strip, kind, block, t):
-    lane = next(each for each in strip.lanes if isinstance(each, kind) and each.blocks[0].name == block)
-    return QPoint(round(strip.column_area(t).center().x()), round(strip.bands()[lane].center().y()))
+    strip_row = next(
+        each for each in strip.strip_rows if isinstance(each, kind) and each.blocks[0].name == block
+    )
+    return QPoint(round(strip.column_area(t).center().x()), round(strip.bands()[strip_row].center().y()))
 
 
 def plot_of(app, name):

@@ -276,9 +276,9 @@ def test_a_loss_or_a_prediction_in_the_strip_opens_the_inspector(app):
     network, row = app.find("step.network").body, app.stepper.row
     x = round(network.column_area(2).center().x())
     app.click("step.details")
-    app.click(network, QPoint(x, round(network.bands()[network.lanes[0]].center().y())))
+    app.click(network, QPoint(x, round(network.bands()[network.strip_rows[0]].center().y())))
     assert app.stepper.inspected == Ref("affine", "loss", 2, (row,))
-    chances, guesses = (round(network.bands()[lane].top()) + 6 for lane in network.lanes[2:4])
+    chances, guesses = (round(network.bands()[strip_row].top()) + 6 for strip_row in network.strip_rows[2:4])
     step = app.stepper.trace.steps["affine"][2]
     for y, token in ((chances, step.target[row]), (guesses, step.p[row].argmax())):
         app.click(network, QPoint(x, y))

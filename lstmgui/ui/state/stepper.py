@@ -1,4 +1,4 @@
-"""The recorded iteration on show, the cursor in it, and what the learner has picked."""
+"""The cursor in the recorded iteration, and what the learner has picked."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,18 +8,16 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.i18n import tr
 from lstmgui.nn.network import WHOLE, Ref
-from lstmgui.progress import Report
 from lstmgui.stepping.cursor import START, STEP_SIZES, Cursor, Moment, Schedule, schedule_of
 from lstmgui.stepping.focus import within
 from lstmgui.stepping.program import Operation
-from lstmgui.stepping.trace import Trace, record
+from lstmgui.stepping.trace import Trace
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
-from lstmgui.training.memory import check_memory
-from lstmgui.ui.state.lookahead import Lookahead
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.session import Session
-from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
+from lstmgui.ui.state.trace_loader import TraceLoader
+from lstmgui.ui.state.work import Work
 
 PLAY_MILLISECONDS = 700
 ATTENTION = "attention"
@@ -38,10 +36,6 @@ class Stepper(QObject):
         self._session, self._preferences = session, preferences
         self.details = preferences.get("details") == "on"  # every number, and not just the operation's
         self.listing = "equations" if self.details else ""  # what stands below the operation, if anything
-        self.trace: Trace | None = None
-        self.original: Trace | None = None  # the same iteration without the what-if
-        self.changes: tuple[Change, ...] = ()
-        self.problem = ""  # why there is no trace
         self.size, self.tool, self.folded = "timestep", "plots", False
         self.row, self.unit, self.weight = 0, 0, NO_BOOKMARK.weight
         self.picked_block = NO_BOOKMARK.block
@@ -51,18 +45,36 @@ class Stepper(QObject):
         self.trail: list[Ref] = []  # what was inspected before, for going back
         self._at = START  # what the cursor has just computed
         self._featured: dict[str, Ref] = {}  # by stage: which equation to follow from timestep to timestep
-        self._watched, self._waiting_step = False, 0
+        self._waiting_step = 0
         self._run = session.run
         self._scheduled = session.run, schedule_of(session.run)
+        self._loader = TraceLoader(session, work, self)
+        self._loader.changed.connect(lambda: self.pick())
+        self._loader.ready.connect(self._take_waiting_step)
+        self._loader.failed.connect(lambda: self.play(False))
+        self._ahead = self._loader.ahead
         self._placed = START, Cursor(self.schedule, 0)
-        self._worker, self._summing = Worker(work, self), Worker(work, self)
-        self._ahead = Lookahead(work, self)
-        self._ahead.ready.connect(self._take_waiting_step)
         self._player = QTimer(self, interval=PLAY_MILLISECONDS)
         self._player.timeout.connect(self._play_on)
         session.replaced.connect(self._start_over)
         session.changed.connect(self._follow_run)
         session.training_changed.connect(self._follow_training)
+
+    @property
+    def trace(self) -> Trace | None:
+        return self._loader.trace
+
+    @property
+    def original(self) -> Trace | None:
+        return self._loader.original
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return self._loader.changes
+
+    @property
+    def problem(self) -> str:
+        return self._loader.problem
 
     @property
     def schedule(self) -> Schedule:
@@ -131,14 +143,14 @@ class Stepper(QObject):
     @property
     def busy(self) -> bool:
         awaited = bool(self._waiting_step) and self._ahead.worker.busy
-        return self._worker.busy or self._summing.busy or self._session.busy or awaited
+        return self._loader.busy or self._session.busy or awaited
 
     @property
     def playing(self) -> bool:
         return self._player.isActive()
 
     def set_watched(self, watched: bool) -> None:
-        self._watched = watched
+        self._loader.watched = watched
         if watched:
             self._record()
         else:
@@ -243,23 +255,13 @@ class Stepper(QObject):
         return moment.t is None and moment.stage in ("backward", "clip", "update")
 
     def _announce(self) -> None:
-        """Views must find what they draw, so the weights' gradients are first added up beside the window."""
-        trace = self.trace
-        if trace and self._past_timesteps and not trace.summed:
-            self._summing.start(trace.sum_up, self._show_sums, failed=self._fail, patience=PATIENCE_SECONDS)
-        else:
-            self._summing.cancel()
-            self._show_now()
+        self._loader.when_drawable(self._past_timesteps, self._show_now)
 
     def _show_now(self) -> None:
         self.changed.emit()
         trace = self.trace
         if trace and trace.run is self._run and not self.changes and self.cursor.moment.stage == "update":
             self._ahead.start(self._run, self._session.document.timeline)
-
-    def _show_sums(self, _: object) -> None:
-        self._show_now()
-        self._take_waiting_step()
 
     def play(self, playing: bool) -> None:
         if playing != self.playing:
@@ -332,7 +334,7 @@ class Stepper(QObject):
 
     def what_if(self, changes: Sequence[Change]) -> None:
         """Show the iteration with these changes; with none, leave the what-if."""
-        self.changes = tuple(changes)
+        self._loader.changes = tuple(changes)
         self._record()
 
     def bookmark(self, workspace: str) -> Bookmark:
@@ -350,8 +352,8 @@ class Stepper(QObject):
 
     def _start_over(self) -> None:
         self.play(False)
-        self._at, self.changes = START, ()
-        self.trace = self.original = None
+        self._at, self._loader.changes = START, ()
+        self._loader.drop()
         self._ahead.drop()
         self.row = self.unit = self._waiting_step = 0
 
@@ -359,60 +361,22 @@ class Stepper(QObject):
         old, self._run = self._run, self._session.run
         if old is self._run and self.trace:
             return
-        self.changes = ()
+        self._loader.changes = ()
         if (old.settings, old.material) != (self._run.settings, self._run.material):
-            self.trace = self.original = self.inspected = None
-            self.trail = []
+            self._loader.drop()
+            self.inspected, self.trail = None, []
         self._record()
 
     def _follow_training(self) -> None:
         if self._session.training:
             self.play(False)
-            self.changes = ()
+            self._loader.changes = ()
         self._record()
 
     def _record(self) -> None:
-        run, changes, self.problem = self._session.run, self.changes, ""
-        if (made := self._ahead.trace) and made.run is run:
-            self.trace = self.original = made
-        self._ahead.drop()
-        original = self.original if self.original and self.original.run is run else None
-        if original and self.trace and self.trace.changes == changes and not self._session.training:
-            self._worker.cancel()
-        elif self._session.training or not self._watched:
-            self._worker.cancel()
-            self.trace = self.original = None
-        else:
-            summed = bool(changes) or self._past_timesteps
-
-            def job(report: Report) -> tuple[Trace, Trace]:
-                check_memory(run.settings, run.material, stepping=True)
-                plain = original or record(run, report=report)
-                traces = plain, record(run, changes, report) if changes else plain
-                for trace in traces if summed else ():
-                    trace.sum_up(report)
-                return traces
-
-            # With no frame up, a short wait spares drawing the workspace empty first.
-            patience = PATIENCE_SECONDS * (1 if self.trace else 3)
-            self._worker.start(job, self._show, failed=self._fail, patience=patience)
-            if self._worker.busy and not self.trace:
-                self.pick()
-            return  # until it is ready, the last frame stays up
-        self.pick()
-
-    def _show(self, traces: tuple[Trace, Trace]) -> None:
-        self.original, self.trace = traces
-        self.pick()
-        self._take_waiting_step()
+        self._loader.load(summed=self._past_timesteps)
 
     def _take_waiting_step(self) -> None:
         waiting, self._waiting_step = self._waiting_step, 0
         if waiting:
             self.step(waiting)
-
-    def _fail(self, error: Exception) -> None:
-        self.trace = self.original = None
-        self.problem = str(error)
-        self.play(False)
-        self.pick()

@@ -45,7 +45,7 @@ class Splitter(QSplitter):
         self.share_height()
 
     def share_height(self) -> None:
-        """The strip takes what its lanes need. A size that the user dragged stays until something changes."""
+        """The strip takes what its rows need. A size that the user dragged stays until something changes."""
         stepper, height = self._stepper, self.height() - 2 * self.handleWidth()
         share = 0 if stepper.folded else PLOTS_SHARE if stepper.tool == "plots" else TOOL_SHARE
         share *= 0.8 if stepper.details and share == PLOTS_SHARE else 1  # more room for the wires' numbers

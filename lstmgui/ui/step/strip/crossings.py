@@ -12,7 +12,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Block, Ref
 from lstmgui.stepping.what_if import CutHandOver
 from lstmgui.ui.step.painting import around, arrow, cross, plate
-from lstmgui.ui.step.strip.lanes import Cells, Lane, Scene, Span
+from lstmgui.ui.step.strip.rows import Cells, Scene, Span, StripRow
 from lstmgui.ui.theme import blend, colours, px
 
 FAINTEST_ARC = 0.02  # of the strongest
@@ -45,7 +45,7 @@ class HandedOver(Cells):
             scene.backward(painter, *back, Ref(decoder.name, "dh_prev"), 0)
 
 
-class Peeks(Lane):
+class Peeks(StripRow):
     """The encoder's last h, carried along to every step of the decoder."""
 
     def height(self, line: int) -> float:
@@ -72,7 +72,7 @@ class Peeks(Lane):
         return Ref(block.name, name, t, (scene.row, scene.unit)) if name else None
 
 
-class Looks(Lane):
+class Looks(StripRow):
     """Attention: arcs from the question carry the weights forward, and the gradient back."""
 
     stretch = 0.5

@@ -13,13 +13,13 @@ from lstmgui.stepping.notation import number, percent
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.step.lettering import LEFT, RIGHT
 from lstmgui.ui.step.painting import around, plate
-from lstmgui.ui.step.strip.lanes import Lane, Scene
+from lstmgui.ui.step.strip.rows import Scene, StripRow
 from lstmgui.ui.theme import blend, colours, px
 
 MOST_GUESSES = 5
 
 
-class Meter(Lane):
+class Meter(StripRow):
     """A number at each timestep that counts, over a bar."""
 
     tensor: str
@@ -88,7 +88,7 @@ class Losses(Meter):
         return f"{loss:.2f}" if loss < 100 else number(loss, 1), loss / blind_guess, colours().muted
 
 
-class Guesses(Lane):
+class Guesses(StripRow):
     stretch = MOST_GUESSES / 2 - 1
 
     def height(self, line: int) -> float:

@@ -27,7 +27,7 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Scene:
-    """One row of the batch at the cursor. Lanes keep none of it."""
+    """One row of the batch at the cursor. The strip's rows keep none of it."""
 
     trace: Trace
     original: Trace
@@ -66,7 +66,7 @@ class Scene:
 
 @dataclass(frozen=True)
 class Span:
-    """Where things lie, for a lane that draws from one phase to the next."""
+    """Where things lie, for a row that draws from one phase to the next."""
 
     band: QRectF
     area: Callable[[int, int], QRectF]  # of a column, by timestep and phase
@@ -75,7 +75,7 @@ class Span:
     ceiling: float
 
 
-class Lane:
+class StripRow:
     """`blocks` has the block that it shows in each phase where it has one."""
 
     stretch = 0.0  # how many times its own height it may take of any room to spare
@@ -112,7 +112,7 @@ class Lane:
         return {}
 
 
-class Inputs(Lane):
+class Inputs(StripRow):
     def height(self, line: int) -> float:
         return line * 1.2
 
@@ -141,7 +141,7 @@ class Targets(Inputs):
         return {tr("target"): scene.labels["ts"][t]}
 
 
-class Riser(Lane):
+class Riser(StripRow):
     """Between two rows: the lower block's output going up, and its gradient coming down."""
 
     stretch = 1.6
@@ -185,7 +185,7 @@ def _stops_at(trace: Trace, phase: int, t: int) -> bool:
     return any((cut.phase % len(trace.network.phases), cut.t) == (phase, t) for cut in cuts)
 
 
-class Cells(Lane):
+class Cells(StripRow):
     stretch = 0.35
     opens = True
 
@@ -258,7 +258,7 @@ class Cells(Lane):
         }
 
 
-class Dropouts(Lane):
+class Dropouts(StripRow):
     """A few units around the chosen one: a dot where it passes, a cross where it is dropped."""
 
     def height(self, line: int) -> float:

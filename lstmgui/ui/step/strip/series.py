@@ -11,8 +11,8 @@ from lstmgui.stepping.notation import amount
 from lstmgui.stepping.trace import Trace
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.ui.step.lettering import LEFT
-from lstmgui.ui.step.strip.lanes import Lane, Scene
 from lstmgui.ui.step.strip.predictions import Meter
+from lstmgui.ui.step.strip.rows import Scene, StripRow
 from lstmgui.ui.theme import colours, px
 
 DIGITS = 3
@@ -56,7 +56,7 @@ class Forecasts(Meter):
         return amount(self._number(scene, block, t), DIGITS), error, colours().bad
 
 
-class Dates(Lane):
+class Dates(StripRow):
     """Under every column, or every second or third: each begins at the column that it names."""
 
     def caption(self, scene: Scene) -> str:

@@ -1,4 +1,4 @@
-"""The unrolled network for one row of the batch: a column for each timestep, a lane for each layer."""
+"""The unrolled network for one row of the batch: a column for each timestep, a band for each layer."""
 
 import math
 
@@ -17,9 +17,9 @@ from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
 from lstmgui.ui.step.painting import log_share, plate
-from lstmgui.ui.step.strip.lanes import Cells, Column, Inputs, Lane, Scene, Span
-from lstmgui.ui.step.strip.plan import lanes_of
+from lstmgui.ui.step.strip.plan import rows_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
+from lstmgui.ui.step.strip.rows import Cells, Column, Inputs, Scene, Span, StripRow
 from lstmgui.ui.step.strip.series import value_labels
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px, veil
@@ -37,7 +37,7 @@ class Strip(PaintedView):
         self._scroll = named(QScrollBar(Qt.Orientation.Horizontal), "step.network.scroll", tr("Timesteps"))
         self._scroll.valueChanged.connect(lambda: self.update())
         self._small, self._large = Lettering(font_px(11)), Lettering(font_px(14))
-        self.lanes: list[Lane] = []
+        self.strip_rows: list[StripRow] = []
         self.columns: list[Column] = []
         self._gutter = 1.0
         self._narrowest = np.ones(1)  # by column, with the gap before it
@@ -46,14 +46,14 @@ class Strip(PaintedView):
         self.setLayout(column(None, self._scroll))
 
     def plan(self, trace: Trace) -> None:
-        """Settle the lanes, and with them the least height."""
+        """Settle the strip's rows, and with them the least height."""
         self.once("plan", lambda: self._plan(trace), self.stepper.details, self.stepper.unit)
 
     def _plan(self, trace: Trace) -> None:
-        self.lanes = lanes_of(trace.network, self.stepper.details)
+        self.strip_rows = rows_of(trace.network, self.stepper.details)
         self.columns = [Column(k, t) for k, T in enumerate(trace.schedule.lengths) for t in range(T)]
         scene, small = self._scene(trace), self._small
-        captions = [*(lane.caption(scene) for lane in self.lanes), *self._entrance(trace)]
+        captions = [*(strip_row.caption(scene) for strip_row in self.strip_rows), *self._entrance(trace)]
         self._gutter = max(map(small.width, captions)) + px(10)
         least = [self._least_width(scene, k) for k in range(len(trace.network.phases))]
         self._narrowest = np.array([least[k] + self._gap_before(Column(k, t)) for k, t in self.columns])
@@ -75,7 +75,9 @@ class Strip(PaintedView):
         # A lone answer's number may reach over its neighbours, so a task's long question fits on the screen.
         counted = trace.batch.counted[scene.row]
         meter = small.width("100%") + px(5) if (counted[1:] & counted[:-1]).any() else 0
-        guess = token + small.width("100%") + px(6) if any(isinstance(x, Guesses) for x in self.lanes) else 0
+        guess = (
+            token + small.width("100%") + px(6) if any(isinstance(x, Guesses) for x in self.strip_rows) else 0
+        )
         return max(px(24), token + px(5 if trace.run.material.series else 8), meter, guess)
 
     def _gap_before(self, column: Column) -> int:
@@ -109,8 +111,8 @@ class Strip(PaintedView):
             ref: np.linalg.norm(
                 [summaries.lengths(trace, Ref(ref.block, name), self.stepper.row) for name in names], axis=0
             )
-            for lane in self.lanes
-            for ref, names in lane.gradients().items()
+            for strip_row in self.strip_rows
+            for ref, names in strip_row.gradients().items()
         }
         decades = summaries.decades(*sizes.values(), most=8)
         return {
@@ -184,17 +186,17 @@ class Strip(PaintedView):
         return self.once("edges", place, stage, self._scroll.value(), self._narrowest.tobytes())
 
     def _least_heights(self) -> list[float]:
-        return [lane.height(self._small.height) for lane in self.lanes]
+        return [strip_row.height(self._small.height) for strip_row in self.strip_rows]
 
-    def bands(self) -> dict[Lane, QRectF]:
-        """Where each lane lies. Room to spare lengthens the arrows, and what is left is a margin."""
+    def bands(self) -> dict[StripRow, QRectF]:
+        """Where each row lies. Room to spare lengthens the arrows, and what is left is a margin."""
         stage, least = self._stage(), np.array(self._least_heights())
-        growth = least * [lane.stretch for lane in self.lanes]
+        growth = least * [strip_row.stretch for strip_row in self.strip_rows]
         spare = stage.height() - least.sum() - 2 * px(MARGIN)
         heights = least + growth * np.clip(spare / growth.sum(), 0, 1)
         tops = np.cumsum(heights) - heights + (stage.height() - heights.sum()) / 2
-        spans = zip(self.lanes, tops.tolist(), heights.tolist(), strict=True)
-        return {lane: QRectF(0, top, self.width(), height) for lane, top, height in spans}
+        spans = zip(self.strip_rows, tops.tolist(), heights.tolist(), strict=True)
+        return {strip_row: QRectF(0, top, self.width(), height) for strip_row, top, height in spans}
 
     def column_area(self, t: int, phase: int | None = None) -> QRectF:
         column = Column(self.stepper.phase if phase is None else phase, t)
@@ -217,28 +219,36 @@ class Strip(PaintedView):
             return
         bands, at = self.bands(), self._column_at(point.x())
         phase = at.phase if at else self.stepper.phase
-        cells = [lane for lane in self.lanes if lane.opens and phase in lane.blocks]
-        nearest = min(cells, key=lambda lane: abs(bands[lane].center().y() - point.y())).blocks[phase].name
+        cells = [strip_row for strip_row in self.strip_rows if strip_row.opens and phase in strip_row.blocks]
+        nearest = (
+            min(cells, key=lambda strip_row: abs(bands[strip_row].center().y() - point.y()))
+            .blocks[phase]
+            .name
+        )
         if not at:
             self.stepper.open_cell(nearest)
             return
-        for lane, band in bands.items():
-            if band.contains(point) and (block := lane.blocks.get(phase)):
+        for strip_row, band in bands.items():
+            if band.contains(point) and (block := strip_row.blocks.get(phase)):
                 area = band & self.column_area(at.t, phase)
-                if ref := lane.number_at(self._scene(trace), block, at.t, area, point):
+                if ref := strip_row.number_at(self._scene(trace), block, at.t, area, point):
                     self.stepper.inspect(ref)
                     return
         self.stepper.open_cell(nearest, at.t)
 
-    def _facts(self, scene: Scene, lanes: list[Lane], at: Column) -> dict[str, object]:
-        each = (lane.facts(scene, lane.blocks[at.phase], at.t) for lane in lanes if at.phase in lane.blocks)
+    def _facts(self, scene: Scene, strip_rows: list[StripRow], at: Column) -> dict[str, object]:
+        each = (
+            strip_row.facts(scene, strip_row.blocks[at.phase], at.t)
+            for strip_row in strip_rows
+            if at.phase in strip_row.blocks
+        )
         return {"t": at.t} | {heading: fact for facts in each for heading, fact in facts.items()}
 
     def numbers(self) -> list[list[object]]:
         if not (trace := self.stepper.trace):
             return []
-        lanes, scene = lanes_of(trace.network, details=True)[::-1], self._scene(trace)
-        rows = [self._facts(scene, lanes, at) for at in self.columns]
+        strip_rows, scene = rows_of(trace.network, details=True)[::-1], self._scene(trace)
+        rows = [self._facts(scene, strip_rows, at) for at in self.columns]
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
         return [[*headings], *([row.get(heading, math.nan) for heading in headings] for row in rows)]
 
@@ -246,7 +256,7 @@ class Strip(PaintedView):
         if not (at := self._column_at(position.x())):
             return ""
         scene, output = self._scene(trace), trace.network.output
-        facts = self._facts(scene, lanes_of(trace.network, details=True)[::-1], at)
+        facts = self._facts(scene, rows_of(trace.network, details=True)[::-1], at)
         lines = [
             f"{heading}: {number(fact) if isinstance(fact, float) else fact}"
             for heading, fact in facts.items()
@@ -268,7 +278,10 @@ class Strip(PaintedView):
         at_start, at_end = (self._scroll.value() == end for end in (0, self._scroll.maximum()))
         painter.setClipRect(stage.adjusted(-px(4) * at_start, 0, px(EXIT) * at_end, 0))
         if moment.t is not None:
-            top, bottom = bands[self.lanes[0]].top() - px(MARGIN), bands[self.lanes[-1]].bottom() + px(MARGIN)
+            top, bottom = (
+                bands[self.strip_rows[0]].top() - px(MARGIN),
+                bands[self.strip_rows[-1]].bottom() + px(MARGIN),
+            )
             lit = self.column_area(moment.t) & QRectF(0, top, self.width(), bottom - top)
             plate(painter, lit, px(6), blend(theme.lit, 0.24))
         if len(trace.network.phases) > 1:
@@ -277,23 +290,23 @@ class Strip(PaintedView):
         for phase, t in (self.columns[place] for place in self._shown()):
             area = self.column_area(t, phase)
             reach = area.width() / 2 + px(EXIT)
-            for lane, band in bands.items():
-                extent = reach if isinstance(lane, Cells) or area.width() < px(50) else 0
-                extent = max(extent, lane.reach(scene))
-                drawn = phase in lane.blocks and (t <= ends[phase] or isinstance(lane, Inputs))
+            for strip_row, band in bands.items():
+                extent = reach if isinstance(strip_row, Cells) or area.width() < px(50) else 0
+                extent = max(extent, strip_row.reach(scene))
+                drawn = phase in strip_row.blocks and (t <= ends[phase] or isinstance(strip_row, Inputs))
                 if drawn and area.adjusted(-extent, 0, extent, 0).intersects(exposed):
-                    lane.paint(painter, scene, lane.blocks[phase], t, band & area)
+                    strip_row.paint(painter, scene, strip_row.blocks[phase], t, band & area)
 
-    def _paint_across(self, painter: QPainter, scene: Scene, bands: dict[Lane, QRectF]) -> None:
+    def _paint_across(self, painter: QPainter, scene: Scene, bands: dict[StripRow, QRectF]) -> None:
         theme, stage, S = colours(), self._stage(), scene.trace.schedule.lengths[0]
         gap = QRectF(self.column_area(S - 1, 0).topRight(), self.column_area(0, 1).bottomLeft())
-        top, foot = bands[self.lanes[0]].top(), bands[self.lanes[-1]]
+        top, foot = bands[self.strip_rows[0]].top(), bands[self.strip_rows[-1]]
         encoder = QRectF(QPointF(stage.left() - px(8), top), QPointF(gap.left() + px(2), foot.bottom()))
         plate(painter, encoder, px(6), veil(theme.muted, 0.07))
-        top_cells = next(band for lane, band in bands.items() if isinstance(lane, Cells))
-        for lane, band in bands.items():
+        top_cells = next(band for strip_row, band in bands.items() if isinstance(strip_row, Cells))
+        for strip_row, band in bands.items():
             ceiling = top + self._small.height
-            lane.paint_across(painter, scene, Span(band, self.column_area, gap, top_cells, ceiling))
+            strip_row.paint_across(painter, scene, Span(band, self.column_area, gap, top_cells, ceiling))
         # The names stand in the free room above the encoder, the decoder's pointing on to it.
         line = QRectF(encoder.left() + px(12), top, encoder.width() - px(16), self._small.height)
         names = tr("encoder"), tr("to the decoder") + " →"
@@ -311,16 +324,16 @@ class Strip(PaintedView):
             "gradient stops"
         )
 
-    def _paint_captions(self, painter: QPainter, scene: Scene, bands: dict[Lane, QRectF]) -> None:
+    def _paint_captions(self, painter: QPainter, scene: Scene, bands: dict[StripRow, QRectF]) -> None:
         theme, small, width = colours(), self._small, self._gutter - px(8)
-        for lane, band in bands.items():
-            top = band.top() if isinstance(lane, Guesses) else band.center().y() - small.height / 2
-            area, blocks = QRectF(0, top, width, small.height), list(lane.blocks.values())
-            is_open = isinstance(lane, Cells) and any(block.name == scene.block for block in blocks)
-            if caption := lane.caption(scene):
+        for strip_row, band in bands.items():
+            top = band.top() if isinstance(strip_row, Guesses) else band.center().y() - small.height / 2
+            area, blocks = QRectF(0, top, width, small.height), list(strip_row.blocks.values())
+            is_open = isinstance(strip_row, Cells) and any(block.name == scene.block for block in blocks)
+            if caption := strip_row.caption(scene):
                 small.write(painter, area, caption, theme.text if is_open else theme.muted, RIGHT)
-            elif isinstance(lane, Cells) and not self._scroll.value():
-                reached = scene.has(lane.blocks[0], "dh_prev", 0)
+            elif isinstance(strip_row, Cells) and not self._scroll.value():
+                reached = scene.has(strip_row.blocks[0], "dh_prev", 0)
                 tints = theme.forward, theme.backward if reached else theme.muted
                 for words, tint, side in zip(self._entrance(scene.trace), tints, (-1, 1), strict=True):
                     small.write(painter, area.translated(0, side * small.height / 2), words, tint, RIGHT)

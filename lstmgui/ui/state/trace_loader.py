@@ -1,0 +1,91 @@
+"""Records the session's next iteration beside the window, for as long as someone is looking."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QObject, Signal
+
+from lstmgui.progress import Report
+from lstmgui.stepping.trace import Trace, record
+from lstmgui.stepping.what_if import Change
+from lstmgui.training.memory import check_memory
+from lstmgui.ui.state.lookahead import Lookahead
+from lstmgui.ui.state.session import Session
+from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
+
+
+class TraceLoader(QObject):
+    changed = Signal()  # there may be another trace, or none
+    ready = Signal()  # work that a step may have waited for has ended
+    failed = Signal()
+
+    def __init__(self, session: Session, work: Work, parent: QObject) -> None:
+        super().__init__(parent)
+        self._session = session
+        self.trace: Trace | None = None
+        self.original: Trace | None = None  # the same iteration without the what-if
+        self.changes: tuple[Change, ...] = ()
+        self.problem = ""  # why there is no trace
+        self.watched = False
+        self._recording, self._summing = Worker(work, self), Worker(work, self)
+        self.ahead = Lookahead(work, self)
+        self.ahead.ready.connect(self.ready)
+
+    @property
+    def busy(self) -> bool:
+        return self._recording.busy or self._summing.busy
+
+    def drop(self) -> None:
+        self.trace = self.original = None
+
+    def load(self, summed: bool) -> None:
+        """With the weights' gradients added up, if `summed`. Until it is ready, the last frame stays up."""
+        run, changes, self.problem = self._session.run, self.changes, ""
+        if (made := self.ahead.trace) and made.run is run:
+            self.trace = self.original = made
+        self.ahead.drop()
+        original = self.original if self.original and self.original.run is run else None
+        at_hand = original and self.trace and self.trace.changes == changes
+        if self._session.training or not (at_hand or self.watched):
+            self.drop()
+        elif not at_hand:
+
+            def job(report: Report) -> tuple[Trace, Trace]:
+                check_memory(run.settings, run.material, stepping=True)
+                plain = original or record(run, report=report)
+                traces = plain, record(run, changes, report) if changes else plain
+                for trace in traces if summed or changes else ():
+                    trace.sum_up(report)
+                return traces
+
+            # With no frame up, a short wait spares drawing the workspace empty first.
+            patience = PATIENCE_SECONDS * (1 if self.trace else 3)
+            self._recording.start(job, self._take, failed=self._fail, patience=patience)
+            if self._recording.busy and not self.trace:
+                self.changed.emit()
+            return
+        self._recording.cancel()
+        self.changed.emit()
+
+    def when_drawable(self, summed: bool, draw: Callable[[], object]) -> None:
+        """Views must find what they draw, so the weights' gradients are first added up beside the window."""
+
+        def draw_sums(_: object) -> None:
+            draw()
+            self.ready.emit()
+
+        if summed and self.trace and not self.trace.summed:
+            self._summing.start(self.trace.sum_up, draw_sums, failed=self._fail)
+        else:
+            self._summing.cancel()
+            draw()
+
+    def _take(self, traces: tuple[Trace, Trace]) -> None:
+        self.original, self.trace = traces
+        self.changed.emit()
+        self.ready.emit()
+
+    def _fail(self, error: Exception) -> None:
+        self.drop()
+        self.problem = str(error)
+        self.failed.emit()
+        self.changed.emit()
