@@ -13,7 +13,7 @@ FIXTURE = Path(__file__).resolve().parents[1] / "tests" / "nn" / "fixtures" / "p
 N, T, E, H, V = 3, 4, 2, 5, 11
 ITERATIONS = 6
 LAYERS, WIDTH = 4, 3  # of the stacks, where E = H
-RATES = {"sgd": 0.5, "adam": 0.02}
+RATES = {"sgd": 0.5, "adam": 0.02, "book-adam": 0.02}
 # Each module, with which of its blocks of gates comes first, second... here. Nothing is taken from lstmgui,
 # so that a mistake there cannot reach the expected results.
 MODULES = {
@@ -81,8 +81,10 @@ def train(cell: str, optimizer: str, given: Arrays, clip: float) -> tuple[Arrays
     """The weights after all the batches, and each gradient norm before clipping."""
     network, norms = Network(cell), []
     weights = list(network.trained.values())
-    rule = {"sgd": torch.optim.SGD, "adam": torch.optim.Adam}[optimizer](weights, lr=RATES[optimizer])
-    for xs, ts in zip(given["xs"], given["ts"], strict=True):
+    rule = (torch.optim.SGD if optimizer == "sgd" else torch.optim.Adam)(weights, lr=RATES[optimizer])
+    for k, (xs, ts) in enumerate(zip(given["xs"], given["ts"], strict=True), 1):
+        if optimizer == "book-adam":  # PyTorch adds its constant after the bias correction
+            rule.param_groups[0]["eps"] = 1e-7 / (1 - 0.999**k) ** 0.5
         network.backpropagate(xs, ts, np.ones((N, T), bool))
         norms.append(torch.nn.utils.get_total_norm([weight.grad for weight in weights]).item())
         # clip_grad_norm_ would add 1e-6 to the norm.

@@ -1,6 +1,6 @@
 """The textbook clip and optimisers, for one weight tensor W at a time."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -111,4 +111,20 @@ def adam(s: Values) -> None:
     s.W_new = s.W + s.change
 
 
-OPTIMIZERS: dict[str, Procedure] = {"adam": adam, "sgd": sgd}
+@describes(
+    *adam.computes[:2],
+    replace(
+        adam.computes[2],
+        why="The mean gradient over its usual size, as the book writes it. Its larger constant below the "
+        "line holds back the weights whose gradient is tiny, most of all in the first updates.",
+    ),
+    _UPDATED,
+)
+def book_adam(s: Values) -> None:
+    s.m = 0.9 * s.m_prev + 0.1 * s.clipped
+    s.v = 0.999 * s.v_prev + 0.001 * s.clipped**2
+    s.change = -s.lr * (1 - 0.999**s.k) ** 0.5 / (1 - 0.9**s.k) * s.m / (np.sqrt(s.v) + 1e-7)
+    s.W_new = s.W + s.change
+
+
+OPTIMIZERS: dict[str, Procedure] = {"adam": adam, "book-adam": book_adam, "sgd": sgd}

@@ -32,7 +32,7 @@ def memory_needed(settings: Settings, material: Material, stepping: bool) -> int
     """Bytes at the peak; `stepping` adds the recorded iteration and the window's copies."""
     network, sizes = settings.training_network, sizes_of(settings, material)
     itemsize = 4 if settings.dtype == "float32" else 8
-    state = weight_count(settings, material) * (3 if settings.optimizer == "adam" else 1)
+    state = weight_count(settings, material) * (1 if settings.optimizer == "sgd" else 3)
     numbers = state * (COPIES_IN_WINDOW if stepping else COPIES_ALONE)
     if stepping:
         numbers += 2 * _recorded_numbers(network, sizes)  # a trace and its what-if

@@ -22,8 +22,16 @@ class Preset:
 
 _BOOK = Settings(E=100, H=100, optimizer="sgd", init="book", valid_fraction=0)
 _CHAPTER_6 = replace(_BOOK, N=20, T=35, lr=20.0, clip=0.25)
-_CHAPTER_7 = Settings(
-    network="seq2seq", attention=False, N=128, E=16, H=128, lr=0.001, init="book", valid_fraction=0.1
+_CHAPTER_7 = replace(
+    _BOOK,
+    network="seq2seq",
+    attention=False,
+    N=128,
+    E=16,
+    H=128,
+    optimizer="book-adam",
+    lr=0.001,
+    valid_fraction=0.1,
 )
 BOOK_PAIRS = Reading(tokenizer="char", pairs="auto")
 
@@ -110,5 +118,5 @@ def settings_for(material: Material, base: Settings) -> Settings:
 def rate_for(optimizer: str, network: str = "language") -> float:
     """A learning rate that learns. Adam's would leave SGD standing still, and SGD's would wreck Adam."""
     if network == "series":  # at these, the best stretch of training is wide, so where it stops matters less
-        return {"adam": 0.005, "sgd": 0.1}[optimizer]
-    return {"adam": Settings.lr, "sgd": 1.0}[optimizer]
+        return 0.1 if optimizer == "sgd" else 0.005
+    return 1.0 if optimizer == "sgd" else Settings.lr

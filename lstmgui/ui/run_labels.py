@@ -9,7 +9,7 @@ from lstmgui.cell_file import title_of
 from lstmgui.i18n import tr, tr_count
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
-from lstmgui.ui.setting_fields import FIELDS
+from lstmgui.ui.setting_fields import FIELDS, OPTIMIZER_TITLES
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
@@ -22,7 +22,7 @@ def setting_text(name: str, settings: Settings) -> str:
     if name == "cell":
         return title_of(settings.cell_layer)
     if name == "optimizer":
-        return {"adam": "Adam", "sgd": "SGD"}[value]
+        return tr(OPTIMIZER_TITLES[value])
     if name == "dtype":
         return str(value)
     if name == "init":

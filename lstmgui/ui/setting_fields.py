@@ -43,6 +43,7 @@ def _switch(title: str, tip: str) -> Field:
     return Field(title, tip, lambda name, title, tip: check(name, title, tip=tip))
 
 
+OPTIMIZER_TITLES = {"adam": "Adam", "sgd": "SGD", "book-adam": mark("Book's Adam")}
 FIELDS = {
     "cell": Field(
         mark("Cell"),
@@ -131,9 +132,10 @@ FIELDS = {
         mark("Optimiser"),
         mark(
             "SGD steps against the gradient, as in the book, and needs a rate of about 0.1 to 20. "
-            "Adam sizes each weight's step for it, and likes about 0.01."
+            "Adam sizes each weight's step for it, and likes about 0.01. "
+            "The book's Adam differs only in the small constant that keeps it from dividing by zero."
         ),
-        {"adam": "Adam", "sgd": "SGD"},
+        OPTIMIZER_TITLES,
     ),
     "lr": _decimal(
         mark("Learning rate"),

@@ -108,7 +108,7 @@ def clip_scale(sizes, most):
 
 
 def textbook_update(model, gradients, optimizer, moments, lr, scale):
-    moments.steps += optimizer == "adam"
+    moments.steps += optimizer != "sgd"
     for name, W in model.weights.items():
         s = Values(W=W, grad=gradients[name], scale=scale, lr=lr, k=moments.steps)
         s.m_prev, s.v_prev = moments.m.get(name, 0), moments.v.get(name, 0)

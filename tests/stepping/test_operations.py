@@ -21,7 +21,8 @@ from tests.stepping.traces import CELL, assert_shown_as_computed, numbers_in
 from tests.support import text_run, trained
 
 EVERY_KIND = pytest.mark.parametrize(
-    ("cell", "optimizer", "clip"), [(cell, *rest) for cell in CELLS for rest in (("adam", 0.05), ("sgd", 0))]
+    ("cell", "optimizer", "clip"),
+    [(cell, *rest) for cell in CELLS for rest in (("adam", 0.05), ("book-adam", 0), ("sgd", 0))],
 )
 
 

@@ -73,8 +73,10 @@ class Engine:
     @np.errstate(all="ignore")
     def update(self, model: Model, optimizer: str, moments: Moments, lr: float, scale: float) -> None:
         """Change the weights and the moments in place, by the kept gradients times `scale`."""
-        rule = {"sgd": self._sgd, "adam": self._adam}[optimizer]
-        rule(model, moments, float(lr), float(scale))
+        if optimizer == "sgd":
+            self._sgd(model, float(lr), float(scale))
+        else:
+            self._adam(model, moments, float(lr), float(scale), book=optimizer == "book-adam")
 
     def _forward(
         self, model: Model, batch: Batch, state: State, keep: bool
@@ -139,7 +141,7 @@ class Engine:
         dense[grad.rows] = grad.values
         return dense
 
-    def _sgd(self, model: Model, moments: Moments, lr: float, scale: float) -> None:
+    def _sgd(self, model: Model, lr: float, scale: float) -> None:
         for name, W in model.weights.items():
             grad = self._gradients[name]
             if isinstance(grad, Rows):
@@ -149,11 +151,11 @@ class Engine:
             else:
                 optimizers.sgd(W, grad, lr, scale, self._buffers)
 
-    def _adam(self, model: Model, moments: Moments, lr: float, scale: float) -> None:
+    def _adam(self, model: Model, moments: Moments, lr: float, scale: float, book: bool) -> None:
         moments.steps += 1
         for name, W in model.weights.items():
             grad = self._dense(name)  # momentum moves the rows that were not looked up, too
             if name not in moments.m:
                 moments.m[name], moments.v[name] = np.zeros(W.shape, W.dtype), np.zeros(W.shape, W.dtype)
             m, v = moments.m[name], moments.v[name]
-            optimizers.adam(W, grad, m, v, moments.steps, lr, scale, self._buffers)
+            optimizers.adam(W, grad, m, v, moments.steps, lr, scale, self._buffers, book)

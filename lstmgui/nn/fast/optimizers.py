@@ -28,7 +28,7 @@ def sgd(W: Array, grad: Array, lr: float, scale: float, buffers: Buffers) -> Non
 
 
 def adam(
-    W: Array, grad: Array, M: Array, V: Array, k: int, lr: float, scale: float, buffers: Buffers
+    W: Array, grad: Array, M: Array, V: Array, k: int, lr: float, scale: float, buffers: Buffers, book: bool
 ) -> None:
     """M and V are the moments, and k is the number of this step, from 1."""
     root = math.sqrt(1 - 0.999**k)
@@ -47,7 +47,7 @@ def adam(
             flush(v)
         # The textbook's fraction, with top and bottom multiplied by `root`.
         np.sqrt(v, work)
-        work += 1e-8 * root
+        work += 1e-7 if book else 1e-8 * root
         np.divide(m, work, work)
         work *= lr * root / (1 - 0.9**k)
         weights -= work

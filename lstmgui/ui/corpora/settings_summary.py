@@ -18,7 +18,7 @@ def settings_summary(asked: Settings, given: Settings, material: Material) -> st
         for name in "NTEH"
         if given.has(name) and not material.decides(name)
     )
-    optimizer = "SGD" if given.optimizer == "sgd" else given.optimizer.capitalize()
+    optimizer = setting_text("optimizer", given)
     lines = [
         " &nbsp; ".join(sizes),
         " · ".join(
