@@ -9,6 +9,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from lstmgui.text.corpus import Reading, read_corpus
@@ -38,6 +39,20 @@ def perplexities(run: Run) -> list[float]:
     return found
 
 
+def started(settings: Settings, material: Material, start: str) -> Run:
+    run = Run.start(replace(settings, init="book" if start == "book" else "unit"), material)
+    if start == "pytorch":  # as its Embedding, LSTM and Linear begin
+        random, bound = np.random.default_rng(settings.seed), settings.H**-0.5
+        for name, W in run.model.weights.items():
+            is_embedding = name == "embedding.W"
+            W[...] = (
+                random.standard_normal(W.shape) if is_embedding else random.uniform(-bound, bound, W.shape)
+            )
+            if name.startswith("cell") and W.ndim == 1:  # its LSTM adds two biases
+                W += random.uniform(-bound, bound, W.shape)
+    return run
+
+
 def span(values: list[float]) -> str:
     return "–".join(dict.fromkeys(f"{end:.1f}" for end in (min(values), max(values))))
 
@@ -47,9 +62,9 @@ def main() -> None:
     material = Material.of(read_corpus(open_source(Path(sys.argv[1])), READING))
     for title, changes in MODELS.items():
         cells = [title]
-        for init in ("unit", "book"):
-            variants = (replace(SETTINGS, init=init, seed=seed, **changes) for seed in range(SEEDS))
-            curves = [perplexities(Run.start(settings, material)) for settings in variants]
+        for start in ("unit", "book", "pytorch"):
+            variants = (replace(SETTINGS, seed=seed, **changes) for seed in range(SEEDS))
+            curves = [perplexities(started(settings, material, start)) for settings in variants]
             cells += span([min(curve) for curve in curves]), span([curve[-1] for curve in curves])
         print("| " + " | ".join(cells) + " |", flush=True)
 

@@ -1,0 +1,66 @@
+"""Stays in one workspace and swaps unlike models under it: no view may keep what only the last one had.
+
+LSTMGUI_SWAP_SEEDS=K tries K seeds.
+"""
+
+import os
+
+import pytest
+from PySide6.QtWidgets import QDialog
+
+from lstmgui.cell_file import example
+from lstmgui.text.corpus import Reading
+from lstmgui.text.source import typed_source
+from lstmgui.training.material import Material
+from lstmgui.training.run import Run
+from lstmgui.training.settings import Settings
+from lstmgui.ui.step.tool_tabs import TOOLS
+from tests.support import SMALL, WORDS, assert_same_run, pair_run, series_run, text_run, trained
+from tests.ui.walker import Walker
+
+STEPPING = ["step", "step", "back", "last", "first", "finer", "coarser", "layer-up", "layer-down", "details"]
+
+
+def unlike_runs():
+    names = Material.read(typed_source(WORDS.replace(" ", "\n")), Reading(lines=True))
+    return [
+        text_run(iterations=2, cell="rnn", N=1, T=2, H=2, optimizer="sgd"),
+        text_run(iterations=1, tokenizer="word", layers=3, dropout=0.5, tie=True, E=9, H=9, T=9),
+        text_run(cell=example("peephole"), N=5),
+        trained(Run.start(Settings(**SMALL | {"cell": "gru", "N": 2}), names), 2),
+        pair_run(iterations=2, N=2, layers=2, peeky=True, dropout=0.3),
+        pair_run(iterations=1, N=1, cell=example("book-gru"), attention=False, H=3),
+        pair_run(cell="rnn", N=2, H=12, reverse=False, valid_fraction=0.3),
+        series_run(iterations=2, reading={"inputs": ("wind",)}, layers=2),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("LSTMGUI_SWAP_SEEDS", 1))))
+@pytest.mark.parametrize(
+    ("workspace", "moves"), [("step", 250), ("data", 40), ("generate", 60), ("neurons", 60)]
+)
+def test_a_workspace_follows_whichever_model_is_on_show(app, workspace, moves, seed, tmp_path):
+    documents, walker = [app.open_run(run) for run in unlike_runs()], Walker(app, seed, tmp_path)
+    pick, stepper = walker.random.choice, app.stepper
+    for _ in range(moves):
+        app.context.show(workspace)
+        if dialog := app.dialog(QDialog):
+            dialog.reject()
+        elif (chance := walker.random.random()) < 0.12:
+            app.documents.show(pick(documents))
+        elif chance < 0.2:
+            app.session.go_to(max(0, app.session.run.iteration + pick([-1, 1])))
+        elif workspace == "step" and chance < 0.32:
+            stepper.pick(tool=pick([*TOOLS, "inspector", "what_if"]))
+        elif workspace == "step" and chance < 0.5:
+            app.window.trigger(pick(STEPPING))
+        else:
+            walker.touch(app.page())
+        stepper.play(False)
+        app.settle()
+        if workspace == "step":
+            assert stepper.trace.run is app.session.run and stepper.schedule is stepper.trace.schedule
+            if ref := stepper.inspected:
+                assert stepper.trace.tensor(ref)[ref.index or ()].size
+    for document, untouched in zip(documents, unlike_runs(), strict=True):
+        assert_same_run(document.timeline.run_at(untouched.iteration, document.run), untouched)
