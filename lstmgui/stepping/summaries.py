@@ -1,6 +1,7 @@
 """The trace boiled down to what a plot or a table shows."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -170,12 +171,22 @@ class Outcome:
     loss_after: float
 
 
-def outcome(trace: Trace) -> Outcome:
-    with np.errstate(all="ignore"):
+_outcomes: WeakKeyDictionary[Trace, Outcome] = WeakKeyDictionary()
+
+
+@np.errstate(all="ignore")
+def outcome(trace: Trace, report: Report = unwatched) -> Outcome:
+    if trace not in _outcomes:
+        trace.sum_up(report)
         loss = loss_of(trace.updated_model(), trace.batch, trace.state, trace.intervene)
         sizes = {
             weight: tuple(length(trace.tensor(Ref(weight, name))) for name in ("grad", "clipped", "change"))
             for weight in trace.weights
         }
         sizes[""] = tuple(length(np.array(column)) for column in zip(*sizes.values(), strict=True))
-    return Outcome(sizes, loss)
+        _outcomes[trace] = Outcome(sizes, loss)
+    return _outcomes[trace]
+
+
+def known_outcome(trace: Trace) -> Outcome | None:
+    return _outcomes.get(trace)

@@ -1,6 +1,7 @@
 """The next iteration of a run, recorded once with the textbook code. Nothing here changes the run."""
 
 import math
+import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
@@ -52,9 +53,10 @@ class Trace:
         watch = self._watcher(report)
         self._recording = Recording(self.model, self.batch, self.state, self.intervene, watch).backward(watch)
         self.steps, self.loss = self._recording.steps, self._recording.loss
-        self._remade: dict[Ref, Array] = {}  # the last one asked for
+        self._remade: dict[Ref, Array] = {}  # the last one asked for, and those that came with it
         self._series: dict[Ref, Array] = {}
         self._summed: tuple[Values, dict[str, Values]] | None = None
+        self._summing = threading.Lock()  # a second thread waits for the first one's sums
         for block, name in self.program.operations:
             for s in self.steps.get(block, ()):
                 if name in s:
@@ -86,23 +88,26 @@ class Trace:
     def summed(self) -> bool:
         return self._summed is not None
 
-    @np.errstate(all="ignore")
     def sum_up(self, report: Report = unwatched) -> tuple[Values, dict[str, Values]]:
         """The values of the whole iteration and of each weight, from its gradient on.
 
         With a large vocabulary this is most of the work, so it waits until one of them is wanted.
         """
-        if self._summed is None:
-            each = {name: Values(grad=grad) for name, grad in self._recording.gradients(report).items()}
-            for s in each.values():
-                s.grad.flags.writeable = False
-                update.measure(s)
-            whole = Values(**self._recording.whole.named(), sizes=np.array([s.size for s in each.values()]))
-            whole.limit, whole.lr = self.run.settings.clip or math.inf, self.run.lr
-            whole.k = self.run.state.moments.steps + 1
-            update.limit(whole)
-            self._summed = whole, each
+        with self._summing:
+            self._summed = self._summed or self._sums(report)
         return self._summed
+
+    @np.errstate(all="ignore")
+    def _sums(self, report: Report) -> tuple[Values, dict[str, Values]]:
+        each = {name: Values(grad=grad) for name, grad in self._recording.gradients(report).items()}
+        for s in each.values():
+            s.grad.flags.writeable = False
+            update.measure(s)
+        whole = Values(**self._recording.whole.named(), sizes=np.array([s.size for s in each.values()]))
+        whole.limit, whole.lr = self.run.settings.clip or math.inf, self.run.lr
+        whole.k = self.run.state.moments.steps + 1
+        update.limit(whole)
+        return whole, each
 
     @property
     def whole(self) -> Values:
@@ -165,9 +170,11 @@ class Trace:
         if ref.name in (s := self.steps[ref.block][ref.t]):
             return s[ref.name]
         if (found := self._remade.get(ref)) is None:
-            found = self.rerun(ref)[ref.name]
-            found.flags.writeable = False
-            self._remade = {ref: found}
+            remade = {name: each for name, each in self.rerun(ref).named().items() if name not in s}
+            for each in remade.values():
+                each.flags.writeable = False
+            found = remade[ref.name]
+            self._remade = {replace(ref, name=name): each for name, each in remade.items()}
         return found
 
     @np.errstate(all="ignore")

@@ -230,7 +230,8 @@ class MainWindow(QMainWindow):
     def _show_title(self) -> None:
         documents = self.context.documents
         self.setWindowTitle(f"{documents.name_of(documents.current).replace('[*]', '[*][*]')}[*] – lstmgui")
-        self.setWindowModified(any(each.unsaved for each in documents.all))
+        if (unsaved := any(each.unsaved for each in documents.all)) != self.isWindowModified():
+            self.setWindowModified(unsaved)
 
     def focusNextPrevChild(self, forwards: bool) -> bool:
         old = self.focusWidget()

@@ -130,8 +130,9 @@ def test_nothing_collides_and_the_hand_over_is_named(launch, language, settings)
     assert "h" in [each.text for each in painted_text(app.find("step.network").body)]
 
 
-def test_stepping_repaints_all_that_changes_in_the_strip(app):
-    app.open_run(pair_run(peeky=True))
+@pytest.mark.parametrize("settings", [{"peeky": True}, {"layers": 2, "dropout": 0.5}])
+def test_stepping_repaints_all_that_changes_in_the_strip(app, settings):
+    app.open_run(pair_run(**settings))
     shortest_row(app)
     strip = app.find("step.network").body
     area = QRect(strip.mapTo(app.window, QPoint()), strip.size())

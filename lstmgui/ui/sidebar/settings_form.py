@@ -35,6 +35,7 @@ from lstmgui.ui.widgets.panel import Panel
 MODEL = ("cell", "layers", "E", "H", "reverse", "peeky", "attention", "predict")
 TRAINING = ("N", "T", "optimizer", "lr", "clip")
 RARE = tuple(name for name in FIELDS if name not in MODEL + TRAINING)
+WIDE = {"cell": 150, "optimizer": 124}  # choices with long names
 SETTLE_MILLISECONDS = 400  # after a click on an arrow, in case another follows
 
 
@@ -105,8 +106,8 @@ class SettingsForm(Panel):
                 rich=True,
             )
             caption.setToolTip(widget.toolTip())
-            if setting == "cell":
-                widget.setFixedWidth(px(150))
+            if setting in WIDE:
+                widget.setFixedWidth(px(WIDE[setting]))
                 grid.addLayout(row(caption, None, widget, spacing=0), line, 0, 1, 2)
                 continue
             widget.setFixedWidth(px(88))

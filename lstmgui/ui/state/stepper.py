@@ -108,8 +108,10 @@ class Stepper(QObject):
     @property
     def block(self) -> str:
         """The cell that is open: the one last picked or stepped into, of those in the cursor's phase."""
-        cells = [cell.name for cell in self.schedule.program.network.phases[self.phase].cells]
-        return self.picked_block if self.picked_block in cells else cells[-1 if self.attending else 0]
+        cells = self.schedule.program.network.phases[self.phase].cells
+        if any(cell.name == self.picked_block for cell in cells):
+            return self.picked_block
+        return cells[-1 if self.attending else 0].name
 
     @property
     def attending(self) -> bool:
@@ -259,8 +261,10 @@ class Stepper(QObject):
 
     def _show_now(self) -> None:
         self.changed.emit()
-        trace = self.trace
-        if trace and trace.run is self._run and not self.changes and self.cursor.moment.stage == "update":
+        trace, moment = self.trace, self.cursor.moment
+        if (moment.stage, moment.phase, moment.t) == ("backward", 0, 0):
+            QTimer.singleShot(0, self, self._loader.sum_ahead)  # after the paint, which it would slow down
+        elif trace and trace.run is self._run and not self.changes and moment.stage == "update":
             self._ahead.start(self._run, self._session.document.timeline)
 
     def play(self, playing: bool) -> None:

@@ -1,10 +1,12 @@
 """Records the session's next iteration beside the window, for as long as someone is looking."""
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
 from lstmgui.progress import Report
+from lstmgui.stepping.summaries import outcome
 from lstmgui.stepping.trace import Trace, record
 from lstmgui.stepping.what_if import Change
 from lstmgui.training.memory import check_memory
@@ -27,6 +29,7 @@ class TraceLoader(QObject):
         self.problem = ""  # why there is no trace
         self.watched = False
         self._recording, self._summing = Worker(work, self), Worker(work, self)
+        self._summing_ahead = Worker(work, self)
         self.ahead = Lookahead(work, self)
         self.ahead.ready.connect(self.ready)
 
@@ -35,6 +38,7 @@ class TraceLoader(QObject):
         return self._recording.busy or self._summing.busy
 
     def drop(self) -> None:
+        self._summing_ahead.cancel()
         self.trace = self.original = None
 
     def load(self, summed: bool) -> None:
@@ -78,6 +82,11 @@ class TraceLoader(QObject):
         else:
             self._summing.cancel()
             draw()
+
+    def sum_ahead(self) -> None:
+        """While the learner looks at the last timestep of the backward pass."""
+        if self.trace and not self.trace.summed and not self._summing_ahead.busy:
+            self._summing_ahead.start(partial(outcome, self.trace), lambda _: None, patience=0)
 
     def _take(self, traces: tuple[Trace, Trace]) -> None:
         self.original, self.trace = traces

@@ -121,9 +121,9 @@ class PaintedView(TraceView):
         raise NotImplementedError
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        self.exposed = event.rect()
+        self.exposed = event.region()
         with QPainter(self) as painter:
-            painter.fillRect(self.exposed, colour_of(colours().card))
+            painter.fillRect(event.rect(), colour_of(colours().card))
             if self.stepper.trace:
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 self.paint(painter, self.stepper.trace)

@@ -1,5 +1,7 @@
 """After the backward pass: each weight's gradient, its clipping and its change, and the new loss."""
 
+from functools import partial
+
 from PySide6.QtCore import QModelIndex
 from PySide6.QtWidgets import QHeaderView
 
@@ -32,7 +34,9 @@ class WeightsView(TraceView):
 
     def draw(self, trace: Trace) -> None:
         cursor, theme = self.stepper.cursor, colours()
-        outcome = self.later("outcome", lambda report: summaries.outcome(trace), of_trace=True)
+        outcome = summaries.known_outcome(trace) or self.later(
+            "outcome", partial(summaries.outcome, trace), of_trace=True
+        )
         lengths = outcome.lengths if outcome else {}
         shown = [cursor.has(Ref(WHOLE, name)) and outcome for name in ("grad", "clipped", "change")]
         rows = []

@@ -150,18 +150,12 @@ class Workspace(Panel):
             if figure is not opened:
                 figure.hide()
         opened.show()
+        place = {"t": stepper.t, "row": stepper.row, "unit": stepper.unit}
         if opened is self._attention:
-            place = {"t": stepper.t, "row": stepper.row, "unit": stepper.unit}
-            opened.title.setText(tr("Attention at t={t}, row {row}, unit {unit}", **place))
-        self._cell.title.setText(
-            tr(
-                "{cell} at t={t}, row {row}, unit {unit}",
-                cell=f"{escape(title_of(trace.cell))} {layer_title(trace.network, stepper.block)}".strip(),
-                t=stepper.t,
-                row=stepper.row,
-                unit=stepper.unit,
-            )
-        )
+            opened.set_changing_title(tr("Attention at t={t}, row {row}, unit {unit}", **place))
+        elif opened is self._cell:
+            cell = f"{escape(title_of(trace.cell))} {layer_title(trace.network, stepper.block)}".strip()
+            opened.set_changing_title(tr("{cell} at t={t}, row {row}, unit {unit}", cell=cell, **place))
         self._banner.setVisible(bool(trace.changes))
         self._empty.hide()
         self._body.show()

@@ -37,6 +37,16 @@ class Figure(QFrame):
         for part in (self, self.body):
             part.setAccessibleName(rich.plain(title))
 
+    def set_changing_title(self, title: str) -> None:
+        """For one that changes at every step. With a fixed size, it does not have the window laid out again."""
+        self.title.setText(title)
+        needed, slack = self.title.sizeHint(), px(8)
+        if (
+            not 0 <= self.title.maximumWidth() - needed.width() <= 2 * slack
+            or self.title.height() < needed.height()
+        ):
+            self.title.setFixedSize(needed.width() + slack, needed.height())
+
     def add_footer(self, footer: QLayout) -> None:
         self._column.addLayout(footer)
 

@@ -12,7 +12,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Block, Ref
 from lstmgui.stepping.what_if import CutHandOver
 from lstmgui.ui.step.painting import around, arrow, cross, plate
-from lstmgui.ui.step.strip.rows import Cells, Scene, Span, StripRow
+from lstmgui.ui.step.strip.rows import Cells, Column, Scene, Span, StripRow
 from lstmgui.ui.theme import blend, colours, px
 
 FAINTEST_ARC = 0.02  # of the strongest
@@ -28,7 +28,7 @@ class HandedOver(Cells):
 
     def paint_across(self, painter: QPainter, scene: Scene, span: Span) -> None:
         theme, decoder, last = colours(), self.blocks[1], scene.last_step(0)
-        start, end = (self.box(span.band & span.area(*at)) for at in ((last, 0), (0, 1)))
+        start, end = (self.box(span.band & span.columns[at]) for at in (Column(0, last), Column(1, 0)))
         upper, lower = self.tracks(span.band)
         done, middle = scene.has(self.blocks[0], "h", last), span.gap.center().x() - px(3)
         colour = theme.forward if done and not _is_cut(scene) else theme.faint
@@ -62,7 +62,7 @@ class Peeks(StripRow):
 
     def paint_across(self, painter: QPainter, scene: Scene, span: Span) -> None:
         theme, block, x, y = colours(), self.blocks[1], span.gap.right() - px(4), span.band.center().y()
-        corner, end = QPointF(x, y), QPointF(span.area(scene.trace.T - 1, 1).center().x(), y)
+        corner, end = QPointF(x, y), QPointF(span.columns[Column(1, scene.trace.T - 1)].center().x(), y)
         done = scene.has(block, "joined", 0) and not _is_cut(scene)
         points = [QPointF(x, Cells.tracks(span.top_cells)[0]), corner, end]
         arrow(painter, points, blend(theme.forward, 0.75) if done else theme.line, px(14) / 10, 1)
@@ -105,7 +105,7 @@ class Looks(StripRow):
         block, moment, theme = self.blocks[1], scene.cursor.moment, colours()
         for s in range(scene.last_step(0) + 1):
             if scene.cursor.has(replace(self._arriving, t=s)):
-                x = span.area(s, 0).center().x()
+                x = span.columns[Column(0, s)].center().x()
                 ends = QPointF(x, span.band.center().y()), QPointF(x, span.top_cells.top())
                 scene.backward(painter, *ends, self._arriving, s)
         if (t := moment.t) is None or moment.phase != 1 or not scene.has(block, "attention", t):
@@ -113,11 +113,11 @@ class Looks(StripRow):
         back = scene.has(block, "dhs", t)
         shares = np.nan_to_num(arc_shares(scene, block, t, back))
         colour, y = theme.backward if back else theme.forward, span.band.center().y()
-        junction, node = QPointF(span.gap.center().x(), y), span.area(t, 1).center().x() - px(9)
+        junction, node = QPointF(span.gap.center().x(), y), span.columns[Column(1, t)].center().x() - px(9)
         head = px(8)
         for s in np.argsort(shares):
             if (share := float(shares[s])) > FAINTEST_ARC * shares.max():
-                foot = QPointF(span.area(int(s), 0).center().x(), span.top_cells.top())
+                foot = QPointF(span.columns[Column(0, int(s))].center().x(), span.top_cells.top())
                 width, tint = max(1.0, px(WIDEST_ARC) * share), blend(colour, 0.25 + 0.75 * share**0.5)
                 path = _arc(foot - QPointF(0, head * 0.8 * back), junction, span.ceiling)
                 painter.strokePath(path, QPen(tint, width, c=Qt.PenCapStyle.FlatCap))

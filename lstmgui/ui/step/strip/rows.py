@@ -1,7 +1,7 @@
 """The strip's rows. They follow from the network's blocks, and each draws itself at one timestep."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -60,7 +60,9 @@ class Scene:
     def backward(self, painter: QPainter, start: QPointF, end: QPointF, gradient: Ref, t: int) -> None:
         if width := self.widths[gradient][t]:
             head = min(px(4) + width * 0.8, (end - start).manhattanLength() * 0.8)
-            colour = blend(colours().backward, 1 if self.cursor.moment.t == t else 0.66)
+            moment = self.cursor.moment
+            current = moment.t == t and moment.phase == self.trace.schedule.phase_of(gradient.block)
+            colour = blend(colours().backward, 1 if current else 0.66)
             arrow(painter, [start, end], colour, min(width, head * 0.75), head)
 
 
@@ -69,7 +71,7 @@ class Span:
     """Where things lie, for a row that draws from one phase to the next."""
 
     band: QRectF
-    area: Callable[[int, int], QRectF]  # of a column, by timestep and phase
+    columns: Mapping[Column, QRectF]
     gap: QRectF  # between the phases
     top_cells: QRectF  # the band of the highest layer
     ceiling: float

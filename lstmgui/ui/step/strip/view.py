@@ -1,6 +1,7 @@
 """The unrolled network for one row of the batch: a column for each timestep, a band for each layer."""
 
 import math
+from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -11,12 +12,14 @@ from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
+from lstmgui.stepping.cursor import Moment
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.text.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
 from lstmgui.ui.step.painting import log_share, plate
+from lstmgui.ui.step.strip.crossings import Looks
 from lstmgui.ui.step.strip.plan import rows_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
 from lstmgui.ui.step.strip.rows import Cells, Column, Inputs, Scene, Span, StripRow
@@ -27,6 +30,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, named
 
 EXIT, MARGIN, SCROLL_BAR = 8, 2, 9
+OVERHANG = 6  # how far a row may draw above or below its band
 GAP = 34  # between two phases
 WHEEL_PER_COLUMN = 60  # half a notch
 
@@ -143,13 +147,26 @@ class Strip(PaintedView):
         first, last = sorted((self._drawn_at, cursor.index))
         self._drawn_at, passed = cursor.index, cursor.schedule.moments[first : last + 1]
         if self.columns[-1].phase and self.stepper.trace:
-            handing_over = self._scene(self.stepper.trace).last_step(0)
-            if any((m.stage, m.phase) != ("forward", 0) or (m.t or 0) >= handing_over for m in passed):
-                self.update()  # arcs and the hand-over reach across the columns
+            self._update_crossings(self.stepper.trace, passed)
         for phase, t in {(m.phase, m.t) for m in passed if m.phase is not None and m.t is not None}:
             area = self.column_area(t, phase)
             reach = area.width() / 2 + px(EXIT)  # of its arrows, into the next columns
             self.update(area.adjusted(-reach if t else -self._gutter, 0, reach, 0).toAlignedRect())
+
+    def _update_crossings(self, trace: Trace, passed: list[Moment]) -> None:
+        """The hand-over and the arcs reach across the columns."""
+        handing_over = Column(0, self._scene(trace).last_step(0)), Column(1, 0)
+        if any(m.t is None or (m.phase, m.t) in handing_over for m in passed):
+            self.update()
+            return
+        bands, times = self.bands(), [m.t or 0 for m in passed if m.phase]
+        for strip_row, band in bands.items():
+            if times and isinstance(strip_row, Looks):
+                top_cells = next(bands[each] for each in bands if isinstance(each, Cells))
+                arcs = QRectF(0, 0, self.column_area(0, 1).left(), top_cells.top() + px(3))
+                trunk = QRectF(0, band.top(), self.column_area(max(times), 1).right(), band.height())
+                for area in (arcs, trunk):
+                    self.update(area.toAlignedRect())
 
     def resizeEvent(self, event: object) -> None:
         self._followed = -1
@@ -174,16 +191,23 @@ class Strip(PaintedView):
         first = min(self._scroll.value(), len(self.columns) - 1)
         return range(first, first + self._fitting(self._narrowest[first:]))
 
-    def _edges(self) -> Array:
-        """Where each column begins, with its gap, and where the last ends. Those on show fill the stage."""
+    def _areas(self) -> dict[Column, QRectF]:
+        """Of each column, without the gap before it. Those on show fill the stage."""
 
-        def place() -> Array:
+        def place() -> dict[Column, QRectF]:
             shown, edges = self._shown(), np.concatenate(([0], np.cumsum(self._narrowest)))
             edges -= edges[shown.start]
-            return stage.left() + edges * max(1, stage.width()) / edges[shown.stop]
+            scale = max(1, stage.width()) / edges[shown.stop]
+            spans = zip(self.columns, pairwise((stage.left() + edges * scale).tolist()), strict=True)
+            return {
+                at: QRectF(left, 0, right - left, stage.height()).adjusted(
+                    self._gap_before(at) * scale, 0, 0, 0
+                )
+                for at, (left, right) in spans
+            }
 
         stage = self._stage()
-        return self.once("edges", place, stage, self._scroll.value(), self._narrowest.tobytes())
+        return self.once("areas", place, stage, self._scroll.value(), self._narrowest.tobytes())
 
     def _least_heights(self) -> list[float]:
         return [strip_row.height(self._small.height) for strip_row in self.strip_rows]
@@ -199,17 +223,13 @@ class Strip(PaintedView):
         return {strip_row: QRectF(0, top, self.width(), height) for strip_row, top, height in spans}
 
     def column_area(self, t: int, phase: int | None = None) -> QRectF:
-        column = Column(self.stepper.phase if phase is None else phase, t)
-        place = self.columns.index(column)
-        left, right = self._edges()[place : place + 2].tolist()
-        left += (right - left) * self._gap_before(column) / self._narrowest[place]
-        return QRectF(left, 0, right - left, self._stage().height())
+        return self._areas()[Column(self.stepper.phase if phase is None else phase, t)]
 
     def _column_at(self, x: float) -> Column | None:
         stage = self._stage()
         if not (self.columns and stage.left() <= x < stage.right()):
             return None
-        return self.columns[min(int(np.searchsorted(self._edges(), x, side="right")), len(self.columns)) - 1]
+        return next((at for at, area in self._areas().items() if x < area.right()), self.columns[-1])
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A number opens the inspector. Anywhere else goes to that timestep, and opens the nearest cell."""
@@ -272,8 +292,8 @@ class Strip(PaintedView):
     def paint(self, painter: QPainter, trace: Trace) -> None:
         self.plan(trace)
         scene, bands, stage, theme = self._scene(trace), self.bands(), self._stage(), colours()
-        exposed, moment = QRectF(self.exposed), scene.cursor.moment
-        if exposed.left() < stage.left():
+        areas, moment = self._areas(), scene.cursor.moment
+        if self.exposed.boundingRect().left() < stage.left():
             self._paint_captions(painter, scene, bands)
         at_start, at_end = (self._scroll.value() == end for end in (0, self._scroll.maximum()))
         painter.setClipRect(stage.adjusted(-px(4) * at_start, 0, px(EXIT) * at_end, 0))
@@ -287,15 +307,17 @@ class Strip(PaintedView):
         if len(trace.network.phases) > 1:
             self._paint_across(painter, scene, bands)
         ends = [scene.last_step(k) for k in range(len(trace.network.phases))]
-        for phase, t in (self.columns[place] for place in self._shown()):
-            area = self.column_area(t, phase)
-            reach = area.width() / 2 + px(EXIT)
-            for strip_row, band in bands.items():
-                extent = reach if isinstance(strip_row, Cells) or area.width() < px(50) else 0
-                extent = max(extent, strip_row.reach(scene))
-                drawn = phase in strip_row.blocks and (t <= ends[phase] or isinstance(strip_row, Inputs))
-                if drawn and area.adjusted(-extent, 0, extent, 0).intersects(exposed):
-                    strip_row.paint(painter, scene, strip_row.blocks[phase], t, band & area)
+        shown, overhang = [self.columns[place] for place in self._shown()], px(OVERHANG)
+        for strip_row, band in bands.items():
+            own_reach = strip_row.reach(scene)
+            for phase, t in shown:
+                if phase not in strip_row.blocks or (t > ends[phase] and not isinstance(strip_row, Inputs)):
+                    continue
+                area = band & areas[Column(phase, t)]
+                spills = isinstance(strip_row, Cells) or area.width() < px(50)
+                reach = max(own_reach, (area.width() / 2 + px(EXIT)) * spills)
+                if self.exposed.intersects(area.adjusted(-reach, -overhang, reach, overhang).toAlignedRect()):
+                    strip_row.paint(painter, scene, strip_row.blocks[phase], t, area)
 
     def _paint_across(self, painter: QPainter, scene: Scene, bands: dict[StripRow, QRectF]) -> None:
         theme, stage, S = colours(), self._stage(), scene.trace.schedule.lengths[0]
@@ -304,9 +326,9 @@ class Strip(PaintedView):
         encoder = QRectF(QPointF(stage.left() - px(8), top), QPointF(gap.left() + px(2), foot.bottom()))
         plate(painter, encoder, px(6), veil(theme.muted, 0.07))
         top_cells = next(band for strip_row, band in bands.items() if isinstance(strip_row, Cells))
+        areas, ceiling = self._areas(), top + self._small.height
         for strip_row, band in bands.items():
-            ceiling = top + self._small.height
-            strip_row.paint_across(painter, scene, Span(band, self.column_area, gap, top_cells, ceiling))
+            strip_row.paint_across(painter, scene, Span(band, areas, gap, top_cells, ceiling))
         # The names stand in the free room above the encoder, the decoder's pointing on to it.
         line = QRectF(encoder.left() + px(12), top, encoder.width() - px(16), self._small.height)
         names = tr("encoder"), tr("to the decoder") + " →"
