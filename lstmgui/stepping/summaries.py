@@ -1,5 +1,6 @@
 """The trace boiled down to what a plot or a table shows."""
 
+import threading
 from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
@@ -172,20 +173,26 @@ class Outcome:
 
 
 _outcomes: WeakKeyDictionary[Trace, Outcome] = WeakKeyDictionary()
+_finding_outcome = threading.Lock()  # a second thread waits for the first one's result
+
+
+def outcome(trace: Trace, report: Report = unwatched) -> Outcome:
+    with _finding_outcome:
+        if trace not in _outcomes:
+            trace.sum_up(report)
+            _outcomes[trace] = _outcome(trace)
+    return _outcomes[trace]
 
 
 @np.errstate(all="ignore")
-def outcome(trace: Trace, report: Report = unwatched) -> Outcome:
-    if trace not in _outcomes:
-        trace.sum_up(report)
-        loss = loss_of(trace.updated_model(), trace.batch, trace.state, trace.intervene)
-        sizes = {
-            weight: tuple(length(trace.tensor(Ref(weight, name))) for name in ("grad", "clipped", "change"))
-            for weight in trace.weights
-        }
-        sizes[""] = tuple(length(np.array(column)) for column in zip(*sizes.values(), strict=True))
-        _outcomes[trace] = Outcome(sizes, loss)
-    return _outcomes[trace]
+def _outcome(trace: Trace) -> Outcome:
+    loss = loss_of(trace.updated_model(), trace.batch, trace.state, trace.intervene)
+    sizes = {
+        weight: tuple(length(trace.tensor(Ref(weight, name))) for name in ("grad", "clipped", "change"))
+        for weight in trace.weights
+    }
+    sizes[""] = tuple(length(np.array(column)) for column in zip(*sizes.values(), strict=True))
+    return Outcome(sizes, loss)
 
 
 def known_outcome(trace: Trace) -> Outcome | None:

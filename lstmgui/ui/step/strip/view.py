@@ -307,17 +307,33 @@ class Strip(PaintedView):
         if len(trace.network.phases) > 1:
             self._paint_across(painter, scene, bands)
         ends = [scene.last_step(k) for k in range(len(trace.network.phases))]
-        shown, overhang = [self.columns[place] for place in self._shown()], px(OVERHANG)
+        shown, overhang, exposed = self._shown(), px(OVERHANG), QRectF(self.exposed.boundingRect())
         for strip_row, band in bands.items():
-            own_reach = strip_row.reach(scene)
-            for phase, t in shown:
-                if phase not in strip_row.blocks or (t > ends[phase] and not isinstance(strip_row, Inputs)):
-                    continue
-                area = band & areas[Column(phase, t)]
-                spills = isinstance(strip_row, Cells) or area.width() < px(50)
-                reach = max(own_reach, (area.width() / 2 + px(EXIT)) * spills)
-                if self.exposed.intersects(area.adjusted(-reach, -overhang, reach, overhang).toAlignedRect()):
-                    strip_row.paint(painter, scene, strip_row.blocks[phase], t, area)
+            reaches = self._reaches(strip_row, scene, areas)
+            for phase, t in (self.columns[place] for place in shown):
+                column, reach = areas[Column(phase, t)], reaches[phase]
+                drawn = phase in strip_row.blocks and (t <= ends[phase] or isinstance(strip_row, Inputs))
+                if (
+                    drawn
+                    and column.left() - reach < exposed.right()
+                    and exposed.left() < column.right() + reach
+                ):
+                    area = band & column
+                    if self.exposed.intersects(
+                        area.adjusted(-reach, -overhang, reach, overhang).toAlignedRect()
+                    ):
+                        strip_row.paint(painter, scene, strip_row.blocks[phase], t, area)
+
+    def _reaches(self, strip_row: StripRow, scene: Scene, areas: dict[Column, QRectF]) -> list[float]:
+        """By phase: how far to either side of its column the row may draw."""
+        widths = (areas[Column(k, 0)].width() for k in range(len(scene.trace.network.phases)))
+        return [
+            max(
+                strip_row.reach(scene),
+                (width / 2 + px(EXIT)) * (isinstance(strip_row, Cells) or width < px(50)),
+            )
+            for width in widths
+        ]
 
     def _paint_across(self, painter: QPainter, scene: Scene, bands: dict[StripRow, QRectF]) -> None:
         theme, stage, S = colours(), self._stage(), scene.trace.schedule.lengths[0]
