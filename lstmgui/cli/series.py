@@ -51,7 +51,12 @@ def add_reading(parser: ArgumentParser) -> None:
         metavar="A,B",
         help=tr("more columns to read"),
     )
-    add("--where", action=_AddLine, metavar="COLUMN=VALUE", help=tr("read only these rows; repeatable"))
+    add(
+        "--where",
+        action=_AddLine,
+        metavar="COLUMN=VALUE",
+        help=tr("read only these rows; repeatable. With all, rows that share a date are one series"),
+    )
     add("--sheet", metavar="NAME", help=tr("the sheet of a workbook"))
     add("--dates", choices=DATE_ORDERS, help=tr("how to read a date such as 01/02/2024"))
     add("--decimal", choices=DECIMAL_MARKS, help=tr("the decimal mark of a number such as 1,234"))

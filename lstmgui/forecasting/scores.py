@@ -55,7 +55,7 @@ class Scores:
     def verdict(self, cell: str) -> str:
         """Two plain sentences. `cell` is what to call the network."""
         if not self.rows:
-            return tr("Nothing is held out, so nothing says how well it forecasts.")
+            return tr("No value is held out, so nothing says how well it forecasts.")
         gap = abs(self.network / self.last_value - 1) if self.last_value else math.inf
         values = {"cell": cell, "rows": f"{self.rows:,}", "gap": f"{gap:,.0%}" if gap < 1e4 else "∞"}
         first = tr(_BESIDE_LAST_VALUE[self.beside_last_value], **values)

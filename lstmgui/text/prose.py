@@ -38,7 +38,7 @@ class Prose:
             notes.append(
                 tr("{count} files, in this order: {names}", count=f"{len(names):,}", names=", ".join(shown))
             )
-        if self.column and not self._reading.column:
+        if self.column and (not self._reading.column or self._reading.column.isdecimal()):
             notes.append(tr("The text is the column “{column}”.", column=self.column))
         return (*notes, *self.decoder.notes, *self._table_notes)
 

@@ -56,7 +56,7 @@ def test_missing_values_are_counted_and_told(cli, forecaster):
 def test_filters(cli):
     rows = (f"2024-01-{d:02},{s},{k},{d * d + 100 * k}\n" for d in range(1, 20) for s in "AB" for k in (1, 2))
     Path("shops.csv").write_text("date,shop,till,sales\n" + "".join(rows))
-    assert "--where: shop=A, shop=B" in cli("corpus shops.csv --column sales", status=2).err
+    assert "--where: all, shop=A, shop=B" in cli("corpus shops.csv --column sales", status=2).err
     assert cli("corpus shops.csv --column sales --where shop=B --where till=2 --json").json["head"][0] == 201
 
 
@@ -164,3 +164,19 @@ def test_a_damaged_entry_is_named(cli, forecaster, damage):
     damage(description["series"])
     save_file(load_file("f.lstm"), "bad.lstm", {"lstmgui": json.dumps(description)})
     assert "its entry series" in cli("generate bad.lstm", status=2).err
+
+
+def test_a_column_of_numbers_never_becomes_a_text_unasked(cli):
+    Path("years").mkdir()
+    for year in (2023, 2024):
+        Path(f"years/{year}.csv").write_text(TABLE.replace("2024", str(year)))
+    assert "a series is read from one table" in cli("corpus years --column heat", status=2).err
+    Path("sums.csv").write_text("day,volume\n" + "".join(f"2024-01-{k:02},{k}.5M\n" for k in range(1, 29)))
+    assert "line 2 has “1.5M”" in cli("corpus sums.csv --column volume", status=2).err
+
+
+def test_empty_rows_at_the_end_are_pointed_out(cli):
+    Path("year.csv").write_text(TABLE + "".join(f"2024-05-{k:02},,\n" for k in range(1, 31)))
+    assert any(
+        "The last 30 rows" in each for each in cli("corpus year.csv --column heat --json").json["notes"]
+    )

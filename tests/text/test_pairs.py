@@ -7,6 +7,7 @@ from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.text.corpus import Reading
 from lstmgui.text.pairs import PairFormat, PairSizes, looks_like_pairs, read_pairs
+from lstmgui.text.series import holds_series
 from lstmgui.text.source import Source
 from tests.text.test_tables import workbook
 
@@ -159,3 +160,13 @@ def test_the_books_files_as_they_are(data, name, sizes):
 def test_a_workbook_of_two_columns():
     book = workbook(words=[("English", "日本語"), *PAIRS])
     assert looks_like_pairs(book) and listed(read_pairs(book, Reading(pairs="auto"))) == PAIRS
+
+
+def test_a_tables_first_pairs_stay_though_the_later_answers_are_numbers():
+    quiz = "question,answer\ncolour of grass,green\nopposite of up,down\n" + "".join(
+        f"{k}+1,{k + 1}\n" for k in range(30)
+    )
+    assert read_pairs(source(quiz, "quiz.csv"), Reading(pairs="auto")).count == 32
+    assert looks_like_pairs(source(quiz, "quiz.csv")) and not holds_series(
+        source(quiz, "quiz.csv"), Reading()
+    )

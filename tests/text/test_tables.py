@@ -106,6 +106,8 @@ def test_without_a_header_columns_go_by_number():
     [
         *("%d.%m.%Y", "%d/%m/%Y", "%m/%d/%Y", "%m/%d/%y", "%d-%b-%y", "%d %B %Y", "%a, %b %d, %Y", "%Y%m%d"),
         *("%Y年%m月%d日", "令和5年%m月%d日(月)", "R5.%m.%d", "%Y/%m/%d 0:00", "%m/%d/%Y 12:00:00 AM"),
+        *(f"%Y-%m-%d 00:00 {zone}" for zone in ("PST", "AEST", "AKDT", "AMT", "UTC")),
+        *("%Y-%m-%d 12:00 AM PST", "%Y-%m-%d 12:00a", "%Y-%m-%d 12:00 a.m."),
         *("%Y-%m-%dT00:00:00.000Z", "%Y-%m-%d 00:00:00+09:00", "%d. %b. %Y", "%Y.%m.%d", "%d de %B de %Y"),
     ],
 )
@@ -118,6 +120,7 @@ def test_spellings_of_dates(spelling):
     [
         ("1949-11 1949-12 1950-01", "1949-11 1949-12 1950-01"),
         ("Nov-99 Dez-99 Jan-00", "1999-11 1999-12 2000-01"),
+        ("2000-Sept 2000-Oct 2000-Nov", "2000-09 2000-10 2000-11"),
         ("Dec-68 Jan-69 Jan-70", "1968-12 1969-01 1970-01"),
         ("Jan-20 Jan-45 Jan-60", "1920-01 1945-01 1960-01"),
         ("2020Q3 2020Q4 2021Q1", "2020-07 2020-10 2021-01"),
@@ -154,6 +157,58 @@ def test_a_footnote_below_rows_without_dates():
         chosen(f"when,sales\n{rows}Sales of our shop as the owner gave them\n").values[:, 0].tolist()
         == VALUES
     )
+
+
+@pytest.mark.parametrize(
+    ("headings", "rows", "expected"),
+    [
+        ("date,hour", "2023-01-01,0930 2023-01-01,2300 2023-01-02,0000", "2023-01-01T09:30"),
+        ("date,hour", "2023-01-01,9 2023-01-01,23 2023-01-02,0", "2023-01-01T09"),
+        ("date,hour", "2023-01-01,170 2023-01-02,30 2023-01-03,0", "2023-01-01"),  # hours worked
+        ("Year,Quarter", "2000,3 2000,4 2001,1", "2000-07"),
+        ("Year,Quarter", "2000,Q3 2000,Q4 2001,Q1", "2000-07"),
+        ("yyyy,mm", "2000,11 2000,12 2001,1", "2000-11"),
+        ("year,mm", "2000,11 2001,12 2002,1", "2000"),  # rainfall
+        ("STN,YYYYMMDD", "260,20230130 260,20230131 260,20230201", "2023-01-30"),
+    ],
+)
+def test_a_time_in_several_columns(headings, rows, expected):
+    cells = "".join(f"{row},{x}\n" for row, x in zip(rows.split(), (5, 9, 2), strict=True))
+    found = chosen(f"{headings},x\n{cells}", column="x")
+    assert (found.values[:, 0].tolist(), found.notes) == ([5, 9, 2], ())
+    assert found.times[0] == np.datetime64(expected)
+
+
+@pytest.mark.parametrize(("early", "late"), [("%m/%d/%Y", "%d/%m/%Y"), ("%d/%m/%Y", "%m/%d/%Y")])
+def test_days_and_months_that_a_spreadsheet_swapped_where_it_could(early, late):
+    days = [datetime.datetime(2023, 1, 1) + datetime.timedelta(day) for day in range(80)]
+    rows = "".join(f"{day:{early if day.day <= 12 else late}},{k}.5\n" for k, day in enumerate(days))
+    assert chosen(f"date,x\n{rows}").times.tolist() == days
+
+
+def test_a_date_that_is_out_of_order_is_named():
+    (note,) = chosen("date,sales\n" + body().replace("2023-01-28", "2032-01-28")).notes
+    assert "“2032-01-28” and “2023-01-29” on line 6" in note
+
+
+@pytest.mark.parametrize(
+    ("usual", "cell", "missing"),
+    [
+        (12, "9999.9", True),
+        (0.4, "99.99", True),
+        (380, "-99.99", True),
+        (60, "99.99", False),
+        (-70, "-99.9", False),
+    ],
+)
+def test_nines_far_from_every_other_value_are_no_reading(usual, cell, missing):
+    found = chosen(f"x\n{usual}\n{cell}\n{usual + 0.1}\n{usual - 0.2}\n")
+    assert np.isnan(found.values[1, 0]) == missing == any(cell in note for note in found.notes)
+
+
+def test_rows_that_are_passed_over_as_headings_are_told():
+    (note,) = chosen(LAYOUTS["units"]).notes
+    assert "begins on line 3" in note
 
 
 def test_a_time_of_day_in_a_column_of_its_own():
@@ -215,7 +270,7 @@ STOCKS = "date,stock,price\n" + "".join(
         ("a,b\n1.5,7\n2.5,3\n0.5,9\n", "column", {"a": 1.5, "b": 7}),
         ("a;b\nx;1.234\ny;2.345\nz;1.111\n", "decimal", {"point": 1.234, "comma": 1234}),
         ("d,b\n01/01/2023,4\n01/02/2023,8\n01/03/2023,5\n", "dates", {"day-first": 4, "month-first": 4}),
-        (STOCKS, "where", {"stock=A": 1, "stock=B": 51}),
+        (STOCKS, "where", {"all": 1, "stock=A": 1, "stock=B": 51}),
     ],
 )
 def test_what_is_ambiguous_is_asked(text, field, firsts):
@@ -231,10 +286,11 @@ def test_what_is_ambiguous_is_asked(text, field, firsts):
         ("", {}, "no rows"),
         ("date,sales\n", {}, "no rows"),
         ("date,sales\n" + body().replace("2023-01-28", "2023-13-45"), {}, "“2023-13-45” on line 5"),
-        ("date,sales\n" + body().replace("1500.75", "1,500.75"), {}, "Line 6 .* more cells"),
+        ("date,sales\n" + body().replace("2023-01-25", "25 Jan"), {}, "“25 Jan” on line 2"),
+        ("date,sales\n" + body().replace("1500.75", "1,500.75"), {}, "Line 6 .* “500.75” is left over"),
         ("date,sales\n" + body().replace("1500.75", '"1500.75'), {}, "Line 6 .* quotes"),
         (STOCKS, {"column": "cost"}, "no column cost. It has: date, stock, price"),
-        (STOCKS, {"inputs": ["stock"]}, "stock .* does not hold numbers"),
+        (STOCKS, {"inputs": ["stock"]}, "stock .* does not hold numbers: line 2 has “A”"),
         (STOCKS, {"where": "stock=C"}, "That column has: A, B"),
         (STOCKS, {"where": "A"}, "COLUMN=VALUE"),
     ],

@@ -162,3 +162,17 @@ def test_train_stops_where_the_trial_says_and_goes_on_if_asked(app):
     assert app.context.workspace == "train"
     app.trigger("train")
     app.until(lambda: app.session.run.iteration > stop)
+
+
+def test_rows_that_share_dates_can_be_one_series(app):
+    paste(
+        app,
+        "day,shop,balance\n" + "".join(f"2024-01-{1 + k // 2:02},{'AB'[k % 2]},{k * k}\n" for k in range(56)),
+    )
+    assert not app.find("series.ok").isEnabled()
+    click_item(app, "series.answers", "All rows")
+    assert plotted(app)[:4].tolist() == [0, 1, 4, 9] and app.find("series.ok").isEnabled()
+    app.choose("series.filter", "shop")
+    assert plotted(app)[:2].tolist() == [0, 4]
+    app.choose("series.filter", "all")
+    assert len(plotted(app)) == 56

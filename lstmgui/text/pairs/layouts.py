@@ -17,6 +17,7 @@ from lstmgui.text.records import is_json_lines, is_prose
 from lstmgui.text.source import Source
 from lstmgui.text.tables import table_rows
 from lstmgui.text.tables.cells import Row
+from lstmgui.text.tables.reader import too_many_cells
 
 LAYOUTS = {
     "book": mark("Pairs: question_answer (the book's)"),
@@ -187,12 +188,7 @@ def _chosen_columns(source: Source, reading: Reading) -> Iterator[Row]:
         headed = any(column in headings for column in chosen)
     for line, cells in islice(table_rows(source, reading.encoding, reading.sheet), headed, None):
         if any(map(str.strip, cells[len(headings) :])):
-            message = tr(
-                "Line {line} of {name} has more cells than the first. Put quotes around a cell with a comma.",
-                line=line,
-                name=source.name,
-            )
-            raise UserError(message)
+            raise too_many_cells(line, source.name, cells[len(headings) :])
         yield line, [cells[place].replace("\n", " ") if place < len(cells) else "" for place in places]
 
 

@@ -16,11 +16,15 @@ from lstmgui.text.records import is_prose
 from lstmgui.text.series.calendar import Calendar, Times
 from lstmgui.text.source import Source
 from lstmgui.text.tables import Table, is_table, read_table
-from lstmgui.text.tables.cells import names_time
+from lstmgui.text.tables.cells import names_time, plain
 from lstmgui.text.vocabulary import Vocabulary
 
 Numbers = NDArray[np.float64]
 NO_TOKENS = Vocabulary(())
+_AMOUNT = (
+    r"^\W{0,3}\d[\d.,' ]*\p{L}{1,3}\.?$"  # such as 1.5M: meant as a number, so refused and not learnt as text
+)
+_QUESTION_HEADINGS = ("question", "questions", "problem", "prompt", "質問", "問題")  # of pairs, such as sums
 _READING = 0.85  # the share of the progress bar that the table takes
 
 
@@ -82,23 +86,23 @@ def is_named_as_text(source: Source) -> bool:
 
 def holds_series(source: Source, reading: Reading, report: Report = unwatched) -> bool:
     """Its chosen column holds numbers or, with none chosen, it has numbers and no column of prose."""
-    if (
-        reading.is_plain
-        or reading.pairs
-        or reading.lines
-        or (is_named_as_text(source) and not reading.column)
-    ):
+    first = source.parts[0]  # several tables of numbers are refused when they are read
+    if reading.is_plain or reading.pairs or reading.lines or (is_named_as_text(first) and not reading.column):
         return False
-    if len(source.parts) > 1 or not is_table(source, reading.encoding):
+    if not is_table(first, reading.encoding):
         return False
-    table = read_table(source, reading.encoding, reading.sheet, report, most_rows=2000)
+    table = read_table(first, reading.encoding, reading.sheet, report, most_rows=2000)
     if reading.column:
-        return table.kinds[table.find(reading.column)] in ("number", "missing")
+        heading = table.find(reading.column)
+        amounts = 2 * table.columns[heading].str.contains(_AMOUNT).sum() > len(table)
+        return table.kinds[heading] in ("number", "missing") or (amounts and table.kinds[heading] == "text")
     if not table.of_kind("number"):
         return not table.of_kind("text")
     words = [heading for heading in table.of_kind("text") if not names_time(heading)]
     if not words:
         return True
+    if any(plain(heading) in _QUESTION_HEADINGS for heading in words):
+        return False
     from lstmgui.text.tables.selection import varies
 
     # An id beside each name is nothing to forecast.
@@ -138,6 +142,13 @@ def series_in(table: Table, source: Source, reading: Reading) -> Series:
                 column=column,
             )
             notes.append(note)
+    if (empty_end := int(np.isnan(found.values[::-1, 0]).argmin())) > max(1, len(found.values) // 50):
+        note = tr(
+            "The last {count} rows have no value, yet they take up the held-out end. "
+            "If they are still to come, remove them.",
+            count=empty_end,
+        )
+        notes.append(note)
     reading = replace(
         reading,
         series=True,

@@ -27,8 +27,9 @@ WEEKDAY = r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|\([月火水木金土�
 ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "r": 2018, "h": 1988, "s": 1925}
 CLOCK = (
     r"(?P<hour>\d{1,2})[:時](?:(?P<minute>\d{1,2})[:分]?(?P<second>\d{1,2}(?:[.,]\d+)?)?秒?)?"
-    r" ?(?P<half>[ap])?(?:\.?m\.?)? ?(?:z|[a-z]{1,3}t|utc)? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?$"
+    r" ?(?:(?P<half>[ap])(?:\. ?m\.?|m\.?|\b))? ?(?:z|[a-z]{1,3}t|utc)? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?$"
 )
+BEFORE_CLOCK = r"(\d)t$"  # the T of 2024-01-31T09:00, but not that of Oct
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _DATES = (
     r"\d{1,4}(?:-\d{1,2}-|/\d{1,2}/|\. ?\d{1,2}\. ?)\d{1,2}\.?",
@@ -45,7 +46,7 @@ _DATES = (
 _NUMBER = r"[-+−–(▲△]? ?(?:\d+(?:[.,'’ ]\d+)*\.?|[.,]\d+)(?:e[-+]?\d+)? ?[-)]?"
 _DATE = "|".join(_DATES)
 _TIME_WORDS = (
-    r"\b(?:date|time|datetime|timestamp|day|week|month|year|period|datum|zeit|jahr|fecha|ds|step)\b"
+    r"\b(?:date|time|datetime|timestamp|day|week|month|year|period|datum|zeit|jahr|fecha|ds|step|yyyymm\w*)\b"
     r"|^(?:年|年度|年月|年月日|年月日時|日付|日時|時刻|西暦)$"
 )
 
@@ -60,7 +61,7 @@ def kind_of(cell: str) -> Kind:
     cell = plain(cell)
     if re.fullmatch(MISSING, cell):
         return "missing"
-    day = re.sub(CLOCK, "", re.sub(WEEKDAY, "", cell)).strip(" ,t")
+    day = re.sub(BEFORE_CLOCK, r"\1", re.sub(CLOCK, "", re.sub(WEEKDAY, "", cell)).strip(" ,"))
     if re.fullmatch(_DATE, day) or is_clock(cell):
         return "date"
     return "number" if re.fullmatch(_NUMBER, re.sub(UNITS, "", cell).strip()) else "text"

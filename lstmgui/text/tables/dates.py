@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lstmgui.i18n import tr
-from lstmgui.text.tables.cells import CLOCK, ERAS, MONTH, MONTHS, WEEKDAY
+from lstmgui.text.tables.cells import BEFORE_CLOCK, CLOCK, ERAS, MONTH, MONTHS, WEEKDAY
 from lstmgui.text.tables.numbers import plain_cells
 from lstmgui.text.tables.questions import Question, excerpt
 
@@ -99,7 +99,8 @@ def _parsed(cells: pl.Series, layout: str) -> Times:
 def _uniform(days: pl.Series) -> pl.Series:
     """Numbers and English months, with a hyphen between each two."""
     days = (
-        days.str.strip_chars(" ,t")
+        days.str.strip_chars(" ,")
+        .str.replace(BEFORE_CLOCK, "${1}")
         .str.replace_all(" de ", " ")
         .str.replace("元年", "1年")
         .str.replace(r"(\d)(?:st|nd|rd|th)", "${1}")
@@ -134,9 +135,13 @@ def _days(cells: pl.Series, order: str) -> Times:
         readings = {name: _in_one_century(times) for name, times in readings.items()}
     if order:
         return readings[order]
+    swapped = _half_swapped(readings["day-first"], readings["month-first"])
     fewest = min(np.isnat(times).sum() for times in readings.values())
     readings = {name: times for name, times in readings.items() if np.isnat(times).sum() == fewest}
-    readings = {name: times for name, times in readings.items() if _in_order(times)} or readings
+    ordered = {name: times for name, times in readings.items() if _in_order(times)}
+    if not ordered and swapped is not None:
+        return swapped
+    readings = ordered or readings
     if "day-first" in readings and cells.str.contains(r"^\d\d?\. ?\d\d?\. ?\d{4}").any():
         return readings["day-first"]  # nobody who writes points puts the month first
     differing = [(a != b) & ~np.isnat(a) for a, b in pairwise(readings.values())]
@@ -150,6 +155,15 @@ def _days(cells: pl.Series, order: str) -> Times:
         dates=" / ".join(f"{date} ({name})" for name, date in choices.items()),
     )
     raise Question(question, "dates", choices)
+
+
+def _half_swapped(day_first: Times, month_first: Times) -> Times | None:
+    """A spreadsheet of another country swaps day and month where it can, which is up to the 12th."""
+    for one, other in ((day_first, month_first), (month_first, day_first)):
+        times = np.where(np.isnat(one), other, one)
+        if len(times) > 12 and _in_order(times):
+            return times
+    return None
 
 
 def _in_one_century(times: Times) -> Times:

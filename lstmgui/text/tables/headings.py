@@ -46,14 +46,19 @@ def outline_of(rows: list[list[str]]) -> Outline:
     return Outline(kinds, top, start, _names(above[top], above[top + 1 :], above[first:top]), usual)
 
 
+def first_full_row(rows: list[list[str]]) -> int:
+    """Those above it are titles."""
+    filled = [sum(bool(cell.strip()) for cell in row) for row in rows[:10]]
+    return next(at for at, count in enumerate(filled) if count >= min(2, max(filled)))
+
+
 def _typed(kind: Kind) -> bool:
     return kind in ("number", "date")
 
 
 def _first_data(rows: list[list[str]], kinds: list[Kind]) -> int:
     if not any(map(_typed, kinds)):  # words below words: the first full row is taken for the headings
-        filled = [sum(bool(cell.strip()) for cell in row) for row in rows[:10]]
-        return next(at for at, count in enumerate(filled) if count >= min(2, max(filled))) + 1
+        return first_full_row(rows) + 1
 
     def is_data(row: list[str]) -> bool:
         found = [(kind, kind_of(cell)) for kind, cell in zip(kinds, row, strict=False) if _typed(kind)]
@@ -67,7 +72,15 @@ def _first_data(rows: list[list[str]], kinds: list[Kind]) -> int:
         alone = len(kinds) > 1 and sum(bool(cell.strip()) for cell in rows[at]) == 1
         return is_data(rows[at]) and (not alone or all(map(is_data, rows[at + 1 : at + 2])))
 
-    return next(filter(begins, range(len(rows))), 1)
+    def has_an_odd_date(row: list[str]) -> bool:  # it is then refused, like one further down
+        cells = list(zip(kinds, row, strict=False))
+        found = {kind_of(cell) for kind, cell in cells if kind == "number"} - {"missing"}
+        return found == {"number"} and any(kind == "date" and re.search(r"\d", cell) for kind, cell in cells)
+
+    start = next(filter(begins, range(len(rows))), 1)
+    while 0 < start <= len(rows) and has_an_odd_date(rows[start - 1]):
+        start -= 1
+    return start
 
 
 def _is_heading(row: list[str], kinds: list[Kind], nearest: bool) -> bool:

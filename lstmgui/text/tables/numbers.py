@@ -17,7 +17,9 @@ _SPELLINGS = {
     "point": r"^(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?(?:e[-+]?\d+)?$",
     "comma": r"^(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?(?:e[-+]?\d+)?$",
 }
-_STAND_INS = (-999, -999.9, -999.99, -9999, -9999.9, -99999)  # what instruments write for "no reading"
+# What instruments write for "no reading", with either sign.
+_STAND_INS = (99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999)
+_APART = {-1: 2, 1: 8}  # how many times the next value's size one must be. A price may well be 99.99
 _LARGEST = 1e100  # its square must be a number too
 _SAMPLE = 2000
 
@@ -42,10 +44,13 @@ def numbers_in(table: Table, column: str, decimal: str = "") -> Numbers:
             values[rest] = np.where(np.isnan(values[rest]), other, values[rest])
         unreadable[rest] = np.isnan(values[rest]) & ~spelt.str.contains(f"^(?:{MISSING})$").to_numpy()
     values[~(np.abs(values) < _LARGEST)] = np.nan
-    lowest = np.fmin.reduce(values)
-    if lowest in _STAND_INS and np.fmin.reduce(values[values != lowest], initial=0) > lowest / 2:
-        unreadable |= values == lowest
-        values[values == lowest] = np.nan
+    for sign, apart in _APART.items():
+        sizes = sign * values
+        extreme = np.fmax.reduce(sizes)
+        others = sizes[sizes < extreme]
+        if extreme in _STAND_INS and (sign < 0 or len(others)) and others.max(initial=0) < extreme / apart:
+            unreadable |= sizes == extreme
+            values[sizes == extreme] = np.nan
     return Numbers(values, unreadable)
 
 

@@ -6,6 +6,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 
 _MOST_NAMED = 20
+ALL_ROWS = "all"  # as a filter: the rows are one series, though their dates repeat
 
 
 class Question(UserError):

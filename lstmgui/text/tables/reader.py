@@ -14,7 +14,8 @@ from lstmgui.text.decoding import Decoder
 from lstmgui.text.source import Source
 from lstmgui.text.tables.cells import Row, kind_of, kind_of_most
 from lstmgui.text.tables.delimited import split_rows
-from lstmgui.text.tables.headings import Outline, outline_of
+from lstmgui.text.tables.headings import Outline, first_full_row, outline_of
+from lstmgui.text.tables.questions import excerpt
 from lstmgui.text.tables.table import Table, check_shape
 from lstmgui.text.tables.workbook import sheet_rows
 
@@ -62,10 +63,9 @@ def is_table(source: Source, encoding: str = "auto") -> bool:
 
 
 def table_rows(source: Source, encoding: str = "auto", sheet: str = "") -> Iterator[Row]:
-    """The rows that are not blank, from the headings on, as they are read."""
+    """The rows that are not blank, from the first below any titles, whatever their cells hold."""
     opened = _open(source, encoding, sheet)
-    top, start = opened.outline.top, opened.outline.start
-    return chain(opened.head[top:start][:1], opened.head[start:], opened.rest)
+    return chain(opened.head[first_full_row([cells for _, cells in opened.head]) :], opened.rest)
 
 
 def read_table(
@@ -77,6 +77,12 @@ def read_table(
 ) -> Table:
     import polars as pl
 
+    if len(source.parts) > 1:
+        message = tr(
+            "{name} holds several files, and a series is read from one table. Join them, or open one.",
+            name=source.name,
+        )
+        raise UserError(message)
     lines_in_all = 0 if is_workbook(source.data) else source.data.count(b"\n")
     check_shape(source.name, lines_in_all - _HEAD_ROWS, 0)
     opened = _open(source, encoding, sheet)
@@ -100,6 +106,9 @@ def read_table(
     is_data = _data_rows(frame, outline, opened.head[outline.top][1])
     all_lines = np.concatenate(numbers)
     notes = [*getattr(opened.decoder, "notes", ()), *_left_out(all_lines[~is_data])]
+    if outline.start > 1:
+        note = tr("The data begins on line {line}. Above it are titles and headings.", line=all_lines[0])
+        notes.append(note)
     frame = frame.filter(is_data)
     if frame.is_empty():
         raise _no_rows(source.name)
@@ -144,12 +153,18 @@ def _no_rows(name: str) -> UserError:
 def _check_widths(rows: list[Row], outline: Outline, name: str) -> None:
     for line, cells in rows:
         if "".join(cells[len(outline.names) :]).strip() and not outline.is_footer(cells):
-            message = tr(
-                "Line {line} of {name} has more cells than the first. Put quotes around a cell with a comma.",
-                line=line,
-                name=name,
-            )
-            raise UserError(message)
+            raise too_many_cells(line, name, cells[len(outline.names) :])
+
+
+def too_many_cells(line: int, name: str, extra: list[str]) -> UserError:
+    message = tr(
+        "Line {line} of {name} has more cells than the first: “{extra}” is left over. "
+        "Remove it, or put quotes around a cell that has a comma or a space.",
+        line=line,
+        name=name,
+        extra=excerpt(" ".join(extra)),
+    )
+    return UserError(message)
 
 
 def _data_rows(frame: "pl.DataFrame", outline: Outline, headings: list[str]) -> np.ndarray:

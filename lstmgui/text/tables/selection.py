@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
-from lstmgui.text.tables.cells import plain
+from lstmgui.text.tables.cells import kind_of, plain
 from lstmgui.text.tables.dates import Times
 from lstmgui.text.tables.numbers import numbers_in, plain_cells, unreadable_note
-from lstmgui.text.tables.questions import Question, excerpt, listed
+from lstmgui.text.tables.questions import ALL_ROWS, Question, excerpt, listed
 from lstmgui.text.tables.table import Table
 from lstmgui.text.tables.time_axis import TimeAxis, is_part_of_a_date, time_axis
 
@@ -43,13 +43,7 @@ def select(
     columns = tuple(dict.fromkeys([column, *map(table.find, inputs)]))
     for heading in columns:
         if table.kinds[heading] != "number":
-            message = tr(
-                "The column {column} of {name} does not hold numbers. These do: {columns}",
-                column=heading,
-                name=table.name,
-                columns=listed(table.of_kind("number")) or "—",
-            )
-            raise UserError(message)
+            raise _no_numbers(table, heading)
     numbers = [numbers_in(table, heading, decimal) for heading in columns]
     rows, notes = _matching(table, where), list(table.notes)
     if axis.backwards:
@@ -59,7 +53,7 @@ def select(
         notes.append(tr("No dates were found, so the first row is taken as the oldest."))
     else:
         rows = _dated(table, axis, rows, numbers[0].values, notes)
-        rows = _oldest_first(rows, axis.times, notes)
+        rows = _oldest_first(table, axis, rows, notes)
         _check_repeats(table, axis, rows, columns, where, notes)
     for heading, found in zip(columns, numbers, strict=True):
         if found.unreadable[rows].any():
@@ -98,6 +92,20 @@ def varies(cells: pl.Series) -> bool:
     return not counts and bool((cells != cells[0]).any())
 
 
+def _no_numbers(table: Table, heading: str) -> UserError:
+    cells = table.columns[heading][:200]
+    at = next((at for at, cell in enumerate(cells) if kind_of(cell) == table.kinds[heading]), 0)
+    message = tr(
+        "The column {column} of {name} does not hold numbers: line {line} has “{cell}”. These do: {columns}",
+        column=heading,
+        name=table.name,
+        line=table.lines[at],
+        cell=excerpt(cells[at]),
+        columns=listed(table.of_kind("number")) or "—",
+    )
+    return UserError(message)
+
+
 def _only_measure(table: Table, axis: TimeAxis) -> str:
     found = measures(table, axis)
     if not found:
@@ -116,7 +124,7 @@ def _only_measure(table: Table, axis: TimeAxis) -> str:
 def _matching(table: Table, where: str) -> Rows:
     """`where` has a COLUMN=VALUE on each line."""
     chosen = np.ones(len(table), bool)
-    for condition in filter(None, where.split("\n")):
+    for condition in (each for each in where.split("\n") if each not in ("", ALL_ROWS)):
         column, equals, value = condition.partition("=")
         if not equals:
             raise UserError(
@@ -145,7 +153,7 @@ def _dated(table: Table, axis: TimeAxis, rows: Rows, values: NDArray[np.float64]
     if len(lost) and (lost[0] < len(table) - 1 or undated.all()):
         message = tr(
             "“{cell}” on line {line} of {name} is not a date like the others. Correct it, or remove the row.",
-            cell=excerpt(" ".join(table.columns[heading][int(lost[0])] for heading in axis.columns)),
+            cell=_date_cells(table, axis, lost[0]),
             line=table.lines[lost[0]],
             name=table.name,
         )
@@ -161,13 +169,31 @@ def _dated(table: Table, axis: TimeAxis, rows: Rows, values: NDArray[np.float64]
     return rows[~undated]
 
 
-def _oldest_first(rows: Rows, times: Times, notes: list[str]) -> Rows:
-    steps = np.diff(times[rows].astype(np.int64))
+def _oldest_first(table: Table, axis: TimeAxis, rows: Rows, notes: list[str]) -> Rows:
+    times = axis.times
+    assert times is not None
+    steps = np.sign(np.diff(times[rows].astype(np.int64)))
     if not (steps < 0).any():
         return rows
-    notes.append(tr("The rows were put in order, oldest first."))
-    rows = rows[::-1] if (steps < 0).sum() > (steps > 0).sum() else rows
+    direction = -1 if steps.sum() < 0 else 1
+    if (against := steps == -direction).any():  # perhaps a mistyped date
+        pair = rows[against.argmax() :][:2]
+        note = tr(
+            "The dates are out of order, first between “{one}” and “{other}” on line {line}. "
+            "The rows were sorted, oldest first.",
+            one=_date_cells(table, axis, pair[0]),
+            other=_date_cells(table, axis, pair[1]),
+            line=table.lines[pair[1]],
+        )
+        notes.append(note)
+    else:
+        notes.append(tr("The rows were put in order, oldest first."))
+    rows = rows[::direction]
     return rows[np.argsort(times[rows], kind="stable")]
+
+
+def _date_cells(table: Table, axis: TimeAxis, row: int) -> str:
+    return excerpt(" ".join(table.columns[heading][int(row)] for heading in axis.columns))
 
 
 def _check_repeats(
@@ -179,7 +205,7 @@ def _check_repeats(
     repeats = len(rows) - times.n_unique()
     if not repeats:
         return
-    if repeats > len(rows) // 20:
+    if repeats > len(rows) // 20 and ALL_ROWS not in where.split("\n"):
         candidates = [heading for heading in groups(table) if heading not in (*chosen, *axis.columns)]
         cells = {heading: table.columns[heading].gather(rows) for heading in candidates}
         left = {heading: len(rows) - pl.DataFrame([times, cells[heading]]).n_unique() for heading in cells}
@@ -189,12 +215,14 @@ def _check_repeats(
                 telling, key=lambda each: (table.kinds[each] != "text", left[each], cells[each].n_unique())
             )
             question = tr(
-                "{name} holds a series for each {column}. Which one is to be forecast?",
+                "Dates repeat in {name}. If it holds a series for each {column}, choose one. "
+                "If it is one series, choose all rows.",
                 name=table.name,
                 column=heading,
             )
             values = cells[heading].unique(maintain_order=True)
-            choices = {f"{where}\n{heading}={value}".strip(): value for value in values}
+            answers = {ALL_ROWS: tr("All rows")} | {f"{heading}={value}": value for value in values}
+            choices = {f"{where}\n{answer}".strip(): title for answer, title in answers.items()}
             raise Question(question, "where", choices)
     again = rows[1:][np.diff(axis.times[rows]) == np.timedelta64(0)]
     note = tr_count(

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from lstmgui.text.tables.cells import MONTHS, is_clock, names_time, plain
 from lstmgui.text.tables.dates import Times, clock_in, dates_from_numbers, dates_in
@@ -14,9 +15,10 @@ from lstmgui.text.tables.table import Table
 
 _PARTS = {
     "Y": ("year", "yr", "yyyy", "jahr", "年"),
+    "Q": ("quarter", "qtr", "quartal", "四半期"),
     "M": ("month", "mo", "mon", "monat", "月"),
-    "D": ("day", "dy", "tag", "日"),
-    "h": ("hour", "hr", "stunde", "時"),
+    "D": ("day", "dy", "dd", "tag", "日"),
+    "h": ("hour", "hr", "hh", "hhmm", "stunde", "時"),
     "m": ("minute", "minuten", "分"),
 }
 
@@ -37,6 +39,9 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
         for heading in table.headings
         if plain(heading) in names and heading != besides and heading not in dated
     }
+    named = {plain(heading): heading for heading in table.headings if heading != besides}
+    if {"yyyy", "mm"} <= named.keys():  # beside "year", it is more likely the rain
+        parts.setdefault("M", named["mm"])
     if days := [heading for heading in dated if heading not in clocks]:
         columns, times = days[:1], dates_in(table.columns[days[0]], order)
     elif "Y" in parts and "M" in parts:
@@ -47,6 +52,10 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
                 cells[1] = cells[1].str.replace(rf"(?i)^(?:{spellings}).*", str(number))
         joined = pl.select(pl.concat_str(cells, separator="-")).to_series()
         times = dates_in(joined, "year-first")
+    elif "Y" in parts and "Q" in parts:
+        columns = [parts["Y"], parts["Q"]]
+        year, quarter = (plain_cells(table.columns[heading]).str.extract(r"(\d+)") for heading in columns)
+        times = dates_in((year + "q" + quarter).fill_null(""), "year-first")
     elif found := _numbered_dates(table, besides):
         columns, times = found
     else:
@@ -54,12 +63,24 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
     if not np.any((times - times.astype("datetime64[D]")) > np.timedelta64(0)):
         if clocks:
             return TimeAxis((*columns, clocks[0]), times + clock_in(plain_cells(table.columns[clocks[0]])))
-        for unit, milliseconds in (("h", 3_600_000), ("m", 60_000)):
+        for unit in "hm":
             if unit in parts and table.kinds[parts[unit]] == "number":
+                minutes = _minutes(unit, numbers_in(table, parts[unit], "point").values)
+                if minutes is None:
+                    break
                 columns.append(parts[unit])
-                elapsed = numbers_in(table, parts[unit], "point").values * milliseconds
-                times = times + elapsed.astype("timedelta64[ms]")
+                times = times + (minutes * 60_000).astype("timedelta64[ms]")
     return TimeAxis(tuple(columns), times)
+
+
+def _minutes(unit: str, values: NDArray[np.float64]) -> NDArray[np.float64] | None:
+    """Of a column of hours, which may be written 0930, or of minutes. None if it holds no time of day."""
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    if low >= 0 and high <= (24 if unit == "h" else 60):
+        return values * (60 if unit == "h" else 1)
+    if unit == "h" and low >= 0 and high <= 2400 and not np.any(values % 100 >= 60):
+        return values // 100 * 60 + values % 100
+    return None
 
 
 def _without_dates(table: Table, clocks: list[str], besides: str) -> TimeAxis:

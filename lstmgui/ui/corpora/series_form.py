@@ -13,7 +13,7 @@ from lstmgui.text.decoding import ENCODINGS
 from lstmgui.text.reading import Reading
 from lstmgui.text.source import Source
 from lstmgui.text.tables import Question
-from lstmgui.text.tables.questions import excerpt
+from lstmgui.text.tables.questions import ALL_ROWS, excerpt
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets.controls import Choice, Decimal, label, named
 
@@ -123,7 +123,8 @@ class SeriesForm(QWidget):
 
     def _pick_filter(self) -> None:
         column = self._filter.value()
-        self.answer("where", column and f"{column}={self._offers.groups[column][0]}")
+        groups = self._offers.groups
+        self.answer("where", f"{column}={groups[column][0]}" if column in groups else column)
 
     def _pick_value(self) -> None:
         earlier = self.reading.where.rpartition("\n")[0]
@@ -143,7 +144,10 @@ class SeriesForm(QWidget):
             choice.set_options(options[field] if value else {"": tr("Choose…")} | options[field])
             choice.show_value(value)
         column, _, value = reading.where.rpartition("\n")[2].partition("=")
-        self._filter.set_options({"": tr("All rows")} | _named(offers.groups))
+        everything = {"": tr("All rows")}
+        if "where" in self._asked or reading.where == ALL_ROWS:  # then that is an answer too
+            everything = ({} if column else {"": tr("Choose…")}) | {ALL_ROWS: tr("All rows")}
+        self._filter.set_options(everything | _named(offers.groups))
         self._filter.show_value(column)
         self._value.set_options(_named(offers.groups.get(column, [value])))
         self._value.show_value(value)
@@ -153,7 +157,7 @@ class SeriesForm(QWidget):
             self._choices["column"]: offers.numbers,
             self._inputs: reading.column and self._inputs.count(),
             self._filter: offers.groups,
-            self._value: column,
+            self._value: column in offers.groups,
             **{self._choices[field]: getattr(reading, field) or field in self._asked for field in ANSWERS},
             self._choices["encoding"]: self._is_text_file,
         }

@@ -1,5 +1,6 @@
 """Opening files. Whatever opens joins the documents, so nothing has to be asked."""
 
+import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -136,7 +137,7 @@ class Opener(QObject):
     def show_saved(self, document: Document, saved: Saved) -> None:
         document.bookmark = saved.bookmark
         self._documents.open(document)
-        self._tell_of_text(saved)
+        self._tell_of_text(saved, document.path)
 
     def _show_comparison(self, file: SavedFile, models: list[Saved]) -> None:
         context = self._context
@@ -147,15 +148,20 @@ class Opener(QObject):
             document.comparison_file = file
         context.comparison.compare(documents, file)
         context.show("compare")
-        self._tell_of_text(models[0])
+        self._tell_of_text(models[0], file.path)
 
-    def _tell_of_text(self, saved: Saved) -> None:
+    def _tell_of_text(self, saved: Saved, path: Path | None) -> None:
         if saved.text_problem:
             dialogs.tell(self._context.window, saved.text_problem)
         elif name := missing_text(saved.run.material):
-            self._context.session.notice.emit(
-                tr("{name} was not found. Use Corpus ▸ Find the model's text.", name=name)
+            absent = tr("{name} was not found. Use Corpus ▸ Find the model's text.", name=name)
+            changed = tr(
+                "{name} has changed since the model was saved. Open it, and keep this model's weights; "
+                "or use Corpus ▸ Find the model's text.",
+                name=name,
             )
+            is_beside = path and os.path.exists(path.parent / Path(name).name)  # noqa: PTH110  (never raises)
+            self._context.session.notice.emit(changed if is_beside else absent)
 
     def import_book(self) -> None:
         filters = [tr("The book's weights") + " (*.pkl)", dialogs.any_file()]

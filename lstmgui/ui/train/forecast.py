@@ -39,7 +39,7 @@ class ForecastView(QWidget):
     def show_forecast(self, run: Run, sample: OneStep | None) -> None:
         dataset = run.dataset if run.material.corpus else None
         rows = dataset.held_out_rows() if isinstance(dataset, SeriesDataset) else ()
-        empty = tr("Nothing is held out, so nothing says how well it forecasts.")
+        empty = tr("No value is held out, so nothing says how well it forecasts.")
         message = "" if sample and len(rows) else empty if dataset else tr("This needs the model's text.")
         for figure in (self._figure, self._close_up):
             figure.set_message(message)

@@ -8,8 +8,10 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QMessageBox, QW
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.storage import comparison_file, model_file
 
 Answer = Callable[[], object]
+MODEL_SUFFIXES = (model_file.SUFFIX, comparison_file.SUFFIX)
 TEXTS = "*.txt *.md *.log *.html *.htm *.epub *.zip *.gz *.json *.jsonl *.tsv *.csv *.xlsx"
 
 
@@ -110,6 +112,13 @@ def choose_file(
 
     def accepted() -> object:
         paths = [*map(Path, dialog.selectedFiles())]
+        if save_as and paths[0].suffix.lower() in set(MODEL_SUFFIXES) - {save_as.suffix}:
+            message = tr(
+                "{name} would look like a saved model, which it is not. End the name in {suffix}.",
+                name=paths[0].name,
+                suffix=save_as.suffix,
+            )
+            raise UserError(message)
         return several(paths) if several and len(paths) > 1 else chosen(paths[0])
 
     dialog.accepted.connect(lambda: attempt(window, accepted))

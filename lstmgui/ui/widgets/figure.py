@@ -38,7 +38,7 @@ class Figure(QFrame):
             part.setAccessibleName(rich.plain(title))
 
     def set_changing_title(self, title: str) -> None:
-        """For one that changes at every step. With a fixed size, it does not have the window laid out again."""
+        """For one that changes at every step. A fixed size spares laying the window out again."""
         self.title.setText(title)
         needed, slack = self.title.sizeHint(), px(8)
         if (
