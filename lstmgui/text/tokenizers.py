@@ -1,6 +1,7 @@
 """From text to tokens and back."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -84,6 +85,8 @@ def encode_prompt(text: str, tokenizer: str, vocabulary: Vocabulary) -> tuple[li
     for token, curly in zip(typed, curled, strict=True):
         # A book in curly quotes may hold a stray straight one, which the model has hardly seen.
         found = vocabulary.id_of(curly if curly in vocabulary else token)
+        if found is None:  # a Japanese keyboard types １２ for 12
+            found = vocabulary.id_of(unicodedata.normalize("NFKC", token))
         if found is None:
             unknown.append(token)
             found = vocabulary.unknown_id

@@ -61,8 +61,16 @@ def run_labels(
         told = [each for each in differing if has_effect(each, settings, material)]
         if len(switches := [each for each in told if each in DECODER_SWITCHES]) > 1:  # name those that are on
             told = [each for each in told if each not in switches or getattr(settings, each)]
-        parts = [setting_text(each, settings) for each in told] or [tr("Plain")] * (len(switches) > 1)
-        labels.append(name or ", ".join([material.text.name] * several_texts + parts[:MOST_PARTS]))
+        # Where there are too many, those that fewest other runs share.
+        shared = {
+            each: [getattr(other, each) for other in variants].count(getattr(settings, each)) for each in told
+        }
+        rarest = sorted(told, key=shared.__getitem__)[:MOST_PARTS]
+        parts = [setting_text(each, settings) for each in told if each in rarest]
+        parts = parts or [tr("Plain")] * (len(switches) > 1)
+        labels.append(
+            name or ", ".join([material.text.name] * several_texts + parts) + " …" * (len(told) > MOST_PARTS)
+        )
     return [
         text if text and labels.count(text) == 1 else f"{tr('Run {number}', number=number)}  {text}".strip()
         for number, text in enumerate(labels, 1)
@@ -73,7 +81,8 @@ def run_colour(index: int) -> str:
     return colours().series[index]
 
 
-def run_key(index: int, text: str) -> str:
-    """Rich text that wraps only at its commas; Japanese would otherwise wrap anywhere."""
-    parts = (rich.WORD_JOINER.join(part.replace(" ", "\u00a0")) for part in text.split(", "))
+def run_key(index: int, text: str, whole_up_to: int = 0) -> str:
+    """Rich text that wraps only at its commas, and only if it is long. Japanese would wrap anywhere."""
+    pieces = [text] if len(text) <= whole_up_to else text.split(", ")
+    parts = (rich.WORD_JOINER.join(part.replace(" ", "\u00a0")) for part in pieces)
     return rich.key(escape(", ".join(parts)), run_colour(index), "●")

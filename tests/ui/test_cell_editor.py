@@ -179,3 +179,9 @@ def test_written_cells_race_and_come_back_from_a_comparisons_file(app, tmp_path)
     app.trigger("save-comparison")
     app.choose_file(tmp_path / "race.lstms")
     assert load_comparison(tmp_path / "race.lstms")[-1].run.settings.cell == example("coupled")
+
+
+def test_a_cell_is_not_saved_under_a_models_name(editor, tmp_path):
+    editor.save_as(tmp_path / "cell.lstm")
+    assert "End the name in .toml" in editor.answer()
+    assert not (tmp_path / "cell.lstm").exists()

@@ -15,7 +15,7 @@ from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 from lstmgui.ui.state.document import Document
-from tests.support import assert_same_run, text_run, trained
+from tests.support import assert_same_run, pair_run, text_run, trained
 from tests.ui.driver import is_drawn
 
 
@@ -206,3 +206,23 @@ def test_the_history_that_is_exported_is_that_of_the_runs_on_show(app, compariso
         assert [float(row["loss"]) for row in rows if row["run"] == name] == run.state.history[
             "loss"
         ].tolist()
+
+
+def test_a_shortened_name_keeps_what_sets_its_run_apart(app, comparison):
+    run = pair_run(attention=False)
+    changes = [{"H": 7}, {"layers": 2}, {"lr": 0.1, "peeky": True}, {"clip": 1.0}]
+    compare(app, run.material, [replace(run.settings, **each) for each in changes])
+    for label, said in zip(comparison.labels, ("H=7", "2 layers", "Peeky", "Clip at 1"), strict=True):
+        assert said in label and label.endswith("…")
+    assert "Learning rate 0.1" in comparison.labels[2]
+    offered = app.find("compare.vary")
+    assert offered.findText("Dropout") >= 0 > offered.findText("Stateful")
+
+
+def test_a_run_without_the_chosen_layer_shows_its_top_one_on_the_same_side(app, comparison):
+    run = pair_run()
+    compare(app, run.material, [run.settings, replace(run.settings, layers=2)])
+    app.choose("compare.layer", "decoder.cell.1")
+    plot = app.find("compare.distance").body
+    assert len(plot.data["run.0"][0]) == len(plot.data["run.1"][0])
+    assert plot.x_axis.labelText == "time (the loss is at 0)"

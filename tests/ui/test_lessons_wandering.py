@@ -1,5 +1,6 @@
 """What a lesson does when the learner does something else, and what it leaves as it was."""
 
+import re
 import subprocess
 import sys
 import threading
@@ -291,3 +292,14 @@ def test_the_strip_marks_a_cut_before_the_gradient_gets_there(app):
     app.stepper.what_if([CutGradient(2)])
     app.settle()
     assert mark in pixels(strip)
+
+
+def test_a_lesson_nudges_the_weight_that_it_names_whatever_was_nudged_before(app, learner):
+    app.stepper.pick(tool="check")
+    app.choose("step.nudge.weight", "embedding.W")
+    app.type("step.nudge.i", 1)
+    app.type("step.nudge.amount", 0.1)
+    learner.open("04-backward", 7)
+    learner.click("lesson.do")
+    measured = re.search(r"a change of (\S+)\.", learner.says("result"))[1]
+    assert measured in app.find("step.nudge.result").text()

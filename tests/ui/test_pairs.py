@@ -10,8 +10,10 @@ from lstmgui.stepping.questions import reading_order
 from lstmgui.stepping.trace import record
 from lstmgui.storage.autosave import Autosave, orphans
 from lstmgui.storage.bookmark import Bookmark
+from lstmgui.training.run import Run
 from lstmgui.training.sample import marked_answers
 from lstmgui.training.settings import Settings
+from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.rich import plain
@@ -107,10 +109,12 @@ def test_a_tables_columns_are_chosen_in_the_preview(app, tmp_path):
 
 
 def test_a_generated_task_gets_an_encoder_and_the_next_text_does_not(app):
+    app.open_run(Run.start(Settings(layers=2, dropout=0.3), app.session.run.material))
     app.trigger("task")
     app.choose("task.kind", "dates")
     app.click("task.ok")
     assert app.session.run.material.pairs.padded and app.session.run.settings.attention
+    assert (app.session.run.settings.layers, app.session.run.settings.dropout) == (1, 0)
     app.trigger("builtin.stories-en")
     assert app.session.run.settings == Settings()
 
@@ -138,8 +142,15 @@ def test_generate_opens_on_a_held_out_question_and_answers_as_one_types(app, ask
     np.testing.assert_allclose(
         app.find("generate.attention").plot.maps["attention"], first.attention, atol=1e-6
     )
+    app.context.shared(Writer).set_options(prompt="".join(chr(ord(each) + 0xFEE0) for each in typed))
+    app.settle()
+    assert asked.reply.answer.tokens == first.tokens and not asked.reply.unknown
+    app.choose("generate.decoding", "forced")
+    app.click("generate.another_question")
+    assert app.find("generate.steps.story").isVisible()
     app.type("generate.question", "@", enter=False)
     assert asked.reply is None and "knows none" in app.find("generate.answer.notes").text()
+    assert not app.find("generate.steps.story").isVisible()
 
 
 def test_sampling_beam_search_and_teacher_forcing(app, asked):

@@ -8,7 +8,11 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
-from lstmgui.storage.model_file import load_model
+from lstmgui.storage.model_file import load_model, save_model
+from lstmgui.text.reading import Reading
+from lstmgui.text.source import open_source
+from lstmgui.training.material import Material
+from lstmgui.training.run import Run
 from lstmgui.training.stopping import stopping_point
 from tests.support import TABLE, TEXT_FIXTURES, assert_same_run, series_run, trained
 from tests.text.test_tables import workbook
@@ -176,3 +180,12 @@ def test_rows_that_share_dates_can_be_one_series(app):
     assert plotted(app)[:2].tolist() == [0, 4]
     app.choose("series.filter", "all")
     assert len(plotted(app)) == 56
+
+
+def test_a_table_that_has_grown_is_not_called_missing(app, tmp_path):
+    (tmp_path / "heat.csv").write_text(TABLE)
+    material = Material.read(open_source(tmp_path / "heat.csv"), Reading(series=True, column="heat"))
+    save_model(tmp_path / "heat.lstm", Run.start(series_run().settings, material))
+    (tmp_path / "heat.csv").write_text(TABLE + "2024-04-10,15,3\n")
+    app.open_file(tmp_path / "heat.lstm")
+    assert "heat.csv has changed" in app.window.statusBar().currentMessage()

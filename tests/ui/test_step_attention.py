@@ -13,6 +13,7 @@ from lstmgui.ui.step.attention.reach import ReachView
 from lstmgui.ui.step.strip import crossings
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks
 from lstmgui.ui.step.tool_tabs import TOOLS
+from lstmgui.ui.widgets.colour_maps import ColourBar
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import pair_run, text_run, trained
 from tests.ui.layout_faults import faults
@@ -197,3 +198,12 @@ def test_a_tool_that_was_hidden_does_not_draw_the_question_of_a_model_that_has_n
         app.settle()
         assert app.window.findChild(ReachView).isVisible() == bool(run.material.pairs)
         app.stepper.pick(tool="plots")
+
+
+def test_one_rows_page_of_a_gradient_has_its_own_scale(app):
+    app.open_run(pair_run(iterations=5))
+    app.trigger("last")
+    app.stepper.inspect(ref := Ref("attention", "dhs", 1, (2, 0, 0)))
+    app.settle()
+    largest = np.abs(app.stepper.trace.tensor(ref)[2]).max()
+    assert largest <= app.find("step.inspector.figure").findChild(ColourBar)._scale.high < 1.2 * largest

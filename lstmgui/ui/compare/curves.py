@@ -18,6 +18,7 @@ from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import DASHED, Plot
 
 POINTS = 60
+LONGEST_WHOLE_KEY = 26  # characters: half a name on the next line would read as another run's
 
 
 class RunsFigure(Panel):
@@ -40,7 +41,9 @@ class RunsFigure(Panel):
         self.figure.set_message(text)
         labels = self._comparison.labels
         keys = (" ".join(filter(None, parts)) for parts in zip_longest(labels, notes[: len(labels)]))
-        self._keys.setText("&nbsp; ".join(run_key(index, each) for index, each in enumerate(keys)))
+        self._keys.setText(
+            "&nbsp; ".join(run_key(index, each, LONGEST_WHOLE_KEY) for index, each in enumerate(keys))
+        )
         self._keys.setVisible(not text)
 
 

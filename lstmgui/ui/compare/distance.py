@@ -46,8 +46,10 @@ class Distance(RunsFigure):
         if self._drawn[0] is results and self._drawn[1] == block:
             return
         self._drawn = results, block
-        # A run that has no such layer shows its top one; an encoder's, where there is one.
-        tops = [[each for each in layers if not each.startswith("decoder.")][-1] for layers in results]
+        # A run that has no such layer shows its top one on the same side; at first, the encoder's.
+        decoding = block.startswith("decoder.")
+        sides = ([each for each in layers if each.startswith("decoder.") == decoding] for layers in results)
+        tops = [(side or [*layers])[-1] for side, layers in zip(sides, results, strict=True)]
         blocks = [block if block in layers else top for layers, top in zip(results, tops, strict=True)]
         in_encoder = any(each.startswith("encoder.") for each in blocks)
         self.plot.x_axis.set_title(

@@ -126,7 +126,12 @@ class RunsCard(Panel):
             return
         varied, count = comparison.changes[0], len(variants)
         self._add.setEnabled(count < MOST_RUNS)
-        others = {name: tr(field.title) for name, field in FIELDS.items() if name not in varied}
+        others = {
+            name: tr(field.title)
+            for name, field in FIELDS.items()
+            if name not in varied
+            and any(has_effect(name, *each) for each in zip(variants, materials, strict=True))
+        }
         self._vary.set_options({"": tr("Also vary…"), **others})
         self._vary.show_value("")
         for name, caption in self._captions.items():

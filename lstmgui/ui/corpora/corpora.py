@@ -105,12 +105,16 @@ class Corpora(QObject):
         dialogs.present(TaskDialog(self._context, self._open_task))
 
     def _open_task(self, kind: str, size: int) -> None:
-        wanted = self._chosen.after(self._own.run)
+        wanted = base = self._chosen.after(self._own.run)
+        if not any(each.origin == "task" for each in sources_of(self._own.run.material).values()):
+            base = replace(
+                wanted, layers=1, dropout=0.0
+            )  # chosen for a text, they keep a task from being learnt
 
         def plan(report: Report) -> Plan:
             source = task_source(kind, size)
             material = Material.read(source, usual_reading(source), report=report)
-            return Plan(material, fitted(settings_for(material, wanted), material), wanted)
+            return Plan(material, fitted(settings_for(material, base), material), base)
 
         self._worker.start(plan, self._carry_out, tr("Reading the text"))
 

@@ -57,10 +57,13 @@ class TokenText(QAbstractScrollArea):
         self.viewport().update()
 
     def reveal(self, first: int, last: int) -> None:
-        """Scroll only if these are not on screen already; then leave a few tokens before them."""
+        """Scroll only if these are not on screen already; then leave a few tokens before them.
+
+        Not before a question, where they would take a line of their own.
+        """
         shown = {position for position, _ in self.boxes()}
         if not {first, last} <= shown:
-            self.verticalScrollBar().setValue(first - 3)
+            self.verticalScrollBar().setValue(first if isinstance(self.corpus, Pairs) else first - 3)
 
     def numbers(self) -> list[list[object]]:
         """Of the tokens on screen."""

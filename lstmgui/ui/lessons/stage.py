@@ -16,6 +16,7 @@ from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.draft import Draft
+from lstmgui.ui.step.tools.check import Check
 
 TITLE = mark("Lesson's model")
 GENERATE = "generate.go"
@@ -104,10 +105,12 @@ class Stage:
             )
 
     def _reset_controls(self) -> None:
-        """Data may have been left on a later batch, and the learning curve on another measure."""
+        """Data may have been left on a later batch, the curve on another measure, the nudge elsewhere."""
         window = self._context.window
         for now in window.findChildren(QAbstractButton, "data.current"):
             now.click()
+        for check in window.findChildren(Check):
+            check.reset()
         if measure := window.findChild(QComboBox, "train.measure"):
             measure.setCurrentIndex(0)
             measure.activated.emit(0)

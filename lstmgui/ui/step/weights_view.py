@@ -3,7 +3,6 @@
 from functools import partial
 
 from PySide6.QtCore import QModelIndex
-from PySide6.QtWidgets import QHeaderView
 
 from lstmgui.i18n import tr
 from lstmgui.nn.network import WHOLE, Ref
@@ -12,7 +11,7 @@ from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.view import TraceView
-from lstmgui.ui.theme import blend, colours, px
+from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.widgets.controls import column, label, named
 from lstmgui.ui.widgets.table import Entry, TableView
 
@@ -50,9 +49,7 @@ class WeightsView(TraceView):
             tints = (None, theme.muted, theme.backward, theme.backward, None)
             rows.append([Entry(text, tint, lit) for text, tint in zip(cells, tints, strict=True)])
         self._table.show_rows([tr("weight"), tr("shape"), "‖grad‖", "‖clipped‖", "‖change‖"], rows)
-        header, metrics = self._table.horizontalHeader(), self._table.fontMetrics()
-        header.setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
-        header.resizeSection(0, max(metrics.horizontalAdvance(row[0].text) for row in rows) + px(16))
+        self._table.fit_first_column()
         lines = [self._clipping(trace)] if cursor.has(Ref(WHOLE, "scale")) else []
         if cursor.has(Ref(WHOLE, "W_new")) and outcome:
             before, after = number(trace.loss, 5), number(outcome.loss_after, 5)

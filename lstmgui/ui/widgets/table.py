@@ -133,6 +133,13 @@ class TableView(QTableView):
     def show_rows(self, columns: Sequence[str], rows: Sequence[Sequence[Entry | str]]) -> None:
         self.show_cells(len(rows), columns, lambda row, column: rows[row][column])
 
+    def fit_first_column(self) -> None:
+        """For names: the other columns share what is left."""
+        names = (self.text(row, 0) for row in range(self._cells.size[0]))
+        if widths := [*map(self.fontMetrics().horizontalAdvance, names)]:
+            self.horizontalHeader().setSectionResizeMode(0, QHeaderView.ResizeMode.Fixed)
+            self.horizontalHeader().resizeSection(0, max(widths) + px(16))
+
     def numbers(self) -> list[list[object]]:
         (rows, columns), cells = self._cells.size, self._cells
         check_copyable(rows * columns)

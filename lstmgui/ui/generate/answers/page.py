@@ -139,6 +139,7 @@ class Workspace(Panel):
         self.reply = None
         self._answer.clear()
         self._edits["prompt"].setPlaceholderText(tr("Question"))
+        self._edits["truth"].setPlaceholderText("")
         self._say(str(error))
         for figure in (self._map, self._steps, self._beam):
             figure.set_message(tr("The answer appears here."))

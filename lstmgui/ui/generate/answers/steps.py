@@ -24,6 +24,10 @@ class Steps(Figure):
         self._story.setIndent(px(4))
         self.add_footer(column(self._story))
 
+    def set_message(self, text: str) -> None:
+        super().set_message(text)
+        self._story.hide()
+
     def show_reply(self, reply: Reply, forcing: bool) -> None:
         own, forced = reply.answer, reply.forced
         self.set_title(tr("Its own output, and teacher forcing") if forcing else tr("Token by token"))

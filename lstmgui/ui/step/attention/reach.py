@@ -102,7 +102,8 @@ class ReachView(TraceView):
             )
         s = int(np.nanargmax(sizes))
         return tr(
-            "For “{target}”, “{token}” gets the most: {size}. By the hand-over alone it gets {alone}.",
+            "The answer's “{target}” sends the most to the question's “{token}”: {size}, "
+            "or {alone} by the hand-over alone.",
             target=target,
             token=tokens[s],
             size=number(sizes[s], 2),

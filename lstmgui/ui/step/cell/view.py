@@ -202,7 +202,8 @@ class CellView(PaintedView):
             if wire not in numbered and (
                 wire.is_end or (cell.gate(wire.value) and name_of(wire, wire.value))
             ):
-                back = wire.is_end and wire.gradient in known
+                named_back = wire.is_end or (not cell.gated and wire.gradient.isidentifier())
+                back = named_back and wire.gradient in known
                 expression = wire.gradient if back else wire.value
                 gate = cell.gate(expression) and cell.gated
                 line = symbols(

@@ -22,7 +22,7 @@ from lstmgui.ui.step.painting import log_share, plate
 from lstmgui.ui.step.strip.crossings import Looks
 from lstmgui.ui.step.strip.plan import rows_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
-from lstmgui.ui.step.strip.rows import Cells, Column, Inputs, Scene, Span, StripRow
+from lstmgui.ui.step.strip.rows import Cells, Column, Inputs, Riser, Scene, Span, StripRow
 from lstmgui.ui.step.strip.series import value_labels
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px, veil
@@ -310,6 +310,7 @@ class Strip(PaintedView):
         shown, overhang, exposed = self._shown(), px(OVERHANG), QRectF(self.exposed.boundingRect())
         for strip_row, band in bands.items():
             reaches = self._reaches(strip_row, scene, areas)
+            rises = [self._rise(strip_row, phase, bands) for phase in range(len(ends))]
             for phase, t in (self.columns[place] for place in shown):
                 column, reach = areas[Column(phase, t)], reaches[phase]
                 drawn = phase in strip_row.blocks and (t <= ends[phase] or isinstance(strip_row, Inputs))
@@ -318,11 +319,20 @@ class Strip(PaintedView):
                     and column.left() - reach < exposed.right()
                     and exposed.left() < column.right() + reach
                 ):
-                    area = band & column
+                    area = (band & column).adjusted(0, -rises[phase], 0, 0)
                     if self.exposed.intersects(
                         area.adjusted(-reach, -overhang, reach, overhang).toAlignedRect()
                     ):
                         strip_row.paint(painter, scene, strip_row.blocks[phase], t, area)
+
+    def _rise(self, strip_row: StripRow, phase: int, bands: dict[StripRow, QRectF]) -> float:
+        """An arrow goes on up through the rows that only the other phase has."""
+        above = [each for each in self.strip_rows[: self.strip_rows.index(strip_row)] if phase in each.blocks]
+        return (
+            bands[strip_row].top() - bands[above[-1]].bottom()
+            if above and isinstance(strip_row, Riser)
+            else 0
+        )
 
     def _reaches(self, strip_row: StripRow, scene: Scene, areas: dict[Column, QRectF]) -> list[float]:
         """By phase: how far to either side of its column the row may draw."""

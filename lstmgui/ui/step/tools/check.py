@@ -13,6 +13,8 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Decimal, button, card, column, label, named, row
 from lstmgui.ui.widgets.table import Entry, TableView
 
+USUAL_NUDGE = 0.001
+
 
 class Check(TraceView):
     def __init__(self, context: Context) -> None:
@@ -21,7 +23,7 @@ class Check(TraceView):
         self._serial = 0  # of the trace that the results are about
         self._picker = WeightPicker("step.nudge", self.stepper)
         self._amount = Decimal("step.nudge.amount", tr("Nudge by"), -1000, 1000, 0.001)
-        self._amount.setValue(0.001)
+        self._amount.setValue(USUAL_NUDGE)
         self._amount.setFixedWidth(px(80))
         self._result = named(
             label(size=12, wrap=True, rich=True), "step.nudge.result", tr("Result of the nudge")
@@ -62,6 +64,10 @@ class Check(TraceView):
             self._checking.cancel()
             self._forget_nudge()
             self._show_checks([])
+
+    def reset(self) -> None:
+        self._amount.setValue(USUAL_NUDGE)
+        self._picker.reset()
 
     def _forget_nudge(self) -> None:
         self._nudging.cancel()
@@ -113,6 +119,7 @@ class Check(TraceView):
         self._table.show_rows(
             [tr("weight"), tr("tried"), tr("backprop"), tr("measured"), tr("relative error")], rows
         )
+        self._table.fit_first_column()
         wrong = ", ".join(trace.network.weight_labels[check.weight] for check in checks if check.wrong)
         if not checks:
             verdict = (

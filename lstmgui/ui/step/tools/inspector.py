@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QApplication
 
 from lstmgui.i18n import tr
+from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Index, Ref
 from lstmgui.stepping import notation, summaries
 from lstmgui.stepping.focus import focus
@@ -166,14 +167,18 @@ class Inspector(TraceView):
         self._tensor.set_options({name: f"{name}  –  {title}" for name, title in titles.items()})
         self._weight.set_options(trace.network.weight_labels)
 
+    def _size(self, trace: Trace, ref: Ref, page: Array | None) -> float:
+        """One row's page has a scale of its own: beside the batch's worst row, it would look blank."""
+        if page is not None:
+            return summaries.round_up(summaries.largest(page))
+        return self.once("size", lambda: summaries.size_over_time(trace, ref), ref)
+
     def _draw_tensor(self, trace: Trace, ref: Ref, page: tuple[int, ...]) -> None:
         values, gate = trace.tensor(ref), trace.cell.gate(ref.name)
         if ref.name in ("p", "attention") or (gate and gate.low == 0):
             scale = Scale.rising(colours().signal(trace.cell, ref.name) if gate else colours().forward)
         else:
-            scale = Scale.signed(
-                1.0 if gate else self.once("size", lambda: summaries.size_over_time(trace, ref), ref)
-            )
+            scale = Scale.signed(1.0 if gate else self._size(trace, ref, values[page] if page else None))
         self._view.show_tensor(trace, values, trace.dimensions(ref), scale, page)
         self._bar.set_scale(scale)
         titles = {

@@ -121,7 +121,7 @@ class EmbeddingRows(TraceView):
         tied, V = len(growth.by_use) > 1, f"{trace.sizes['V']:,}"
         order = [k for k in np.argsort(-growth.totals[since], kind="stable") if growth.reads[since, k]]
         if tied:
-            headings = [tr("as input"), tr("as output"), tr("sum")]
+            headings = [f"‖{each}‖" for each in (tr("as input"), tr("as output"), tr("sum"))]
             columns = [*growth.by_use.values(), growth.totals]
             legend = tr("tied")
             tip = tr(

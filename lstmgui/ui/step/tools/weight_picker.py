@@ -17,6 +17,7 @@ class WeightPicker(QWidget):
         super().__init__()
         self._stepper = stepper
         self._followed: Ref | None = None
+        self._began_on: object = None
         self._weight = Choice(f"{name}.weight", tr("Weight"), {})
         self._axes = [
             Whole(f"{name}.{axis}", title, 0, 0)
@@ -35,11 +36,20 @@ class WeightPicker(QWidget):
             self.fit(self._stepper.trace)
         self.changed.emit()
 
+    def reset(self) -> None:
+        """Back to the first element of the stepper's weight."""
+        self._began_on = self._followed = None
+        self._chosen()
+
     def fit(self, trace: Trace) -> None:
-        first, ref = not self._weight.count(), self._stepper.inspected
+        ref = self._stepper.inspected
         self._weight.set_options(trace.network.weight_labels)
-        if first:
+        if self._began_on != (began_on := (trace.model.specification, self._stepper.weight)):
+            self._began_on = began_on
             self._weight.show_value(self._stepper.weight)
+            for axis in self._axes:
+                axis.show_value(0)
+            self.changed.emit()
         index = [axis.value() for axis in self._axes]
         if ref and ref.index and ref != self._followed:
             self._followed = ref
