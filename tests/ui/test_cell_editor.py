@@ -183,5 +183,5 @@ def test_written_cells_race_and_come_back_from_a_comparisons_file(app, tmp_path)
 
 def test_a_cell_is_not_saved_under_a_models_name(editor, tmp_path):
     editor.save_as(tmp_path / "cell.lstm")
-    assert "End the name in .toml" in editor.answer()
+    assert "End the name in .toml" in editor.answer("OK")
     assert not (tmp_path / "cell.lstm").exists()

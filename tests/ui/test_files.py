@@ -176,7 +176,7 @@ def test_nothing_is_written_over_the_open_text_or_model(working, text, tmp_path)
         before = path.read_bytes()
         working.trigger(action)
         working.choose_file(path)
-        assert "Choose another name" in working.answer("OK")
+        assert ("Choose another name" if path == text else "End the name in") in working.answer("OK")
         assert path.read_bytes() == before
 
 

@@ -185,7 +185,7 @@ def test_rows_that_share_dates_can_be_one_series(app):
 def test_a_table_that_has_grown_is_not_called_missing(app, tmp_path):
     (tmp_path / "heat.csv").write_text(TABLE)
     material = Material.read(open_source(tmp_path / "heat.csv"), Reading(series=True, column="heat"))
-    save_model(tmp_path / "heat.lstm", Run.start(series_run().settings, material))
+    save_model(tmp_path / "heat.lstm", Run.start(series_run().settings, material), False)
     (tmp_path / "heat.csv").write_text(TABLE + "2024-04-10,15,3\n")
     app.open_file(tmp_path / "heat.lstm")
     assert "heat.csv has changed" in app.window.statusBar().currentMessage()
