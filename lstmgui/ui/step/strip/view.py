@@ -63,8 +63,9 @@ class Strip(PaintedView):
         self._narrowest = np.array([least[k] + self._gap_before(Column(k, t)) for k, t in self.columns])
         # Enlarged, it must still show both ends of an arc.
         whole = math.ceil(self._gutter + self._narrowest.sum()) + px(EXIT + 16)
-        self.setProperty("wanted_width", whole if len(least) > 1 else 0)
-        self.updateGeometry()
+        if self.property("wanted_width") != (wanted := whole if len(least) > 1 else 0):
+            self.setProperty("wanted_width", wanted)
+            self.updateGeometry()
         self.setMinimumHeight(math.ceil(sum(self._least_heights())) + 2 * px(MARGIN) + SCROLL_BAR // 2)
         self.update()
 
