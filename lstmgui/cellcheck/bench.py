@@ -12,8 +12,9 @@ from lstmgui.cellcheck.forms import Form
 from lstmgui.nn.functions import Array
 
 MOST_ELEMENTS = 10_000
-# Far enough to meet any clipping, and near enough that no gate is wholly open or shut.
+# By what the inputs are multiplied. The first meets clipped gradients, with no gate wholly open or shut.
 LARGE = {"x": 4, "xs": 4, "c_prev": 8, "dh_next": 1000, "dc_next": 1000, "dhs": 1000}
+SATURATING = {"x": 12, "xs": 12, "c_prev": 120}  # meets a clipped gate or state
 
 
 class Result(NamedTuple):
@@ -47,10 +48,12 @@ def _numbers(seed: tuple[int, ...], shape: tuple[int, ...]) -> Array:
 class Bench:
     """Its `stage` and `part` say how far it has come, should the class fail."""
 
-    def __init__(self, form: Form, made: Callable[..., Any], sizes: Mapping[str, int], large: bool) -> None:
+    def __init__(
+        self, form: Form, made: Callable[..., Any], sizes: Mapping[str, int], scales: Mapping[str, int]
+    ) -> None:
         self.form, self.made, self.sizes = form, made, dict(sizes)
         self.stage, self.part = "", "__init__"
-        self._scales, self._drawn = LARGE if large else {}, 0
+        self._scales, self._drawn = scales, 0
 
     def draw(self, name: str, *shape: int) -> Array:
         self._drawn += 1
@@ -102,12 +105,20 @@ class Subject:
         if grads is None and "b" not in bench.form.weights:  # the early GRU has dWx and dWh in its place
             grads = [getattr(self.layer, name, None) for name in self._names["grads"]]
         yield from self._results(self._arrays(self._names["grads"], grads))
+        self._check_params()
         if bench.form.over_time:
             bench.part = "dh"
             yield from self._results(self._arrays(["dh"], getattr(self.layer, "dh", None)))
         for name, (array, before) in self._watched.items():
             if not np.array_equal(array, before, equal_nan=True):
                 yield Result(bench.stage, name, array.copy(), before)
+
+    def _check_params(self) -> None:
+        """An optimiser pairs each of `params` with the one of `grads` in the same place."""
+        params = getattr(self.layer, "params", None) if hasattr(self.layer, "grads") else None
+        shapes = [weight.shape for weight in self._weights.values()]
+        if isinstance(params, list | tuple) and [np.shape(each) for each in params] != shapes:
+            raise Unusable("params", ", ".join(self._weights))
 
     def batch(self, stage: str, **sizes: int) -> Results:
         self._bench.stage = stage

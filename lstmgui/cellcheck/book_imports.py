@@ -1,6 +1,7 @@
 """Lets `from common... import ...`, as at the head of the book's files, work without the book's package."""
 
 import sys
+from functools import partialmethod
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -8,12 +9,17 @@ from types import ModuleType
 import numpy as np
 
 from lstmgui.cellcheck.forms import FORMS
-from lstmgui.cellcheck.textbook import textbook_class
+from lstmgui.cellcheck.textbook import Cell
 from lstmgui.nn.functions import sigmoid, softmax
 
 SUPPLIED = {"np": np, "sigmoid": sigmoid, "softmax": softmax, "GPU": False}
+_METHODS = {"__module__": "common", "forward": Cell.forward, "backward": Cell.backward}
 # For a file that writes a time layer around the book's own cell.
-CELLS = {name: textbook_class(form) for name, form in FORMS.items() if not form.over_time}
+CELLS = {
+    name: type(name, (), _METHODS | {"__init__": partialmethod(Cell.__init__, form, {})})
+    for name, form in FORMS.items()
+    if not form.over_time
+}
 
 
 class _StandIn(MetaPathFinder, Loader):

@@ -66,6 +66,9 @@ class Examination:
     def _is_their_class(self, made: Any) -> bool:
         if not isinstance(made, type) or made.__module__.partition(".")[0] == "common":
             return False
+        written = (base for base in made.__mro__ if vars(base).keys() & {"forward", "backward"})
+        if next(written, made).__module__.partition(".")[0] == "common":  # it only inherits the book's
+            return False
         file = getattr(sys.modules.get(made.__module__), "__file__", None) or ""
         return made.__module__ == "your_cell" or self._is_theirs(file)
 

@@ -41,6 +41,8 @@ def explain(event: Event, own: Source, form: Form | None, time_limit: float) -> 
     places = [(_source(file, own), line) for file, line in event["places"]]
     source, line = places[-1] if places else (own, None)
     method = _method(own, event["class"], "backward" if event["part"] in ("grads", "dh") else event["part"])
+    if kind == "params":
+        method = _method(own, event["class"], "__init__")
     if kind in ("exception", "count", "array") and method and (blank := _first_blank(method)):
         kind, source, line = "unfinished", own, blank
         reason = tr("This line is still to be filled in.")
@@ -108,6 +110,8 @@ def _reason(event: Event, form: Form | None, time_limit: float) -> str:
             return tr("Python could not be started. {detail}", detail=detail)
         case "array" | "count" if part == "dh":
             return tr("After backward, self.dh must be the gradient of the h that the batch started from.")
+        case "params":
+            return tr("self.params must be the list [{names}], in the order of self.grads.", names=detail)
         case "array":
             return tr("{name} is not an array of numbers of a usable size.", name=detail)
         case "count" if form:

@@ -8,7 +8,7 @@ import numpy as np
 
 from lstmgui.cellcheck.forms import FORMS
 from lstmgui.cellcheck.source import Source
-from lstmgui.cellcheck.statements import Statement, statements_to_run
+from lstmgui.cellcheck.statements import Statement, dormant_classes, statements_to_run
 from lstmgui.nn.functions import sigmoid
 
 
@@ -33,7 +33,9 @@ def load(source: Source, module: ModuleType) -> list[str]:
     """Fills the module, and gives the names of the modules that were missing."""
     names, missing = vars(module), []
     names.update(__file__=str(source.path), np=np, sigmoid=sigmoid)
-    for statement in statements_to_run(source):
+    statements = statements_to_run(source)
+    for statement in statements:
+        own = {name: names[name] for name in FORMS if _is_own(names.get(name))}
         try:
             exec(statement.code, names)
         except Exception as error:
@@ -44,7 +46,20 @@ def load(source: Source, module: ModuleType) -> list[str]:
             partly_run = isinstance(statement.node, ast.If | ast.Try | ast.With | ast.For | ast.While)
             lost = statement.writes - names.keys() if partly_run else statement.writes
             names.update(dict.fromkeys(lost, Absent(cause)))
+        # The book's class must not pass in place of theirs.
+        names.update({name: made for name, made in own.items() if _is_the_books(names.get(name))})
+    for name, code, in_main in dormant_classes(source, statements):
+        if in_main or not _is_own(names.get(name)):
+            exec(code, names)
     return list(dict.fromkeys(name.partition(".")[0] for name in missing if name))
+
+
+def _is_the_books(made: object) -> bool:
+    return isinstance(made, type) and made.__module__.partition(".")[0] == "common"
+
+
+def _is_own(made: object) -> bool:
+    return isinstance(made, type) and not _is_the_books(made)
 
 
 def _missing_module(error: Exception, statement: Statement, names: dict[str, Any]) -> ImportError | None:

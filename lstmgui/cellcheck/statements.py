@@ -6,7 +6,7 @@ import ast
 import dis
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from types import CodeType
 
@@ -62,6 +62,22 @@ def statements_to_run(source: Source) -> list[Statement]:
         if defined & needed - later:
             piece.parse(file)  # raises its syntax error
     return chosen
+
+
+def dormant_classes(source: Source, run: list[Statement]) -> Iterator[tuple[str, CodeType, bool]]:
+    """Each last definition that is only a failed import's fallback or, with True, is in the main block."""
+    last = {node.name: node.lineno for node in source.classes if node.name in FORMS}
+    for statement in run:
+        match statement.node:
+            case ast.If(test=test, body=body) if "__main__" in ast.unparse(test):
+                in_main = True
+            case ast.Try(handlers=handlers):
+                body, in_main = [each for handler in handlers for each in handler.body], False
+            case _:
+                continue
+        for node in body:
+            if isinstance(node, ast.ClassDef) and last.get(node.name) == node.lineno:
+                yield node.name, replace(statement, node=node).code, in_main
 
 
 def _one_import_each(node: ast.stmt) -> list[ast.stmt]:

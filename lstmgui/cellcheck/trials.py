@@ -1,10 +1,10 @@
 """What every class is put through. The plainest trial comes first, and the next few change one size each."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from lstmgui.cellcheck.bench import Bench, Results, Subject, accepts
+from lstmgui.cellcheck.bench import LARGE, SATURATING, Bench, Results, Subject, accepts
 from lstmgui.cellcheck.forms import Form
 from lstmgui.i18n import mark, tr
 
@@ -42,12 +42,13 @@ class Trial:
     changes: dict[str, int] = field(default_factory=dict)
     hint: str = ""  # for a class that was right until now
     suits: Callable[[Any], bool] = lambda made: True  # the state's methods are optional
+    scales: Mapping[str, int] = field(default_factory=dict)
 
     def sizes(self, form: Form) -> dict[str, int]:
         return {letter: n for letter, n in (SIZES | self.changes).items() if form.over_time or letter != "T"}
 
     def bench(self, form: Form, made: Callable[..., Any]) -> Bench:
-        return Bench(form, made, self.sizes(form), large=self.hint == _LARGE)
+        return Bench(form, made, self.sizes(form), self.scales)
 
     def situation(self, form: Form, stage: str = "") -> str:
         sizes = ", ".join(f"{letter}={size}" for letter, size in self.sizes(form).items())
@@ -129,7 +130,8 @@ def _at_other_sizes(script: Callable[[Bench], Results], *changes: dict[str, int]
 _OF_CELLS = (
     Trial(_one_step),
     *_at_other_sizes(_one_step, *OTHER_SIZES),
-    Trial(_one_step, hint=_LARGE),
+    Trial(_one_step, hint=_LARGE, scales=LARGE),
+    Trial(_one_step, OTHER_SIZES[-1], _LARGE, scales=SATURATING),
     Trial(_beside_another, hint=_SHARED),
 )
 _OF_TIME_LAYERS = (
@@ -138,12 +140,14 @@ _OF_TIME_LAYERS = (
     Trial(_by_default),
     *_at_other_sizes(_stateful, *OTHER_LENGTHS[:1], *OTHER_SIZES, *OTHER_LENGTHS[1:]),
     Trial(_other_batches),
-    Trial(_stateful, hint=_LARGE),
+    Trial(_stateful, hint=_LARGE, scales=LARGE),
+    Trial(_stateless, OTHER_SIZES[-1], _LARGE, scales=SATURATING),
     Trial(_beside_another, hint=_SHARED),
     Trial(_reset, suits=lambda made: hasattr(made, "reset_state")),
     _setting(mark("after set_state(h)"), "h"),
 )
-_WITH_C = (*_OF_TIME_LAYERS, _setting(mark("after set_state(h, c)"), "h", "c"))
+_SETTING_C = _setting(mark("after set_state(h, c)"), "h", "c")
+_WITH_C = (*_OF_TIME_LAYERS, _SETTING_C, replace(_SETTING_C, hint=_LARGE, scales={"c": SATURATING["c_prev"]}))
 
 
 def trials_of(form: Form) -> tuple[Trial, ...]:

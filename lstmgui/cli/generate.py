@@ -2,6 +2,7 @@
 
 import secrets
 from argparse import ArgumentParser, Namespace
+from dataclasses import replace
 from typing import Any
 
 from lstmgui.answering import Answer, Answerer
@@ -131,7 +132,8 @@ def _answered(saved: Run, arguments: Namespace, sampling: Sampling, seed: int) -
 
     def described(answer: Answer) -> dict[str, Any]:
         ids = answer.tokens[: arguments.length]
-        return {"text": form.text(ids), "tokens": form.tokens(ids), "log_probability": answer.log_probability}
+        chance = replace(answer, tokens=ids).log_probability
+        return {"text": form.text(ids), "tokens": form.tokens(ids), "log_probability": chance}
 
     result = described(answers[0]) | {"unknown": unknown, "question": [form.vocabulary[k] for k in question]}
     if (attention := answers[0].attention) is not None:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from lstmgui.cli import options, output, texts
 from lstmgui.i18n import tr
-from lstmgui.storage.book import book_reading, import_book
+from lstmgui.storage.book import book_reading, doubt_about, import_book
 from lstmgui.storage.model_file import save_model
 
 
@@ -34,6 +34,8 @@ def run(arguments: Namespace) -> int:
     corpus = texts.read(source, texts.new_reading(source, arguments, reading, network), arguments).corpus
     assert corpus
     imported = import_book(arguments.file, corpus, arguments.reverse)
+    if doubt := doubt_about(imported):
+        output.note(doubt)
     options.check_replaceable(arguments)
     save_model(arguments.output, imported, bool(arguments.include_text))
     shown = ("cell", "reverse", "attention", "peeky")

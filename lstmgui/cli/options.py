@@ -79,12 +79,16 @@ def is_same_file(one: Path, other: Path | str | None) -> bool:
 def check_output(arguments: Namespace, *inputs: Path | str | None, replaces: Kind | None = None) -> None:
     """Before any work: -o can be written, is none of the inputs under any name, and may be replaced."""
     for path in filter(None, inputs):
-        if is_same_file(arguments.output, path):
+        if is_same_file(arguments.output, path) or _is_text_in(Path(path), arguments.output):
             raise UserError(
                 tr("The output would overwrite the input {name}. Give -o another name.", name=Path(path).name)
             )
     check_writable(arguments.output)
     check_replaceable(arguments, replaces)
+
+
+def _is_text_in(folder: Path, output: Path) -> bool:
+    return any(is_same_file(each, folder) for each in output.resolve().parents) and kind_of(output) == "other"
 
 
 def check_forecast_output(arguments: Namespace, is_series: bool, *inputs: Path | str | None) -> None:

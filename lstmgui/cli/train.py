@@ -48,7 +48,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     in_place = options.is_same_file(arguments.output, arguments.resume)
-    options.check_output(arguments, *train_setup.files(arguments), replaces="model" if in_place else None)
+    inputs = *train_setup.files(arguments), getattr(arguments, "cell_file", None)
+    options.check_output(arguments, *inputs, replaces="model" if in_place else None)
     loop, writer = _prepare(arguments)
     with _stop_requests() as stops:
         report = _cancelling(stops)

@@ -1,8 +1,15 @@
 """The options of `lstmgui train`, and the run that they describe."""
 
-from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from argparse import (
+    Action,
+    ArgumentError,
+    ArgumentParser,
+    BooleanOptionalAction,
+    Namespace,
+)
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from lstmgui import cell_file
 from lstmgui.cli import output, texts
@@ -31,7 +38,7 @@ def add_settings(parser: ArgumentParser) -> None:
     start("--preset", choices=PRESETS, help=tr("start from these settings"))
     start("--resume", type=Path, metavar="MODEL", help=tr("go on from this model, with its settings"))
     add = group.add_argument
-    add("--cell", type=_cell, help=tr("{names}, or a FILE.toml of your own", names=", ".join(CELL_NAMES)))
+    add("--cell", action=_Cell, help=tr("{names}, or a FILE.toml of your own", names=", ".join(CELL_NAMES)))
     add(
         "--network",
         choices=NETWORKS,
@@ -78,12 +85,16 @@ def add_settings(parser: ArgumentParser) -> None:
     add("--valid-answers", metavar="FILE", help=tr("the answers to --valid, if they are a second file"))
 
 
-def _cell(name: str) -> str | Definition:
-    if name in CELL_NAMES:
-        return cell_file.cell_named(name)
-    if name.lower().endswith(cell_file.SUFFIX):
-        return cell_file.load_cell(Path(name))
-    raise ArgumentTypeError(tr("{names}, or a FILE.toml of your own", names=", ".join(CELL_NAMES)))
+class _Cell(Action):
+    """Also notes the file, which -o must not replace."""
+
+    def __call__(self, parser: ArgumentParser, arguments: Namespace, name: Any, _: str | None = None) -> None:
+        if name in CELL_NAMES:
+            arguments.cell = cell_file.cell_named(name)
+        elif name.lower().endswith(cell_file.SUFFIX):
+            arguments.cell, arguments.cell_file = cell_file.load_cell(Path(name)), name
+        else:
+            raise ArgumentError(self, tr("{names}, or a FILE.toml of your own", names=", ".join(CELL_NAMES)))
 
 
 def files(arguments: Namespace) -> list[str]:

@@ -53,11 +53,16 @@ class Scores:
         return cls(len(own), *errors, _standing(own, last), _standing(own, fitted))  # type: ignore[call-arg, arg-type]
 
     def verdict(self, cell: str) -> str:
-        """Two plain sentences. `cell` is what to call the network."""
+        """Two plain sentences. `cell` is the cell's title: one such as "My cell" would not fit in them."""
+        cell = cell if cell.isupper() and cell.isalnum() else tr("network")
         if not self.rows:
             return tr("No value is held out, so nothing says how well it forecasts.")
         gap = abs(self.network / self.last_value - 1) if self.last_value else math.inf
-        values = {"cell": cell, "rows": f"{self.rows:,}", "gap": f"{gap:,.0%}" if gap < 1e4 else "∞"}
+        values = {
+            "cell": cell,
+            "rows": f"{self.rows:,}",
+            "gap": f"{gap:,.0%}" if gap < 1e4 else f">{1e4:,.0%}",
+        }
         first = tr(_BESIDE_LAST_VALUE[self.beside_last_value], **values)
         return f"{first} {tr(_BESIDE_LINEAR[self.beside_linear])}"
 

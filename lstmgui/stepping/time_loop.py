@@ -33,6 +33,14 @@ _STEP_BACK = mark("h went up and onward, so two gradients add: dhs[:, t] from ab
 _DOWN = mark("dxs collects the gradient of each input, for the layer below.")
 _ADD = mark("Every timestep used this weight, so each adds its share. With = only t=0 would count.")
 _DONE = mark("The totals are the weights' gradients. The last dh is not sent on to the previous batch.")
+_WITHOUT_STATE = {
+    _KEEP: mark("The last state is stored. This layer is not stateful, so the next batch will not use it."),
+    _CUT: mark("No step comes after the last, so the gradient from there starts at 0."),
+}
+_IN_A_DECODER = _WITHOUT_STATE | {
+    _START: mark("A decoder's h is first set to the encoder's last h, as the book's set_state does."),
+    _DONE: mark("The totals are the weights' gradients. The last dh goes back to the encoder."),
+}
 
 
 @dataclass(frozen=True)
@@ -85,6 +93,12 @@ def backward_lines(cell: Cell) -> tuple[Line, ...]:
         Line(f"    self.grads, self.dh = [{', '.join(totals)}], dh", "leave", _DONE),
         Line("    return dxs"),
     )
+
+
+def reason_for(line: Line, trace: Trace, block: str) -> str:
+    if trace.network.blocks[block].starts:
+        return _IN_A_DECODER.get(line.why, line.why)
+    return line.why if trace.run.dataset.carries_state else _WITHOUT_STATE.get(line.why, line.why)
 
 
 def is_forward(moment: Moment) -> bool:
@@ -150,9 +164,10 @@ def variables(
     for name in (f"d{W.name}" for W in trace.cell.weights):
         text, shares = f"{name}{list(element(name).index or ())}", over_time(name)
         totals.append(Variable(text, np.cumsum(shares[::-1])[::-1], Ref(block, name), name, name))
-    return [
+    above, after = (
         plain("dhs[:, t]", "dh_out", "loop", "dh"),
-        plain("dh", "dh_future", "enter", "dh", known_with="dh_out"),
-        plain("dhs[:, t] + dh", "dh", "cell", "dh"),
-        *totals,
-    ]
+        plain("dh", "dh_future", "enter", "dh", "dh_out"),
+    )
+    # Not the cell's own dh, which a written cell may get wrong.
+    both = (above.values + after.values).astype(trace.model.dtype).astype(float)
+    return [above, after, Variable("dhs[:, t] + dh", both, Ref(block, "dh"), "cell", "dh"), *totals]

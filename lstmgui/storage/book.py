@@ -1,5 +1,6 @@
 """The book's weights: a pickled list of arrays, in the order of our networks' own."""
 
+import math
 import pickle
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -55,7 +56,22 @@ def import_book(pkl_path: Path, corpus: Corpus, reverse: bool | None = True) -> 
         _run_around(replace(model, specification=replace(model.specification, reverse=way)), preset, material)
         for way in ((True, False) if reverse is None else (reverse,))
     ]
-    return min(runs, key=lambda run: run.dataset.evaluation(run.model, iter([run.batch()])).loss)
+    return min(runs, key=_first_loss)
+
+
+def doubt_about(imported: Run) -> str:
+    """The file has no vocabulary, so another text with as many tokens fits it too."""
+    if _first_loss(imported) < 1.1 * math.log(imported.model.sizes["V"]):
+        return ""
+    return tr(
+        "On {name} these weights do worse than guessing. They number the tokens by their first appearance, "
+        "so they need the very text that they were trained on, read in the same way.",
+        name=imported.material.text.name,
+    )
+
+
+def _first_loss(run: Run) -> float:
+    return run.dataset.evaluation(run.model, iter([run.batch()])).loss
 
 
 def _run_around(model: Model, preset: str, material: Material) -> Run:

@@ -11,7 +11,7 @@ from functools import cached_property
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 from lstmgui.text.archives import is_workbook
-from lstmgui.text.source import Source, not_text
+from lstmgui.text.source import Source
 
 # The choices to offer beside "auto". Any text codec of Python's is accepted.
 ENCODINGS = (
@@ -52,8 +52,9 @@ def normalise(text: str) -> str:
 class Decoder:
     """Iterates over a source's text in blocks that end with a line, or at least with a word."""
 
-    def __init__(self, source: Source, encoding: str) -> None:
-        self._source, self._asked = source, encoding
+    def __init__(self, source: Source, encoding: str, by_lines: bool = False) -> None:
+        """With `by_lines`, where each line is a record, Unicode's other line breaks are only spaces."""
+        self._source, self._asked, self._by_lines = source, encoding, by_lines
         self._characters = self._bytes = 0
         self._guesses: dict[str, str] = {}  # a note for each encoding that was guessed
         self._dropped = 0
@@ -87,7 +88,7 @@ class Decoder:
         """Of one of the source's files."""
         rest = ""
         for read in self._decoded(part):
-            block = rest + read
+            block = rest + (re.sub("[\x85\u2028\u2029]", " ", read) if self._by_lines else read)
             end = len(block) if len(block) < BLOCK or block.endswith("\n") else _safe_end(block)
             block, rest = normalise(block[:end]), block[end:]
             self._characters += len(block)
@@ -104,7 +105,12 @@ class Decoder:
         if encoding is not None:
             return encoding
         if part.looks_binary:
-            raise not_text(part.name)
+            message = tr(
+                "{name} looks like a binary file, not text. If it is text with control codes in it, choose "
+                "its encoding, such as utf-8 (the option is --encoding).",
+                name=part.name,
+            )
+            raise UserError(message)
         message = tr(
             "No encoding fits all of {name}: some bytes are damaged, or it mixes encodings. Choose its "
             "encoding, such as utf-8 (the option is --encoding), and the bytes that do not fit are dropped.",

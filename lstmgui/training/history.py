@@ -74,11 +74,12 @@ def held_out_history(rows: Array | None = None) -> History:
 
 
 def thinned(x: Array, y: Array, points: int, peaks: bool = False) -> tuple[Array, Array]:
-    """At most `points` points for a plot: the mean of each stretch or, with `peaks`, its largest."""
+    """The first point and at most `points` more: each stretch's mean or, with `peaks`, its largest."""
     known = ~np.isnan(y)
     x, y = x[known], y[known]
     if len(x) <= points:
         return x, y
     starts = np.flatnonzero(np.diff((x - 1) // np.ceil(x[-1] / points), prepend=-1))
+    starts = np.union1d(starts, [1])  # the first stays as it is, or an early rise would look like a fall
     means = np.add.reduceat(y, starts) / np.diff(starts, append=len(y))
     return np.maximum.reduceat(x, starts), np.maximum.reduceat(y, starts) if peaks else means

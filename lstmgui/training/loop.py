@@ -52,6 +52,7 @@ class Loop:
 def non_finite_advice(iteration: int) -> str:
     return tr(
         "The numbers overflowed, so training stopped on the last good weights, after iteration {iteration}. "
-        "Try a lower learning rate, or clip the gradient.",
+        "If the loss had already soared, they are spoilt too: go back, or start again. "
+        "Then try a lower learning rate, or clip the gradient.",
         iteration=f"{iteration:,}",
     )

@@ -95,7 +95,16 @@ PRESETS = {
 def task_settings(corpus: Corpus, base: Settings) -> Settings:
     """Settings for a generated task: one whole episode in each row of a batch, each from a zero state."""
     return replace(
-        base, N=32, T=corpus.period, E=16, H=32, optimizer="adam", lr=0.01, clip=1.0, stateful=False
+        base,
+        N=32,
+        T=corpus.period,
+        E=16,
+        H=32,
+        optimizer="adam",
+        lr=0.01,
+        clip=1.0,
+        stateful=False,
+        tie=False,
     )
 
 

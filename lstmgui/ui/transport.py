@@ -78,11 +78,14 @@ def train(context: Context, iterations: int | None = None) -> None:
         return
 
     def start() -> None:
+        wanted, session.waiting_settings = session.waiting_settings, None
+        if wanted and session.document.ahead:
+            session.change_settings(wanted)
         session.train(iterations)
         if session.training:  # else a breakpoint has stopped it at once
             context.show("train")
 
-    if session.document.timeline.changes_after(session.run.iteration):
+    if session.waiting_settings or session.document.timeline.changes_after(session.run.iteration):
         confirm_branch(context, start)
     else:
         start()

@@ -1,3 +1,5 @@
+from textwrap import indent
+
 import pytest
 
 from lstmgui import i18n
@@ -228,3 +230,40 @@ def test_a_missing_file_or_class_is_bad_input(check, tmp_path):
 def test_it_speaks_japanese(check):
     i18n.set_language("ja")
     assert "正しくは dc ⊙ f です" in check(filled(dc_prev="df * f")).as_text()
+
+
+WRONG = edited(bare(), "dc * f", "df * f")
+HIDDEN = {
+    "by a later import": f"{WRONG}\nfrom common.time_layers import *\n",
+    "as an import's fallback": "try:\n    from common.time_layers import LSTM\nexcept ImportError:\n"
+    + indent(WRONG, "    "),
+    "in the main block": f"{bare()}\nif __name__ == '__main__':\n{indent(WRONG, '    ')}",
+}
+
+
+@pytest.mark.parametrize("how", HIDDEN)
+def test_a_wrong_class_is_checked_however_it_is_hidden(check, how):
+    assert check(HIDDEN[how]).outcome == "wrong"
+
+
+@pytest.mark.parametrize(("limit", "outcome"), [(4, "wrong"), (6, "wrong"), (30, "right"), (500, "right")])
+def test_a_clipped_sigmoid_passes_only_where_it_changes_nothing(check, limit, outcome):
+    clipped = f"def sigmoid(a):\n    return 1 / (1 + np.exp(-np.clip(a, -{limit}, {limit})))\n"
+    assert check(clipped + bare()).outcome == outcome
+
+
+def test_a_clipped_memory_is_wrong(check):
+    assert check(filled(c_next="np.clip(f * c_prev + g * i, -50, 50)")).outcome == "wrong"
+
+
+def test_params_must_be_in_the_order_of_grads(check):
+    source = edited(bare(), "params = [Wx, Wh, b]", "params = [Wh, Wx, b]", "Wx, Wh, b = ", "Wh, Wx, b = ")
+    source = edited(source, "for param in self.params", "for param in (Wx, Wh, b)")
+    assert "self.params must be the list [Wx, Wh, b]" in check(source).failure
+
+
+def test_a_class_may_build_on_the_books_but_not_merely_rename_it(check):
+    head = "from common.time_layers import LSTM as Book\nclass LSTM(Book):\n"
+    assert check(head + "    def forward(self, *given):\n        return super().forward(*given)\n").ok
+    with pytest.raises(UserError, match="Not checked: LSTM"):
+        check(head + "    pass\n")

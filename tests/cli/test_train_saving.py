@@ -8,12 +8,13 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
+from lstmgui.cell_file import as_toml, example
 from lstmgui.cli import train_saving
 from lstmgui.errors import UserError
 from lstmgui.storage.model_file import load_model, save_model
 from lstmgui.training.memory import memory_needed
 from lstmgui.training.run import Run
-from tests.support import assert_same_run, peak_bytes, text_run
+from tests.support import TEXT, assert_same_run, peak_bytes, text_run
 
 TRAIN = "train text.txt -o m.lstm -N 3 -T 5 -E 4 -H 6"
 posix = pytest.mark.skipif(os.name != "posix", reason="needs SIGHUP")
@@ -123,3 +124,16 @@ def test_under_nohup_training_goes_on(cli, staged):
     finally:
         signal.signal(signal.SIGHUP, handler)
     assert saved().iteration == 5
+
+
+def test_force_never_replaces_a_cells_file_or_a_text_of_the_folder(cli):
+    Path("texts").mkdir()
+    for name in ("texts/1.txt", "texts/2.txt"):
+        Path(name).write_text(TEXT)
+    Path("mine.toml").write_text(as_toml(example("coupled")))
+    for name in ("texts/2.txt", "mine.toml"):
+        before = Path(name).read_bytes()
+        refused = cli(f"train texts --cell mine.toml -o {name} --force --iterations 1", status=2)
+        assert "would overwrite the input" in refused.err and Path(name).read_bytes() == before
+    for _ in range(2):
+        cli("train texts -o texts/m.lstm --force --iterations 1 -H 4")

@@ -170,3 +170,13 @@ def test_a_tables_first_pairs_stay_though_the_later_answers_are_numbers():
     assert looks_like_pairs(source(quiz, "quiz.csv")) and not holds_series(
         source(quiz, "quiz.csv"), Reading()
     )
+
+
+def test_json_is_not_cut_into_pairs_at_an_underscore():
+    with pytest.raises(UserError, match="holds JSON"):
+        read_pairs(source('{"q_text": "a", "answer": "b"}\n' * 9, "qa.jsonl"), Reading(pairs="auto"))
+
+
+def test_a_line_separator_inside_a_sentence_does_not_end_its_pair():
+    pairs = read_pairs(source("one\u2028two\tun deux\nthree\ttrois\n", "a.txt"), Reading(pairs="auto"))
+    assert pairs.count == 2

@@ -365,3 +365,75 @@ def test_pasted_cells_are_told_from_prose(text, expected):
 def test_readers_are_imported_only_when_a_table_is_read():
     code = "import sys, lstmgui.text.tables; print({'polars', 'python_calamine'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def values_of(headings, times):
+    rows = "".join(f"{time},{k * k}.5\n" for k, time in times)
+    return chosen(f"{headings},x\n{rows}", column="x", where="all")
+
+
+MONTHS = [(2016 + k // 12, 1 + k % 12) for k in range(36)]
+IN_TIME_ORDER = {
+    "fiscal years": ("年月", [f"{y - (m < 4)}年度{m}月" for y, m in MONTHS]),
+    "provisional": ("month", [f"{y}-{m:02}{' (p)' * (y == 2018)}" for y, m in MONTHS]),
+    "weeks": ("Year,Week", [f"{2019 + k // 52},{1 + k % 52}" for k in range(40, 76)]),
+    "days of the year": ("YEAR,DOY", [f"{2022 + k // 365},{1 + k % 365}" for k in range(350, 386)]),
+    "AM and PM apart": (
+        "date,time,half",
+        [f"2024-01-0{1 + k // 24},{k % 12 or 12}:00,{'AM' if k % 24 < 12 else 'PM'}" for k in range(36)],
+    ),
+    "午前 and 午後": (
+        "タイムスタンプ",
+        [
+            f"2024/01/0{1 + k // 24} {k % 12 or 12}:00:00 {'午前' if k % 24 < 12 else '午後'} GMT+9"
+            for k in range(36)
+        ],
+    ),
+    "午後 first": (
+        "日時",
+        [f"2024/01/0{1 + k // 24} {'午前' if k % 24 < 12 else '午後'} {k % 12}:00" for k in range(36)],
+    ),
+    "summer time ends": (
+        "time",
+        [f"2023-11-05 01:{minute:02} {zone}" for zone in ("EDT", "EST") for minute in range(0, 54, 3)],
+    ),
+    "another date first": (
+        "updated date,day",
+        [f"2024-03-{1 + k * 7 % 28:02},{np.datetime64('2024-01-01') + k}" for k in range(36)],
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", IN_TIME_ORDER)
+@pytest.mark.parametrize("order", [1, -1])
+def test_rows_end_up_in_time_order_and_each_at_a_time_of_its_own(kind, order):
+    headings, times = IN_TIME_ORDER[kind]
+    found = values_of(headings, list(enumerate(times))[::order])
+    assert found.values[:, 0].tolist() == [k * k + 0.5 for k in range(36)]
+    assert len(set(found.times.tolist())) == 36 and not any("out of order" in each for each in found.notes)
+
+
+def test_the_newest_year_first_with_its_periods_in_order():
+    times = sorted(enumerate(f"{y},M{m:02}" for y, m in MONTHS), key=lambda each: -(each[0] // 12))
+    assert values_of("Year,Period", times).values[:, 0].tolist() == [k * k + 0.5 for k in range(36)]
+
+
+@pytest.mark.parametrize("total", ["2016年平均", "2016年計", "2016 Total"])
+def test_subtotals_among_the_rows_are_left_out(total):
+    times = list(enumerate(f"{y}年{m}月" for y, m in MONTHS))
+    found = values_of("年月", [*times[:12], (99, total), *times[12:]])
+    assert len(found.values) == 36 and "Line 14 is a total" in found.notes[0]
+    with pytest.raises(UserError, match="“2016年” on line 14"):
+        values_of("年月", [*times[:12], (99, "2016年"), *times[12:]])
+
+
+@pytest.mark.parametrize("layout", ["[h]:mm", "h:mm"])
+def test_a_workbooks_24_o_clock_ends_its_day(layout):
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["date", "time", "x"])
+    for k in range(48):
+        book.active.append([DAYS[k // 24], (1 + k % 24) / 24, k * k])
+        book.active.cell(k + 2, 2).number_format = layout
+    book.save(data)
+    found = select(read_table(Source("book.xlsx", data.getvalue(), "file")))
+    assert found.values[:, 0].tolist() == [k * k for k in range(48)]

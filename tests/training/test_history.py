@@ -41,8 +41,8 @@ def test_the_recent_mean_leaves_out_what_was_not_measured():
     assert table.recent("accuracy") is None
 
 
-def test_thinning_keeps_the_last_point_and_the_peak():
+def test_thinning_keeps_the_first_and_last_points_and_the_peak():
     x = np.arange(1.0, len(VALUES) + 1)
     ends, peaks = thinned(x, VALUES, 700, peaks=True)
     assert len(ends) <= 700 and (ends[-1], peaks.max()) == (x[-1], VALUES.max())
-    assert thinned(x, VALUES, 600)[1][0] == pytest.approx(VALUES[:100].mean())
+    assert thinned(x, VALUES, 600)[1][:2] == pytest.approx([VALUES[0], VALUES[1:100].mean()])

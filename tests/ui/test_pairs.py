@@ -213,3 +213,11 @@ def test_data_and_neurons_show_what_the_encoder_reads(app, reverse):
     app.type("neurons.typed", run.material.pair_format.text(batch.xs[0, order]), enter=False)
     h, shown = trace.series(Ref("encoder.cell.0", "h"))[0], app.context.shared(Probe).signals["h"]
     np.testing.assert_allclose(shown, h[[*order, order.max()]], atol=1e-6)
+
+
+def test_a_task_opens_after_a_model_with_tied_weights(app):
+    app.open_run(Run.start(Settings(E=24, H=24, tie=True), app.session.run.material))
+    app.trigger("task")
+    app.choose("task.kind", "recall")
+    app.click("task.ok")
+    assert app.dialog() is None and app.session.run.material.is_task

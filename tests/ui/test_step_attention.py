@@ -207,3 +207,12 @@ def test_one_rows_page_of_a_gradient_has_its_own_scale(app):
     app.settle()
     largest = np.abs(app.stepper.trace.tensor(ref)[2]).max()
     assert largest <= app.find("step.inspector.figure").findChild(ColourBar)._scale.high < 1.2 * largest
+
+
+@pytest.mark.parametrize(("run", "said"), [(text_run, "state was kept"), (pair_run, "No step comes after")])
+def test_the_loop_says_that_the_state_is_kept_only_where_it_is(app, run, said):
+    app.open_run(run())
+    app.stepper.pick(tool="loop", size="operation")
+    app.stepper.seek(app.stepper.schedule.end_of("loss") + 1)
+    app.settle()
+    assert said in app.find("step.loop.why").text()

@@ -16,6 +16,7 @@ from lstmgui.training.material import Material
 from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
+from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import TEXT, assert_same_run, text_run, trained
 from tests.ui.driver import is_drawn
@@ -231,10 +232,9 @@ def test_imported_weights_are_not_replaced_by_a_click_on_a_size(app):
 def test_a_change_that_waits_is_not_shown_as_if_training_used_it(app):
     app.open_run(text_run())
     app.train(20)
-    rewind_to(app, 10)
-    app.type("setting.lr", 0.1)
+    app.type("setting.H", 7)
     app.train(30)
-    assert app.find("setting.lr").value() == app.session.run.settings.lr == 0.01
+    assert app.find("setting.H").value() == app.session.run.settings.H == 6
     assert not app.find("setting.apply").isVisible()
 
 
@@ -280,3 +280,25 @@ def test_training_with_the_settings_hidden_says_nothing_of_them(app):
     app.trigger("theme.dark")
     app.train(2)
     assert app.window.statusBar().currentMessage() == ""
+
+
+def test_a_rate_typed_after_a_rewind_is_used_when_training_goes_on(app):
+    app.open_run(text_run())
+    app.train(6)
+    app.go_to(3)
+    app.type("setting.lr", 0.05)
+    app.click("train.run")
+    assert "discards the training" in app.answer("Go on from here")
+    app.until(lambda: not app.session.training)
+    start = text_run(iterations=3)
+    assert_same_run(app.session.run, trained(start.with_settings(replace(start.settings, lr=0.05)), 6))
+
+
+def test_a_held_out_value_from_an_earlier_iteration_says_so(app):
+    app.open_run(text_run(iterations=47))
+    app.context.show("train")
+    app.settle()
+    last = int(app.session.run.state.held_out["iteration"][-1])
+    assert last < 47 and f"held-out sample at {last}" in rich.plain(app.find("train.numbers").text()).replace(
+        "\xa0", " "
+    )

@@ -47,6 +47,12 @@ def with_layout(source: Source, reading: Reading) -> Reading:
     if is_workbook(source.data) or (source.suffix == ".csv" and len(columns_of(source, reading)) > 1):
         return replace(reading, pairs="table")
     lines = [line.strip() for line in islice(_lines(source, reading.encoding), SAMPLE_LINES)]
+    if is_json_lines("\n".join(lines)) or source.suffix in JSON:
+        message = tr(
+            "{name} holds JSON, from which pairs are not read. Save them as two columns of a CSV file.",
+            name=source.name,
+        )
+        raise UserError(message)
     for layout, separator in (("tab", "\t"), ("book", BOOK_START)):
         if 2 * sum(separator in line for line in lines) >= sum(map(bool, lines)):
             return replace(reading, pairs=layout)
@@ -82,8 +88,7 @@ def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
     series = all(_NUMERIC.fullmatch(cell) for pair in pairs[1:] for cell in pair)
     sides = list(zip(*pairs[1:], strict=True))
     numbered_texts = bool(sides) and all(map(_NUMERIC.fullmatch, sides[0])) and is_prose(sides[1])
-    records = bool(rows) and is_json_lines(BOOK_START.join(rows[0]))
-    return len(pairs) >= max(2, 0.9 * len(rows)) and not (series or numbered_texts or records)
+    return len(pairs) >= max(2, 0.9 * len(rows)) and not (series or numbered_texts)
 
 
 def pairs_in(source: Source, reading: Reading) -> Iterator[Pair]:
@@ -108,7 +113,7 @@ def pairs_in(source: Source, reading: Reading) -> Iterator[Pair]:
 
 def _lines(source: Source, encoding: str) -> Iterator[str]:
     rest, count = "", 0
-    for block in Decoder(source, encoding):
+    for block in Decoder(source, encoding, by_lines=True):
         *lines, rest = (rest + block).split("\n")
         yield from lines
         count += len(lines)

@@ -21,9 +21,7 @@ from lstmgui.text.vocabulary import Vocabulary
 
 Numbers = NDArray[np.float64]
 NO_TOKENS = Vocabulary(())
-_AMOUNT = (
-    r"^\W{0,3}\d[\d.,' ]*\p{L}{1,3}\.?$"  # such as 1.5M: meant as a number, so refused and not learnt as text
-)
+_AMOUNT = r"^\W{0,3}\d[\d.,' ]*\p{L}{1,3}\.?$"
 _QUESTION_HEADINGS = ("question", "questions", "problem", "prompt", "質問", "問題")  # of pairs, such as sums
 _READING = 0.85  # the share of the progress bar that the table takes
 
@@ -92,12 +90,12 @@ def holds_series(source: Source, reading: Reading, report: Report = unwatched) -
     if not is_table(first, reading.encoding):
         return False
     table = read_table(first, reading.encoding, reading.sheet, report, most_rows=2000)
+    texts = [each for each in table.of_kind("text") if not _holds_amounts(table, each)]
     if reading.column:
         heading = table.find(reading.column)
-        amounts = 2 * table.columns[heading].str.contains(_AMOUNT).sum() > len(table)
-        return table.kinds[heading] in ("number", "missing") or (amounts and table.kinds[heading] == "text")
+        return heading not in texts and table.kinds[heading] != "date"
     if not table.of_kind("number"):
-        return not table.of_kind("text")
+        return not texts
     words = [heading for heading in table.of_kind("text") if not names_time(heading)]
     if not words:
         return True
@@ -108,6 +106,11 @@ def holds_series(source: Source, reading: Reading, report: Report = unwatched) -
     # An id beside each name is nothing to forecast.
     measured = any(varies(table.columns[heading]) for heading in table.of_kind("number"))
     return measured and not any(is_prose(table.cells(heading)) for heading in words)
+
+
+def _holds_amounts(table: Table, heading: str) -> bool:
+    """Such as 1.5M. They are meant as numbers, so they are refused, and not learnt as text."""
+    return 2 * table.columns[heading].str.contains(_AMOUNT).sum() > len(table)
 
 
 def read_series(source: Source, reading: Reading, report: Report = unwatched) -> Series:

@@ -23,11 +23,16 @@ MONTHS = (
     *("jul|juil|lug", "aug|ao[uû]|ago", "se[pt]", "o[ckut]t", "nov", "d[eé][cz]|dic"),
 )
 MONTH = rf"(?:{'|'.join(MONTHS)})[a-zéû]{{0,7}}\.?"
-WEEKDAY = r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|\([月火水木金土日]\)|[月火水木金土日]曜日?"
+# What stands beside a date and does not change it: its weekday, or a mark for a provisional figure.
+ASIDES = (
+    r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|\([月火水木金土日]\)|[月火水木金土日]曜日?"
+    r"| ?(?:\((?:[per]|(?:速報|暫定|確報|改定)値?)\)|\*+)$"
+)
 ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "r": 2018, "h": 1988, "s": 1925}
 CLOCK = (
-    r"(?P<hour>\d{1,2})[:時](?:(?P<minute>\d{1,2})[:分]?(?P<second>\d{1,2}(?:[.,]\d+)?)?秒?)?"
-    r" ?(?:(?P<half>[ap])(?:\. ?m\.?|m\.?|\b))? ?(?:z|[a-z]{1,3}t|utc)? ?(?P<offset>[+-]\d\d(?::?\d\d)?)?$"
+    r"(?P<before>午[前後])? ?(?P<hour>\d{1,2})[:時](?:(?P<minute>\d{1,2})[:分]?(?P<second>\d{1,2}(?:[.,]\d+)?)?秒?)?"
+    r" ?(?:(?P<half>[ap])(?:\. ?m\.?|m\.?|\b)|(?P<after>午[前後]))?"
+    r" ?(?P<zone>z|[a-z]{1,3}t|utc)? ?(?P<offset>[+-]\d\d?(?::?\d\d)?)?$"
 )
 BEFORE_CLOCK = r"(\d)t$"  # the T of 2024-01-31T09:00, but not that of Oct
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
@@ -61,7 +66,7 @@ def kind_of(cell: str) -> Kind:
     cell = plain(cell)
     if re.fullmatch(MISSING, cell):
         return "missing"
-    day = re.sub(BEFORE_CLOCK, r"\1", re.sub(CLOCK, "", re.sub(WEEKDAY, "", cell)).strip(" ,"))
+    day = re.sub(BEFORE_CLOCK, r"\1", re.sub(CLOCK, "", re.sub(ASIDES, "", cell)).strip(" ,"))
     if re.fullmatch(_DATE, day) or is_clock(cell):
         return "date"
     return "number" if re.fullmatch(_NUMBER, re.sub(UNITS, "", cell).strip()) else "text"

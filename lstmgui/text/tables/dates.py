@@ -7,7 +7,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lstmgui.i18n import tr
-from lstmgui.text.tables.cells import BEFORE_CLOCK, CLOCK, ERAS, MONTH, MONTHS, WEEKDAY
+from lstmgui.text.tables.cells import ASIDES, BEFORE_CLOCK, CLOCK, ERAS, MONTH, MONTHS
 from lstmgui.text.tables.numbers import plain_cells
 from lstmgui.text.tables.questions import Question, excerpt
 
@@ -25,6 +25,7 @@ _WITHOUT_DOUBT = (
     *("%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%b-%Y", "%Y-%b", "%d-%b-%y", "%b-%d-%y", "%b-%y"),
 )
 _ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_SUMMER_TIME = r"^(?:[a-z]+dt|[cew]est|bst)$"
 _LAST_YEAR = 2044
 _FIRST_YEAR = np.datetime64("1000", "ms")  # below it, two digits were taken for a whole year
 
@@ -36,7 +37,7 @@ def dates_in(cells: pl.Series, order: str = "") -> Times:
             and not np.isnat(times := _parsed(cells, layout)).any()
         ):
             return times
-    spelt = plain_cells(cells).str.replace_all(WEEKDAY, "")
+    spelt = plain_cells(cells).str.replace_all(ASIDES, "")
     days = spelt.str.replace(CLOCK, "")
     distinct = days.unique(maintain_order=True)
     places = days.cast(pl.Enum(distinct)).to_physical().to_numpy()
@@ -50,10 +51,13 @@ def clock_in(cells: pl.Series) -> NDArray[np.timedelta64]:
         parts[name].str.replace(",", ".").cast(pl.Float64, strict=False).fill_null(0).to_numpy()
         for name in ("hour", "minute", "second")
     )
-    half = parts["half"]
+    half = parts.select(
+        pl.coalesce("half", "before", "after").replace({"午前": "a", "午後": "p"})
+    ).to_series()
     hour = np.where(half.is_null().to_numpy(), hour, hour % 12 + 12 * half.eq_missing("p").to_numpy())
     offset = (
         parts["offset"]
+        .str.replace(r"^([+-])(\d)(:|$)", "${1}0${2}")
         .str.replace(":", "")
         .str.pad_end(5, "0")
         .cast(pl.Int64, strict=False)
@@ -61,6 +65,7 @@ def clock_in(cells: pl.Series) -> NDArray[np.timedelta64]:
         .to_numpy()
     )
     ahead = np.sign(offset) * (abs(offset) // 100 * 60 + abs(offset) % 100)
+    ahead += 60 * parts["zone"].str.contains(_SUMMER_TIME).fill_null(False).to_numpy() * (offset == 0)
     return np.rint(((hour * 60 + minute - ahead + ahead[0]) * 60 + second) * 1000).astype("timedelta64[ms]")
 
 
@@ -113,10 +118,27 @@ def _uniform(days: pl.Series) -> pl.Series:
             int, strict=False
         )
         days = year.cast(pl.String).fill_null("") + days.str.replace(era, "")
+    if (
+        next_year := days.str.contains(r"^\d{4}年度 ?0?[123]月")
+    ).any():  # Japan's fiscal year begins in April
+        year = days.str.slice(0, 4).cast(int, strict=False) + 1
+        days = (year.cast(pl.String) + days.str.slice(4)).zip_with(next_year, days)
     if days.str.contains(r"q\d").any():
         days = days.str.replace_many(["q1", "q2", "q3", "q4"], ["-jan-", "-apr-", "-jul-", "-oct-"])
     days = days.str.replace(r"w(\d\d)$", "-w-${1}-1").str.replace(r"(\d)m(\d)", "${1}-m-${2}")
     return days.str.replace_all(r"[^0-9a-z]+", "-").str.strip_chars("-")
+
+
+def _of_the_usual_length(days: pl.Series, cells: pl.Series) -> pl.Series:
+    """A year among months, or a month among days, is no date like the others: it would be sorted in."""
+    parts = np.minimum(days.str.count_matches("-").to_numpy() + 1, 3)
+    periods = np.where(cells.str.contains(r"q\d").to_numpy(), 0, parts)
+    dated = periods[days.str.contains(r"\d").to_numpy()]
+    return (
+        days.clone().scatter(np.flatnonzero(periods != np.bincount(dated).argmax()), "")
+        if len(dated)
+        else days
+    )
 
 
 def _first_that_fits(days: pl.Series, layouts: tuple[str, ...], times: Times | None = None) -> Times:
@@ -128,7 +150,7 @@ def _first_that_fits(days: pl.Series, layouts: tuple[str, ...], times: Times | N
 
 
 def _days(cells: pl.Series, order: str) -> Times:
-    days = _uniform(cells)
+    days = _of_the_usual_length(_uniform(cells), cells)
     sure = _first_that_fits(days, _WITHOUT_DOUBT)
     readings = {name: _first_that_fits(days, layouts, sure) for name, layouts in _ORDERS.items()}
     if not days.str.contains(r"\d{4}").any():
@@ -138,7 +160,7 @@ def _days(cells: pl.Series, order: str) -> Times:
     swapped = _half_swapped(readings["day-first"], readings["month-first"])
     fewest = min(np.isnat(times).sum() for times in readings.values())
     readings = {name: times for name, times in readings.items() if np.isnat(times).sum() == fewest}
-    ordered = {name: times for name, times in readings.items() if _in_order(times)}
+    ordered = {name: times for name, times in readings.items() if in_order(times)}
     if not ordered and swapped is not None:
         return swapped
     readings = ordered or readings
@@ -161,7 +183,7 @@ def _half_swapped(day_first: Times, month_first: Times) -> Times | None:
     """A spreadsheet of another country swaps day and month where it can, which is up to the 12th."""
     for one, other in ((day_first, month_first), (month_first, day_first)):
         times = np.where(np.isnat(one), other, one)
-        if len(times) > 12 and _in_order(times):
+        if len(times) > 12 and in_order(times):
             return times
     return None
 
@@ -177,6 +199,6 @@ def _in_one_century(times: Times) -> Times:
     return (months + 12 * shift).astype(UNIT) + (times - months)
 
 
-def _in_order(times: Times) -> bool:
+def in_order(times: Times) -> bool:
     steps = np.diff(times[~np.isnat(times)].astype(np.int64))
     return bool((steps >= 0).all() or (steps <= 0).all())

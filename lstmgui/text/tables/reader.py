@@ -24,6 +24,9 @@ if TYPE_CHECKING:
 
 _HEAD_ROWS = 200
 _FOOTER_ROWS = 30
+_SUBTOTAL = (
+    r"(?i)計|平均|\b(?:(?:sub)?totals?|average|mean|summe|gesamt)\b"  # in place of a date, or beside it
+)
 _CHUNK_CELLS = 20_000  # a few milliseconds of work, so other threads get their turn
 
 
@@ -168,11 +171,14 @@ def too_many_cells(line: int, name: str, extra: list[str]) -> UserError:
 
 
 def _data_rows(frame: "pl.DataFrame", outline: Outline, headings: list[str]) -> np.ndarray:
-    """Not the totals and notes at the end, nor the headings again where files were joined."""
+    """Not the totals, nor the notes at the end, nor the headings again where files were joined."""
     is_data = np.ones(len(frame), bool)
     if outline.top < outline.start and {"number", "date"} & set(outline.kinds):
         same = [(column == cell.strip()).to_numpy() for column, cell in zip(frame, headings, strict=False)]
         is_data &= ~np.logical_and.reduce(same)
+    for column, kind in zip(frame, outline.kinds, strict=True):
+        if kind == "date":
+            is_data &= ~column.str.contains(_SUBTOTAL).to_numpy()
     for at in range(len(frame) - 1, max(len(frame) - _FOOTER_ROWS, 0), -1):
         if not outline.is_footer(list(frame.row(at))):
             break

@@ -52,8 +52,10 @@ def select(
     elif axis.times is None:
         notes.append(tr("No dates were found, so the first row is taken as the oldest."))
     else:
+        if axis.rivals:
+            notes.append(tr("The dates are those of the column {column}.", column=axis.columns[0]))
         rows = _dated(table, axis, rows, numbers[0].values, notes)
-        rows = _oldest_first(table, axis, rows, notes)
+        rows = _oldest_first(table, axis, rows, columns, notes)
         _check_repeats(table, axis, rows, columns, where, notes)
     for heading, found in zip(columns, numbers, strict=True):
         if found.unreadable[rows].any():
@@ -169,7 +171,9 @@ def _dated(table: Table, axis: TimeAxis, rows: Rows, values: NDArray[np.float64]
     return rows[~undated]
 
 
-def _oldest_first(table: Table, axis: TimeAxis, rows: Rows, notes: list[str]) -> Rows:
+def _oldest_first(
+    table: Table, axis: TimeAxis, rows: Rows, chosen: tuple[str, ...], notes: list[str]
+) -> Rows:
     times = axis.times
     assert times is not None
     steps = np.sign(np.diff(times[rows].astype(np.int64)))
@@ -188,8 +192,20 @@ def _oldest_first(table: Table, axis: TimeAxis, rows: Rows, notes: list[str]) ->
         notes.append(note)
     else:
         notes.append(tr("The rows were put in order, oldest first."))
-    rows = rows[::direction]
+    if direction < 0 and not _count_up_within_dates(table, rows, steps == 0, chosen):
+        rows = rows[::-1]
     return rows[np.argsort(times[rows], kind="stable")]
+
+
+def _count_up_within_dates(
+    table: Table, rows: Rows, tied: NDArray[np.bool_], chosen: tuple[str, ...]
+) -> bool:
+    """The newest year may come first, and its periods still in their order."""
+    for heading in (each for each in groups(table) if each not in chosen) if tied.sum() > 4 else ():
+        counts = table.columns[heading].gather(rows).str.extract(r"^\D*(\d+)\D*$").cast(pl.Float64).to_numpy()
+        if (np.diff(counts)[tied] > 0).all():
+            return True
+    return False
 
 
 def _date_cells(table: Table, axis: TimeAxis, row: int) -> str:

@@ -9,24 +9,30 @@ import polars as pl
 from numpy.typing import NDArray
 
 from lstmgui.text.tables.cells import MONTHS, is_clock, names_time, plain
-from lstmgui.text.tables.dates import Times, clock_in, dates_from_numbers, dates_in
+from lstmgui.text.tables.dates import Times, clock_in, dates_from_numbers, dates_in, in_order
 from lstmgui.text.tables.numbers import numbers_in, plain_cells
+from lstmgui.text.tables.questions import Question
 from lstmgui.text.tables.table import Table
 
 _PARTS = {
     "Y": ("year", "yr", "yyyy", "jahr", "年"),
     "Q": ("quarter", "qtr", "quartal", "四半期"),
+    "W": ("week", "wk", "woche", "kw", "週"),
+    "J": ("doy", "day of year", "yday", "jday"),
     "M": ("month", "mo", "mon", "monat", "月"),
     "D": ("day", "dy", "dd", "tag", "日"),
     "h": ("hour", "hr", "hh", "hhmm", "stunde", "時"),
     "m": ("minute", "minuten", "分"),
 }
+_HALVES = {"am": "am", "a.m.": "am", "午前": "am", "pm": "pm", "p.m.": "pm", "午後": "pm"}
+_SAMPLE = 2000
 
 
 class TimeAxis(NamedTuple):
     columns: tuple[str, ...]
     times: Times | None
     backwards: bool = False  # without dates: the one column counts down
+    rivals: bool = False  # other columns hold dates too
 
 
 def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
@@ -43,7 +49,8 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
     if {"yyyy", "mm"} <= named.keys():  # beside "year", it is more likely the rain
         parts.setdefault("M", named["mm"])
     if days := [heading for heading in dated if heading not in clocks]:
-        columns, times = days[:1], dates_in(table.columns[days[0]], order)
+        columns = [max(days, key=lambda each: _fitness(table.columns[each], order))] if days[1:] else days[:1]
+        times = dates_in(table.columns[columns[0]], order)
     elif "Y" in parts and "M" in parts:
         columns = [parts[unit] for unit in "YMD" if unit in parts]
         cells = [table.columns[heading].str.strip_suffix(".0") for heading in columns]
@@ -56,13 +63,19 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
         columns = [parts["Y"], parts["Q"]]
         year, quarter = (plain_cells(table.columns[heading]).str.extract(r"(\d+)") for heading in columns)
         times = dates_in((year + "q" + quarter).fill_null(""), "year-first")
+    elif "Y" in parts and (unit := next((each for each in "JW" if each in parts), "")):
+        columns = [parts["Y"], parts[unit]]
+        year, count = (plain_cells(table.columns[heading]).str.extract(r"(\d+)") for heading in columns)
+        elapsed = (count.cast(pl.Float64).to_numpy() - 1) * (7 if unit == "W" else 1)  # from 1 January
+        times = dates_in(year.fill_null(""), "year-first") + elapsed.astype("timedelta64[D]")
     elif found := _numbered_dates(table, besides):
         columns, times = found
     else:
         return _without_dates(table, clocks, besides)
     if not np.any((times - times.astype("datetime64[D]")) > np.timedelta64(0)):
         if clocks:
-            return TimeAxis((*columns, clocks[0]), times + clock_in(plain_cells(table.columns[clocks[0]])))
+            times = times + clock_in(_clock_cells(table, clocks[0]))
+            return TimeAxis((*columns, clocks[0]), times, rivals=len(days) > 1)
         for unit in "hm":
             if unit in parts and table.kinds[parts[unit]] == "number":
                 minutes = _minutes(unit, numbers_in(table, parts[unit], "point").values)
@@ -70,7 +83,25 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
                     break
                 columns.append(parts[unit])
                 times = times + (minutes * 60_000).astype("timedelta64[ms]")
-    return TimeAxis(tuple(columns), times)
+    return TimeAxis(tuple(columns), times, rivals=len(days) > 1)
+
+
+def _fitness(cells: pl.Series, order: str) -> tuple[bool, int]:
+    """Of several columns of dates, the time axis is the one that runs in order and tells most rows apart."""
+    sample = cells[:_SAMPLE]
+    try:
+        return sample.n_unique() > 1 and in_order(dates_in(sample, order)), sample.n_unique()
+    except Question:  # it is in order either way
+        return True, sample.n_unique()
+
+
+def _clock_cells(table: Table, heading: str) -> pl.Series:
+    """With AM or PM, where that has a column of its own."""
+    cells = plain_cells(table.columns[heading]).str.replace("^1900-01-01$", "24:00")  # as a workbook holds it
+    for other in table.of_kind("text"):
+        if set(plain_cells(table.columns[other][:_SAMPLE]).unique()) <= _HALVES.keys():
+            return cells + plain_cells(table.columns[other]).replace_strict(_HALVES, default="")
+    return cells
 
 
 def _minutes(unit: str, values: NDArray[np.float64]) -> NDArray[np.float64] | None:

@@ -5,6 +5,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from datetime import timedelta
 from typing import TYPE_CHECKING
 
 from lstmgui import limits
@@ -87,4 +88,7 @@ def _chosen(book: "CalamineWorkbook", sheet: str, name: str) -> str:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, timedelta):  # such as 24:00
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

@@ -58,7 +58,9 @@ class Distance(RunsFigure):
         reaches = [layers[each] for layers, each in zip(results, blocks, strict=True)]
         self._draw(reaches)
         self._explain(reaches)
-        notes = [f"×{number(each.per_step, 2)}" if each.per_step else "" for each in reaches]
+        notes = [
+            f"(×{number(each.per_step, 2)})" if each.per_step else tr("(none gets back)") for each in reaches
+        ]
         networks = [run.model.network for run in self._comparison.runs]
         if results and len(networks) == len(results):
             deepest = max(range(len(results)), key=lambda index: len(results[index]))

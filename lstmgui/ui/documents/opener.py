@@ -175,19 +175,23 @@ class Opener(QObject):
         )
 
     def _import(self, weights: Path, text: Path) -> None:
-        from lstmgui.storage.book import book_reading, import_book
+        from lstmgui.storage.book import book_reading, doubt_about, import_book
         from lstmgui.training.material import Material
 
-        def load(report: Report) -> Run:
+        def load(report: Report) -> tuple[Run, str]:
             corpus = Material.read(open_source(text), book_reading(weights), report=report).corpus
             assert corpus
-            return import_book(weights, corpus, reverse=None)
+            run = import_book(weights, corpus, reverse=None)
+            return run, doubt_about(run)
 
-        def show(run: Run) -> None:
+        def show(loaded: tuple[Run, str]) -> None:
+            run, doubt = loaded
             document = Document.of(run, title=weights.name)
             document.saved_iteration = None
             self._documents.open(document)
             self._context.preferences.add_recent(text)
+            if doubt:
+                self._context.session.notice.emit(doubt)
 
         self._worker.start(load, show, tr("Opening {name}", name=weights.name))
 

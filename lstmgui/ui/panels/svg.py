@@ -26,12 +26,15 @@ def svg_of(panel: QWidget) -> bytes:
     size = {"width": str(panel.width()), "height": str(panel.height())}
     root = Element("svg", size, xmlns=SVG, version="1.1", viewBox=f"0 0 {panel.width()} {panel.height()}")
     SubElement(root, "title").text = _legal(title_of(panel))
+    definitions = SubElement(root, "defs")  # Qt's own viewer paints a clip that stands anywhere else
     SubElement(root, "rect", size, fill=colours().card)
     for number, (widget, shown) in enumerate(_layers(panel, panel, panel.rect())):
         if drawing := _drawing(widget, f"w{number}-"):
             place = widget.mapTo(panel, QPoint())
             box = zip(("x", "y", "width", "height"), shown.getRect(), strict=True)  # type: ignore[call-overload]
-            SubElement(SubElement(root, "clipPath", id=f"w{number}"), "rect", {k: str(v) for k, v in box})
+            SubElement(
+                SubElement(definitions, "clipPath", id=f"w{number}"), "rect", {k: str(v) for k, v in box}
+            )
             clipped = SubElement(root, "g", {"clip-path": f"url(#w{number})"})
             SubElement(clipped, "g", transform=f"translate({place.x()},{place.y()})").extend(drawing)
     return bytes(ElementTree.tostring(root, "utf-8", xml_declaration=True))

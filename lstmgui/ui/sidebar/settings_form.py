@@ -150,6 +150,10 @@ class SettingsForm(Panel):
     def _undo(self) -> None:
         self._settle.stop()
         self._fill(self._session.run.settings)
+        self._stop_waiting()
+
+    def _stop_waiting(self) -> None:
+        self._session.waiting_settings = None
         self._waiting.hide()
 
     def _fill(self, settings: Settings) -> None:
@@ -191,7 +195,7 @@ class SettingsForm(Panel):
         self._settle.stop()
         wanted, run = self._wanted(), self._session.run
         self._preview(wanted)
-        self._waiting.hide()
+        self._stop_waiting()
         if wanted == run.settings:
             return
         try:
@@ -205,6 +209,7 @@ class SettingsForm(Panel):
             if keeps_weights and not self._session.document.ahead:
                 self._session.change_settings(wanted)
             elif keeps_weights:
+                self._session.waiting_settings = wanted
                 self._wait(tr("You have gone back. This change replaces the later iterations."), tr("Apply"))
             elif (
                 self._session.document.latest.iteration

@@ -30,6 +30,8 @@ class Session(QObject):
         super().__init__(documents)
         self._documents, self._trainer = documents, trainer
         self._worker = Worker(work, self)
+        # Typed after a rewind, and not yet applied. Training on from there takes them along.
+        self.waiting_settings: Settings | None = None
         documents.leaving.connect(self._leave)
         documents.switched.connect(self._arrive)
         trainer.advanced.connect(self.announce)
@@ -74,6 +76,7 @@ class Session(QObject):
     def _leave(self) -> None:
         """Nothing trains out of sight, where it would only overfit."""
         self._worker.cancel()
+        self.waiting_settings = None
         if (progress := self.progress) and not progress.together:
             self.pause()
 

@@ -71,16 +71,21 @@ class OperationView(TraceView):
             self._draw_batch(trace, sizes[-1])
         else:
             self._draw_operation(trace, operation, sizes)
+            if listing and self._text.document().size().height() + 2 > self._room_above_listing():
+                self._draw_operation(trace, operation, sizes, explained=False)  # or it is cut through a line
         if operation and listing == "code":
             self._source.show_operation(operation)
         # Above a listing: tall enough for its text, and otherwise steady, so that the list does not jump.
         needed = max(px(88), round(self._text.document().size().height()) + 2) if listing else 10_000
         self._text.setMaximumHeight(needed)
-        self._text.setMinimumHeight(
-            max(0, min(needed, self.height() - px(LEAST_LISTING + 40))) * bool(listing)
-        )
+        self._text.setMinimumHeight(max(0, min(needed, self._room_above_listing())) * bool(listing))
 
-    def _draw_operation(self, trace: Trace, operation: Operation, sizes: tuple[int, int, int]) -> None:
+    def _room_above_listing(self) -> int:
+        return self.height() - px(LEAST_LISTING + 40)
+
+    def _draw_operation(
+        self, trace: Trace, operation: Operation, sizes: tuple[int, int, int], explained: bool = True
+    ) -> None:
         ref, title = self.focused(trace, operation.at()), tr(operation.quantity.title)
         self._title.setText(self.of_layer(trace, title) if operation.block == self.stepper.block else title)
         equation = notation.equation(trace, operation, self.stepper.weight, tinted_symbols(trace))
@@ -98,7 +103,10 @@ class OperationView(TraceView):
             paragraph(working, sizes[1], gaps[1]),
             paragraph(rich.coloured(escape(why), colours().muted), sizes[2], gaps[2]),
         ]
-        if self.stepper.details:
+        self._title.setToolTip("" if explained else rich.tooltip(why))
+        if not explained:
+            del parts[-1]
+        elif self.stepper.details:
             names = [operation.name, *([] if operation.accumulates else operation.reads)]
             shapes = [(name, trace.dimensions(replace(ref, name=name))) for name in names]
             written = (f"{notation.symbol(name)}&nbsp;{rich.shape(shape)}" for name, shape in shapes if shape)

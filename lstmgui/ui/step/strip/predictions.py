@@ -45,6 +45,8 @@ class Meter(StripRow):
         box = around(area.center(), max(least, min(px(58), area.width() - px(5))), area.height() - px(2))
         if self._shows(scene, block, t):
             text, share, colour = self.reading(scene, block, t)
+            if scene.small.width(text) > box.width() + px(4):  # cut short, it would read as a smaller number
+                text = f"{self._number(scene, block, t):.1e}".replace("e+0", "e").replace("-", "−")
             plate(painter, box, px(3), blend(theme.muted, 0.09))
             filled = box.width() * (min(share, 1) if math.isfinite(share) else 1)
             plate(painter, QRectF(box.left(), box.top(), filled, box.height()), px(3), blend(colour, 0.3))
@@ -100,10 +102,14 @@ class Guesses(StripRow):
     def _lines(self, scene: Scene, block: Block, t: int, area: QRectF) -> list[tuple[int, float, QRectF]]:
         if not scene.has(block, "p", t):
             return []
-        line, width = scene.small.height, min(area.width() - px(4), px(130))
+        line = scene.small.height
         guesses = summaries.likeliest(
             np.nan_to_num(scene.value(block, "p", t)), int(area.height() / line + 0.1)
         )
+        # No wider than it must be, or a number would stand nearer to the next column's token than to its own.
+        texts = (f"{visible(scene.trace.vocabulary[token])}  100%" for token, _ in guesses)
+        needed = max([px(58), *(scene.small.width(text, bold=True) + px(4) for text in texts)])
+        width = min(area.width() - px(4), needed)
         return [
             (token, chance, QRectF(area.center().x() - width / 2, area.top() + rank * line, width, line - 1))
             for rank, (token, chance) in enumerate(guesses)
@@ -114,6 +120,7 @@ class Guesses(StripRow):
         for token, chance, box in self._lines(scene, block, t, area):
             right = token == scene.value(block, "target", t)
             bar = QRectF(box.left(), box.top(), chance * box.width(), box.height())
+            painter.fillRect(box, blend(theme.muted, 0.06))
             painter.fillRect(bar, blend(theme.good if right else theme.forward, 0.3 if right else 0.18))
             words, inner = percent(chance), box.adjusted(px(2), 0, -px(2), 0)
             left = inner.adjusted(0, 0, -small.width(words), 0)

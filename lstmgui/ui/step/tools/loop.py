@@ -134,7 +134,7 @@ class Loop(TraceView):
         loop.set_legend("" if moment.t is None else f"t = {moment.t}")
         totals.set_legend(tr("row {row}, unit {unit}", row=stepper.row, unit=stepper.unit))
         self._loop.show_lines([line.text for line in lines], lit)
-        self._why.setText(tr(lines[lit].why))
+        self._why.setText(tr(time_loop.reason_for(lines[lit], trace, stepper.block)))
         self._variables.role = lines[lit].role
         cell.setVisible(self.width() >= px(ROOM_FOR_THE_CELL) and not stepper.predicting)
         forward = time_loop.is_forward(moment)
