@@ -10,7 +10,7 @@ from typing import Any
 
 from lstmgui.cellcheck.bench import Bench, Unusable
 from lstmgui.cellcheck.forms import FORMS, Form
-from lstmgui.cellcheck.loading import load
+from lstmgui.cellcheck.loading import is_the_books, load
 from lstmgui.cellcheck.source import Source
 from lstmgui.cellcheck.trials import trials_of
 
@@ -64,10 +64,10 @@ class Examination:
         yield {"event": "finished", "class": self._class, "absent": absent}
 
     def _is_their_class(self, made: Any) -> bool:
-        if not isinstance(made, type) or made.__module__.partition(".")[0] == "common":
+        if not isinstance(made, type) or is_the_books(made):
             return False
         written = (base for base in made.__mro__ if vars(base).keys() & {"forward", "backward"})
-        if next(written, made).__module__.partition(".")[0] == "common":  # it only inherits the book's
+        if is_the_books(next(written, made)):  # it only inherits the book's
             return False
         file = getattr(sys.modules.get(made.__module__), "__file__", None) or ""
         return made.__module__ == "your_cell" or self._is_theirs(file)

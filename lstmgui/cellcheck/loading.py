@@ -47,19 +47,19 @@ def load(source: Source, module: ModuleType) -> list[str]:
             lost = statement.writes - names.keys() if partly_run else statement.writes
             names.update(dict.fromkeys(lost, Absent(cause)))
         # The book's class must not pass in place of theirs.
-        names.update({name: made for name, made in own.items() if _is_the_books(names.get(name))})
+        names.update({name: made for name, made in own.items() if is_the_books(names.get(name))})
     for name, code, in_main in dormant_classes(source, statements):
         if in_main or not _is_own(names.get(name)):
             exec(code, names)
     return list(dict.fromkeys(name.partition(".")[0] for name in missing if name))
 
 
-def _is_the_books(made: object) -> bool:
+def is_the_books(made: object) -> bool:
     return isinstance(made, type) and made.__module__.partition(".")[0] == "common"
 
 
 def _is_own(made: object) -> bool:
-    return isinstance(made, type) and not _is_the_books(made)
+    return isinstance(made, type) and not is_the_books(made)
 
 
 def _missing_module(error: Exception, statement: Statement, names: dict[str, Any]) -> ImportError | None:

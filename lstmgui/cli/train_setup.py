@@ -1,12 +1,6 @@
 """The options of `lstmgui train`, and the run that they describe."""
 
-from argparse import (
-    Action,
-    ArgumentError,
-    ArgumentParser,
-    BooleanOptionalAction,
-    Namespace,
-)
+from argparse import Action, ArgumentError, ArgumentParser, BooleanOptionalAction, Namespace
 from dataclasses import replace
 from pathlib import Path
 from typing import Any

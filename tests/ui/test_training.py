@@ -299,6 +299,6 @@ def test_a_held_out_value_from_an_earlier_iteration_says_so(app):
     app.context.show("train")
     app.settle()
     last = int(app.session.run.state.held_out["iteration"][-1])
-    assert last < 47 and f"held-out sample at {last}" in rich.plain(app.find("train.numbers").text()).replace(
-        "\xa0", " "
-    )
+    assert last < 47 and f"held-out sample (iteration {last})" in rich.plain(
+        app.find("train.numbers").text()
+    ).replace("\xa0", " ")

@@ -66,7 +66,10 @@ def clock_in(cells: pl.Series) -> NDArray[np.timedelta64]:
     )
     ahead = np.sign(offset) * (abs(offset) // 100 * 60 + abs(offset) % 100)
     ahead += 60 * parts["zone"].str.contains(_SUMMER_TIME).fill_null(False).to_numpy() * (offset == 0)
-    return np.rint(((hour * 60 + minute - ahead + ahead[0]) * 60 + second) * 1000).astype("timedelta64[ms]")
+    minutes = hour * 60 + minute
+    if np.ptp(minutes):  # a daily close at 00:00 must not slip into the day before for the summer
+        minutes = minutes - ahead + ahead[0]
+    return np.rint((minutes * 60 + second) * 1000).astype("timedelta64[ms]")
 
 
 def dates_from_numbers(values: NDArray[np.float64]) -> Times | None:

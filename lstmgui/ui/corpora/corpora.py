@@ -106,10 +106,9 @@ class Corpora(QObject):
 
     def _open_task(self, kind: str, size: int) -> None:
         wanted = base = self._chosen.after(self._own.run)
+        # Chosen for a text, depth and dropout would keep a task from being learnt.
         if not any(each.origin == "task" for each in sources_of(self._own.run.material).values()):
-            base = replace(
-                wanted, layers=1, dropout=0.0
-            )  # chosen for a text, they keep a task from being learnt
+            base = replace(wanted, layers=1, dropout=0.0)
 
         def plan(report: Report) -> Plan:
             source = task_source(kind, size)

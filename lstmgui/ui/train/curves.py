@@ -215,7 +215,7 @@ class LossCurves(HistoryPlot):
             run.held_out_now(column_name),
         )
         if held_out[1] is not None and (k := int(run.state.held_out["iteration"][-1])) != run.iteration:
-            held_out = tr("{what} at {k}", what=held_out[0], k=f"{k:,}"), held_out[1]
+            held_out = tr("{what} (iteration {k})", what=held_out[0], k=f"{k:,}"), held_out[1]
         if self._scored and self._scored[0] is run:
             held_out = (tr("all held-out text"), getattr(self._scored[1], column_name))
         parts = (

@@ -241,11 +241,7 @@ class Strip(PaintedView):
         bands, at = self.bands(), self._column_at(point.x())
         phase = at.phase if at else self.stepper.phase
         cells = [strip_row for strip_row in self.strip_rows if strip_row.opens and phase in strip_row.blocks]
-        nearest = (
-            min(cells, key=lambda strip_row: abs(bands[strip_row].center().y() - point.y()))
-            .blocks[phase]
-            .name
-        )
+        nearest = min(cells, key=lambda each: abs(bands[each].center().y() - point.y())).blocks[phase].name
         if not at:
             self.stepper.open_cell(nearest)
             return
