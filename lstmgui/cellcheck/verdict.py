@@ -33,9 +33,8 @@ class CellCheck:
     """Of one class."""
 
     form: Form
-    comparisons: tuple[
-        Comparison, ...
-    ]  # of the first forward and backward that went wrong, or else the first
+    # Those of the first forward and backward that went wrong, or else the first.
+    comparisons: tuple[Comparison, ...]
     situation: str  # the sizes and the batch that those belong to
     failure: Failure | None = None
     finished: bool = True

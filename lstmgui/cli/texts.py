@@ -18,7 +18,7 @@ from lstmgui.text.series import holds_series
 from lstmgui.text.source import Source, open_source
 from lstmgui.text.tasks import TASKS, task_named, task_source
 from lstmgui.text.tokenizers import TOKENIZERS
-from lstmgui.training.datasets import TooShort
+from lstmgui.training.datasets import TooShort, too_few_note
 from lstmgui.training.material import Material
 from lstmgui.training.run import check_setup
 from lstmgui.training.settings import Settings
@@ -183,12 +183,9 @@ def fitted(settings: Settings, material: Material, arguments: Namespace) -> Sett
             N, T = settings.N, short.pairs // settings.N
         if T < 1 or (asked.get("N", N), asked.get("T", T)) != (N, T):
             raise
-    if material.lines:
-        output.note(tr("There are too few lines for the usual batch, so N={N}.", N=N))
-    elif material.series:
-        output.note(tr("There are too few rows for the usual batch, so N={N} and T={T}.", N=N, T=T))
-    elif settings.has("T"):
-        output.note(tr("The text is too short for the usual batch, so N={N} and T={T}.", N=N, T=T))
-    else:
-        output.note(tr("There are too few pairs for the usual batch, so N={N}.", N=N))
-    return replace(settings, N=N, T=T)
+    shrunken = replace(settings, N=N, T=T)
+    output.note(
+        too_few_note(shrunken, material.lines)
+        or tr("The text is too short for the usual batch, so N={N} and T={T}.", N=N, T=T)
+    )
+    return shrunken

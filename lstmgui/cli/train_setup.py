@@ -99,9 +99,8 @@ def files(arguments: Namespace) -> list[str]:
 def new_run(arguments: Namespace) -> Run:
     preset = PRESETS[arguments.preset] if arguments.preset else None
     base = preset.settings if preset else Settings()
-    replace(
-        base, **given(arguments, Settings)
-    ).check()  # a wrong number is refused before a long text is read
+    # A wrong number is refused before a long text is read.
+    replace(base, **given(arguments, Settings)).check()
     source = texts.source_given(arguments.corpus, arguments.answers)
     network = arguments.network or (base.network if preset and preset.download else "")
     reading = texts.new_reading(source, arguments, preset.reading if preset else None, network)

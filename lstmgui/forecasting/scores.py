@@ -14,6 +14,7 @@ _NEAR = 0.05  # errors this close are the same, unless many rows say otherwise
 _LEAST = 0.02  # and these, whatever they say
 _CERTAIN = 2.0  # standard errors
 
+NOTHING_HELD_OUT = mark("No value is held out, so nothing says how well it forecasts.")
 _BESIDE_LAST_VALUE: dict[Standing, str] = {
     "better": mark("The {cell} beats “same as the last value”: its error is {gap} lower."),
     "perhaps": mark(
@@ -56,7 +57,7 @@ class Scores:
         """Two plain sentences. `cell` is the cell's title: one such as "My cell" would not fit in them."""
         cell = cell if cell.isupper() and cell.isalnum() else tr("network")
         if not self.rows:
-            return tr("No value is held out, so nothing says how well it forecasts.")
+            return tr(NOTHING_HELD_OUT)
         gap = abs(self.network / self.last_value - 1) if self.last_value else math.inf
         values = {
             "cell": cell,

@@ -29,8 +29,7 @@ def starter(name: str = STARTERS[0]) -> Run:
 
 def usual_reading(corpus: str) -> Reading:
     if task := task_named(corpus):
-        kind = TASKS[task[0]]
-        return Reading(pairs="auto" if kind.pairs else "", series=kind.series)
+        return TASKS[task[0]].reading
     return BUILTIN[corpus].reading if corpus in BUILTIN else Reading()
 
 

@@ -83,9 +83,8 @@ def new_model(
         layer = network.uses[name][0][0].layer
         scale = embedding_scale if layer is EMBEDDING else 1 / np.sqrt(shape[0])
         if layer is EMBEDDING and len(network.uses[name]) > 1:
-            scale = min(
-                scale, 1 / np.sqrt(H)
-            )  # as an output matrix, a larger one would start out sure and wrong
+            # As an output matrix, a larger one would start out sure and wrong.
+            scale = min(scale, 1 / np.sqrt(H))
         scale *= weight_scale if isinstance(layer, Cell) else 1
         weights[name] = (random.standard_normal(shape) * scale).astype(dtype)
     if cell.keep_bias:

@@ -111,9 +111,8 @@ class _Reader:
     def element(self, node: ast.expr, index: Index) -> Term:
         shape = self._shape(node)
         places = index[len(index) - len(shape) :]
-        index = tuple(
-            0 if size == 1 else place for place, size in zip(places, shape, strict=True)
-        )  # broadcast
+        # An axis of size 1 is broadcast.
+        index = tuple(0 if size == 1 else place for place, size in zip(places, shape, strict=True))
         match node:
             case ast.Constant(int(value) | float(value)):
                 return Number(value)

@@ -43,7 +43,7 @@ def usual_reading(source: Source) -> Reading:
     if source.origin == "builtin":
         return BUILTIN[Path(source.name).stem].reading
     task = task_of(source)
-    return Reading(pairs="auto" if task.pairs else "", series=task.series) if task else Reading()
+    return task.reading if task else Reading()
 
 
 def _python_files() -> list[Path]:

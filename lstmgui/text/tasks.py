@@ -11,6 +11,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.text import generated_series
 from lstmgui.text.hashed_random import hashed_random
+from lstmgui.text.reading import Reading
 from lstmgui.text.source import Source
 
 # ASCII codes and which of them are answers, a row for each episode, without the line end.
@@ -41,6 +42,10 @@ class TaskKind:
     generate: Callable[[int], Episodes | bytes]
     pairs: bool = False  # each line is a question and its answer, as in the book's files
     series: bool = False  # it generates a table
+
+    @property
+    def reading(self) -> Reading:
+        return Reading(pairs="auto" if self.pairs else "", series=self.series)
 
 
 def _codes(characters: str) -> NDArray[np.uint8]:

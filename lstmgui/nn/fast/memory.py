@@ -26,7 +26,6 @@ def buffer_bytes(network: Network, sizes: dict[str, int], itemsize: int) -> int:
         numbers += kernel_for(block, sizes, np.dtype(f"f{itemsize}")).numbers_held(N, T)
         for line in block.layer.forward.computes:
             if len(network.readers.get((name, line.name), ())) > 1 or (name, line.name) in network.handed_on:
-                numbers += (
-                    2 * T * math.prod(shape_of(line, block.sizes(sizes)))
-                )  # a copy, and its gradient's sum
+                # A copy, and its gradient's sum.
+                numbers += 2 * T * math.prod(shape_of(line, block.sizes(sizes)))
     return numbers * itemsize + OBJECT_BYTES

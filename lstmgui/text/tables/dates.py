@@ -121,9 +121,8 @@ def _uniform(days: pl.Series) -> pl.Series:
             int, strict=False
         )
         days = year.cast(pl.String).fill_null("") + days.str.replace(era, "")
-    if (
-        next_year := days.str.contains(r"^\d{4}年度 ?0?[123]月")
-    ).any():  # Japan's fiscal year begins in April
+    next_year = days.str.contains(r"^\d{4}年度 ?0?[123]月")  # Japan's fiscal year begins in April
+    if next_year.any():
         year = days.str.slice(0, 4).cast(int, strict=False) + 1
         days = (year.cast(pl.String) + days.str.slice(4)).zip_with(next_year, days)
     if days.str.contains(r"q\d").any():
@@ -160,13 +159,12 @@ def _days(cells: pl.Series, order: str) -> Times:
         readings = {name: _in_one_century(times) for name, times in readings.items()}
     if order:
         return readings[order]
-    swapped = _half_swapped(readings["day-first"], readings["month-first"])
     fewest = min(np.isnat(times).sum() for times in readings.values())
-    readings = {name: times for name, times in readings.items() if np.isnat(times).sum() == fewest}
-    ordered = {name: times for name, times in readings.items() if in_order(times)}
-    if not ordered and swapped is not None:
+    fullest = {name: times for name, times in readings.items() if np.isnat(times).sum() == fewest}
+    ordered = {name: times for name, times in fullest.items() if in_order(times)}
+    if not ordered and (swapped := _half_swapped(readings["day-first"], readings["month-first"])) is not None:
         return swapped
-    readings = ordered or readings
+    readings = ordered or fullest
     if "day-first" in readings and cells.str.contains(r"^\d\d?\. ?\d\d?\. ?\d{4}").any():
         return readings["day-first"]  # nobody who writes points puts the month first
     differing = [(a != b) & ~np.isnat(a) for a, b in pairwise(readings.values())]

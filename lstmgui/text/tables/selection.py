@@ -201,7 +201,9 @@ def _count_up_within_dates(
     table: Table, rows: Rows, tied: NDArray[np.bool_], chosen: tuple[str, ...]
 ) -> bool:
     """The newest year may come first, and its periods still in their order."""
-    for heading in (each for each in groups(table) if each not in chosen) if tied.sum() > 4 else ():
+    if tied.sum() <= 4:
+        return False
+    for heading in (each for each in groups(table) if each not in chosen):
         counts = table.columns[heading].gather(rows).str.extract(r"^\D*(\d+)\D*$").cast(pl.Float64).to_numpy()
         if (np.diff(counts)[tied] > 0).all():
             return True

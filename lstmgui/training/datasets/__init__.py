@@ -12,7 +12,7 @@ from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
 
-__all__ = ["Dataset", "TooShort", "dataset_of"]
+__all__ = ["Dataset", "TooShort", "dataset_of", "too_few_note"]
 
 # By the kind of network that learns from it.
 DATASETS: dict[str, Callable[[Settings, Material], Dataset]] = {
@@ -28,3 +28,14 @@ def dataset_of(settings: Settings, material: Material) -> Dataset:
             tr("This model came without its text, {name}. Open that text to go on.", name=material.text.name)
         )
     return (LineDataset if material.lines else DATASETS[material.network])(settings, material)
+
+
+def too_few_note(given: Settings, lines: bool) -> str:
+    """Why a batch of lines, rows or pairs was made smaller. Empty for a running text."""
+    if lines:
+        return tr("There are too few lines for the usual batch, so N={N}.", N=given.N)
+    if given.network == "series":
+        return tr("There are too few rows for the usual batch, so N={N} and T={T}.", N=given.N, T=given.T)
+    if not given.has("T"):
+        return tr("There are too few pairs for the usual batch, so N={N}.", N=given.N)
+    return ""

@@ -12,7 +12,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
 from lstmgui.progress import Report, unwatched
 from lstmgui.training.evaluation import Evaluation, evaluate, token_marks
-from lstmgui.training.settings import NearMiss
+from lstmgui.training.settings import NearMiss, Settings
 
 
 class TooShort(NearMiss):
@@ -53,6 +53,12 @@ class Dataset(ABC):
     @abstractmethod
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
         """For a time axis: one row of one of the batch's arrays, as people read it."""
+
+    def _drawn(self, among: Array, position: int, settings: Settings) -> Array:
+        """Those of a batch. Each epoch has its own order, and leaves out those that fill no batch."""
+        epoch, place = divmod(position, max(self.iterations_per_epoch, 1))
+        order, N = shuffled(len(among), settings.seed, epoch + 1), settings.N
+        return among[order[place * N : (place + 1) * N]]
 
     def marks(self, batch: Batch, score: Score) -> tuple[int, int]:
         """For the accuracy: how many were right, and out of how many. Out of 0, there is none."""

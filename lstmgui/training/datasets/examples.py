@@ -71,10 +71,7 @@ class ExampleDataset(Dataset, Generic[Kind]):
             raise TooShort(tr(self.too_few, N=N, count=count), count, self._settings.T, count)
 
     def chosen(self, position: int) -> Array:
-        """Those of a batch. Each epoch has its own order, and leaves out those that fill no batch."""
-        epoch, place = divmod(position, max(self.iterations_per_epoch, 1))
-        order, N = shuffled(len(self.training), self._settings.seed, epoch + 1), self._settings.N
-        return self.training[order[place * N : (place + 1) * N]]
+        return self._drawn(self.training, position, self._settings)
 
     def batch(self, position: int) -> Batch:
         return self.batch_of(self.examples, self.chosen(position))

@@ -14,7 +14,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.series import Series
-from lstmgui.training.datasets.dataset import Dataset, TooShort, shuffled
+from lstmgui.training.datasets.dataset import Dataset, TooShort
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings
 
@@ -63,9 +63,7 @@ class SeriesDataset(Dataset):
 
     def chosen(self, position: int) -> Array:
         """The first row that each row of a batch reads. An epoch has each stretch once, in its own order."""
-        epoch, place = divmod(position, max(self.iterations_per_epoch, 1))
-        order, N = shuffled(len(self._starts), self._settings.seed, epoch + 1), self._settings.N
-        return self._starts[order[place * N : (place + 1) * N]]
+        return self._drawn(self._starts, position, self._settings)
 
     def batch(self, position: int) -> Batch:
         return self.batch_from(self.chosen(position))

@@ -127,9 +127,8 @@ class Workspace(Panel):
         )
 
     def _edited(self) -> None:
-        if (
-            self._shown and (typed := self._read()) != self._typed
-        ):  # colouring the text also says that it changed
+        # Colouring the text also says that it changed.
+        if self._shown and (typed := self._read()) != self._typed:
             document = self._documents.current
             self._shown = self._typed = typed
             document.draft = replace(document.edited_cell, definition=typed)

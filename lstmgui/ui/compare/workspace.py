@@ -94,8 +94,9 @@ class Workspace(Panel):
         self._clear.setEnabled(comparison.trained or any(each.overflowed for each in comparison.documents))
         self._save.setVisible(comparison.trained)
         self._mine.setEnabled(len(self._open_models()) > 1)
+        offered = set_ups_for(comparison.shared[1])
         for key, action in self._set_ups.items():
-            action.setVisible(key in set_ups_for(comparison.shared[1]))
+            action.setVisible(key in offered)
         self._count.show_value(run_set.count)
         self._accuracy.setVisible(any(run.material.has_accuracy for run in comparison.runs))
         self._problem.setText(run_set.problem)

@@ -81,9 +81,8 @@ class PassageView(Panel):
             if place in copies:
                 cursor.insertText(f"  {COPIED} {tr('copied')}", _mark())
             word = piece.lstrip(" ") if material.tokenizer != "char" else piece
-            cursor.insertText(
-                piece.removesuffix(word), QTextCharFormat()
-            )  # the space before a word is no token
+            # The space before a word is no token.
+            cursor.insertText(piece.removesuffix(word), QTextCharFormat())
             cursor.insertText(word, look)
         cursor.endEditBlock()
         self._text.verticalScrollBar().setValue(self._text.verticalScrollBar().maximum())

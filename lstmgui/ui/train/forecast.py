@@ -5,6 +5,7 @@ from html import escape
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.forecasting import OneStep
+from lstmgui.forecasting.scores import NOTHING_HELD_OUT
 from lstmgui.i18n import tr
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.run import Run
@@ -39,7 +40,7 @@ class ForecastView(QWidget):
     def show_forecast(self, run: Run, sample: OneStep | None) -> None:
         dataset = run.dataset if run.material.corpus else None
         rows = dataset.held_out_rows() if isinstance(dataset, SeriesDataset) else ()
-        empty = tr("No value is held out, so nothing says how well it forecasts.")
+        empty = tr(NOTHING_HELD_OUT)
         message = "" if sample and len(rows) else empty if dataset else tr("This needs the model's text.")
         for figure in (self._figure, self._close_up):
             figure.set_message(message)

@@ -57,9 +57,8 @@ class _Drawing:
         inner = [each for each in operands(node) if self._flows(each)]
         label = self._sign(node, inner, is_line=key == line) if self._in_detail else ""
         if function_of(node) in ACTIVATIONS and key in self._states and not _is_read(operands(node)[0]):
-            label = (
-                self._label(node, line) * self._in_detail
-            )  # as in an RNN, what is squashed gets its own box
+            # As in an RNN, what is squashed gets its own box.
+            label = self._label(node, line) * self._in_detail
         part = _Part(label or self._label(node, line), line, node)
         for each in inner if label else [node]:
             if label and not _is_read(each):

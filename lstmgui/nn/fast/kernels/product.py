@@ -49,9 +49,8 @@ class Product:
         self._strips = self._W.T if count == 1 else self._W.T.reshape(count, -1, self._height)
         self._turned = count == 1 and N >= WIDE_BATCH and self._W.size * N > SMALL_PRODUCT
         if self._turned:
-            self._strips = self._buffers(
-                "share", width, self._height
-            )  # which is free until the backward pass
+            # This buffer is free until the backward pass.
+            self._strips = self._buffers("share", width, self._height)
         self._out_shape = *self._strips.shape[:-1], N
         self._inputs = self._buffers("inputs", T + 1, self._height, N)
         self._inputs[:, -1] = 1

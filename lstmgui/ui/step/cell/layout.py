@@ -70,9 +70,8 @@ class Layout:
 
     def _is_crowded(self) -> bool:
         tall = any(len(caption) > 1 for caption in self.captions.values())
-        gap = (
-            self.lettering.height + 4 if tall else self.lettering.size * 0.5
-        )  # for a label, or just an arrow
+        # Room for a label, or just an arrow.
+        gap = self.lettering.height + 4 if tall else self.lettering.size * 0.5
         return any(
             self.areas[a].adjusted(-2, -gap, 2, gap).intersects(self.areas[b])
             for a, b in combinations(self.areas, 2)

@@ -310,17 +310,13 @@ class Strip(PaintedView):
             rises = [self._rise(strip_row, phase, bands) for phase in range(len(ends))]
             for phase, t in (self.columns[place] for place in shown):
                 column, reach = areas[Column(phase, t)], reaches[phase]
-                drawn = phase in strip_row.blocks and (t <= ends[phase] or isinstance(strip_row, Inputs))
-                if (
-                    drawn
-                    and column.left() - reach < exposed.right()
-                    and exposed.left() < column.right() + reach
-                ):
-                    area = (band & column).adjusted(0, -rises[phase], 0, 0)
-                    if self.exposed.intersects(
-                        area.adjusted(-reach, -overhang, reach, overhang).toAlignedRect()
-                    ):
-                        strip_row.paint(painter, scene, strip_row.blocks[phase], t, area)
+                if phase not in strip_row.blocks or (t > ends[phase] and not isinstance(strip_row, Inputs)):
+                    continue
+                if column.left() - reach >= exposed.right() or exposed.left() >= column.right() + reach:
+                    continue
+                area = (band & column).adjusted(0, -rises[phase], 0, 0)
+                if self.exposed.intersects(area.adjusted(-reach, -overhang, reach, overhang).toAlignedRect()):
+                    strip_row.paint(painter, scene, strip_row.blocks[phase], t, area)
 
     def _rise(self, strip_row: StripRow, phase: int, bands: dict[StripRow, QRectF]) -> float:
         """An arrow goes on up through the rows that only the other phase has."""
