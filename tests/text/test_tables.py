@@ -381,6 +381,7 @@ IN_TIME_ORDER = {
     "fiscal years": ("年月", [f"{y - (m < 4)}年度{m}月" for y, m in MONTHS]),
     "provisional": ("month", [f"{y}-{m:02}{' (p)' * (y == 2018)}" for y, m in MONTHS]),
     "weeks": ("Year,Week", [f"{2019 + k // 52},{1 + k % 52}" for k in range(40, 76)]),
+    "Kalenderwochen": ("Jahr,KW", [f"{2019 + k // 52},{1 + k % 52}" for k in range(40, 76)]),
     "days of the year": ("YEAR,DOY", [f"{2022 + k // 365},{1 + k % 365}" for k in range(350, 386)]),
     "AM and PM apart": (
         "date,time,half",
@@ -417,9 +418,20 @@ def test_rows_end_up_in_time_order_and_each_at_a_time_of_its_own(kind, order):
     assert len(set(found.times.tolist())) == 36 and not any("out of order" in each for each in found.notes)
 
 
-def test_the_newest_year_first_with_its_periods_in_order():
-    times = sorted(enumerate(f"{y},M{m:02}" for y, m in MONTHS), key=lambda each: -(each[0] // 12))
+@pytest.mark.parametrize("digits", ["0123456789", "０１２３４５６７８９"])
+def test_the_newest_year_first_with_its_periods_in_order(digits):
+    periods = (f"{y},M" + f"{m:02}".translate(str.maketrans("0123456789", digits)) for y, m in MONTHS)
+    times = sorted(enumerate(periods), key=lambda each: -(each[0] // 12))
     assert values_of("Year,Period", times).values[:, 0].tolist() == [k * k + 0.5 for k in range(36)]
+
+
+@pytest.mark.parametrize(
+    ("headings", "least"),
+    [("Year,kW", 5), ("Jahr,kW", 5), ("Jahr,KW", 900), ("Year,Week", 900), ("Year,DOY", 900)],
+)
+def test_what_cannot_be_a_week_or_a_day_of_the_year_does_not_move_the_dates(headings, least):
+    found = values_of(headings, [(k, f"{1990 + k},{least + k * 7 % 31}") for k in range(30)])
+    assert found.times.tolist() == [datetime.datetime(1990 + k, 1, 1) for k in range(30)]
 
 
 @pytest.mark.parametrize("total", ["2016年平均", "2016年計", "2016 Total"])

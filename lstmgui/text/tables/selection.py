@@ -204,7 +204,8 @@ def _count_up_within_dates(
     if tied.sum() <= 4:
         return False
     for heading in (each for each in groups(table) if each not in chosen):
-        counts = table.columns[heading].gather(rows).str.extract(r"^\D*(\d+)\D*$").cast(pl.Float64).to_numpy()
+        cells = plain_cells(table.columns[heading].gather(rows))
+        counts = cells.str.extract(r"^\D*(\d+)\D*$").cast(pl.Float64, strict=False).to_numpy()
         if (np.diff(counts)[tied] > 0).all():
             return True
     return False

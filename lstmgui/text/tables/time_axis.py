@@ -17,13 +17,14 @@ from lstmgui.text.tables.table import Table
 _PARTS = {
     "Y": ("year", "yr", "yyyy", "jahr", "年"),
     "Q": ("quarter", "qtr", "quartal", "四半期"),
-    "W": ("week", "wk", "woche", "kw", "週"),
+    "W": ("week", "wk", "woche", "週"),
     "J": ("doy", "day of year", "yday", "jday"),
     "M": ("month", "mo", "mon", "monat", "月"),
     "D": ("day", "dy", "dd", "tag", "日"),
     "h": ("hour", "hr", "hh", "hhmm", "stunde", "時"),
     "m": ("minute", "minuten", "分"),
 }
+_MOST_IN_A_YEAR = {"J": 366, "W": 53}
 _HALVES = {"am": "am", "a.m.": "am", "午前": "am", "pm": "pm", "p.m.": "pm", "午後": "pm"}
 _SAMPLE = 2000
 
@@ -48,6 +49,8 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
     named = {plain(heading): heading for heading in table.headings if heading != besides}
     if {"yyyy", "mm"} <= named.keys():  # beside "year", it is more likely the rain
         parts.setdefault("M", named["mm"])
+    if "jahr" in named and named.get("kw") == "KW":  # otherwise, kilowatts
+        parts.setdefault("W", "KW")
     if days := [heading for heading in dated if heading not in clocks]:
         columns = [max(days, key=lambda each: _fitness(table.columns[each], order))] if days[1:] else days[:1]
         times = dates_in(table.columns[columns[0]], order)
@@ -61,14 +64,9 @@ def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
         times = dates_in(joined, "year-first")
     elif "Y" in parts and "Q" in parts:
         columns = [parts["Y"], parts["Q"]]
-        year, quarter = (plain_cells(table.columns[heading]).str.extract(r"(\d+)") for heading in columns)
+        year, quarter = (_digits(table.columns[heading]) for heading in columns)
         times = dates_in((year + "q" + quarter).fill_null(""), "year-first")
-    elif "Y" in parts and (unit := next((each for each in "JW" if each in parts), "")):
-        columns = [parts["Y"], parts[unit]]
-        year, count = (plain_cells(table.columns[heading]).str.extract(r"(\d+)") for heading in columns)
-        elapsed = (count.cast(pl.Float64).to_numpy() - 1) * (7 if unit == "W" else 1)  # from 1 January
-        times = dates_in(year.fill_null(""), "year-first") + elapsed.astype("timedelta64[D]")
-    elif found := _numbered_dates(table, besides):
+    elif found := _counted_from_new_year(table, parts) or _numbered_dates(table, besides):
         columns, times = found
     else:
         return _without_dates(table, clocks, besides)
@@ -135,7 +133,23 @@ def _without_dates(table: Table, clocks: list[str], besides: str) -> TimeAxis:
 
 
 def is_part_of_a_date(heading: str) -> bool:
-    return any(plain(heading) in names for names in _PARTS.values())
+    return heading == "KW" or any(plain(heading) in names for names in _PARTS.values())
+
+
+def _counted_from_new_year(table: Table, parts: dict[str, str]) -> tuple[list[str], Times] | None:
+    """A year, and the number of a day or a week in it."""
+    for unit, most in _MOST_IN_A_YEAR.items():
+        if "Y" in parts and unit in parts:
+            counts = _digits(table.columns[parts[unit]]).cast(pl.Float64).to_numpy()
+            if np.fmax.reduce(counts) <= most:
+                years = dates_in(_digits(table.columns[parts["Y"]]).fill_null(""), "year-first")
+                elapsed = (counts - 1) * (7 if unit == "W" else 1)
+                return [parts["Y"], parts[unit]], years + elapsed.astype("timedelta64[D]")
+    return None
+
+
+def _digits(cells: pl.Series) -> pl.Series:
+    return plain_cells(cells).str.extract(r"([0-9]+)")
 
 
 def _numbered_dates(table: Table, besides: str) -> tuple[list[str], Times] | None:

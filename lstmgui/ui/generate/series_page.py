@@ -7,6 +7,7 @@ import numpy as np
 
 from lstmgui.analysis.outlook import Outlook, horizon_of, outlook
 from lstmgui.errors import UserError
+from lstmgui.forecasting.scores import NOTHING_HELD_OUT
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_FORECAST_STEPS
 from lstmgui.stepping.notation import amount
@@ -117,8 +118,7 @@ class Workspace(Panel):
 
     def _draw_errors(self, found: Outlook) -> None:
         plot, keys, errors = self._errors, [], found.errors
-        lacking = tr("Nothing is held out, so nothing says how well it forecasts.")
-        lacking = lacking if found.run.material.corpus else tr("This needs the model's text.")
+        lacking = tr(NOTHING_HELD_OUT) if found.run.material.corpus else tr("This needs the model's text.")
         self._growth.set_message("" if errors else lacking)
         self._story.setVisible(bool(errors))
         for name, error in errors.items():
