@@ -17,6 +17,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file, tensor_file
 from lstmgui.storage.atomic import replacing
 from lstmgui.storage.model_file import Saved
+from lstmgui.training.material import Material
 from lstmgui.training.run import Run
 
 SUFFIX = ".lstms"
@@ -45,7 +46,7 @@ def save_comparison(path: Path, runs: Sequence[Run], include_text: bool) -> None
 
 
 def load_comparison(path: Path, nearby: Sequence[Path] = (), report: Report = unwatched) -> list[Saved]:
-    """Runs on one text share it, as they did before they were saved."""
+    """Runs on one text share it, as they did before they were saved. Each keeps its own scales."""
     loaded: list[Saved] = []
     with tempfile.TemporaryDirectory() as folder:
         for member in _unpacked(path, Path(folder)):
@@ -55,10 +56,17 @@ def load_comparison(path: Path, nearby: Sequence[Path] = (), report: Report = un
                 raise UserError(f"{path.name}: {error}") from error
             run = contents.run
             if twin := next((each for each in loaded if _same_texts(each.run, run)), None):
-                loaded.append(replace(twin, run=replace(run, material=twin.run.material)))
+                material = _with_data_of(twin.run.material, run.material)
+                loaded.append(replace(twin, run=replace(run, material=material)))
             else:
                 loaded.append(model_file.with_texts_near(contents, path.parent, nearby, report))
     return loaded
+
+
+def _with_data_of(twin: Material, own: Material) -> Material:
+    if twin.series == own.series:
+        return twin
+    return replace(twin, series=own.series).scaled_like(own)
 
 
 def _same_texts(one: Run, other: Run) -> bool:
