@@ -25,6 +25,7 @@ from lstmgui.ui.corpora.chosen_settings import ChosenSettings, fitted
 from lstmgui.ui.corpora.plan import Plan, shrinking_note
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
+from lstmgui.ui.state.unopened_text import Typed, UnopenedText
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.transport import confirm_branch
 from lstmgui.ui.widgets import dialogs
@@ -37,7 +38,6 @@ class Corpora(QObject):
         self._worker = Worker(context.work, self)
         self._sorter = Worker(context.work, self)  # tells a series from a text
         self._chosen = ChosenSettings()
-        self._draft = ""  # typed, but not yet opened
         context.session.replaced.connect(self._note_starter)
         self._note_starter()
 
@@ -85,14 +85,14 @@ class Corpora(QObject):
         corpus = document.run.material.corpus
         corpus = corpus if corpus and corpus.source.origin == "typed" else None
 
-        def typed(text: str, accepted: bool) -> None:
-            self._draft = text if accepted or not corpus else ""
-            if accepted:
-                reading = Reading(corpus.reading.tokenizer) if corpus else Reading()
-                self._preview(typed_source(text), reading, document, edits=corpus is not None)
+        def chosen(typed: Typed) -> None:
+            source = typed_source(typed.text)
+            if corpus and typed.edit_of == corpus.source.sha256:
+                self._preview(source, Reading(corpus.reading.tokenizer), document, edits=True)
+            else:
+                self.open_source(source)
 
-        text = self._draft or (corpus.source.data.decode(errors="replace") if corpus else "")
-        dialogs.present(TypingDialog(self._context, text, typed))
+        dialogs.present(TypingDialog(self._context, corpus.source if corpus else None, chosen))
 
     def catalogue(self) -> None:
         from lstmgui.ui.corpora.catalogue_dialog import CatalogueDialog
@@ -218,8 +218,9 @@ class Corpora(QObject):
             new = old.next_try(made) if edits else Document.of(made)
             if plan.keeps_model and not weights_disposable:
                 new.saved_iteration = None
-            if plan.material.corpus and plan.material.corpus.source.origin == "typed":
-                self._draft = ""
+            for source in sources_of(plan.material).values():
+                if source.origin == "typed":
+                    context.shared(UnopenedText).forget_if_opened(source.data)
             context.documents.open(new)
             if then:
                 then(new)
