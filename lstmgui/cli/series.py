@@ -10,12 +10,13 @@ import numpy as np
 from lstmgui.cli import options, output
 from lstmgui.errors import UserError
 from lstmgui.forecasting import Recurrent, Scores, continuation
+from lstmgui.forecasting.parts import TRAINING, UNKNOWN, parts_at, parts_in_another_table
 from lstmgui.generation import too_large
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_FORECAST_STEPS
 from lstmgui.progress import Cancelled, Report
 from lstmgui.storage.forecasts import export_continuation, export_one_step
-from lstmgui.text.reading import DATE_ORDERS, DECIMAL_MARKS, Reading
+from lstmgui.text.reading import DATE_ORDERS, DECIMAL_MARKS
 from lstmgui.text.series import HELD_OUT_SHARE, Series
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.material import Material
@@ -113,6 +114,8 @@ def _scores(run: Run, scores: Scores, prefix: str = "") -> dict[str, object]:
         f"{prefix}rmse": scores.network,
         "last_value_rmse": scores.last_value,
         "linear_rmse": scores.linear,
+        "seasonal_rmse": scores.seasonal,
+        "period": scores.period.title if scores.period else None,
         "verdict": scores.verdict(tr(run.model.cell.title)),
     }
 
@@ -122,29 +125,39 @@ def evaluate(run: Run, material: Material, arguments: Namespace) -> None:
     own = run.settings.valid_fraction
     settings = options.changed_settings(run.settings, arguments)
     settings = replace(settings, valid_fraction=arguments.valid_fraction or own or HELD_OUT_SHARE)
-    if (
-        _same_rows(material.text.reading, run)
-        and run.material.text.sha256 == material.text.sha256
-        and settings.valid_fraction > own
-    ):
-        output.note(tr("The model was trained on some of these rows, so its score flatters it."))
     dataset = SeriesDataset(settings, material)
     forecast = dataset.one_step(run.model)
     if not forecast.scores.rows:
         raise UserError(tr("The end of {name} has no values to score.", name=material.text.name))
     _check_finite(forecast.network)
+    # The model's own split says what a row is, and the share that is scored does not.
+    if _is_own_table(run, material):
+        split = dataset.series.training_rows(own)
+        parts, judged = parts_at(forecast.rows, split), dataset.split == split
+    else:
+        assert run.material.series
+        parts = parts_in_another_table(dataset.series, forecast.rows, run.material.series, own)
+        judged = TRAINING not in parts
+    forecast = replace(forecast, judged=judged)
+    _say_if_flattered(parts)
     if arguments.output:
         options.check_replaceable(arguments)
-        export_one_step(arguments.output, dataset.series, forecast, dataset.split)
+        export_one_step(arguments.output, dataset.series, forecast, parts)
     result = {"column": dataset.series.names[0], "loss": dataset.score(run.model).loss}
     output.say_result(result | _scores(run, forecast.scores), arguments.json)
 
 
-def _same_rows(reading: Reading, run: Run) -> bool:
-    return (reading.column, reading.where) == (
-        run.material.text.reading.column,
-        run.material.text.reading.where,
-    )
+def _is_own_table(run: Run, material: Material) -> bool:
+    own, given = run.material.text, material.text
+    same_rows = (given.reading.column, given.reading.where) == (own.reading.column, own.reading.where)
+    return same_rows and given.sha256 == own.sha256
+
+
+def _say_if_flattered(parts: np.ndarray) -> None:
+    if TRAINING in parts:
+        output.note(tr("The model was trained on some of these rows, so its score flatters it."))
+    elif UNKNOWN in parts:
+        output.note(tr("This is not the model's table. If it repeats training rows, the score is too good."))
 
 
 def generate(run: Run, arguments: Namespace) -> None:

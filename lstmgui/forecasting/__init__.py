@@ -1,4 +1,4 @@
-"""Forecasts in a table's own units, by a network and by the two baselines that it should beat."""
+"""Forecasts in a table's own units, by a network and by the baselines that it should beat."""
 
 from lstmgui.forecasting.forecasts import Continuation, OneStep, continuation, error_by_horizon, one_step
 from lstmgui.forecasting.methods import LastValue, Linear, Method, Recurrent

@@ -7,6 +7,7 @@ import numpy as np
 
 from lstmgui.forecasting.methods import LastValue, Method
 from lstmgui.forecasting.scores import Scores
+from lstmgui.forecasting.seasons import Period
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.series import Series, SeriesFormat
@@ -23,10 +24,16 @@ class OneStep:
     network: Array
     last_value: Array
     linear: Array
+    seasonal: Array  # NaN without a period, and in the table's first
+    period: Period | None
+    judged: bool = False  # the rows are all the held-out ones, so they give a verdict
 
     @cached_property
     def scores(self) -> Scores:
-        return Scores.of(self.truth, self.network, self.last_value, self.linear)
+        forecasts = {"network": self.network, "last_value": self.last_value, "linear": self.linear}
+        if self.period:
+            forecasts["seasonal"] = self.seasonal
+        return Scores.of(self.truth, forecasts, self.period, self.judged)
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,11 +69,12 @@ def forecasts_from(
 
 
 def one_step(
-    network: Method, linear: Method, series: Series, rows: Array, report: Report = unwatched
+    network: Method, linear: Method, period: Period | None, series: Series, rows: Array, report: Report
 ) -> OneStep:
     own = forecasts_from(network, series, rows, 1, report)[:, 0]
-    baselines = (forecasts_from(method, series, rows)[:, 0] for method in (LastValue(), linear))
-    return OneStep(rows, series.values[rows, 0], own, *baselines)
+    last, fitted = (forecasts_from(method, series, rows)[:, 0] for method in (LastValue(), linear))
+    seasonal = period.values_before(series, rows) if period else np.full(len(rows), np.nan)
+    return OneStep(rows, series.values[rows, 0], own, last, fitted, seasonal, period)
 
 
 def continuation(method: Method, form: SeriesFormat, steps: int, report: Report = unwatched) -> Continuation:

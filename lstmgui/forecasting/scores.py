@@ -2,10 +2,11 @@
 
 import math
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
+from lstmgui.forecasting.seasons import Period
 from lstmgui.i18n import mark, tr
 from lstmgui.nn.functions import Array
 
@@ -15,6 +16,7 @@ _LEAST = 0.02  # and these, whatever they say
 _CERTAIN = 2.0  # standard errors
 
 NOTHING_HELD_OUT = mark("No value is held out, so nothing says how well it forecasts.")
+_NO_VERDICT = mark("There is no verdict, which needs all the held-out rows and no others.")
 _BESIDE_LAST_VALUE: dict[Standing, str] = {
     "better": mark("The {cell} beats “same as the last value”: its error is {gap} lower."),
     "perhaps": mark(
@@ -30,6 +32,11 @@ _BESIDE_LINEAR: dict[Standing, str] = {
     "same": mark("A linear model does as well."),
     "worse": mark("A linear model does better."),
 }
+# It is seldom the one to beat, so the verdict names it only when it is.
+_BESIDE_SEASONAL: dict[Standing, str] = {
+    "same": mark("“Same as {period}” does as well."),
+    "worse": mark("“Same as {period}” does better."),
+}
 
 
 @dataclass(frozen=True)
@@ -37,35 +44,50 @@ class Scores:
     """Root mean squared errors on the same rows, in the table's units. NaN where there are none."""
 
     rows: int
-    network: float
-    last_value: float
-    linear: float
-    beside_last_value: Standing
-    beside_linear: Standing
+    network: float = math.nan
+    last_value: float = math.nan
+    linear: float = math.nan
+    seasonal: float = math.nan
+    period: Period | None = None  # that `seasonal` looks back by
+    # How the network stands. None unless the rows are all the held-out ones: a sample can mislead.
+    beside_last_value: Standing | None = None
+    beside_linear: Standing | None = None
+    beside_seasonal: Standing | None = None
 
     @classmethod
     @np.errstate(all="ignore")
-    def of(cls, truth: Array, network: Array, last_value: Array, linear: Array) -> "Scores":
+    def of(cls, truth: Array, forecasts: dict[str, Array], period: Period | None, judged: bool) -> "Scores":
+        """`forecasts` are named as the errors are."""
         known = ~np.isnan(truth)
         if not known.any():
-            return cls(0, math.nan, math.nan, math.nan, "same", "same")
-        own, last, fitted = (np.square(each - truth)[known] for each in (network, last_value, linear))
-        errors = (math.sqrt(squares.mean()) for squares in (own, last, fitted))
-        return cls(len(own), *errors, _standing(own, last), _standing(own, fitted))  # type: ignore[call-arg, arg-type]
+            return cls(0)
+        squares = {name: np.square(each - truth)[known] for name, each in forecasts.items()}
+        found: dict[str, Any] = {name: math.sqrt(each.mean()) for name, each in squares.items()}
+        own = squares.pop("network")
+        if judged:
+            found |= {f"beside_{name}": _standing(own, other) for name, other in squares.items()}
+        return cls(len(own), period=period, **found)
 
     def verdict(self, cell: str) -> str:
-        """Two plain sentences. `cell` is the cell's title: one such as "My cell" would not fit in them."""
+        """Plain sentences. `cell` is the cell's title: one such as "My cell" would not fit in them."""
         cell = cell if cell.isupper() and cell.isalnum() else tr("network")
         if not self.rows:
             return tr(NOTHING_HELD_OUT)
+        if not (self.beside_last_value and self.beside_linear):
+            return tr(_NO_VERDICT)
         gap = abs(self.network / self.last_value - 1) if self.last_value else math.inf
         values = {
             "cell": cell,
             "rows": f"{self.rows:,}",
             "gap": f"{gap:,.0%}" if gap < 1e4 else f">{1e4:,.0%}",
         }
-        first = tr(_BESIDE_LAST_VALUE[self.beside_last_value], **values)
-        return f"{first} {tr(_BESIDE_LINEAR[self.beside_linear])}"
+        sentences = [
+            tr(_BESIDE_LAST_VALUE[self.beside_last_value], **values),
+            tr(_BESIDE_LINEAR[self.beside_linear]),
+        ]
+        if self.period and self.beside_seasonal in _BESIDE_SEASONAL:
+            sentences.append(tr(_BESIDE_SEASONAL[self.beside_seasonal], period=tr(self.period.title)))
+        return " ".join(sentences)
 
 
 def _standing(own: Array, other: Array) -> Standing:

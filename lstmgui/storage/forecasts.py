@@ -5,6 +5,8 @@ from itertools import chain
 from pathlib import Path
 
 from lstmgui.forecasting import Continuation, OneStep, Recurrent, continuation
+from lstmgui.forecasting.parts import parts_at
+from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.storage.csv_file import write_rows
 from lstmgui.text.series import Series
@@ -23,28 +25,33 @@ def export_forecasts(path: Path, run: Run, report: Report = unwatched, steps: in
     following = continuation(Recurrent(run.model, form, T), form, steps or T)
     if run.material.corpus and isinstance(dataset := run.dataset, SeriesDataset):
         found = dataset.one_step(run.model, dataset.all_rows(), report)
-        export_one_step(path, dataset.series, found, dataset.split, following)
+        export_one_step(path, dataset.series, found, parts_at(found.rows, dataset.split), following)
     else:
         export_continuation(path, form.column, following)
 
 
 def export_one_step(
-    path: Path, series: Series, found: OneStep, split: int, following: Continuation | None = None
+    path: Path, series: Series, found: OneStep, parts: Array, following: Continuation | None = None
 ) -> None:
-    """Rows from `split` on are held out. A missing value is left blank."""
+    """`parts` says what each row is to the model. A missing value is left blank."""
     headings = ["row" if series.times is None else "date", series.names[0]]
-    headings += ["forecast", "last_value", "linear", "part"]
+    headings += ["forecast", "last_value", "linear", "seasonal", "part"]
     columns = (
         series.labels(found.rows),
-        ("" if math.isnan(value) else value for value in found.truth.tolist()),
+        map(_blank_if_missing, found.truth.tolist()),
         map(_rounded, found.network.tolist()),
         found.last_value.tolist(),
         map(_rounded, found.linear.tolist()),
-        ("training" if row < split else "held-out" for row in found.rows.tolist()),
+        map(_blank_if_missing, found.seasonal.tolist()),
+        parts.tolist(),
     )
     later = zip(following.labels, following.values.tolist(), strict=True) if following else ()
-    future = ((label, "", _rounded(value), "", "", "future") for label, value in later)
+    future = ((label, "", _rounded(value), "", "", "", "future") for label, value in later)
     write_rows(path, chain([headings], zip(*columns, strict=True), future))
+
+
+def _blank_if_missing(value: float) -> float | str:
+    return "" if math.isnan(value) else value
 
 
 def _rounded(value: float) -> float:

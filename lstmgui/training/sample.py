@@ -12,6 +12,7 @@ from lstmgui.forecasting import OneStep
 from lstmgui.generation import Generator, Sampling, whole_lines
 from lstmgui.nn.functions import Array
 from lstmgui.nn.interpreter import forward
+from lstmgui.progress import Report, unwatched
 from lstmgui.training.datasets.lines import LineDataset
 from lstmgui.training.datasets.pairs import PairDataset
 from lstmgui.training.datasets.series import SAMPLE_ROWS, SeriesDataset
@@ -51,10 +52,12 @@ class Sample:
     forecast: OneStep | None = None  # of a series' held-out rows, or an even spread of them
 
 
-def take_sample(run: Run) -> Sample:
+def take_sample(run: Run, report: Report = unwatched, quick: bool = True) -> Sample:
+    """A `quick` one scores only a spread of many held-out rows, and so gives no verdict."""
     gates = _gate_histograms(run) if run.material.corpus else {}
     if run.material.series:
-        return Sample(run.iteration, gates, [], forecast=_forecast(run) if run.material.corpus else None)
+        forecast = _forecast(run, report, quick) if run.material.corpus else None
+        return Sample(run.iteration, gates, [], forecast=forecast)
     if run.material.pairs:
         return Sample(run.iteration, gates, [], marked_answers(run) if run.material.corpus else ())
     tokens = _written(run)
@@ -72,10 +75,10 @@ def marked_lines(run: Run, prompt: Sequence[int], drawn: Sequence[int]) -> tuple
     )
 
 
-def _forecast(run: Run) -> OneStep:
+def _forecast(run: Run, report: Report, quick: bool) -> OneStep:
     dataset = run.dataset
     assert isinstance(dataset, SeriesDataset)
-    return dataset.one_step(run.model, dataset.held_out_rows(SAMPLE_ROWS))
+    return dataset.one_step(run.model, dataset.held_out_rows(SAMPLE_ROWS if quick else None), report)
 
 
 def marked_answers(run: Run, count: int = QUESTIONS) -> tuple[Marked, ...]:

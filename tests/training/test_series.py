@@ -138,7 +138,8 @@ def test_the_next_dates(dates, following):
 )
 def test_the_verdict(error, rows, words):
     zeros = np.zeros(rows)
-    verdict = Scores.of(zeros, zeros + error, zeros + 1, zeros + 0.1).verdict("LSTM")
+    forecasts = {"network": zeros + error, "last_value": zeros + 1, "linear": zeros + 0.1}
+    verdict = Scores.of(zeros, forecasts, None, judged=True).verdict("LSTM")
     assert words in verdict
     assert verdict.endswith("A linear model does better.")
 

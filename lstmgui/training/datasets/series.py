@@ -1,12 +1,14 @@
 """A series: each row of a batch is a stretch of T steps from the training rows, read from a zero state."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.forecasting import Linear, OneStep, Recurrent, one_step
+from lstmgui.forecasting.seasons import period_of
 from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Score
@@ -116,9 +118,11 @@ class SeriesDataset(Dataset):
         return Recurrent(model, self.format, self._settings.T)
 
     def one_step(self, model: Model, rows: Array | None = None, report: Report = unwatched) -> OneStep:
-        """Of the held-out rows, unless others are given."""
+        """Of the held-out rows, unless others are given. Only all of them give a verdict."""
         rows = self.held_out_rows() if rows is None else rows
-        return one_step(self.forecaster(model), self.linear, self.series, rows, report)
+        period = _period(self.series, self.split)
+        found = one_step(self.forecaster(model), self.linear, period, self.series, rows, report)
+        return replace(found, judged=np.array_equal(rows, self.held_out_rows()))
 
 
 # The window makes a dataset for every snapshot of a run.
@@ -130,3 +134,4 @@ def _starts(series: Series, split: int, T: int) -> Array:
 
 
 _linear = lru_cache(maxsize=4)(Linear)
+_period = lru_cache(maxsize=4)(period_of)

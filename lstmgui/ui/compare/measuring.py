@@ -14,16 +14,20 @@ from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.work import Work, Worker
 from lstmgui.ui.widgets.panel import Panel
 
+Measure = Callable[[Run, Report], Any]
 REST_SECONDS = 1.0
 REST_FACTOR = 5  # rest this many times as long as the measuring took
 
 
 class Measuring(QObject):
     def __init__(
-        self, comparison: Comparison, work: Work, measure: Callable[[Run, Report], Any], panel: Panel
+        self, comparison: Comparison, work: Work, measure: Measure, panel: Panel, quick: Measure | None = None
     ) -> None:
+        """`quick` stands in for `measure` while the runs train."""
         super().__init__(panel)
-        self._comparison, self._measure, self._panel = comparison, measure, panel
+        self._comparison, self._panel = comparison, panel
+        self._measure, self._quick = measure, quick or measure
+        self._used = measure  # on the runs in `_asked`
         self._worker = Worker(work, self)
         self._run_set: object = None
         self._asked: tuple[Run, ...] = ()
@@ -34,7 +38,8 @@ class Measuring(QObject):
 
     def keep_up(self) -> None:
         """Call from the panel's `refresh`; the panel is invalidated when there are new results."""
-        comparison, runs, measure = self._comparison, self._comparison.runs, self._measure
+        comparison, runs = self._comparison, self._comparison.runs
+        measure = self._quick if comparison.running else self._measure
         if comparison.run_set is not self._run_set:
             self._worker.cancel()
             self._run_set, self._asked, self.results, self.problem, self._due = (
@@ -45,8 +50,9 @@ class Measuring(QObject):
                 0,
             )
         resting = comparison.running and (self._worker.busy or time.monotonic() < self._due)
-        if runs and runs != self._asked and not resting:
-            self._asked, self._began = runs, time.monotonic()
+        if runs and (runs, measure) != (self._asked, self._used) and not resting:
+            self._asked, self._used = runs, measure
+            self._began = time.monotonic()
             self._worker.start(
                 lambda report: for_each(measure, runs, report), self._take, failed=self._fail, patience=0
             )

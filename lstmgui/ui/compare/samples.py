@@ -1,5 +1,6 @@
 """What each run writes or, in a task, what it answers."""
 
+from functools import partial
 from html import escape
 
 from PySide6.QtWidgets import QSizePolicy, QTextEdit
@@ -31,7 +32,7 @@ class Samples(Panel):
         super().__init__(comparison.changed)
         self._comparison = comparison
         self._answers = Measuring(comparison, work, task_answers, self)
-        self._written = Measuring(comparison, work, lambda run, report: take_sample(run), self)
+        self._written = Measuring(comparison, work, partial(take_sample, quick=False), self, take_sample)
         self._boxes = [QTextEdit(readOnly=True, tabChangesFocus=True) for _ in range(MOST_RUNS)]
         self._shown = [""] * MOST_RUNS
         for index, box in enumerate(self._boxes):

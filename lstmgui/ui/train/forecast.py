@@ -20,7 +20,7 @@ from lstmgui.ui.widgets.scores import methods, scored
 from lstmgui.ui.widgets.series_plot import SeriesPlot
 
 CLOSE_UP = 30
-MOST_SCORED = 50_000  # with more held-out rows than this, the sample stands for them
+MOST_DRAWN = 50_000  # with more held-out rows than this, the plot keeps the sample
 
 
 class ForecastView(QWidget):
@@ -49,7 +49,7 @@ class ForecastView(QWidget):
         if message or not (sample and isinstance(dataset, SeriesDataset)):
             return
         self._show_all(run, dataset, sample)
-        if len(sample.rows) < len(rows) <= MOST_SCORED and not self._session.training:
+        if not sample.judged and not self._session.training:
             self._completing.start(
                 lambda report: dataset.one_step(run.model, report=report),
                 lambda found: self._show_all(run, dataset, found),
@@ -61,7 +61,8 @@ class ForecastView(QWidget):
         )
 
     def _show_all(self, run: Run, dataset: SeriesDataset, found: OneStep) -> None:
-        self._draw(self._figure, run, dataset, found, ("network",))
+        if len(found.rows) <= MOST_DRAWN:
+            self._draw(self._figure, run, dataset, found, ("network",))
         self._scores.setText(scored(found.scores, run))
 
     def _draw(

@@ -1,4 +1,4 @@
-"""A forecast's error, which never stands without its baselines' and a verdict."""
+"""A forecast's error, which never stands without its baselines'."""
 
 from html import escape
 
@@ -25,10 +25,20 @@ def scored(scores: Scores, run: Run, own_colour: str = "") -> str:
     verdict = escape(scores.verdict(tr(run.model.cell.title)))
     if not scores.rows:
         return verdict
+    shown = methods(run, own_colour)
+    if scores.period:
+        shown["seasonal"] = (tr(scores.period.title), colours().muted)
     errors = (
         f"<nobr>{rich.unbroken(escape(title))}&nbsp;"
         f"<b>{rich.coloured(amount(getattr(scores, name)), colour)}</b></nobr>"
-        for name, (title, colour) in methods(run, own_colour).items()
+        for name, (title, colour) in shown.items()
     )
-    measure = rich.coloured(tr("RMSE on {rows} held-out rows:", rows=f"{scores.rows:,}"), colours().muted)
-    return f"{measure}<br>{'&nbsp;&nbsp; '.join(errors)}<br><b>{verdict}</b>"
+    if scores.beside_last_value:
+        measure = tr("RMSE on {rows} held-out rows:", rows=f"{scores.rows:,}")
+        ending = f"<b>{verdict}</b>"
+    else:
+        measure = tr("RMSE on a sample of {rows} held-out rows:", rows=f"{scores.rows:,}")
+        ending = rich.coloured(
+            tr("The verdict needs all of them, and comes after training."), colours().muted
+        )
+    return f"{rich.coloured(measure, colours().muted)}<br>{'&nbsp;&nbsp; '.join(errors)}<br>{ending}"
