@@ -6,7 +6,7 @@ from dataclasses import replace
 from lstmgui.nn.cells.written.syntax import walk
 from lstmgui.nn.description import size_of
 from lstmgui.nn.expressions import compute
-from lstmgui.nn.network import Ref
+from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.stepping.program import parse
 from lstmgui.stepping.trace import Trace
 
@@ -33,15 +33,23 @@ def focus(trace: Trace, tensor: Ref, t: int, weight: str, row: int, unit: int) -
     return replace(ref, index=tuple(map(pick, dimensions)))
 
 
-def within(trace: Trace, ref: Ref) -> Ref:
-    """The nearest number that this iteration has: one batch of pairs may be shorter than another."""
+def within(trace: Trace, ref: Ref) -> Ref | None:
+    """The nearest number that this iteration has, or None if it has no such tensor.
+
+    `ref` may have been picked in a longer batch, or in another model.
+    """
+    known_block = ref.block in (WHOLE, *trace.network.blocks, *trace.weights)
+    if not known_block or trace.program.find(trace.program.name_of(ref)) is None:
+        return None
     if ref.t is not None:
         ref = replace(ref, t=min(ref.t, trace.length(ref.block) - 1))
-    if not ref.index:
+    if ref.index is None:
         return ref
-    lengths = {phase.dimension: trace.sizes[phase.dimension] for phase in trace.network.phases}
-    places = zip(ref.index, trace.dimensions(ref), strict=True)
-    return replace(ref, index=tuple(min(i, lengths.get(name, i + 1) - 1) for i, name in places))
+    shape = [size_of(dimension, trace.sizes) for dimension in trace.dimensions(ref)]
+    if len(shape) != len(ref.index):
+        return None
+    index = tuple(min(place, size - 1) for place, size in zip(ref.index, shape, strict=True))
+    return replace(ref, index=index)
 
 
 def _token(trace: Trace, ref: Ref, dimensions: list[str], row: int, t: int) -> int:

@@ -4,16 +4,20 @@ LSTMGUI_SWAP_SEEDS=K tries K seeds.
 """
 
 import os
+import threading
 
 import pytest
 from PySide6.QtWidgets import QDialog
 
 from lstmgui.cell_file import example
+from lstmgui.nn.network import Ref
 from lstmgui.text.corpus import Reading
 from lstmgui.text.source import typed_source
 from lstmgui.training.material import Material
 from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
+from lstmgui.ui.neurons import probe
+from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.step.tool_tabs import TOOLS
 from tests.support import SMALL, WORDS, assert_same_run, pair_run, series_run, text_run, trained
 from tests.ui.walker import Walker
@@ -64,3 +68,60 @@ def test_a_workspace_follows_whichever_model_is_on_show(app, workspace, moves, s
                 assert stepper.trace.tensor(ref)[ref.index or ()].size
     for document, untouched in zip(documents, unlike_runs(), strict=True):
         assert_same_run(document.timeline.run_at(untouched.iteration, document.run), untouched)
+
+
+def test_a_reading_that_ends_after_its_model_has_gone_is_not_shown(app, monkeypatch):
+    text = app.open_run(text_run(iterations=1))
+    app.open_run(series_run(iterations=1))
+    may_read, read = threading.Event(), probe.read
+
+    def slow_read(*arguments):
+        may_read.wait(30)
+        return read(*arguments)
+
+    monkeypatch.setattr(probe, "read", slow_read)
+    app.context.show("neurons")
+    app.context.show("data")
+    app.documents.show(text)
+    may_read.set()
+    app.settle()
+    may_read.clear()
+    app.context.show("neurons")
+    may_read.set()
+    app.settle()
+    assert app.context.shared(probe.Probe).activity.model is text.run.model
+    assert app.find("neurons.feature").value() in ("quotes", "word", "position", "brackets")
+
+
+def test_a_click_on_digits_means_the_tensor_that_they_show(app):
+    app.open_run(text_run())
+    app.stepper.pick(size="operation", tool="inspector")
+    app.stepper.seek_operation("a", 1)
+    app.context.shared(Enlargement).choose("step.inspector.figure")
+    app.settle()
+    digits = app.find("step.inspector.digits")
+    # For a moment, an enlarged panel stays up after its tool has been left.
+    app.stepper.pick(tool="plots")
+    app.stepper.seek_operation("f", 1)
+    assert digits.isVisible()
+    digits.setCurrentIndex(digits.model().index(2, 20))
+    assert app.stepper.inspected == Ref("cell.0", "a", 1, (2, 20))
+
+
+@pytest.mark.parametrize(
+    ("asked", "shown"),
+    [
+        (Ref("cell.0", "f", 19, (15, 95)), Ref("cell.0", "f", 4, (2, 5))),
+        (Ref("cell.0", "Wx", None, (31, 383)), Ref("cell.0", "Wx", None, (3, 23))),
+        (Ref("cell.1", "f", 0, (0, 0)), None),
+        (Ref("cell.1.Wh", "grad", None, (0, 0)), None),
+        (Ref("cell.0", "z", 0, (0, 0)), None),
+        (Ref("cell.0", "f", 0, (0,)), None),
+    ],
+)
+def test_a_number_of_another_model_is_inspected_as_far_as_this_one_has_it(app, asked, shown):
+    app.open_run(text_run())
+    app.trigger("last")
+    app.stepper.inspect(asked)
+    app.settle()
+    assert app.stepper.inspected == shown

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from lstmgui.analysis import passage as passages
-from lstmgui.analysis.features import titles_of
+from lstmgui.analysis.features import FEATURES, titles_of
 from lstmgui.analysis.passage import Passage
 from lstmgui.analysis.units import Activity, best_tracker, read
 from lstmgui.errors import UserError
@@ -29,13 +29,16 @@ class Probe(QObject):
         super().__init__(context)
         self._session, self._stepper = context.session, context.stepper
         self._worker = Worker(context.work, self)
-        self.typed, self.feature = "", "quotes"
+        self.typed = ""
         self.picked = 0  # a place in the passage
         self.marked: frozenset[int] = frozenset()
         self.activity: Activity | None = None
         self.vocabulary: Vocabulary = self._session.run.material.vocabulary  # the activity's
         self.problem = ""  # why there is no activity
-        self._source, self._signal = "corpus", ""
+        # As last chosen, perhaps for another model. The properties give what this one has.
+        self._source = "corpus"
+        self._signal = ""
+        self._feature = ""
         self._stretch = {"corpus": 0, "generated": 0}
         self._passage: Passage | None = None  # the last that was read
         self._asked: tuple[object, object] = (None, None)  # which text, and by which model
@@ -63,6 +66,11 @@ class Probe(QObject):
         return self._signal if self._signal in cell.signals else cell.states[0]
 
     @property
+    def feature(self) -> str:
+        features = titles_of(self.activity.passage) if self.activity else FEATURES
+        return self._feature if self._feature in features else next(iter(features))
+
+    @property
     def unit(self) -> int:
         return min(self._stepper.unit, (self.activity or self._session.run).model.sizes["H"] - 1)
 
@@ -88,7 +96,7 @@ class Probe(QObject):
     ) -> None:
         self._steered |= (signal, feature, unit) != (None, None, None)
         self._source, self._signal = source or self._source, signal or self._signal
-        self.feature = feature or self.feature
+        self._feature = feature or self._feature
         self.typed = self.typed if typed is None else typed
         if picked is not None and self.activity:
             self.picked = max(0, min(picked, len(self.activity.passage) - 1))
@@ -152,7 +160,6 @@ class Probe(QObject):
             self.marked = frozenset(place for place in self.marked if place < same)
             self.picked = new.first_pick
         self.activity, self.vocabulary, self.problem = activity, run.material.vocabulary, ""
-        self.feature = self.feature if self.feature in titles_of(new) else next(iter(titles_of(new)))
         self._passage, self._text, self._due = new, text, time.monotonic() + REST_SECONDS
         if not self._steered and run.model is self._session.run.model:
             self._find_something(activity)
@@ -160,8 +167,10 @@ class Probe(QObject):
 
     def _start_over(self) -> None:
         self._steered = False
+        self._worker.cancel()  # it is reading for the model that has gone
+        self._asked = (None, None)
         if self.activity and self.activity.model.specification.network != self._session.run.settings.network:
-            self.activity, self._asked = None, (None, None)  # the panels for this kind could not show it
+            self.activity = None  # the panels for this kind could not show it
 
     def _find_something(self, activity: Activity) -> None:
         """What the unit tracks best. Unit 0 is nobody's choice, so then any unit may be taken."""

@@ -42,6 +42,7 @@ class Inspector(TraceView):
             "step.inspector.mode", tr("Map or digits"), {"map": tr("Map"), "digits": tr("Digits")}
         )
         self._mode_chosen = False
+        self._drawn: Ref | None = None  # the tensor on show, which the cursor may have left by now
         self._tensor.activated.connect(self._choose_tensor)
         self._weight.activated.connect(self._choose_tensor)
         self._t.valueChanged.connect(self._choose_timestep)
@@ -96,12 +97,13 @@ class Inspector(TraceView):
             )
 
     def _choose_timestep(self, t: int) -> None:
-        if trace := self.stepper.trace:
+        trace = self.stepper.trace
+        if trace and self._ref(trace).t is not None:
             self.stepper.inspect(trace.origin(replace(self._ref(trace), t=t)))
 
     def _choose_element(self, index: Index) -> None:
-        if trace := self.stepper.trace:
-            self.stepper.inspect(replace(self._ref(trace), index=index))
+        if self._drawn:
+            self.stepper.inspect(replace(self._drawn, index=index))
 
     def _choose_mode(self) -> None:
         self._mode_chosen = True
@@ -179,6 +181,7 @@ class Inspector(TraceView):
             scale = Scale.rising(colours().signal(trace.cell, ref.name) if gate else colours().forward)
         else:
             scale = Scale.signed(1.0 if gate else self._size(trace, ref, values[page] if page else None))
+        self._drawn = ref
         self._view.show_tensor(trace, values, trace.dimensions(ref), scale, page)
         self._bar.set_scale(scale)
         titles = {
