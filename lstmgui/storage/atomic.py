@@ -14,6 +14,7 @@ from typing import BinaryIO
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 
+DISK_FULL = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 # A lock may hold only on its own machine, and a folder may be shared.
 _PREFIX = f".lstmgui-{zlib.crc32(os.fsencode(platform.node())):08x}-"
 
@@ -108,7 +109,7 @@ def _sync_folder(folder: Path) -> None:
 
 
 def _explain(error: OSError, name: str, folder: Path) -> str:
-    if error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    if error.errno in DISK_FULL:
         return tr("{name} was not saved: the disk is full. Free some space, or save elsewhere.", name=name)
     if error.errno in (errno.EACCES, errno.EPERM, errno.EROFS):
         return tr(

@@ -16,7 +16,7 @@ from lstmgui.locations import user_folder
 from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file
-from lstmgui.storage.atomic import write_atomically
+from lstmgui.storage.atomic import DISK_FULL, write_atomically
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.finding import entry_of, source_if_named, sources_of
 from lstmgui.storage.model_file import Saved
@@ -69,16 +69,22 @@ class Autosave:
             try:
                 self.claim()
                 self._folder.mkdir(0o700, exist_ok=True)
-            except OSError as error:
+                for path, data in texts.items():
+                    if not path.exists():
+                        write_atomically(path, data)
+                model_file.write_model(
+                    self._folder / MODEL_NAME,
+                    run,
+                    {},
+                    bookmark,
+                    homes=homes,
+                    notes=msgspec.to_builtins(notes),
+                )
+            except (OSError, UserError) as error:
+                cause = _cause_of(error)
                 raise UserError(
-                    tr("Autosave is not working: {cause}. Save your work yourself.", cause=error.strerror)
+                    tr("Autosave is not working: {cause}. Save your work yourself.", cause=cause)
                 ) from error
-            for path, data in texts.items():
-                if not path.exists():
-                    write_atomically(path, data)
-            model_file.write_model(
-                self._folder / MODEL_NAME, run, {}, bookmark, homes=homes, notes=msgspec.to_builtins(notes)
-            )
             for stale in set(self._folder.glob("*.txt")) - set(texts):
                 with suppress(OSError):
                     stale.unlink()
@@ -96,6 +102,16 @@ class Autosave:
             self._claim.release(force=True)
             with suppress(OSError):
                 Path(self._claim.lock_file).unlink()
+
+
+def _cause_of(error: Exception) -> str:
+    """Without the name of the copy's file, which the user never chose."""
+    system_error = error.__cause__ if isinstance(error, UserError) else error
+    if not isinstance(system_error, OSError):
+        return str(error).rstrip(".")
+    if system_error.errno in DISK_FULL:
+        return tr("the disk is full")
+    return str(system_error.strerror)
 
 
 @dataclass(frozen=True)

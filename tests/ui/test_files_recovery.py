@@ -1,6 +1,8 @@
 """What is left of a run when something dies."""
 
+import errno
 import faulthandler
+import os
 import shutil
 import signal
 import subprocess
@@ -131,6 +133,17 @@ def test_a_failed_autosave_is_tried_again(app, monkeypatch):
     app.until(lambda: "Autosave is not working" in app.window.statusBar().currentMessage())
     user_folder("autosave").unlink()
     app.until(autosaves)
+
+
+def test_a_full_disk_is_named_and_the_copys_own_files_are_not(app, monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(os, "fsync", fail)
+    app.open_run(text_run(iterations=2))
+    said = app.window.statusBar().currentMessage
+    app.until(said)
+    assert said() == "Autosave is not working: the disk is full. Save your work yourself."
 
 
 def test_a_crashed_run_is_kept_for_later_and_comes_back_unsaved(crashed, app, tmp_path):
