@@ -114,13 +114,14 @@ def same_batches(variants: Sequence[Settings], material: Material) -> bool:
     return not any(has_effect(name, variants[0], material) for name in differing)
 
 
-def check_variants(material: Material, variants: Sequence[Settings]) -> None:
+def check_variants(materials: Sequence[Material], variants: Sequence[Settings]) -> None:
     if not FEWEST_RUNS <= len(variants) <= MOST_RUNS:
         raise UserError(tr("A comparison has two to four runs."))
-    if material.corpus is None:
-        raise UserError(
-            tr("This model came without its text, {name}. Open that text to go on.", name=material.text.name)
-        )
-    for settings in variants:
+    for material, settings in zip(materials, variants, strict=True):
+        if material.corpus is None:
+            name = material.text.name
+            raise UserError(
+                tr("This model came without its text, {name}. Open that text to go on.", name=name)
+            )
         check_setup(settings, material)
         check_memory(settings, material, runs=len(variants))

@@ -1,5 +1,6 @@
 """The main window: it puts the parts together, and builds them anew when the appearance changes."""
 
+from collections.abc import Sequence
 from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,6 +14,7 @@ from lstmgui.ui.actions import IN_LESSON, MENUS
 from lstmgui.ui.appearance import Appearance
 from lstmgui.ui.corpora.corpora import Corpora
 from lstmgui.ui.crash.watch import CrashWatch
+from lstmgui.ui.documents import paths
 from lstmgui.ui.documents.autosaver import Autosaver
 from lstmgui.ui.documents.closer import Closer
 from lstmgui.ui.documents.exporter import Exporter
@@ -203,6 +205,13 @@ class MainWindow(QMainWindow):
     def reset_weights(self) -> None:
         run = self.context.session.run
         self.context.session.start_anew(run.settings, run.material)
+
+    def check_not_open(self, path: Path, own: Sequence[Path]) -> None:
+        """Every chooser of a file to write asks here."""
+        open_now = paths.open_paths(self.context)
+        if self._tutor and self._tutor.path:
+            open_now.append(self._tutor.path)
+        paths.check_not_open(path, open_now, own)
 
     def close_document(self) -> None:
         self._closer.close([self.context.documents.current])

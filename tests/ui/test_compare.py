@@ -38,6 +38,13 @@ def train(app, iterations):
     app.settle()
 
 
+def save_own_model(app, path):
+    app.context.show("data")
+    app.save_as(path)
+    app.context.show("compare")
+    app.settle()
+
+
 def test_runs_train_together_as_each_would_alone_and_open_in_the_stepper(app, comparison):
     own, before = app.session.run, app.session.run.copy()
     assert comparison.labels == ["RNN", "LSTM", "GRU"]
@@ -175,7 +182,7 @@ def test_open_models_join_whatever_their_text_and_leave_unharmed(app, comparison
 
 
 def test_a_comparison_is_saved_on_closing_and_reopens_with_its_curves(app, comparison, launch, tmp_path):
-    app.save_as(tmp_path / "own.lstm")
+    save_own_model(app, tmp_path / "own.lstm")
     train(app, 30)
     runs = comparison.runs
     app.close()
@@ -197,7 +204,7 @@ def test_a_comparison_is_saved_on_closing_and_reopens_with_its_curves(app, compa
 
 def test_the_history_that_is_exported_is_that_of_the_runs_on_show(app, comparison, tmp_path):
     train(app, 4)
-    app.save_as(tmp_path / "=own.lstm")
+    save_own_model(app, tmp_path / "=own.lstm")
     app.pick("compare.add", "=own")
     app.trigger("export-history")
     app.choose_file(tmp_path / "history.csv")

@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
-from lstmgui.analysis.variants import SET_UPS, changed, check_variants, differences, same_batches, set_ups_for
+from lstmgui.analysis.variants import SET_UPS, differences, same_batches, set_ups_for
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MOST_RUNS
@@ -15,7 +15,7 @@ from lstmgui.ui.compare.runs_card import RunsCard
 from lstmgui.ui.compare.samples import Samples
 from lstmgui.ui.documents.closer import Closer
 from lstmgui.ui.run_labels import setting_text
-from lstmgui.ui.state.comparison import Changes
+from lstmgui.ui.state.comparison import Changes, RunSet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.theme import px
@@ -81,7 +81,7 @@ class Workspace(Panel):
             spacing=4,
         )
         plots = row((Curves(comparison, "loss"), 1), (self._accuracy, 1), (Distance(context), 1))
-        runs = column(RunsCard(context, self._propose), self._summary, self._problem, spacing=2)
+        runs = column(RunsCard(context, self._vary), self._summary, self._problem, spacing=2)
         self.setLayout(column(bar, runs, (plots, 2), (Samples(comparison, context.work), 1), spacing=5))
 
     def refresh(self) -> None:
@@ -126,7 +126,8 @@ class Workspace(Panel):
         self._comparison.run_set.count = count
 
     def _set_up(self, key: str) -> None:
-        self._propose(SET_UPS[key].changes(self._comparison.shared[1]))
+        changes = SET_UPS[key].changes(self._comparison.shared[1])
+        self._propose(self._comparison.set_up(changes))
 
     def _open_models(self) -> list[Document]:
         return [each for each in self._context.documents.all if each.owner == "user"][-MOST_RUNS:]
@@ -135,21 +136,22 @@ class Workspace(Panel):
         self._comparison.compare(self._open_models())
 
     def _start_again(self) -> None:
-        self._propose(self._comparison.changes)
+        self._vary(self._comparison.changes)
 
-    def _propose(self, changes: Changes, put_back: Callable[[], object] | None = None) -> None:
+    def _vary(self, changes: Changes, put_back: Callable[[], object] | None = None) -> None:
+        self._propose(self._comparison.variation(changes), put_back)
+
+    def _propose(self, plan: RunSet, put_back: Callable[[], object] | None = None) -> None:
         comparison = self._comparison
         if not comparison.trained:
-            comparison.vary(changes)
+            comparison.start(plan)
             return
-        material, base = comparison.shared
         if put_back:  # the form goes back to the trained runs' settings until the answer is yes
             put_back()
         try:
-            check_variants(material, changed(base, changes))
+            plan.check()
         except UserError as error:
             dialogs.tell(self, str(error))
             return
-        self._context.shared(Closer).close(
-            comparison.made_here, lambda: comparison.vary(changes), may_stay=True
-        )
+        start = partial(comparison.start, plan)
+        self._context.shared(Closer).close(comparison.made_here, start, may_stay=True)

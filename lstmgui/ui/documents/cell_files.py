@@ -33,7 +33,6 @@ def save_cell(context: Context, document: Document, anew: bool = False, then: Th
         raise UserError(tr("A cell's file may be {limit} KB at most.", limit=MOST_BYTES // 2**10))
 
     def write(path: Path) -> None:
-        paths.check_not_open(path, context)
         write_atomically(path, data)
         document.draft = replace(document.edited_cell, kept=definition, path=path, stamp=stamp_of(path))
         context.documents.changed.emit()
@@ -47,4 +46,5 @@ def save_cell(context: Context, document: Document, anew: bool = False, then: Th
     stem = "-".join(re.findall(r"\w+", definition.title.lower())[:8])[:60] or "cell"
     suggestion = draft.path or paths.suggestion(document, "").with_name(stem + SUFFIX)
     suggestion = paths.beside(suggestion) if suggestion.exists() and not (anew and draft.path) else suggestion
-    dialogs.choose_file(context.window, tr("Save the cell"), filters(), write, suggestion)
+    own = [draft.path] if draft.path else []
+    dialogs.choose_file(context.window, tr("Save the cell"), filters(), write, suggestion, own=own)

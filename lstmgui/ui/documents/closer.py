@@ -78,7 +78,7 @@ class Closer(QObject):
         saved = [
             (each, file, None if each.include_text or each.text_waived else each.latest.material)
             for each in self._open_ones(closing)
-            if (file := each.file or each.comparison_file)
+            if (file := each.home)
         ]
 
         def look(report: Report) -> list[tuple[bool, bool]]:

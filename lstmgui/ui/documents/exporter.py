@@ -66,7 +66,6 @@ class Exporter(QObject):
         run, suggestion = self._session.run, paths.suggestion(self._session.document, ending)
 
         def chosen(path: Path) -> None:
-            paths.check_not_open(path, self._context)
             self._free_worker().start(
                 lambda report: write(path, run, report),
                 lambda _: self._session.notice.emit(tr("Exported {name}.", name=path.name)),

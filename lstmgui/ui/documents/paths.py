@@ -1,11 +1,13 @@
 """File names: what to suggest, and what must not be written over."""
 
+from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.storage.finding import sources_of
+from lstmgui.text.archives import has_text_suffix
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 
@@ -29,9 +31,21 @@ def beside(path: Path) -> Path:
     return next(name for name in names if not name.exists())
 
 
-def check_not_open(path: Path, context: Context) -> None:
+def open_paths(context: Context) -> list[Path]:
+    """Of every open model, comparison, cell and text. A text's may be a folder."""
+    found: list[Path | None] = []
     for document in context.documents.all:
-        texts = [source.path for source in sources_of(document.run.material).values()]
-        files = [file.path for file in (document.file, document.comparison_file) if file]
-        if any(each and same(path, each) for each in texts + files):
-            raise UserError(tr("{name} is an open model or its text. Choose another name.", name=path.name))
+        found += [source.path for source in sources_of(document.run.material).values()]
+        found += [file.path for file in (document.file, document.comparison_file) if file]
+        found.append(document.draft.path if document.draft else None)
+    found += [each.file.path for each in context.comparison.run_sets.values() if each.file]
+    return [path for path in found if path]
+
+
+def check_not_open(path: Path, open_now: Iterable[Path], own: Iterable[Path]) -> None:
+    """Refuse to replace an open file, or a text in an open folder, unless it is the writer's `own`."""
+    if not path.exists() or any(same(path, each) for each in own):
+        return
+    folders = path.resolve().parents if has_text_suffix(path.name) else ()
+    if any(same(place, each) for each in open_now for place in (path, *folders)):
+        raise UserError(tr("{name} is open in this window. Choose another name.", name=path.name))

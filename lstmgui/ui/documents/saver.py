@@ -42,6 +42,12 @@ class Request:
     def file(self) -> SavedFile | None:
         return (self.run_set or self.documents[0]).file
 
+    @property
+    def own_paths(self) -> list[Path]:
+        """Its file and, for a comparison that has gained or lost a run, the one that it came from."""
+        came_from = [each.comparison_file for each in self.documents if self.run_set]
+        return [file.path for file in (self.file, *came_from) if file]
+
 
 class FileChanged(UserError):
     pass
@@ -75,10 +81,13 @@ class Saver(QObject):
         self._waiting.clear()
 
     def save(self, anew: bool = False) -> None:
-        """The document on show or, in the editor, its cell; with `anew`, under a name yet to be chosen."""
+        """The model, the cell or the comparison on show; with `anew`, under a name yet to be chosen."""
         document = self._context.documents.current
         if self._context.workspace == "cell":
             save_cell(self._context, document, anew)
+            return
+        if self._context.workspace == "compare":
+            self.save_comparison(anew)
             return
         latest = partial(self._begin, Request([document]), anew)
         if not document.ahead:
@@ -94,11 +103,11 @@ class Saver(QObject):
         answers = {tr("Save iteration {k}", k=last): latest, tr("Save iteration {k}", k=k): earlier}
         dialogs.ask(self._window, question, answers)
 
-    def save_comparison(self) -> None:
+    def save_comparison(self, anew: bool = True) -> None:
         run_set = self._context.comparison.run_set
         if not run_set.documents:
             raise UserError(tr("There is no comparison to save. Set one up in Compare."))
-        self._begin(Request(run_set.documents, run_set=run_set), anew=True)
+        self._begin(Request(run_set.documents, run_set=run_set), anew)
 
     def save_whole(self, documents: Sequence[Document], run_set: RunSet | None, then: Then) -> None:
         """Before closing: the latest iteration, and an offer to include a text that has no other home."""
@@ -129,9 +138,6 @@ class Saver(QObject):
 
         def chosen(path: Path) -> None:
             own = bool(request.file and paths.same(path, request.file.path))
-            came_from = first.comparison_file if request.run_set else None
-            if not (own or (came_from and paths.same(path, came_from.path))):
-                paths.check_not_open(path, self._context)
             # The chooser has asked before replacing, but could not know that its own file was changed.
             self._queue(replace(request, include_text=include.isChecked(), replaces=not own), path)
 
@@ -144,7 +150,8 @@ class Saver(QObject):
         suggestion = request.file.path if request.file else paths.suggestion(first, suffix)
         if not request.file and suggestion.exists():
             suggestion = paths.beside(suggestion)
-        dialogs.choose_file(self._window, title, [f"{kind} (*{suffix})"], chosen, suggestion, include)
+        filters = [f"{kind} (*{suffix})"]
+        dialogs.choose_file(self._window, title, filters, chosen, suggestion, include, own=request.own_paths)
 
     def _queue(self, request: Request, path: Path) -> None:
         self.when_idle(partial(self._write, request, path))
@@ -174,6 +181,9 @@ class Saver(QObject):
 
     def _saved(self, request: Request, runs: list[Run], file: SavedFile) -> None:
         context, name = self._context, file.path.name
+        for other in context.documents.all:
+            if other not in request.documents and other.home and paths.same(other.home.path, file.path):
+                other.lose_home()
         (request.run_set or request.documents[0]).file = file
         for document, run in zip(request.documents, runs, strict=True):
             if not (request.run_set and document.file):  # else its own file is the one to keep up to date

@@ -42,6 +42,7 @@ class Tutor(QObject):
         self._as_read: Lesson | None = None  # without the learner's cells
         self._own_cells: dict[str | Definition, Definition] = {}
         self.key = ""  # of a built-in lesson
+        self.path: Path | None = None
         self.index = 0
         self.answers: dict[int, int] = {}  # by step
         self.findings: Findings | None = None
@@ -156,6 +157,7 @@ class Tutor(QObject):
             self._forget()
             self.shown, self.lesson, self.key = True, lesson, key
             self._as_read, self._own_cells = lesson, {}
+            self.path = path
             self.go(index)
 
         self._loading.start(
@@ -174,7 +176,7 @@ class Tutor(QObject):
     def _forget(self) -> None:
         self._making.cancel()
         self._measuring.cancel()
-        self.lesson = self._coming = self._examined = self.findings = None
+        self.lesson = self.path = self._coming = self._examined = self.findings = None
         self.answers, self._done, self._run_cache = {}, set(), RunCache()
         self._staged, self.sidebar, self._pressed = None, False, False
         self._context.stepper.set_predicting(False)

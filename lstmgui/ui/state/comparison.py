@@ -26,13 +26,17 @@ Changes = list[dict[str, Any]]  # for each run, the settings that it does not ta
 @dataclass(eq=False)
 class RunSet:
     changes: Changes | None = None  # None until Compare has been looked at
-    material: Material | None = None  # what new runs are made from...
+    materials: tuple[Material, ...] = ()  # what each new run is made from...
     planned: tuple[Settings, ...] = ()  # ...and with
     follows: bool = True  # the text and settings on show, until it is trained
     problem: str = ""  # why there are no runs
     documents: tuple[Document, ...] = ()
     file: SavedFile | None = None
     count: int = 2000  # how many iterations the Train button asks for; 0 is until paused
+
+    def check(self) -> None:
+        """Raises UserError if the planned runs cannot be made."""
+        check_variants(self.materials, self.planned)
 
 
 class Comparison(QObject):
@@ -86,8 +90,7 @@ class Comparison(QObject):
 
     @property
     def materials(self) -> list[Material]:
-        planned = self.run_set.material
-        return [run.material for run in self.runs] or ([planned] * len(self.variants) if planned else [])
+        return [run.material for run in self.runs] or list(self.run_set.materials)
 
     @property
     def changes(self) -> Changes:
@@ -130,23 +133,38 @@ class Comparison(QObject):
 
     def compare(self, documents: Sequence[Document], file: SavedFile | None = None) -> None:
         """These, in place of the old ones. None at all goes back to the ready-made set-up."""
-        material = documents[0].latest.material if documents else None
         changes: Changes | None = [{} for _ in documents] or None
-        self._replace(RunSet(changes, material, follows=not documents, documents=tuple(documents), file=file))
+        self._replace(RunSet(changes, follows=not documents, documents=tuple(documents), file=file))
 
-    def vary(self, changes: Changes) -> None:
-        """New, untrained runs from the shared settings. What stands in their way is `run_set.problem`."""
+    def set_up(self, changes: Changes) -> RunSet:
+        """A plan for new runs from the shared text and settings."""
         material, base = self.shared
         follows = self.run_set.follows or self._owner != "lesson"
-        run_set = RunSet(changes, material, changed(base, changes), follows)
+        return RunSet(changes, (material,) * len(changes), changed(base, changes), follows)
+
+    def variation(self, changes: Changes) -> RunSet:
+        """A plan for new runs like these, which keep their own texts and settings whatever is on show."""
+        one_is_on_show = self._documents.current in self.documents  # and may be about to close
+        if self.run_set.follows and not (self._stale or one_is_on_show):
+            return self.set_up(changes)
+        return RunSet(changes, tuple(self.materials), changed(self.variants[0], changes), follows=False)
+
+    @property
+    def _stale(self) -> bool:
+        """Have the text or the settings on show changed since the runs were planned?"""
+        material, base = self.shared
+        return self.run_set.materials[:1] != (material,) or self.variants != changed(base, self.changes)
+
+    def start(self, run_set: RunSet) -> None:
+        """New, untrained runs by a plan. What stands in their way is `run_set.problem`."""
         try:
-            check_variants(material, run_set.planned)
+            run_set.check()
         except UserError as error:
             run_set.problem = str(error)
 
         def make_runs() -> None:
             self._worker.start(
-                lambda report: [Run.start(settings, material) for settings in run_set.planned],
+                lambda report: list(map(Run.start, run_set.planned, run_set.materials)),
                 partial(self._take_runs, run_set, self._owner),
                 failed=partial(self._fail, run_set),
             )
@@ -158,14 +176,14 @@ class Comparison(QObject):
         run_set, changes, (material, base) = self.run_set, self.changes, self.shared
         if not self._documents.all or self.trained:
             return
-        if run_set.follows and run_set.material and run_set.material.network != material.network:
+        before = run_set.materials[0] if run_set.materials else None
+        if run_set.follows and before and before.network != material.network:
             changes = _opening(base)
-        if run_set.follows and bool(material.series) != bool(run_set.material and run_set.material.series):
+        if run_set.follows and bool(material.series) != bool(before and before.series):
             run_set.count = SERIES_ITERATIONS if material.series else RunSet.count
         empty = not (run_set.documents or run_set.problem or self._worker.busy)
-        stale = (run_set.material, self.variants) != (material, changed(base, changes))
-        if empty or (stale and run_set.follows):
-            self.vary(changes)
+        if empty or (run_set.follows and self._stale):
+            self.start(self.set_up(changes))
 
     def add(self, document: Document) -> None:
         self._set_documents((*self.documents, document))
@@ -173,10 +191,10 @@ class Comparison(QObject):
     def add_new_run(self) -> None:
         """Like the last, with new weights."""
         if not self.trained and self.run_set.follows:
-            self.vary([*self.changes, self.changes[-1]])
+            self.start(self.set_up([*self.changes, self.changes[-1]]))
             return
         settings, material = self.variants[-1], self.materials[-1]
-        check_variants(material, [settings] * (len(self.variants) + 1))
+        check_variants([*self.materials, material], [*self.variants, settings])
         self._worker.start(
             lambda report: Run.start(settings, material), lambda run: self.add(Document.of(run, self._owner))
         )
@@ -185,7 +203,7 @@ class Comparison(QObject):
         if self.documents:
             self._set_documents(self.documents[:index] + self.documents[index + 1 :])
         else:
-            self.vary(self.changes[:index] + self.changes[index + 1 :])
+            self.start(self.set_up(self.changes[:index] + self.changes[index + 1 :]))
 
     def end_lesson(self) -> None:
         self._replace(RunSet(), "lesson")
@@ -194,7 +212,10 @@ class Comparison(QObject):
         old = self.run_sets[owner or self._owner]
         follows = old.follows and all(each.owner != "user" for each in documents)
         planned = tuple(each.latest.settings for each in old.documents)
-        self._replace(replace(old, documents=documents, planned=planned, follows=follows, file=None), owner)
+        materials = tuple(each.latest.material for each in old.documents)
+        new = replace(old, documents=documents, materials=materials, planned=planned, follows=follows)
+        new.file = None
+        self._replace(new, owner)
 
     def _replace(
         self, new: RunSet, owner: Owner | None = None, then: Callable[[], None] | None = None

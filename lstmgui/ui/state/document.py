@@ -75,6 +75,11 @@ class Document:
         return self.file.path if self.file else None
 
     @property
+    def home(self) -> SavedFile | None:
+        """The file that it was last saved in."""
+        return self.file or self.comparison_file
+
+    @property
     def title_text(self) -> str:
         return self.title() if callable(self.title) else self.title
 
@@ -146,6 +151,12 @@ class Document:
         self.text_saved = include_text or not holds_only_copy(run)
         if self.draft and self.draft.definition == run.settings.cell:
             self.draft = replace(self.draft, kept=self.draft.definition)
+
+    def lose_home(self) -> None:
+        """Something else has been saved over the file that held it."""
+        self.comparison_file = None
+        self.saved_iteration = None
+        self.text_saved = not holds_only_copy(self.latest)
 
     def next_try(self, run: Run) -> "Document":
         """A document for `run`, which has new weights or an edited text, and takes over from this one."""

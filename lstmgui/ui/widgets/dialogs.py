@@ -1,7 +1,8 @@
 """Messages, questions and file choosers. None blocks: the answer comes as a call."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
+from typing import Protocol, runtime_checkable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QGridLayout, QMessageBox, QWidget
@@ -13,6 +14,11 @@ from lstmgui.storage import comparison_file, model_file
 Answer = Callable[[], object]
 MODEL_SUFFIXES = (model_file.SUFFIX, comparison_file.SUFFIX)
 TEXTS = "*.txt *.md *.log *.html *.htm *.epub *.zip *.gz *.json *.jsonl *.tsv *.csv *.xlsx"
+
+
+@runtime_checkable
+class HasOpenFiles(Protocol):
+    def check_not_open(self, path: Path, own: Sequence[Path]) -> None: ...
 
 
 def present(dialog: QDialog) -> None:
@@ -84,10 +90,12 @@ def choose_file(
     option: QWidget | None = None,
     adding: bool = False,
     several: Callable[[list[Path]], object] | None = None,
+    own: Sequence[Path] = (),
 ) -> None:
     """To open a file or, given a suggestion in `save_as`, to write one. Filters look like "Text (*.txt)".
 
     With no filters it chooses a folder. `several` lets more than one be chosen, and then gets them.
+    Nothing may replace a file that the window has open, unless that is among the writer's `own`.
     """
     window = parent.window()
     dialog = QFileDialog(window, title)
@@ -119,7 +127,17 @@ def choose_file(
                 suffix=save_as.suffix,
             )
             raise UserError(message)
+        if save_as and not adding:
+            _check_not_open(window, paths[0], own)
         return several(paths) if several and len(paths) > 1 else chosen(paths[0])
 
     dialog.accepted.connect(lambda: attempt(window, accepted))
     present(dialog)
+
+
+def _check_not_open(widget: QWidget | None, path: Path, own: Sequence[Path]) -> None:
+    """The chooser may belong to a dialog, and it is the main window that knows."""
+    while widget:
+        if isinstance(widget, HasOpenFiles):
+            widget.check_not_open(path, own)
+        widget = widget.parentWidget()
