@@ -100,7 +100,9 @@ def new_run(arguments: Namespace) -> Run:
     preset = PRESETS[arguments.preset] if arguments.preset else None
     base = preset.settings if preset else Settings()
     # A wrong number is refused before a long text is read.
-    replace(base, **given(arguments, Settings)).check()
+    asked = replace(base, **given(arguments, Settings))
+    asked.check()
+    asked.check_forget_bias()
     source = texts.source_given(arguments.corpus, arguments.answers)
     network = arguments.network or (base.network if preset and preset.download else "")
     reading = texts.new_reading(source, arguments, preset.reading if preset else None, network)

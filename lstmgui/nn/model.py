@@ -87,8 +87,9 @@ def new_model(
             scale = min(scale, 1 / np.sqrt(H))
         scale *= weight_scale if isinstance(layer, Cell) else 1
         weights[name] = (random.standard_normal(shape) * scale).astype(dtype)
-    if cell.keep_bias:
+    if keep := cell.keep_bias:
         for block in network.cells:
-            start = size_of(cell.keep_bias[1], block.sizes({**data_sizes, "E": specification.E, "H": H}))
-            weights[block.weights[cell.keep_bias[0]]][start : start + H] = forget_bias
+            start = size_of(keep.start, block.sizes({**data_sizes, "E": specification.E, "H": H}))
+            bias = weights[block.weights[keep.weight]]
+            bias[start : start + H] += keep.sign * forget_bias
     return Model(specification, weights)

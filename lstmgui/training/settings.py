@@ -94,6 +94,17 @@ class Settings(Specification):
             )
             raise NearMiss(message, E=self.H)
 
+    def check_forget_bias(self) -> None:
+        """For new weights that the user asks for. Saved and compared runs may hold a bias that is unused."""
+        if self.forget_bias and self.cell_layer.keep_bias is None:
+            message = tr(
+                "{cell} has no forget gate with a bias, so a forget bias of {bias} would do nothing. "
+                "Set it to 0, or choose another cell.",
+                cell=tr(self.cell_layer.title),
+                bias=f"{self.forget_bias:g}",
+            )
+            raise NearMiss(message, forget_bias=0)
+
     def check_each(self) -> None:
         choices = {
             "network": [*NETWORKS],

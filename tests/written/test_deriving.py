@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from lstmgui.cell_file import EXAMPLES, example, lines_of
-from lstmgui.nn.cells import SOUND_CELLS, cell_from
+from lstmgui.nn.cells import SOUND_CELLS, Definition, cell_from
 from lstmgui.nn.cells.written.review import review
 from lstmgui.nn.fast import Reader
 from lstmgui.nn.interpreter import forward
@@ -91,7 +91,30 @@ def test_generating_reads_as_training_does():
     np.testing.assert_allclose(reader.prediction(), last[block.layer.prediction][0], rtol=1e-12)
 
 
-@pytest.mark.parametrize(("name", "opened"), [("peephole", [3, 0, 0, 0]), ("no-forget", [0, 0, 0])])
+@pytest.mark.parametrize(
+    ("name", "opened"), [("peephole", [3, 0, 0, 0]), ("coupled", [3, 0, 0]), ("book-gru", [-3, 0, 0])]
+)
 def test_the_forget_bias_goes_to_the_gate_that_keeps_the_memory(name, opened):
     run = text_run(cell=example(name), forget_bias=3.0, H=2)
     assert run.model.weights["cell.0.b"].tolist() == np.repeat(opened, 2).tolist()
+
+
+@pytest.mark.parametrize(
+    "last_lines",
+    [
+        "h = z * h_prev + (1 - z) * g",
+        "h = h_prev * (1 - z) + z * g",
+        "h = h_prev + z * (g - h_prev)",
+        "h = g - z * (g - h_prev)",
+        "k = 1 - z\nkept = k * h_prev\nh = kept + z * g",
+        "h = sigmoid(a[:, H:]) * h_prev + z * g",
+    ],
+)
+def test_a_forget_bias_of_3_keeps_95_percent_however_the_line_is_spelt(last_lines):
+    lines = "a = x @ W + b\ng = tanh(a[:, :H])\nz = sigmoid(a[:, H:])\n" + last_lines
+    cell = Definition("mine", ("h",), (("W", "E 2H"), ("b", "2H")), lines)
+    model = text_run(cell=cell, forget_bias=3.0, weight_scale=0.0).model
+    reader = Reader(model)
+    reader.take_state(model, {"cell.0.h": np.ones((1, 6), "float32")})
+    reader.feed(0)
+    np.testing.assert_allclose(reader.values["cell.0"]["h"], 0.95257, rtol=1e-5)

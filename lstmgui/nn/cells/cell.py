@@ -4,6 +4,7 @@ import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from lstmgui.nn.cells.definition import Definition
 from lstmgui.nn.cells.diagram import Diagram
@@ -21,6 +22,14 @@ class Gate:
     title: str = ""  # one word for it; none for a state that is only squashed, as an RNN's h is
 
 
+class KeepBias(NamedTuple):
+    """The H numbers that get the forget bias."""
+
+    weight: str
+    start: str  # the first column, such as "2H"
+    sign: int = 1  # −1 where the memory is multiplied by one minus the gate
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Cell(Layer):
     """A layer from x to h, whose `states` begin with h."""
@@ -33,7 +42,7 @@ class Cell(Layer):
     torch_module: str  # empty if PyTorch has none like it
     torch_order: tuple[int, ...]  # which of our blocks of columns PyTorch puts first, second...
     keep_gate: str | None = None  # the gate that lets the last state through
-    keep_bias: tuple[str, str] | None = None  # the weight that gets the forget bias, and from which column
+    keep_bias: KeepBias | None = None
     sums: dict[str, tuple[str, str]] = field(default_factory=dict)  # a state's gradient and its two sources
     # Of a written cell alone: what was written, and the forward and backward lines by name.
     definition: Definition | None = None

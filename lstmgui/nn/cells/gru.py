@@ -3,7 +3,7 @@
 import numpy as np
 
 from lstmgui.nn.cells import common
-from lstmgui.nn.cells.cell import Cell, Gate
+from lstmgui.nn.cells.cell import Cell, Gate, KeepBias
 from lstmgui.nn.cells.diagram import Diagram, Node, Wire
 from lstmgui.nn.description import Procedure, Quantity, Values
 from lstmgui.nn.functions import sigmoid
@@ -206,6 +206,6 @@ GRU = Cell(
     torch_module="GRU",
     torch_order=(0, 1, 2),
     keep_gate="z",
-    keep_bias=("b", "H"),
+    keep_bias=KeepBias("b", "H"),
     sums={"dh": ("dh_out", "dh_future")},
 )

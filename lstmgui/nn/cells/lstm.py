@@ -3,7 +3,7 @@
 import numpy as np
 
 from lstmgui.nn.cells import common
-from lstmgui.nn.cells.cell import Cell, Gate
+from lstmgui.nn.cells.cell import Cell, Gate, KeepBias
 from lstmgui.nn.cells.diagram import Diagram, Node, Wire
 from lstmgui.nn.description import Procedure, Quantity, Values
 from lstmgui.nn.functions import sigmoid
@@ -199,6 +199,6 @@ LSTM = Cell(
     torch_module="LSTM",
     torch_order=(2, 0, 1, 3),
     keep_gate="f",
-    keep_bias=("b", "0"),
+    keep_bias=KeepBias("b", "0"),
     sums={"dh": ("dh_out", "dh_future"), "dc": ("dc_h", "dc_future")},
 )

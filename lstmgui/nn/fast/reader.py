@@ -8,7 +8,7 @@ import numpy as np
 from lstmgui.nn.fast.kernels import kernel_for
 from lstmgui.nn.fast.kernels.kernel import Tensors
 from lstmgui.nn.functions import Array
-from lstmgui.nn.model import Model
+from lstmgui.nn.model import Model, State
 from lstmgui.nn.network import BATCH, Block
 
 # A block, its kernel's `read`, its weights, the inputs that stay as they are, and the sources of the others.
@@ -27,6 +27,12 @@ class Reader:
         self._reads = phase.reads
         *self._plan, predicting = (self._step(model, block) for block in phase.blocks)
         self._predicting = [predicting]  # runs only when a prediction is wanted
+
+    def take_state(self, model: Model, carried: State) -> None:
+        """Go on from the first row of a batch's state."""
+        for block in model.network.blocks.values():
+            for state, name in block.carried.items():
+                self.values[block.name][state] = carried[name][0].copy()
 
     def _step(self, model: Model, block: Block) -> Step:
         fixed, changing = {}, []

@@ -14,6 +14,7 @@ from lstmgui.nn.cells import SOUND_CELLS, Definition
 from lstmgui.nn.cells.definition import LONGEST_TITLE
 from lstmgui.nn.cells.written.review import review
 from lstmgui.nn.cells.written.roles import gates_of
+from lstmgui.training.settings import NearMiss, Settings
 from lstmgui.ui.cell import notes
 from lstmgui.ui.cell.coach import Coach
 from lstmgui.ui.cell.lines_edit import LinesEdit
@@ -185,9 +186,23 @@ class Workspace(Panel):
         self._backward.replace_all(review(self._typed).true_text)
 
     def _use_cell(self) -> None:
-        session, document = self._context.session, self._documents.current
-        if (draft := document.draft) and draft.definition != session.run.settings.cell:
-            session.start_anew(replace(session.run.settings, cell=draft.definition), session.run.material)
+        settings = self._context.session.run.settings
+        draft = self._documents.current.draft
+        if not draft or draft.definition == settings.cell:
+            self._context.show("step")
+            return
+        wanted = replace(settings, cell=draft.definition)
+        try:
+            wanted.check_forget_bias()
+        except NearMiss as error:
+            without = partial(self._start, replace(wanted, forget_bias=0.0))
+            dialogs.ask(self, str(error), {tr("Use a forget bias of 0"): without})
+        else:
+            self._start(wanted)
+
+    def _start(self, settings: Settings) -> None:
+        session = self._context.session
+        session.start_anew(settings, session.run.material)
         self._context.show("step")
 
 

@@ -199,7 +199,7 @@ class SettingsForm(Panel):
         if wanted == run.settings:
             return
         try:
-            check_setup(wanted, run.material, stepping=True)
+            self._check(wanted)
         except NearMiss as error:
             self._wait(str(error), tr("Use {settings}", settings=_written(error.remedy)))
         except UserError as error:
@@ -223,6 +223,12 @@ class SettingsForm(Panel):
             else:
                 self._session.start_anew(wanted, run.material)
 
+    def _check(self, wanted: Settings) -> None:
+        run = self._session.run
+        check_setup(wanted, run.material, stepping=True)
+        if not wanted.keeps_weights_of(run.settings):
+            wanted.check_forget_bias()
+
     def _wait(self, reason: str, remedy: str) -> None:
         self._problem.setText(reason)
         self._apply.setText(remedy)
@@ -232,7 +238,7 @@ class SettingsForm(Panel):
     def _apply_waiting(self) -> None:
         wanted, run = self._wanted(), self._session.run
         try:
-            check_setup(wanted, run.material)
+            self._check(wanted)
         except NearMiss as error:
             self._fill(replace(wanted, **error.remedy))  # type: ignore[arg-type]
             self._commit()

@@ -28,8 +28,6 @@ def cell_of(definition: Definition) -> Cell:
     forward, backward, twin = found.forward.expressions, _completed(found), found.twin
     shapes = found.true.shapes.named | found.backward.shapes.named
     gates = twin.gates if twin else roles.gates_of(found)
-    keep_gate = roles.keep_gate(found, gates)
-    bias = roles.bias_of(found, keep_gate) if keep_gate else None
     return Cell(
         name=NAME,
         title=definition.title,
@@ -42,8 +40,8 @@ def cell_of(definition: Definition) -> Cell:
         draw=twin.draw if twin else lambda: draw(found, list(backward)),
         torch_module=twin.torch_module if twin else "",
         torch_order=twin.torch_order if twin else (),
-        keep_gate=keep_gate,
-        keep_bias=(bias.weight, str(bias.start)) if bias else None,
+        keep_gate=roles.keep_gate(found, gates),
+        keep_bias=roles.keep_bias(found),
         sums=_sums(found),
         definition=definition,
         lines=(forward, backward),

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from lstmgui.nn.cells import common, lstm
-from lstmgui.nn.cells.cell import Gate
+from lstmgui.nn.cells.cell import Gate, KeepBias
 from lstmgui.nn.cells.gru import GRU
 from lstmgui.nn.cells.written.review import Review
 from lstmgui.nn.cells.written.shapes import STATE, ZERO, Shape, Width, columns_of
@@ -44,7 +44,7 @@ def gates_of(found: Review) -> tuple[Gate, ...]:
     return tuple(gates)
 
 
-def bias_of(found: Review, gate: str) -> Bias | None:
+def bias_of(found: Review, gate: ast.expr) -> Bias | None:
     """The H numbers of a bias that are added, as they are, to what a gate squashes."""
     lines, shape = found.forward.expressions, found.forward.shapes
 
@@ -62,12 +62,12 @@ def bias_of(found: Review, gate: str) -> Bias | None:
                 yield from added(inner, start.plus(columns_of(node, shape(inner)[-1])[0]))
 
     followed: set[str] = set()
-    return next(added(operands(lines[gate])[0], ZERO), None)
+    return next(added(operands(gate)[0], ZERO), None)
 
 
 def are_in_order(found: Review, gates: tuple[Gate, ...]) -> bool:
     """Does the k-th gate have the k-th block of columns?"""
-    biases = [bias_of(found, gate.name) for gate in gates]
+    biases = [bias_of(found, found.forward.expressions[gate.name]) for gate in gates]
     return all(bias and bias.start == Width(H=k) for k, bias in enumerate(biases))
 
 
@@ -85,6 +85,44 @@ def keep_gate(found: Review, gates: tuple[Gate, ...]) -> str | None:
             ):
                 return next(iter(sigmoids & {first, second}), None)
     return None
+
+
+def keep_bias(found: Review) -> KeepBias | None:
+    """The bias of the sigmoid that decides how much memory is kept, in whatever way the line is spelt."""
+    memory = found.definition.states[-1]
+    for term_sign, term in _terms(found, found.forward.expressions[memory]):
+        if not (isinstance(term, ast.BinOp) and isinstance(term.op, ast.Mult)):
+            continue
+        for carried, factor in ((term.left, term.right), (term.right, term.left)):
+            for memory_sign, part in _terms(found, carried):
+                if not (isinstance(part, ast.Name) and part.id == f"{memory}_prev"):
+                    continue
+                for gate_sign, gate in _terms(found, factor):
+                    if function_of(gate) == "sigmoid" and (bias := bias_of(found, gate)):
+                        return KeepBias(bias.weight, str(bias.start), term_sign * memory_sign * gate_sign)
+    return None
+
+
+def _terms(found: Review, total: ast.expr) -> Iterator[tuple[int, ast.expr]]:
+    """What is added (1) or subtracted (−1) in an expression, and in the lines that it names."""
+    lines = found.forward.expressions
+    followed: set[str] = set()
+    waiting = [(1, total)]
+    while waiting:
+        sign, node = waiting.pop(0)
+        match node:
+            case ast.Name(name) if name in lines:
+                if name not in followed:
+                    followed.add(name)
+                    waiting.append((sign, lines[name]))
+            case ast.BinOp(left, ast.Add(), right):
+                waiting += [(sign, left), (sign, right)]
+            case ast.BinOp(left, ast.Sub(), right):
+                waiting += [(sign, left), (-sign, right)]
+            case ast.UnaryOp(ast.USub(), inner):
+                waiting.append((-sign, inner))
+            case _:
+                yield sign, node
 
 
 def described(found: Review, name: str, shape: Shape) -> Quantity:
