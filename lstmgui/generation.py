@@ -12,7 +12,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.fast import Reader
 from lstmgui.nn.functions import Array, softmax
-from lstmgui.nn.model import Model
+from lstmgui.nn.model import Model, State
 from lstmgui.progress import Report, unwatched
 from lstmgui.text.vocabulary import END_OF_LINE, Vocabulary, visible
 
@@ -117,6 +117,9 @@ class Generator:
     """Continues a prompt. It has its own state and its own random numbers, so the run is untouched.
 
     With `line_end` it writes lines: each starts from a zero state, and continues the prompt anew.
+
+    With no prompt it starts from `carried`, the state that training has reached. A stateful model met the
+    zero state only in its first batch, and one that forgets slowly writes gibberish from there.
     """
 
     def __init__(
@@ -127,10 +130,13 @@ class Generator:
         seed: int,
         report: Report = unwatched,
         line_end: int | None = None,
+        carried: State | None = None,
     ) -> None:
         if len(model.network.phases) > 1:
             raise UserError(tr("This model answers questions, and does not continue a text."))
         self._reader = Reader(model)
+        if carried and not prompt and line_end is None:
+            self._reader.take_state(model, carried)
         self._random = np.random.default_rng(seed)
         self._line_end = line_end
         *earlier, last = (prompt or [opening_token(vocabulary)]) if line_end is None else [line_end, *prompt]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from lstmgui.errors import UserError
-from lstmgui.generation import Generator, Sampling
+from lstmgui.generation import Sampling
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_PASSAGE_TOKENS
 from lstmgui.nn.batch import Batch
@@ -18,6 +18,7 @@ from lstmgui.text.tasks import task_named
 from lstmgui.text.tokenizers import LONGEST_WORD, encode_prompt, line_end, pieces
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.run import Run
+from lstmgui.training.sample import generator_of
 
 SAMPLING = Sampling(temperature=0.7)
 QUESTIONS, SERIES_ROWS = 24, 300
@@ -113,7 +114,7 @@ def from_corpus(run: Run, number: int = 0) -> Passage:
 
 
 def generated(run: Run, seed: int = 0, report: Report = unwatched) -> Passage:
-    generator = Generator(run.model, run.material.vocabulary, [], seed, line_end=run.material.line_end)
+    generator = generator_of(run, [], seed)
     length, ids = _usual_length(run), []
     for place in range(length):
         report(place / length)

@@ -25,6 +25,7 @@ from lstmgui.text.tokenizers import encode_prompt
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.run import Run
+from lstmgui.training.sample import generator_of
 
 
 class Unmeasurable(Exception):
@@ -136,9 +137,7 @@ class Facts:
             raise Unmeasurable
         with unless_refused():
             prompt = encode_prompt(self.writing.prompt, material.tokenizer, material.vocabulary)[0]
-            return Generator(
-                self.run.model, material.vocabulary, prompt, self.writing.seed, line_end=material.line_end
-            )
+            return generator_of(self.run, prompt, self.writing.seed)
 
     @cached_property
     def written(self) -> str:

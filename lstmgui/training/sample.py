@@ -52,6 +52,13 @@ class Sample:
     forecast: OneStep | None = None  # of a series' held-out rows, or an even spread of them
 
 
+def generator_of(run: Run, prompt: Sequence[int], seed: int, report: Report = unwatched) -> Generator:
+    material = run.material
+    return Generator(
+        run.model, material.vocabulary, prompt, seed, report, material.line_end, run.state.carried
+    )
+
+
 def take_sample(run: Run, report: Report = unwatched, quick: bool = True) -> Sample:
     """A `quick` one scores only a spread of many held-out rows, and so gives no verdict."""
     gates = _gate_histograms(run) if run.material.corpus else {}
@@ -123,9 +130,7 @@ def _written(run: Run) -> list[int]:
     """Always from the same seed, so that what changes is the model."""
     try:
         with np.errstate(all="ignore"):
-            generator = Generator(
-                run.model, run.material.vocabulary, [], seed=0, line_end=run.material.line_end
-            )
+            generator = generator_of(run, [], seed=0)
             return [
                 generator.draw(SAMPLING).token for _ in range(160 if run.material.tokenizer == "char" else 50)
             ]

@@ -3,6 +3,7 @@ import pytest
 from PySide6.QtGui import QTextCursor
 
 from lstmgui.generation import Generator, Sampling
+from lstmgui.training.sample import generator_of
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import text_run
@@ -37,7 +38,7 @@ def test_the_streamed_text_is_the_engines_and_is_tinted_by_probability(app, run)
 def test_one_token_at_a_time_beside_the_distribution(app, run):
     plot, generator = (
         app.find("generate.next").findChild(Plot),
-        Generator(run.model, run.material.vocabulary, [], 0),
+        generator_of(run, [], 0),
     )
     app.type("generate.temperature", 0)
     for _ in range(3):

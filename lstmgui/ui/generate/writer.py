@@ -15,7 +15,7 @@ from lstmgui.progress import Report
 from lstmgui.text.prompts import as_meant, hints
 from lstmgui.text.tokenizers import encode_prompt
 from lstmgui.training.run import Run
-from lstmgui.training.sample import Line, marked_lines
+from lstmgui.training.sample import Line, generator_of, marked_lines
 from lstmgui.training.settings import MAX_SEED
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
@@ -171,7 +171,7 @@ class Writer(QObject):
             material, vocabulary = run.material, run.material.vocabulary
             typed = as_meant(options.prompt, vocabulary, material.lines)
             prompt, unknown = encode_prompt(typed, material.tokenizer, vocabulary)
-            generator = Generator(run.model, vocabulary, prompt, options.seed, report, material.line_end)
+            generator = generator_of(run, prompt, options.seed, report)
             start = generator.scores, generator.probabilities
             return Passage(
                 run, options, prompt, unknown, generator, *start, hints(typed, unknown, vocabulary)
