@@ -1,4 +1,4 @@
-"""Which earlier tokens a prediction depended on, and which tokens the embedding holds alike."""
+"""Which earlier tokens a prediction depended on."""
 
 from dataclasses import dataclass, replace
 
@@ -87,14 +87,3 @@ def _own_best_guess(model: Model, h: Array) -> Values:
     s.target = s.p.argmax(axis=1)
     output.layer.backward(s)
     return s
-
-
-@np.errstate(all="ignore")
-def neighbours(model: Model, token: int, count: int = 20) -> list[tuple[int, float]]:
-    """(token, cosine similarity) of the other rows of the embedding, nearest first."""
-    rows = model.weights[model.network.phases[0].blocks[0].weights["W_embed"]].astype(np.float64)
-    lengths = np.linalg.norm(rows, axis=1)
-    similarity = rows @ rows[token] / (lengths * lengths[token])
-    similarity[token] = np.nan
-    nearest = np.argsort(-similarity, kind="stable")[:count]
-    return [(int(other), float(similarity[other])) for other in nearest if not np.isnan(similarity[other])]

@@ -90,15 +90,7 @@ class Run:
     def start(cls, settings: Settings, material: Material) -> "Run":
         check_setup(settings, material)
         material, random = material.scaled_for(settings), np.random.default_rng(settings.seed)
-        model = new_model(
-            settings.specification,
-            material.sizes,
-            random,
-            settings.dtype,
-            INITS[settings.init],
-            settings.weight_scale,
-            settings.forget_bias,
-        )
+        model = starting_model(settings, material, random)
         return cls.around(model, settings, material, random)
 
     @classmethod
@@ -270,6 +262,18 @@ class Run:
     def advance(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
         self.step(breakpoints)
         self.score_held_out_if_due()
+
+
+def starting_model(settings: Settings, material: Material, random: np.random.Generator) -> Model:
+    return new_model(
+        settings.specification,
+        material.sizes,
+        random,
+        settings.dtype,
+        INITS[settings.init],
+        settings.weight_scale,
+        settings.forget_bias,
+    )
 
 
 def check_setup(settings: Settings, material: Material, stepping: bool = False) -> None:

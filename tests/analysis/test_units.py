@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from lstmgui.analysis import passage as passages
-from lstmgui.analysis.dependence import REACH, dependence, neighbours
+from lstmgui.analysis.dependence import REACH, dependence
 from lstmgui.analysis.units import correlations, ranking, read, saturation
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import CELLS
@@ -63,12 +63,3 @@ def test_saturation_counts_each_end_of_the_gates_own_range():
     values = np.array([[0.05, -0.95], [0.5, 0.0], [0.95, 0.05], [0.99, 0.5]])
     assert [share[0] for share in saturation(values, CELLS["lstm"].gate("f"))] == [0.25, 0.5]
     assert [share[1] for share in saturation(values, CELLS["rnn"].gate("h"))] == [0.25, 0]
-
-
-def test_neighbours_go_by_direction_and_leave_out_the_token_itself():
-    model = text_run().model
-    rows = model.weights["embedding.W"]
-    rows[5], rows[6], rows[7] = 40 * rows[2], -rows[2], 0
-    nearest = neighbours(model, 2, len(rows))
-    assert (nearest[0], nearest[-1]) == ((5, pytest.approx(1)), (6, pytest.approx(-1)))
-    assert len(nearest) == len(rows) - 2

@@ -110,6 +110,7 @@ def test_typed_text_stays_text_and_its_problems_are_named(app, probe):
 
 def test_a_large_vocabulary_without_its_text(app, probe):
     run = random_run(10_000, E=8, H=8)
+    run.model.weights["embedding.W"] **= 3  # as if every row had been trained
     app.open_run(replace(run, material=replace(run.material, corpus=None)))
     assert app.find("neurons.source").value() == "generated"
     first = app.find("neurons.tokens").toPlainText()

@@ -33,7 +33,7 @@ class Probe(QObject):
         self.picked = 0  # a place in the passage
         self.marked: frozenset[int] = frozenset()
         self.activity: Activity | None = None
-        self.vocabulary: Vocabulary = self._session.run.material.vocabulary  # the activity's
+        self.run = self._session.run  # the activity's
         self.problem = ""  # why there is no activity
         # As last chosen, perhaps for another model. The properties give what this one has.
         self._source = "corpus"
@@ -47,6 +47,10 @@ class Probe(QObject):
         self._steered = False  # the learner has chosen what to look for in this model
         self._worker.stopped.connect(self._stop)
         self._session.replaced.connect(self._start_over)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.run.material.vocabulary
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -159,7 +163,8 @@ class Probe(QObject):
             same = next((place for place, (a, b) in enumerate(pairs) if a != b), len(new))
             self.marked = frozenset(place for place in self.marked if place < same)
             self.picked = new.first_pick
-        self.activity, self.vocabulary, self.problem = activity, run.material.vocabulary, ""
+        self.activity, self.run = activity, run
+        self.problem = ""
         self._passage, self._text, self._due = new, text, time.monotonic() + REST_SECONDS
         if not self._steered and run.model is self._session.run.model:
             self._find_something(activity)

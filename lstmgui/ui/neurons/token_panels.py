@@ -1,6 +1,7 @@
 """About the picked token: what the prediction after it depended on, and its neighbours in the embedding."""
 
-from lstmgui.analysis.dependence import Dependence, dependence, neighbours
+from lstmgui.analysis.dependence import Dependence, dependence
+from lstmgui.analysis.neighbours import neighbours
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import number
@@ -102,20 +103,24 @@ class NeighboursPanel(_AboutToken):
     def __init__(self, probe: Probe, work: Work) -> None:
         self._table = TableView("neurons.neighbours.table", "")
         self._table.setStyleSheet("QTableView:!focus { border-color: transparent }")
-        tip = tr("The tokens whose embeddings point the most nearly the same way as the picked token's.")
+        tip = tr(
+            "The tokens whose embeddings training has moved the same way as the picked token's. "
+            "The random values that they started from are left out."
+        )
         super().__init__(
             probe, work, Figure("neurons.neighbours", tr("Nearest tokens"), self._table, tip=tip)
         )
 
     def _ask(self) -> None:
-        activity, vocabulary = self._probe.activity, self._probe.vocabulary
+        activity, run = self._probe.activity, self._probe.run
         assert activity
+        vocabulary = run.material.vocabulary
         token = int(activity.passage.ids[self._probe.picked])
 
         def show(nearest: list[tuple[int, float]]) -> None:
-            self._figure.set_message("" if nearest else tr("There is no other token to compare it with."))
+            self._figure.set_message("" if nearest else tr("This token's embedding has not been trained."))
             self._figure.set_legend(_chip(vocabulary[token], colours().lit))
             rows = [(Entry(visible(vocabulary[other])), two_places(cosine)) for other, cosine in nearest]
             self._table.show_rows((tr("token"), tr("cosine")), rows)
 
-        self._worker.start(lambda report: neighbours(activity.model, token), show)
+        self._worker.start(lambda report: neighbours(run, token), show)
