@@ -54,8 +54,12 @@ CASES = {
 def test_a_failure_comes_with_its_line(tmp_path, source, culprit, words):
     path = tmp_path / "セル.py"
     path.write_text(source, encoding="utf-8")
-    needs_a_process = words in ("typed input", "ends the program", "loop that starts", "still running")
-    verdict = check_cell(path, time_limit=1) if needs_a_process else check_here(path, source)
+    if words in ("loop that starts", "still running"):
+        verdict = check_cell(path, time_limit=1)
+    elif words in ("typed input", "ends the program"):
+        verdict = check_cell(path, time_limit=60)
+    else:
+        verdict = check_here(path, source)
     assert (verdict.ok, verdict.first_difference) == (False, None)
     assert verdict.failure.startswith(f"セル.py, line {line_of(source, culprit)}:")
     assert words in verdict.failure and culprit in verdict.as_text()

@@ -1,10 +1,10 @@
 import errno
 import os
-import random
+import signal
 import stat
 import subprocess
 import sys
-import time
+from itertools import count
 from pathlib import Path
 
 import filelock
@@ -114,55 +114,80 @@ write_atomically(sys.argv[1], bytes(100_000))"""
     assert_untouched(old)
 
 
+# Each line of input asks for one save. What is on the disk changes only in a call to the system,
+# so a save's moments are the ends of those calls, from the one that makes its temporary file.
 SAVERS = """
-import os, signal, sys
+import io, os, signal, sys
 from pathlib import Path
 import filelock  # once, and not in every saver
 from lstmgui.storage.model_file import save_model
 from tests.support import text_run
-runs = [text_run(iterations=count, H=64) for count in (1, 2)]
-for _ in sys.stdin:
-    if not (saver := os.fork()):
-        while os.getppid() != 1:
-            for run in runs:
-                save_model(Path(sys.argv[1]), run, include_text=True)
-    print(flush=True)
-    sys.stdin.readline()
-    os.kill(saver, signal.SIGKILL)
-    os.waitpid(saver, 0)
-    print(flush=True)
+
+path = Path(sys.argv[1])
+runs = {iterations: text_run(iterations=iterations, H=64) for iterations in (1, 2)}
+
+def calls_the_system(function):
+    if isinstance(function.__self__, io.IOBase):
+        return True
+    return function.__module__ in ("posix", "fcntl", "io", "_io") and function is not os.fspath
+
+def die_at(last_moment):
+    before = set(os.listdir(path.parent))
+    moments = 0
+
+    def watch(frame, event, argument):
+        nonlocal moments
+        if event != "c_return" or not calls_the_system(argument):
+            return
+        if moments or any(name.endswith(".saving") for name in set(os.listdir(path.parent)) - before):
+            moments += 1
+        if moments == last_moment:
+            os.kill(os.getpid(), signal.SIGKILL)
+
+    sys.setprofile(watch)
+
+for line in sys.stdin:
+    iterations, moment = map(int, line.split())
+    saver = os.fork()
+    if saver == 0:
+        die_at(moment)
+        save_model(path, runs[iterations], include_text=True)
+        os._exit(0)
+    _, status = os.waitpid(saver, 0)
+    print(os.waitstatus_to_exitcode(status), flush=True)
 """
 
 
 @posix
-def test_fifty_kills_in_the_middle_of_saves_lose_no_file(tmp_path, pytestconfig):
-    path, chance = tmp_path / "model.lstm", random.Random(0)
-    runs = {count: text_run(iterations=count, H=64) for count in (1, 2)}
+def test_a_kill_at_any_moment_of_a_save_loses_no_file(tmp_path, pytestconfig):
+    path = tmp_path / "model.lstm"
+    runs = {iterations: text_run(iterations=iterations, H=64) for iterations in (1, 2)}
     save_model(path, runs[1], include_text=True)
     command, pipe = [sys.executable, "-c", SAVERS, path], subprocess.PIPE
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}
     with subprocess.Popen(
-        command, 0, stdin=pipe, stdout=pipe, cwd=pytestconfig.rootpath, env=environment
-    ) as parent:
+        command, stdin=pipe, stdout=pipe, text=True, cwd=pytestconfig.rootpath, env=environment
+    ) as savers:
 
-        def start_or_kill_saver():
-            parent.stdin.write(b"\n")
-            assert parent.stdout.readline()
+        def save_until(moment):
+            """Saves whichever run is not in the file, and returns the saver's exit code."""
+            other = 2 if loaded.iteration == 1 else 1
+            print(other, moment, file=savers.stdin, flush=True)
+            return int(savers.stdout.readline())
 
+        loaded = runs[1]
         caught_writing = 0
-        for _ in range(1000):
+        for moment in count(1):
             before = set(tmp_path.glob("*.saving"))
-            start_or_kill_saver()
-            deadline = time.monotonic() + 10
-            while set(tmp_path.glob("*.saving")) <= before and time.monotonic() < deadline:
-                time.sleep(0.0005)
-            time.sleep(chance.uniform(0, 0.002))
-            start_or_kill_saver()
+            exit_code = save_until(moment)
             loaded = load_model(path).run
             assert_same_run(loaded, runs[loaded.iteration])
-            caught_writing += bool(set(tmp_path.glob("*.saving")) - before)
-            if caught_writing == 50:
+            if exit_code == 0:
                 break
-    assert caught_writing == 50
+            assert exit_code == -signal.SIGKILL
+            caught_writing += bool(set(tmp_path.glob("*.saving")) - before)
+        assert caught_writing >= 5, "at least after making, opening, writing, flushing and syncing it"
+        save_until(1)
+    assert list(tmp_path.glob("*.saving"))
     save_model(path, runs[1], include_text=True)
     assert list(tmp_path.iterdir()) == [path], "the next save clears what the killed ones left"

@@ -14,14 +14,17 @@ from lstmgui.training.material import Material
 from tests.support import TEXT, assert_same_run, text_run, trained
 
 WINDOWS = """
-import sys, time
+import os, sys, time
 from pathlib import Path
+from lstmgui.locations import user_folder
 from lstmgui.storage.autosave import Autosave
 from lstmgui.storage.bookmark import Bookmark
 from tests.support import text_run
 one, other = Autosave(), Autosave()
 one.write(text_run(iterations=2), Bookmark(), None)
-time.sleep(0.05)
+(first,) = user_folder("autosave").glob("*/*.lstm")
+a_minute_ago = time.time() - 60
+os.utime(first, (a_minute_ago, a_minute_ago))
 other.write(text_run(iterations=7), Bookmark(row=2), Path(sys.argv[1]))
 print(flush=True)
 sys.stdin.read()

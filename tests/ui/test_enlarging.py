@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, Qt
+from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
@@ -88,7 +88,10 @@ def test_a_double_click_does_not_do_what_a_click_does(app):
     app.context.show("train")
     run = app.session.run
     app.double_click(app.find("train.loss"))
-    app.qtbot.wait(500)
+    timers = app.window.panels.enlarged.findChildren(QTimer)  # one of which holds back a single click
+    assert timers
+    app.until(lambda: not any(timer.isActive() for timer in timers))
+    app.settle()
     assert app.session.run is run
     app.press("Ctrl+T")
     app.until(lambda: app.session.run.iteration > run.iteration)
