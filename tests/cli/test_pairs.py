@@ -99,11 +99,11 @@ def test_the_books_three_models_are_imported(cli, switches):
     assert losses[0] == losses[1]
 
 
+@pytest.mark.slow  # it needs PyTorch
 @pytest.mark.parametrize(
     "options", ["pairs.tsv --peeky --layers 2", "sums.txt --no-attention --no-reverse --cell gru", "sums.txt"]
 )
 def test_the_documented_snippet_gives_the_same_answer(cli, pytestconfig, options):
-    pytest.importorskip("torch")
     page = (pytestconfig.rootpath / "docs" / "pairs.md").read_text(encoding="utf-8")
     (snippet,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     cli(f"train {options} --network seq2seq -N 6 -H 16 --iterations 40 -o m.lstm")

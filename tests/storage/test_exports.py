@@ -27,12 +27,12 @@ def test_the_lstm_is_exported_in_pytorchs_order(tmp_path):
         assert json.loads(file.metadata()["lstmgui"])["vocabulary"] == list(run.material.vocabulary)
 
 
+@pytest.mark.slow  # it needs PyTorch
 @pytest.mark.parametrize(
     "settings", [{}, {"dtype": "float64", "layers": 3, "E": 6, "tie": True, "dropout": 0.2}]
 )
 @pytest.mark.parametrize("cell", ["lstm", "rnn", "gru"])
 def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pytestconfig, cell, settings):
-    pytest.importorskip("torch")
     page = (pytestconfig.rootpath / "docs" / "file-format.md").read_text(encoding="utf-8")
     (snippet,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "torch" in code]
     run = text_run(iterations=30, cell=cell, **settings)
@@ -47,11 +47,11 @@ def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pyt
         np.testing.assert_allclose(reader.prediction(), theirs, rtol=0, atol=1e-5)
 
 
+@pytest.mark.slow  # it needs PyTorch
 @pytest.mark.parametrize(
     "settings", [{"predict": "change"}, {"cell": "gru", "layers": 2, "predict": "level"}]
 )
 def test_the_documented_snippet_gives_the_same_forecast(tmp_path, monkeypatch, pytestconfig, settings):
-    pytest.importorskip("torch")
     page = (pytestconfig.rootpath / "docs" / "series.md").read_text(encoding="utf-8")
     run, names = series_run(iterations=30, reading={"inputs": ("wind",)}, **settings), {}
     monkeypatch.chdir(tmp_path)
