@@ -5,6 +5,7 @@ import io
 import json
 import os
 import sys
+import tempfile
 import threading
 import traceback
 from contextlib import suppress
@@ -12,7 +13,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NoReturn
 
-from lstmgui.cellcheck import book_imports
+from lstmgui.cellcheck import book_imports, own_folder
 from lstmgui.cellcheck.examination import AskedForInput, Event, Examination
 from lstmgui.cellcheck.source import read_source
 
@@ -56,8 +57,8 @@ class Child:
         faulthandler.enable(self._dump)
         faulthandler.dump_traceback_later(seconds + 0.5, exit=True, file=self._dump)
         self._send({"event": "started"})
-        os.chdir(self._path.parent)
-        sys.path.insert(0, str(self._path.parent))
+        own_folder.import_from(self._path.parent)
+        own_folder.forbid_writing(self._path.parent, Path(tempfile.gettempdir()))
         sys.argv = [str(self._path)]
         book_imports.install()
         module = sys.modules["your_cell"] = ModuleType("your_cell")

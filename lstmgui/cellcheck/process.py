@@ -20,12 +20,17 @@ _START = (
     "import sys; sys.path.insert(0, sys.argv.pop()); from lstmgui.cellcheck.child import main; "
     "del sys.path[0]; main()"
 )
-_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
+_ENVIRONMENT = {
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MPLBACKEND": "Agg",
+    "PYTHONDONTWRITEBYTECODE": "1",  # no __pycache__ in their folder, even from a process that they start
+}
 
 
 def run_file(path: Path, time_limit: float, report: Report) -> list[Event]:
     """What happened, in order."""
-    python = [sys.executable, "-B", "-P"]  # no __pycache__ in their folder; no imports from the current one
+    python = [sys.executable, "-P"]  # no imports from the current folder
     child = [*python, "-c", _START, str(path), str(time_limit), str(_HERE.parents[1])]
     started = time.monotonic()
     with tempfile.TemporaryFile() as told, tempfile.TemporaryFile() as dumped:

@@ -1,4 +1,4 @@
-"""Runs a command until its own input closes, then ends it and all that it started.
+"""Runs a command in a temporary folder until its own input closes, then ends it and all that it started.
 
 The input closes however the app ends. This is a process of its own because a learner's code can
 hold the interpreter so tightly that no thread beside it ever runs.
@@ -8,14 +8,24 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from contextlib import suppress
+from pathlib import Path
 
 import psutil
 
 
-def supervise(command: list[str]) -> None:
-    child = subprocess.Popen(command, stdin=subprocess.DEVNULL, start_new_session=True)
+def supervise(command: list[str], temporary: str) -> None:
+    working = Path(temporary, "work")  # one level down, so that ../ is temporary too
+    working.mkdir()
+    child = subprocess.Popen(
+        command,
+        stdin=subprocess.DEVNULL,
+        cwd=working,
+        env=os.environ | {"TMPDIR": temporary},
+        start_new_session=True,  # which also leaves it no terminal to write to
+    )
     over = threading.Event()
 
     def watch_input() -> None:
@@ -39,4 +49,5 @@ def supervise(command: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    supervise(sys.argv[1:])
+    with tempfile.TemporaryDirectory(prefix="lstmgui-check-", ignore_cleanup_errors=True) as folder:
+        supervise(sys.argv[1:], folder)

@@ -46,10 +46,11 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         output.say_json(result)
     else:
-        output.say(text)
+        output.say(output.harmless(text))
     if arguments.output:
         options.check_replaceable(arguments)
-        write_csv(arguments.output, checked.columns, checked.rows)
+        rows = ({column: output.harmless(cell) for column, cell in row.items()} for row in checked.rows)
+        write_csv(arguments.output, checked.columns, rows)
     return 0 if checked.ok else output.FAILED
 
 
@@ -70,7 +71,7 @@ def _table(checked: Submissions) -> str:
     for row, verdict in zip(checked.rows, checked.verdicts.values(), strict=True):
         signs = (SIGNS.get(row.get(name, ""), "") for name in checked.classes)
         rows.append([row["file"], tr(OUTCOMES[row["outcome"]]), *signs, verdict.remark])
-    # A name or a message must not break its row, or move the terminal's cursor.
+    # A name or a message must not break its row.
     rows = [
         ["".join(c if c.isprintable() or c == "\u3000" else " " for c in text) for text in r] for r in rows
     ]

@@ -48,7 +48,7 @@ def dispatch(argv: list[str] | None) -> int:
         output.say("", end="")
         return int(done.code or 0)
     except UserError as error:
-        output.note(f"lstmgui: {error}")
+        output.note(output.harmless(f"lstmgui: {error}"))
         return output.BAD_INPUT
     except KeyboardInterrupt:
         return output.INTERRUPTED

@@ -5,6 +5,7 @@ import io
 import json
 import math
 import os
+import re
 import stat
 import sys
 from collections.abc import Mapping
@@ -14,12 +15,18 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # all but the tab and the line break
 
 
 def use_utf8() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def harmless(text: str) -> str:
+    """With its control characters spelt out, so that someone else's text cannot steer the terminal."""
+    return _CONTROLS.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _write(stream: TextIO, text: str) -> OSError | None:
@@ -66,7 +73,8 @@ def _strict(value: object) -> object:
 
 
 def say_json(result: Mapping[str, object]) -> None:
-    say(json.dumps(_strict(result), ensure_ascii=False, allow_nan=False))
+    text = json.dumps(_strict(result), ensure_ascii=False, allow_nan=False)
+    say(harmless(text))  # JSON reads that spelling back as the same characters
 
 
 def say_result(result: Mapping[str, object], as_json: bool) -> None:

@@ -14,6 +14,7 @@ from tests.cellcheck.cells import book_style, check_here, edited, filled, line_o
 # One call that never lets go of the interpreter, after starting a process of its own.
 STUBBORN = """import itertools, os, pathlib, subprocess, sys
 other = subprocess.Popen([sys.executable, '-c', 'import time; time.sleep(60)'])
+os.chdir(pathlib.Path(__file__).parents[1])
 pathlib.Path('ids.part').write_text(f'{os.getpid()} {os.getppid()} {other.pid}')
 os.rename('ids.part', 'ids')
 sum(itertools.repeat(0))
@@ -88,21 +89,27 @@ def all_gone(folder):
     return eventually(lambda: all(map(gone, (folder / "ids").read_text().split())))
 
 
+def stubborn_file(folder):
+    """It leaves its ids in `folder`, since it may not write beside itself."""
+    path = folder / "work" / "cell.py"
+    path.parent.mkdir()
+    path.write_text(STUBBORN)
+    return path
+
+
 def test_cancelling_leaves_no_process(tmp_path):
     def report(share):
         if (tmp_path / "ids").exists():
             raise Cancelled
 
-    (tmp_path / "cell.py").write_text(STUBBORN)
     with pytest.raises(Cancelled):
-        check_cell(tmp_path / "cell.py", 60, report)
+        check_cell(stubborn_file(tmp_path), 60, report)
     assert all_gone(tmp_path)
 
 
 def test_a_killed_app_leaves_no_process(tmp_path):
-    (tmp_path / "cell.py").write_text(STUBBORN)
     code = "import sys; from lstmgui.cellcheck import check_cell; check_cell(sys.argv[1], 60)"
-    command = [sys.executable, "-c", code, tmp_path / "cell.py"]
+    command = [sys.executable, "-c", code, stubborn_file(tmp_path)]
     with subprocess.Popen(command, cwd=Path(__file__).parents[2]) as app:
         started = eventually((tmp_path / "ids").exists)
         app.kill()

@@ -7,6 +7,10 @@ from lstmgui.stepping.cursor import Moment
 from tests.cellcheck.cells import book_style, edited, filled, line_of
 
 
+def endless(id_file):
+    return f"import os\nwith open({str(id_file)!r}, 'w') as LSTM: LSTM.write(str(os.getpid()))\nwhile 1: 0"
+
+
 def choose(app, path, source):
     path.write_text(source, encoding="utf-8")
     app.trigger("check-cell")
@@ -64,9 +68,10 @@ def test_bad_files_are_explained(app, tmp_path):
 
 
 def test_an_endless_file_can_be_stopped(app, tmp_path):
-    path = tmp_path / "mine.py"
+    path = tmp_path / "work" / "mine.py"
+    path.parent.mkdir()
     choose(app, path, filled())
-    path.write_text("import os\nwith open('id', 'w') as f: f.write(str(os.getpid()))\nwhile True: pass\n")
+    path.write_text(endless(tmp_path / "id"))
     app.find("check.again").click()
     app.until(lambda: (tmp_path / "id").exists() and (tmp_path / "id").read_text())
     app.click("check.stop")
@@ -102,12 +107,10 @@ def test_a_folder_is_listed_saved_and_stopped(app, tmp_path):
     assert (tmp_path / "marks.csv").read_text("utf-8-sig").splitlines()[1].startswith("'=a.py,right,right")
 
     (work / "=a.py").write_text("")
-    (work / "b.py").write_text(
-        "import os\nwith open('id', 'w') as LSTM: LSTM.write(str(os.getpid()))\nwhile 1: 0"
-    )
+    (work / "b.py").write_text(endless(tmp_path / "id"))
     app.find("check.again").click()
-    app.until(lambda: (work / "id").exists() and (work / "id").read_text())
+    app.until(lambda: (tmp_path / "id").exists() and (tmp_path / "id").read_text())
     app.until(lambda: app.find("check.progress").value() == 500)
     app.click("check.stop")
     assert app.find("check.message").text() == "The check was stopped."
-    assert not psutil.pid_exists(int((work / "id").read_text()))
+    assert not psutil.pid_exists(int((tmp_path / "id").read_text()))
