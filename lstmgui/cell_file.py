@@ -42,14 +42,19 @@ def definition_from(table: object) -> Definition:
 
 
 def read_cell(path: Path) -> Definition:
-    """With whatever mistakes its lines have, as an editor wants it."""
+    """With whatever mistakes its lines have."""
+    return read_cell_file(path)[0]
+
+
+def read_cell_file(path: Path) -> tuple[Definition, str]:
+    """The cell, and the file's text."""
     try:
         with path.open("rb") as file:
             data = file.read(MOST_BYTES + 1)
         if len(data) > MOST_BYTES:
             raise UserError(tr("A cell's file may be {limit} KB at most.", limit=MOST_BYTES // 2**10))
         text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
-        return definition_from(tomllib.loads(text))
+        return definition_from(tomllib.loads(text)), text
     except OSError as error:
         cause = str(error.strerror)
     except UnicodeDecodeError:

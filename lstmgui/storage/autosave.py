@@ -18,6 +18,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file
 from lstmgui.storage.atomic import DISK_FULL, write_atomically
 from lstmgui.storage.bookmark import Bookmark
+from lstmgui.storage.cell_text import CellText
 from lstmgui.storage.finding import entry_of, source_if_named, sources_of
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.tensor_file import Damaged
@@ -36,6 +37,24 @@ class Notes:
     stamp: str | None = None  # of its model file, as last read or written
     include_text: bool = False
     cell: Definition | None = None  # as it stood in the editor, if that was not saved
+    typed_states: str = ""
+    typed_weights: str = ""
+    cell_toml: str = ""
+
+    def with_cell(self, text: CellText) -> "Notes":
+        return replace(
+            self,
+            cell=text.definition,
+            typed_states=text.typed_states,
+            typed_weights=text.typed_weights,
+            cell_toml=text.toml,
+        )
+
+    @property
+    def cell_text(self) -> CellText | None:
+        if self.cell is None:
+            return None
+        return CellText(self.cell, self.typed_states, self.typed_weights, self.cell_toml)
 
 
 NO_NOTES = Notes()

@@ -7,7 +7,18 @@ import sys
 
 import lstmgui.ui  # noqa: F401
 
-LIBRARIES = ["polars", "PIL", "python_calamine", "lxml", "chardet", "pooch", "torch", "urllib.request", "ssl"]
+LIBRARIES = [
+    "polars",
+    "PIL",
+    "python_calamine",
+    "lxml",
+    "chardet",
+    "pooch",
+    "tomlkit",
+    "torch",
+    "urllib.request",
+    "ssl",
+]
 OURS = [
     *("lessons", "cellcheck", "generation", "answering", "nn.cells.faulty_lstm", "nn.cells.written.review"),
     *("ui.lessons.tutor", "ui.worksheet", "ui.check_cell", "ui.panels.pictures", "ui.corpora.preview"),

@@ -98,7 +98,9 @@ class LinesEdit(QPlainTextEdit):
         """As one edit, which can be undone."""
         cursor = self.textCursor()
         cursor.select(QTextCursor.SelectionType.Document)
+        cursor.beginEditBlock()  # or it would be undone together with the typing before it
         cursor.insertText(text)
+        cursor.endEditBlock()
         self.go_to(1)
 
     def write_line(self, text: str, number: int = 0) -> None:

@@ -11,8 +11,6 @@ from lstmgui.nn.cells.written.shapes import shown
 from lstmgui.nn.cells.written.syntax import code_of, name_defined
 from lstmgui.ui.cell.lines_edit import Note
 
-Weights = tuple[tuple[str, str], ...]
-
 
 def states_in(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"[^\s,]+", code_of(text)))
@@ -23,10 +21,6 @@ def weights_in(text: str) -> dict[int, tuple[str, str]]:
     lines = enumerate((code_of(line).strip() for line in text.split("\n")), 1)
     found = ((number, re.match(r"([^\s=:]*)[\s=:]*(.*)", line, re.DOTALL)) for number, line in lines if line)
     return {number: (parts[1], parts[2].strip('"')) for number, parts in found if parts}
-
-
-def weights_text(weights: Weights) -> str:
-    return "\n".join(f"{name} = {shape}" for name, shape in weights)
 
 
 def fresh_name(found: Review, wanted: Sequence[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QSignalBlocker
+from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QLineEdit, QMenu, QPushButton, QWidget
 
 from lstmgui import cell_file
@@ -14,10 +14,12 @@ from lstmgui.nn.cells import SOUND_CELLS, Definition
 from lstmgui.nn.cells.definition import LONGEST_TITLE
 from lstmgui.nn.cells.written.review import review
 from lstmgui.nn.cells.written.roles import gates_of
+from lstmgui.storage.cell_text import CellText
 from lstmgui.training.settings import NearMiss, Settings
 from lstmgui.ui.cell import notes
 from lstmgui.ui.cell.coach import Coach
 from lstmgui.ui.cell.lines_edit import LinesEdit
+from lstmgui.ui.cell.undo import Field, show_versions, wipes_out_text
 from lstmgui.ui.documents.opener import Opener
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.draft import Draft
@@ -31,8 +33,9 @@ class Workspace(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.documents.changed)
         self._context, self._documents = context, context.documents
-        self._shown: Definition | None = None
-        self._typed: Definition  # the same, as the fields give it back
+        self._shown: tuple[CellText, tuple[CellText, ...]] | None = None  # a draft's text and earlier ones
+        self._in_fields: CellText  # the same text, as the fields give it back
+        self._last_changed: list[Field] = []
         self._title = named(QLineEdit(maxLength=LONGEST_TITLE), "cell.title", tr("The cell's title"))
         self._title.setFont(font(14, bold=True))
         self._states = named(
@@ -60,6 +63,7 @@ class Workspace(Panel):
             edit.textChanged.connect(self._edited)
         for lines in (self._weights, self._forward):
             lines.cursorPositionChanged.connect(self._show_problems)
+        QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
 
     def _heading(self) -> QLayout:
         start, menu = button("cell.start", tr("Start from"), None), QMenu(self)
@@ -71,7 +75,7 @@ class Workspace(Panel):
                 menu.addAction(tr(cell_file.lines_of(cell).title), partial(opener.edit_cell, Draft.of(cell)))
             menu.addSeparator()
         blank = Definition(tr(cell_file.UNTITLED), ("h",), (("Wx", "E H"), ("Wh", "H H"), ("b", "H")), "")
-        menu.addAction(tr("A blank cell"), partial(opener.edit_cell, Draft(blank, blank)))
+        menu.addAction(tr("A blank cell"), partial(opener.edit_cell, Draft.untouched(blank)))
         opening = button("cell.open", tr("Open…"), opener.open_cell)
         saving = button("cell.save", tr("Save"), lambda: self._context.requested.emit("save"))
         return row((self._title, 1), start, opening, saving, self._use)
@@ -105,36 +109,65 @@ class Workspace(Panel):
         )
 
     def refresh(self) -> None:
-        definition = self._documents.current.edited_cell.definition
-        if definition == self._shown:
+        draft = self._documents.current.edited_cell
+        if (draft.text, draft.earlier) == self._shown:
             return
-        texts: dict[LinesEdit | QLineEdit, str] = {
-            self._title: definition.title,
-            self._states: ", ".join(definition.states),
-            self._weights: notes.weights_text(definition.weights),
-            self._forward: definition.forward,
-            self._backward: definition.backward,
-        }
-        for edit, text in texts.items():
-            with QSignalBlocker(edit):
-                edit.setPlainText(text) if isinstance(edit, LinesEdit) else edit.setText(text)
-        self._shown, self._typed = definition, self._read()
+        versions = [self._by_field(each) for each in (*draft.earlier, draft.text)]
+        for field in versions[-1]:
+            show_versions(field, [each[field] for each in versions])
+        self._last_changed = _differing(versions[-2], versions[-1]) if draft.earlier else []
+        self._shown = draft.text, draft.earlier
+        self._in_fields = self._read()
         self._show_review()
 
-    def _read(self) -> Definition:
-        states, weights = notes.states_in(self._states.text()), notes.weights_in(self._weights.text)
-        return Definition(
-            self._title.text(), states, tuple(weights.values()), self._forward.text, self._backward.text
+    def _by_field(self, text: CellText) -> dict[Field, str]:
+        return {
+            self._title: text.definition.title,
+            self._states: text.states,
+            self._weights: text.weights,
+            self._forward: text.definition.forward,
+            self._backward: text.definition.backward,
+        }
+
+    def _read(self) -> CellText:
+        states, weights = self._states.text(), self._weights.text
+        definition = Definition(
+            self._title.text(),
+            notes.states_in(states),
+            tuple(notes.weights_in(weights).values()),
+            self._forward.text,
+            self._backward.text,
         )
+        return CellText(definition, states, weights)
+
+    @property
+    def _typed(self) -> Definition:
+        return self._in_fields.definition
 
     def _edited(self) -> None:
         # Colouring the text also says that it changed.
-        if self._shown and (typed := self._read()) != self._typed:
-            document = self._documents.current
-            self._shown = self._typed = typed
-            document.draft = replace(document.edited_cell, definition=typed)
-            self._show_review()
-            self._documents.changed.emit()
+        if self._shown is None or (text := self._read()) == self._in_fields:
+            return
+        document = self._documents.current
+        draft = document.edited_cell
+        old, new = self._by_field(self._in_fields), self._by_field(text)
+        self._last_changed = _differing(old, new)
+        if any(wipes_out_text(old[field], new[field]) for field in self._last_changed):
+            draft = draft.remembering()
+        self._in_fields = text
+        self._keep(replace(draft, text=replace(text, toml=draft.text.toml)))
+        self._show_review()
+        self._documents.changed.emit()
+
+    def _keep(self, draft: Draft) -> None:
+        self._documents.current.draft = draft
+        self._shown = draft.text, draft.earlier
+
+    def _undo(self) -> None:
+        """For when no field has the keys, as after a click on a button."""
+        for field in self._last_changed:
+            field.setFocus()
+            field.undo()
 
     def _show_review(self) -> None:
         found, states = review(self._typed), self._typed.states
@@ -183,6 +216,7 @@ class Workspace(Panel):
         self._weights.write_line(f"{notes.fresh_name(review(self._typed), ('U', 'Q', 'R'))} = H H")
 
     def _derive_backward(self) -> None:
+        self._keep(self._documents.current.edited_cell.remembering())  # however little is going to change
         self._backward.replace_all(review(self._typed).true_text)
 
     def _use_cell(self) -> None:
@@ -204,6 +238,10 @@ class Workspace(Panel):
         session = self._context.session
         session.start_anew(settings, session.run.material)
         self._context.show("step")
+
+
+def _differing(old: dict[Field, str], new: dict[Field, str]) -> list[Field]:
+    return [field for field in new if new[field] != old[field]]
 
 
 def _small(name: str, text: str, clicked: Callable[[], object], tip: str = "") -> QPushButton:

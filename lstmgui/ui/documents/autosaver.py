@@ -82,10 +82,10 @@ class _Copy(QObject):
 
     def _job(self) -> Callable[..., None]:
         document, autosave, lock, ended = self._document, self._autosave, self._lock, self._ended
-        cell = document.edited_cell.definition if document.unsaved_cell else None
-        notes = Notes(
-            document.title_text, document.file.stamp if document.file else None, document.include_text, cell
-        )
+        stamp = document.file.stamp if document.file else None
+        notes = Notes(document.title_text, stamp, document.include_text)
+        if document.unsaved_cell:
+            notes = notes.with_cell(document.edited_cell.text)
         written = document.latest, self._context.bookmark_of(document), document.path, notes
         self._timer.stop()
         self._kept = self._state

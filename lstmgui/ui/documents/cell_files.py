@@ -5,10 +5,11 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from lstmgui.cell_file import MOST_BYTES, SUFFIX, as_toml
+from lstmgui.cell_file import MOST_BYTES, SUFFIX
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.storage.atomic import write_atomically
+from lstmgui.storage.cell_text import to_toml
 from lstmgui.storage.stamp import changed_since, stamp_of
 from lstmgui.ui.documents import paths
 from lstmgui.ui.state.context import Context
@@ -26,15 +27,18 @@ def save_cell(context: Context, document: Document, anew: bool = False, then: Th
     """With its mistakes, if a file can hold them. A file changed meanwhile is not replaced unasked."""
     draft = document.edited_cell
     definition, names = draft.definition, [name for name, _ in draft.definition.weights]
-    data = as_toml(definition).encode(errors="replace")
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise UserError(tr("Two weights are called {name}. Rename one, and save again.", name=twice))
+    data = to_toml(draft.text).encode(errors="replace")
     if len(data) > MOST_BYTES:
         raise UserError(tr("A cell's file may be {limit} KB at most.", limit=MOST_BYTES // 2**10))
 
     def write(path: Path) -> None:
         write_atomically(path, data)
-        document.draft = replace(document.edited_cell, kept=definition, path=path, stamp=stamp_of(path))
+        for each in context.documents.all:
+            if each.draft and each.draft.path and paths.same(each.draft.path, path):
+                each.draft = replace(each.draft, kept=draft.text)
+        document.draft = replace(document.edited_cell, kept=draft.text, path=path, stamp=stamp_of(path))
         context.documents.changed.emit()
         context.session.notice.emit(tr("Saved {name}.", name=path.name))
         if then:

@@ -12,6 +12,7 @@ from lstmgui import cell_file
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
+from lstmgui.storage.cell_text import read_cell_text
 from lstmgui.storage.comparison_file import is_comparison_file, load_comparison
 from lstmgui.storage.finding import missing_text
 from lstmgui.storage.model_file import Saved, is_model_file, load_model
@@ -211,5 +212,6 @@ def _document_of(saved: Saved, owner: Owner) -> Document:
 
 
 def _draft_at(path: Path) -> Draft:
-    stamp, definition = stamp_of(path), cell_file.read_cell(path)
-    return Draft(definition, definition, path.absolute(), stamp)
+    stamp = stamp_of(path)  # first: if it changes meanwhile, Save will notice
+    text = read_cell_text(path)
+    return Draft(text, text, path.absolute(), stamp)

@@ -54,7 +54,8 @@ class Recovery(QObject):
                 document.file = SavedFile(orphan.origin, orphan.notes.stamp) if orphan.origin else None
                 document.include_text |= saved.includes_text
                 document.saved_iteration = None
-                document.draft = Draft(orphan.notes.cell, None) if orphan.notes.cell else None
+                if cell_text := orphan.notes.cell_text:
+                    document.draft = Draft(cell_text, kept=None)
                 self._context.shared(Autosaver).adopt(document, autosave)
                 self._context.shared(Opener).show_saved(document, saved)
             self._recover(left[:-1])

@@ -11,11 +11,12 @@ from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.lesson import Step
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.nn.cells import Definition
+from lstmgui.storage.cell_text import CellText
 from lstmgui.training.run import Run
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
-from lstmgui.ui.state.draft import Draft
+from lstmgui.ui.state.draft import MOST_EARLIER, Draft
 from lstmgui.ui.step.tools.check import Check
 
 TITLE = mark("Lesson's model")
@@ -26,6 +27,7 @@ class Stage:
     def __init__(self, context: Context) -> None:
         self._context, self._session, self._stepper = context, context.session, context.stepper
         self.comparison, self.writer = context.comparison, context.shared(Writer)
+        self._tries: tuple[CellText, ...] = ()  # the learner's own lines, which undo brings back
 
     @property
     def training(self) -> bool:
@@ -75,6 +77,7 @@ class Stage:
         if documents.current in used:
             documents.show_own()
         self.comparison.end_lesson()
+        self._tries = ()
         documents.release(self._lessons_documents())
         self._say_what_stays(used)
 
@@ -92,10 +95,19 @@ class Stage:
     def write(self, cell: str | Definition | None) -> None:
         """Into the editor. Lines that a lesson gives or asks for are no work to be saved."""
         document = self._session.document
-        draft = Draft(cell, cell) if isinstance(cell, Definition) else Draft.of(cell) if cell else None
-        if draft != document.draft:
-            document.draft = draft
+        old = document.draft
+        if old and old.unsaved:
+            self._tries += (old.text,)
+        new = self._draft_of(cell) if cell else None
+        if old and new and old.definition == new.definition:
+            new = replace(old, kept=old.text)
+        if new != old:
+            document.draft = new
             self._context.documents.changed.emit()
+
+    def _draft_of(self, cell: str | Definition) -> Draft:
+        draft = Draft.untouched(cell) if isinstance(cell, Definition) else Draft.of(cell)
+        return replace(draft, earlier=self._tries[-MOST_EARLIER:])
 
     def _say_what_stays(self, used: list[Document]) -> None:
         name_of = self._context.documents.name_of

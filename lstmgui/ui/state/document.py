@@ -1,7 +1,7 @@
 """A run as the user holds it: with its past, its file, and what of it is not saved."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -149,8 +149,8 @@ class Document:
         self.include_text, self.saved_iteration = include_text, run.iteration
         self.edited = (run.settings, run.material) != (now.settings, now.material)
         self.text_saved = include_text or not holds_only_copy(run)
-        if self.draft and self.draft.definition == run.settings.cell:
-            self.draft = replace(self.draft, kept=self.draft.definition)
+        if self.draft:
+            self.draft = self.draft.saved_in_model(run.settings.cell)
 
     def lose_home(self) -> None:
         """Something else has been saved over the file that held it."""

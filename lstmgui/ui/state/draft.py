@@ -7,17 +7,22 @@ from typing import TYPE_CHECKING
 from lstmgui.cell_file import EXAMPLES, example, lines_of
 from lstmgui.i18n import tr
 from lstmgui.nn.cells import Definition
+from lstmgui.storage.cell_text import CellText
 
 if TYPE_CHECKING:
     from lstmgui.nn.cells.written.review import Review
 
+MOST_EARLIER = 100
+
 
 @dataclass(frozen=True)
 class Draft:
-    definition: Definition
-    kept: Definition | None  # what a file, a saved model or the app itself holds
+    text: CellText
+    kept: CellText | None  # what a file, a saved model or the app itself holds
     path: Path | None = None
     stamp: str | None = None  # of the file as this window last read or wrote it
+    # What stood there before lines were replaced, oldest first. A new editor makes its undo from these.
+    earlier: tuple[CellText, ...] = ()
 
     @classmethod
     def of(cls, cell: str | Definition) -> "Draft":
@@ -28,7 +33,15 @@ class Draft:
             definition = replace(definition, title=tr("My {cell}", cell=(twin or definition).title))
         elif cell in map(example, EXAMPLES):
             definition = replace(definition, title=tr(definition.title))
-        return cls(definition, definition)
+        return cls.untouched(definition)
+
+    @classmethod
+    def untouched(cls, definition: Definition) -> "Draft":
+        return cls(CellText(definition), CellText(definition))
+
+    @property
+    def definition(self) -> Definition:
+        return self.text.definition
 
     @property
     def usable(self) -> bool:
@@ -36,7 +49,17 @@ class Draft:
 
     @property
     def unsaved(self) -> bool:
-        return self.definition != self.kept
+        return self.kept is None or not self.text.says_the_same_as(self.kept)
+
+    def remembering(self) -> "Draft":
+        """With its present text among the earlier ones."""
+        return replace(self, earlier=(*self.earlier, self.text)[-MOST_EARLIER:])
+
+    def saved_in_model(self, cell: str | Definition) -> "Draft":
+        """A model holds the cell that it uses, but not the comments on its states and weights."""
+        if cell == self.definition and not self.text.commented_lines:
+            return replace(self, kept=self.text)
+        return self
 
 
 def _review(definition: Definition) -> "Review":
