@@ -198,7 +198,7 @@ def _resumed_material(old: Material, arguments: Namespace) -> Material:
         raise UserError(
             tr(
                 "This model's held-out text, {name}, was not found. Give it with --valid, "
-                "or use --valid-fraction.",
+                "or use --valid-fraction 0.",
                 name=old.held_out_text.name,
             )
         )

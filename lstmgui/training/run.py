@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.dropout import masks
@@ -167,6 +168,22 @@ class Run:
     def copy(self) -> "Run":
         return replace(self, state=self.state.copy())
 
+    def would_hold_out_trained(self, settings: Settings, material: Material) -> bool:
+        """Would these hold out some of what the weights have been trained on?"""
+        old = self.material
+        if not self.iteration or material.held_out_text or material.text.hashes != old.text.hashes:
+            return False
+        share_so_far = 0 if old.held_out_text else self.settings.valid_fraction
+        return settings.valid_fraction > share_so_far
+
+    def check_held_out(self, settings: Settings, material: Material) -> None:
+        if self.would_hold_out_trained(settings, material):
+            message = tr(
+                "This model has trained on some of what that would hold out. "
+                "Hold out a smaller share or a second file, or start with new weights."
+            )
+            raise UserError(message)
+
     def with_settings(self, settings: Settings) -> "Run":
         """The same weights under other settings."""
         assert settings.keeps_weights_of(self.settings)
@@ -190,6 +207,7 @@ class Run:
         """The same weights on a text in the same vocabulary; another text is read from its start."""
         assert material.vocabulary == self.material.vocabulary
         settings, material = settings or self.settings, material.scaled_like(self.material)
+        self.check_held_out(settings, material)
         run, old = Run(self.settings, material, self.state).with_settings(settings), self.material
         same_text = (material.text.hashes, material.text.reading) == (old.text.hashes, old.text.reading)
         if not same_text or (material.held_out_text is None) != (old.held_out_text is None):

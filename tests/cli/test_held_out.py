@@ -49,3 +49,13 @@ def test_the_commands_score_one_period_ago(cli, forecaster):
     assert scored["period"] == "a week ago"
     Path("undated.csv").write_text("heat\n" + "".join(f"{k * k % 11}\n" for k in range(60)))
     assert cli("train undated.csv -o u.lstm --iterations 1 --json").json["seasonal_rmse"] is None
+
+
+@pytest.mark.parametrize("kind", ["", "--lines", "--network seq2seq"])
+def test_resuming_cannot_hold_out_what_was_trained_on(cli, kind):
+    Path("sums.txt").write_text("".join(f"{k}+{k}\t{2 * k}\n" for k in range(60)))
+    cli(f"train sums.txt {kind} -N 2 -H 4 --valid-fraction 0.2 --iterations 2 -o m.lstm")
+    resume = "train sums.txt --resume m.lstm -o n.lstm --iterations 1 --valid-fraction"
+    assert "has trained on" in cli(f"{resume} 0.7", status=2).err
+    assert not Path("n.lstm").exists()
+    cli(f"{resume} 0.1")

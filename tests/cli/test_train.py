@@ -108,7 +108,10 @@ def test_a_second_file_is_scored_whole_and_asked_for_when_it_is_gone(cli):
     assert len(saved().streams[0]) == 99
     Path("other.txt").unlink()
     assert "other.txt" in cli("train text.txt --resume m.lstm -o n.lstm", status=2).err
-    cli("train text.txt --resume m.lstm -o n.lstm --valid-fraction 0.1 --iterations 1")
+    assert (
+        "has trained on" in cli("train text.txt --resume m.lstm -o n.lstm --valid-fraction 0.1", status=2).err
+    )
+    cli("train text.txt --resume m.lstm -o n.lstm --valid-fraction 0 --iterations 1")
     assert saved("n.lstm").material.held_out_text is None
 
 

@@ -6,7 +6,7 @@ import pytest
 from lstmgui.stepping.notation import amount
 from lstmgui.ui.train import forecast
 from lstmgui.ui.widgets import rich
-from tests.support import series_run
+from tests.support import series_run, text_run
 
 
 @pytest.fixture
@@ -50,3 +50,13 @@ def test_compare_gives_its_verdicts_once_training_stops(app, long_series):
     app.settle()
     for index, run in enumerate(comparison.runs):
         assert_says_it_of_all_rows(app.find(f"compare.sample.{index}").toPlainText(), run)
+
+
+def test_holding_out_more_of_a_text_needs_new_weights(app):
+    app.open_run(text_run(iterations=5, valid_fraction=0.2))
+    app.type("setting.valid_fraction", 0.1)
+    assert (app.session.run.settings.valid_fraction, app.session.run.iteration) == (0.1, 5)
+    app.type("setting.valid_fraction", 0.5)
+    assert app.session.run.settings.valid_fraction == 0.1
+    app.click("setting.apply")
+    assert (app.session.run.settings.valid_fraction, app.session.run.iteration) == (0.5, 0)

@@ -142,6 +142,8 @@ class Preview(PlanningSheet):
             asked = settings_for(material, wanted)
         self._show_counts(material, asked)
         try:
+            if self._keeps:
+                self._run.check_held_out(asked, material)
             self._plan = Plan(material, fitted(asked, material), wanted, self._keeps)
         except UserError as error:
             self.fail(error)

@@ -205,7 +205,7 @@ class SettingsForm(Panel):
         except UserError as error:
             self._wait(str(error), "")
         else:
-            keeps_weights = wanted.keeps_weights_of(run.settings)
+            keeps_weights = self._keeps_weights(wanted)
             if keeps_weights and not self._session.document.ahead:
                 self._session.change_settings(wanted)
             elif keeps_weights:
@@ -229,6 +229,10 @@ class SettingsForm(Panel):
         if not wanted.keeps_weights_of(run.settings):
             wanted.check_forget_bias()
 
+    def _keeps_weights(self, wanted: Settings) -> bool:
+        run = self._session.run
+        return wanted.keeps_weights_of(run.settings) and not run.would_hold_out_trained(wanted, run.material)
+
     def _wait(self, reason: str, remedy: str) -> None:
         self._problem.setText(reason)
         self._apply.setText(remedy)
@@ -243,7 +247,7 @@ class SettingsForm(Panel):
             self._fill(replace(wanted, **error.remedy))  # type: ignore[arg-type]
             self._commit()
             return
-        if wanted.keeps_weights_of(run.settings):
+        if self._keeps_weights(wanted):
             attempt(
                 self, lambda: confirm_branch(self._context, lambda: self._session.change_settings(wanted))
             )
