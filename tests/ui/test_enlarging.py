@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QLabel
 from lstmgui.errors import UserError
 from lstmgui.lessons.loading import load_lesson
 from lstmgui.ui.panels.cards import name_of
+from lstmgui.ui.widgets.plot import Plot
 from tests.ui.driver import every_screen, pixels
 
 LESSON = """
@@ -87,10 +88,11 @@ def test_a_double_click_does_not_do_what_a_click_does(app):
             assert (enlarged(app), app.stepper.bookmark("step")) == (wanted, place)
     app.context.show("train")
     run = app.session.run
-    app.double_click(app.find("train.loss"))
-    timers = app.window.panels.enlarged.findChildren(QTimer)  # one of which holds back a single click
-    assert timers
-    app.until(lambda: not any(timer.isActive() for timer in timers))
+    plot = app.find("train.loss").findChild(Plot)
+    wait_for_second_click = plot.findChild(QTimer)
+    with app.qtbot.assertNotEmitted(plot.clicked_once):
+        app.double_click(app.find("train.loss"))
+        app.until(lambda: not wait_for_second_click.isActive())
     app.settle()
     assert app.session.run is run
     app.press("Ctrl+T")
