@@ -29,9 +29,26 @@ def pytest_addoption(parser):
 
 
 def pytest_configure(config):
-    config.addinivalue_line("markers", "slow: left out of the everyday tests, and run by --all")
-    if not config.option.all and not config.option.markexpr:
-        config.option.markexpr = "not slow"
+    config.addinivalue_line(
+        "markers", "slow(unless={parameter: value}): left to --all, apart from any cases that `unless` picks"
+    )
+
+
+def is_everyday(test):
+    slow = test.get_closest_marker("slow")
+    if slow is None:
+        return True
+    if "unless" not in slow.kwargs:
+        return False
+    return all(test.callspec.params[name] == value for name, value in slow.kwargs["unless"].items())
+
+
+def pytest_collection_modifyitems(config, items):
+    asked_for_by_name = all("::" in argument for argument in config.args)
+    if config.getoption("all") or asked_for_by_name:
+        return
+    config.hook.pytest_deselected(items=[test for test in items if not is_everyday(test)])
+    items[:] = filter(is_everyday, items)
 
 
 @pytest.fixture(scope="session")

@@ -8,12 +8,17 @@ from lstmgui.lessons.findings import examine
 from lstmgui.lessons.run_cache import RunCache
 
 THOROUGH = bool(os.environ.get("LSTMGUI_THOROUGH"))
-# These are slow, so each is usually shown in one language.
-HEAVY = {"13-bottleneck": "en", "14-attention": "ja", "15-attention-backward": "ja", "18-building": "en"}
-SPARED = {} if THOROUGH else HEAVY
+_MADE = {}
 
 
-class Reseeded(RunCache):
+class SharedRuns(RunCache):
+    """Trains a recipe once for all the tests of a process: the same recipe always gives the same weights."""
+
+    def __init__(self):
+        self._made = _MADE
+
+
+class Reseeded(SharedRuns):
     """A saved model has the same weights everywhere, so only its sampling gets another seed."""
 
     def __init__(self, seed):

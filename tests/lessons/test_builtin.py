@@ -1,4 +1,5 @@
 import re
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -17,9 +18,9 @@ MANUAL = (Path(__file__).parents[2] / "docs" / "lessons.md").read_text(encoding=
 JAPANESE = re.compile("[\u3040-\u30ff\u4e00-\u9fff]")
 
 
-@pytest.fixture(scope="module")
-def run_caches():
-    return [Reseeded(seed) for seed in range(5)]
+@cache
+def as_shipped(key):
+    return rehearse(load_lesson(LESSONS[key]), Reseeded(0))
 
 
 def untranslated(lesson):
@@ -40,30 +41,32 @@ def test_the_lessons_are_numbered_from_the_tour_on():
     assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(19)]
 
 
+@pytest.mark.slow(unless={"key": "07-vanishing"})
 @pytest.mark.parametrize("key", LESSONS)
-def test_claims_and_answers_hold_as_shipped(key, run_caches):
-    failures, answers = rehearse(load_lesson(LESSONS[key]), run_caches[0])
+def test_claims_and_answers_hold_as_shipped(key):
+    failures, answers = as_shipped(key)
     assert failures == []
     assert all(len(right) == 1 for right in answers)
 
 
 @pytest.mark.skipif(not THOROUGH, reason="other seeds need LSTMGUI_THOROUGH=1")
 @pytest.mark.parametrize("key", LESSONS)
-def test_claims_and_answers_hold_on_four_of_five_seeds(key, run_caches):
+def test_claims_and_answers_hold_on_four_of_five_seeds(key):
     lesson = load_lesson(LESSONS[key])
-    outcomes = [rehearse(lesson, run_cache) for run_cache in run_caches[:4]]
+    outcomes = [rehearse(lesson, Reseeded(seed)) for seed in range(4)]
     answers = outcomes[0][1]
     if outcomes.count(([], answers)) < 4:
-        outcomes.append(rehearse(lesson, run_caches[4]))
+        outcomes.append(rehearse(lesson, Reseeded(4)))
     assert outcomes.count(([], answers)) >= 4, outcomes
 
 
+@pytest.mark.slow(unless={"key": "07-vanishing"})
 @pytest.mark.parametrize("key", LESSONS)
-def test_in_japanese_the_text_is_japanese_and_the_answers_are_the_same(key, run_caches):
+def test_in_japanese_the_text_is_japanese_and_the_answers_are_the_same(key):
     lesson = load_lesson(LESSONS[key])
-    answers = rehearse(lesson, run_caches[0])[1]
+    answers = as_shipped(key)[1]
     i18n.set_language("ja")
-    assert rehearse(lesson, run_caches[0]) == ([], answers)
+    assert rehearse(lesson, Reseeded(0)) == ([], answers)
     for step in lesson.steps:
         material = step.scene.run.material
         if material.corpus.source.origin != "task":
@@ -103,10 +106,10 @@ def test_a_false_claim_is_caught(tmp_path):
     assert answers[0] == [0]
 
 
-def test_the_manuals_example_holds(tmp_path, run_caches):
+def test_the_manuals_example_holds(tmp_path):
     (tmp_path / "a.toml").write_text(re.search("```toml\n(.*?)```", MANUAL, re.S)[1], encoding="utf-8")
     lesson = load_lesson(tmp_path / "a.toml")
-    assert rehearse(lesson, run_caches[0]) == ([], [[0]])
+    assert rehearse(lesson, Reseeded(0)) == ([], [[0]])
     i18n.set_language("ja")
     assert str(lesson.title) == "Hello, goodbye"
 

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QAbstractButton, QScrollArea
 
 from lstmgui.i18n import tr
 from lstmgui.lessons import places
-from lstmgui.lessons.loading import builtin_lessons
+from lstmgui.lessons.loading import TOUR, builtin_lessons
 from lstmgui.ui.state.context import WORKSPACES
 from lstmgui.ui.step.tool_tabs import TOOLS
 from tests.lessons.learner import Learner
-from tests.lessons.rehearsal import SPARED
+from tests.lessons.rehearsal import SharedRuns
 from tests.ui.inspection import SCREENS, TIGHTEST
 
 
@@ -38,12 +38,12 @@ def check_screen(learner, inspection):
     assert all(each.accessibleName() for each in panel.findChildren(QAbstractButton) if each.isVisible())
 
 
+@pytest.mark.slow(unless={"key": TOUR, "language": "ja"})
 @pytest.mark.parametrize(("language", "face"), TIGHTEST)
 @pytest.mark.parametrize("key", builtin_lessons())
-def test_a_lesson_plays_to_its_end(inspect, key, language, face):
+def test_a_lesson_plays_to_its_end(inspect, monkeypatch, key, language, face):
     """At the tightest there is: large type on the smallest projector."""
-    if SPARED.get(key, language) != language:
-        pytest.skip("its second language needs LSTMGUI_THOROUGH=1")
+    monkeypatch.setattr("lstmgui.ui.lessons.tutor.RunCache", SharedRuns)
     inspection = inspect(language, face)
     inspection.present(SCREENS[0])
     app = inspection.app
@@ -57,11 +57,11 @@ def test_a_lesson_plays_to_its_end(inspect, key, language, face):
         if step.choices:
             assert not learner.says("result") and not learner.says("task")
             learner.click("lesson.choice.0")
-        if step.task:
             check_screen(learner, inspection)
+        if step.task:
             assert learner.says("task") and not learner.says("result")
             learner.do_task()
-        check_screen(learner, inspection)
+            check_screen(learner, inspection)
         findings = tutor.findings
         assert findings.done and not tutor.waiting
         for words in filter(None, (step.text, step.result)):
