@@ -6,7 +6,7 @@ TOOLS = {
     "plots": ("step.loss", "step.gradient", "step.maps"),
     "gates": ("step.gates",),
     "sums": ("step.sums.dh", "step.sums.dc", "step.sums.weights", "step.sums.embedding"),
-    "loop": ("step.loop", "step.loop.totals"),
+    "loop": ("step.loop", "step.loop.cell", "step.loop.totals"),
     "flow": (
         "step.flow.decay",
         "step.flow.gain",
@@ -15,9 +15,9 @@ TOOLS = {
         "step.flow.question",
         "step.flow.answers",
     ),
-    "inspector": (),
+    "inspector": ("step.inspector.figure", "step.inspector.origin"),
     "check": ("step.check", "step.check.run", "step.nudge", "step.nudge.run"),
-    "what_if": ("step.what_if",),
+    "what_if": ("step.what_if", "step.what_if.loss", "step.what_if.gradient"),
 }
 _PARTS = {
     "toolbar": "step play size train status lessons",
@@ -28,7 +28,7 @@ _PARTS = {
     "train": "toggle loss norms samples gates attention forecast close_up",
     "generate": "prompt temperature top_k top_p go another one passage next "
     "question asking attention steps tree forecast errors horizon",
-    "neurons": "text ranking saturation",
+    "neurons": "text ranking saturation dependence neighbours series trace",
     "cell": "parts parts.weights parts.states forward forward.lines backward backward.lines backward.coach "
     "backward.derive start use",
     "compare": "runs train loss accuracy distance samples",
@@ -46,7 +46,6 @@ _OUTSIDE_PANELS = (
     "step.scrubber",
     "step.details",
     "step.stage.",
-    "generate.horizon",
     "compare.train",
     "cell.start",
     "cell.use",

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from lstmgui.analysis.neuron_choices import NeuronChoices
 from lstmgui.generation import Writing
 from lstmgui.nn.cells import Definition
 from lstmgui.stepping.what_if import Change
@@ -58,3 +59,4 @@ class Scene:
     changes: tuple[Change, ...] = ()
     writing: Writing = field(default_factory=Writing)
     edited: str | Definition | None = None  # what the cell editor holds, if not the run's cell
+    neurons: NeuronChoices | None = None  # None lets Neurons find something by itself

@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, defstruct, field
 
+from lstmgui.analysis.features import FEATURES, SERIES_FEATURES
 from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS
 from lstmgui.generation import Writing
 from lstmgui.i18n import LANGUAGES
@@ -23,6 +24,7 @@ Button: Any = Literal[BUTTONS]
 Workspace: Any = Literal[WORKSPACES]
 Tool: Any = Literal[tuple(TOOLS)]
 StepSize: Any = Literal[tuple(STEP_SIZES)]
+Feature: Any = Literal[(*FEATURES, *SERIES_FEATURES)]
 SettingKeys: Any = optional_keys(Settings)
 WritingKeys: Any = optional_keys(Writing)
 Versions: Any = defstruct("Versions", [(code, str | None, None) for code in LANGUAGES], bases=(Keys,))
@@ -36,7 +38,9 @@ class ChoiceKeys(Versions, kw_only=True):  # type: ignore[call-arg]
     right_if: str = field(name="if")
 
 
-class RunKeys(SettingKeys):
+class DataKeys(SettingKeys):
+    """Settings, with the data and how to read it."""
+
     corpus: str | None = None
     text: str | None = None
     file: str | None = None
@@ -51,6 +55,9 @@ class RunKeys(SettingKeys):
     sheet: str | None = None
     dates: str | None = None
     decimal: str | None = None
+
+
+class RunKeys(DataKeys):
     trained: Annotated[int, Meta(ge=0, le=MOST_ITERATIONS)] = 0
 
 
@@ -76,6 +83,16 @@ class GenerateKeys(WritingKeys):
     beam: Annotated[int, Meta(ge=1, le=MAX_BEAM)] | None = None
     truth: Annotated[str, Meta(max_length=LONGEST_WRITING)] | None = None
     horizon: Annotated[int, Meta(ge=1, le=MAX_FORECAST_STEPS)] | None = None
+
+
+class NeuronKeys(Keys):
+    source: Literal["corpus", "generated", "typed"] | None = None
+    text: str | None = None
+    stretch: Annotated[int, Meta(ge=0, le=MAX_SEED)] | None = None
+    signal: str | None = None
+    feature: Feature | None = None
+    token: Annotated[int, Meta(ge=0)] | None = None
+    marked: tuple[Annotated[int, Meta(ge=0)], ...] | None = None
 
 
 class PointKeys(Keys):
@@ -110,9 +127,10 @@ class StepKeys(Keys):
     task: TaskKeys | None = None
     result: str | TextKeys | None = None
     run: RunKeys | None = None
-    compare: Annotated[list[SettingKeys], Meta(min_length=FEWEST_RUNS, max_length=MOST_RUNS)] | None = None
+    compare: Annotated[list[DataKeys], Meta(min_length=FEWEST_RUNS, max_length=MOST_RUNS)] | None = None
     show: ShowKeys | None = None
     generate: GenerateKeys | None = None
+    neurons: NeuronKeys | None = None
     what_if: WhatIfKeys = field(default_factory=WhatIfKeys)
     point: Place | None = None
     enlarge: bool = False

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from lstmgui.analysis.neuron_choices import NeuronChoices
 from lstmgui.errors import UserError
 from lstmgui.generation import Sampling, Writing
 from lstmgui.i18n import tr
@@ -10,7 +11,9 @@ from lstmgui.lessons.places import view_of
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.lessons.shapes import (
     MOST_ITERATIONS,
+    DataKeys,
     GenerateKeys,
+    NeuronKeys,
     RunKeys,
     SettingKeys,
     ShowKeys,
@@ -43,13 +46,35 @@ def read_scene(step: StepKeys, last: Scene, folder: Folder) -> Scene:
         with blaming("run"):
             scene = Scene(checked(named_recipe(step.run, folder)), view=Bookmark(last.view.workspace))
     if step.compare:
-        base = replace(scene.run, saved=None, trained=0)
-        compared = (with_settings(each, base, f"compare[{k}]") for k, each in enumerate(step.compare, 1))
+        compared = []
+        for number, keys in enumerate(step.compare, 1):
+            with blaming(f"compare[{number}]"):
+                compared.append(_compared(keys, scene.run, folder))
         scene = replace(scene, compared=tuple(compared))
+    if step.neurons:
+        with blaming("neurons"):
+            scene = replace(scene, neurons=_neurons(step.neurons, scene))
     scene = replace(scene, view=replace(scene.view, **view_of(step.point or "")))  # type: ignore[arg-type]
     with blaming("what_if"):
         changes = tuple(_changes(step.what_if, scene.run))
     return replace(with_view(step, scene), changes=changes)
+
+
+def _compared(keys: DataKeys, run: Recipe, folder: Folder) -> Recipe:
+    """New weights, on the data that the keys name, or else on that of the step's run."""
+    names_data = given(keys).keys() - set(SettingKeys.__struct_fields__)
+    if names_data:
+        data = RunKeys(**given(keys, names_data))
+        run = named_recipe(data, folder)
+    untrained = replace(run, saved=None, trained=0)
+    return checked(_with_changes(keys, untrained))
+
+
+def _neurons(keys: NeuronKeys, scene: Scene) -> NeuronChoices:
+    signals = scene.run.settings.cell_layer.signals
+    if keys.signal is not None and keys.signal not in signals:
+        raise unknown(keys.signal, signals, "signal")
+    return replace(scene.neurons or NeuronChoices(), **given(keys))
 
 
 def with_view(keys: StepKeys | TaskKeys, scene: Scene) -> Scene:

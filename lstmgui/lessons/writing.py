@@ -1,6 +1,7 @@
 """Adding what the window shows to a lesson's file, as a step."""
 
 import json
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -9,6 +10,7 @@ from typing import Any
 import msgspec
 import numpy as np
 
+from lstmgui.analysis.neuron_choices import NeuronChoices
 from lstmgui.cell_file import keys_of
 from lstmgui.errors import UserError
 from lstmgui.generation import Writing
@@ -36,41 +38,60 @@ class Shown:
     view: Bookmark
     changes: tuple[Change, ...]
     writing: Writing
+    neurons: NeuronChoices | None = None
+    enlarged: str = ""  # the place whose panel fills the window
 
 
-def add_step(path: Path, shown: Shown, report: Report = unwatched) -> tuple[int, Path | None]:
-    """The new step's number, and the model that had to be saved for it. A refusal leaves no trace."""
-    folder, number = Folder(path.parent, report), 1
+def add_step(path: Path, shown: Shown, report: Report = unwatched) -> tuple[int, list[Path]]:
+    """The new step's number, and the models that had to be saved for it. A refusal leaves no trace."""
+    folder = Folder(path.parent, report)
+    number = 1
     source = read_source(path) if path.exists() else ""
     if source.strip():
         number += len(read_lesson(source, path.name, folder).steps)
     else:
         source = f"title = {_toml(path.stem)}\n"
-    comparing = shown.view.workspace == "compare" and shown.compared
-    run = shown.compared[0] if comparing else shown.run
-    if not run.material.complete:
-        raise UserError(tr("A lesson needs this model's text. Open that first."))
-    checked(Recipe.of(run))
-    step = {"title": tr("Step {number}", number=number), "text": tr("Say here what to notice.")}
-    scene = _comparison(shown.compared) if comparing else _view(shown)
-    model = None
-    if not (named := _named(run, folder, any_weights=bool(comparing))):
+    comparing = shown.view.workspace == "compare" and bool(shown.compared)
+    runs = shown.compared if comparing else (shown.run,)
+    for run in runs:
+        if not run.material.complete:
+            raise UserError(tr("A lesson needs this model's text. Open that first."))
+        checked(Recipe.of(run))
+    models: list[Path] = []
+
+    def keys_for(run: Run) -> Table:
+        if named := _named(run, folder, any_weights=comparing):
+            return named
         names = (path.with_name(f"{path.stem}-{k}{SUFFIX}") for k in count(number))
         model = next(name for name in names if not (name.exists() or name.is_symlink()))
         save_model(model, run, include_text=True)
-        named = {"model": model.name}
-    lines = (f"{key} = {_toml(value)}\n" for key, value in (step | {"run": named} | scene).items() if value)
-    added = "\n" * (not source.endswith("\n")) + "\n[[step]]\n" + "".join(lines)
-    source += added.replace("\n", "\r\n") if "\r\n" in source else added
+        models.append(model)
+        return {"model": model.name}
+
     try:
+        step: Table = {"title": tr("Step {number}", number=number), "text": tr("Say here what to notice.")}
+        step["run"] = keys_for(runs[0])
+        step |= _comparison(runs, keys_for) if comparing else _view(shown)
+        if shown.enlarged:
+            step |= {"point": shown.enlarged, "enlarge": True}
+        source = _with_step(source, step)
         check_size(source.encode(), path.name)
         read_lesson(source, path.name, folder)
         write_atomically(path, source.encode())
     except BaseException:
-        if model:
+        for model in models:
             model.unlink()
         raise
-    return number, model
+    return number, models
+
+
+def _with_step(source: str, step: Table) -> str:
+    added = "\n[[step]]\n" + "".join(f"{key} = {_toml(value)}\n" for key, value in step.items() if value)
+    if not source.endswith("\n"):
+        added = "\n" + added
+    if "\r\n" in source:
+        added = added.replace("\n", "\r\n")
+    return source + added
 
 
 def _named(run: Run, folder: Folder, any_weights: bool) -> Table | None:
@@ -107,13 +128,18 @@ def _same_state(one: Run, other: Run) -> bool:
     return same_place and all(np.array_equal(a[name], b[name]) for name in a)
 
 
-def _comparison(runs: tuple[Run, ...]) -> Table:
+def _comparison(runs: tuple[Run, ...], keys_for: Callable[[Run], Table]) -> Table:
     """Compared runs start from new weights, so their training becomes the step's task."""
-    task = {"en": tr("Press **Train all**."), "train": runs[0].iteration, "point": "compare.train"}
+    first = runs[0]
+    compared = [
+        _differences(run.settings, first.settings) if _same_text(run, first) else keys_for(run)
+        for run in runs
+    ]
+    task = {"en": tr("Press **Train all**."), "train": first.iteration, "point": "compare.train"}
     return {
-        "compare": [_differences(run.settings, runs[0].settings) for run in runs],
+        "compare": compared,
         "point": "compare.loss",
-        "task": task if runs[0].iteration else None,
+        "task": task if first.iteration else None,
     }
 
 
@@ -123,6 +149,7 @@ def _view(shown: Shown) -> Table:
     return {
         "show": {key: value for key, value in msgspec.to_builtins(keys).items() if value is not None},
         "generate": _differences(shown.writing, Writing()) if view.workspace == "generate" else None,
+        "neurons": _differences(shown.neurons, NeuronChoices()) if shown.neurons else None,
         "what_if": _what_if(shown.changes, len(shown.run.model.network.phases)),
     }
 
@@ -161,6 +188,6 @@ def _toml(value: object) -> str:
         value = keys_of(value)
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{key} = {_toml(each)}" for key, each in value.items()) + " }"
-    if isinstance(value, list):
+    if isinstance(value, list | tuple):
         return "[" + ", ".join(map(_toml, value)) + "]"
     return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

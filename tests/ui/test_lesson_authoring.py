@@ -3,8 +3,14 @@ import pytest
 from lstmgui.lessons.loading import load_lesson
 from lstmgui.stepping.what_if import CutGradient, CutHandOver, HoldGate, PointAttention, SwapToken
 from lstmgui.training.stopping import stopping_point
+from lstmgui.ui.lessons.authoring.dialog import SceneAdder
+from lstmgui.ui.neurons.probe import Probe
+from lstmgui.ui.panels.cards import find_panel, name_of
+from lstmgui.ui.panels.enlargement import Enlargement
+from lstmgui.ui.state.document import Document
 from tests.lessons.learner import Learner
-from tests.support import assert_same_run, pair_run, series_run, text_run
+from tests.support import TEXT, assert_same_run, pair_run, series_run, text_run
+from tests.ui.driver import every_screen
 
 
 @pytest.fixture
@@ -119,6 +125,68 @@ def test_a_comparison_becomes_a_step_that_trains_it(app, path):
     assert files(path) == [path.name]
     wanted = [(run.settings, 5) for run in app.context.comparison.runs]
     assert [(recipe.settings, recipe.trained) for recipe in step.after.compared] == wanted
+
+
+def test_each_compared_model_keeps_its_own_text(app, path):
+    runs = [text_run(iterations=2), text_run(TEXT.upper(), iterations=2, H=7), text_run(iterations=2, H=3)]
+    app.context.comparison.compare([Document.of(run) for run in runs])
+    app.context.show("compare")
+    add(app, path)
+    assert files(path) == ["講義-1.lstm", "講義-2.lstm", path.name]
+    learner = Learner(app)
+    learner.tutor.open(path)
+    learner.wait()
+    learner.do_task()
+    for played, run in zip(app.context.comparison.runs, runs, strict=True):
+        assert played.material.text == run.material.text
+        assert_same_run(played, run)
+
+
+def test_the_choices_in_neurons_play_back_and_spare_the_learners_own_text(app, path):
+    app.open_run(text_run(iterations=3))
+    app.context.show("neurons")
+    app.settle()
+    probe, scenes = app.context.shared(Probe), []
+
+    def keep(signal, feature, unit, token):
+        app.choose("neurons.signal", signal)
+        app.choose("neurons.feature", feature)
+        app.type("neurons.unit", unit)
+        probe.choose(picked=token)
+        add(app, path)
+        scenes.append((probe.choices, probe.unit, probe.activity.passage.pieces))
+
+    app.choose("neurons.source", "generated")
+    app.click("neurons.another")
+    keep("f", "word", 0, 40)
+    app.choose("neurons.source", "typed")
+    app.type("neurons.typed", 'the "otter" said', enter=False)
+    probe.toggle_marks([4, 5, 6])
+    app.window.panels.enlarge(app.find("neurons.ranking"))
+    keep("c", "marked", 4, 2)
+    app.window.panels.restore()
+    app.type("neurons.typed", "the heron", enter=False)
+    learner = Learner(app)
+    learner.tutor.open(path)
+    for scene, enlarged in zip(scenes, (None, app.find("neurons.ranking")), strict=True):
+        learner.wait()
+        assert (probe.choices, probe.unit, probe.activity.passage.pieces) == scene
+        assert app.window.panels.enlarged is enlarged
+        learner.click("lesson.next")
+    learner.tutor.leave()
+    app.settle()
+    assert app.find("neurons.typed").toPlainText() == "the heron"
+
+
+@pytest.mark.parametrize("make", [text_run, pair_run, series_run])
+def test_any_enlarged_panel_has_a_place_in_a_lesson(app, make):
+    app.open_run(make(iterations=2))
+    area, adder = app.window.panels, app.context.shared(SceneAdder)
+    for _ in every_screen(app):
+        for panel in area.panels():
+            app.context.shared(Enlargement).choose(name_of(panel))
+            assert find_panel(app.window, adder.enlarged_place()) is panel, name_of(panel)
+            area.restore()
 
 
 def test_what_the_author_wrote_is_kept(app, path):

@@ -83,7 +83,7 @@ def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
     assert set(places.BUTTONS) <= set(places.PLACES)
     learner, path = Learner(app), tmp_path / "places.toml"
     of_pairs = (".attention", ".question", ".answers", ".asking", ".steps", ".tree")
-    of_series = (".series", ".stretch", ".rows", ".forecast", ".close_up", ".errors", ".horizon")
+    of_series = (".series", ".stretch", ".rows", ".forecast", ".close_up", ".errors", ".horizon", ".trace")
     for group in (places.PLACES[start : start + 40] for start in range(0, len(places.PLACES), 40)):
         lines = ['title = "Places"']
         for place in group:

@@ -14,6 +14,7 @@ from lstmgui.nn.cells import Definition
 from lstmgui.storage.cell_text import CellText
 from lstmgui.training.run import Run
 from lstmgui.ui.generate.writer import Writer
+from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.draft import MOST_EARLIER, Draft
@@ -130,6 +131,7 @@ class Stage:
     def show(self, scene: Scene) -> None:
         self._stepper.play(False)
         self._stepper.restore(scene.view)
+        self._context.shared(Probe).set_scene(scene.neurons)
         self._context.show(scene.view.workspace)
         self._stepper.what_if(scene.changes)
 

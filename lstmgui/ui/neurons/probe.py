@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, Signal
 
 from lstmgui.analysis import passage as passages
 from lstmgui.analysis.features import FEATURES, titles_of
+from lstmgui.analysis.neuron_choices import NeuronChoices
 from lstmgui.analysis.passage import Passage
 from lstmgui.analysis.units import Activity, best_tracker, read
 from lstmgui.errors import UserError
@@ -29,7 +30,9 @@ class Probe(QObject):
         super().__init__(context)
         self._session, self._stepper = context.session, context.stepper
         self._worker = Worker(context.work, self)
-        self.typed = ""
+        self._own_text = ""
+        self._lesson_text: str | None = None  # stands in for it while a lesson's model is on show
+        self._coming: NeuronChoices | None = None  # a lesson's, until their text has been read
         self.picked = 0  # a place in the passage
         self.marked: frozenset[int] = frozenset()
         self.activity: Activity | None = None
@@ -51,6 +54,48 @@ class Probe(QObject):
     @property
     def vocabulary(self) -> Vocabulary:
         return self.run.material.vocabulary
+
+    @property
+    def typed(self) -> str:
+        if self._lesson_text is not None and self._session.document.owner == "lesson":
+            return self._lesson_text
+        return self._own_text
+
+    def _type(self, text: str) -> None:
+        if self._lesson_text is not None and self._session.document.owner == "lesson":
+            self._lesson_text = text
+        else:
+            self._own_text = text
+
+    @property
+    def choices(self) -> NeuronChoices:
+        return NeuronChoices(
+            source=self.source,
+            text=self.typed if self.source == "typed" else "",
+            stretch=self._stretch.get(self.source, 0),
+            signal=self.signal,
+            feature=self.feature,
+            token=self.picked,
+            marked=tuple(sorted(self.marked)),
+        )
+
+    def set_scene(self, choices: NeuronChoices | None) -> None:
+        """Take a lesson's choices. The learner's own text is kept for when the lesson is left."""
+        self._coming = choices
+        self._lesson_text = None
+        if choices is None:
+            return
+        if choices.source == "typed":
+            self._lesson_text = choices.text
+        else:
+            self._stretch[choices.source] = choices.stretch
+        self._asked = (None, None)
+        self._worker.cancel()
+        self._steered = bool(choices.signal or choices.feature)
+        self._source = choices.source
+        self._signal = choices.signal
+        self._feature = choices.feature
+        self.changed.emit()
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -101,7 +146,8 @@ class Probe(QObject):
         self._steered |= (signal, feature, unit) != (None, None, None)
         self._source, self._signal = source or self._source, signal or self._signal
         self._feature = feature or self._feature
-        self.typed = self.typed if typed is None else typed
+        if typed is not None:
+            self._type(typed)
         if picked is not None and self.activity:
             self.picked = max(0, min(picked, len(self.activity.passage) - 1))
         if unit is not None:
@@ -163,6 +209,10 @@ class Probe(QObject):
             same = next((place for place, (a, b) in enumerate(pairs) if a != b), len(new))
             self.marked = frozenset(place for place in self.marked if place < same)
             self.picked = new.first_pick
+        if coming := self._coming:
+            self._coming = None
+            self.marked = frozenset(place for place in coming.marked if place < len(new))
+            self.picked = new.first_pick if coming.token is None else min(coming.token, len(new) - 1)
         self.activity, self.run = activity, run
         self.problem = ""
         self._passage, self._text, self._due = new, text, time.monotonic() + REST_SECONDS
@@ -172,6 +222,7 @@ class Probe(QObject):
 
     def _start_over(self) -> None:
         self._steered = False
+        self._coming = None
         self._worker.cancel()  # it is reading for the model that has gone
         self._asked = (None, None)
         if self.activity and self.activity.model.specification.network != self._session.run.settings.network:
