@@ -14,6 +14,8 @@ import polib
 
 ROOT = Path(__file__).resolve().parent.parent
 # nn/ may not import the translator, so its descriptions are found by their keywords.
+# equations/ describes the lines of written cells, and their mistakes, in the same way.
+DESCRIBING = ("nn", "equations")
 DESCRIPTION_KEYWORDS = {"title", "why"}
 # What each function's leading arguments are.
 FUNCTIONS = {"tr": ["text"], "mark": ["text"], "tr_in": ["context", "text"], "tr_count": ["text", "plural"]}
@@ -57,7 +59,7 @@ def source_messages() -> dict[Message, str]:
     for path in sorted((ROOT / "lstmgui").rglob("*.py")):
         package = path.relative_to(ROOT / "lstmgui").parts[:-1]
         name = "-".join(package[:2] if package[:1] == ("ui",) else package[:1]) or "lstmgui"
-        for message in _messages(path, describes=name == "nn"):
+        for message in _messages(path, describes=name in DESCRIBING):
             found.setdefault(message, name)
     return found
 

@@ -6,7 +6,7 @@ from hypothesis import HealthCheck, settings
 from threadpoolctl import threadpool_limits
 
 from lstmgui import i18n
-from lstmgui.nn.cells import CELLS
+from lstmgui.equations.cells import CELLS
 from tests.nn.other_networks import LEAKY
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")

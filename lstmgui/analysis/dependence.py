@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lstmgui.analysis.units import Activity
+from lstmgui.equations.written_cell import WrittenCell
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
@@ -74,9 +75,10 @@ def dependence(activity: Activity, place: int, report: Report = unwatched) -> De
 
 def _with_sound_cell(model: Model) -> Model:
     """A written backward pass may be wrong, and would then give a false answer."""
-    if not (written := model.cell.definition):
+    if not isinstance(model.cell, WrittenCell):
         return model
-    return replace(model, specification=replace(model.specification, cell=replace(written, backward="")))
+    derived = replace(model.cell.definition, backward="")
+    return replace(model, specification=replace(model.specification, cell=derived))
 
 
 def _own_best_guess(model: Model, h: Array) -> Values:

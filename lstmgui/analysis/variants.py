@@ -4,10 +4,10 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from lstmgui.equations.cells import CELLS
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MOST_RUNS
-from lstmgui.nn.cells import CELLS
 from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 from lstmgui.training.presets import rate_for

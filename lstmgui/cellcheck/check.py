@@ -3,13 +3,13 @@
 import re
 from pathlib import Path
 
-from lstmgui import cell_file
 from lstmgui.cellcheck.forms import FORMS
 from lstmgui.cellcheck.judging import judge
 from lstmgui.cellcheck.process import run_file
 from lstmgui.cellcheck.source import read_source
 from lstmgui.cellcheck.verdict import Verdict, no_class
 from lstmgui.cellcheck.written import check_written
+from lstmgui.equations import cell_file
 from lstmgui.progress import Report, unwatched
 
 TIME_LIMIT = 10

@@ -9,11 +9,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lstmgui.cell_file import is_cell_file
 from lstmgui.cellcheck.check import SUFFIXES, TIME_LIMIT, check_cell
 from lstmgui.cellcheck.failures import Failure
 from lstmgui.cellcheck.forms import FORMS
 from lstmgui.cellcheck.verdict import OUTCOMES, Verdict
+from lstmgui.equations.cell_file import is_cell_file
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 from lstmgui.progress import Cancelled, Report, unwatched

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lstmgui.cell_file import load_cell, worded
 from lstmgui.cellcheck.verdict import SIGNS, Verdict
+from lstmgui.equations.cell_file import load_cell, worded
+from lstmgui.equations.hints import hint
+from lstmgui.equations.lines import Line
+from lstmgui.equations.review import Review, review
+from lstmgui.equations.syntax import text_of
 from lstmgui.i18n import tr
-from lstmgui.nn.cells.written.hints import hint
-from lstmgui.nn.cells.written.lines import Line
-from lstmgui.nn.cells.written.review import Review, review
-from lstmgui.nn.cells.written.syntax import text_of
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

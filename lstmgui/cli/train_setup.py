@@ -5,12 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lstmgui import cell_file
 from lstmgui.cli import output, texts
 from lstmgui.cli.options import changed_settings, given, is_same_file
+from lstmgui.equations import cell_file
+from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import SOUND_CELLS, Definition
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.networks import NETWORKS
 from lstmgui.nn.update import OPTIMIZERS
 from lstmgui.progress import unwatched
@@ -23,7 +24,7 @@ from lstmgui.training.presets import PRESETS, rate_for, settings_for
 from lstmgui.training.run import Run
 from lstmgui.training.settings import DTYPES, INITS, Settings
 
-CELL_NAMES = (*SOUND_CELLS, *cell_file.EXAMPLES)
+CELL_NAMES = (*BUILT_IN_CELLS, *cell_file.EXAMPLES)
 
 
 def add_settings(parser: ArgumentParser) -> None:

@@ -5,10 +5,11 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from lstmgui import cell_file
+from lstmgui.equations import cell_file
+from lstmgui.equations.cells import CELLS
+from lstmgui.equations.definition import Definition
 from lstmgui.lessons.languages import chosen
 from lstmgui.lessons.sources import Folder
-from lstmgui.nn.cells import CELLS, Definition
 from lstmgui.validation import blaming, unknown
 
 # Those of the lesson that is being read, whose formulas may name their lines.

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
-from lstmgui.cell_file import lines_of
+from lstmgui.equations.cell_file import lines_of
+from lstmgui.equations.definition import Definition
+from lstmgui.equations.review import agree, review
 from lstmgui.lessons.lesson import Lesson, Step
 from lstmgui.lessons.scene import Recipe, Scene
-from lstmgui.nn.cells import Definition
-from lstmgui.nn.cells.written.review import agree, review
 
 OwnCells = Mapping[str | Definition, Definition]  # the learner's lines for each cell that a task asked for
 

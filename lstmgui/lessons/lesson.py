@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from lstmgui.equations.definition import Definition
 from lstmgui.i18n import language
 from lstmgui.lessons.formula import Formula
 from lstmgui.lessons.scene import Scene
-from lstmgui.nn.cells import Definition
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lstmgui.cell_file import lines_of
+from lstmgui.equations.cell_file import lines_of
+from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
@@ -20,7 +21,6 @@ from lstmgui.lessons.shapes import ChoiceKeys, LessonKeys, StepKeys, TaskKeys, T
 from lstmgui.lessons.sources import Folder, starter
 from lstmgui.lessons.words import read_words
 from lstmgui.locations import resource
-from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report, unwatched
 from lstmgui.validation import Mistake, blaming, given, missing, validated
 

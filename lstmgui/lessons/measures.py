@@ -13,16 +13,16 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.equations.cells import CELLS, AnyCellSpecification
+from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 from lstmgui.lessons.cells import named_so_far
 from lstmgui.lessons.facts import Facts, Unmeasurable, unless_refused
 from lstmgui.lessons.series_measures import SERIES_MEASURES
-from lstmgui.nn.cells import CELLS, Definition
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Ref
 from lstmgui.nn.networks import network_of
-from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS
 from lstmgui.stepping.flow import flow, last_scored
 from lstmgui.stepping.gradient_check import nudge
@@ -240,9 +240,9 @@ def symbols() -> list[str]:
 
 @lru_cache(maxsize=16)
 def _symbols(cells: tuple[str | Definition, ...]) -> list[str]:
-    specifications = [Specification(cell=cell) for cell in cells]
-    specifications.append(Specification(network="seq2seq", attention=True, peeky=True))
-    specifications.append(Specification(network="series"))
+    specifications = [AnyCellSpecification(cell=cell) for cell in cells]
+    specifications.append(AnyCellSpecification(network="seq2seq", attention=True, peeky=True))
+    specifications.append(AnyCellSpecification(network="series"))
     networks = (network_of(each, dropout=True) for each in specifications)
     programs = [program_of(network, optimizer) for network in networks for optimizer in OPTIMIZERS]
     return sorted({name for program in programs for _, name in (*program.given, *program.operations)})

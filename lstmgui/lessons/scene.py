@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 
 from lstmgui.analysis.neuron_choices import NeuronChoices
+from lstmgui.equations.definition import Definition
 from lstmgui.generation import Writing
-from lstmgui.nn.cells import Definition
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.training.material import Material

@@ -11,7 +11,8 @@ import msgspec
 import numpy as np
 
 from lstmgui.analysis.neuron_choices import NeuronChoices
-from lstmgui.cell_file import keys_of
+from lstmgui.equations.cell_file import keys_of
+from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.generation import Writing
 from lstmgui.i18n import tr
@@ -20,7 +21,6 @@ from lstmgui.lessons.scene import Recipe
 from lstmgui.lessons.shapes import RunKeys, ShowKeys
 from lstmgui.lessons.sources import STARTERS, Folder, starter
 from lstmgui.lessons.staging import checked, named_recipe, usual_settings
-from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.what_if import Change, CutGradient, CutHandOver, HoldGate, PointAttention
 from lstmgui.storage.atomic import write_atomically

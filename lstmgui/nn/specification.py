@@ -1,8 +1,9 @@
 """What fixes a model's wiring and the shapes of its weights, apart from the sizes that its data gives."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
-from lstmgui.nn.cells import Cell, Definition, cell_from
+from lstmgui.nn.cells import BUILT_IN_CELLS, Cell
 
 
 @dataclass(frozen=True)
@@ -10,7 +11,7 @@ class Specification:
     """Plain values only: it is a key of caches, goes into files, and is sent to the training process."""
 
     network: str = "language"
-    cell: str | Definition = "lstm"  # a built-in cell by name, or a written one
+    cell: Hashable = "lstm"  # a built-in cell's name; a subclass may know other cells
     E: int = 32
     H: int = 96
     layers: int = 1
@@ -21,4 +22,4 @@ class Specification:
 
     @property
     def cell_layer(self) -> Cell:
-        return cell_from(self.cell)
+        return BUILT_IN_CELLS[str(self.cell)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import language, tr
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.program import program_of
 from lstmgui.stepping.trace import Trace, record
@@ -45,7 +45,7 @@ def fits_on_paper(run: Run) -> bool:
     network = run.settings.training_network
     names = [name for _, name in program_of(network, run.settings.optimizer).operations]
     plain = len(set(names)) == len(names) and run.settings.network == "language" and not run.material.lines
-    return small and plain and run.material.corpus is not None and run.settings.cell in SOUND_CELLS
+    return small and plain and run.material.corpus is not None and run.settings.cell in BUILT_IN_CELLS
 
 
 def written(value: float, decimals: int) -> str:

@@ -3,7 +3,7 @@
 import ast
 from dataclasses import replace
 
-from lstmgui.nn.cells.written.syntax import walk
+from lstmgui.equations.syntax import walk
 from lstmgui.nn.description import size_of
 from lstmgui.nn.expressions import compute
 from lstmgui.nn.network import WHOLE, Ref

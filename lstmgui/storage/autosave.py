@@ -10,10 +10,10 @@ from pathlib import Path
 
 import msgspec
 
+from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.locations import user_folder
-from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file
 from lstmgui.storage.atomic import DISK_FULL, write_atomically

@@ -7,11 +7,11 @@ from pathlib import Path
 
 import numpy as np
 
+from lstmgui.equations.cells import AnyCellSpecification
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
-from lstmgui.nn.specification import Specification
 from lstmgui.storage.pickled_arrays import Forbidden, load_arrays
 from lstmgui.storage.tensor_file import opened, read_whole
 from lstmgui.text.corpus import Corpus, Reading
@@ -122,11 +122,11 @@ def _model_in(path: Path) -> Model:
     )
 
 
-def _possible(shapes: list[tuple[int, ...]]) -> list[Specification]:
+def _possible(shapes: list[tuple[int, ...]]) -> list[AnyCellSpecification]:
     """All of the book's models, at the sizes of the embedding and the first Wh."""
     if len(shapes) < 3 or not len(shapes[0]) == len(shapes[2]) == 2:
         return []
-    sized = Specification(E=shapes[0][1], H=shapes[2][0])
+    sized = AnyCellSpecification(E=shapes[0][1], H=shapes[2][0])
     pair = replace(sized, network="seq2seq", attention=False)
     language = (
         replace(sized, cell=cell, layers=layers) for cell in BOOK_CELLS for layers in PRESET_OF_LAYERS

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lstmgui.cell_file import as_toml, definition_from, read_cell_file
-from lstmgui.nn.cells import Definition
+from lstmgui.equations.cell_file import as_toml, definition_from, read_cell_file
+from lstmgui.equations.definition import Definition
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
@@ -108,7 +108,7 @@ def _write_weights(document: "TOMLDocument", text: CellText, on_one_line: object
     import tomlkit
     from tomlkit.items import InlineTable
 
-    from lstmgui.nn.cells.written.syntax import code_of
+    from lstmgui.equations.syntax import code_of
 
     old, lines = document["weights"], text.weights.split("\n")
     if isinstance(old, InlineTable) and not any(map(_comment_of, lines)):
@@ -133,7 +133,7 @@ def _write_weights(document: "TOMLDocument", text: CellText, on_one_line: object
 
 def _comment_of(line: str) -> str:
     """From its # on, without the control characters that TOML forbids."""
-    from lstmgui.nn.cells.written.syntax import code_of  # not at launch
+    from lstmgui.equations.syntax import code_of  # not at launch
 
     comment = line[len(code_of(line)) :].strip()
     if not comment:

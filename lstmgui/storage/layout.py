@@ -12,7 +12,7 @@ import numpy as np
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_PAIR_TOKENS, MAX_SIZES, MAX_VOCABULARY
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
 from lstmgui.nn.networks import network_of
@@ -289,7 +289,7 @@ def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, tokenizer: str
             raise Damaged(tr("the tensor {tensor} is missing", tensor=name))
     embedding, Wh = tensors["embedding.W"], tensors["cell.0.Wh"]
     E, H = embedding.shape[1], len(Wh)
-    cells = (name for name, cell in SOUND_CELLS.items() if len(cell.gates) * H == Wh.shape[1])
+    cells = (name for name, cell in BUILT_IN_CELLS.items() if len(cell.gates) * H == Wh.shape[1])
     layers = sum(f"cell.{k}.Wh" in tensors for k in range(MAX_SIZES["layers"]))
     tie = version > 1 and "affine.W" not in tensors and E == H
     cell, dtype = next(cells, Settings.cell), embedding.dtype.name

@@ -3,14 +3,14 @@
 import math
 from dataclasses import dataclass, fields
 
-from lstmgui.cell_file import checked
+from lstmgui.equations.cell_file import checked
+from lstmgui.equations.cells import CELLS, AnyCellSpecification
+from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_SIZES
-from lstmgui.nn.cells import CELLS, Definition
 from lstmgui.nn.network import Network
 from lstmgui.nn.networks import NETWORKS, network_of
-from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS
 from lstmgui.text.series import PREDICTS
 
@@ -19,7 +19,7 @@ INITS = {"unit": 1.0, "book": 0.01}
 DTYPES = ("float32", "float64")
 MAX_SEED = 2**31 - 1
 # Changing one of these means new weights; any other can change in the middle of a run.
-SPECIFYING = tuple(field.name for field in fields(Specification))
+SPECIFYING = tuple(field.name for field in fields(AnyCellSpecification))
 NEEDS_NEW_WEIGHTS = (*SPECIFYING, "seed", "dtype", "init", "weight_scale", "forget_bias", "predict")
 # The settings that only some kinds of network have.
 ONLY_FOR = {
@@ -41,7 +41,7 @@ class NearMiss(UserError):
 
 
 @dataclass(frozen=True)
-class Settings(Specification):
+class Settings(AnyCellSpecification):
     """A model's specification, with how its weights start and how they are trained."""
 
     N: int = 16
@@ -61,8 +61,8 @@ class Settings(Specification):
     predict: str = "auto"  # of a series: the next "level", or its "change"
 
     @property
-    def specification(self) -> Specification:
-        return Specification(**{name: getattr(self, name) for name in SPECIFYING})
+    def specification(self) -> AnyCellSpecification:
+        return AnyCellSpecification(**{name: getattr(self, name) for name in SPECIFYING})
 
     @property
     def training_network(self) -> Network:

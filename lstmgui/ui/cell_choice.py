@@ -6,9 +6,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QStyle, QStyleOptionComboBox, QStylePainter
 
-from lstmgui.cell_file import EXAMPLES, example, title_of
+from lstmgui.equations.cell_file import EXAMPLES, example, title_of
+from lstmgui.equations.cells import cell_from
+from lstmgui.equations.definition import Definition
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import SOUND_CELLS, Definition, cell_from
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets.controls import Choice
 
@@ -22,7 +24,7 @@ class CellChoice(Choice):
         self.offer(())
 
     def offer(self, others: Iterable[str | Definition]) -> None:
-        options: dict[str | Definition, str] = {name: cell.title for name, cell in SOUND_CELLS.items()}
+        options: dict[str | Definition, str] = {name: cell.title for name, cell in BUILT_IN_CELLS.items()}
         options |= {example(name): tr(title) for name, title in EXAMPLES.items()}
         for cell in (cell for cell in others if cell not in options):
             title = title_of(cell_from(cell))

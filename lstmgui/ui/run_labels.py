@@ -5,7 +5,7 @@ from html import escape
 from itertools import zip_longest
 
 from lstmgui.analysis.variants import differences, has_effect
-from lstmgui.cell_file import title_of
+from lstmgui.equations.cell_file import title_of
 from lstmgui.i18n import tr, tr_count
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings

@@ -4,8 +4,8 @@ import pytest
 from lstmgui.analysis import passage as passages
 from lstmgui.analysis.dependence import REACH, dependence
 from lstmgui.analysis.units import correlations, ranking, read, saturation
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.cells import CELLS
 from lstmgui.nn.fast import Reader
 from lstmgui.nn.interpreter import forward
 from tests.support import text_run

@@ -15,7 +15,7 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from lstmgui.cell_file import example, lines_of
+from lstmgui.equations.cell_file import example, lines_of
 from lstmgui.locations import resource
 from lstmgui.stepping.trace import record
 from lstmgui.text.corpus import Reading, read_corpus

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from safetensors.numpy import load_file
 
-from lstmgui.cell_file import as_toml, example, lines_of
+from lstmgui.equations.cell_file import as_toml, example, lines_of
 from lstmgui.storage.model_file import load_model
 from tests.support import assert_same_run, text_run
 

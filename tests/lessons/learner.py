@@ -5,7 +5,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
 
-from lstmgui.cell_file import lines_of
+from lstmgui.equations.cell_file import lines_of
 from lstmgui.lessons.loading import builtin_lessons, load_heading
 from lstmgui.lessons.places import TOOLS, WORKSPACES
 from lstmgui.ui.lessons.parts import spoken

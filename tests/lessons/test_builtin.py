@@ -5,11 +5,11 @@ from pathlib import Path
 import pytest
 
 from lstmgui import i18n
+from lstmgui.equations.cells import CELLS
 from lstmgui.lessons.glossary import search, terms
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
 from lstmgui.lessons.measures import MEASURES
 from lstmgui.nn.attention import ATTENTION
-from lstmgui.nn.cells import CELLS
 from lstmgui.training.settings import Settings
 from tests.lessons.rehearsal import THOROUGH, Reseeded, rehearse
 

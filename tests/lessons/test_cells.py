@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from lstmgui.cell_file import as_toml, example
+from lstmgui.equations.cell_file import as_toml, example
 from lstmgui.errors import UserError
 from lstmgui.generation import Writing
 from lstmgui.lessons.edits import will_do

@@ -7,13 +7,13 @@ from pathlib import Path
 import numpy as np
 from hypothesis import strategies as st
 
+from lstmgui.equations.cells import AnyCellSpecification
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.description import Values
 from lstmgui.nn.dropout import masks
 from lstmgui.nn.fast import Engine
 from lstmgui.nn.interpreter import Recording, forward, loss_of
 from lstmgui.nn.model import Model, new_model
-from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS, clip, limit, measure
 from tests.nn.other_networks import D, reshaped
 
@@ -42,7 +42,11 @@ def case(
 ):
     random = np.random.default_rng(seed)
     model = new_model(
-        Specification(cell=cell, E=E, H=H, **wiring), {"V": V, "D": D}, random, dtype, embedding_scale=1.0
+        AnyCellSpecification(cell=cell, E=E, H=H, **wiring),
+        {"V": V, "D": D},
+        random,
+        dtype,
+        embedding_scale=1.0,
     )
     for W in model.weights.values():
         if W.ndim == 1:

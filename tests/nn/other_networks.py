@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from lstmgui.nn.cells import Definition, cell_from
+from lstmgui.equations.cells import cell_from
+from lstmgui.equations.definition import Definition
 
 # Other states and weights than any built-in cell's, and one product over [x, h_prev].
 LEAKY = cell_from(

@@ -3,14 +3,14 @@
 import pytest
 
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.model import Model
 from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import OPTIMIZERS, Moments
 from tests.nn.cases import assert_close, by_engine, by_textbook, engine_iteration, stored, textbook_iteration
 
 TOLERANCE = 1e-10
-pytestmark = pytest.mark.parametrize("cell", SOUND_CELLS)
+pytestmark = pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 
 
 def stored_model(cell):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lstmgui.nn.cells import CELLS
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn.fast import buffer_bytes
 from lstmgui.nn.update import Moments
 from tests.nn.cases import case

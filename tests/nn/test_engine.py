@@ -5,8 +5,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.cells import CELLS
 from lstmgui.nn.fast import Reader, optimizers
 from lstmgui.nn.fast.kernels import output, product
 from lstmgui.nn.functions import length

@@ -5,8 +5,8 @@ import math
 import numpy as np
 import pytest
 
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.cells import CELLS
 from lstmgui.nn.fast import Reader, numerics
 from lstmgui.nn.functions import cross_entropy, length, perplexity, sigmoid, softmax
 from lstmgui.nn.update import OPTIMIZERS, Moments

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hypothesis import example, given, settings
 
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from tests.nn.cases import by_engine, by_textbook, case, central_differences, shapes
 
 # A difference quotient of a loss near 1 carries a rounding error of about 1e-16/step.
@@ -20,7 +20,7 @@ def disagreeing(gradients, measured, tolerance):
     }
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 @settings(max_examples=15)
 @given(shape=shapes)
 @example(shape=ORDINARY)
@@ -44,7 +44,7 @@ def test_the_faulty_lstm_is_wrong_in_everything_before_the_output_layer(route):
 
 
 @pytest.mark.parametrize("route", [by_textbook, by_engine])
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_where_nothing_counts_the_loss_and_gradients_are_zero(route, cell):
     loss, gradients, _ = route(*case(cell, scored="none"))
     assert loss == 0

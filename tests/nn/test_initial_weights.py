@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.model import new_model
 from lstmgui.nn.specification import Specification
 from tests.nn.cases import assert_identical
@@ -40,7 +40,7 @@ def test_the_forget_bias_goes_to_the_gate_that_keeps_the_state(cell, by_block):
     assert_identical(made(cell, forget_bias=3), expected)
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_the_seed_decides_the_weights(cell):
     assert_identical(made(cell, 1), made(cell, 1))
     assert not np.array_equal(made(cell, 1)["cell.0.Wh"], made(cell, 2)["cell.0.Wh"])

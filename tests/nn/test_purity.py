@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.cells import CELLS
 from lstmgui.nn.fast import Engine
 from lstmgui.nn.model import Model
 from lstmgui.nn.update import OPTIMIZERS, Moments

@@ -7,10 +7,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lstmgui.equations.cells import AnyCellSpecification
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.model import Model, weight_shapes
-from lstmgui.nn.specification import Specification
 from tests.nn.cases import assert_close, by_engine, by_textbook, case, central_differences
 
 SWITCHES = [{"attention": attention, "peeky": peeky} for attention, peeky in product((False, True), repeat=2)]
@@ -55,7 +55,7 @@ def test_nothing_sees_the_padding(route):
     assert_close(ours[1], theirs[1], 1e-14)
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 @pytest.mark.parametrize("layers", [1, 2])
 @pytest.mark.parametrize("switches", SWITCHES)
 def test_loss_and_gradients_agree_with_pytorch(cell, layers, switches):
@@ -63,7 +63,7 @@ def test_loss_and_gradients_agree_with_pytorch(cell, layers, switches):
     with np.load(Path(__file__).parent / "fixtures" / "seq2seq.npz") as arrays:
         batch = Batch(arrays["xs"], arrays["ts"], arrays["scored"], {k: arrays[k] for k in ("ys", "read")})
         stored = arrays[f"{cell}-{layers}-{switches['attention']}-{switches['peeky']}"]
-    specification = Specification("seq2seq", cell, E=2, H=3, layers=layers, **switches)
+    specification = AnyCellSpecification("seq2seq", cell, E=2, H=3, layers=layers, **switches)
     shapes = weight_shapes(specification, {"V": 5})
     parts = np.hsplit(stored[:, 1:], np.cumsum([np.prod(shape) for shape in shapes.values()])[:-1])
     weights, expected = (

@@ -5,20 +5,20 @@ from itertools import product
 import numpy as np
 import pytest
 
+from lstmgui.equations.cells import AnyCellSpecification
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.dropout import masks
 from lstmgui.nn.fast import Engine, Reader, buffer_bytes
 from lstmgui.nn.interpreter import loss_of
 from lstmgui.nn.model import Model, weight_shapes
-from lstmgui.nn.specification import Specification
 from lstmgui.nn.update import Moments
 from tests.nn.cases import assert_close, by_engine, by_textbook, case, scores_by_textbook, stored
 from tests.support import peak_bytes
 
 EVERY_COMBINATION = pytest.mark.parametrize(
     ("cell", "layers", "dropout", "tie"),
-    list(product(SOUND_CELLS, (1, 2, 3, 4), (False, True), (False, True))),
+    list(product(BUILT_IN_CELLS, (1, 2, 3, 4), (False, True), (False, True))),
 )
 
 
@@ -26,7 +26,7 @@ EVERY_COMBINATION = pytest.mark.parametrize(
 def test_against_pytorch(cell, layers, dropout, tie):
     given, known, states = stored("stacks"), stored(f"stacks/{cell}/weights"), stored(f"stacks/{cell}/state")
     V, H = known["embedding.W"].shape
-    specification = Specification(cell=cell, E=H, H=H, layers=layers, tie=tie)
+    specification = AnyCellSpecification(cell=cell, E=H, H=H, layers=layers, tie=tie)
     model = Model(
         specification, {name: known[name] for name in weight_shapes(specification, {"V": V})}, dropout
     )
@@ -57,7 +57,7 @@ def test_against_finite_differences(cell, layers, dropout, tie):
             assert (found[name] * nudge).sum() == pytest.approx(measured, rel=1e-6, abs=1e-14), name
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_the_reader_reads_a_tied_stack(cell):
     model, batch, _ = case(cell, N=1, E=6, layers=3, tie=True)
     reader, read = Reader(model), {}
@@ -86,7 +86,7 @@ def test_masks_drop_their_share_keep_the_mean_and_follow_from_seed_and_iteration
         ]
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 @pytest.mark.parametrize("shape", [(32, 50, 64, 64, 65), (4, 5, 50, 50, 10000)])
 def test_the_memory_estimate_is_above_the_peak_and_near_it(cell, shape):
     model, batch, state = case(cell, "float32", *shape, layers=3, tie=True, dropout=0.5)

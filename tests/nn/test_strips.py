@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lstmgui.nn.cells import CELLS
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn.fast import strips
 from tests.nn.cases import assert_identical, case
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lstmgui.nn.cells import CELLS
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.stepping.cursor import STEP_SIZES, Cursor, schedule_of
 from tests.support import text_run

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 
 import lstmgui
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn import interpreter
-from lstmgui.nn.cells import CELLS
 from lstmgui.nn.description import Values
 from lstmgui.nn.functions import sigmoid
 from lstmgui.nn.network import Ref

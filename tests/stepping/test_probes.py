@@ -3,7 +3,8 @@
 import numpy as np
 import pytest
 
-from lstmgui.nn.cells import CELLS, SOUND_CELLS
+from lstmgui.equations.cells import CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.description import Values
 from lstmgui.nn.interpreter import Recording, loss_of
 from lstmgui.nn.network import Ref
@@ -34,7 +35,7 @@ def assert_finite_differences(trace, intervene):
 
 
 @pytest.mark.parametrize(
-    ("cell", "gate"), [(name, gate.name) for name, cell in SOUND_CELLS.items() for gate in cell.gates]
+    ("cell", "gate"), [(name, gate.name) for name, cell in BUILT_IN_CELLS.items() for gate in cell.gates]
 )
 @pytest.mark.parametrize(("unit", "t"), [(None, None), (1, 2)])
 def test_gradients_with_a_held_gate_pass_finite_differences(cell, gate, unit, t):
@@ -45,7 +46,7 @@ def test_gradients_with_a_held_gate_pass_finite_differences(cell, gate, unit, t)
     assert_finite_differences(trace, trace.intervene)
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_gradients_with_a_swapped_token_and_an_edited_weight_pass_finite_differences(cell):
     run = small_run(cell)
     trace = record(run, [SwapToken(1, 2, 9), EditWeight("cell.0.Wh", (0, 1), 2.5)])
@@ -54,7 +55,7 @@ def test_gradients_with_a_swapped_token_and_an_edited_weight_pass_finite_differe
     assert_finite_differences(trace, None)
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_a_cut_gives_the_gradient_of_a_network_whose_state_is_a_constant_there(cell):
     trace = record(small_run(cell), [CutGradient(3)])
     frozen = {f"{state}_prev": trace.steps[CELL][3][f"{state}_prev"] for state in trace.cell.states}
@@ -105,7 +106,7 @@ def test_without_recurrent_weights_dc_falls_exactly_as_the_product_of_the_forget
     np.testing.assert_allclose(found.sizes["dc"][4] / found.sizes["dc"][4, 4], found.kept[4])
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_the_jacobians_norm_is_that_of_finite_differences_and_bounds_the_gain(cell):
     trace = record(text_run(iterations=10, cell=cell, layers=2, dtype="float64"))
     states, step = trace.cell.states, trace.steps["cell.0"][2].named()
@@ -133,7 +134,7 @@ def test_an_rnns_gains_multiply_up_to_its_gradient_and_its_radius_is_whs():
     assert flow.spectral_radius(trace, CELL) == pytest.approx(1.5)
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 @pytest.mark.parametrize("settings", [{"iterations": 20}, {"init": "book"}, {"weight_scale": 3.0, "T": 20}])
 def test_the_gradient_check_passes_a_sound_cell(cell, settings):
     checks = check_gradients(record(text_run(cell=cell, **settings)))

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lstmgui.nn.cells import CELLS
+from lstmgui.equations.cells import CELLS
 from lstmgui.nn.description import Values
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import time_loop

@@ -10,8 +10,8 @@ import pytest
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
+from lstmgui.equations.cells import CELLS
 from lstmgui.errors import UserError
-from lstmgui.nn.cells import CELLS
 from lstmgui.progress import Cancelled
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import is_model_file, load_model, save_model, with_found_text

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lstmgui.cell_file import example, load_cell
+from lstmgui.equations.cell_file import example, load_cell
 from lstmgui.locations import user_folder
 from lstmgui.stepping.trace import record
 from lstmgui.storage.autosave import orphans

@@ -8,7 +8,7 @@ import pytest
 
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import flow
 from lstmgui.stepping.arithmetic import explain
@@ -26,7 +26,7 @@ BETTER = {"E": 6, "layers": 2, "dropout": 0.3, "tie": True}
 DECAYING = BETTER | {"N": 10, "T": 20, "optimizer": "sgd", "lr": 30.0, "lr_decay": 4.0}
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 @pytest.mark.parametrize("optimizer", ["adam", "sgd"])
 @pytest.mark.parametrize("wiring", [BETTER, {"layers": 4}, {"dropout": 0.5}, {"E": 6, "tie": True}])
 def test_training_applies_the_gradient_that_the_stepper_shows(cell, optimizer, wiring):

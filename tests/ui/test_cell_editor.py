@@ -6,8 +6,8 @@ import pytest
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
-from lstmgui.cell_file import EXAMPLES, as_toml, example, lines_of, load_cell, read_cell
-from lstmgui.nn.cells import Definition
+from lstmgui.equations.cell_file import EXAMPLES, as_toml, example, lines_of, load_cell, read_cell
+from lstmgui.equations.definition import Definition
 from lstmgui.storage.comparison_file import load_comparison
 from lstmgui.storage.model_file import load_model
 from lstmgui.ui.cell_choice import WRITE

@@ -1,4 +1,4 @@
-from lstmgui.cell_file import example
+from lstmgui.equations.cell_file import example
 from lstmgui.ui.state.draft import Draft
 from tests.support import text_run
 

@@ -20,7 +20,7 @@ LIBRARIES = [
     "ssl",
 ]
 OURS = [
-    *("lessons", "cellcheck", "generation", "answering", "nn.cells.faulty_lstm", "nn.cells.written.review"),
+    *("lessons", "cellcheck", "generation", "answering", "equations.faulty_lstm", "equations.review"),
     *("ui.lessons.tutor", "ui.worksheet", "ui.check_cell", "ui.panels.pictures", "ui.corpora.preview"),
     *(f"ui.{name}.workspace" for name in ("data", "train", "generate", "neurons", "compare", "cell")),
 ]

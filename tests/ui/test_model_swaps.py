@@ -9,7 +9,7 @@ import threading
 import pytest
 from PySide6.QtWidgets import QDialog
 
-from lstmgui.cell_file import example
+from lstmgui.equations.cell_file import example
 from lstmgui.nn.network import Ref
 from lstmgui.text.corpus import Reading
 from lstmgui.text.source import typed_source

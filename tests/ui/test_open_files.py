@@ -3,7 +3,7 @@
 import pytest
 from PySide6.QtWidgets import QMenu
 
-from lstmgui.cell_file import as_toml, example
+from lstmgui.equations.cell_file import as_toml, example
 from lstmgui.lessons.loading import builtin_lessons
 from lstmgui.ui.panels.menu import add_exports
 from tests.support import TEXT

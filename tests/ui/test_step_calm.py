@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPointF
 
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.notation import number, percent
 from lstmgui.stepping.what_if import HoldGate
@@ -76,7 +76,7 @@ def test_the_strip_gives_the_targets_probability_however_unlikely(app):
     assert wires["c"] == trace.steps["cell.0"][2].c[0, 0] and np.isnan(wires["dc"])
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_each_operation_numbers_its_own_wire_and_nothing_collides(app, cell):
     app.open_run(text_run(iterations=10, cell=cell, T=2))
     app.stepper.pick(size="operation")

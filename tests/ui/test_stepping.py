@@ -9,7 +9,7 @@ import pytest
 from PySide6.QtCore import QPoint, QRect, QUrl
 from PySide6.QtWidgets import QApplication
 
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.network import Ref
 from lstmgui.ui.state.lookahead import Lookahead
 from lstmgui.ui.step.tool_tabs import TOOLS
@@ -87,7 +87,7 @@ def test_plots_fill_in_with_the_traces_numbers(app):
     assert is_drawn(loss) and is_drawn(gradient) and is_drawn(maps)
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_every_operation_shows_its_own_numbers_and_line(app, cell):
     app.open_run(text_run(iterations=10, cell=cell, T=2, dtype="float64"))
     app.choose("toolbar.size", "operation")
@@ -165,7 +165,7 @@ def test_a_click_on_a_gate_inspects_it_and_its_inputs_are_links(app):
     np.testing.assert_array_equal(copied, trace.steps["cell.0"][2].i, strict=True)
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_the_inspector_opens_every_tensor_and_every_link(app, cell):
     app.open_run(text_run(iterations=3, cell=cell, H=9))
     app.press("End")

@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
-from lstmgui.cell_file import as_toml, example
+from lstmgui.equations.cell_file import as_toml, example
 from lstmgui.locations import user_folder
 from tests.lessons.learner import Learner
 from tests.support import TEXT

@@ -5,7 +5,7 @@ import subprocess
 import numpy as np
 import pytest
 
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.exercise import example, excerpt, written
 from lstmgui.stepping.trace import record
@@ -69,7 +69,7 @@ def test_a_student_gets_the_printed_answers_from_the_printed_givens(qapp, steps)
     assert [[written(loss(), 4)]] in grids(sheets.answers(made))
 
 
-@pytest.mark.parametrize("cell", SOUND_CELLS)
+@pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_the_blanks_match_the_answers_and_everything_stays_on_the_page(qapp, cell):
     for made in (
         example(cell, 1, 2),

@@ -2,7 +2,7 @@
 
 import random
 
-from lstmgui.nn.cells import Definition
+from lstmgui.equations.definition import Definition
 
 WEIGHTS = {"Wx": "E 2H", "Wh": "H 2H", "U": "E+H H", "b": "2H", "p": "H", "v": "H 1", "s": "1", "Q": "1 H"}
 

@@ -5,9 +5,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lstmgui.cell_file import EXAMPLES, example, lines_of
-from lstmgui.nn.cells import SOUND_CELLS, Definition, cell_from
-from lstmgui.nn.cells.written.review import review
+from lstmgui.equations.cell_file import EXAMPLES, example, lines_of
+from lstmgui.equations.cells import cell_from
+from lstmgui.equations.definition import Definition
+from lstmgui.equations.review import review
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.fast import Reader
 from lstmgui.nn.interpreter import forward
 from lstmgui.stepping.arithmetic import evaluate
@@ -56,10 +58,10 @@ def test_weight_gradients_are_whole_when_taken_over_several_spans():
     assert_close(by_engine(*given)[1], by_textbook(*given)[1], 1e-11)
 
 
-@pytest.mark.parametrize("name", SOUND_CELLS)
+@pytest.mark.parametrize("name", BUILT_IN_CELLS)
 def test_a_built_in_cell_as_lines_is_the_same_cell(name):
     assert_close(by_textbook(*case(lines_of(name)))[1], by_textbook(*case(name))[1], 1e-15)
-    written, built_in = cell_from(lines_of(name)), SOUND_CELLS[name]
+    written, built_in = cell_from(lines_of(name)), BUILT_IN_CELLS[name]
     for field in ("gates", "diagram", "keep_gate", "keep_bias", "sums", "torch_module", "is_wrong"):
         assert getattr(written, field) == getattr(built_in, field)
 

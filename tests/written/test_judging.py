@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import pytest
 
-from lstmgui.cell_file import example, lines_of, title_of
-from lstmgui.nn.cells import CELLS, cell_from
-from lstmgui.nn.cells.written import hints
-from lstmgui.nn.cells.written.review import review
+from lstmgui.equations import hints
+from lstmgui.equations.cell_file import example, lines_of, title_of
+from lstmgui.equations.cells import CELLS, cell_from
+from lstmgui.equations.review import review
 from tests.nn.cases import assert_close, by_engine, by_textbook, case
 
 LSTM = lines_of("lstm")

@@ -9,11 +9,20 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lstmgui.cell_file import as_toml, checked, definition_from, example, lines_of, load_cell, located
+from lstmgui.equations.cell_file import (
+    as_toml,
+    checked,
+    definition_from,
+    example,
+    lines_of,
+    load_cell,
+    located,
+)
+from lstmgui.equations.cells import cell_from
+from lstmgui.equations.definition import Definition
+from lstmgui.equations.review import review
+from lstmgui.equations.shapes import shown
 from lstmgui.errors import UserError
-from lstmgui.nn.cells import Definition, cell_from
-from lstmgui.nn.cells.written.review import review
-from lstmgui.nn.cells.written.shapes import shown
 from tests.nn.cases import by_engine, case
 
 RNN = replace(lines_of("rnn"), backward="")

@@ -1,12 +1,10 @@
 """What a recurrent cell says about itself. Nothing outside cells/ knows one cell from another."""
 
-import ast
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
-from lstmgui.nn.cells.definition import Definition
 from lstmgui.nn.cells.diagram import Diagram
 from lstmgui.nn.description import Layer
 
@@ -44,9 +42,7 @@ class Cell(Layer):
     keep_gate: str | None = None  # the gate that lets the last state through
     keep_bias: KeepBias | None = None
     sums: dict[str, tuple[str, str]] = field(default_factory=dict)  # a state's gradient and its two sources
-    # Of a written cell alone: what was written, and the forward and backward lines by name.
-    definition: Definition | None = None
-    lines: tuple[Mapping[str, ast.expr], Mapping[str, ast.expr]] | None = None
+    kernel: type | None = None  # a fast Kernel, for a cell that nn/fast/ does not know
     is_wrong: bool = False  # its backward pass does not give the true gradient
 
     @cached_property

@@ -5,10 +5,10 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from lstmgui.cell_file import worded
+from lstmgui.equations import hints
+from lstmgui.equations.cell_file import worded
+from lstmgui.equations.review import Review
 from lstmgui.i18n import tr, tr_count
-from lstmgui.nn.cells.written import hints
-from lstmgui.nn.cells.written.review import Review
 from lstmgui.ui.cell.lines_edit import LinesEdit
 from lstmgui.ui.theme import colours, font
 from lstmgui.ui.widgets import rich

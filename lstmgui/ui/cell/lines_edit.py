@@ -18,7 +18,7 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QPlainTextEdit, QToolTip, QWidget
 
-from lstmgui.nn.cells.written.syntax import FUNCTIONS
+from lstmgui.equations.syntax import FUNCTIONS
 from lstmgui.ui.theme import blend, colours, font, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import named

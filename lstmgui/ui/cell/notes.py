@@ -3,12 +3,12 @@
 import re
 from collections.abc import Sequence
 
-from lstmgui.cell_file import worded
+from lstmgui.equations.cell_file import worded
+from lstmgui.equations.definition import LONGEST_NAME, MOST_STATES
+from lstmgui.equations.review import Review
+from lstmgui.equations.shapes import shown
+from lstmgui.equations.syntax import code_of, name_defined
 from lstmgui.i18n import tr
-from lstmgui.nn.cells.definition import LONGEST_NAME, MOST_STATES
-from lstmgui.nn.cells.written.review import Review
-from lstmgui.nn.cells.written.shapes import shown
-from lstmgui.nn.cells.written.syntax import code_of, name_defined
 from lstmgui.ui.cell.lines_edit import Note
 
 

@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QLineEdit, QMenu, QPushButton, QWidget
 
-from lstmgui import cell_file
-from lstmgui.cell_file import worded
+from lstmgui.equations import cell_file
+from lstmgui.equations.cell_file import worded
+from lstmgui.equations.definition import LONGEST_TITLE, Definition
+from lstmgui.equations.review import review
+from lstmgui.equations.roles import gates_of
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import SOUND_CELLS, Definition
-from lstmgui.nn.cells.definition import LONGEST_TITLE
-from lstmgui.nn.cells.written.review import review
-from lstmgui.nn.cells.written.roles import gates_of
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.storage.cell_text import CellText
 from lstmgui.training.settings import NearMiss, Settings
 from lstmgui.ui.cell import notes
@@ -70,7 +70,7 @@ class Workspace(Panel):
         start.setStyleSheet("QPushButton { padding-right: 22px }")
         start.setMenu(menu)
         opener = self._context.shared(Opener)
-        for cells in (SOUND_CELLS, cell_file.EXAMPLES):
+        for cells in (BUILT_IN_CELLS, cell_file.EXAMPLES):
             for cell in map(cell_file.cell_named, cells):
                 menu.addAction(tr(cell_file.lines_of(cell).title), partial(opener.edit_cell, Draft.of(cell)))
             menu.addSeparator()

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from lstmgui.cell_file import title_of
+from lstmgui.equations.cell_file import title_of
 from lstmgui.i18n import tr
 from lstmgui.training.material import Material
 from lstmgui.training.settings import Settings

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
-from lstmgui.cell_file import MOST_BYTES, SUFFIX
+from lstmgui.equations.cell_file import MOST_BYTES, SUFFIX
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.storage.atomic import write_atomically

@@ -5,12 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
+from lstmgui.equations.definition import Definition
 from lstmgui.i18n import mark, tr
 from lstmgui.lessons.edits import will_do
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.lesson import Step
 from lstmgui.lessons.scene import Recipe, Scene
-from lstmgui.nn.cells import Definition
 from lstmgui.storage.cell_text import CellText
 from lstmgui.training.run import Run
 from lstmgui.ui.generate.writer import Writer

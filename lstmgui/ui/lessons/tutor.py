@@ -6,6 +6,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QAbstractButton
 
+from lstmgui.equations.definition import Definition
 from lstmgui.i18n import tr
 from lstmgui.lessons.edits import will_do, with_own_cells
 from lstmgui.lessons.facts import Facts
@@ -15,7 +16,6 @@ from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
 from lstmgui.lessons.places import in_sidebar, is_beside_cell, stays_in_view, view_of
 from lstmgui.lessons.run_cache import RunCache
 from lstmgui.lessons.scene import Scene
-from lstmgui.nn.cells import Definition
 from lstmgui.progress import Report
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.run import Run

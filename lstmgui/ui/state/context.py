@@ -6,8 +6,8 @@ from typing import TypeVar
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
+from lstmgui.equations.definition import Definition
 from lstmgui.i18n import mark
-from lstmgui.nn.cells import Definition
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.ui.state.comparison import Comparison
 from lstmgui.ui.state.document import Document

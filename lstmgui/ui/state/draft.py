@@ -4,13 +4,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lstmgui.cell_file import EXAMPLES, example, lines_of
+from lstmgui.equations.cell_file import EXAMPLES, example, lines_of
+from lstmgui.equations.definition import Definition
 from lstmgui.i18n import tr
-from lstmgui.nn.cells import Definition
 from lstmgui.storage.cell_text import CellText
 
 if TYPE_CHECKING:
-    from lstmgui.nn.cells.written.review import Review
+    from lstmgui.equations.review import Review
 
 MOST_EARLIER = 100
 
@@ -63,6 +63,6 @@ class Draft:
 
 
 def _review(definition: Definition) -> "Review":
-    from lstmgui.nn.cells.written.review import review  # not at launch
+    from lstmgui.equations.review import review  # not at launch
 
     return review(definition)

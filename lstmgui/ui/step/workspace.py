@@ -5,7 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
-from lstmgui.cell_file import title_of
+from lstmgui.equations.cell_file import title_of
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import layer_title
 from lstmgui.ui.state.context import Context

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QDialog, QWidget
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
-from lstmgui.nn.cells import SOUND_CELLS
+from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.stepping.exercise import (
     MOST_STEPS,
     MOST_TOKENS,
@@ -81,7 +81,7 @@ class WorksheetDialog(QDialog):
 
         sources = {OPEN_RUN: tr("The open run")} if fits else {}
         sources |= {
-            name: tr("By-hand example: {cell}", cell=cell.title) for name, cell in SOUND_CELLS.items()
+            name: tr("By-hand example: {cell}", cell=cell.title) for name, cell in BUILT_IN_CELLS.items()
         }
         self._source = Choice("worksheet.source", tr("Take the numbers from"), sources)
         self._source.show_value(OPEN_RUN if fits else settings.cell)

@@ -15,7 +15,6 @@ from lstmgui.nn.fast.kernels.lstm import LstmKernel
 from lstmgui.nn.fast.kernels.output import SoftmaxKernel, TiedSoftmaxKernel
 from lstmgui.nn.fast.kernels.rnn import RnnKernel
 from lstmgui.nn.fast.kernels.textbook import TextbookKernel
-from lstmgui.nn.fast.kernels.written import WrittenKernel
 from lstmgui.nn.layers import DROPOUT, EMBEDDING, SOFTMAX_OUTPUT, TIED_SOFTMAX_OUTPUT
 from lstmgui.nn.network import Block
 from lstmgui.nn.regression import LINEAR_OUTPUT
@@ -37,5 +36,8 @@ KERNELS: dict[Layer, type[Kernel]] = {
 
 def kernel_for(block: Block, sizes: dict[str, int], dtype: np.dtype) -> Kernel:
     """A layer without a kernel of its own runs its textbook code."""
-    general = WrittenKernel if isinstance(block.layer, Cell) and block.layer.lines else TextbookKernel
-    return KERNELS.get(block.layer, general)(block, block.sizes(sizes), dtype)
+    layer = block.layer
+    kernel = KERNELS.get(layer, TextbookKernel)
+    if isinstance(layer, Cell) and layer.kernel:
+        kernel = layer.kernel
+    return kernel(block, block.sizes(sizes), dtype)

@@ -8,13 +8,13 @@ from typing import Any, Literal
 
 import numpy as np
 
+from lstmgui.equations.built_in import definition_of, twin_of
+from lstmgui.equations.definition import CellMistake, Definition
+from lstmgui.equations.derive import Derivation, derive
+from lstmgui.equations.lines import Pass, arriving, read_backward, read_forward, results
+from lstmgui.equations.shapes import STATE, Shape
+from lstmgui.equations.syntax import reads
 from lstmgui.nn.cells.cell import Cell
-from lstmgui.nn.cells.definition import CellMistake, Definition
-from lstmgui.nn.cells.written.built_in import definition_of, twin_of
-from lstmgui.nn.cells.written.derive import Derivation, derive
-from lstmgui.nn.cells.written.lines import Pass, arriving, read_backward, read_forward, results
-from lstmgui.nn.cells.written.shapes import STATE, Shape
-from lstmgui.nn.cells.written.syntax import reads
 from lstmgui.nn.description import size_of
 from lstmgui.nn.expressions import compute
 from lstmgui.nn.functions import Array

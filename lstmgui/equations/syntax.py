@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from lstmgui.nn.cells.definition import LARGEST_NUMBER, CellMistake, Limits
+from lstmgui.equations.definition import LARGEST_NUMBER, CellMistake, Limits
 
 ACTIVATIONS = ("sigmoid", "tanh", "relu")
 FUNCTIONS = (*ACTIVATIONS, "hstack", "sum")

@@ -7,11 +7,12 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+from lstmgui.equations.cells import CELLS, cell_from
+from lstmgui.equations.definition import CellMistake, Definition, Remark
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.locations import resource
-from lstmgui.nn.cells import CELLS, Cell, cell_from
-from lstmgui.nn.cells.definition import CellMistake, Definition, Remark
+from lstmgui.nn.cells import Cell
 from lstmgui.validation import Keys, unknown, validated
 
 SUFFIX = ".toml"
@@ -121,7 +122,7 @@ def keys_of(definition: Definition) -> dict[str, object]:
 
 
 def lines_of(cell: str | Definition) -> Definition:
-    from lstmgui.nn.cells.written.built_in import definition_of
+    from lstmgui.equations.built_in import definition_of
 
     return definition_of(CELLS[cell]) if isinstance(cell, str) else cell
 

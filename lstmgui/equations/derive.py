@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from graphlib import TopologicalSorter
 from typing import NamedTuple
 
-from lstmgui.nn.cells.definition import Definition
-from lstmgui.nn.cells.written import algebra
-from lstmgui.nn.cells.written.algebra import applied, negative, one_minus, power, times, total, transposed
-from lstmgui.nn.cells.written.lines import Pass, arriving, results
-from lstmgui.nn.cells.written.shapes import ZERO, Columns, columns_of
-from lstmgui.nn.cells.written.syntax import ACTIVATIONS, function_of, operands, reads, text_of, walk
+from lstmgui.equations import algebra
+from lstmgui.equations.algebra import applied, negative, one_minus, power, times, total, transposed
+from lstmgui.equations.definition import Definition
+from lstmgui.equations.lines import Pass, arriving, results
+from lstmgui.equations.shapes import ZERO, Columns, columns_of
+from lstmgui.equations.syntax import ACTIVATIONS, function_of, operands, reads, text_of, walk
 from lstmgui.nn.expressions import compute
 
 # Beyond these lengths, in characters, a part gets a line of its own.

@@ -3,10 +3,10 @@
 import ast
 from collections.abc import Iterator
 
-from lstmgui.nn.cells.definition import Remark
-from lstmgui.nn.cells.written.algebra import inlined
-from lstmgui.nn.cells.written.review import Review, agree
-from lstmgui.nn.cells.written.syntax import function_of, operands, reads, text_of
+from lstmgui.equations.algebra import inlined
+from lstmgui.equations.definition import Remark
+from lstmgui.equations.review import Review, agree
+from lstmgui.equations.syntax import function_of, operands, reads, text_of
 
 LONGEST_ANSWER = 160
 _RULES = {

@@ -4,19 +4,20 @@ import inspect
 import re
 from functools import cache
 
+from lstmgui.equations import syntax
+from lstmgui.equations.definition import LIMITS, Definition
+from lstmgui.equations.lines import Pass, read_forward
+from lstmgui.equations.written_cell import WrittenCell
 from lstmgui.nn.cells.cell import Cell
-from lstmgui.nn.cells.definition import LIMITS, Definition
 from lstmgui.nn.cells.gru import GRU
 from lstmgui.nn.cells.lstm import LSTM
 from lstmgui.nn.cells.rnn import RNN
-from lstmgui.nn.cells.written import syntax
-from lstmgui.nn.cells.written.lines import Pass, read_forward
 from lstmgui.nn.description import Procedure
 
 
 @cache
 def definition_of(cell: Cell) -> Definition:
-    if cell.definition:
+    if isinstance(cell, WrittenCell):
         return cell.definition
     weights = tuple((weight.name, weight.shape) for weight in cell.weights)
     return Definition(cell.title, cell.states, weights, _lines(cell.forward), _lines(cell.backward))

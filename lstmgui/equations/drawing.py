@@ -3,11 +3,11 @@
 import ast
 from dataclasses import dataclass, field
 
+from lstmgui.equations import algebra, routing
+from lstmgui.equations.review import Review
+from lstmgui.equations.routing import Plan
+from lstmgui.equations.syntax import ACTIVATIONS, function_of, operands, reads, text_of, walk
 from lstmgui.nn.cells.diagram import Diagram, Node, Point, Wire
-from lstmgui.nn.cells.written import algebra, routing
-from lstmgui.nn.cells.written.review import Review
-from lstmgui.nn.cells.written.routing import Plan
-from lstmgui.nn.cells.written.syntax import ACTIVATIONS, function_of, operands, reads, text_of, walk
 
 SIGNS = {ast.Add: "+", ast.Mult: "⊙"}
 LONGEST_LABEL = 7

@@ -7,7 +7,8 @@ import re
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 
-from lstmgui.nn.cells.definition import (
+from lstmgui.equations import syntax
+from lstmgui.equations.definition import (
     LIMITS,
     LONGEST_NAME,
     LONGEST_TEXT,
@@ -17,8 +18,7 @@ from lstmgui.nn.cells.definition import (
     CellMistake,
     Definition,
 )
-from lstmgui.nn.cells.written import syntax
-from lstmgui.nn.cells.written.shapes import INPUT, ROWS, SIZES, STATE, Shape, Shapes, shown, weight_shape
+from lstmgui.equations.shapes import INPUT, ROWS, SIZES, STATE, Shape, Shapes, shown, weight_shape
 from lstmgui.nn.description import DIMENSIONS, Values
 from lstmgui.nn.expressions import CONSTANTS, FUNCTIONS
 

@@ -4,12 +4,12 @@ import ast
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from lstmgui.equations.review import Review
+from lstmgui.equations.shapes import STATE, ZERO, Shape, Width, columns_of
+from lstmgui.equations.syntax import function_of, operands
 from lstmgui.nn.cells import common, lstm
 from lstmgui.nn.cells.cell import Gate, KeepBias
 from lstmgui.nn.cells.gru import GRU
-from lstmgui.nn.cells.written.review import Review
-from lstmgui.nn.cells.written.shapes import STATE, ZERO, Shape, Width, columns_of
-from lstmgui.nn.cells.written.syntax import function_of, operands
 from lstmgui.nn.description import Quantity
 
 LOWS = {"sigmoid": 0, "tanh": -1}

@@ -8,8 +8,8 @@ from typing import Any
 
 import numpy as np
 
-from lstmgui.nn.cells import Cell
-from lstmgui.nn.cells.written.syntax import operands, reads, walk
+from lstmgui.equations.syntax import operands, reads, walk
+from lstmgui.equations.written_cell import WrittenCell
 from lstmgui.nn.description import Procedure, Values, shape_of
 from lstmgui.nn.expressions import FUNCTIONS, OPERATORS, compute
 from lstmgui.nn.fast.kernels.kernel import Tensors, whole_rows
@@ -31,8 +31,8 @@ class WrittenKernel(TextbookKernel):
 
     def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
         cell = block.layer
-        assert isinstance(cell, Cell) and cell.lines
-        forward, backward = cell.lines
+        assert isinstance(cell, WrittenCell)
+        forward, backward = cell.forward_lines, cell.backward_lines
         shapes = {each.name: each.shape for each in (*cell.weights, *cell.backward.computes)}
         read = {name for expression in backward.values() for name in reads(expression)}
         self._gathered = {

@@ -7,14 +7,14 @@ from collections.abc import Mapping
 from itertools import zip_longest
 from typing import NamedTuple
 
-from lstmgui.nn.cells.definition import (
+from lstmgui.equations.definition import (
     LARGEST_NUMBER,
     LARGEST_POWER,
     MOST_FIXED_COLUMNS,
     MOST_MULTIPLES,
     CellMistake,
 )
-from lstmgui.nn.cells.written.syntax import operands, reads, span_of, text_of
+from lstmgui.equations.syntax import operands, reads, span_of, text_of
 from lstmgui.nn.expressions import compute
 
 SIZES = ("E", "H")  # which lines may read as numbers

@@ -4,8 +4,8 @@ import ast
 from collections.abc import Iterable, Mapping
 from copy import copy
 
-from lstmgui.nn.cells.written.shapes import ONE, ZERO, Columns, Shape, Width
-from lstmgui.nn.cells.written.syntax import call, text_of
+from lstmgui.equations.shapes import ONE, ZERO, Columns, Shape, Width
+from lstmgui.equations.syntax import call, text_of
 
 
 def number(value: float) -> ast.expr:

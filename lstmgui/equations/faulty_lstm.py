@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from lstmgui.equations.build import cell_of
+from lstmgui.equations.built_in import definition_of
 from lstmgui.nn.cells.lstm import LSTM
-from lstmgui.nn.cells.written.build import cell_of
-from lstmgui.nn.cells.written.built_in import definition_of
 
 _SOUND = definition_of(LSTM)
 _SLIPPED = replace(_SOUND, backward=_SOUND.backward.replace("dc_prev = dc * f", "dc_prev = df * f"))

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from dataclasses import replace
 from functools import lru_cache
 
-from lstmgui.nn.cells.cell import Cell, Gate
-from lstmgui.nn.cells.definition import Definition
-from lstmgui.nn.cells.written import roles
-from lstmgui.nn.cells.written.drawing import draw
-from lstmgui.nn.cells.written.review import Review, review
-from lstmgui.nn.cells.written.shapes import Shape
-from lstmgui.nn.cells.written.syntax import reads, text_of
+from lstmgui.equations import roles
+from lstmgui.equations.definition import Definition
+from lstmgui.equations.drawing import draw
+from lstmgui.equations.kernel import WrittenKernel
+from lstmgui.equations.review import Review, review
+from lstmgui.equations.shapes import Shape
+from lstmgui.equations.syntax import reads, text_of
+from lstmgui.equations.written_cell import WrittenCell
+from lstmgui.nn.cells.cell import Gate
 from lstmgui.nn.description import Listing, Procedure, Values
 from lstmgui.nn.expressions import compute
 
@@ -19,7 +21,7 @@ NAME = "written"
 
 
 @lru_cache(maxsize=256)
-def cell_of(definition: Definition) -> Cell:
+def cell_of(definition: Definition) -> WrittenCell:
     """Raises its first CellMistake. A backward pass that is only wrong makes a cell, marked as such."""
     found = review(definition)
     if found.mistakes:
@@ -28,7 +30,7 @@ def cell_of(definition: Definition) -> Cell:
     forward, backward, twin = found.forward.expressions, _completed(found), found.twin
     shapes = found.true.shapes.named | found.backward.shapes.named
     gates = twin.gates if twin else roles.gates_of(found)
-    return Cell(
+    return WrittenCell(
         name=NAME,
         title=definition.title,
         forward=_procedure(found, forward, shapes),
@@ -44,7 +46,9 @@ def cell_of(definition: Definition) -> Cell:
         keep_bias=roles.keep_bias(found),
         sums=_sums(found),
         definition=definition,
-        lines=(forward, backward),
+        forward_lines=forward,
+        backward_lines=backward,
+        kernel=WrittenKernel,
         is_wrong=bool(found.wrong_results),
     )
 
