@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from lstmgui.cellcheck import book_gru
+from lstmgui.cellcheck import gru_parts
 from lstmgui.nn.cells import LSTM, RNN
 from lstmgui.nn.description import Values
 
@@ -80,7 +80,7 @@ class Form:
 _CELLS = (
     Form("LSTM", LSTM.forward, LSTM.backward, LSTM.states, 4, LSTM.name),
     Form("RNN", RNN.forward, RNN.backward, RNN.states, 1, RNN.name),
-    Form("GRU", book_gru.forward, book_gru.backward, ("h",), 3, None),
+    Form("GRU", gru_parts.forward, gru_parts.backward, ("h",), 3, None),
 )
 FORMS = {form.name: form for form in (*_CELLS, *(replace(cell, over_time=True) for cell in _CELLS))}
 

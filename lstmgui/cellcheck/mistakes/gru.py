@@ -1,11 +1,10 @@
 """The classic mistakes in the book's GRU. Several are PyTorch's way of writing one."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import permutations
 
 import numpy as np
 
-from lstmgui.cellcheck.book_gru import ORDER, block
 from lstmgui.cellcheck.mistakes.cells import (
     JOINED_OTHERWISE,
     NO_SLOPE,
@@ -16,7 +15,10 @@ from lstmgui.cellcheck.mistakes.cells import (
 from lstmgui.cellcheck.mistakes.mistake import Mistake, variants
 from lstmgui.cellcheck.textbook import Lines
 from lstmgui.i18n import mark
-from lstmgui.nn.functions import sigmoid
+from lstmgui.nn.description import Values
+from lstmgui.nn.functions import Array, sigmoid
+
+ORDER = "zrg"  # g is the candidate, the book's h̃
 
 
 def in_gru() -> Iterator[Mistake]:
@@ -41,8 +43,8 @@ def _forward() -> Iterator[Mistake]:
             "h_next = (1 − z) ⊙ h_prev + z ⊙ h̃."
         ),
         {
-            "h": lambda s: s.z * s.h_prev + (1 - s.z) * s.n,
-            "dn": lambda s: s.dh * (1 - s.z),
+            "h": lambda s: s.z * s.h_prev + (1 - s.z) * s.g,
+            "dg": lambda s: s.dh * (1 - s.z),
             "dz": lambda s: -s.dz,
             "dh_kept": lambda s: s.dh * s.z,
         },
@@ -54,17 +56,17 @@ def _forward() -> Iterator[Mistake]:
             "h̃ = tanh(x·Wx + (r ⊙ h_prev)·Wh + b)."
         ),
         {
-            "a_n": lambda s: block(s, s.ax, "n") + s.r * (s.h_prev @ s.Whn),
-            "dr": lambda s: s.da_n * (s.h_prev @ s.Whn),
-            "dWhn": lambda s: s.h_prev.T @ (s.da_n * s.r),
-            "dh_reset": lambda s: (s.da_n * s.r) @ s.Whn.T,
+            "a_g": lambda s: s.ax_g + s.r * (s.h_prev @ s.Wh_g),
+            "dr": lambda s: s.da_g * (s.h_prev @ s.Wh_g),
+            "dWh_g": lambda s: s.h_prev.T @ (s.da_g * s.r),
+            "dh_reset": lambda s: (s.da_g * s.r) @ s.Wh_g.T,
         },
     )
     yield from variants(
         mark("The candidate must be h̃ = tanh(x·Wx + (r ⊙ h_prev)·Wh + b), with both tanh and r."),
         "candidate",
-        {"a_n": lambda s: block(s, s.ax, "n") + s.h_prev @ s.Whn},
-        {"n": lambda s: sigmoid(s.a_n)},
+        {"a_g": lambda s: s.ax_g + s.h_prev @ s.Wh_g},
+        {"g": lambda s: sigmoid(s.a_g)},
     )
 
 
@@ -77,36 +79,43 @@ def _backward() -> Iterator[Mistake]:
         "dh_prev-part",
         {"dh_kept": lambda s: 0},
         {"dh_reset": lambda s: 0},
-        {"dh_reset": lambda s: s.da_n @ s.Whn.T},
+        {"dh_reset": lambda s: s.da_g @ s.Wh_g.T},
         {"dh_gates": lambda s: 0},
-        {"dh_gates": lambda s: s.da_z @ s.Whz.T},
-        {"dh_gates": lambda s: s.da_r @ s.Whr.T},
-        {"dh_prev": lambda s: s.da_r @ s.Whr.T},
+        {"dh_gates": lambda s: s.da_z @ s.Wh_z.T},
+        {"dh_gates": lambda s: s.da_r @ s.Wh_r.T},
+        {"dh_prev": lambda s: s.da_r @ s.Wh_r.T},
     )
     yield from variants(
         mark("dz must be dh_next ⊙ (h̃ − h_prev): z was used twice, once as 1 − z."),
         "dz",
-        {"dz": lambda s: s.dh * s.n},
+        {"dz": lambda s: s.dh * s.g},
         {"dz": lambda s: -s.dz},
-        {"dz": lambda s: s.dh * (s.n + s.h_prev)},
+        {"dz": lambda s: s.dh * (s.g + s.h_prev)},
     )
     yield Mistake(
         "dWh-without-r",
         mark("The candidate's block of Wh was fed r ⊙ h_prev, so its gradient uses that, not h_prev."),
-        {"dWhn": lambda s: s.h_prev.T @ s.da_n},
+        {"dWh_g": lambda s: s.h_prev.T @ s.da_g},
     )
     line = {"line": "da_h̃ = dh̃ ⊙ (1 − h̃²)"}
-    yield Mistake("no-tanh-derivative", NO_SLOPE, {"da_n": lambda s: s.dn}, line)
+    yield Mistake("no-tanh-derivative", NO_SLOPE, {"da_g": lambda s: s.dg}, line)
     wrong_slopes: list[Lines] = [
-        {"da_n": lambda s: s.dn * (1 - s.n)},
-        {"da_n": lambda s: s.dn * s.n * (1 - s.n)},
-        {"da_n": lambda s: s.dn * (1 - np.tanh(s.n) ** 2)},
+        {"da_g": lambda s: s.dg * (1 - s.g)},
+        {"da_g": lambda s: s.dg * s.g * (1 - s.g)},
+        {"da_g": lambda s: s.dg * (1 - np.tanh(s.g) ** 2)},
     ]
     yield from (Mistake("tanh-derivative", WRONG_SLOPE, lines, line) for lines in wrong_slopes)
 
 
 def _gate_orders(order: str) -> Iterator[Mistake]:
-    values = {"order": ", ".join(order).replace("n", "h̃"), "book": "z, r, h̃"}
-    yield Mistake("gate-order", OTHER_ORDER, {"order": lambda s: order}, values)
-    joined: Lines = {"da": lambda s: np.hstack([s[f"da_{gate}"] for gate in order])}
-    yield Mistake("gradient-order", JOINED_OTHERWISE, joined, values)
+    def cut(whole: str, gate: str) -> Callable[[Values], Array]:
+        return lambda s: np.hsplit(s[whole], 3)[order.index(gate)]
+
+    def joined(name: str) -> Callable[[Values], Array]:
+        return lambda s: np.hstack([s[f"{name}_{gate}"] for gate in order])
+
+    values = {"order": ", ".join(order).replace("g", "h̃"), "book": "z, r, h̃"}
+    cuts = {f"{whole}_{gate}": cut(whole, gate) for whole in ("ax", "Wh") for gate in ORDER}
+    joins = {"da_blocks": joined("da"), "dWh_blocks": joined("dWh")}
+    yield Mistake("gate-order", OTHER_ORDER, cuts | joins, values)
+    yield Mistake("gradient-order", JOINED_OTHERWISE, {"da": joined("da")}, values)
