@@ -9,6 +9,7 @@ from lstmgui.generation import Writing
 from lstmgui.limits import MAX_FORECAST_STEPS
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
+from lstmgui.text.series import Series, SeriesFormat
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.run import Run
 
@@ -21,24 +22,33 @@ class Outlook:
     """By method, as `Scores` names them. Without the table there is only the network, and no error."""
 
     run: Run
+    table: Series | None  # the one that is continued
     ahead: dict[str, Continuation]
     errors: dict[str, Array]  # the RMSE 1, 2, … steps ahead
     starts: int  # how many held-out rows those start from
 
 
-def horizon_of(run: Run, writing: Writing) -> int:
-    return min(writing.horizon or run.settings.T, MAX_FORECAST_STEPS)
-
-
-def outlook(run: Run, steps: int, report: Report = unwatched) -> Outlook:
-    form, dataset = run.material.series, run.dataset if run.material.corpus else None
+def _form(run: Run, other: Series | None) -> SeriesFormat:
+    form = run.material.series
     assert form
+    return form.ending_as(other) if other else form
+
+
+def horizon_of(run: Run, writing: Writing, other: Series | None = None) -> int:
+    return min(writing.horizon or _form(run, other).usual_steps(run.settings.T), MAX_FORECAST_STEPS)
+
+
+def outlook(run: Run, steps: int, report: Report = unwatched, other: Series | None = None) -> Outlook:
+    """On from the end of `other`, if it is given. The errors are always those on the model's own table."""
+    form, dataset = _form(run, other), run.dataset if run.material.corpus else None
+    table = other
     methods: dict[str, Method] = {"network": Recurrent(run.model, form, run.settings.T)}
     if isinstance(dataset, SeriesDataset):
         methods |= {"last_value": LastValue(), "linear": dataset.linear}
+        table = other or dataset.series
     ahead = {name: continuation(method, form, steps, report) for name, method in methods.items()}
     if not (isinstance(dataset, SeriesDataset) and dataset.held_out_targets):
-        return Outlook(run, ahead, {}, 0)
+        return Outlook(run, table, ahead, {}, 0)
     # The same starts at every horizon, or the curve would compare easy rows with hard ones.
     rows = dataset.held_out_rows()
     reach = min(steps, max(1, len(rows) // 2))
@@ -48,4 +58,4 @@ def outlook(run: Run, steps: int, report: Report = unwatched) -> Outlook:
     errors = {
         name: error_by_horizon(each, dataset.series, rows, reach, report) for name, each in methods.items()
     }
-    return Outlook(run, ahead, errors, len(rows))
+    return Outlook(run, table, ahead, errors, len(rows))

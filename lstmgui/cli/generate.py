@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from lstmgui.answering import Answer, Answerer
-from lstmgui.cli import options, output, series
+from lstmgui.cli import options, output, series, texts
 from lstmgui.errors import UserError
 from lstmgui.generation import Generator, Sampling, find_token
 from lstmgui.i18n import tr
@@ -47,13 +47,16 @@ def add_arguments(parser: ArgumentParser) -> None:
         help=tr("answer by beam search, K wide"),
     )
     options.add_output(parser, "FILE.csv", False, tr("for a series: write the forecasts here"))
+    series.add_input(parser)
 
 
 def run(arguments: Namespace) -> int:
     saved = read_contents(arguments.model).run
-    options.check_forecast_output(arguments, bool(saved.material.series), arguments.model)
+    options.check_forecast_output(arguments, bool(saved.material.series), arguments.model, arguments.input)
+    series.check_input(saved, arguments)
     if saved.material.series:
-        series.generate(saved, arguments)
+        source = None if arguments.input is None else texts.source_named(arguments.input)
+        series.generate(saved, source, arguments)
         return 0
     vocabulary, temperature = saved.material.vocabulary, arguments.temperature
     if temperature is None:

@@ -16,15 +16,17 @@ from lstmgui.i18n import tr
 from lstmgui.limits import MAX_FORECAST_STEPS
 from lstmgui.progress import Cancelled, Report
 from lstmgui.storage.forecasts import export_continuation, export_one_step
-from lstmgui.text.reading import DATE_ORDERS, DECIMAL_MARKS
+from lstmgui.text.reading import DATE_ORDERS, DECIMAL_MARKS, Reading
 from lstmgui.text.series import HELD_OUT_SHARE, Series
+from lstmgui.text.source import Source
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.training.material import Material
+from lstmgui.training.other_table import read_other_table
 from lstmgui.training.run import Run
 from lstmgui.training.stopping import stopping_note, stopping_point
 
 HEAD_VALUES = 200
-_ONLY_FOR_SERIES = ("inputs", "where", "dates", "decimal")
+_ONLY_FOR_SERIES = ("input", "inputs", "where", "dates", "decimal")
 _ONLY_FOR_TOKENS = (
     "tokenizer",
     "max_tokens",
@@ -160,10 +162,31 @@ def _say_if_flattered(parts: np.ndarray) -> None:
         output.note(tr("This is not the model's table. If it repeats training rows, the score is too good."))
 
 
-def generate(run: Run, arguments: Namespace) -> None:
-    form, steps = run.material.series, run.settings.T if arguments.length is None else arguments.length
+def add_input(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--input", metavar="TABLE", help=tr("for a series: go on from the end of this table"))
+    add("--column", metavar="NAME", help=tr("its column to forecast, if that has another heading"))
+    add("--encoding", metavar="NAME", help=tr("such as utf-8 or cp932; detected if not given"))
+    add_reading(parser)
+
+
+def check_input(run: Run, arguments: Namespace) -> None:
+    """The options that say how to read a table need one."""
+    check_options(arguments, bool(run.material.series), run.material.text.name)
+    if arguments.input is None and (fields := options.given(arguments, Reading)):
+        raise UserError(tr("{option} needs a table. Give it with --input.", option=f"--{next(iter(fields))}"))
+
+
+def generate(run: Run, source: Source | None, arguments: Namespace) -> None:
+    """On from the end of `source` or, without one, of the model's own table."""
+    form = run.material.series
     assert form
-    check_options(arguments, True, run.material.text.name)
+    if source:
+        table = read_other_table(run, source, options.given(arguments, Reading))
+        for note in table.notes:
+            output.note(note)
+        form = form.ending_as(table)
+    steps = form.usual_steps(run.settings.T) if arguments.length is None else arguments.length
     if steps > MAX_FORECAST_STEPS:
         raise UserError(
             tr("A forecast goes {most:,} steps at most. Lower --length.", most=MAX_FORECAST_STEPS)

@@ -8,7 +8,7 @@ from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Engine
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model
-from lstmgui.text.series import Series, SeriesFormat
+from lstmgui.text.series import Series, SeriesFormat, floored
 
 LAGS = 24
 _ROWS_FOR_A_LAG = 4  # with fewer, least squares fits the noise
@@ -38,6 +38,7 @@ class Linear:
         seen = series.filled[series.first : max(rows, series.first + 1)]
         self._mean = seen.mean(axis=0)
         self._spread = np.where(np.ptp(seen, axis=0) > 0, seen.std(axis=0), 1.0)
+        self._never_negative = not (series.values[:rows, 0] < 0).any()
         targets = np.flatnonzero(series.known[:rows])
         targets = targets[targets >= series.first + self.length]
         factor = self._factor(series, targets)
@@ -78,7 +79,8 @@ class Linear:
         return min(affordable, key=expected_error, default=counts[0])
 
     def __call__(self, recent: Array) -> Array:
-        return self._terms(recent) @ self._weights * self._spread[0] + self._mean[0]
+        forecasts = self._terms(recent) @ self._weights * self._spread[0] + self._mean[0]
+        return floored(forecasts, recent[:, -1, 0]) if self._never_negative else forecasts
 
 
 class Recurrent:

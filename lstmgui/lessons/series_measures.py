@@ -46,9 +46,9 @@ def _training_error(facts: Facts) -> float:
 
 
 SERIES_MEASURES: dict[str, Callable[..., float]] = {
-    "D": lambda facts: len(facts.table.format.scales),
+    "D": lambda facts: len(facts.table.format.inputs),
     "training_rows": lambda facts: facts.table.split,
-    "held_out_rows": lambda facts: facts.table.series.rows - facts.table.split,
+    "held_out_rows": lambda facts: facts.table.series.end - facts.table.split,
     "training_peak": lambda facts: float(facts.table.targets().max()),
     "held_out_peak": lambda facts: float(_known(facts.forecast.truth).max()),
     "held_out_mean": lambda facts: float(_known(facts.forecast.truth).mean()),

@@ -67,7 +67,9 @@ LINEAR_OUTPUT = Layer(
     inputs={"h": "dh_out"},
     data=(
         Quantity("target", "N 1", title="Target value", why="What came next, on the network's scale."),
-        replace(COUNTED, why="1 where the next value is known, and 0 where it is missing."),
+        replace(
+            COUNTED, why="1 where the step is scored; 0 during the warm-up, or if its target is missing."
+        ),
     ),
     prediction="y",
 )

@@ -1,11 +1,14 @@
 """Forecasts as CSV, with their dates."""
 
 import math
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 
+from lstmgui.errors import UserError
 from lstmgui.forecasting import Continuation, OneStep, Recurrent, continuation
 from lstmgui.forecasting.parts import parts_at
+from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.storage.csv_file import write_rows
@@ -19,15 +22,26 @@ def export_continuation(path: Path, column: str, found: Continuation) -> None:
     write_rows(path, [headings, *zip(found.labels, map(_rounded, found.values.tolist()), strict=True)])
 
 
-def export_forecasts(path: Path, run: Run, report: Report = unwatched, steps: int = 0) -> None:
+def export_forecasts(
+    path: Path, run: Run, report: Report = unwatched, steps: int = 0, other: Series | None = None
+) -> None:
     form, T = run.material.series, run.settings.T
     assert form
-    following = continuation(Recurrent(run.model, form, T), form, steps or T)
-    if run.material.corpus and isinstance(dataset := run.dataset, SeriesDataset):
+    if other:
+        _check_not_replaced(other, path)
+        form = form.ending_as(other)
+    following = continuation(Recurrent(run.model, form, T), form, steps or form.usual_steps(T))
+    if other is None and run.material.corpus and isinstance(dataset := run.dataset, SeriesDataset):
         found = dataset.one_step(run.model, dataset.all_rows(), report)
         export_one_step(path, dataset.series, found, parts_at(found.rows, dataset.split), following)
     else:
         export_continuation(path, form.column, following)
+
+
+def _check_not_replaced(table: Series, path: Path) -> None:
+    with suppress(OSError):  # either may not exist
+        if table.source.path and path.samefile(table.source.path):
+            raise UserError(tr("{name} is the table being continued. Choose another name.", name=path.name))
 
 
 def export_one_step(

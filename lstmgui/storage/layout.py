@@ -31,7 +31,7 @@ from lstmgui.training.run import Run, RunState
 from lstmgui.training.settings import Settings
 from lstmgui.validation import Mistake, validated
 
-FORMAT = 2
+FORMAT = 3
 MAY_BE_UNMEASURED = ("loss", "accuracy")
 
 Tensors = Mapping[str, Array]

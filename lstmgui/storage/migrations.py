@@ -39,7 +39,19 @@ def _from_1(description: Entries) -> Entries:
     )
 
 
-MIGRATIONS: dict[int, Callable[[Entries], Entries]] = {1: _from_1}  # each leads to the next format
+def _from_2(description: Entries) -> Entries:
+    """Format 2's forecaster read each column once, had no floor, and filled in blank rows at the end."""
+    series, text = description.get("series"), description.get("text")
+    if not (isinstance(series, dict) and isinstance(text, dict) and isinstance(text.get("reading"), dict)):
+        return description
+    return description | {
+        "series": series | {"level": None, "never_negative": False},
+        "text": text | {"reading": text["reading"] | {"fills_end": True}},
+    }
+
+
+# Each leads to the next format.
+MIGRATIONS: dict[int, Callable[[Entries], Entries]] = {1: _from_1, 2: _from_2}
 
 
 def migrated(description: Entries) -> Entries:

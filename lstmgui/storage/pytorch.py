@@ -50,7 +50,8 @@ def export_pytorch(path: Path, run: Run) -> None:
         )
     description = {"module": run.model.cell.torch_module, "layers": run.settings.layers}
     if series := run.material.series:
-        description |= {"network": "series", "T": run.settings.T, "scales": list(map(asdict, series.scales))}
+        description |= {"network": "series", "T": run.settings.T, "scales": list(map(asdict, series.inputs))}
+        description |= {"columns": series.input_columns, "never_negative": series.never_negative}
     else:
         description |= {
             "tied": run.settings.tie,

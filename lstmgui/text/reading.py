@@ -30,6 +30,7 @@ class Reading:
     series: bool = False  # the column holds numbers, to be forecast
     inputs: tuple[str, ...] = ()  # more columns for a forecaster to read
     where: str = ""  # COLUMN=VALUE, one to a line: only these rows
+    fills_end: bool = False  # blank rows at the end repeat the last value, as format 2's models read them
     # The answers to what a table left open.
     sheet: str = ""
     dates: str = ""  # one of DATE_ORDERS
@@ -43,7 +44,7 @@ class Reading:
         """The same tokens, from the whole of a file that may have been saved in another way."""
         pairs = self.pairs and "auto"
         anew = replace(self, encoding="auto", answers_encoding="auto", sheet="", dates="", decimal="")
-        return replace(anew, max_tokens=0, pairs=pairs, edition=EDITION)
+        return replace(anew, max_tokens=0, pairs=pairs, edition=EDITION, fills_end=False)
 
     def check(self) -> None:
         if self.tokenizer != "auto":

@@ -132,7 +132,7 @@ class Material:
     def sizes(self) -> dict[str, int]:
         """Those that the data decides. Of pairs and lines, S and T are the longest."""
         if self.series:
-            return {"D": len(self.series.scales)}
+            return {"D": len(self.series.inputs)}
         lengths = {"S": self.pairs.S, "T": self.pairs.T} if self.pairs else {}
         if longest := [each.longest for each in (self.corpus, self.held_out) if isinstance(each, Lines)]:
             lengths = {"T": max(longest)}

@@ -46,7 +46,7 @@ def _trial(run: Run) -> Run:
     assert isinstance(series, Series) and form
     rows = series.training_rows(run.settings.valid_fraction)
     material = Material.of(replace(series, values=series.values[:rows], times=None))
-    settings = replace(run.settings, valid_fraction=HELD_OUT_SHARE, predict=form.predicts)
+    settings = replace(run.settings, valid_fraction=HELD_OUT_SHARE, predict=form.rule)
     try:
         return Run.start(settings, material)
     except TooShort as short:

@@ -106,7 +106,7 @@ FIELDS = {
         mark("Predicts"),
         mark(
             "The next value itself, or its change from the last. With a trend or a price only changes can be "
-            "learnt. Auto decides from the training rows. Needs new weights."
+            "learnt. Auto forecasts the change, and reads the value too where that helps. Needs new weights."
         ),
         {"auto": mark("Auto"), "level": mark("Level"), "change": mark("Change")},
     ),

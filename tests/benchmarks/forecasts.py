@@ -44,7 +44,6 @@ def _row(name, column):
         *(
             f"{name}, {column}",
             f"{material.corpus.rows:,}",
-            material.series.predicts,
             f"{stops[0]}–{stops[-1]}",
         ),
         *(f"{scores[0].last_value:#.4g}", f"{scores[0].linear:#.4g}", f"{errors[0]:#.4g}–{errors[-1]:#.4g}"),
@@ -54,8 +53,8 @@ def _row(name, column):
 
 if __name__ == "__main__":
     threadpool_limits(1)
-    print("| Series | Rows | Predicts | Stops at | Last value | Linear | LSTM | “Beats”, of 5 |")
-    print("|---|---|---|---|---|---|---|---|")
+    print("| Series | Rows | Stops at | Last value | Linear | LSTM | “Beats”, of 5 |")
+    print("|---|---|---|---|---|---|---|")
     for name, column in SERIES.items():
         if task_named(name) or (SHARED_DATA / name).is_file():
             print("|", " | ".join(_row(name, column)), "|", flush=True)

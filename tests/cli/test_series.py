@@ -123,7 +123,7 @@ def test_a_columns_name_stays_text(cli):
 def test_a_trace(cli, forecaster):
     cli("trace f.lstm heat.csv -o t.npz")
     with np.load("t.npz") as t:
-        assert (t["xs"].shape, t["ts"].shape, t["grad.affine.W"].shape) == ((3, 5, 2), (3, 5, 1), (6, 1))
+        assert (t["xs"].shape, t["ts"].shape, t["grad.affine.W"].shape) == ((3, 5, 3), (3, 5, 1), (6, 1))
         assert t["loss"] == pytest.approx(np.square(t["y"] - t["ts"])[t["scored"]].mean())
 
 
@@ -179,5 +179,5 @@ def test_a_column_of_numbers_never_becomes_a_text_unasked(cli):
 def test_empty_rows_at_the_end_are_pointed_out(cli):
     Path("year.csv").write_text(TABLE + "".join(f"2024-05-{k:02},,\n" for k in range(1, 31)))
     assert any(
-        "The last 30 rows" in each for each in cli("corpus year.csv --column heat --json").json["notes"]
+        "30 rows at the end" in each for each in cli("corpus year.csv --column heat --json").json["notes"]
     )

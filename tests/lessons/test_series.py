@@ -43,7 +43,7 @@ def test_the_measures_of_a_forecast_that_always_adds_the_mean_change():
     drift, moves = (values[39] - values[0]) / 39, np.diff(values[39:49])
     expected = {
         "training_rows": 40,
-        "held_out_rows": 10,
+        "held_out_rows": 9,
         "training_peak": 42,
         "held_out_peak": 50,
         "held_out_mean": values[40:49].mean(),

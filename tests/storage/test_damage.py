@@ -81,7 +81,7 @@ def test_what_is_no_model_file_at_all(tmp_path):
 @pytest.mark.parametrize(
     ("edit", "cause"),
     [
-        (lambda t, d: (t.clear(), d.clear(), d.update(format=3)), "newer"),
+        (lambda t, d: (t.clear(), d.clear(), d.update(format=4)), "newer"),
         (lambda t, d: d.update(format="1"), "entry format"),
         (lambda t, d: t.pop("cell.0.Wh"), "cell.0.Wh is missing"),
         (lambda t, d: t.pop("adam.v.affine.b"), "adam.v.affine.b is missing"),

@@ -49,7 +49,7 @@ def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pyt
 
 @pytest.mark.slow  # it needs PyTorch
 @pytest.mark.parametrize(
-    "settings", [{"predict": "change"}, {"cell": "gru", "layers": 2, "predict": "level"}]
+    "settings", [{}, {"predict": "change"}, {"cell": "gru", "layers": 2, "predict": "level"}]
 )
 def test_the_documented_snippet_gives_the_same_forecast(tmp_path, monkeypatch, pytestconfig, settings):
     page = (pytestconfig.rootpath / "docs" / "series.md").read_text(encoding="utf-8")

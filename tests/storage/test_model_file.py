@@ -70,7 +70,7 @@ def test_any_tool_reads_the_documented_names_and_finds_no_folder_or_text(tmp_pat
         description = json.loads(file.metadata()["lstmgui"])
         for name in ("embedding.W", "cell.0.Wx", "cell.0.Wh", "cell.0.b", "affine.W", "affine.b"):
             np.testing.assert_array_equal(file.get_tensor(name), run.model.weights[name], strict=True)
-    assert (description["format"], description["tokenizer"], description["position"]) == (2, "char", 15)
+    assert (description["format"], description["tokenizer"], description["position"]) == (3, "char", 15)
     assert description["vocabulary"] == list(dict.fromkeys(TEXT))
     assert description["text"]["name"] == "diary.txt"
     assert b"private" not in model.read_bytes() and b"heron" not in model.read_bytes()

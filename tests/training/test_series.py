@@ -18,8 +18,10 @@ from lstmgui.training.run import Run
 from lstmgui.training.settings import Settings
 from lstmgui.training.stopping import stopping_point
 from lstmgui.training.timeline import Timeline
+from tests.conftest import SHARED_DATA
 from tests.support import TABLE, assert_same_run, series_run, trained
 
+AIRLINE = SHARED_DATA / "airline-passengers.csv"
 BOTH = {"inputs": ("wind",)}
 
 
@@ -39,7 +41,7 @@ def test_the_held_out_rows_never_change_the_weights(settings):
     wild = [f"{line[:10]},{1000 * k if k % 2 else ''},{-(k**3)}\n" for k, line in enumerate(lines[81:])]
     runs = [series_run(text, 45, BOTH, **settings) for text in (TABLE, "".join(lines[:81] + wild))]
     assert runs[0].held_out_now("loss") != runs[1].held_out_now("loss")
-    assert runs[0].material.series.scales == runs[1].material.series.scales
+    assert runs[0].material.series.inputs == runs[1].material.series.inputs
     assert stopping_point(runs[0]) == stopping_point(runs[1])
     for name, W in runs[0].model.weights.items():
         assert W.tobytes() == runs[1].model.weights[name].tobytes()
@@ -49,7 +51,7 @@ def test_holding_out_another_share_needs_new_weights_and_new_scales():
     run = series_run()
     settings = replace(run.settings, valid_fraction=0.5)
     assert not settings.keeps_weights_of(run.settings)
-    mean = Run.start(settings, run.material).material.series.scales[0].mean
+    mean = Run.start(settings, run.material).material.series.level.mean
     assert mean == pytest.approx(np.nanmean(run.material.corpus.values[:50, 0]))
 
 
@@ -149,6 +151,66 @@ def test_the_defaults_cope_with_a_trend_and_a_hundred_rows():
     scores = run.dataset.one_step(run.model).scores
     assert (run.material.series.predicts, scores.beside_last_value) == ("change", "better")
     assert scores.network < scores.last_value / 2
+
+
+def test_the_defaults_beat_the_last_value_on_a_cycle_whose_held_out_peak_is_the_highest():
+    t, noise = np.arange(1500), np.random.default_rng(1).normal(size=1500)
+    peaks = np.array([100, 130, 80, 110, 70, 120, 90, 100, 125, 95, 190, 170])[t // 130]
+    cycle = peaks * np.sin(np.pi * t / 130) ** 2
+    run = with_defaults(table_of(np.maximum(cycle + noise * (2 + np.sqrt(cycle)), 0).round(2)), "heat")
+    scores = run.dataset.one_step(run.model).scores
+    assert scores.network < scores.last_value
+
+
+@pytest.mark.skipif(not AIRLINE.is_file(), reason="it needs the airline's passengers")
+def test_the_defaults_nearly_halve_the_last_values_error_on_the_airlines_passengers():
+    run = with_defaults(AIRLINE.read_text(), "Passengers")
+    scores = run.dataset.one_step(run.model).scores
+    assert scores.network < 0.55 * scores.last_value
+
+
+def test_by_default_it_reads_change_and_level_and_scores_the_second_half():
+    dataset = series_run(T=4, dtype="float64").dataset
+    heat, training = dataset.series.values[9:15, 0], dataset.series.values[:80, 0]
+    changes = np.diff(training[~np.isnan(training)])
+    batch = dataset.batch_from(np.array([10]))
+    scaled = (np.diff(heat) - changes.mean()) / changes.std()
+    assert batch.xs[0, :, 0] == pytest.approx(scaled[:-1])
+    assert batch.xs[0, :, 1] == pytest.approx((heat[1:-1] - np.nanmean(training)) / (6 * np.nanstd(training)))
+    assert batch.ts[0, :, 0] == pytest.approx(scaled[1:])
+    assert batch.scored.tolist() == [[False, False, True, True]]
+
+
+@pytest.mark.parametrize(("task", "column"), [(("walk", 1000), "price"), (("seasons", 20), "sales")])
+def test_the_level_is_left_out_where_it_wanders_and_says_nothing(task, column):
+    run = series_run(task_source(*task).data.decode(), reading={"column": column})
+    assert (run.material.series.predicts, run.material.sizes) == ("change", {"D": 1})
+
+
+def test_the_level_is_read_where_the_swings_grow_with_it():
+    t = np.arange(120)
+    assert series_run(table_of((50 + 3 * t) * (1 + 0.2 * np.sin(t)))).material.sizes == {"D": 2}
+
+
+def test_every_stretch_has_a_target_to_score():
+    dataset = series_run(table_of(["NA" if 20 < k < 40 else k * k % 7 for k in range(100)])).dataset
+    assert all(dataset.batch(position).scored.any(axis=1).all() for position in range(30))
+
+
+def test_blank_rows_at_the_end_change_nothing_that_is_learnt():
+    to_come = "".join(f"2024-05-{day:02},,\n" for day in range(1, 31))
+    runs = [series_run(table, 10) for table in (TABLE, TABLE + to_come)]
+    assert runs[0].model.weights["affine.W"].tobytes() == runs[1].model.weights["affine.W"].tobytes()
+    assert runs[0].dataset.one_step(runs[0].model).scores == runs[1].dataset.one_step(runs[1].model).scores
+
+
+@pytest.mark.parametrize("predict", ["auto", "level", "change"])
+def test_a_column_stays_above_zero_until_it_shows_that_it_can_go_below(predict):
+    run = series_run(table_of([k % 3 for k in range(90)] + [-1] * 10), predict=predict)
+    run.model.weights["affine.b"][:] = -50
+    forecasts = run.dataset.one_step(run.model).network
+    assert forecasts[:11].tolist() == [0] * 11
+    assert (forecasts[11:] < 0).all()
 
 
 def test_nothing_is_learnt_from_a_random_walk():

@@ -48,8 +48,8 @@ def test_data_shows_a_stretch_as_the_network_gets_it(app):
     app.type("data.row", 2)
     batch = run.dataset.batch(1)
     heading, *lines = app.find("data.rows.table").numbers()
-    assert heading[3:] == ["xs: heat", "xs: wind", "ts"]
-    np.testing.assert_array_equal([line[3:5] for line in lines], batch.xs[2])
+    assert heading[3:] == ["xs: Δheat", "xs: wind", "xs: heat", "ts"]
+    np.testing.assert_array_equal([line[3:6] for line in lines], batch.xs[2])
     assert [line[1] for line in lines] == run.material.corpus.labels(batch["rows"][2])
 
 
@@ -88,6 +88,34 @@ def test_generate_continues_the_series_and_exports_it_with_dates(app, tmp_path):
     np.testing.assert_array_equal(plot_of(app, "generate.forecast").data["network"][1], expected.values)
     for workspace in ("data", "train", "neurons", "compare"):
         show(app, workspace)
+
+
+def test_generate_goes_on_from_another_table(app, tmp_path):
+    app.open_run(run := series_run(iterations=20))
+    app.press("Ctrl+G")
+    own = plot_of(app, "generate.forecast").data["network"][1]
+    newer = "day,heat\n" + "".join(f"{day:02}/05/2024,{day * day % 11}\n" for day in range(1, 11))
+    (tmp_path / "newer.csv").write_text(newer)
+    app.click("generate.input")
+    app.choose_file(tmp_path / "newer.csv")
+    app.answer()  # the day comes first
+    recent = np.array([[[day * day % 11] for day in range(5, 11)]], float)
+    shown = plot_of(app, "generate.forecast").data["network"][1]
+    assert shown[0] == run.dataset.forecaster(run.model)(recent)[0]
+    assert "newer.csv" in app.find("generate.forecast").title.text() and app.session.run is run
+
+    for name in ("ahead.csv", "newer.csv"):
+        app.click("generate.export")
+        app.choose_file(tmp_path / name)
+    assert "being continued" in app.answer("OK")
+    assert (tmp_path / "newer.csv").read_text() == newer
+    with (tmp_path / "ahead.csv").open(encoding="utf-8-sig") as file:
+        _, *rows = csv.reader(file)
+    assert rows[0][0] == "2024-05-11"
+    assert [float(value) for _, value in rows] == pytest.approx(shown)
+
+    app.click("generate.input.forget")
+    np.testing.assert_array_equal(plot_of(app, "generate.forecast").data["network"][1], own)
 
 
 def test_neurons_shows_the_state_that_each_forecast_is_made_from(app):

@@ -2,7 +2,7 @@
 
 from lstmgui.text.series.calendar import Calendar
 from lstmgui.text.series.corpus import Series, holds_series, is_named_as_text, read_series, series_in
-from lstmgui.text.series.format import HELD_OUT_SHARE, PREDICTS, Scale, SeriesFormat
+from lstmgui.text.series.format import HELD_OUT_SHARE, PREDICTS, Scale, SeriesFormat, floored
 
 __all__ = [
     "HELD_OUT_SHARE",
@@ -11,6 +11,7 @@ __all__ = [
     "Scale",
     "Series",
     "SeriesFormat",
+    "floored",
     "holds_series",
     "is_named_as_text",
     "read_series",

@@ -1,10 +1,12 @@
 """When a series' rows were, and when the next ones will be."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
+
+from lstmgui.limits import MAX_FORECAST_STEPS
 
 Times = NDArray[np.datetime64]
 Unit = Literal["Y", "M", "D", "m", "s", "ms"]
@@ -14,10 +16,11 @@ _RECENT = 1000  # the rows that say what the step is
 
 @dataclass(frozen=True)
 class Calendar:
-    last: int  # the last row's time, in milliseconds from 1970; without dates, its number from 1
+    last: int  # the last value's time, in milliseconds from 1970; without dates, its row's number from 1
     step: int = 1
     counts: Literal["rows", "milliseconds", "weekdays", "months", "month ends"] = "rows"
     unit: Unit = "D"  # the finest that a label needs
+    planned: tuple[int, ...] = ()  # likewise, of the blank rows that the table has after it
 
     @classmethod
     def of(cls, times: Times | None, rows: int) -> "Calendar":
@@ -38,11 +41,22 @@ class Calendar:
             return cls(last, 1, "weekdays", unit)
         return cls(last, step, "milliseconds", unit)
 
+    def up_to(self, end: int, times: Times | None) -> "Calendar":
+        """For a table whose rows from `end` on are still to come."""
+        moments = np.arange(1, self.last + 1) if times is None else times.astype(np.int64)
+        planned = moments[end : end + MAX_FORECAST_STEPS]
+        return replace(self, last=int(moments[end - 1]), planned=tuple(planned.tolist()))
+
     def following(self, count: int) -> Times | None:
-        """The times of the next rows. It knows weekends, and no holidays."""
+        """The times of the next rows: those that the table gives, and then by the usual step."""
         if self.counts == "rows":
             return None
-        last, steps = np.datetime64(self.last, "ms"), self.step * np.arange(1, count + 1)
+        given = np.array((self.last, *self.planned), "M8[ms]")
+        return np.append(given[1:], self._after(given[-1], count))[:count]
+
+    def _after(self, last: np.datetime64, count: int) -> Times:
+        """It knows weekends, and no holidays."""
+        steps = self.step * np.arange(1, count + 1)
         day, month = last.astype("M8[D]"), last.astype("M8[M]")
         if self.counts == "milliseconds":
             return last + steps

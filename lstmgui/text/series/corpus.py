@@ -1,6 +1,6 @@
 """A series as it was read from a table."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -53,6 +53,13 @@ class Series(Corpus):
         return int(np.isnan(self.values).argmin(axis=0).max())
 
     @cached_property
+    def end(self) -> int:
+        """The row after the last value. Blank rows from here on are still to come, and are forecast."""
+        if self.reading.fills_end:
+            return self.rows
+        return self.rows - int(self.known[::-1].argmax())
+
+    @cached_property
     def filled(self) -> Numbers:
         """What a model reads: in a gap, the last value before it."""
         latest = np.where(np.isnan(self.values), 0, np.arange(self.rows)[:, None])
@@ -60,11 +67,11 @@ class Series(Corpus):
 
     @cached_property
     def calendar(self) -> Calendar:
-        return Calendar.of(self.times, self.rows)
+        return Calendar.of(self.times, self.rows).up_to(self.end, self.times)
 
     def training_rows(self, held_out_share: float) -> int:
-        """How many there are. The rest, at the end, are held out."""
-        return self.rows - int(self.rows * held_out_share + 1e-6)
+        """How many there are. The rest, up to the last value, are held out."""
+        return self.end - int(self.end * held_out_share + 1e-6)
 
     def before(self, rows: NDArray[np.intp], length: int) -> Numbers:
         """(rows, length, D): the values that lead up to each row. The first row repeats to fill them."""
@@ -126,32 +133,6 @@ def series_in(table: Table, source: Source, reading: Reading) -> Series:
     if len(reading.inputs) >= limits.MAX_SERIES_COLUMNS:
         raise UserError(tr("A model reads {most} columns at most.", most=limits.MAX_SERIES_COLUMNS))
     found = select(table, reading.column, reading.inputs, reading.where, reading.dates, reading.decimal)
-    notes, gaps = list(found.notes), np.isnan(found.values).sum(axis=0)
-    for column, count in zip(found.columns, gaps.tolist(), strict=True):
-        if len(found.values) - count < 2:
-            message = tr(
-                "The column {column} of {name} has fewer than two values, so there is nothing to forecast.",
-                column=column,
-                name=source.name,
-            )
-            raise UserError(message)
-        if count:
-            note = tr_count(
-                "{count} value of {column} is missing. The last one before it is read in its place, "
-                "and it is never scored.",
-                "{count} values of {column} are missing. The last one before each is read in its place, "
-                "and they are never scored.",
-                count,
-                column=column,
-            )
-            notes.append(note)
-    if (empty_end := int(np.isnan(found.values[::-1, 0]).argmin())) > max(1, len(found.values) // 50):
-        note = tr(
-            "The last {count} rows have no value, yet they take up the held-out end. "
-            "If they are still to come, remove them.",
-            count=empty_end,
-        )
-        notes.append(note)
     reading = replace(
         reading,
         series=True,
@@ -161,10 +142,44 @@ def series_in(table: Table, source: Source, reading: Reading) -> Series:
         inputs=found.columns[1:],
     )
     found.values.flags.writeable = False
-    return Series(
+    series = Series(
         *(source, reading, NO_TOKENS, np.zeros(0, np.int32), (), 0.0),
-        notes=tuple(notes),
         names=found.columns,
         values=found.values,
         times=found.times,
     )
+    _check_values(series)
+    return replace(series, notes=(*found.notes, *_notes_on_blanks(series)))
+
+
+def _check_values(series: Series) -> None:
+    for column, values in zip(series.names, series.values.T, strict=True):
+        read = values[: series.end]
+        if np.count_nonzero(~np.isnan(read)) < 2:
+            message = tr(
+                "The column {column} of {name} has fewer than two values, so there is nothing to forecast.",
+                column=column,
+                name=series.source.name,
+            )
+            raise UserError(message)
+
+
+def _notes_on_blanks(series: Series) -> Iterator[str]:
+    gaps = np.isnan(series.values[: series.end]).sum(axis=0)
+    for column, count in zip(series.names, gaps.tolist(), strict=True):
+        if count:
+            yield tr_count(
+                "{count} value of {column} is missing. The last one before it is read in its place, "
+                "and it is never scored.",
+                "{count} values of {column} are missing. The last one before each is read in its place, "
+                "and they are never scored.",
+                count,
+                column=column,
+            )
+    if to_come := series.rows - series.end:
+        yield tr_count(
+            "{column} is blank in {count} row at the end. The forecast begins with it.",
+            "{column} is blank in {count} rows at the end. The forecast begins with them.",
+            to_come,
+            column=series.names[0],
+        )

@@ -12,6 +12,15 @@ HELD_OUT_SHARE = 0.2
 PREDICTS = ("auto", "level", "change")
 _RETURNS = -3.43  # Dickey and Fuller's statistic: below this, at 1%, a series returns to its mean
 _DRIFT = 0.75  # standard deviations between the means of the first third and the last
+_BEYOND_CHANCE = 3  # standard errors
+# The level is given in units of this many standard deviations. Kept so small, a level that training never
+# reached does not saturate the gates.
+_LEVEL_SPREADS = 6
+
+
+def floored(forecasts: Numbers, last: Numbers) -> Numbers:
+    """For a column such as rain. A negative value just before shows that it can go below zero after all."""
+    return np.where(last < 0, forecasts, np.maximum(forecasts, 0.0))
 
 
 @dataclass(frozen=True)
@@ -49,27 +58,72 @@ def _wanders(values: Numbers) -> bool:
     return bool(pull > _RETURNS * error)
 
 
+def _level_matters(values: Numbers) -> bool:
+    """It tells of the next change if the series returns to its mean, or swings more the higher it is.
+
+    Otherwise, as in a random walk, a network would only learn chance patterns from it.
+    """
+    values = values[~np.isnan(values)]
+    if not _wanders(values):
+        return True
+    levels, swings = values[:-1], np.abs(np.diff(values))
+    covariance = ((levels - levels.mean()) * (swings - swings.mean())).mean()
+    by_chance = levels.std() * swings.std() / np.sqrt(len(swings))
+    return bool(covariance > _BEYOND_CHANCE * by_chance)
+
+
 @dataclass(frozen=True)
 class SeriesFormat:
     """What a model keeps of its table: enough to read another like it, and to go on from its end."""
 
     scales: tuple[Scale, ...]  # the first is that of the column to forecast
     calendar: Calendar
-    ending: tuple[tuple[float, ...], ...]  # the last rows
+    ending: tuple[tuple[float, ...], ...]  # the rows up to the last value
+    level: Scale | None = None  # the column to forecast, read once more as it is, after the others
+    never_negative: bool = False  # that column, in the training rows
 
     @classmethod
     def fitted(cls, series: Series, share: float = HELD_OUT_SHARE, predict: str = "auto") -> "SeriesFormat":
+        """With "auto", the network forecasts the change, and also reads the level if that matters."""
         training = series.values[: series.training_rows(share)]
-        scales = tuple(
-            Scale.fitted(name, training[:, k], "auto" if k else predict)
-            for k, name in enumerate(series.names)
-        )
-        return cls(scales, series.calendar, ()).ending_as(series)
+        name, values = series.names[0], training[:, 0]
+        own = Scale.fitted(name, values, "change" if predict == "auto" else predict)
+        others = [Scale.fitted(series.names[k], training[:, k], "auto") for k in range(1, len(series.names))]
+        level = None
+        if predict == "auto" and _level_matters(values):
+            level = Scale.fitted(name, values, "level")
+            level = replace(level, spread=_LEVEL_SPREADS * level.spread)
+        never_negative = not (values < 0).any()
+        return cls((own, *others), series.calendar, (), level, never_negative).ending_as(series)
 
     def ending_as(self, series: Series) -> "SeriesFormat":
         """The same scales, for this table."""
-        ending = series.filled[series.first :][-MAX_SIZES["T"] - 1 :]
+        ending = series.filled[series.first : series.end][-MAX_SIZES["T"] - 1 :]
         return replace(self, calendar=series.calendar, ending=tuple(map(tuple, ending.tolist())))
+
+    @property
+    def inputs(self) -> tuple[Scale, ...]:
+        """The D numbers that the network reads at a timestep."""
+        return (*self.scales, self.level) if self.level else self.scales
+
+    @property
+    def input_columns(self) -> list[int]:
+        """The column that each of those is made from."""
+        columns = list(range(len(self.scales)))
+        return [*columns, 0] if self.level else columns
+
+    @property
+    def rule(self) -> str:
+        """The one of PREDICTS that gives a new model the same inputs."""
+        return "auto" if self.level else self.predicts
+
+    def warm_up(self, T: int) -> int:
+        """How many steps at the start of a stretch have no loss: they have seen too little to forecast."""
+        return T // 2 if self.level else 0
+
+    def usual_steps(self, T: int) -> int:
+        """How far to forecast, unless told: over all the rows that the table leaves blank, and T at least."""
+        return max(T, len(self.calendar.planned))
 
     @property
     def column(self) -> str:
@@ -83,22 +137,27 @@ class SeriesFormat:
     def is_sound(self) -> bool:
         """For one that a file gave."""
         numbers = [
-            *(x for s in self.scales for x in (s.mean, s.spread)),
+            *(x for s in self.inputs for x in (s.mean, s.spread)),
             *(x for row in self.ending for x in row),
         ]
         widths, calendar = {len(row) for row in self.ending}, self.calendar
         shaped = 0 < len(self.scales) <= MAX_SERIES_COLUMNS and widths == {len(self.scales)}
-        dated = abs(calendar.last) < 2**50 and 0 < calendar.step < 2**48
+        dated = (
+            all(abs(time) < 2**50 for time in (calendar.last, *calendar.planned))
+            and 0 < calendar.step < 2**48
+        )
         return (
-            shaped and dated and bool(np.isfinite(numbers).all()) and all(s.spread > 0 for s in self.scales)
+            shaped and dated and bool(np.isfinite(numbers).all()) and all(s.spread > 0 for s in self.inputs)
         )
 
     def scaled(self, values: Numbers) -> Numbers:
-        """(…,T+1,D) in the table's units as (…,T,D) in the network's. The first row gives a change alone."""
-        changes, mean, spread = np.array([(s.changes, s.mean, s.spread) for s in self.scales]).T
+        """(…,T+1,columns) in the table's units as (…,T,D) in the network's. Row 0 gives a change alone."""
+        values = values.take(self.input_columns, axis=-1)
+        changes, mean, spread = np.array([(s.changes, s.mean, s.spread) for s in self.inputs]).T
         return (values[..., 1:, :] - changes * values[..., :-1, :] - mean) / spread
 
     def unscaled(self, y: Numbers, last: Numbers) -> Numbers:
         """The network's outputs in the table's units. `last` is the value before each."""
         scale = self.scales[0]
-        return np.asarray(y, np.float64) * scale.spread + scale.mean + scale.changes * last
+        forecasts = np.asarray(y, np.float64) * scale.spread + scale.mean + scale.changes * last
+        return floored(forecasts, last) if self.never_negative else forecasts

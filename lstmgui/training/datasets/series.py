@@ -33,7 +33,8 @@ class SeriesDataset(Dataset):
         assert isinstance(material.corpus, Series) and material.series
         self._settings, self.series, self.format = settings, material.corpus, material.series
         self.split = self.series.training_rows(settings.valid_fraction)
-        self._starts = _starts(self.series, self.split, settings.T)
+        self.warm_up = self.format.warm_up(settings.T)
+        self._starts = _starts(self.series, self.split, settings.T, self.warm_up)
         self.iterations_per_epoch = len(self._starts) // settings.N
         self.targets_per_batch = settings.N * settings.T
         self.held_out_targets = int(self.series.known[self.split :].sum())
@@ -51,7 +52,7 @@ class SeriesDataset(Dataset):
             raise UserError(message)
         if len(self._starts) < N:
             fit_T = min(T, rows // 3)
-            fit_N = min(N, len(_starts(series, self.split, fit_T)))
+            fit_N = min(N, len(_starts(series, self.split, fit_T, self.format.warm_up(fit_T))))
             message = tr(
                 "There are {rows} rows to train on, too few for a batch of N×T = {N}×{T}. "
                 "N={fit_N} and T={fit_T} would fit.",
@@ -75,7 +76,8 @@ class SeriesDataset(Dataset):
         T = T or self._settings.T
         scaled = self.format.scaled(self.series.before(starts + T + 1, T + 2)).astype(self._settings.dtype)
         rows = starts[:, None] + np.arange(T)
-        return Batch(scaled[:, :-1], scaled[:, 1:, :1], self.series.known[rows + 1], {"rows": rows})
+        scored = self.series.known[rows + 1] & (np.arange(T) >= self.format.warm_up(T))
+        return Batch(scaled[:, :-1], scaled[:, 1:, :1], scored, {"rows": rows})
 
     def held_out_batches(self, most: int | None, report: Report) -> Iterator[Batch]:
         return self._scoring(self.held_out_rows(most and SAMPLE_ROWS), report)
@@ -103,11 +105,11 @@ class SeriesDataset(Dataset):
 
     def all_rows(self) -> Array:
         """Those that have a row before them to forecast from."""
-        return np.arange(self.series.first + 1, self.series.rows)
+        return np.arange(self.series.first + 1, self.series.end)
 
     def held_out_rows(self, most: int | None = None) -> Array:
         """With `most`, evenly spread."""
-        rows = np.arange(max(self.split, self.series.first + 1), self.series.rows)
+        rows = np.arange(max(self.split, self.series.first + 1), self.series.end)
         return rows[np.linspace(0, len(rows) - 1, most).astype(int)] if most and len(rows) > most else rows
 
     @property
@@ -127,10 +129,10 @@ class SeriesDataset(Dataset):
 
 # The window makes a dataset for every snapshot of a run.
 @lru_cache(maxsize=4)
-def _starts(series: Series, split: int, T: int) -> Array:
-    """Of every stretch whose targets are training rows, and not all missing."""
+def _starts(series: Series, split: int, T: int, warm_up: int) -> Array:
+    """Of every stretch whose targets are training rows, and that has one to score."""
     starts, counted = np.arange(series.first + 1, split - T), series.known.cumsum()
-    return starts[counted[starts + T] > counted[starts]]
+    return starts[counted[starts + T] > counted[starts + warm_up]]
 
 
 _linear = lru_cache(maxsize=4)(Linear)

@@ -190,8 +190,8 @@ class SeriesPreview(PlanningSheet):
             facts.append(" – ".join(series.labels([0, series.rows - 1])))
         if series.missing:
             facts.append(tr("{count} missing", count=f"<b>{series.missing:,}</b>"))
-        if split < series.rows:
-            facts.append(tr("{count} held out", count=f"<b>{series.rows - split:,}</b>"))
+        if split < series.end:
+            facts.append(tr("{count} held out", count=f"<b>{series.end - split:,}</b>"))
         self._counts.setText(" &nbsp;·&nbsp; ".join(fact.replace(" ", "&nbsp;") for fact in facts))
         self._notes.setText("\n".join(series.notes[:MOST_NOTES]) + "\n…" * (len(series.notes) > MOST_NOTES))
         self._notes.setVisible(bool(series.notes))

@@ -7,6 +7,7 @@ import numpy as np
 from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
 from lstmgui.stepping.notation import amount, number
+from lstmgui.text.series import Scale, SeriesFormat
 from lstmgui.training.datasets.series import SeriesDataset
 from lstmgui.ui.data.batch_bar import BatchBar, MissingData
 from lstmgui.ui.state.context import Context
@@ -86,25 +87,42 @@ class Workspace(Panel):
                     else Entry(f"{value:,.10g}".replace("-", "−"), value=value)
                 )
             if k == len(headings) - 1 and not batch.counted[n, t]:
-                return Entry("·", theme.muted, tip=tr("It is missing, so it is not scored."))
+                return Entry("·", theme.muted, tip=_why_not_scored(dataset, t))
             is_target = k == len(headings) - 1
             value = float(batch.ts[n, t, 0] if is_target else batch.xs[n, t, k - 2])
             return Entry(number(value, 3), theme.good if is_target else theme.forward, value=value)
 
-        inputs = ["xs"] if len(series.names) == 1 else [f"xs: {name}" for name in series.names]
+        inputs = _input_headings(dataset.format)
         headings = [tr("row") if series.times is None else tr("date"), series.names[0], *inputs, "ts"]
         self._table.show_cells(len(rows), headings, cell, lambda t: f"t={t}")
-        self._rows.set_legend(f"xs {rich.shape('NTD')}", tr("ts is xs, one step on"))
+        self._rows.set_legend(f"xs {rich.shape('NTD')}", tr("ts is the first of xs, one step on"))
+
+
+def _why_not_scored(dataset: SeriesDataset, t: int) -> str:
+    if t < dataset.warm_up:
+        return tr("Warm-up: the first half of a stretch is read, and not scored.")
+    return tr("It is missing, so it is not scored.")
+
+
+def _input_headings(form: SeriesFormat) -> list[str]:
+    """Δ marks a change, where the same column may also be read as it is."""
+    if len(form.inputs) == 1:
+        return ["xs"]
+    return [f"xs: Δ{scale.column}" if scale.changes else f"xs: {scale.column}" for scale in form.inputs]
+
+
+def _formula(scale: Scale) -> str:
+    seen = tr("change since the row before") if scale.changes else scale.column
+    sign = "−" if scale.mean >= 0 else "+"
+    return f"({seen} {sign} {amount(abs(scale.mean))}) / {amount(scale.spread)}"
 
 
 def _scaling(dataset: SeriesDataset) -> str:
-    scale = dataset.format.scales[0]
-    seen = tr("change since the row before") if scale.changes else scale.column
+    own, level = dataset.format.scales[0], dataset.format.level
+    scales = [own, level] if level else [own]
     return tr(
-        "xs = ({seen} {shift}) / {spread}: the mean and the spread of the first {rows} rows. "
+        "xs = {formulas}. These numbers come from the first {rows} rows. "
         "The held-out rows have no say in them.",
-        seen=seen,
-        shift=f"{'−' if scale.mean >= 0 else '+'} {amount(abs(scale.mean))}",
-        spread=amount(scale.spread),
+        formulas=", ".join(map(_formula, scales)),
         rows=f"{dataset.split:,}",
     )

@@ -13,6 +13,7 @@ from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_histories, export_history, export_trace
 from lstmgui.storage.forecasts import export_forecasts
 from lstmgui.storage.pytorch import export_pytorch
+from lstmgui.text.series import Series
 from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
 from lstmgui.ui.documents import paths
@@ -45,11 +46,11 @@ class Exporter(QObject):
 
         self._export(tr("History"), "-history.csv", write)
 
-    def forecasts(self, steps: int = 0) -> None:
-        """Of every row of the table, where it is at hand, and of so many more: T, unless given."""
+    def forecasts(self, steps: int = 0, other: Series | None = None) -> None:
+        """Of every row of the table at hand, and of so many more. Of an `other` table, only those more."""
         if not self._session.run.material.series:
             raise UserError(tr("Only a model of a series has forecasts. Open a table first."))
-        self._export(tr("Forecasts"), "-forecasts.csv", partial(export_forecasts, steps=steps))
+        self._export(tr("Forecasts"), "-forecasts.csv", partial(export_forecasts, steps=steps, other=other))
 
     def trace(self) -> None:
         """The iteration as the model computes it, without any what-if."""

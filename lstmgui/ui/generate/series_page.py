@@ -11,8 +11,10 @@ from lstmgui.forecasting.scores import NOTHING_HELD_OUT
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_FORECAST_STEPS
 from lstmgui.stepping.notation import amount
-from lstmgui.text.series import Series
+from lstmgui.text.series import floored
+from lstmgui.text.tables.questions import excerpt
 from lstmgui.ui.documents.exporter import Exporter
+from lstmgui.ui.generate.other_table import OtherTable
 from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
@@ -27,12 +29,20 @@ from lstmgui.ui.widgets.series_plot import SeriesPlot
 
 PAST = 3  # times as many rows are shown as are forecast
 MOST_DOTS = 6  # more would run together, in the small part of the plot that lies ahead
+MOST_NOTES = 2  # on how another table was read
+
+
+def _title(found: Outlook) -> str:
+    if found.table and found.table is not found.run.material.corpus:
+        return tr("Past the end of {name}", name=escape(excerpt(found.table.source.name)))
+    return tr("Past the end of the table")
 
 
 class Workspace(Panel):
     def __init__(self, context: Context) -> None:
         self._writer, self._session = context.shared(Writer), context.session
-        super().__init__(self._writer.changed, context.session.changed)
+        self._other, self._exporter = context.shared(OtherTable), context.shared(Exporter)
+        super().__init__(self._writer.changed, context.session.changed, self._other.changed)
         self._worker = Worker(context.work, self)
         self._asked: object = None
         self.outlook: Outlook | None = None
@@ -40,9 +50,14 @@ class Workspace(Panel):
         self._steps.setKeyboardTracking(False)
         self._steps.valueChanged.connect(lambda steps: self._writer.set_options(horizon=steps))
         self._note = named(label(size=12, muted=True, wrap=True), "generate.feedback", tr("How it goes on"))
-        save = partial(dialogs.attempt, self, lambda: context.shared(Exporter).forecasts(self._steps.value()))
-        export = button("generate.export", tr("Forecasts as CSV…"), save)
-        bar = row(label(tr("Steps ahead"), 12), self._steps, (self._note, 1), export, spacing=10, margin=7)
+        tip = tr("Forecast on from the end of a newer table, without training")
+        self._choose = button("generate.input", tr("Another table…"), self._other.choose, tip)
+        self._back = button("generate.input.forget", tr("The model's own table"), self._other.forget)
+        export = button(
+            "generate.export", tr("Forecasts as CSV…"), partial(dialogs.attempt, self, self._export)
+        )
+        horizon = label(tr("Steps ahead"), 12), self._steps
+        bar = row(*horizon, (self._note, 1), self._choose, self._back, export, spacing=10, margin=7)
         self._plot, self._errors = SeriesPlot(), Plot(tr("steps ahead"), "RMSE")
         self._ahead = Figure("generate.forecast", tr("Past the end of the table"), self._plot)
         self._ahead.put_legend_below()
@@ -57,15 +72,21 @@ class Workspace(Panel):
         run = self._session.run
         if not (form := run.material.series):  # another page is taking over
             return
-        steps = horizon_of(run, self._writer.options)
+        other = self._other.table
+        steps = horizon_of(run, self._writer.options, other)
         self._steps.show_value(steps)
+        self._choose.setVisible(other is None)
+        self._back.setVisible(other is not None)
         notes = [tr("Each forecast is read back as if it were true.")]
         notes += [tr("The other columns stay at their last values.")] * (len(form.scales) > 1)
-        self._note.setText(" ".join(notes))
-        if self._asked != (run, steps) and not (self._session.training and self._worker.busy):
-            self._asked = run, steps
+        self._note.setText(" ".join([*notes, *other.notes[:MOST_NOTES]] if other else notes))
+        if self._asked != (run, steps, other) and not (self._session.training and self._worker.busy):
+            self._asked = run, steps, other
             caption = "" if self._session.training else tr("Forecasting")
-            self._worker.start(partial(outlook, run, steps), self._show, caption, self._fail)
+            self._worker.start(partial(outlook, run, steps, other=other), self._show, caption, self._fail)
+
+    def _export(self) -> None:
+        self._exporter.forecasts(self._steps.value(), self._other.table)
 
     def _fail(self, error: UserError) -> None:
         for figure in (self._ahead, self._growth):
@@ -81,22 +102,19 @@ class Workspace(Panel):
     def _draw_ahead(self, found: Outlook) -> None:
         theme, plot, own, form = colours(), self._plot, found.ahead["network"], found.run.material.series
         assert form
-        series, steps = found.run.material.corpus, len(own.values)
-        if isinstance(series, Series):
-            kept = slice(-max(PAST * steps, 2 * found.run.settings.T), None)
-            past, end = series.values[kept, 0], series.rows
-            times = (
-                None
-                if series.times is None or own.times is None
-                else np.append(series.times[kept], own.times)
-            )
-            first = end - len(past)
+        series, steps = found.table, len(own.values)
+        if series:
+            end = series.end
+            first = max(0, end - max(PAST * steps, 2 * found.run.settings.T))
+            past, times = series.values[first:end, 0], own.times
+            if series.times is not None and times is not None:
+                times = np.append(series.times[first:end], times)
         else:  # the model keeps the last values, but not their dates
             past, times = np.array(form.ending)[-PAST * steps :, 0], own.times
             first = end = len(past) if times is not None else form.calendar.last
         before, after = np.arange(end - len(past), end), np.arange(end, end + steps)
         plot.clear_items()
-        plot.set_times(times, form.calendar, first)
+        plot.set_times(times, series.calendar if series else form.calendar, first)
         plot.y_axis.set_title(escape(form.column))
         plot.band("future", end - 0.5, end + steps, theme.muted, 0.07)
         plot.draw_rows("past", before, past, theme.forward, form.column, 1.8)
@@ -110,9 +128,12 @@ class Workspace(Panel):
             tint = blend(theme.backward, 0.6).name()
             for sign, name in ((1, "+ RMSE"), (-1, "− RMSE")):
                 edge = own.values[: len(error)] + sign * error
+                if form.never_negative:
+                    edge = floored(edge, own.values[: len(error)])
                 plot.curve(name, after[: len(error)], edge, tint, 1.2, DOTTED, title=name)
             keys.append(rich.key(tr("± held-out RMSE"), tint, "┈"))
         plot.fit_rows(int(before[0]), int(after[-1]))
+        self._ahead.set_title(_title(found))
         self._ahead.set_legend(*keys)
         self._ahead.set_message("")
 

@@ -45,7 +45,7 @@ class CorpusCard(Panel):
         self._name.setToolTip(rich.tooltip(name))
         size = f"<b>{rich.dimension('V')}</b> = {len(material.vocabulary):,}"
         if material.series:
-            size = f"<b>{rich.dimension('D')}</b> = {len(material.series.scales)}"
+            size = f"<b>{rich.dimension('D')}</b> = {len(material.series.inputs)}"
         if corpus is None:
             lines = [size, _link("find-text", tr("Find the model's text…"))]
         elif isinstance(corpus, Series):

@@ -106,8 +106,8 @@ class SeriesPlot(Plot):
             foot = np.nanmin(values) - 0.05 * (np.nanmax(values) - np.nanmin(values))
             self.marks("missing", rows, np.full(len(rows), foot), theme.bad)
             keys.append(rich.key(tr("missing"), theme.bad, "●"))
-        if split < series.rows:
-            self.band("held-out", split - 0.5, series.rows - 0.5, theme.backward, 0.13)
+        if split < series.end:
+            self.band("held-out", split - 0.5, series.end - 0.5, theme.backward, 0.13)
             keys.append(rich.key(tr("held-out"), blend(theme.backward, 0.35).name(), "■"))
         self.fit_rows(0, series.rows - 1)
         return keys
