@@ -8,7 +8,7 @@ from typing import Any
 from lstmgui.answering import Answer, Answerer
 from lstmgui.cli import options, output, series, texts
 from lstmgui.errors import UserError
-from lstmgui.generation import Generator, Sampling, find_token
+from lstmgui.generation import Sampling, find_token
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_BEAM, MAX_GENERATED_LINES, MAX_GENERATED_TOKENS, MAX_LINE_TOKENS
 from lstmgui.storage.finding import missing_text
@@ -17,7 +17,7 @@ from lstmgui.text.prompts import as_meant, hints
 from lstmgui.text.tokenizers import encode_prompt, pieces, tokenize
 from lstmgui.text.vocabulary import Vocabulary, visible
 from lstmgui.training.run import Run
-from lstmgui.training.sample import marked_lines
+from lstmgui.training.sample import generator_of, marked_lines
 from lstmgui.training.settings import MAX_SEED
 
 DEFAULT_LENGTH = 200
@@ -90,7 +90,7 @@ def _continued(saved: Run, arguments: Namespace, sampling: Sampling, seed: int) 
     # A line is compared with the training data, so it is shown as the model read it.
     start = tokenize(typed, tokenizer) if end is None else [vocabulary[token] for token in prompt]
     stop = None if arguments.stop is None else _token_id(arguments.stop, vocabulary, "--stop")
-    generator = Generator(saved.model, vocabulary, prompt, seed, line_end=end)
+    generator = generator_of(saved, prompt, seed)
 
     def written(most: int) -> list[int]:
         ids: list[int] = []
