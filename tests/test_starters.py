@@ -18,6 +18,7 @@ def language(request):
     return request.param
 
 
+@pytest.mark.slow
 def test_training_improves_the_held_out_loss_for_thousands_of_iterations(language):
     run = load_starter(language).run
     assert (run.settings, run.iteration) == (STARTERS[language].settings, STARTERS[language].iterations)

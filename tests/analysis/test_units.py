@@ -26,6 +26,7 @@ def test_the_activity_is_that_of_the_model_that_generates(cell):
     np.testing.assert_allclose(scores, reader.prediction(), atol=1e-12)
 
 
+@pytest.mark.slow(unless={"place": 9})
 @pytest.mark.parametrize("cell", list(CELLS))
 @pytest.mark.parametrize("place", [0, 9, REACH + 20])
 def test_dependence_agrees_with_finite_differences(cell, place):

@@ -35,6 +35,7 @@ def passes(source, module, name):
     return judging.judge(source, events, 10).ok
 
 
+@pytest.mark.slow(unless={"name": "LSTM"})
 @pytest.mark.parametrize("name", FORMS)
 def test_only_equivalent_mutants_pass(name, monkeypatch):
     monkeypatch.setattr(judging, "diagnose", lambda *arguments: ())  # which has no say in the verdict

@@ -48,6 +48,7 @@ def test_a_wrong_cell_is_not_blamed_on_its_loop(check):
     assert [mistake.key for mistake in both.mistakes] == ["df-for-dc", "grads-overwritten"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "slip",
     [

@@ -96,6 +96,7 @@ def test_a_mistake_is_named(check, cell, lines, first, mistakes, operation):
     assert verdict.cells[0].diagnosis[0] in verdict.as_text()
 
 
+@pytest.mark.slow(unless={"name": "GRU"})
 @pytest.mark.parametrize("name", ["LSTM", "RNN", "GRU", "TimeLSTM"])
 def test_no_mistake_is_taken_for_another(name):
     form = FORMS[name]

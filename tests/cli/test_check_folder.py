@@ -2,10 +2,13 @@ import csv
 import shutil
 from pathlib import Path
 
+import pytest
+
 from lstmgui.cellcheck import folder
 from tests.cellcheck.cells import FIXTURES, filled, notebook
 
 
+@pytest.mark.slow
 def test_a_class_of_submissions_gets_one_row_a_file(cli):
     work = Path(shutil.copytree(FIXTURES / "submissions", "work"))
     files = {

@@ -25,6 +25,7 @@ def test_chapter_5_reaches_a_perplexity_under_7(cli, data):
     assert result["iterations"] == 1900 and result["perplexity"] < 7
 
 
+@pytest.mark.slow
 def test_shakespeare_reaches_a_held_out_loss_of_1_85(cli, data):
     words = (
         "train -o m.lstm --tokenizer char -N 32 -T 50 -E 32 -H 128 --lr 0.01 --clip 5 --iterations 600 --json"
@@ -32,12 +33,14 @@ def test_shakespeare_reaches_a_held_out_loss_of_1_85(cli, data):
     assert cli(words, data / "tinyshakespeare.txt").json["valid_loss"] <= 1.85
 
 
+@pytest.mark.slow
 def test_the_books_weights_score_136_08(cli, data):
     cli("import-book -o m.lstm", data / "Rnnlm.pkl", "--corpus", data / "ptb.train.txt")
     result = cli("eval m.lstm -N 10 -T 35 --json", data / "ptb.test.txt").json
     assert result["perplexity"] == pytest.approx(136.08, abs=0.05) and result["unknown_rate"] == 0
 
 
+@pytest.mark.slow(unless={"name": "airline-passengers"})
 @pytest.mark.parametrize(
     ("name", "column", "last_value", "linear", "verdict"),
     [
@@ -54,6 +57,7 @@ def test_forecasts_on_default_settings(cli, data, name, column, last_value, line
     assert result["valid_rmse"] < last_value * (1 if "beats" in verdict else 1.05)
 
 
+@pytest.mark.slow
 def test_pollution_trains_with_its_gaps(cli, data):
     result = cli("train -o m.lstm --json --column pm2.5 --iterations 300", data / "pollution.csv").json
     assert (result["rows"], result["missing"]) == (43_824, 2067)

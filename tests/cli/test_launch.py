@@ -58,6 +58,7 @@ def test_the_way_to_the_window_is_light(spawn):
     assert "lstmgui.cli.dispatch" in modules and not modules & {"numpy", "PySide6", "psutil", "tqdm"}
 
 
+@pytest.mark.slow(unless={"command": "train"})
 @pytest.mark.parametrize("command", COMMANDS)
 def test_no_command_imports_qt(spawn, command):
     modules = imported_by(spawn, f"{command} --help")

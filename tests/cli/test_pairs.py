@@ -43,6 +43,7 @@ def test_it_learns_scores_and_answers(cli):
     assert hot[0] == hot[1] != hot[2]
 
 
+@pytest.mark.slow
 def test_the_defaults_learn_the_generated_dates(cli):
     assert cli("train task:dates -o m.lstm --json").json["valid_accuracy"] > 0.95
     assert cli("generate m.lstm --prompt", "March 3, 1999").out == "1999-03-03\n"
@@ -145,6 +146,7 @@ def test_pairs_stay_a_text_unless_asked_for(cli):
     assert cli("corpus sums.txt --pairs --json").json["pairs"] == 48
 
 
+@pytest.mark.slow
 def test_the_books_attention_weights_score_100_per_cent(cli, data):
     Path("first.txt").write_text("".join((data / "date.txt").read_text().splitlines(keepends=True)[:2000]))
     cli("import-book -o m.lstm", data / "AttentionSeq2seq.pkl", "--corpus", data / "date.txt")

@@ -20,6 +20,7 @@ def saved(name="m.lstm"):
     return load_model(Path(name)).run
 
 
+@pytest.mark.slow(unless={"words": "stories-en"})
 @pytest.mark.parametrize("words", ["stories-en", "stories-ja --iterations 150", "stories-en --optimizer sgd"])
 def test_the_defaults_learn(cli, words):
     result = cli(f"train builtin:{words} -o m.lstm --json").json

@@ -98,6 +98,7 @@ def test_a_missing_translation_is_caught(tmp_path):
     assert untranslated(load_lesson(tmp_path / "a.toml")) == ["Inside the cell"]
 
 
+@pytest.mark.slow
 def test_a_false_claim_is_caught(tmp_path):
     text = LESSONS["06-exploding"].read_text(encoding="utf-8")
     (tmp_path / "a.toml").write_text(text.replace("weight_scale = 5", "weight_scale = 1"), encoding="utf-8")

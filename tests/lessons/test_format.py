@@ -218,6 +218,7 @@ def test_a_misused_measure_is_named(source, cause):
     assert source in str(raised.value)
 
 
+@pytest.mark.slow(unless={"cell": "lstm"})
 @pytest.mark.parametrize("cell", ["rnn", "lstm", "gru", "pairs", "series"])
 def test_no_measure_crashes_on_any_symbol_or_place(cell):
     others = {"pairs": lambda: pair_run(peeky=True), "series": series_run}

@@ -20,6 +20,7 @@ def disagreeing(gradients, measured, tolerance):
     }
 
 
+@pytest.mark.slow(unless={"cell": "lstm"})
 @pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 @settings(max_examples=15)
 @given(shape=shapes)

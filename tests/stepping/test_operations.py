@@ -26,6 +26,7 @@ EVERY_KIND = pytest.mark.parametrize(
 )
 
 
+@pytest.mark.slow(unless={"optimizer": "adam"})
 @EVERY_KIND
 def test_what_is_shown_is_what_was_computed(cell, optimizer, clip):
     assert_shown_as_computed(

@@ -134,6 +134,7 @@ def test_an_rnns_gains_multiply_up_to_its_gradient_and_its_radius_is_whs():
     assert flow.spectral_radius(trace, CELL) == pytest.approx(1.5)
 
 
+@pytest.mark.slow(unless={"settings": {"iterations": 20}})
 @pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 @pytest.mark.parametrize("settings", [{"iterations": 20}, {"init": "book"}, {"weight_scale": 3.0, "T": 20}])
 def test_the_gradient_check_passes_a_sound_cell(cell, settings):
@@ -173,6 +174,7 @@ def test_looking_changes_nothing():
     np.testing.assert_array_equal(run.batch().xs, untouched.batch().xs)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("T", [40, 80, 200])
 def test_an_exploding_gradient_is_never_called_wrong(T):
     checks = check_gradients(record(text_run(cell="rnn", T=T, H=48, weight_scale=5.0)))

@@ -184,6 +184,7 @@ ODD = [
 ]
 
 
+@pytest.mark.slow
 def test_no_wrong_or_absent_entry_crashes(load, tmp_path):
     for index in range(len(list(places(parts()[1])))):
         for value in [*ODD, ...]:

@@ -88,6 +88,7 @@ def test_aozora_spellings(cleaned, written, meant):
     assert cleaned(LEGEND + written) == meant
 
 
+@pytest.mark.slow
 def test_works_joined_into_one_file_all_survive(cleaned):
     assert cleaned((HEADER + STORY + FOOTER) * 30 + "My own words.\n") == STORY * 30 + "My own words.\n"
     assert cleaned((HEADER + STORY + END) * 3) == STORY * 3

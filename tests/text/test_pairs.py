@@ -149,6 +149,7 @@ def test_pairs_are_recognised_and_other_texts_are_not(text, name, is_pairs):
     assert looks_like_pairs(source(text, name)) == is_pairs
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "sizes"), [("addition.txt", (13, 7, 4)), ("date.txt", (59, 29, 10))])
 def test_the_books_files_as_they_are(data, name, sizes):
     text = (data / name).read_text()

@@ -35,6 +35,7 @@ def with_defaults(table, column):
     return trained(run, stopping_point(run))
 
 
+@pytest.mark.slow(unless={"settings": {"predict": "change", "lr_decay": 4.0, "dropout": 0.2}})
 @pytest.mark.parametrize("settings", [{}, {"predict": "change", "lr_decay": 4.0, "dropout": 0.2}])
 def test_the_held_out_rows_never_change_the_weights(settings):
     lines = TABLE.splitlines(True)

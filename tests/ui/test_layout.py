@@ -44,6 +44,7 @@ def crowded_run():
     return run
 
 
+@pytest.mark.slow(unless={"language": "en", "face": "Noto Sans"})
 @pytest.mark.parametrize("face", FACES)
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_every_workspace_fits(inspect, language, face):

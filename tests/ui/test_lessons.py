@@ -78,6 +78,7 @@ def test_a_lesson_plays_to_its_end(inspect, monkeypatch, key, language, face):
     inspection.conclude()
 
 
+@pytest.mark.slow
 def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
     assert (list(places.WORKSPACES), list(places.TOOLS)) == (list(WORKSPACES), list(TOOLS))
     assert set(places.BUTTONS) <= set(places.PLACES)

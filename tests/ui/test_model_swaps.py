@@ -39,6 +39,7 @@ def unlike_runs():
     ]
 
 
+@pytest.mark.slow(unless={"workspace": "generate"})
 @pytest.mark.parametrize("seed", range(int(os.environ.get("LSTMGUI_SWAP_SEEDS", 1))))
 @pytest.mark.parametrize(
     ("workspace", "moves"), [("step", 250), ("data", 40), ("generate", 60), ("neurons", 60)]

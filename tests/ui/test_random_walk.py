@@ -7,6 +7,7 @@ from tests.support import pair_run, series_run, text_run
 from tests.ui.walker import Walker
 
 
+@pytest.mark.slow(unless={"seed": 0})
 @pytest.mark.parametrize(("seed", "first_run"), [(0, text_run), (1, pair_run), (2, series_run)])
 def test_no_sequence_of_actions_raises_or_leaks(app, seed, first_run, tmp_path, monkeypatch):
     monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", lambda url: True)
