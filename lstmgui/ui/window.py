@@ -28,6 +28,7 @@ from lstmgui.ui.panels.area import PanelArea
 from lstmgui.ui.panels.pointer import Pointer
 from lstmgui.ui.sidebar.sidebar import Sidebar
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.form_memory import FormMemory
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.starter import starter_document
 from lstmgui.ui.status import StatusBar
@@ -91,6 +92,7 @@ class MainWindow(QMainWindow):
         self.menus.retranslate()
         if self._toolbar:
             self.panels.close_down()
+            self.context.shared(FormMemory).collect()
         bar = QMenuBar()
         self.menus.fill(bar, MENUS)
         self.setMenuBar(bar)

@@ -8,6 +8,7 @@ from lstmgui.text.decoding import normalise
 from lstmgui.text.vocabulary import visible
 from lstmgui.training.material import Material
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.form_memory import FormMemory
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
@@ -31,6 +32,7 @@ class VocabularyList(Figure):
         self._counts: Array | None = None
         self._listed: list[int] = []
         self._worker = Worker(context.work, self)
+        self._forms = context.shared(FormMemory)
         search.textChanged.connect(self._list)
         order.activated.connect(self._list)
 
@@ -40,6 +42,7 @@ class VocabularyList(Figure):
         self._material, self._counts = material, None
         self._worker.cancel()
         self._search.clear()
+        self._forms.keep(self._search)
         self._list()
         if corpus := material.corpus:
             self._worker.start(lambda report: corpus.counts, self._counted, tr("Counting tokens"))

@@ -16,6 +16,7 @@ from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setti
 from lstmgui.ui.sidebar.fold import Fold
 from lstmgui.ui.sidebar.shapes import Shapes
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.form_memory import FormMemory
 from lstmgui.ui.theme import font, px
 from lstmgui.ui.transport import confirm_branch
 from lstmgui.ui.widgets import rich
@@ -48,6 +49,7 @@ class SettingsForm(Panel):
         super().__init__(context.session.changed)
         self._context, self._session = context, context.session
         self._shown: tuple[object, ...] = ()
+        self._memory = context.shared(FormMemory)
         context.session.training_changed.connect(self._follow_training)
         self._inputs = {setting: make_input(setting) for setting in FIELDS}
         cells = self._inputs["cell"]
@@ -132,7 +134,11 @@ class SettingsForm(Panel):
         document = self._session.document
         if self._shown != (shown := (run.settings, run.material, document, bool(document.ahead))):
             self._shown = shown
+            waiting = self._memory.waiting_settings
             self._undo()
+            if waiting and waiting[0] == shown:  # these are new widgets, and nothing else has changed
+                self._fill(waiting[1])
+                self._commit()
 
     def _follow_training(self) -> None:
         """The form must not show settings that training is not using."""
@@ -140,6 +146,7 @@ class SettingsForm(Panel):
             return
         if not self.isVisible():
             self._shown = ()  # it is filled anew when next shown
+            self._stop_waiting()
             self.invalidate()
         elif self._waiting.isVisible():
             self._undo()
@@ -154,6 +161,7 @@ class SettingsForm(Panel):
 
     def _stop_waiting(self) -> None:
         self._session.waiting_settings = None
+        self._memory.waiting_settings = None
         self._waiting.hide()
 
     def _fill(self, settings: Settings) -> None:
@@ -234,6 +242,7 @@ class SettingsForm(Panel):
         return wanted.keeps_weights_of(run.settings) and not run.would_hold_out_trained(wanted, run.material)
 
     def _wait(self, reason: str, remedy: str) -> None:
+        self._memory.waiting_settings = self._shown, self._wanted()
         self._problem.setText(reason)
         self._apply.setText(remedy)
         self._apply.setVisible(bool(remedy))

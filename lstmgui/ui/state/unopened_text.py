@@ -30,10 +30,6 @@ class UnopenedText(QObject):
         self._timer.timeout.connect(self.write_now)
         context.closing.connect(self.write_now)
 
-    @property
-    def up_to_date(self) -> bool:
-        return self._unwritten is None
-
     def read(self) -> Typed:
         """Afresh each time, since another window may have added to it."""
         if self._unwritten is not None:

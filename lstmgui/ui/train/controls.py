@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QProgressBar
 from lstmgui.i18n import tr
 from lstmgui.training.run import Breakpoints
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.form_memory import FormMemory
 from lstmgui.ui.theme import px
 from lstmgui.ui.train.choices import Choices
 from lstmgui.ui.transport import train
@@ -50,6 +51,7 @@ class BreakpointRow(Panel):
         boxes: dict[str, Decimal | Whole] = {**self._limits, "iteration": self._iteration}
         for name, box in boxes.items():
             box.setValue(int(box.value()) or 5)
+            context.shared(FormMemory).keep(box)
             box.setFixedWidth(px(76))
             box.setKeyboardTracking(False)
             box.valueChanged.connect(self._change)

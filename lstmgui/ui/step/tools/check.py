@@ -5,6 +5,7 @@ from lstmgui.stepping.gradient_check import Nudge, TensorCheck, check_gradients,
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.form_memory import FormMemory
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.tools.weight_picker import WeightPicker
 from lstmgui.ui.step.view import TraceView
@@ -59,6 +60,7 @@ class Check(TraceView):
 
     def draw(self, trace: Trace) -> None:
         self._picker.fit(trace)
+        self.context.shared(FormMemory).keep(*self._picker.fields, self._amount)
         if self._serial != trace.serial:
             self._serial = trace.serial
             self._checking.cancel()

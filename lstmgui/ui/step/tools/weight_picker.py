@@ -23,6 +23,7 @@ class WeightPicker(QWidget):
             Whole(f"{name}.{axis}", title, 0, 0)
             for axis, title in (("i", tr_in("of a matrix", "Row")), ("j", tr("Column")))
         ]
+        self.fields: list[Choice | Whole] = [self._weight, *self._axes]
         self._weight.activated.connect(self._chosen)
         for axis in self._axes:
             axis.valueChanged.connect(self.changed)

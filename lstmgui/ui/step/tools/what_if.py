@@ -19,6 +19,7 @@ from lstmgui.stepping.what_if import (
     with_change,
 )
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.form_memory import FormField, FormMemory
 from lstmgui.ui.step.tools.time_plots import GradientPlot, LossPlot
 from lstmgui.ui.step.tools.weight_picker import WeightPicker
 from lstmgui.ui.step.view import TraceView
@@ -67,6 +68,10 @@ class WhatIf(TraceView):
             everything.setValue(-1)
         for narrow in (self._level, self._value):
             narrow.setFixedWidth(px(72))
+        self._fields: list[FormField] = [
+            *(self._kind, self._gate, self._level, self._unit, self._when, self._swap_at, self._token),
+            *(*self._weight.fields, self._value, self._cut_at, self._towards, self._point_at),
+        ]
         self._forms = QStackedWidget()
         for form in (
             column(
@@ -125,6 +130,7 @@ class WhatIf(TraceView):
             box.setMaximum(self.timesteps(trace) - 1)
         self.once("middle", lambda: self._cut_at.setValue(self._cut_at.value() or trace.T // 2))
         self._weight.fit(trace)
+        self.context.shared(FormMemory).keep(*self._fields)
         original = self.stepper.original
         answers = self._answers(trace, original) if has_question and trace.changes and original else ""
         self._outcome.setText(
