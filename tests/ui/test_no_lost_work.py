@@ -1,25 +1,27 @@
-"""After every move of a seeded walk, each piece of work is open, in a file, recoverable or discarded by name.
+"""After every move of a seeded walk, each piece of work is in a file, recoverable or discarded by name.
 
 The walk waits for states, never for time.
 """
 
-import random
 from dataclasses import replace
-from itertools import count
 
 import pytest
-from PySide6.QtWidgets import QFileDialog, QMessageBox
 
-from lstmgui.analysis.variants import SET_UPS
-from lstmgui.storage.model_file import load_model, save_model
+from lstmgui.storage.autosave import Notes
+from lstmgui.storage.cell_text import to_toml
 from lstmgui.storage.stamp import stamp_of
 from lstmgui.ui.corpora import corpora
-from lstmgui.ui.documents import autosaver, closer, recovery, saver
+from lstmgui.ui.documents import autosaver, cell_files, closer, paths, recovery, saver
+from lstmgui.ui.lessons.stage import Stage
 from lstmgui.ui.state.document import Document, SavedFile
+from lstmgui.ui.state.draft import Draft
+from lstmgui.ui.state.form_memory import FormMemory
+from lstmgui.ui.state.unopened_text import UnopenedText
 from lstmgui.ui.window import MainWindow
-from tests.lessons.learner import Learner
-from tests.support import TEXT, trained
-from tests.ui.ledger import Ledger, LostWork, Typing
+from tests.support import pair_run, series_run, text_run
+from tests.ui.ledger import LostWork
+from tests.ui.typist import Typist
+from tests.ui.user import User
 
 # How often each move is drawn.
 MOVES = {
@@ -45,168 +47,32 @@ MOVES = {
 }
 
 
-class User:
-    def __init__(self, launch, folder, seed):
-        self.launch, self.folder, self.random = launch, folder, random.Random(seed)
-        self.ledger, self.numbers, self.moves = Ledger(folder), count(1), []
-        self.relaunch()
-
-    def walk(self, moves, length):
-        for name in self.random.choices(list(moves), list(moves.values()), k=length):
-            self.do(name)
-
-    def do(self, name):
-        self.moves.append(name)
-        getattr(self, name)()
-        self.take_defaults()
-        self.ledger.check([each.latest for each in self.app.documents.all], self.moves)
-
-    def take_defaults(self):
-        app = self.app
-        while app.settle() or (dialog := app.dialog()):
-            if isinstance(dialog, QFileDialog):
-                app.choose_file(self.folder / f"{next(self.numbers)}.{dialog.defaultSuffix()}")
-                continue
-            assert isinstance(dialog, QMessageBox)
-            document = app.session.document
-            if f"discards the training up to iteration {document.latest.iteration:,}" in dialog.text():
-                self.ledger.strike(document.latest, kept=document.run)
-            (dialog.defaultButton() or dialog.buttons()[0]).click()
-
-    def some(self, pattern):
-        return self.random.choice(sorted(self.folder.glob(pattern)) or [None])
-
-    def relaunch(self, path=None):
-        self.app = self.launch()
-        self.app.context.show("data")  # the quickest to draw
-        self.app.window.welcome(path)
-
-    def train(self):
-        app, document = self.app, self.app.session.document
-        if not document.run.material.complete:
-            return
-        before = document.latest
-        if self.random.random() < 0.15:
-            app.train(3)
-            self.take_defaults()
-            app.until(lambda: not app.session.training)
-        else:
-            app.stepper.pick(size="iteration")
-            for _ in range(2):
-                app.trigger("step")
-                self.take_defaults()
-        if document.latest is not before and document.latest.iteration:
-            self.ledger.note_training(document.latest)
-        app.context.show("data")
-
-    def save(self):
-        self.app.trigger("save")
-
-    def open_text(self, model="anew"):
-        path = self.folder / f"{next(self.numbers)}.txt"
-        path.write_text(TEXT[int(path.stem) :])
-        self.app.open_file(path)
-        if self.app.find("preview.model").isVisible():
-            self.app.choose("preview.model", model)
-        self.app.click("preview.ok")
-
-    def keep_weights(self):
-        self.open_text("keep")
-
-    def open_model(self):
-        if path := self.some("*.lstm*"):
-            self.app.open_file(path)
-
-    def type_text(self):
-        """It goes on from the typed text on show, if there is one."""
-        app, words = self.app, f"Line {next(self.numbers)} of my own. "
-        app.trigger("type-text")
-        app.find("typing.text").appendPlainText(words * 8)
-        app.click("typing.ok")
-        app.click("preview.ok")
-        self.take_defaults()
-        self.ledger.note(Typing(words))
-
-    def new_weights(self):
-        self.app.trigger("reset")
-
-    def rewind(self):
-        self.app.go_to(max(self.app.session.run.iteration - 2, 0))
-
-    def change_rate(self):
-        if self.app.window.sidebar_shown:
-            self.app.type("setting.lr", next(self.numbers) / 10_000)
-
-    def switch(self):
-        self.app.documents.show(self.random.choice(self.app.documents.all))
-
-    def close(self):
-        self.app.trigger("close")
-
-    def discard(self):
-        app = self.app
-        name, latest = app.documents.name_of(app.session.document), app.session.document.latest
-        app.trigger("close")
-        if app.dialog():
-            assert name in app.answer("Discard")
-            self.ledger.strike(latest)
-
-    def lesson(self):
-        learner = Learner(self.app)
-        learner.open("02-rnn-step", 1)
-        self.do("train")
-        learner.click("lesson.next")
-        self.do("train")
-        learner.press("Ctrl+L")
-
-    def compare(self):
-        app, comparison = self.app, self.app.context.comparison
-        app.context.show("compare")
-        app.settle()
-        app.pick("compare.set-up", self.random.choice([each.title for each in SET_UPS.values()]))
-        self.take_defaults()
-        if comparison.can_train:
-            app.type("compare.count", 2)
-            app.click("compare.train")
-            app.until(lambda: not comparison.running)
-            for run in comparison.runs:
-                self.ledger.note_training(run)
-        if self.random.random() < 0.3:
-            app.trigger("save-comparison")
-        app.context.show("data")
-
-    def edit_text_outside(self):
-        corpus = self.app.session.run.material.corpus
-        if corpus and corpus.source.path and corpus.source.origin == "file":
-            self.ledger.excuse_text()
-            corpus.source.path.write_text(f"Edit {next(self.numbers)}. {TEXT}")
-
-    def train_outside(self):
-        """As `train --resume` does."""
-        path = self.app.session.document.path or self.some("*.lstm")
-        if path and (saved := load_model(path)).run.material.complete:
-            settings = replace(saved.run.settings, lr=next(self.numbers) / 10_000)
-            run = trained(saved.run.with_settings(settings), 2)
-            save_model(path, run, saved.includes_text)
-            self.ledger.note_training(run)
-
-    def crash(self, then_open=None):
-        window = self.app.window
-        self.app.until(lambda: window.autosaver.up_to_date)
-        window.autosaver.write_now = lambda: None  # a crash gets no last word
-        window.close_without_asking()
-        self.relaunch(then_open)
-
-    def crash_and_open_file(self):
-        self.crash(self.app.session.document.path)
-
-    def quit(self):
-        app = self.app
-        app.close()
-        self.take_defaults()
-        app.until(lambda: not app.window.isVisible())
-        self.ledger.check([], self.moves)
-        self.relaunch()
+# A long chain of moves is seldom drawn from all of them, so there are walks that keep to one subject.
+# These make each move so many times, in a random order.
+SUBJECTS = {
+    "models": {name: (often + 1) // 2 for name, often in MOVES.items()},
+    "texts": {"type_text": 4, "type_and_leave": 5, "paste_text": 2, "switch": 2, "save": 2, "quit": 1},
+    "cells": {
+        "write_in_cell": 12,
+        "open_cell": 3,
+        "save": 6,
+        "use_cell": 2,
+        "change_appearance": 1,
+        "discard": 1,
+        "crash": 1,
+    },
+    "undo": {"write_in_cell": 1, "replace_lines_and_undo": 2, "let_lesson_write_and_undo": 1},
+    "forms": {"fill_in_forms": 3, "train": 1},
+    "comparisons": {
+        "train": 6,
+        "add_to_comparison": 8,
+        "take_out_of_comparison": 6,
+        "save_comparison_again": 10,
+        "train_comparison_and_save": 1,
+    },
+    "exports": {"open_text": 3, "train": 1, "export_over_text": 3},
+}
+EVERY_MOVE = {name: 1 for moves in SUBJECTS.values() for name in moves} | MOVES
 
 
 @pytest.fixture(autouse=True)
@@ -215,12 +81,33 @@ def prompt_autosave(monkeypatch):
     monkeypatch.setattr(autosaver, "WHILE_TRAINING_MILLISECONDS", 0)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(2))
 def test_no_walk_loses_work(launch, tmp_path, seed):
-    user = User(launch, tmp_path, seed)
-    user.walk(MOVES, 60)
+    user = Typist(launch, tmp_path, seed)
+    user.walk(EVERY_MOVE, 60)
     user.do("quit")
     assert user.ledger.noted > 8
+
+
+def walk_on(subject, launch, folder):
+    user = Typist(launch, folder, seed=0)
+    user.walk_shuffled(SUBJECTS[subject])
+    user.do("crash")
+    user.do("quit")
+
+
+@pytest.mark.parametrize("subject", SUBJECTS)
+def test_no_walk_on_one_subject_loses_work(launch, tmp_path, subject):
+    walk_on(subject, launch, tmp_path)
+
+
+@pytest.mark.slow(unless={"make": text_run})
+@pytest.mark.parametrize("make", [text_run, pair_run, series_run])
+def test_every_field_of_every_screen_outlasts_new_widgets(launch, tmp_path, make):
+    user = Typist(launch, tmp_path, seed=0)
+    user.app.open_run(make(iterations=2))
+    user.fill_in_forms(everywhere=True)
 
 
 def stale_copy_overwrites(monkeypatch):
@@ -253,6 +140,7 @@ def edited_texts_go_unnoticed(monkeypatch):
     return {"train": 2, "open_text": 1, "edit_text_outside": 2, "close": 1}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("put_back", "seed"),
     [
@@ -267,3 +155,37 @@ def test_the_walk_catches_a_fault_that_is_put_in(launch, tmp_path, monkeypatch, 
     moves = put_back(monkeypatch)
     with pytest.raises(LostWork):
         User(launch, tmp_path, seed).walk(moves, 80)
+
+
+def do_nothing(*arguments):
+    pass
+
+
+def written_anew(text):
+    return to_toml(replace(text, toml=""))
+
+
+def with_bare_cell(notes, text):
+    return replace(notes, cell=text.definition)
+
+
+# Each is a subject, and what to put in the place of the code that guards it.
+FAULTS = {
+    "Esc drops a text": ("texts", UnopenedText, "keep", do_nothing),
+    "a file loses its comments": ("cells", cell_files, "to_toml", written_anew),
+    "the autosave has no comments": ("cells", Notes, "with_cell", with_bare_cell),
+    "new widgets have no undo": ("undo", Draft, "remembering", lambda self: self),
+    "a lesson's lines have no undo": ("undo", Stage, "_draft_of", lambda self, cell: Draft.of(cell)),
+    "new widgets have empty forms": ("forms", FormMemory, "collect", do_nothing),
+    "a model in no file counts as saved": ("comparisons", Document, "lose_home", do_nothing),
+    "an export replaces the text": ("exports", paths, "check_not_open", do_nothing),
+}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", FAULTS)
+def test_the_walk_on_a_subject_catches_a_fault_in_it(launch, tmp_path, monkeypatch, fault):
+    subject, *replacement = FAULTS[fault]
+    monkeypatch.setattr(*replacement)
+    with pytest.raises(LostWork):
+        walk_on(subject, launch, tmp_path)
