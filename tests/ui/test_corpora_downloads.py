@@ -98,10 +98,10 @@ def test_a_preset_shows_the_terms_before_its_first_download_only(app, server, st
     assert server.asked == []
     assert CATALOGUE["ptb-train"].terms in app.answer("Download")
     run = app.session.run
-    assert (run.settings, app.session.document.suggested_epochs) == (PRESETS["chapter-6"].settings, 4)
+    assert (run.settings, app.session.document.origin.suggested_epochs) == (PRESETS["chapter-6"].settings, 4)
     assert run.material.held_out_text.name == "ptb.valid.txt"
     app.trigger("preset.chapter-5")
-    assert (len(app.session.run.streams[0]), app.session.document.suggested_epochs) == (1000, 100)
+    assert (len(app.session.run.streams[0]), app.session.document.origin.suggested_epochs) == (1000, 100)
     assert server.asked == ["/ptb-train", "/ptb-valid"]
 
 

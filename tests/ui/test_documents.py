@@ -35,7 +35,7 @@ def test_opening_replaces_nothing_and_each_model_keeps_its_place(app, heron, tmp
     app.open_file(tmp_path / "a&b.lstm")
     assert app.dialog() is None and app.names() == ["heron.txt", "a&b.lstm"]  # the starter has gone quietly
     assert app.find("documents.current").text() == "a&&b.lstm   +1 ●" and app.window.isWindowModified()
-    assert (app.context.workspace, app.stepper.row, app.session.document.has_breakpoints) == (
+    assert (app.context.workspace, app.stepper.row, app.session.document.stops.has_breakpoints) == (
         "step",
         0,
         False,
@@ -43,7 +43,11 @@ def test_opening_replaces_nothing_and_each_model_keeps_its_place(app, heron, tmp
 
     app.pick("documents.current", "heron.txt ●")
     assert app.session.run is mine and app.window.windowTitle().startswith("heron.txt")
-    assert (app.context.workspace, app.stepper.row, app.session.document.has_breakpoints) == ("data", 3, True)
+    assert (app.context.workspace, app.stepper.row, app.session.document.stops.has_breakpoints) == (
+        "data",
+        3,
+        True,
+    )
     app.open_file(tmp_path / "a&b.lstm")
     assert app.names() == ["heron.txt", "a&b.lstm"] and app.session.run.iteration == 1
     app.press("Ctrl+Tab")
@@ -193,7 +197,7 @@ def test_the_next_launch_offers_the_files_that_were_open(app, launch, tmp_path):
 
 def test_save_keeps_the_typed_text_that_the_question_is_about(app, tmp_path):
     app.open_run(text_run())
-    app.session.document.include_text = False
+    app.session.document.saving.include_text = False
     app.save_as(tmp_path / "run.lstm")
     app.window.close()
     assert "is in no file" in app.answer("Save")
@@ -212,7 +216,7 @@ def test_finding_a_text_again_keeps_the_later_iterations_and_so_does_the_export(
     app.go_to(9)
     app.go_to(2)
     app.session.change_material(text_run(TEXT).material)
-    assert app.session.document.ahead == 7 and not app.session.document.edited
+    assert app.session.document.ahead == 7 and not app.session.document.saving.edited
     app.trigger("export-history")
     app.choose_file(tmp_path / "history.csv")
     assert len((tmp_path / "history.csv").read_text().splitlines()) == 1 + 9

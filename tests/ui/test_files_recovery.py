@@ -111,7 +111,10 @@ def test_an_autosave_from_the_first_release_is_recovered(app):
     )
     offer(app)
     assert "“typed.txt” at iteration 4" in app.answer("Recover")
-    assert app.session.run.material.corpus.source.data == TEXT.encode() and app.session.document.include_text
+    assert (
+        app.session.run.material.corpus.source.data == TEXT.encode()
+        and app.session.document.saving.include_text
+    )
     app.go_to(5)
     assert app.session.run.iteration == 5
 

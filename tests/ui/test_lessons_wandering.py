@@ -52,7 +52,13 @@ def test_all_that_is_the_users_comes_back(app, learner, way_out):
     def state():
         document = app.session.document
         return (
-            *(document, document.run, document.breakpoints, document.break_iteration, document.pause_at),
+            *(
+                document,
+                document.run,
+                document.stops.breakpoints,
+                document.stops.break_iteration,
+                document.stops.pause_at,
+            ),
             *(comparison.runs, comparison.run_set.count, writer.options, writer.passage, document.samples),
             app.stepper.bookmark(app.context.workspace),
         )

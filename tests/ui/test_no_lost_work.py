@@ -125,7 +125,7 @@ def save_ignores_outside_changes(monkeypatch):
 
 
 def lessons_drop_their_models(monkeypatch):
-    monkeypatch.setattr(Document, "_followed_script", property(lambda self: bool(self.scripted)))
+    monkeypatch.setattr(Document, "_followed_script", property(lambda self: bool(self.origin.scripted)))
     return {"train": 1, "lesson": 1}
 
 

@@ -224,7 +224,7 @@ def test_a_large_models_process_ends_at_the_pause_and_starts_again(app):
 
 def test_imported_weights_are_not_replaced_by_a_click_on_a_size(app):
     app.open_run(text_run())
-    run, app.session.document.saved_iteration = app.session.run, None  # as an import leaves it
+    run, app.session.document.saving.iteration = app.session.run, None  # as an import leaves it
     app.type("setting.H", 7)
     assert app.session.run is run and app.find("setting.apply").isVisible()
 
@@ -240,7 +240,7 @@ def test_a_change_that_waits_is_not_shown_as_if_training_used_it(app):
 
 def test_a_breakpoint_on_the_very_next_iteration_stops_once(app):
     app.open_run(text_run())
-    app.session.set_breakpoints(app.session.document.breakpoints, 1)
+    app.session.set_breakpoints(app.session.document.stops.breakpoints, 1)
     app.train(5)
     assert (app.session.run.iteration, app.context.workspace) == (0, "step")
     app.train(5)

@@ -42,7 +42,7 @@ class Corpora(QObject):
         self._note_starter()
 
     def _note_starter(self) -> None:
-        if starter := self._session.document.starter:
+        if starter := self._session.document.origin.starter:
             run = starter[1].run
             self._chosen.note(run.material, Settings(), run.settings)
 
@@ -125,7 +125,7 @@ class Corpora(QObject):
         preset, material = PRESETS[key], self._session.run.material
 
         def suggest(document: Document) -> None:
-            document.suggested_epochs = preset.epochs
+            document.origin.suggested_epochs = preset.epochs
             self._session.announce([document])
             self._session.notice.emit(tr(preset.description))
 
@@ -217,7 +217,7 @@ class Corpora(QObject):
         def show(made: Run) -> None:
             new = old.next_try(made) if edits else Document.of(made)
             if plan.keeps_model and not weights_disposable:
-                new.saved_iteration = None
+                new.saving.iteration = None
             for source in sources_of(plan.material).values():
                 if source.origin == "typed":
                     context.shared(UnopenedText).forget_if_opened(source.data)
@@ -225,7 +225,7 @@ class Corpora(QObject):
             if then:
                 then(new)
 
-        run, weights_disposable = old.run, not (old.file or old.unsaved_training)
+        run, weights_disposable = old.run, not (old.saving.file or old.unsaved_training)
         if (
             plan.keeps_model
             and old is self._session.document

@@ -67,7 +67,7 @@ class _Copy(QObject):
 
     @property
     def _state(self) -> object:
-        return self._document.latest, self._document.file, self._document.draft
+        return self._document.latest, self._document.saving.file, self._document.draft
 
     @property
     def up_to_date(self) -> bool:
@@ -82,8 +82,8 @@ class _Copy(QObject):
 
     def _job(self) -> Callable[..., None]:
         document, autosave, lock, ended = self._document, self._autosave, self._lock, self._ended
-        stamp = document.file.stamp if document.file else None
-        notes = Notes(document.title_text, stamp, document.include_text)
+        stamp = document.saving.file.stamp if document.saving.file else None
+        notes = Notes(document.title_text, stamp, document.saving.include_text)
         if document.unsaved_cell:
             notes = notes.with_cell(document.edited_cell.text)
         written = document.latest, self._context.bookmark_of(document), document.path, notes

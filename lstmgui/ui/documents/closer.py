@@ -76,9 +76,13 @@ class Closer(QObject):
     def _look_at_files(self, closing: _Closing) -> None:
         """What was saved may be only in this window again, if its file or its text's has changed since."""
         saved = [
-            (each, file, None if each.include_text or each.text_waived else each.latest.material)
+            (
+                each,
+                file,
+                None if each.saving.include_text or each.saving.text_waived else each.latest.material,
+            )
             for each in self._open_ones(closing)
-            if (file := each.home)
+            if (file := each.saving.home)
         ]
 
         def look(report: Report) -> list[tuple[bool, bool]]:
@@ -90,8 +94,8 @@ class Closer(QObject):
         def seen(changes: list[tuple[bool, bool]]) -> None:
             worker.deleteLater()
             for (document, *_), (file_changed, text_changed) in zip(saved, changes, strict=True):
-                document.saved_iteration = None if file_changed else document.saved_iteration
-                document.text_saved &= not text_changed
+                document.saving.iteration = None if file_changed else document.saving.iteration
+                document.saving.text_saved &= not text_changed
             self._documents.changed.emit()
             self._go_on(closing)
 
@@ -118,7 +122,7 @@ class Closer(QObject):
     def _ask(self, closing: _Closing, unsaved: list[Document]) -> None:
         run_set = self._saved_together(closing, unsaved[0])
         run_set = run_set if unsaved[0].unsaved_model else None
-        subject = [each for each in unsaved if run_set and each in run_set.documents and not each.file]
+        subject = [each for each in unsaved if run_set and each in run_set.documents and not each.saving.file]
         subject = subject or unsaved[:1]
 
         def discard(documents: list[Document]) -> None:
@@ -153,7 +157,7 @@ class Closer(QObject):
         """The comparison that `document` goes with, if that is closing too."""
         for run_set in self._context.comparison.run_sets.values():
             going = set(run_set.documents) & set(self._open_ones(closing))
-            if document in going and len(going) > 1 and not document.file:
+            if document in going and len(going) > 1 and not document.saving.file:
                 return run_set
         return None
 
@@ -175,7 +179,7 @@ class Closer(QObject):
             said = [
                 tr("“{name}” has reached iteration {k}, which is not saved. Save it first?", name=name, k=k)
             ]
-        elif not document.text_saved:
+        elif not document.saving.text_saved:
             said = [tr("The text of “{name}” is in no file. Save it with its model first?", name=name)]
         else:
             said = [tr("You have changed the settings or the text of “{name}”. Save it first?", name=name)]

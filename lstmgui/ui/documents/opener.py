@@ -127,16 +127,16 @@ class Opener(QObject):
     def _show_model(self, file: SavedFile, saved: Saved) -> None:
         self._context.preferences.add_recent(file.path)
         for each in self._documents.all:
-            unchanged = each.file and each.file.stamp == file.stamp and not each.unsaved
+            unchanged = each.saving.file and each.saving.file.stamp == file.stamp and not each.unsaved
             if unchanged and each.path and paths.same(each.path, file.path) and each.run.material.complete:
                 self._documents.show(each)
                 return
         document = _document_of(saved, "user")
-        document.file = file
+        document.saving.file = file
         self.show_saved(document, saved)
 
     def show_saved(self, document: Document, saved: Saved) -> None:
-        document.bookmark = saved.bookmark
+        document.last_view.bookmark = saved.bookmark
         self._documents.open(document)
         self._tell_of_text(saved, document.path)
 
@@ -146,7 +146,7 @@ class Opener(QObject):
         self._documents.show_own()
         documents = [_document_of(saved, "compare") for saved in models]
         for document in documents:
-            document.comparison_file = file
+            document.saving.comparison_file = file
         context.comparison.compare(documents, file)
         context.show("compare")
         self._tell_of_text(models[0], file.path)
@@ -188,7 +188,7 @@ class Opener(QObject):
         def show(loaded: tuple[Run, str]) -> None:
             run, doubt = loaded
             document = Document.of(run, title=weights.name)
-            document.saved_iteration = None
+            document.saving.iteration = None
             self._documents.open(document)
             self._context.preferences.add_recent(text)
             if doubt:
@@ -207,7 +207,8 @@ def _text_at(path: Path, report: Report) -> Source:
 
 def _document_of(saved: Saved, owner: Owner) -> Document:
     document = Document.of(saved.run, owner)
-    document.include_text, document.text_saved = saved.includes_text, True
+    document.saving.include_text = saved.includes_text
+    document.saving.text_saved = True
     return document
 
 

@@ -36,7 +36,7 @@ def open_paths(context: Context) -> list[Path]:
     found: list[Path | None] = []
     for document in context.documents.all:
         found += [source.path for source in sources_of(document.run.material).values()]
-        found += [file.path for file in (document.file, document.comparison_file) if file]
+        found += [file.path for file in (document.saving.file, document.saving.comparison_file) if file]
         found.append(document.draft.path if document.draft else None)
     found += [each.file.path for each in context.comparison.run_sets.values() if each.file]
     return [path for path in found if path]

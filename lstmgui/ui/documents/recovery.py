@@ -51,9 +51,9 @@ class Recovery(QObject):
         def loaded(saved: Saved) -> None:
             if autosave := orphan.adopt():
                 document = Document.of(saved.run, title=orphan.notes.title)
-                document.file = SavedFile(orphan.origin, orphan.notes.stamp) if orphan.origin else None
-                document.include_text |= saved.includes_text
-                document.saved_iteration = None
+                document.saving.file = SavedFile(orphan.origin, orphan.notes.stamp) if orphan.origin else None
+                document.saving.include_text |= saved.includes_text
+                document.saving.iteration = None
                 if cell_text := orphan.notes.cell_text:
                     document.draft = Draft(cell_text, kept=None)
                 self._context.shared(Autosaver).adopt(document, autosave)

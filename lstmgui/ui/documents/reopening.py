@@ -31,7 +31,7 @@ class LastSession(QObject):
 
     def _open_files(self) -> list[Path]:
         comparison = self._context.comparison.run_sets["compare"].file
-        files = [*(each.file for each in self._context.documents.all), comparison]
+        files = [*(each.saving.file for each in self._context.documents.all), comparison]
         return list(dict.fromkeys(file.path for file in files if file))
 
     def _record(self) -> None:

@@ -40,12 +40,12 @@ class Request:
 
     @property
     def file(self) -> SavedFile | None:
-        return (self.run_set or self.documents[0]).file
+        return (self.run_set or self.documents[0].saving).file
 
     @property
     def own_paths(self) -> list[Path]:
         """Its file and, for a comparison that has gained or lost a run, the one that it came from."""
-        came_from = [each.comparison_file for each in self.documents if self.run_set]
+        came_from = [each.saving.comparison_file for each in self.documents if self.run_set]
         return [file.path for file in (self.file, *came_from) if file]
 
 
@@ -111,12 +111,12 @@ class Saver(QObject):
 
     def save_whole(self, documents: Sequence[Document], run_set: RunSet | None, then: Then) -> None:
         """Before closing: the latest iteration, and an offer to include a text that has no other home."""
-        lacks_text = any(not (each.text_saved or each.include_text) for each in documents)
+        lacks_text = any(not (each.saving.text_saved or each.saving.include_text) for each in documents)
         self._begin(Request(documents, then, run_set, include_text=lacks_text), anew=lacks_text)
 
     def _begin(self, request: Request, anew: bool) -> None:
         def begin() -> None:  # by now an earlier save may have given it a file
-            included = request.include_text or any(each.include_text for each in request.documents)
+            included = request.include_text or any(each.saving.include_text for each in request.documents)
             ready = replace(request, include_text=included)
             if ready.file and not anew:
                 self._write(ready, ready.file.path)
@@ -160,7 +160,7 @@ class Saver(QObject):
         documents, file = request.documents, request.file
         runs = [request.earlier or each.latest for each in documents]
         bookmark = self._context.bookmark_of(documents[0])
-        named_only = not (request.include_text or all(each.text_waived for each in documents))
+        named_only = not (request.include_text or all(each.saving.text_waived for each in documents))
 
         def write(report: Report) -> SavedFile:
             if not request.replaces and changed_since(path, file.stamp if file else None):
@@ -182,12 +182,14 @@ class Saver(QObject):
     def _saved(self, request: Request, runs: list[Run], file: SavedFile) -> None:
         context, name = self._context, file.path.name
         for other in context.documents.all:
-            if other not in request.documents and other.home and paths.same(other.home.path, file.path):
+            home = other.saving.home
+            if other not in request.documents and home and paths.same(home.path, file.path):
                 other.lose_home()
-        (request.run_set or request.documents[0]).file = file
+        (request.run_set or request.documents[0].saving).file = file
         for document, run in zip(request.documents, runs, strict=True):
-            if not (request.run_set and document.file):  # else its own file is the one to keep up to date
-                document.comparison_file = file if request.run_set else None
+            # A compared model that has a file of its own is saved only when that file is.
+            if not (request.run_set and document.saving.file):
+                document.saving.comparison_file = file if request.run_set else None
                 document.mark_saved(run, request.include_text)
         context.documents.changed.emit()
         context.preferences.add_recent(file.path)
@@ -201,7 +203,7 @@ class Saver(QObject):
     def _ask(self, request: Request, path: Path, error: UserError) -> None:
         def without_text() -> None:
             for document in request.documents:
-                document.text_waived = True
+                document.saving.text_waived = True
             self._queue(request, path)
 
         answers: dict[str, Then]

@@ -147,12 +147,12 @@ class Stage:
 
     def aim(self, step: Step | None) -> None:
         """Make the Train buttons stop where this step's task ends."""
-        self._session.document.pause_at = None
+        self._session.document.stops.pause_at = None
         if not (step and step.task and step.task.trains):
             return
         comparison, left = self.comparison, self.left_to_train(step)
         if step.after.view.workspace != "compare":
-            self._session.document.pause_at = step.after.run.final_iteration
+            self._session.document.stops.pause_at = step.after.run.final_iteration
         elif left not in (0, comparison.run_set.count) and not comparison.running:
             comparison.run_set.count = left
             comparison.changed.emit()
@@ -199,4 +199,4 @@ class Stage:
 
 
 def _script(document: Document, recipes: Sequence[Recipe]) -> None:
-    document.scripted += tuple((recipe.settings, recipe.final_iteration) for recipe in recipes)
+    document.origin.scripted += tuple((recipe.settings, recipe.final_iteration) for recipe in recipes)

@@ -347,7 +347,7 @@ class Tutor(QObject):
             after = self.step.after
             documents = (self._session.document, *self.stage.comparison.documents)
             for recipe, document in zip((after.run, *after.compared), documents, strict=False):
-                if not document.edited:
+                if not document.saving.edited:
                     self._run_cache.keep(recipe, document.run)
 
     def _adopt(self, wanted: str | Definition) -> None:

@@ -10,7 +10,7 @@ from lstmgui.equations.definition import Definition
 from lstmgui.i18n import mark
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.ui.state.comparison import Comparison
-from lstmgui.ui.state.document import Document
+from lstmgui.ui.state.document import Document, LastView
 from lstmgui.ui.state.document_list import DocumentList
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.session import Session
@@ -71,30 +71,33 @@ class Context(QObject):
         ]
 
     def bookmark_of(self, document: Document) -> Bookmark:
-        on_show = document is self.documents.current
-        return self.stepper.bookmark(self.workspace) if on_show else document.bookmark or NO_BOOKMARK
+        if document is self.documents.current:
+            return self.stepper.bookmark(self.workspace)
+        return document.last_view.bookmark or NO_BOOKMARK
 
     def _remember_place(self) -> None:
         document = self.documents.current
-        document.bookmark, document.what_if = self.bookmark_of(document), self.stepper.changes
+        document.last_view = LastView(self.bookmark_of(document), self.stepper.changes)
 
     def _return_to_place(self) -> None:
         document = self.documents.current
-        if document.bookmark:
-            self.stepper.restore(document.bookmark)
-            self.show(document.bookmark.workspace)
-        if document.what_if:
-            self.stepper.what_if(document.what_if)
+        if document.last_view.bookmark:
+            self.stepper.restore(document.last_view.bookmark)
+            self.show(document.last_view.bookmark.workspace)
+        if document.last_view.what_if:
+            self.stepper.what_if(document.last_view.what_if)
 
     def follow_language(self) -> None:
         """A starter that nobody has touched makes way for that of the present language."""
         documents = self.documents
         for old in list(documents.all):
             place, on_show = self.bookmark_of(old), old is documents.current
-            in_use = self.comparison.holds(old) or (self.stepper.changes if on_show else old.what_if)
+            what_if = self.stepper.changes if on_show else old.last_view.what_if
+            in_use = self.comparison.holds(old) or what_if
             if is_untouched_foreign_starter(old, place) and not in_use:
                 new = starter_document()
-                new.bookmark = replace(new.bookmark or NO_BOOKMARK, workspace=place.workspace)
+                opening = new.last_view.bookmark or NO_BOOKMARK
+                new.last_view.bookmark = replace(opening, workspace=place.workspace)
                 documents.show(new) if on_show else documents.add([new])
                 documents.release([old])
 

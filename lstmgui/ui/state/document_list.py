@@ -64,7 +64,8 @@ class DocumentList(QObject):
 
     def release(self, documents: Sequence[Document]) -> None:
         for document in documents:
-            document.owner, document.pause_at = "user", None
+            document.owner = "user"
+            document.stops.pause_at = None
         self.released.emit(list(documents))
         self.changed.emit()
 

@@ -121,7 +121,8 @@ class Session(QObject):
         self._change(change)
 
     def set_breakpoints(self, breakpoints: Breakpoints, iteration: int | None = None) -> None:
-        self.document.breakpoints, self.document.break_iteration = breakpoints, iteration
+        self.document.stops.breakpoints = breakpoints
+        self.document.stops.break_iteration = iteration
         self.breakpoints_changed.emit()
         if self.training:  # the process has to be told
             self._change(lambda document: None)

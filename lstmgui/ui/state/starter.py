@@ -10,15 +10,16 @@ from lstmgui.ui.state.document import Document
 def starter_document() -> Document:
     starter = load_starter(language())
     document = Document.of(starter.run)
-    document.bookmark, document.starter = starter.bookmark, (language(), starter)
+    document.last_view.bookmark = starter.bookmark
+    document.origin.starter = (language(), starter)
     return document
 
 
 def is_untouched_foreign_starter(document: Document, place: Bookmark) -> bool:
     """`place` is where the window now is in it."""
-    if document.starter is None or document.file or document.draft:
+    if document.origin.starter is None or document.saving.file or document.draft:
         return False
-    its_language, opened = document.starter
+    its_language, opened = document.origin.starter
     if its_language == language() or not (document.run is document.latest is opened.run):
         return False
     schedule = schedule_of(opened.run)

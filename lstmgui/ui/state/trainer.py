@@ -50,19 +50,21 @@ class Trainer(QObject):
 
     def train(self, document: Document, count: int | None = None) -> None:
         """From the run on show, as far as its breakpoints allow."""
-        run, halt = document.run, document.halt
+        run, halt = document.run, document.stops.halt
         if document.timeline.changes_after(run.iteration):
             document.branch(run, document.timeline.cut_at(run))
         stopped_here = halt[1] if halt and halt[0] is run else None
-        to_break = (document.break_iteration or 0) - 1 - run.iteration
+        to_break = (document.stops.break_iteration or 0) - 1 - run.iteration
         if to_break == 0 and stopped_here in (None, "enough"):
             self._halt(document, "iteration", run.iteration + 1)
             return
         until_enough = count is None and run.material.series is not None and stopped_here != "enough"
-        until_enough &= document.pause_at is None  # a lesson has its own goal
-        count = _at_most(count, (document.pause_at or 0) - run.iteration)
+        until_enough &= document.stops.pause_at is None  # a lesson has its own goal
+        count = _at_most(count, (document.stops.pause_at or 0) - run.iteration)
         past_breakpoint = stopped_here not in (None, "iteration", "enough")
-        job = Job((run,), _at_most(count, to_break), document.breakpoints, past_breakpoint, until_enough)
+        job = Job(
+            (run,), _at_most(count, to_break), document.stops.breakpoints, past_breakpoint, until_enough
+        )
         self._start((document,), False, count, job)
 
     def train_together(self, documents: Sequence[Document], count: int | None = None) -> None:
@@ -141,7 +143,7 @@ class Trainer(QObject):
                 document.timeline = document.timeline.cut_at(run)
             document.show(run)
             document.keep_sample(sample)
-            document.halt = (run, halt.cause) if halt else None
+            document.stops.halt = (run, halt.cause) if halt else None
         reached = zip(documents, training.starts, strict=True)
         training.done = max(document.run.iteration - start for document, start in reached)
         training.iterations_per_second = training.done / max(snapshot.seconds, 1e-9)
@@ -177,7 +179,7 @@ class Trainer(QObject):
         self.started_or_stopped.emit(list(training.documents))
 
     def _halt(self, document: Document, cause: str, value: float) -> None:
-        document.halt = document.run, cause
+        document.stops.halt = document.run, cause
         self.halted.emit(document, cause, value)
 
     def _go_on(self, training: Training) -> None:
@@ -198,4 +200,4 @@ def _at_most(count: int | None, limit: int) -> int | None:
 
 
 def _is_at_break(document: Document) -> bool:
-    return document.run.iteration + 1 == document.break_iteration
+    return document.run.iteration + 1 == document.stops.break_iteration

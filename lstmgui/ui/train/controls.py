@@ -68,11 +68,11 @@ class BreakpointRow(Panel):
 
     def refresh(self) -> None:
         for name, box in self._limits.items():
-            limit = getattr(self._session.document.breakpoints, name)
+            limit = getattr(self._session.document.stops.breakpoints, name)
             self._checks[name].setChecked(math.isfinite(limit))
             box.show_value(limit if math.isfinite(limit) else box.value())
-        self._checks["iteration"].setChecked(self._session.document.break_iteration is not None)
-        self._iteration.show_value(self._session.document.break_iteration or self._iteration.value())
+        self._checks["iteration"].setChecked(self._session.document.stops.break_iteration is not None)
+        self._iteration.show_value(self._session.document.stops.break_iteration or self._iteration.value())
 
 
 class Controls(Panel):
@@ -137,16 +137,17 @@ class Controls(Panel):
 
     def refresh(self) -> None:
         session, run, progress = self._session, self._session.run, self._session.progress
-        if session.document.suggested_epochs and self._choices.suggested_for is not session.run.material:
+        epochs = session.document.origin.suggested_epochs
+        if epochs and self._choices.suggested_for is not session.run.material:
             self._choices.suggested_for = session.run.material
-            self._count.setValue(session.document.suggested_epochs)
+            self._count.setValue(epochs)
             self._unit.show_value("epochs")
             self._remember()
         self._toggle.setText(tr("Pause") if progress else tr("Train"))
         self._run.setEnabled(progress is None)
         self._latest.setVisible(bool(session.document.ahead) and not progress)
         # A breakpoint that is set must never be out of sight.
-        self._fold.setChecked(self._fold.isChecked() or session.document.has_breakpoints)
+        self._fold.setChecked(self._fold.isChecked() or session.document.stops.has_breakpoints)
         self._breakpoints.setVisible(self._fold.isChecked())
         self._bar.setVisible(bool(progress and progress.count))
         parts = []

@@ -172,7 +172,7 @@ class WorksheetDialog(QDialog):
     def _open(self) -> None:
         assert self._exercise
         document = Document.of(self._exercise.trace.run, "example", mark("Worksheet"))
-        document.bookmark = Bookmark(step_size="operation")
+        document.last_view.bookmark = Bookmark(step_size="operation")
         self._context.documents.open(document)
         self.accept()
 
