@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
@@ -23,7 +24,7 @@ from lstmgui.ui.documents.recovery import Recovery
 from tests.support import TEXT, assert_same_run, series_run, text_run, trained
 
 A_WINDOW = """
-import sys
+import signal, sys
 from PySide6.QtCore import QTimer
 from lstmgui.ui import app, window
 from lstmgui.ui.state.document import Document
@@ -36,6 +37,8 @@ def work(self, path):
     self.about()
     QTimer.singleShot(0, lambda: print(flush=True))
 
+if hasattr(signal, "SIGHUP"):
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may be running under nohup
 window.MainWindow.welcome = work
 sys.modules["lstmgui.ui.documents.autosaver"].AFTER_CHANGE_MILLISECONDS = int(sys.argv[1])
 app.run_window(None, "en")
@@ -51,11 +54,15 @@ def autosaves():
     return sorted(user_folder("autosave").glob("*/run.lstm"))
 
 
+@contextmanager
 def another_window(autosave_after):
     command = [sys.executable, "-c", A_WINDOW, str(autosave_after)]
-    process = subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE)
-    assert process.stdout.readline()
-    return process
+    with subprocess.Popen(command, cwd=Path(__file__).parents[2], stdout=subprocess.PIPE) as process:
+        try:
+            assert process.stdout.readline()
+            yield process
+        finally:
+            process.kill()  # or a failed test would wait for it for ever
 
 
 @pytest.fixture
