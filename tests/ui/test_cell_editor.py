@@ -91,6 +91,7 @@ def test_from_a_blank_cell_to_a_trained_and_saved_model(editor, tmp_path):
     assert load_model(tmp_path / "m.lstm").run.settings.cell == editor.session.document.draft.definition
 
 
+@pytest.mark.slow
 def test_a_cell_with_no_gate_and_odd_widths_shows_everywhere(app):
     lines = "u = relu(hstack((x, h_prev)) @ U)\nk = sigmoid(u @ v)\nh = k * h_prev + u"
     app.open_run(
@@ -133,6 +134,7 @@ def test_a_file_opens_and_saves_but_not_over_another_programs_change(app, tmp_pa
     assert app.dialog() and path.read_text() == theirs
 
 
+@pytest.mark.slow
 def test_an_edit_outlasts_language_theme_and_a_crash(launch):
     app = launch()
     app.trigger("write-cell")
@@ -149,6 +151,7 @@ def test_an_edit_outlasts_language_theme_and_a_crash(launch):
     assert app.find(FORWARD).text.endswith("h = o * (c\n") and app.session.document.unsaved_cell
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("language", "face"), TIGHTEST)
 def test_the_editor_and_the_examples_diagrams_fit(inspect, language, face):
     inspection = inspect(language, face)

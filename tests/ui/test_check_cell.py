@@ -1,4 +1,5 @@
 import psutil
+import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -32,6 +33,7 @@ def test_from_the_starter_file_to_a_right_cell(app, tmp_path):
     assert app.find("check.headline").text() == "LSTM: every result is right."
 
 
+@pytest.mark.slow
 def test_a_mistake_shows_both_values_and_links_to_its_operation(app, tmp_path):
     run = app.session.run
     app.context.show("data")
@@ -67,6 +69,7 @@ def test_bad_files_are_explained(app, tmp_path):
     assert "There is no file" in app.find("check.message").text()
 
 
+@pytest.mark.slow
 def test_an_endless_file_can_be_stopped(app, tmp_path):
     path = tmp_path / "work" / "mine.py"
     path.parent.mkdir()
@@ -79,6 +82,7 @@ def test_an_endless_file_can_be_stopped(app, tmp_path):
     assert not psutil.pid_exists(int((tmp_path / "id").read_text()))
 
 
+@pytest.mark.slow
 def test_a_slip_in_a_time_layer_links_to_the_loop(app, tmp_path):
     choose(app, tmp_path / "mine.py", edited(book_style("LSTM", "TimeLSTM"), "+ dh, dc)", "+ dh, 0)"))
     assert "dc that comes back" in app.find("check.diagnosis").text()
@@ -88,6 +92,7 @@ def test_a_slip_in_a_time_layer_links_to_the_loop(app, tmp_path):
     assert (app.stepper.tool, app.stepper.cursor.moment.ref.name) == ("loop", "dc")
 
 
+@pytest.mark.slow
 def test_a_folder_is_listed_saved_and_stopped(app, tmp_path):
     work = tmp_path / "work"
     work.mkdir()

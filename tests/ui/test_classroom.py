@@ -36,6 +36,7 @@ def controls(app):
     return [each for each in found if not isinstance(each, QHeaderView)]
 
 
+@pytest.mark.slow(unless={"language": "en"})
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_every_screen_fits_a_small_laptop_and_every_control_has_a_name(launch, language):
     app = launch(language)
@@ -52,6 +53,7 @@ def test_every_screen_fits_a_small_laptop_and_every_control_has_a_name(launch, l
             assert name or each.accessibleName(), (screen, each)
 
 
+@pytest.mark.slow
 def test_tab_reaches_every_control(app):
     for screen in every_screen(app):
         wanted = {each for each in controls(app) if each.isEnabled()}
@@ -61,6 +63,7 @@ def test_tab_reaches_every_control(app):
         assert [each.objectName() or each for each in wanted] == [], screen
 
 
+@pytest.mark.slow
 def test_appearance_changes_and_the_place_is_kept(app):
     app.press("Right", 3)
     run, index, light = app.session.run, app.stepper.cursor.index, np.median(pixels(app.window) & 255)

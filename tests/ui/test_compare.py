@@ -69,6 +69,7 @@ def test_runs_train_together_as_each_would_alone_and_open_in_the_stepper(app, co
     assert_same_run(own, before)
 
 
+@pytest.mark.slow
 def test_any_setting_can_differ_and_other_batches_are_pointed_out(app, comparison):
     app.click("compare.share.cell")
     assert comparison.labels == ["Run 1", "Run 2", "Run 3"]
@@ -88,6 +89,7 @@ def test_any_setting_can_differ_and_other_batches_are_pointed_out(app, compariso
     assert not app.find("compare.add").isEnabled()
 
 
+@pytest.mark.slow
 def test_trained_runs_are_discarded_only_on_a_yes(app, comparison):
     train(app, 5)
     runs = comparison.runs
@@ -108,6 +110,7 @@ def test_trained_runs_are_discarded_only_on_a_yes(app, comparison):
     assert comparison.runs[0].material is app.session.run.material
 
 
+@pytest.mark.slow
 def test_an_overflow_stops_one_run_alone(app, comparison):
     run = app.session.run
     compare(app, run.material, [replace(run.settings, lr=1e30), run.settings])
@@ -117,6 +120,7 @@ def test_an_overflow_stops_one_run_alone(app, comparison):
     assert "Overflowed" in app.find("compare.status.0").text()
 
 
+@pytest.mark.slow
 def test_the_runs_outlive_their_process_and_the_widgets(app, comparison):
     comparison.train(None)
     app.until(lambda: comparison.runs[0].iteration)
@@ -136,6 +140,7 @@ def test_without_the_text_it_says_what_to_do(app, comparison):
     assert not app.find("compare.train").isEnabled()
 
 
+@pytest.mark.slow
 def test_the_forget_bias_decides_recall_at_distance_20(app, comparison):
     corpus = read_corpus(task_source("recall", 20))
     base = task_settings(corpus, Settings())
@@ -150,6 +155,7 @@ def test_the_forget_bias_decides_recall_at_distance_20(app, comparison):
     assert "✗" in app.find("compare.sample.0").toPlainText()
 
 
+@pytest.mark.slow
 def test_the_default_answer_keeps_trained_runs_open(app, comparison):
     train(app, 5)
     app.click("compare.clear")
@@ -158,6 +164,7 @@ def test_the_default_answer_keeps_trained_runs_open(app, comparison):
     assert app.names()[1:] == ["RNN", "LSTM", "GRU", "RNN (2)", "LSTM (2)", "GRU (2)"]
 
 
+@pytest.mark.slow
 def test_training_added_in_the_stepper_is_the_compared_runs_own(app, comparison):
     train(app, 5)
     app.click("compare.open.0")
@@ -168,6 +175,7 @@ def test_training_added_in_the_stepper_is_the_compared_runs_own(app, comparison)
     assert app.find("compare.loss").body.data["training.0"][0][-1] == 9
 
 
+@pytest.mark.slow
 def test_open_models_join_whatever_their_text_and_leave_unharmed(app, comparison):
     mine = app.session.document
     other = app.open_run(text_run("another text altogether\n" * 20, iterations=2))
@@ -202,6 +210,7 @@ def test_a_comparison_is_saved_on_closing_and_reopens_with_its_curves(app, compa
     assert "cut.lstms is damaged" in app.answer("OK")
 
 
+@pytest.mark.slow
 def test_the_history_that_is_exported_is_that_of_the_runs_on_show(app, comparison, tmp_path):
     train(app, 4)
     save_own_model(app, tmp_path / "=own.lstm")

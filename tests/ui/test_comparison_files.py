@@ -64,6 +64,7 @@ def test_save_in_compare_saves_the_comparison_and_then_asks_for_no_name(app, tmp
     assert [each.run.iteration for each in load_comparison(tmp_path / "c.lstms")] == [3, 3, 3]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("second_name", "unsaved"), [("c.lstms", True), ("other.lstms", False)])
 def test_a_model_that_is_saved_over_is_unsaved_again(app, tmp_path, second_name, unsaved):
     mine = app.open_run(text_run())

@@ -98,6 +98,7 @@ def test_reopening_a_file_keeps_the_training_that_it_lacks(app, heron, tmp_path)
     assert [each.run.iteration for each in app.documents.all] == [4, 2]
 
 
+@pytest.mark.slow
 def test_switching_pauses_training_and_keeps_all_of_it(app):
     first = app.open_run(text_run())
     app.session.train()
@@ -132,6 +133,7 @@ def test_closing_notices_that_the_saved_file_has_gone(app, heron, tmp_path):
     assert load_model(tmp_path / "run.lstm").run.iteration == 2
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way_out", ["Ctrl+L", "lesson.close", "lesson.next"])
 def test_a_lessons_model_stays_open_only_if_trained_beyond_the_lesson(app, way_out):
     learner, own = Learner(app), app.session.document
@@ -235,6 +237,7 @@ def test_leaving_a_saved_runs_later_iterations_asks(app, tmp_path):
     assert "up to iteration 8" in app.answer("Cancel") and not app.session.training
 
 
+@pytest.mark.slow
 def test_no_held_out_score_is_shown_once_nothing_is_held_out(app):
     app.open_run(text_run())
     app.train(60)

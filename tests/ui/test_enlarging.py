@@ -43,6 +43,7 @@ def width_on_screen(widget):
     return widget.mapToGlobal(QPoint(widget.width(), 0)).x() - widget.mapToGlobal(QPoint()).x()
 
 
+@pytest.mark.slow
 def test_every_panel_fills_the_window_and_goes_back_to_its_place(app):
     seen = set()
     for screen in every_screen(app):
@@ -116,6 +117,7 @@ def test_clicks_and_the_buttons_on_hover_reach_an_enlarged_panel(app):
     assert not enlarged(app)
 
 
+@pytest.mark.slow
 def test_it_outlasts_a_rebuild_and_a_second_escape_leaves_presentation(app):
     app.double_click(app.find("step.gradient"), QPoint(3, 12))
     app.press("F5")
@@ -128,6 +130,7 @@ def test_it_outlasts_a_rebuild_and_a_second_escape_leaves_presentation(app):
     assert not app.window.isFullScreen()
 
 
+@pytest.mark.slow
 def test_a_lesson_enlarges_its_point_and_a_clicker_takes_it(app, tmp_path):
     (path := tmp_path / "large.toml").write_text(LESSON, encoding="utf-8")
     tutor = app.window.tutor

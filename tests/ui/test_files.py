@@ -123,6 +123,7 @@ def test_a_failed_save_keeps_the_window_open_and_offers_another_place(working, t
     assert load_model(tmp_path / "run.lstm").run.iteration == 4
 
 
+@pytest.mark.slow
 def test_saving_and_closing_while_training(working, tmp_path):
     start, session = working.session.run, working.session
     session.train()
@@ -196,6 +197,7 @@ def test_a_dropped_file_or_text_opens(app, text):
     assert app.session.run.material.corpus.source.origin == "typed"
 
 
+@pytest.mark.slow
 def test_the_books_weights_import(app, data):
     app.context.show("data")
     before = app.session.run

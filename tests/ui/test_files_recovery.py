@@ -77,6 +77,7 @@ def offer(app):
     app.settle()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="no such signals")
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
 def test_a_window_that_is_told_to_end_keeps_its_work(name):
@@ -86,6 +87,7 @@ def test_a_window_that_is_told_to_end_keeps_its_work(name):
     assert_same_run(orphans()[0].load().run, text_run(iterations=4))
 
 
+@pytest.mark.slow
 def test_a_stale_copy_is_offered_with_a_file_argument_and_never_replaces_the_newer_file(launch, tmp_path):
     app, path = launch(), tmp_path / "run.lstm"
     app.open_run(text_run(iterations=1))
@@ -172,6 +174,7 @@ def test_a_crashed_run_is_kept_for_later_and_comes_back_unsaved(crashed, app, tm
     assert autosaves() == []
 
 
+@pytest.mark.slow
 def test_a_crashed_run_can_be_discarded(crashed, app):
     offer(app)
     app.answer("Discard")
@@ -194,6 +197,7 @@ def test_two_windows_keep_their_own_autosaves(launch):
     assert [load_model(path).run.iteration for path in autosaves()] == [2]
 
 
+@pytest.mark.slow
 def test_a_killed_training_process_loses_nothing(app, monkeypatch):
     monkeypatch.setattr(autosaver, "WHILE_TRAINING_MILLISECONDS", 50)
     start = text_run()
@@ -257,6 +261,7 @@ raise SystemExit(app.run_window(None, "en"))
 """
 
 
+@pytest.mark.slow
 def test_a_fault_in_a_widgets_event_is_reported_and_kills_nothing():
     command = [sys.executable, "-c", A_FAULTY_WIDGET]
     ended = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, timeout=60)

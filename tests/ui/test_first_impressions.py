@@ -1,6 +1,7 @@
 """What a newcomer sees on first opening each workspace."""
 
 import numpy as np
+import pytest
 
 from lstmgui.analysis.overfitting import overfitting_since
 from lstmgui.training.settings import Settings
@@ -33,6 +34,7 @@ def test_the_starters_small_sizes_do_not_go_on_to_the_next_text(app):
     assert app.session.run.settings == Settings(T=9)
 
 
+@pytest.mark.slow
 def test_train_says_when_a_run_overfits_and_goes_back_to_its_best(app):
     app.open_run(text_run(RANDOM, H=32, N=8, valid_fraction=0.25))
     app.train(20)
@@ -70,6 +72,7 @@ def test_neurons_opens_on_what_the_unit_in_step_tracks(app):
     assert (app.find("neurons.feature").value(), app.stepper.unit) == ("brackets", 0)
 
 
+@pytest.mark.slow
 def test_compare_counts_weights_and_explains_its_first_gradients(app):
     app.context.show("compare")
     app.settle()

@@ -57,6 +57,7 @@ def test_unknown_prompt_tokens_are_named_and_it_carries_on(app, run):
     assert app.find("generate.notes").text().endswith("Z #")
 
 
+@pytest.mark.slow
 def test_another_takes_the_next_seed(app, run):
     first = app.generate()
     assert app.generate() == first
@@ -65,6 +66,7 @@ def test_another_takes_the_next_seed(app, run):
     assert app.find("generate.seed").value() == 1 and app.find("generate.text").toPlainText() != first
 
 
+@pytest.mark.slow
 def test_markup_tokens_stay_text(app):
     app.open_run(text_run("<b> =1+1 &amp; </b> " * 30, iterations=80, tokenizer="space", lr=0.05))
     app.context.show("generate")
@@ -75,6 +77,7 @@ def test_markup_tokens_stay_text(app):
     assert "<b> =1+1 &amp; </b>" in app.find("train.samples").body.toPlainText()
 
 
+@pytest.mark.slow
 def test_an_older_models_passage_is_marked(app, run):
     app.generate()
     app.train(5)

@@ -63,6 +63,7 @@ def test_added_scenes_play_back_as_they_were(app, path):
         learner.click("lesson.next")
 
 
+@pytest.mark.slow
 def test_a_scene_of_uneven_pairs_plays_back_in_either_phase(app, path):
     app.open_run(pair_run(iterations=3))
     S, T = app.stepper.schedule.lengths
@@ -82,6 +83,7 @@ def test_a_scene_of_uneven_pairs_plays_back_in_either_phase(app, path):
         learner.click("lesson.next")
 
 
+@pytest.mark.slow
 def test_scenes_of_series_play_back_with_their_scales_and_horizon(app, path):
     learner, runs = Learner(app), []
     learner.open("16-seasons", 8)
@@ -104,6 +106,7 @@ def test_scenes_of_series_play_back_with_their_scales_and_horizon(app, path):
         learner.click("lesson.next")
 
 
+@pytest.mark.slow
 def test_a_task_trains_a_series_past_its_automatic_stopping_point(app, path):
     keys = 'run.corpus = "walk-100"\ntask = { en = "a", train = 90, point = "toolbar.train" }'
     path.write_text(f'title = "a"\n[[step]]\ntitle = "a"\ntext = "a"\n{keys}')
@@ -115,6 +118,7 @@ def test_a_task_trains_a_series_past_its_automatic_stopping_point(app, path):
     assert app.session.run.iteration == 90 and not learner.tutor.waiting
 
 
+@pytest.mark.slow
 def test_a_comparison_becomes_a_step_that_trains_it(app, path):
     learner = Learner(app)
     learner.open("08-gates", 6)
@@ -178,6 +182,7 @@ def test_the_choices_in_neurons_play_back_and_spare_the_learners_own_text(app, p
     assert app.find("neurons.typed").toPlainText() == "the heron"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [text_run, pair_run, series_run])
 def test_any_enlarged_panel_has_a_place_in_a_lesson(app, make):
     app.open_run(make(iterations=2))

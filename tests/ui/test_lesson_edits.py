@@ -22,6 +22,7 @@ def mend(learner, line):
     learner.wait()
 
 
+@pytest.mark.slow
 def test_the_learners_own_line_is_trained_and_checked(app, learner):
     mend(learner, "dc_prev = dc * i")
     assert learner.says("task") and app.session.document.unsaved

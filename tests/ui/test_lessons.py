@@ -103,6 +103,7 @@ def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
             learner.click("lesson.next")
 
 
+@pytest.mark.slow
 def test_the_lessons_button_leaves_the_toolbars_status_whole(app):
     assert app.find("toolbar.status").text().count("·") == 1
     for _ in range(4):

@@ -35,6 +35,7 @@ def open_file(learner, path, text):
     learner.wait()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("way_out", ["lesson.close", "documents.back"])
 def test_all_that_is_the_users_comes_back(app, learner, way_out):
     app.open_run(text_run())
@@ -79,6 +80,7 @@ def test_all_that_is_the_users_comes_back(app, learner, way_out):
     assert not app.find("lesson.highlight").isVisible()
 
 
+@pytest.mark.slow
 def test_a_lesson_pauses_the_users_training_and_closing_still_asks(app, learner):
     app.open_run(text_run())
     app.trigger("train")
@@ -140,6 +142,7 @@ def test_no_code_gives_away_what_is_to_be_predicted(app, learner):
     assert not app.stepper.predicting
 
 
+@pytest.mark.slow
 def test_a_result_waits_for_the_check_that_it_reports(app, learner, monkeypatch):
     learner.open("09-bug", 2)
     over, real = threading.Event(), check.check_gradients
@@ -154,6 +157,7 @@ def test_a_result_waits_for_the_check_that_it_reports(app, learner, monkeypatch)
     assert "gradients are wrong" in learner.says("result")
 
 
+@pytest.mark.slow
 def test_the_numbers_follow_the_live_model(app, learner):
     learner.open("03-loss", 5)
     assert f"{app.session.run.state.history.recent('loss'):.2f}" in learner.says("text")
@@ -163,6 +167,7 @@ def test_the_numbers_follow_the_live_model(app, learner):
     assert f"{app.session.run.state.history.recent('loss'):.2f}" in learner.says("text")
 
 
+@pytest.mark.slow
 def test_measures_of_generated_text_are_of_the_text_on_show(app, learner):
     learner.open("12-generating", 2)
     foreseen = learner.tutor.stage.facts.written
@@ -171,6 +176,7 @@ def test_measures_of_generated_text_are_of_the_text_on_show(app, learner):
     assert learner.tutor.stage.facts.drawn and learner.tutor.stage.facts.written == foreseen
 
 
+@pytest.mark.slow
 def test_skipping_and_going_back_give_the_model_that_training_gives(app, learner):
     learner.open("10-overfitting", 1)
     learner.click("lesson.next")
@@ -185,6 +191,7 @@ def test_skipping_and_going_back_give_the_model_that_training_gives(app, learner
     assert learner.says("result") == result
 
 
+@pytest.mark.slow
 def test_a_step_survives_changes_of_theme_language_and_zoom(app, learner):
     learner.open("01-batches", 4)
     learner.click("lesson.choice.1")
@@ -206,6 +213,7 @@ def test_after_a_look_elsewhere_the_panel_leads_back(app, learner):
     assert app.find("step.cell").isVisible() and app.find("lesson.highlight").isVisible()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("key", ["01-batches", "04-backward", "12-generating"])
 def test_a_lesson_can_be_taken_from_the_keyboard(app, learner, key):
     learner.press("Ctrl+L")
@@ -239,6 +247,7 @@ def test_a_lecturers_file_stays_plain_text_and_its_false_claims_unsaid(app, lear
     assert learner.says("text").startswith("<img")
 
 
+@pytest.mark.slow
 def test_training_that_overflows_ends_the_task(app, learner, tmp_path):
     run = 'run = { corpus = "stories-en", cell = "rnn", H = 8, optimizer = "sgd", lr = 1e30, clip = 0 }'
     task = 'task = { en = "Train.", train = 50 }\nresult = "Stopped after {iteration}."'
@@ -248,6 +257,7 @@ def test_training_that_overflows_ends_the_task(app, learner, tmp_path):
     assert learner.says("result") == "Stopped after 0."
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", ["tour.take", "tour.decline"])
 def test_the_tour_is_offered_until_answered_and_takes_no_keys(launch, answer):
     for _ in range(2):
@@ -278,6 +288,7 @@ def test_the_launch_does_not_import_the_lessons():
     assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
 
 
+@pytest.mark.slow
 def test_the_list_opens_at_the_chapter_of_the_next_lesson(app, learner):
     def listed():
         return [key[:2] for key in builtin_lessons() if app.find(f"lessons.{key}").isVisible()]

@@ -109,6 +109,7 @@ def test_a_click_on_digits_means_the_tensor_that_they_show(app):
     assert app.stepper.inspected == Ref("cell.0", "a", 1, (2, 20))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("asked", "shown"),
     [

@@ -35,6 +35,7 @@ def type_text(app, text):
     app.settle()
 
 
+@pytest.mark.slow(unless={"tokenizer": "char", "cell": "lstm"})
 @pytest.mark.parametrize("cell", ["lstm", "rnn", "gru"])
 @pytest.mark.parametrize("tokenizer", ["char", "word"])
 def test_every_panel_shows_the_model_and_leaves_it_alone(app, probe, cell, tokenizer):
@@ -72,6 +73,7 @@ def test_the_ranking_picks_the_steppers_unit(app, probe):
     assert "no brackets" in words_in(app, "neurons.ranking")
 
 
+@pytest.mark.slow
 def test_spans_are_marked_by_mouse_or_keys_and_outlast_the_widgets(app, probe):
     type_text(app, "the bell rang")
     app.choose("neurons.feature", "marked")
@@ -108,6 +110,7 @@ def test_typed_text_stays_text_and_its_problems_are_named(app, probe):
     assert "2,000" in words_in(app, "neurons.text")
 
 
+@pytest.mark.slow
 def test_a_large_vocabulary_without_its_text(app, probe):
     run = random_run(10_000, E=8, H=8)
     run.model.weights["embedding.W"] **= 3  # as if every row had been trained
@@ -119,6 +122,7 @@ def test_a_large_vocabulary_without_its_text(app, probe):
     assert app.find("neurons.neighbours").body.text(0, 0).startswith("w")
 
 
+@pytest.mark.slow
 def test_it_follows_training_only_while_on_show(app, probe):
     app.open_run(text_run())
     app.context.show("compare")

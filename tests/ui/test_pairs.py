@@ -108,6 +108,7 @@ def test_a_tables_columns_are_chosen_in_the_preview(app, tmp_path):
     assert (form.text(pairs.question(1)), form.text(pairs.answer(1))) == ("deux", "two")
 
 
+@pytest.mark.slow
 def test_a_generated_task_gets_an_encoder_and_the_next_text_does_not(app):
     app.open_run(Run.start(Settings(layers=2, dropout=0.3), app.session.run.material))
     app.trigger("task")
@@ -197,6 +198,7 @@ def test_compare_opens_on_the_books_four_and_gives_them_the_same_batches(app):
     assert comparison.labels == ["RNN", "LSTM", "GRU"]
 
 
+@pytest.mark.slow(unless={"reverse": True})
 @pytest.mark.parametrize("reverse", [True, False])
 def test_data_and_neurons_show_what_the_encoder_reads(app, reverse):
     app.open_run(run := pair_run(reverse=reverse))

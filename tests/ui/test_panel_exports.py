@@ -55,6 +55,7 @@ def figure(qtbot):
     return made
 
 
+@pytest.mark.slow
 def test_every_panels_svg_looks_like_the_panel(app, tmp_path):
     seen = set()
     for _ in every_screen(app):
@@ -67,6 +68,7 @@ def test_every_panels_svg_looks_like_the_panel(app, tmp_path):
                 assert b"non-scaling-stroke" not in (tmp_path / "a.svg").read_bytes()
 
 
+@pytest.mark.slow(unless={"name": "a.png"})
 @pytest.mark.parametrize("name", ["a.png", "a.svg"])
 def test_a_line_keeps_its_width_and_stays_within_its_axes(figure, tmp_path, name):
     plot = figure.body
@@ -114,6 +116,7 @@ def test_the_menu_copies_and_saves(app, tmp_path):
     assert "<text" in (tmp_path / "cell.svg").read_text(encoding="utf-8")
 
 
+@pytest.mark.slow
 def test_coloured_texts_give_the_numbers_behind_their_colours(app):
     app.generate()
     _, *rows = rows_of(table_of(app.find("generate.passage")))

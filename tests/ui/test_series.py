@@ -46,6 +46,7 @@ def plotted(app):
     return app.find("series.plot").body.data["series"][1]
 
 
+@pytest.mark.slow(unless={"language": "en"})
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_a_file_is_plotted_and_opens_with_one_key(launch, language):
     app = launch(language)
@@ -104,6 +105,7 @@ def test_a_table_can_be_read_as_text_and_back(app):
     assert app.dialog().objectName() == "preview"
 
 
+@pytest.mark.slow
 def test_a_look_at_the_reading_keeps_the_model_and_another_column_makes_a_new_one(app):
     document = app.open_run(series_run())
     app.train(4)
@@ -125,6 +127,7 @@ def test_a_generated_series(app):
     assert app.session.run.material.series.predicts == "change"
 
 
+@pytest.mark.slow
 def test_saving_rewinding_and_exporting(app, tmp_path):
     start = series_run()
     app.open_run(start)
@@ -156,6 +159,7 @@ def test_every_screen_shows_a_forecaster(app):
     app.window.grab()
 
 
+@pytest.mark.slow
 def test_train_stops_where_the_trial_says_and_goes_on_if_asked(app):
     run = series_run()
     app.open_run(run)

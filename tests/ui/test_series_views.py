@@ -70,6 +70,7 @@ def test_train_draws_the_forecast_and_never_gives_a_score_alone(app):
     assert level / held_out == pytest.approx((scores.last_value / scores.network) ** 2, rel=1e-4)
 
 
+@pytest.mark.slow
 def test_generate_continues_the_series_and_exports_it_with_dates(app, tmp_path):
     app.open_run(run := series_run(iterations=20))
     app.press("Ctrl+G")
@@ -132,6 +133,7 @@ def test_neurons_shows_the_state_that_each_forecast_is_made_from(app):
     assert app.find("neurons.text").isVisible() and probe.activity.passage.stretch is None
 
 
+@pytest.mark.slow
 def test_every_workspace_fits_and_a_columns_name_stays_text(launch):
     app = launch("ja")
     app.open_run(series_run(TABLE.replace("heat", "<i>h"), 12, {"column": "<i>h"}))

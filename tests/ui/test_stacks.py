@@ -1,6 +1,7 @@
 """Layers, dropout and tied weights in the window."""
 
 import numpy as np
+import pytest
 
 from lstmgui.analysis.features import feature_values
 from lstmgui.analysis.passage import from_corpus
@@ -33,6 +34,7 @@ def test_the_sidebar_builds_the_better_model_and_it_trains(app):
     np.testing.assert_allclose(np.linalg.norm(parts, axis=0), run.state.history["norm"])
 
 
+@pytest.mark.slow
 def test_every_operation_of_a_stack_can_be_stepped_to_and_inspected(app):
     run = text_run(iterations=3, cell="rnn", T=2, **BETTER)
     app.open_run(run)

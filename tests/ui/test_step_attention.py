@@ -85,6 +85,7 @@ def test_arcs_go_to_the_questions_tokens_and_never_to_padding(app, monkeypatch):
         assert feet == {strip.column_area(s, 0).center().x() for s in range(S)}
 
 
+@pytest.mark.slow(unless={"attention": True})
 @pytest.mark.parametrize("attention", [True, False])
 def test_gradient_flow_shows_what_reaches_the_question(app, attention):
     app.open_run(pair_run(iterations=5, attention=attention))
@@ -100,6 +101,7 @@ def test_gradient_flow_shows_what_reaches_the_question(app, attention):
     assert app.find("step.flow.gain").isVisible() and "steps back" in app.find("step.flow.story").text()
 
 
+@pytest.mark.slow(unless={"kind": "point"})
 @pytest.mark.parametrize("kind", ["point", "hand_over"])
 def test_a_what_if_shows_the_answer_before_and_after(app, kind):
     app.open_run(pair_run(iterations=30))
@@ -118,6 +120,7 @@ def test_a_what_if_shows_the_answer_before_and_after(app, kind):
     assert f"Answer: {before} → {after}" in app.find("step.what_if.outcome").text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("language", "settings"), [("en", {}), ("ja", {"peeky": True, "layers": 2, "dropout": 0.2})]
 )
@@ -131,6 +134,7 @@ def test_nothing_collides_and_the_hand_over_is_named(launch, language, settings)
     assert "h" in [each.text for each in painted_text(app.find("step.network").body)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{"peeky": True}, {"layers": 2, "dropout": 0.5}])
 def test_stepping_repaints_all_that_changes_in_the_strip(app, settings):
     app.open_run(pair_run(**settings))
@@ -159,6 +163,7 @@ def run_before_a_batch(longer):
         run = after
 
 
+@pytest.mark.slow
 def test_the_inspector_stays_within_a_batch_that_is_shorter(app):
     app.open_run(run := run_before_a_batch(longer=False))
     S, T = run.lengths()
@@ -200,6 +205,7 @@ def test_a_tool_that_was_hidden_does_not_draw_the_question_of_a_model_that_has_n
         app.stepper.pick(tool="plots")
 
 
+@pytest.mark.slow
 def test_one_rows_page_of_a_gradient_has_its_own_scale(app):
     app.open_run(pair_run(iterations=5))
     app.trigger("last")
@@ -209,6 +215,7 @@ def test_one_rows_page_of_a_gradient_has_its_own_scale(app):
     assert largest <= app.find("step.inspector.figure").findChild(ColourBar)._scale.high < 1.2 * largest
 
 
+@pytest.mark.slow(unless={"said": "state was kept"})
 @pytest.mark.parametrize(("run", "said"), [(text_run, "state was kept"), (pair_run, "No step comes after")])
 def test_the_loop_says_that_the_state_is_kept_only_where_it_is(app, run, said):
     app.open_run(run())

@@ -27,6 +27,7 @@ def plot_of(app, name):
     return app.find(name).findChild(Plot)
 
 
+@pytest.mark.slow
 def test_a_click_opens_a_layer_and_every_tool_follows(app):
     app.open_run(text_run(**BETTER))
     app.press("End")

@@ -87,6 +87,7 @@ def test_plots_fill_in_with_the_traces_numbers(app):
     assert is_drawn(loss) and is_drawn(gradient) and is_drawn(maps)
 
 
+@pytest.mark.slow(unless={"cell": "lstm"})
 @pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_every_operation_shows_its_own_numbers_and_line(app, cell):
     app.open_run(text_run(iterations=10, cell=cell, T=2, dtype="float64"))
@@ -112,6 +113,7 @@ def test_every_operation_shows_its_own_numbers_and_line(app, cell):
     assert seen == {name for _, name in trace.program.operations}
 
 
+@pytest.mark.slow
 def test_stepping_with_any_amount_of_looking_gives_the_weights_of_training(app):
     start = text_run()
     app.open_run(start)
@@ -165,6 +167,7 @@ def test_a_click_on_a_gate_inspects_it_and_its_inputs_are_links(app):
     np.testing.assert_array_equal(copied, trace.steps["cell.0"][2].i, strict=True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("cell", BUILT_IN_CELLS)
 def test_the_inspector_opens_every_tensor_and_every_link(app, cell):
     app.open_run(text_run(iterations=3, cell=cell, H=9))
@@ -186,6 +189,7 @@ def test_the_inspector_opens_every_tensor_and_every_link(app, cell):
     assert {"W_embed", "token", "target", "dloss", "lr", "count", "m_prev", "size", "loss"} <= reached
 
 
+@pytest.mark.slow
 def test_the_inspector_leaves_blank_what_is_not_computed(app):
     app.open_run(text_run())
     app.stepper.inspect(Ref("cell.0", "dh", 1, (0, 0)))
@@ -213,6 +217,7 @@ def test_the_sums_and_the_flow_hold_the_traces_numbers(app):
     assert is_drawn(plot_of(app, "step.flow.decay")) and is_drawn(plot_of(app, "step.flow.map"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("cell", "verdict"), [("lstm", "All agree"), ("faulty-lstm", "disagrees")])
 def test_is_it_right(app, cell, verdict):
     app.open_run(text_run(iterations=20, cell=cell))
@@ -261,6 +266,7 @@ def test_an_iteration_that_is_left_is_freed_without_the_garbage_collector(app):
         assert left() is None, tool
 
 
+@pytest.mark.slow
 def test_repainting_only_what_changed_leaves_nothing_stale(app):
     app.open_run(text_run(iterations=5, T=8, layers=2, dropout=0.3))
     network = app.find("step.network").body

@@ -70,6 +70,7 @@ def test_several_files_and_a_folder_are_one_text_that_a_model_keeps(app, tmp_pat
     assert len(load_model(tmp_path / "m.lstm").run.material.corpus.ids) == len(text)
 
 
+@pytest.mark.slow(unless={"name": "aozora-brackets.txt"})
 @pytest.mark.parametrize("name", ["aozora-brackets.txt", "posts.csv"])
 def test_looking_at_how_a_released_model_reads_changes_nothing(app, tmp_path, name):
     shutil.copy(TEXT_FIXTURES / name, tmp_path)

@@ -57,6 +57,7 @@ def test_training_in_the_window_is_the_engines_and_the_plots_hold_its_history(ap
     assert app.window.isWindowModified()
 
 
+@pytest.mark.slow
 def test_epochs_are_counted_in_iterations(app):
     app.open_run(text_run())
     app.context.show("train")
@@ -98,6 +99,7 @@ def test_a_click_on_the_curve_rewinds_exactly_across_a_change_of_rate(app):
     assert not app.session.training and app.session.document.ahead == 49
 
 
+@pytest.mark.slow
 def test_changing_the_rate_while_training_goes_on_and_can_be_replayed(app):
     start = text_run()
     app.open_run(start)
@@ -114,6 +116,7 @@ def test_changing_the_rate_while_training_goes_on_and_can_be_replayed(app):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["norm", "loss"])
 def test_a_breakpoint_opens_the_iteration_that_did_it_before_its_update(app, kind):
     start = text_run(iterations=60)
@@ -133,6 +136,7 @@ def test_a_breakpoint_opens_the_iteration_that_did_it_before_its_update(app, kin
         assert not app.stepper.cursor.has(Ref(WHOLE, "W_new"))
 
 
+@pytest.mark.slow
 def test_a_breakpoint_at_an_iteration(app):
     app.open_run(text_run())
     app.context.show("train")
@@ -143,6 +147,7 @@ def test_a_breakpoint_at_an_iteration(app):
     assert app.session.run.iteration == 16 and app.find("step.iteration").text() == "Iteration 17"
 
 
+@pytest.mark.slow
 def test_an_overflow_pauses_on_the_last_good_weights_and_says_what_to_try(app):
     app.open_run(text_run(cell="rnn", lr=0.3, clip=0, T=300, H=256))
     app.train(3000)
@@ -164,6 +169,7 @@ def test_shapes_and_the_weight_count_follow_as_you_type(app):
     assert ">200<" in app.find("setting.shapes.table").text() and app.session.run is run
 
 
+@pytest.mark.slow(unless={"setting": "N", "value": 2})
 @pytest.mark.parametrize(("setting", "value"), [("N", 2), ("T", 7), ("lr", 0.5), ("clip", 0)])
 def test_some_settings_keep_the_weights(app, setting, value):
     run = text_run(iterations=5)
@@ -175,6 +181,7 @@ def test_some_settings_keep_the_weights(app, setting, value):
     assert app.stepper.cursor.moment.t == 0  # Enter gave the keys back
 
 
+@pytest.mark.slow
 def test_new_weights_wait_for_apply_and_leave_the_trained_model_open(app):
     first = app.open_run(text_run())
     app.train(5)
@@ -198,6 +205,7 @@ def test_sizes_that_do_not_fit_get_an_offer_and_change_nothing(app):
     assert settings.N > 3 and len(run.streams[0]) > settings.N * settings.T
 
 
+@pytest.mark.slow
 def test_a_task_is_shown_by_its_accuracy_and_its_answers(app):
     app.train(1)
     corpus = read_corpus(task_source("recall", 3))
@@ -208,6 +216,7 @@ def test_a_task_is_shown_by_its_accuracy_and_its_answers(app):
     assert answers.count("✓") == 4 and "✗" not in answers
 
 
+@pytest.mark.slow
 def test_a_large_models_process_ends_at_the_pause_and_starts_again(app):
     start = text_run(H=400)
     app.open_run(start)
@@ -229,6 +238,7 @@ def test_imported_weights_are_not_replaced_by_a_click_on_a_size(app):
     assert app.session.run is run and app.find("setting.apply").isVisible()
 
 
+@pytest.mark.slow
 def test_a_change_that_waits_is_not_shown_as_if_training_used_it(app):
     app.open_run(text_run())
     app.train(20)
@@ -238,6 +248,7 @@ def test_a_change_that_waits_is_not_shown_as_if_training_used_it(app):
     assert not app.find("setting.apply").isVisible()
 
 
+@pytest.mark.slow
 def test_a_breakpoint_on_the_very_next_iteration_stops_once(app):
     app.open_run(text_run())
     app.session.set_breakpoints(app.session.document.stops.breakpoints, 1)
@@ -247,6 +258,7 @@ def test_a_breakpoint_on_the_very_next_iteration_stops_once(app):
     assert app.session.run.iteration == 5
 
 
+@pytest.mark.slow
 def test_scores_on_the_old_text_are_not_shown_as_the_new_ones(app, tmp_path):
     app.open_run(text_run())
     app.train(60)
@@ -261,6 +273,7 @@ def test_scores_on_the_old_text_are_not_shown_as_the_new_ones(app, tmp_path):
     assert load_model(tmp_path / "run.lstm").run.recent("loss") == run.recent("loss")
 
 
+@pytest.mark.slow
 def test_choices_outlast_a_change_of_theme_and_the_keys_outlast_a_click(app):
     app.open_run(text_run())
     app.train(7)
@@ -275,6 +288,7 @@ def test_choices_outlast_a_change_of_theme_and_the_keys_outlast_a_click(app):
     assert app.context.workspace == "step"
 
 
+@pytest.mark.slow
 def test_training_with_the_settings_hidden_says_nothing_of_them(app):
     app.trigger("sidebar")
     app.trigger("theme.dark")
@@ -282,6 +296,7 @@ def test_training_with_the_settings_hidden_says_nothing_of_them(app):
     assert app.window.statusBar().currentMessage() == ""
 
 
+@pytest.mark.slow
 def test_a_rate_typed_after_a_rewind_is_used_when_training_goes_on(app):
     app.open_run(text_run())
     app.train(6)

@@ -49,6 +49,7 @@ def test_an_edit_of_a_typed_text_waits_in_the_dialog(app, leave):
     assert app.names() == ["typed.txt"]
 
 
+@pytest.mark.slow
 def test_an_unopened_text_outlasts_the_window_and_replaces_no_other_text(launch):
     first = launch()
     type_more(first, "one two")
@@ -82,6 +83,7 @@ def press_undo(app):
     app.settle()
 
 
+@pytest.mark.slow
 def test_comments_outlast_a_theme_a_saved_model_a_crash_and_a_save(launch, tmp_path):
     (path := tmp_path / "c.toml").write_text("# By a reader.\n" + as_toml(example("coupled")))
     app = launch()

@@ -24,6 +24,7 @@ def assert_says_it_of_all_rows(said, run):
     assert amount(scores.network) in said and amount(scores.seasonal) in said
 
 
+@pytest.mark.slow
 def test_train_scores_all_rows_even_when_they_are_too_many_to_draw(app, long_series, monkeypatch):
     monkeypatch.setattr(forecast, "MOST_DRAWN", 1050)
     app.context.show("train")
@@ -37,6 +38,7 @@ def test_train_scores_all_rows_even_when_they_are_too_many_to_draw(app, long_ser
     assert_says_it_of_all_rows(rich.plain(scores.text()), app.session.run)
 
 
+@pytest.mark.slow
 def test_compare_gives_its_verdicts_once_training_stops(app, long_series):
     comparison = app.context.comparison
     app.context.show("compare")
