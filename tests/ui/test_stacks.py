@@ -79,6 +79,7 @@ def test_neurons_and_step_show_the_same_layer(app):
     assert app.find("neurons.layer").value() == "cell.1"
 
 
+@pytest.mark.slow
 def test_compare_varies_the_stack_and_follows_the_gradient_in_any_layer(app):
     app.context.show("compare")
     app.open_run(text_run())
@@ -100,6 +101,7 @@ def test_compare_varies_the_stack_and_follows_the_gradient_in_any_layer(app):
     assert app.stepper.block == "cell.1"
 
 
+@pytest.mark.slow
 def test_train_marks_where_the_rate_fell(app):
     run = text_run(iterations=500, N=12, lr=0.3, lr_decay=4.0)
     app.open_run(run)
