@@ -48,7 +48,20 @@ class _Drawing:
             {key: self._room(part) for key, part in self._parts.items()},
             [(value, key) for key, part in self._parts.items() for value in part.inputs],
             self._states,
+            {
+                key: value
+                for key, part in self._parts.items()
+                for value in part.inputs
+                if part.label == "⊙" and self._is_gate(value)
+            },
         )
+
+    def _is_gate(self, value: str) -> bool:
+        """Or one minus a gate."""
+        part = self._parts.get(value)
+        if part and part.label == "1 −":
+            return all(map(self._is_gate, part.inputs))
+        return part is not None and part.label == "σ"
 
     def _flows(self, node: ast.expr) -> list[str]:
         return [name for name in reads(node) if name not in (*self._weights, "E", "H")]
@@ -117,7 +130,8 @@ class _Drawing:
             wires.append(self._wire(stretch.points, value, stretch.targets, is_whole))
             if not stretch.is_last:
                 forks[stretch.points[-1]] = f"d{value}"
-        return Diagram((*nodes, *(Node("", at, (name,)) for at, name in forks.items())), tuple(wires))
+        junctions = [Node("", at, (name,)) for at, name in forks.items()]
+        return Diagram((*nodes, *junctions), tuple(wires), routing.BORE)
 
     def _operations(self, part: _Part) -> tuple[str, ...]:
         """Its line, and the backward lines that go back through it."""

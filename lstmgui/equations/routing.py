@@ -13,10 +13,12 @@ ROWS, MOST_COLUMNS, LEAST_GAP = 5, 6, 30
 LEFT, RIGHT = FRAME[0][0], FRAME[1][0]
 # Nodes stand on every second level; those between are for wires.
 LEVELS = (0, *range(51, 276, 28), HEIGHT)
+BORE = 20  # full wires on neighbouring levels stay apart
 BOX = 40  # a narrower node is a sign
 STATE_ROWS = (4, 0, 1, 2)
 # What each costs, in steps of the grid. Cramped is a turn or a fork right above or below a node.
 BEND, CROSSING, OVERLAP, BACKWARDS, CRAMPED, STACKED = 3, 7, 200, 12, 14, 4
+ASKEW = 30  # what a valve meters should pass level through it, and its gate come from above or below
 MOST_WIRES_TRIED = 320  # over all attempts, which keeps a layout to about a tenth of a second
 Spot = tuple[int, int]
 STEPS = ((1, 0), (0, -1), (0, 1), (-1, 0))
@@ -27,6 +29,7 @@ class Plan:
     rooms: dict[str, float]  # each node's width; a node comes after those that it reads
     edges: list[tuple[str, str]]  # from a node, x or a z_prev, to a node
     states: tuple[str, ...]
+    valves: dict[str, str]  # for each product with a gate, the node that brings the gate
 
     @property
     def state_rows(self) -> dict[str, int]:
@@ -107,8 +110,11 @@ def _rows(plan: Plan, columns: list[list[str]], chance: random.Random) -> dict[s
         wires = dict.fromkeys(pull for node in column for pull in pulling[node])
         in_the_way = sum(rows[node] in kept_rows for node in column if node not in on_the_way)
         stacked = sum(rows[a] + 1 == rows[b] for a in column for b in column)
+        # A gate works its valve from above or below.
+        abreast = sum(rows[valve] == rows[gate] for valve, gate in plan.valves.items())
         return (
             9 * in_the_way
+            + 6 * abreast
             + spread * stacked
             + sum(pull * (abs(rows[a] - rows[b]) + 1.5) for a, b, pull in wires if rows[a] != rows[b])
         )
@@ -142,6 +148,7 @@ class _Router:
             reached += gap + room
         self._xs += [reached + gap / 2, WIDTH]
         self._nodes = set(self._spots.values())
+        self._valves = {self._spots[node]: gate for node, gate in plan.valves.items()}
         self._edges: dict[frozenset[Spot], str] = {}
         self._passed: dict[Spot, str] = {}
         self._cramped = {(x, y + side) for x, y in self._nodes for side in (-1, 1)}
@@ -232,6 +239,10 @@ class _Router:
                 more = cost + 1 + BEND * turns + CROSSING * is_crossing + BACKWARDS * (across < 0)
                 more += CRAMPED * (here in self._cramped) * (1 if turns or heading < 0 else 0.2 * abs(across))
                 more += OVERLAP * ((turns and is_crossing) or frozenset((here, there)) in self._edges)
+                if here in self._valves:
+                    more += ASKEW * (across != 1)
+                if there in self._valves:
+                    more += ASKEW * (across != (0 if source == self._valves[there] else 1))
                 heapq.heappush(queue, (more + _apart(there, goal), more, direction, [*path, there]))
         raise AssertionError("the levels between the rows are always open")
 

@@ -42,3 +42,4 @@ class Wire:
 class Diagram:
     nodes: tuple[Node, ...]
     wires: tuple[Wire, ...]
+    bore: float = 27  # the width of a full wire

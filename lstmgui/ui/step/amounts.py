@@ -9,9 +9,9 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from lstmgui.ui.step.painting import around, inks, plate
 from lstmgui.ui.theme import colours
 
-THINNEST = 1.2  # pixels: an amount of zero is still a line, unlike one that is not computed yet
+THINNEST = 0.7  # pixels: an amount of zero is still a line, unlike one that is not computed yet
 ROUND_NUMBERS = (1, 1.5, 2, 3, 4, 5, 6, 8, 10)
-LIP = 0.14  # the share of a valve's span that each shutter still takes when it is wide open
+LIP = 0.18  # the share of a valve's span that each shutter still takes when it is wide open
 
 
 def full_scale(amounts: Iterable[float], least: float = 0.0) -> float:
@@ -53,7 +53,7 @@ def paint_valve(
     The flow is level unless it is `upright`. A gate that is not computed yet has None, and an empty frame.
     """
     radius = min(area.width(), area.height()) * 0.16
-    edge = max(1.0, radius * 0.4)
+    edge = max(1.0, radius * 0.3)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     if opening is None or math.isnan(opening):
         painter.setPen(QPen(QColor(colours().faint), edge, Qt.PenStyle.DotLine))

@@ -7,16 +7,21 @@ from itertools import combinations, pairwise, product
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, QSizeF
+from PySide6.QtGui import QPainterPath
 
-from lstmgui.nn.cells.diagram import FRAME, HEIGHT, WIDTH, Diagram, Node, Point, Wire
+from lstmgui.nn.cells import Cell
+from lstmgui.nn.cells.diagram import FRAME, HEIGHT, WIDTH, Node, Point, Wire
 from lstmgui.nn.functions import Array
+from lstmgui.ui.step.amounts import LIP
+from lstmgui.ui.step.cell.valves import boxed_valves, controlling_gate, valves
 from lstmgui.ui.step.lettering import Lettering, Line, symbols
-from lstmgui.ui.step.painting import around
+from lstmgui.ui.step.painting import around, route
 
 SIGNS = ("⊙", "+")
 MOST_STRETCH = 1.2, 2.0  # how much taller, and how much wider, than its own shape a diagram may be drawn
 LIFTS = np.array([0, 0.4, 0.8])  # how far from its wire a label may stand, in lines
 ATTEMPTS = 3
+VALVE_LENGTH = 0.48  # along the flow, as a share of its span
 Caption = tuple[Line, ...]
 
 
@@ -35,13 +40,22 @@ class Layout:
     """`captions` gives some nodes other words than their labels: a list for each, the fullest first."""
 
     def __init__(
-        self, diagram: Diagram, room: QSizeF, lettering: Lettering, captions: Mapping[Node, Sequence[Caption]]
+        self,
+        cell: Cell,
+        room: QSizeF,
+        lettering: Lettering,
+        key_lettering: Lettering,
+        captions: Mapping[Node, Sequence[Caption]],
+        is_dense: bool,
     ) -> None:
-        self.diagram, self.lettering, self._room = diagram, lettering, room
+        """A picture that `is_dense` with numbers has narrower wires."""
+        self.diagram = diagram = cell.diagram
+        self.lettering, self.key_lettering = lettering, key_lettering
+        self._cell, self._room, self._is_dense = cell, room, is_dense
         across, down = room.width() / WIDTH, room.height() / HEIGHT
         self._scale = min(across, down * MOST_STRETCH[1]), min(down, across * MOST_STRETCH[0])
         self.frame = QRectF(*map(self.place, FRAME))
-        self.widest = min(lettering.size * 0.6, self._scale[1] * 11)  # of a wire
+        self.widest = min(self._scale) * diagram.bore * (0.45 if is_dense else 1)  # of a wire
         self.captions: dict[Node, Caption] = {}
         for choice in list(zip(*captions.values(), strict=True)) or [()]:
             self.captions = dict(zip(captions, choice, strict=True))
@@ -49,6 +63,8 @@ class Layout:
             if not self._is_crowded():
                 break
         self.routes = {wire: self._route(wire) for wire in diagram.wires}
+        self.paths = {wire: self._path(wire) for wire in diagram.wires}
+        self.key_area = self._key_area()
         self._clear: dict[Request, tuple[Array, int]] = {}
         self._placed: dict[tuple[Request, ...], list[QRectF | None]] = {}
 
@@ -60,11 +76,18 @@ class Layout:
 
     def _area(self, node: Node) -> QRectF:
         size, centre = self.lettering.size, self.place(node.at)
-        if not node.label or node.label in SIGNS:
-            side = min(size * 1.5, self._scale[1] * 30) if node.label else size * 0.6
+        if valve := valves(self._cell).get(node):
+            span = self.widest / (1 - 2 * LIP)
+            sides = span, span * VALVE_LENGTH
+            return around(centre, *(sides if valve.upright else sides[::-1]))
+        if not node.label:
+            return around(centre, size * 0.5, size * 0.5)
+        if node.label in SIGNS:
+            side = max(min(size * 1.5, self._scale[1] * 30), self.widest * 1.25)
             return around(centre, side, side)
         lines = self.captions.get(node) or (symbols(node.label, ""),)
         width = max(size * 1.8, *map(self.lettering.width, lines)) + size * 0.7
+        width += size * (node in boxed_valves(self._cell))
         height = len(lines) * self.lettering.height + size * 0.4
         return around(centre, max(width, node.width * self._scale[0]), height)
 
@@ -101,20 +124,56 @@ class Layout:
                     )
         return points
 
+    def _path(self, wire: Wire) -> QPainterPath:
+        """A band runs on under a node, but ends at a valve, which draws what it lets through."""
+        points = [self.place(point) for point in wire.points]
+        for end in (0, -1):
+            if any(node.at == wire.points[end] for node in valves(self._cell)):
+                points[end] = self.routes[wire][end]
+        shortest = min(QLineF(*ends).length() for ends in pairwise(points))
+        return route(points, radius=min(self.widest * 0.8, shortest / 2))
+
+    @cached_property
+    def bridges(self) -> list[tuple[Wire, QLineF]]:
+        """Where an upright wire passes over a level one, clear of its own bends."""
+        stretches = [(wire, *ends) for wire in self.diagram.wires for ends in pairwise(wire.points)]
+        reach, found = QPointF(0, self.widest / 2), []
+        for (wire, top, bottom), (_, left, right) in product(stretches, stretches):
+            x, y = top[0], left[1]
+            is_across = (x - left[0]) * (x - right[0]) < 0 and (y - top[1]) * (y - bottom[1]) < 0
+            if is_across and min(abs(y - top[1]), abs(y - bottom[1])) > self.diagram.bore * 1.3:
+                found.append((wire, QLineF(self.place((x, y)) - reach, self.place((x, y)) + reach)))
+        return found
+
+    def _key_area(self) -> QRectF:
+        """Along the bottom, to the right of the input's wire and its label."""
+        height = max(self.widest, self.key_lettering.height) + 1
+        inputs = [x for wire in self.diagram.wires for x, y in wire.points if y == HEIGHT]
+        left = self.place((max(inputs, default=0), 0)).x() + self.widest + self.lettering.size
+        left = max(left, self._room.width() - self.key_lettering.size * 24)
+        return QRectF(left, self._room.height() - height, self._room.width() - left - 4, height)
+
+    def longest_stretch(self, wire: Wire) -> QLineF:
+        return max((QLineF(*ends) for ends in pairwise(self.routes[wire])), key=QLineF.length)
+
     def length(self, wire: Wire) -> float:
         return sum(QLineF(*ends).length() for ends in pairwise(self.routes[wire]))
 
     @cached_property
     def _obstacles(self) -> tuple[Array, Array]:
         """The wires' and the nodes' rectangles, as rows of left, top, right, bottom."""
-        half = self.widest / 2
         wires = (
             QRectF(*ends).normalized().adjusted(-half, -half, half, half)
-            for route in self.routes.values()
-            for ends in pairwise(route)
+            for wire, points in self.routes.items()
+            for half in [self._room_of(wire) / 2]
+            for ends in pairwise(points)
         )
-        nodes = (area.adjusted(-1, -1, 1, 1) for area in self.areas.values())
+        nodes = (area.adjusted(-1, -1, 1, 1) for area in (*self.areas.values(), self.key_area))
         return np.array([each.getCoords() for each in wires]), np.array([each.getCoords() for each in nodes])
+
+    def _room_of(self, wire: Wire) -> float:
+        """A gate's own wire has no channel around it, and is seldom wide."""
+        return self.widest / 2 if controlling_gate(self._cell, wire) else self.widest
 
     def labels(self, requests: tuple[Request, ...]) -> list[QRectF | None]:
         """For each, the best place that is clear of all else, or None if there is none."""
@@ -140,10 +199,23 @@ class Layout:
             wires, nodes = self._obstacles
             spots = self._spots(request)
             spots = spots[_overlap(spots, nodes) == 0]
-            crossing = _overlap(spots, wires)
+            if self._rides_its_wire(request):
+                middle = self.longest_stretch(request.wires[0]).center()
+                riding = around(middle, request.width, self.lettering.height + self.lettering.size // 6)
+                self._clear[request] = np.vstack((riding.getCoords(), spots)), 0
+                return self._clear[request]
+            own = np.array([w in request.wires for w, at in self.routes.items() for _ in pairwise(at)])
+            # Lying on its own wire misleads nobody, while lying on another does.
+            crossing = _overlap(spots, wires[own]) + 1000 * _overlap(spots, wires[~own])
             spots, clear = spots[np.argsort(crossing, kind="stable")], int((crossing == 0).sum())
             self._clear[request] = spots if request.needed else spots[:clear], clear
         return self._clear[request]
+
+    def _rides_its_wire(self, request: Request) -> bool:
+        """Wires that leave a bar side by side have no room between them for a number."""
+        start = self.place(request.wires[0].points[0])
+        leaves_a_bar = any(node.width and area.contains(start) for node, area in self.areas.items())
+        return leaves_a_bar and request.needed and not self._is_dense
 
     def _spots(self, request: Request) -> Array:
         """The best first: near the middle of a long stretch of wire, close to it, and in one line."""
@@ -162,7 +234,7 @@ class Layout:
             wanted = 0 if level else size[1] / 2 * down
             shifts = [wanted, *np.linspace(-length / 2, length / 2, 9 if level else int(length / 4) + 2)]
             shift, lift, side = (each.ravel() for each in np.meshgrid(shifts, LIFTS * line, (1, -1)))
-            apart = (abs(across @ size) + self.widest) / 2 + 1 + lift
+            apart = (abs(across @ size) + self._room_of(request.wires[0])) / 2 + 1 + lift
             centres = (start + end) / 2 + np.outer(shift, along) + np.outer(apart * side, across)
             centres = np.clip(centres, size / 2 + 1, room - size / 2 - 1)
             spots.append(np.hstack((centres - size / 2, centres + size / 2)))

@@ -1,32 +1,35 @@
-"""The cell, opened. The current operation's wires are vivid and numbered; the rest are quiet."""
+"""The cell, opened. Gates are valves and wires carry amounts. The current operation is vivid and numbered."""
 
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-import numpy as np
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPathStroker, QPen
 
 from lstmgui.i18n import tr
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.cells.diagram import Node, Point, Wire
-from lstmgui.stepping import summaries
 from lstmgui.stepping.focus import behind
 from lstmgui.stepping.notation import formula, number
 from lstmgui.stepping.program import parse
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.amounts import paint_valve
+from lstmgui.ui.step.cell.easing import Easing
+from lstmgui.ui.step.cell.flow import Flow, Scales, flow_of, scales_of
 from lstmgui.ui.step.cell.layout import SIGNS, Caption, Layout, Request
+from lstmgui.ui.step.cell.legend import paint_legend
+from lstmgui.ui.step.cell.valves import Valve, boxed_valves, valves
+from lstmgui.ui.step.cell.wires import paint_bands, paint_channels, paint_passage
 from lstmgui.ui.step.cell.wiring import Wiring, expressions, name_of
 from lstmgui.ui.step.lettering import Lettering, Line, Run, symbols
-from lstmgui.ui.step.painting import around, arrow, cross, log_share, plate, route
+from lstmgui.ui.step.painting import around, cross, plate, route
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px
 from lstmgui.ui.widgets import rich
 
 SMALLEST_TYPE, USUAL_TYPE, LARGEST_TYPE = 9, 12, 22
-THINNEST = 1.4
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,7 @@ class CellView(PaintedView):
         self._layouts: dict[tuple[Cell, int, bool], Layout] = {}  # by the size of type, and details
         self._layout: Layout | None = None  # as last drawn
         self._labels: list[tuple[QRectF, str]] = []
+        self._easing = Easing(self)
 
     def resizeEvent(self, event: object) -> None:
         self._layouts.clear()
@@ -60,7 +64,10 @@ class CellView(PaintedView):
             nodes = trace.cell.diagram.nodes
             captions = {node: found for node in nodes if (found := self._captions(trace, node))}
             lettering = Lettering(size, min(font_px(0), self._smallest_type()))
-            self._layouts[key] = Layout(trace.cell.diagram, QSizeF(self.size()), lettering, captions)
+            key_lettering = Lettering(max(round(size * 0.8), self._smallest_type()))
+            self._layouts[key] = Layout(
+                trace.cell, QSizeF(self.size()), lettering, key_lettering, captions, self.stepper.details
+            )
         return self._layouts[key]
 
     def _captions(self, trace: Trace, node: Node) -> list[Caption]:
@@ -97,33 +104,37 @@ class CellView(PaintedView):
         rows = ([each, known.get(each, math.nan)] for each in expressions(trace.cell))
         return [[tr("wire"), tr("value")], *rows]
 
-    def _decades(self, trace: Trace) -> tuple[int, int]:
-        """One scale for the widths of all timesteps, or a vanishing gradient would not show."""
-
-        def measure() -> tuple[int, int]:
-            place = (self.stepper.row, self.stepper.unit)
-            names = [f"d{state}{end}" for state in trace.cell.states for end in ("", "_prev")]
-            low, high = summaries.decades(
-                np.abs([[s[name][place] for s in trace.steps[self.stepper.block]] for name in names]), most=8
-            )
-            return min(low, high - 3), high
-
-        return self.once("decades", measure, self.stepper.unit)
+    def _scales(self, trace: Trace) -> Scales:
+        stepper = self.stepper
+        return self.once(
+            "scales", lambda: scales_of(trace, stepper.block, stepper.row, stepper.unit), stepper.unit
+        )
 
     def paint(self, painter: QPainter, trace: Trace) -> None:
         theme, operation, wiring = colours(), self.stepper.operation, self._wiring(trace)
         known, (made, read, joined) = self._known(trace), wiring.in_use(trace, operation)
         dropped = wiring.dropped(self.stepper.cursor)
         layout, labels = self._fitted(trace, known, made | read)
+        if layout is not self._layout:
+            self._easing.forget()
         self._layout = layout
-        plate(painter, layout.frame, px(12), theme.sunken)
-        self._paint_wires(painter, trace, layout, known, made | read | joined)
+        own = operation.name if operation and operation.block == self.stepper.block else ""
+        scales = self._scales(trace)
+        flow = flow_of(trace.cell, known, own, made | read | joined, scales, layout.widest)
+        flow = self._easing.shown(flow, painter)
+        paint_channels(painter, trace.cell, layout)
+        for node in valves(trace.cell):
+            if own in node.operations:  # under the bands, and pale, as a gate's own colour may be yellow
+                halo = layout.widest * 0.24
+                area = layout.areas[node].adjusted(-halo, -halo, halo, halo)
+                plate(painter, area, halo * 1.5, blend(theme.lit, 0.35))
+        paint_bands(painter, layout, flow)
+        paint_legend(painter, layout, scales, flow.goes_back)
         for wire in trace.cell.diagram.wires:
             if wire.gradient in dropped:
                 self._paint_dropped(painter, layout, wire)
-        own = operation.name if operation and operation.block == self.stepper.block else ""
         for node in trace.cell.diagram.nodes:
-            self._paint_node(painter, trace, layout, node, own in node.operations, known)
+            self._paint_node(painter, trace, layout, node, own in node.operations, flow)
         self._labels = [(area, label.expression) for label, area in labels]
         for label, area in labels:
             if label.request.needed:
@@ -199,9 +210,9 @@ class CellView(PaintedView):
                 )
                 numbered.update(wires)
         for wire in cell.diagram.wires:
-            if wire not in numbered and (
-                wire.is_end or (cell.gate(wire.value) and name_of(wire, wire.value))
-            ):
+            is_named = any(label.expression == wire.value and not label.number for label in labels)
+            needs_name = cell.gate(wire.value) and name_of(wire, wire.value) and not is_named
+            if wire not in numbered and (wire.is_end or needs_name):
                 named_back = wire.is_end or (not cell.gated and wire.gradient.isidentifier())
                 back = named_back and wire.gradient in known
                 expression = wire.gradient if back else wire.value
@@ -213,26 +224,6 @@ class CellView(PaintedView):
                 labels.append(Label(expression, line, (), request))
         return labels
 
-    def _paint_wires(
-        self, painter: QPainter, trace: Trace, layout: Layout, known: Mapping[str, float], lit: frozenset[str]
-    ) -> None:
-        theme, size, decades = colours(), layout.lettering.size, self._decades(trace)
-        quiet = 0.32 if lit else 0.6
-        for wire in sorted(trace.cell.diagram.wires, key=lambda w: w.value in lit or w.gradient in lit):
-            points, gradient = layout.routes[wire], known.get(wire.gradient)
-            # An operation of the backward pass may read what went forward along a wire.
-            if gradient is not None and (wire.gradient in lit or wire.value not in lit):
-                width = THINNEST + (layout.widest - THINNEST) * log_share(abs(gradient), decades)
-                colour = blend(
-                    theme.backward if gradient else theme.muted, 1 if wire.gradient in lit else quiet
-                )
-                arrow(painter, points[::-1], colour, width, size * 0.4 + width * 0.8)
-            elif wire.value in lit:
-                arrow(painter, points, theme.forward, size * 0.22, size * 0.7)
-            else:
-                colour = blend(theme.forward, quiet + 0.15) if wire.value in known else QColor(theme.line)
-                arrow(painter, points, colour, size * 0.13, size * 0.55)
-
     def _paint_dropped(self, painter: QPainter, layout: Layout, wire: Wire) -> None:
         """Where the wire leaves the picture, since dropout lies outside the cell."""
         theme, size, points = colours(), layout.lettering.size, layout.routes[wire]
@@ -241,16 +232,18 @@ class CellView(PaintedView):
         plate(painter, around(centre, size * 1.1, size * 1.1), size, theme.card, QPen(QColor(theme.text), 1))
         cross(painter, centre, size * 0.24, theme.text)
 
+    def _paint_valve(self, painter: QPainter, area: QRectF, valve: Valve, flow: Flow) -> None:
+        colour = colours().gates[valve.gate.colour]
+        paint_valve(painter, area, flow.openings.get(valve.opening), colour, valve.upright)
+
     def _paint_node(
-        self,
-        painter: QPainter,
-        trace: Trace,
-        layout: Layout,
-        node: Node,
-        lit: bool,
-        known: Mapping[str, float],
+        self, painter: QPainter, trace: Trace, layout: Layout, node: Node, lit: bool, flow: Flow
     ) -> None:
         theme, area, size = colours(), layout.areas[node], layout.lettering.size
+        if valve := valves(trace.cell).get(node):
+            paint_passage(painter, area, valve, flow)
+            self._paint_valve(painter, area, valve, flow)
+            return
         is_box = bool(node.label) and node.label not in SIGNS
         gate = trace.cell.gate(node.operations[0]) if is_box else None
         colour = theme.signal(trace.cell, gate.name) if gate else theme.muted
@@ -268,6 +261,10 @@ class CellView(PaintedView):
                 painter.drawLine(centre - arm, centre + arm)
         elif is_box:
             lines = layout.captions.get(node) or (symbols(node.label, theme.text, bold=False),)
+            if valve := boxed_valves(trace.cell).get(node):
+                place = QPointF(area.right() - size * 0.7, centre.y())
+                self._paint_valve(painter, around(place, size * 0.7, area.height() - size * 0.4), valve, flow)
+                area = area.adjusted(0, 0, -size, 0)
             layout.lettering.draw_lines(painter, area, lines)
 
     def _expression_at(self, trace: Trace, point: QPointF) -> str | None:
