@@ -57,7 +57,10 @@ class Picture:
         """The commonest along the wire, since arrowheads and other wires lie on it here and there."""
         line, colour = self.layout.longest_stretch(wire), self.flow.bands[wire].colour
         reach = self.layout.widest / 2 + 1
-        found = [self.extent(line.pointAt(k / 20), not line.dx(), reach, colour) for k in range(2, 19)]
+        labels = [area.adjusted(-2, -reach, 2, reach) for area, _ in self.view._labels]
+        points = [line.pointAt(k / 20) for k in range(1, 20)]
+        clear = [point for point in points if not any(area.contains(point) for area in labels)]
+        found = [self.extent(point, not line.dx(), reach, colour) for point in clear or points]
         return max(filter(None, found), key=found.count, default=0)
 
 

@@ -18,8 +18,7 @@ from lstmgui.ui.step.strip.view import Strip
 from lstmgui.ui.step.tool_tabs import LEAST_HEIGHT, ToolTabs
 from lstmgui.ui.step.weights_view import WeightsView
 from lstmgui.ui.step.what_if_banner import WhatIfBanner
-from lstmgui.ui.theme import colours, is_presenting, px
-from lstmgui.ui.widgets import rich
+from lstmgui.ui.theme import is_presenting, px
 from lstmgui.ui.widgets.controls import button, column, holding, label, named, row
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
@@ -81,16 +80,11 @@ class Splitter(QSplitter):
 class Workspace(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.stepper.changed)
-        self._context, theme = context, colours()
+        self._context = context
         self._strip = Strip(context)
         network = Figure("step.network", tr("Unrolled network"), self._strip)
         network.hide_heading()
         self._cell = Figure("step.cell", tr("The cell, opened"), CellView(context))
-        self._cell.set_legend(
-            rich.key(tr("value"), theme.forward, "→"), rich.key(tr("gradient"), theme.backward, "←")
-        )
-        self._cell.legend.setWordWrap(False)
-        self._cell.legend.setToolTip(rich.tooltip(tr("A wider wire carries a larger gradient.")))
         self._weights = Figure("step.weights", tr("The weights"), WeightsView(context))
         self._weights.set_legend(tr("Click a row to follow that weight"))
         self._weights.legend.setWordWrap(False)  # a wrapped one is painted anew at every layout

@@ -200,9 +200,7 @@ class Layout:
             spots = self._spots(request)
             spots = spots[_overlap(spots, nodes) == 0]
             if self._rides_its_wire(request):
-                middle = self.longest_stretch(request.wires[0]).center()
-                riding = around(middle, request.width, self.lettering.height + self.lettering.size // 6)
-                self._clear[request] = np.vstack((riding.getCoords(), spots)), 0
+                self._clear[request] = np.vstack((self._on_its_wire(request).getCoords(), spots)), 0
                 return self._clear[request]
             own = np.array([w in request.wires for w, at in self.routes.items() for _ in pairwise(at)])
             # Lying on its own wire misleads nobody, while lying on another does.
@@ -216,6 +214,16 @@ class Layout:
         start = self.place(request.wires[0].points[0])
         leaves_a_bar = any(node.width and area.contains(start) for node, area in self.areas.items())
         return leaves_a_bar and request.needed and not self._is_dense
+
+    def _on_its_wire(self, request: Request) -> QRectF:
+        """With room for the name too, unless that would reach a neighbour's."""
+        wire = request.wires[0]
+        x, y = wire.points[0]
+        beside = [abs(w.points[0][0] - x) for w in self.diagram.wires if w.points[0][1] == y and w != wire]
+        pitch = min(beside, default=WIDTH) * self._scale[0]
+        width = request.width if request.width < pitch - 2 else request.folded_width
+        height = self.lettering.height + self.lettering.size // 6
+        return around(self.longest_stretch(wire).center(), width, height)
 
     def _spots(self, request: Request) -> Array:
         """The best first: near the middle of a long stretch of wire, close to it, and in one line."""

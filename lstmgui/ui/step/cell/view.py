@@ -39,6 +39,16 @@ class Label:
     number: Line
     request: Request
 
+    def lines(self, area: QRectF, lettering: Lettering) -> tuple[Line, ...]:
+        """As much as the area holds."""
+        if not self.number:
+            return (self.name,)
+        if area.height() > 1.5 * lettering.height:
+            return self.name, self.number
+        if area.width() < self.request.width - 1:
+            return (self.number,)
+        return ((*self.name, Run(" ", colours().text), *self.number),)
+
 
 class CellView(PaintedView):
     def __init__(self, context: Context) -> None:
@@ -140,13 +150,7 @@ class CellView(PaintedView):
             if label.request.needed:
                 edge = QPen(QColor(theme.lit), 1.6) if label.expression in made else None
                 plate(painter, area.adjusted(0, 0, 0, 1), px(4), blend(theme.lit, 0.22), edge)
-            folded = area.height() > 1.5 * layout.lettering.height
-            lines = (
-                (label.name, label.number)
-                if folded
-                else ((*label.name, Run(" ", theme.text), *label.number),)
-            )
-            layout.lettering.draw_lines(painter, area, lines if label.number else (label.name,))
+            layout.lettering.draw_lines(painter, area, label.lines(area, layout.lettering))
 
     def _fitted(
         self, trace: Trace, known: Mapping[str, float], in_use: frozenset[str]
