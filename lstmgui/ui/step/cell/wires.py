@@ -42,7 +42,7 @@ def paint_bands(painter: QPainter, layout: Layout, flow: Flow) -> None:
 
 
 def paint_passage(painter: QPainter, area: QRectF, valve: Valve, flow: Flow) -> None:
-    """Within a valve, what it lets through: the product going forward, and its input's gradient going back."""
+    """What a valve lets through: the product going forward, and its input's gradient going back."""
     painter.fillRect(area.adjusted(1, 1, -1, -1), inks(colours().card)[1])
     wire = valve.inlet if flow.goes_back else valve.outlet
     band = flow.bands.get(wire) if wire else None
