@@ -200,7 +200,8 @@ class Layout:
             spots = self._spots(request)
             spots = spots[_overlap(spots, nodes) == 0]
             if self._rides_its_wire(request):
-                self._clear[request] = np.vstack((self._on_its_wire(request).getCoords(), spots)), 0
+                riding = np.array(self._on_its_wire(request).getCoords())
+                self._clear[request] = np.vstack((riding, spots)), 0
                 return self._clear[request]
             own = np.array([w in request.wires for w, at in self.routes.items() for _ in pairwise(at)])
             # Lying on its own wire misleads nobody, while lying on another does.
