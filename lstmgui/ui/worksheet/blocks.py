@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import (
@@ -159,4 +160,11 @@ class Item:
         painter.restore()
 
 
-Block = Text | Heading | Item
+class Block(Protocol):
+    @property
+    def width(self) -> float: ...
+
+    @property
+    def height(self) -> float: ...
+
+    def paint(self, painter: QPainter) -> None: ...

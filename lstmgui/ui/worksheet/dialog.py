@@ -32,6 +32,7 @@ from lstmgui.ui.widgets.controls import (
     Choice,
     Whole,
     button,
+    check,
     column,
     holding,
     label,
@@ -41,6 +42,7 @@ from lstmgui.ui.widgets.controls import (
 )
 from lstmgui.ui.worksheet.blocks import PAGE_HEIGHT, PAGE_WIDTH
 from lstmgui.ui.worksheet.pages import Page, as_picture, set_pages, write_pdf
+from lstmgui.ui.worksheet.sheets import Scope
 
 OPEN_RUN = ""
 
@@ -86,7 +88,13 @@ class WorksheetDialog(QDialog):
         self._source = Choice("worksheet.source", tr("Take the numbers from"), sources)
         self._source.show_value(OPEN_RUN if fits else settings.cell)
         self._steps = Whole("worksheet.steps", tr("Timesteps"), 1, MOST_STEPS)
-        self._steps.show_value(2)
+        self._whole = check(
+            "worksheet.whole", tr("The whole network, with the loss and the weights' gradients")
+        )
+        self._forward = check("worksheet.forward", tr("Forward only"))
+        self._blank = check("worksheet.blank", tr("Leave the formulas blank"))
+        for option in (self._whole, self._forward, self._blank):
+            option.toggled.connect(self._prepare)
         self._count = Whole("worksheet.variants", tr("Variants"), 1, MOST_VARIANTS)
         self._variant = Whole("worksheet.variant", tr("Show variant"), 1, MOST_VARIANTS)
         self._row = Whole("worksheet.row", tr("Row"), 0, settings.N - 1)
@@ -102,7 +110,7 @@ class WorksheetDialog(QDialog):
         for number in (self._steps, self._row, self._t, self._variant):
             number.valueChanged.connect(self._prepare)
 
-        note = tr("Forward and backward, on A4. The same variant always has the same numbers.")
+        note = tr("The pages are A4. The same variant always has the same numbers.")
         if not fits:
             note += " " + tr(
                 "To use the open run, it needs E and H of at most {units}, V of at most {tokens}, its text, "
@@ -129,6 +137,7 @@ class WorksheetDialog(QDialog):
         self.setLayout(
             column(
                 row(*choices, None, self._side, spacing=10),
+                row(self._forward, self._blank, self._whole, None, spacing=16),
                 label(note, 12, muted=True, wrap=True),
                 (self._preview, 1),
                 self._problem,
@@ -146,6 +155,13 @@ class WorksheetDialog(QDialog):
         if source == OPEN_RUN:
             return partial(excerpt, self._run, self._row.value(), self._t.value(), steps)
         return partial(example, source, variant, steps)
+
+    def _scope(self) -> Scope:
+        return Scope(
+            whole_network=self._whole.isChecked(),
+            backward=not self._forward.isChecked(),
+            formulas=not self._blank.isChecked(),
+        )
 
     def _prepare(self) -> None:
         own, make = self._source.value() == OPEN_RUN, self._recipe(self._variant.value())
@@ -165,7 +181,7 @@ class WorksheetDialog(QDialog):
 
     def _show(self, exercise: Exercise) -> None:
         self._exercise = exercise
-        self._preview.show_pages(set_pages(exercise, self._side.value() == "key"))
+        self._preview.show_pages(set_pages(exercise, self._scope(), self._side.value() == "key"))
         self._problem.setText("")
         self._enable()
 
@@ -184,12 +200,13 @@ class WorksheetDialog(QDialog):
     def _print(self, key: bool, path: Path) -> None:
         assert self._exercise
         shown, count = self._exercise, self._count.value()
+        scope = self._scope()
         recipes = [self._recipe(k + 1) for k in range(count)] if shown.variant else [lambda: shown]
 
         def pages() -> Iterator[Page]:
             for number, make in enumerate(recipes, 1):
                 self._progress.setText(f"{number} / {len(recipes)}")
-                yield from set_pages(make(), key)
+                yield from set_pages(make(), scope, key)
 
         self._printing = write_pdf(pages()), path
         self._problem.setText("")

@@ -95,9 +95,9 @@ def _flow(blocks: Iterable[Block], footer: str) -> list[Page]:
     return pages
 
 
-def set_pages(exercise: Exercise, key: bool) -> list[Page]:
+def set_pages(exercise: Exercise, scope: sheets.Scope, key: bool) -> list[Page]:
     title, blocks = (tr("Key"), sheets.answers) if key else (tr("Worksheet"), sheets.questions)
-    pages = _flow(blocks(exercise), f"lstmgui · {sheets.footer(exercise)}")
+    pages = _flow(blocks(exercise, scope), f"lstmgui · {sheets.footer(exercise)}")
     for number, page in enumerate(pages, 1):
         page.number = f"{title} {number} / {len(pages)}"
     return pages
