@@ -20,6 +20,9 @@ class Findings:
         """The formulas that stand in the way of saying this."""
         false = [claim for claim in words.claims if not self.values[claim]]
         missing = [blank for blank in words.blanks if self.values[blank] is None]
+        task = self.step.task
+        if task and task.answer and words is task.words and self.values[task.answer] is None:
+            missing.append(task.answer)
         return list(dict.fromkeys(formula.source for formula in (*false, *missing)))
 
     @property
@@ -32,6 +35,8 @@ def examine(step: Step, facts: Facts, done: bool, report: Report = unwatched) ->
     texts = [*step.opening, *([step.result] if done and step.result else [])]
     formulas = [formula for words in texts for formula in (*words.claims, *words.blanks)]
     formulas += [choice.right_if for choice in step.choices if done]
+    if step.task and step.task.answer:
+        formulas.append(step.task.answer)
     values: dict[Formula, Value | None] = {}
     for formula in dict.fromkeys(formulas):
         report(len(values) / len(formulas))

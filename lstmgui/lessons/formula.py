@@ -54,7 +54,8 @@ class Formula:
         return None if isinstance(value, float) and math.isnan(value) else value
 
 
-def read_formula(source: str) -> Formula:
+def read_formula(source: str, number: bool = False) -> Formula:
+    """With `number`, one that gives a token is refused."""
     source = unicodedata.normalize("NFKC", source).replace("−", "-").strip()
     if len(source) > LONGEST:
         raise UserError(tr("This is too long: the limit is {limit} characters.", limit=LONGEST))
@@ -62,7 +63,7 @@ def read_formula(source: str) -> Formula:
         tree = ast.parse(source, mode="eval").body
     except (SyntaxError, ValueError):
         raise UserError(tr("“{formula}” cannot be read as a formula.", formula=source)) from None
-    return Formula(source, _working(tree))
+    return Formula(source, _number(tree) if number else _working(tree))
 
 
 def _working(node: ast.expr) -> Working:

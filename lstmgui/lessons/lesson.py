@@ -16,6 +16,11 @@ class Blank:
     formula: Formula
     style: str  # "%", a number of digits, or nothing
 
+    @property
+    def digits(self) -> int:
+        """How many significant ones are shown."""
+        return 2 if self.style == "%" else int(self.style or 3)
+
 
 @dataclass(frozen=True, eq=False)
 class Words:
@@ -51,6 +56,8 @@ class StepTask:
     trains: bool
     press: str
     edit: str | Definition | None  # the cell to write
+    answer: Formula | None  # the number to work out and type
+    needs_answer: bool  # there is nothing else to do
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,7 +12,7 @@ from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
 from lstmgui.lessons.cells import Cells
 from lstmgui.lessons.edits import will_do
-from lstmgui.lessons.formula import read_formula
+from lstmgui.lessons.formula import Formula, read_formula
 from lstmgui.lessons.languages import in_language
 from lstmgui.lessons.lesson import Choice, Lesson, Step, StepTask, Words
 from lstmgui.lessons.places import is_panel
@@ -26,7 +26,7 @@ from lstmgui.validation import Mistake, blaming, given, missing, validated
 
 MOST_BYTES = 256 * 2**10
 TOUR = "00-tour"
-_DEEDS = ("show", "generate", "settings", "train", "press", "edit")
+_DEEDS = ("show", "generate", "settings", "train", "press", "edit", "answer")
 
 
 def builtin_lessons() -> dict[str, Path]:
@@ -148,8 +148,26 @@ def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:
         with blaming("edit"):
             scene = _edited(scene, keys.edit)
     shows, writes = frozenset(given(keys.show)), frozenset(given(keys.generate))
-    task = StepTask(read_words(keys), shows, writes, bool(keys.train), keys.press or "", keys.edit)
+    task = StepTask(
+        words=read_words(keys),
+        shows=shows,
+        writes=writes,
+        trains=bool(keys.train),
+        press=keys.press or "",
+        edit=keys.edit,
+        answer=_answer(keys),
+        needs_answer=keys.answer is not None and not shows,
+    )
     return task, staging.with_view(keys, scene)
+
+
+def _answer(keys: TaskKeys) -> Formula | None:
+    if keys.answer is None:
+        return None
+    with blaming("answer"):
+        if set(given(keys, _DEEDS)) - {"answer", "show"}:
+            raise UserError(tr("An answer goes alone or with show, so that the model stays as it is."))
+        return read_formula(keys.answer, number=True)
 
 
 def _edited(scene: Scene, cell: object) -> Scene:

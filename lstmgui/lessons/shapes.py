@@ -117,6 +117,7 @@ class TaskKeys(Versions):
     train: Annotated[int, Meta(ge=1, le=MOST_ITERATIONS)] | None = None
     press: Button | None = None
     edit: Any = None  # a cell, named as in a run
+    answer: str | None = None  # a formula for the number to work out
 
 
 class StepKeys(Keys):

@@ -59,7 +59,9 @@ class Learner:
                 app.click(bar, app.find(bar).tabRect(place).center())
         if task.edit:
             self.write(lines_of(task.edit))
-        if "operation" in task.shows:
+        if task.answer:
+            app.type("lesson.answer", f"{self.tutor.findings.values[task.answer]:.3g}")
+        elif "operation" in task.shows:
             self._step_to(after.view)
         if task.trains or task.press:
             app.click(step.task_point)

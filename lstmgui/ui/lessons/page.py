@@ -1,6 +1,7 @@
 """One step of a lesson: its text, question, task and result, and the way on."""
 
 from functools import partial
+from html import escape
 
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QKeySequence, QShortcut
@@ -9,10 +10,12 @@ from PySide6.QtWidgets import QLabel, QProgressBar, QPushButton, QWidget
 from lstmgui.i18n import key_names, tr
 from lstmgui.lessons.findings import Findings
 from lstmgui.lessons.lesson import Words
+from lstmgui.lessons.marking import mark_of
+from lstmgui.ui.lessons.answer_box import AnswerBox
 from lstmgui.ui.lessons.contents import chapter_note
 from lstmgui.ui.lessons.markup import html
 from lstmgui.ui.lessons.parts import WordyButton, plain_button, prose, spoken
-from lstmgui.ui.lessons.tutor import NO_ANSWER, Tutor
+from lstmgui.ui.lessons.tutor import NO_ANSWER, Attempt, Tutor
 from lstmgui.ui.theme import blend, colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, holding, label, named, row, scrolling
@@ -39,6 +42,7 @@ class Page(QWidget):
             choice.setToolTip(key_names(f"Alt+{number}"))
         self._task, self._result = prose("lesson.task", theme.lit), prose("lesson.result", theme.forward)
         self._note, self._status = prose("lesson.note", theme.bad), prose("lesson.status", theme.faint)
+        self._answer = AnswerBox(tutor)
         self._do = plain_button("lesson.do", tr("Do it for me"), tutor.do_task, "Ctrl+D")
         self._resume = plain_button(
             "lesson.resume", tr("Go on with the lesson"), tutor.resume, look="primary"
@@ -46,7 +50,7 @@ class Page(QWidget):
         self._restore = plain_button("lesson.restore", tr("Set the scene again"), tutor.resume)
         self._show_me = plain_button("lesson.show", tr("Show me where"), tutor.show_point)
         self._parts = [
-            *(self._text, self._question, *self._choices, self._task, self._do, self._result),
+            *(self._text, self._question, *self._choices, self._task, self._answer, self._do, self._result),
             *(self._note, self._status, self._resume, self._restore, self._show_me),
         ]
         self.area = scrolling(holding(column(self._title, *self._parts, None, spacing=8)))
@@ -81,17 +85,19 @@ class Page(QWidget):
         if self._next.property("primary") != (primary := not unfinished and tutor.on_scene):
             self._next.setProperty("primary", primary)
             self._next.style().polish(self._next)
-        seen = (step, self._task in self._wanted, self._result in self._wanted)
+        seen = (step, self._task in self._wanted, self._result in self._wanted, tutor.attempt.mark)
         if seen != self._seen:
             to_end = seen[:1] == self._seen[:1] and not tutor.asking
             QTimer.singleShot(30, self, partial(self._scroll, to_end))  # once the new text is laid out
             self._seen = seen
-            if self._task in self._wanted and step.task and step.task.shows & {"operation", "t"}:
+            to_step = step.task and step.task.shows & {"operation", "t"}
+            if self._task in self._wanted and to_step and tutor.attempt == Attempt():
                 self.setFocus()  # the arrow keys must step, wherever the learner last was
 
     def _offer(self, part: QWidget, offered: bool) -> None:
         """Qt would hand the focus, and with it the stepping keys, to whichever control comes next."""
-        if part.hasFocus() and not offered:
+        focused = self.window().focusWidget()
+        if focused and part.isAncestorOf(focused) and not offered:
             self.setFocus()
 
     def _label_next(self, text: str) -> None:
@@ -157,6 +163,9 @@ class Page(QWidget):
                 _headed(tr("Your turn"), colours().text, html(step.task.words, findings)),
                 self._do,
             )
+            if step.task.answer:
+                self._answer.refresh()
+                self._wanted.add(self._answer)
         elif not revealed:
             self._say(self._status, tr("Measuring…"))
         elif self._holds(findings, step.result):
@@ -166,6 +175,10 @@ class Page(QWidget):
                 self._wanted.remove(self._result)
 
     def _verdict(self, findings: Findings) -> str:
+        if typed := self._tutor.attempt.typed.strip():
+            if mark_of(typed, findings) == "right":
+                return tr("{answer} is right.", answer=escape(typed))
+            return tr("You had {answer}. Compare it with the model's.", answer=escape(typed))
         if not findings.step.choices:
             return "" if findings.step.result else tr("Done.")
         if not findings.right_choices:

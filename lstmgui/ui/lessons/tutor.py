@@ -1,6 +1,6 @@
 """Where the learner is in a lesson. It outlives the widgets, and only watches what they do to the window."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -13,6 +13,7 @@ from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.findings import Findings, examine
 from lstmgui.lessons.lesson import Lesson, Step
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
+from lstmgui.lessons.marking import Mark, mark_of
 from lstmgui.lessons.places import in_sidebar, is_beside_cell, stays_in_view, view_of
 from lstmgui.lessons.run_cache import RunCache
 from lstmgui.lessons.scene import Scene
@@ -30,6 +31,14 @@ from lstmgui.ui.widgets import dialogs
 NO_ANSWER = -1  # the question was passed over with a clicker
 
 
+@dataclass(frozen=True)
+class Attempt:
+    """At a number that a task asks for."""
+
+    typed: str = ""
+    mark: Mark | None = None  # once it has been checked
+
+
 class Tutor(QObject):
     changed = Signal()
 
@@ -45,6 +54,7 @@ class Tutor(QObject):
         self.path: Path | None = None
         self.index = 0
         self.answers: dict[int, int] = {}  # by step
+        self._attempts: dict[int, Attempt] = {}  # likewise
         self.findings: Findings | None = None
         self._done: set[int] = set()  # the steps whose task is done
         self._run_cache = RunCache()
@@ -105,6 +115,10 @@ class Tutor(QObject):
     def waiting(self) -> bool:
         """For the task to be done."""
         return self.step.task is not None and self.index not in self._done
+
+    @property
+    def attempt(self) -> Attempt:
+        return self._attempts.get(self.index, Attempt())
 
     @property
     def working(self) -> bool:
@@ -178,6 +192,7 @@ class Tutor(QObject):
         self._measuring.cancel()
         self.lesson = self.path = self._coming = self._examined = self.findings = None
         self.answers, self._done, self._run_cache = {}, set(), RunCache()
+        self._attempts = {}
         self._staged, self.sidebar, self._pressed = None, False, False
         self._context.stepper.set_predicting(False)
         self._context.stepper.keep_cell(False)
@@ -208,6 +223,7 @@ class Tutor(QObject):
     def redo(self) -> None:
         self._done.discard(self.index)
         self.answers.pop(self.index, None)
+        self._attempts.pop(self.index, None)
         self.resume()
 
     def resume(self) -> None:
@@ -216,6 +232,19 @@ class Tutor(QObject):
     def answer(self, choice: int) -> None:
         self.answers.setdefault(self.index, choice)
         self._review()
+
+    def type_answer(self, typed: str) -> None:
+        self._attempts[self.index] = Attempt(typed)
+        self.changed.emit()
+
+    def check_answer(self) -> None:
+        """A right answer does the rest of the task, so that the model shows the same number."""
+        assert self.findings
+        mark = mark_of(self.attempt.typed, self.findings)
+        self._attempts[self.index] = replace(self.attempt, mark=mark)
+        if mark == "right":
+            self.do_task()
+        self.changed.emit()
 
     def show_point(self) -> None:
         """After a look at another workspace or tab."""
@@ -314,7 +343,7 @@ class Tutor(QObject):
 
     def _follow_task(self) -> None:
         task, stage = self.step.task, self.stage
-        if not task:
+        if not task or task.needs_answer:
             return
         if task.edit:
             self._adopt(task.edit)
