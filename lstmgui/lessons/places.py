@@ -23,7 +23,7 @@ _PARTS = {
     "toolbar": "step play size train status lessons",
     "setting": "cell N T E H optimizer lr clip shapes",
     "data": "next row positions text xs ts vocabulary series stretch rows",
-    "step": "network cell attention weights operation tools row unit scrubber details "
+    "step": "network cell attention weights operation operation.picture tools row unit scrubber details "
     "stage.forward stage.loss stage.backward stage.clip stage.update",
     "train": "toggle loss norms samples gates attention forecast close_up",
     "generate": "prompt temperature top_k top_p go another one passage next "
@@ -73,7 +73,13 @@ def stays_in_view(place: str, enlarged: str) -> bool:
 
 def is_beside_cell(place: str) -> bool:
     """Is it in Step's middle row, which gives way to a tool where there is no room for both?"""
-    return place in ("step.cell", "step.attention", "step.weights", "step.operation")
+    return place in (
+        "step.cell",
+        "step.attention",
+        "step.weights",
+        "step.operation",
+        "step.operation.picture",
+    )
 
 
 def in_sidebar(place: str) -> bool:

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, defstruct, field
 
 from lstmgui.analysis.features import FEATURES, SERIES_FEATURES
-from lstmgui.analysis.variants import FEWEST_RUNS, MOST_RUNS
+from lstmgui.analysis.variants import FEWEST_RUNS
 from lstmgui.generation import Writing
 from lstmgui.i18n import LANGUAGES
 from lstmgui.lessons.places import BUTTONS, PLACES, TOOLS, WORKSPACES
-from lstmgui.limits import MAX_BEAM, MAX_FORECAST_STEPS
+from lstmgui.limits import MAX_BEAM, MAX_FORECAST_STEPS, MOST_RUNS
 from lstmgui.stepping.cursor import STEP_SIZES
 from lstmgui.training.settings import MAX_SEED, Settings
 from lstmgui.validation import Keys, optional_keys

@@ -1,4 +1,4 @@
-"""One operation: its equation, its numbers and why it is there. Its neighbours and its source on demand."""
+"""One operation: its equation, numbers, reason and picture. Its neighbours and its source on demand."""
 
 from dataclasses import replace
 from functools import partial
@@ -7,12 +7,14 @@ from html import escape
 from lstmgui.i18n import mark, tr
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation, summaries
-from lstmgui.stepping.arithmetic import Number, explain, value_of
+from lstmgui.stepping.arithmetic import Number, Term, explain, value_of
+from lstmgui.stepping.pictures.choice import picture_of
 from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.equation_list import EquationList
 from lstmgui.ui.step.linked_text import LinkedText, paragraph, tinted_symbols
+from lstmgui.ui.step.picture.view import PictureView, least_height
 from lstmgui.ui.step.source_view import SourceView
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, font, px
@@ -20,10 +22,11 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import button, card, column, label, named, row
 
 LISTINGS = {"equations": mark("Equations"), "code": mark("Code")}
-# The type of the equation, its numbers and its sentence: with the card to themselves, and sharing it.
-ROOMY, COMPACT = (24, 14, 14), (17, 12, 12)
-ROOMY_FROM = 290  # the side of a square card
+# The type of the equation, its numbers and its sentence: in a large card, and in a small or shared one.
+ROOMY, COMPACT = (24, 14, 14), (18, 12, 12)
+ROOMY_FROM = 400  # the side of a square card
 LEAST_LISTING = 56
+MARGINS = 18  # of the card, and between its parts
 
 
 class OperationView(TraceView):
@@ -33,6 +36,7 @@ class OperationView(TraceView):
         self._title.setIndent(px(2))
         self._text = LinkedText("step.working", tr("Equation, numbers and explanation"), self.stepper)
         self._equations, self._source = EquationList(context), SourceView("step.source", tr("Source code"))
+        self._picture = PictureView(context)
         self._buttons = {}
         for key, title in LISTINGS.items():
             made = self._buttons[key] = button(f"step.listing.{key}", tr(title), partial(self._toggle, key))
@@ -46,7 +50,8 @@ class OperationView(TraceView):
         self._edit.setFont(font(11))
         self._edit.setStyleSheet(f"QPushButton {{ color: {colours().muted}; padding: 1px 7px }}")
         heading = row((self._title, 1), self._edit, *self._buttons.values(), spacing=3)
-        body = column(heading, (self._text, 1), (self._equations, 1), (self._source, 1), spacing=2, margin=6)
+        below = ((each, 1) for each in (self._picture, self._equations, self._source))
+        body = column(heading, (self._text, 1), *below, spacing=2, margin=6)
         self.setLayout(column(named(card(body), "step.operation", tr("Operation"))))
 
     def _toggle(self, key: str) -> None:
@@ -68,25 +73,57 @@ class OperationView(TraceView):
         self._source.setVisible(listing == "code")
         self._edit.setVisible(listing == "code" and bool(operation and operation.block == self.stepper.block))
         if operation is None:
-            self._draw_batch(trace, sizes[-1])
-        else:
-            self._draw_operation(trace, operation, sizes)
-            if listing and self._text.document().size().height() + 2 > self._room_above_listing():
-                self._draw_operation(trace, operation, sizes, explained=False)  # or it is cut through a line
-        if operation and listing == "code":
+            self._draw_batch(trace, ROOMY[-1] if self.height() >= px(250) else COMPACT[-1])
+            self._share_height(None)
+            self._picture.show_picture(None)
+            self._picture.hide()
+            return
+        ref = self.focused(trace, operation.at())
+        term = explain(trace, ref)
+        picture = None if listing else picture_of(trace, ref, self.stepper.row, term)
+        needed = least_height(picture) if picture else px(LEAST_LISTING)
+        room = self._room(needed)
+        self._draw_operation(trace, operation, ref, term, sizes)
+        if self._text_height() > room:  # the sentence gives way, and becomes the title's tooltip
+            self._draw_operation(trace, operation, ref, term, sizes, explained=False)
+        if picture and self._text_height() > room:  # even so there is no room for the picture
+            self._draw_operation(trace, operation, ref, term, sizes)
+            picture = None
+        if listing == "code":
             self._source.show_operation(operation)
-        # Above a listing: tall enough for its text, and otherwise steady, so that the list does not jump.
-        needed = max(px(88), round(self._text.document().size().height()) + 2) if listing else 10_000
-        self._text.setMaximumHeight(needed)
-        self._text.setMinimumHeight(max(0, min(needed, self._room_above_listing())) * bool(listing))
+        self._picture.show_picture(picture)
+        self._picture.setVisible(picture is not None)
+        if listing:  # steady, so that the list does not jump
+            self._share_height(max(0, min(max(px(88), self._text_height()), room)))
+        else:
+            self._share_height(self._text_height() if picture else None)
 
-    def _room_above_listing(self) -> int:
-        return self.height() - px(LEAST_LISTING + 40)
+    def _text_height(self) -> int:
+        return round(self._text.document().size().height()) + 2
+
+    def _room(self, below: int) -> int:
+        """For the text, if this much must be left below it."""
+        heading = max(self._title.heightForWidth(self._title.width()), self._edit.sizeHint().height())
+        return self.height() - heading - px(MARGINS) - below
+
+    def _share_height(self, text: int | None) -> None:
+        """With None, the text has it all."""
+        if text is None:
+            self._text.setMinimumHeight(0)
+            self._text.setMaximumHeight(10_000)
+        else:
+            self._text.setFixedHeight(text)
 
     def _draw_operation(
-        self, trace: Trace, operation: Operation, sizes: tuple[int, int, int], explained: bool = True
+        self,
+        trace: Trace,
+        operation: Operation,
+        ref: Ref,
+        term: Term | None,
+        sizes: tuple[int, int, int],
+        explained: bool = True,
     ) -> None:
-        ref, title = self.focused(trace, operation.at()), tr(operation.quantity.title)
+        title = tr(operation.quantity.title)
         self._title.setText(self.of_layer(trace, title) if operation.block == self.stepper.block else title)
         equation = notation.equation(trace, operation, self.stepper.weight, tinted_symbols(trace))
         tied = operation.accumulates and len(trace.network.uses[ref.block]) > 1
@@ -95,7 +132,7 @@ class OperationView(TraceView):
             why = tr(
                 "This weight is tied: it has two uses at every timestep. Its gradient is the sum of both."
             )
-        working = self._uses(trace, ref) if tied else self._working(trace, ref)
+        working = self._uses(trace, ref) if tied else self._working(trace, ref, term)
         working = working.replace(" × ", "&nbsp;×&nbsp;").replace(" = ", " =&nbsp;")
         gaps = (6, 8, 12) if sizes == ROOMY else (1, 2, 4)
         parts = [
@@ -118,8 +155,9 @@ class OperationView(TraceView):
         head = self._text.link_to(trace, ref, notation.label(trace, replace(ref, t=None)))
         return head, f"<b>{self._text.link_to(trace, ref, notation.number(value_of(trace, ref)))}</b>"
 
-    def _working(self, trace: Trace, ref: Ref) -> str:
-        text, term, (head, result) = self._text, explain(trace, ref), self._ends(trace, ref)
+    def _working(self, trace: Trace, ref: Ref, term: Term | None) -> str:
+        text = self._text
+        head, result = self._ends(trace, ref)
         if term is None:
             return f"{head} = {result} &nbsp;{rich.coloured(tr('set by the what-if'), colours().what_if)}"
         if isinstance(term, Number) and term.ref:

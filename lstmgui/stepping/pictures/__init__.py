@@ -1,0 +1,1 @@
+"""The numbers in an operation's picture. ui/step/picture/ paints them."""

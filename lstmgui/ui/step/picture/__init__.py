@@ -1,0 +1,1 @@
+"""Paints the picture of an operation, whose numbers come from stepping/pictures/."""
