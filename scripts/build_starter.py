@@ -3,17 +3,17 @@
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lstmgui.analysis.passage import from_corpus
 from lstmgui.analysis.units import best_tracker, read
+from lstmgui.data.builtin import BUILTIN, builtin_source
+from lstmgui.data.material import Material
+from lstmgui.kinds.language.passages import LanguagePassages
 from lstmgui.locations import resource
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import record
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import save_model
 from lstmgui.storage.starters import STARTERS
-from lstmgui.text.builtin import BUILTIN, builtin_source
-from lstmgui.text.corpus import read_corpus
-from lstmgui.training.material import Material
+from lstmgui.tokens.corpus import read_corpus
 from lstmgui.training.run import Run
 
 CELL, OPENING_T = "cell.0", 5
@@ -21,7 +21,7 @@ CELL, OPENING_T = "cell.0", 5
 
 def opening(run: Run) -> Bookmark:
     """On a unit that Neurons can explain, and part of the way back, so that both passes are on show."""
-    tracker = best_tracker(read(run.model, from_corpus(run)), CELL)
+    tracker = best_tracker(read(run.model, LanguagePassages().from_corpus(run)), CELL)
     assert tracker
     trace = record(run)
     step = trace.steps[CELL][OPENING_T]

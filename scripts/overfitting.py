@@ -12,13 +12,14 @@ from typing import Any
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.source import open_source
-from lstmgui.training.material import Material
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
+from lstmgui.kinds.text.kind import TextReading
+from lstmgui.readers.source import open_source
+from lstmgui.tokens.corpus import read_corpus
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 
-READING = Reading("space", max_tokens=30_000, max_vocabulary=1000)
+READING = TextReading(tokenizer="space", max_tokens=30_000, max_vocabulary=1000)
 SETTINGS = Settings(N=20, T=20, E=64, H=64, valid_fraction=0.1)
 ITERATIONS, INTERVAL, SEEDS = 1000, 50, 3
 MODELS: dict[str, dict[str, Any]] = {

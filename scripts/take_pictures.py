@@ -10,8 +10,8 @@ from lstmgui.nn.network import Ref
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run
 from lstmgui.ui.app import open_window
-from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.starter import starter_document
+from lstmgui.ui.state.writer import Writer
 from tests.ui.driver import Driver
 from tests.ui.test_cell_editor import BACKWARD, retype
 

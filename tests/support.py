@@ -7,12 +7,19 @@ from pathlib import Path
 
 import numpy as np
 
-from lstmgui.text.corpus import Corpus, Reading, read_corpus
-from lstmgui.text.source import typed_source
-from lstmgui.text.vocabulary import Vocabulary
-from lstmgui.training.material import Material
+from lstmgui.data.codec import TokenCodec
+from lstmgui.data.material import Material
+from lstmgui.data.registry import kind_named
+from lstmgui.data.settings import Settings
+from lstmgui.kinds.lines.corpus import LineReading
+from lstmgui.kinds.pairs.reading import PairReading
+from lstmgui.kinds.series.reading import SeriesReading
+from lstmgui.kinds.text.kind import TextReading
+from lstmgui.progress import unwatched
+from lstmgui.readers.source import typed_source
+from lstmgui.tokens.corpus import TokenCorpus
+from lstmgui.tokens.vocabulary import Vocabulary
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 
 TEXT_FIXTURES = Path(__file__).parent / "text" / "fixtures"
 TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter laughed (twice).\n' * 12
@@ -26,19 +33,17 @@ SMALL = {"N": 3, "T": 5, "E": 4, "H": 6}
 
 
 def text_run(text=TEXT, iterations=0, tokenizer="char", **settings):
-    corpus = read_corpus(typed_source(text), Reading(tokenizer=tokenizer))
+    corpus = read_as_text(typed_source(text), TextReading(tokenizer=tokenizer))
     return trained(Run.start(Settings(**SMALL | settings), Material.of(corpus)), iterations)
 
 
 def pair_run(text=PAIRS, iterations=0, reading=None, **settings):
-    material = Material.read(typed_source(text), Reading(**{"pairs": "auto"} | (reading or {})))
+    material = Material.read(typed_source(text), PairReading(**reading or {}))
     return trained(Run.start(Settings(network="seq2seq", **SMALL | settings), material), iterations)
 
 
 def series_run(table=TABLE, iterations=0, reading=None, **settings):
-    material = Material.read(
-        typed_source(table), Reading(**{"series": True, "column": "heat"} | (reading or {}))
-    )
+    material = Material.read(typed_source(table), SeriesReading(**{"column": "heat"} | (reading or {})))
     settings = Settings(**SMALL | {"network": "series", "valid_fraction": 0.2} | settings)
     return trained(Run.start(settings, material), iterations)
 
@@ -46,8 +51,8 @@ def series_run(table=TABLE, iterations=0, reading=None, **settings):
 def random_run(V, tokens=100_000, **settings):
     ids = np.random.default_rng(0).integers(V, size=tokens, dtype=np.int32)
     vocabulary = Vocabulary([f"w{number}" for number in range(V)])
-    reading = Reading(tokenizer="space", encoding="utf-8")
-    corpus = Corpus(typed_source("random ids"), reading, vocabulary, ids, (), 0.0)
+    reading = TextReading(tokenizer="space", encoding="utf-8")
+    corpus = TokenCorpus(source=typed_source("random ids"), reading=reading, vocabulary=vocabulary, ids=ids)
     return Run.start(Settings(**settings), Material.of(corpus))
 
 
@@ -56,7 +61,7 @@ def random_pair_run(settings, V, S, T, pairs=2000):
     codes = np.random.default_rng(0).integers(V - 1, size=(pairs, S + T)) + ord("一")
     lines = ["".join(map(chr, row)) for row in codes]
     text = "".join(f"{line[:S]}_{line[S:]}\n" for line in lines)
-    return Run.start(settings, Material.read(typed_source(text), Reading(pairs="book")))
+    return Run.start(settings, Material.read(typed_source(text), PairReading(pairs="book")))
 
 
 def trained(run, iterations):
@@ -112,8 +117,15 @@ NAMES = sorted(
 
 
 def line_run(text=None, iterations=0, **settings):
-    material = Material.read(typed_source(text or "\n".join(NAMES)), Reading("char", lines=True))
+    material = Material.read(typed_source(text or "\n".join(NAMES)), LineReading(tokenizer="char"))
     run = Run.start(Settings(**{"N": 4, "E": 4, "H": 8} | settings), material)
     for _ in range(iterations):
         run.advance()
     return run
+
+
+def read_as_text(source, reading=None, vocabulary=None, report=unwatched):
+    """As running text, with a vocabulary of its own or in a model's."""
+    reading = reading or TextReading()
+    learnt = TokenCodec(vocabulary, reading.tokenizer) if vocabulary else None
+    return kind_named("text").read(source, reading, learnt, report)

@@ -16,11 +16,6 @@ FEATURES = {
     "brackets": mark("Bracket depth"),
     "marked": mark("Spans that I mark"),
 }
-SERIES_FEATURES = {
-    "value": mark("The latest value"),
-    "change": mark("The latest change"),
-    "mean": mark("The mean of the last T values"),
-}
 COUNTS = ("word", "position")  # above 0 nearly everywhere, where the others pick out spans
 
 _IN_PARAGRAPH = r"(?:(?!\n\s*\n).)"
@@ -42,12 +37,12 @@ _OPENING, _CLOSING = "([{（［｛【〔", ")]}）］｝】〕"
 
 
 def titles_of(passage: Passage) -> dict[str, str]:
-    return SERIES_FEATURES if passage.stretch else FEATURES
+    return passage.windows.titles if passage.windows else FEATURES
 
 
 def feature_values(name: str, passage: Passage, marked: Collection[int] = ()) -> Array:
-    if passage.stretch:
-        return passage.stretch.features[name]
+    if passage.windows:
+        return passage.windows.features[name]
     if name == "marked":
         return np.isin(np.arange(len(passage)), list(marked)).astype(float)
     if name == "position":

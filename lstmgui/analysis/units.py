@@ -32,9 +32,9 @@ def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity
         block.name: {name: np.empty((L, model.sizes["H"]), model.dtype) for name in model.cell.signals}
         for block in model.network.phases[0].cells
     }
-    if stretch := passage.stretch:
-        for block, t, s in forward(model, stretch.batch, model.zero_state(L), predict=False):
-            report(t / stretch.batch.xs.shape[1])
+    if windows := passage.windows:
+        for block, t, s in forward(model, windows.batch, model.zero_state(L), predict=False):
+            report(t / windows.batch.xs.shape[1])
             for name, values in layers.get(block.name, {}).items():
                 values[:] = s[name]
         return Activity(model, passage, layers)

@@ -4,15 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
+from lstmgui.data.material import Material
+from lstmgui.data.registry import kind_learnt_by
+from lstmgui.data.settings import Settings
 from lstmgui.equations.cells import CELLS
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MOST_RUNS
-from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
-from lstmgui.training.presets import rate_for
 from lstmgui.training.run import check_setup
-from lstmgui.training.settings import Settings
 
 FEWEST_RUNS = 2
 
@@ -58,7 +58,8 @@ SET_UPS = {
         mark("Learning rate"),
         mark("The usual rate for the optimiser, a tenth of it, and ten times it."),
         lambda base: [
-            {"lr": round(rate_for(base.optimizer, base.network) * factor, 6)} for factor in (0.1, 1, 10)
+            {"lr": round(kind_learnt_by(base.network).rate_for(base.optimizer) * factor, 6)}
+            for factor in (0.1, 1, 10)
         ],
     ),
     "layers": SetUp(
@@ -104,12 +105,9 @@ def has_effect(name: str, settings: Settings, material: Material) -> bool:
 
 
 def same_batches(variants: Sequence[Settings], material: Material) -> bool:
-    deciding = {
-        "N",
-        "T",
-        "valid_fraction",
-        *(["seed"] if material.network != "language" or material.lines else []),
-    }  # it shuffles them
+    deciding = {"N", "T", "valid_fraction"}
+    if material.kind.shuffles:
+        deciding.add("seed")
     differing = deciding.intersection(differences(variants))
     return not any(has_effect(name, variants[0], material) for name in differing)
 

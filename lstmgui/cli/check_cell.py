@@ -11,6 +11,7 @@ from lstmgui.cellcheck import TIME_LIMIT, Submissions, check_cell, check_folder
 from lstmgui.cellcheck.folder import files_in
 from lstmgui.cellcheck.verdict import OUTCOMES, SIGNS
 from lstmgui.cli import options, output
+from lstmgui.flags import whole_number
 from lstmgui.i18n import tr
 from lstmgui.storage.csv_file import write_csv
 
@@ -24,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     )
     parser.add_argument(
         "--time-limit",
-        type=options.whole_number(1, 3600),
+        type=whole_number(1, 3600),
         default=TIME_LIMIT,
         metavar="SECONDS",
         help=tr("stop each file after this long"),

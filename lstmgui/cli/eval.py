@@ -1,15 +1,11 @@
 """lstmgui eval"""
 
-import math
 from argparse import ArgumentParser, Namespace
-from dataclasses import replace
 
-from lstmgui.cli import options, output, series, texts
-from lstmgui.errors import UserError
-from lstmgui.generation import too_large
+from lstmgui.cli import options, output, texts
+from lstmgui.data.registry import all_kinds
 from lstmgui.i18n import tr
 from lstmgui.storage.model_file import read_contents
-from lstmgui.training.datasets import dataset_of
 from lstmgui.training.memory import check_memory
 
 
@@ -26,34 +22,17 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     saved = read_contents(arguments.model).run
-    options.check_forecast_output(arguments, bool(saved.material.series), arguments.model, arguments.corpus)
-    if arguments.valid_fraction is not None and not saved.material.series:
-        raise UserError(
-            tr(
-                "{option} is only for --network {network}. Leave it out.",
-                option="--valid-fraction",
-                network="series",
-            )
-        )
-    settings = replace(options.changed_settings(saved.settings, arguments), valid_fraction=0)
+    kind = saved.material.kind
+    options.check_csv_output(arguments, kind, arguments.model, arguments.corpus)
+    if arguments.valid_fraction is not None and not kind.scores_a_share:
+        raise options.only_for("--valid-fraction", next(each for each in all_kinds() if each.scores_a_share))
+    settings = options.changed_settings(saved.settings, arguments)
     check_memory(settings, saved.material)
     source = texts.source_for_model(saved.material, arguments)
     reading = texts.reading_for_model(saved.material, source, arguments, as_trained=False)
     material = texts.read(source, reading, arguments, saved.material)
-    check_memory(settings, material)  # pairs may be longer than those that it learnt from
-    if material.series:
-        series.evaluate(saved, material, arguments)
-        return 0
-    dataset = dataset_of(settings, material)
-    score = dataset.evaluation(saved.model, dataset.all_batches())
-    if score.tokens and not math.isfinite(score.loss):
-        raise too_large()
-    result = {
-        "loss": score.loss,
-        "perplexity": output.perplexity(score.loss),
-        "accuracy": score.accuracy,
-        "unknown_rate": material.corpus and material.corpus.unknown_rate,
-        "tokens": score.tokens,
-    }
-    output.say_result(result, arguments.json)
+    check_memory(settings, material)  # its examples may be longer than those that the model learnt from
+    result = material.kind.evaluate(saved, material, settings)
+    options.write_csv_output(arguments, result)
+    output.present(result, arguments.json)
     return 0

@@ -4,9 +4,11 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
 from lstmgui.cli import options, output, texts
+from lstmgui.data.registry import kind_named
 from lstmgui.i18n import tr
 from lstmgui.storage.book import book_reading, doubt_about, import_book
 from lstmgui.storage.model_file import save_model
+from lstmgui.storage.naming import source_with_answers
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -29,8 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     options.check_output(arguments, arguments.file, arguments.corpus, arguments.answers)
-    source, reading = texts.source_given(arguments.corpus, arguments.answers), book_reading(arguments.file)
-    network = "seq2seq" if reading.pairs else "language"
+    source, reading = source_with_answers(arguments.corpus, arguments.answers), book_reading(arguments.file)
+    network = kind_named(reading.kind).network
     corpus = texts.read(source, texts.new_reading(source, arguments, reading, network), arguments).corpus
     assert corpus
     imported = import_book(arguments.file, corpus, arguments.reverse)

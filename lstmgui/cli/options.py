@@ -3,33 +3,18 @@
 import argparse
 import dataclasses
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from lstmgui.data.kind import Kind
+from lstmgui.data.registry import all_kinds
+from lstmgui.data.result import Result
+from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.storage.atomic import check_writable
-from lstmgui.storage.kinds import Kind, kind_of
-from lstmgui.training.settings import ONLY_FOR, Settings
-
-
-def whole_number(least: int, most: int = 2**31 - 1) -> Callable[[str], int]:
-    def parse(text: str) -> int:
-        with suppress(ValueError):
-            if least <= int(text) <= most:
-                return int(text)
-        raise argparse.ArgumentTypeError(
-            tr(
-                "give a whole number from {least} to {most}, not {value}",
-                least=least,
-                most=f"{most:,}",
-                value=text,
-            )
-        )
-
-    return parse
+from lstmgui.storage.file_types import FileType, type_of_file
 
 
 def given(arguments: Namespace, record: Any) -> dict[str, Any]:
@@ -43,15 +28,16 @@ def changed_settings(base: Settings, arguments: Namespace) -> Settings:
     settings = dataclasses.replace(base, **asked)
     for name in asked:
         if not settings.has(name):
-            raise UserError(
-                tr(
-                    "{option} is only for --network {network}. Leave it out.",
-                    option=f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}",
-                    network=ONLY_FOR[name][0],
-                )
-            )
+            option = f"-{name}" if len(name) == 1 else f"--{name.replace('_', '-')}"
+            raise only_for(option, next(kind for kind in all_kinds() if name in kind.optional_settings))
     settings.check()
     return settings
+
+
+def only_for(option: str, kind: Kind) -> UserError:
+    return UserError(
+        tr("{option} is only for --network {network}. Leave it out.", option=option, network=kind.network)
+    )
 
 
 def add_model(parser: ArgumentParser) -> None:
@@ -76,7 +62,7 @@ def is_same_file(one: Path, other: Path | str | None) -> bool:
     return False
 
 
-def check_output(arguments: Namespace, *inputs: Path | str | None, replaces: Kind | None = None) -> None:
+def check_output(arguments: Namespace, *inputs: Path | str | None, replaces: FileType | None = None) -> None:
     """Before any work: -o can be written, is none of the inputs under any name, and may be replaced."""
     for path in filter(None, inputs):
         if is_same_file(arguments.output, path) or _is_text_in(Path(path), arguments.output):
@@ -88,24 +74,33 @@ def check_output(arguments: Namespace, *inputs: Path | str | None, replaces: Kin
 
 
 def _is_text_in(folder: Path, output: Path) -> bool:
-    return any(is_same_file(each, folder) for each in output.resolve().parents) and kind_of(output) == "other"
+    return (
+        any(is_same_file(each, folder) for each in output.resolve().parents)
+        and type_of_file(output) == "other"
+    )
 
 
-def check_forecast_output(arguments: Namespace, is_series: bool, *inputs: Path | str | None) -> None:
-    if arguments.output and not is_series:
+def check_csv_output(arguments: Namespace, kind: Kind, *inputs: Path | str | None) -> None:
+    if arguments.output and not kind.writes_predictions:
         raise UserError(tr("-o writes the forecasts of a series, and this model has none. Leave it out."))
     if arguments.output:
         check_output(arguments, *inputs)
 
 
-def check_replaceable(arguments: Namespace, replaces: Kind | None = None) -> None:
+def write_csv_output(arguments: Namespace, result: Result) -> None:
+    if arguments.output and result.write_csv:
+        check_replaceable(arguments)
+        result.write_csv(arguments.output)
+
+
+def check_replaceable(arguments: Namespace, replaces: FileType | None = None) -> None:
     """Without --force, only a file of the kind `replaces` may give way. Ask again after slow work."""
-    if arguments.force or (kind := kind_of(arguments.output)) in (None, replaces):
+    if arguments.force or (found := type_of_file(arguments.output)) in (None, replaces):
         return
     raise UserError(
         tr(
             "{name} already holds a model. Give -o another name, or add --force to replace it."
-            if kind == "model"
+            if found == "model"
             else "{name} already exists and is another kind of file. "
             "Give -o another name, or add --force to replace it.",
             name=arguments.output,

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Mapping
 from typing import TextIO
 
+from lstmgui.data.result import Result
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 
@@ -88,8 +89,12 @@ def say_result(result: Mapping[str, object], as_json: bool) -> None:
             say(f"{name:<{width}}  {value:,.6g}" if isinstance(value, float) else f"{name:<{width}}  {value}")
 
 
-def perplexity(loss: float | None) -> float | None:
-    try:
-        return None if loss is None else math.exp(loss)
-    except OverflowError:
-        return math.inf
+def present(result: Result, as_json: bool) -> None:
+    for each in result.notes:
+        note(each)
+    if as_json:
+        say_json(result.values)
+    elif isinstance(result.for_people, str):
+        say(result.for_people)
+    else:
+        say_result(result.for_people or result.values, as_json=False)

@@ -1,27 +1,27 @@
 """The CORPUS argument, and the options that say how to read it."""
 
-from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from argparse import ArgumentParser, Namespace
 from dataclasses import replace
-from pathlib import Path
+from typing import Any
 
-from lstmgui.cli import output, series
+from lstmgui.cli import output
+from lstmgui.cli.kind_flags import add_flag, add_flags, asked_of, given_flags, not_for, reading_of
 from lstmgui.cli.options import given
+from lstmgui.data.builtin import usual_reading
+from lstmgui.data.dataset import TooShort
+from lstmgui.data.kind import Kind, Recognition
+from lstmgui.data.material import Material
+from lstmgui.data.recognition import better_kind, recognised
+from lstmgui.data.registry import all_kinds, kind_learnt_by, kind_named, usual_kind
+from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.readers.corpus import Corpus
+from lstmgui.readers.reading import Reading
+from lstmgui.readers.source import Source
 from lstmgui.storage.finding import as_named
-from lstmgui.storage.model_file import is_model_file
-from lstmgui.text.builtin import BUILTIN, builtin_source, usual_reading
-from lstmgui.text.cleaning import EDITION
-from lstmgui.text.corpus import Corpus, Reading
-from lstmgui.text.lines import looks_like_a_list
-from lstmgui.text.series import holds_series
-from lstmgui.text.source import Source, open_source
-from lstmgui.text.tasks import TASKS, task_named, task_source
-from lstmgui.text.tokenizers import TOKENIZERS
-from lstmgui.training.datasets import TooShort, too_few_note
-from lstmgui.training.material import Material
+from lstmgui.storage.naming import source_with_answers
 from lstmgui.training.run import check_setup
-from lstmgui.training.settings import Settings
 
 
 def add_corpus(parser: ArgumentParser) -> None:
@@ -34,121 +34,96 @@ def add_corpus(parser: ArgumentParser) -> None:
 
 
 def add_reading(parser: ArgumentParser) -> None:
-    add = parser.add_argument_group(tr("reading the text")).add_argument
-    add(
-        "--tokenizer",
-        choices=["auto", *TOKENIZERS],
-        help=tr("space is the book's; word also splits punctuation"),
+    group = parser.add_argument_group(tr("reading the text"))
+    for kind in all_kinds():
+        if kind.switch:
+            add_flag(group, kind.name, kind.switch)
+    group.add_argument(
+        "--answers", metavar="FILE", help=tr("for pairs: a second file, with the answer to each line")
     )
-    add("--encoding", metavar="NAME", help=tr("such as utf-8 or cp932; detected if not given"))
-    add("--max-tokens", type=int, metavar="COUNT", help=tr("read only the first tokens; 0 is all"))
-    add("--max-vocabulary", type=int, metavar="COUNT", help=tr("rarer tokens become <unk>"))
-    add(
-        "--keep-boilerplate",
-        dest="clean",
-        action="store_false",
-        default=None,
-        help=tr("keep what Project Gutenberg and Aozora Bunko add"),
-    )
-    add("--column", metavar="NAME", help=tr("the column of a table, or the field of JSON, to read"))
-    add("--raw", action=BooleanOptionalAction, help=tr("read a table, JSON or HTML as plain text"))
-    add("--lines", action=BooleanOptionalAction, help=tr("one example to a line, for names and titles"))
-    add("--answers", metavar="FILE", help=tr("for pairs: a second file, with the answer to each line"))
-    add("--question-column", metavar="NAME", help=tr("for pairs in a table: a heading, or a number from 1"))
-    add("--answer-column", metavar="NAME", help=tr("the answers' column, likewise"))
-    series.add_reading(parser)
-
-
-def source_given(name: str, answers: str | None) -> Source:
-    source = source_named(name)
-    return replace(source, answers=source_named(answers)) if answers else source
+    add_flags(group, reading_of)
 
 
 def source_for_model(material: Material, arguments: Namespace) -> Source:
-    return as_named(source_given(arguments.corpus, arguments.answers), material.text)
+    return as_named(source_with_answers(arguments.corpus, arguments.answers), material.text)
 
 
-def source_named(name: str) -> Source:
-    scheme, colon, key = name.partition(":")
-    if colon and scheme == "builtin":
-        if key in BUILTIN:
-            return builtin_source(key)
-        known = [f"builtin:{key}" for key in BUILTIN]
-    elif colon and scheme == "task":
-        if task := task_named(key):
-            return task_source(*task)
-        known = [f"task:{kind}-{task.sizes[0]}…{task.sizes[-1]}" for kind, task in TASKS.items()]
-    elif is_model_file(Path(name)):
-        raise UserError(
-            tr("{name} is a model, where a text is needed. Check the order of the files.", name=name)
-        )
-    else:
-        return open_source(name)
-    raise UserError(tr("There is no corpus {name}. Choose from: {known}.", name=name, known=", ".join(known)))
+def _switch_for(kind: Kind, arguments: Namespace) -> bool | None:
+    """True for --lines and the like, False for --no-lines, and None if neither is given."""
+    return getattr(arguments, kind.name) if kind.switch else None
+
+
+def _switched_kind(arguments: Namespace, source: Source, network: str) -> Kind | None:
+    """The kind that a flag asks for. It must suit `network`, if that is known."""
+    switched = {
+        kind.switch.name: kind for kind in all_kinds() if kind.switch and _switch_for(kind, arguments)
+    }
+    if len(switched) > 1:
+        first, second, *_ = switched
+        raise UserError(tr("Give only one of {first} and {second}.", first=first, second=second))
+    for flag, kind in switched.items():
+        if network and kind.network != network:
+            raise not_for(flag, kind, source.name, kind_learnt_by(network))
+        return kind
+    return None
+
+
+def _asked(kind: Kind, source: Source, arguments: Namespace) -> dict[str, Any]:
+    if source.answers and not kind.reads_answers:
+        owner = next(each for each in all_kinds() if each.reads_answers)
+        raise not_for("--answers", owner, source.name, kind)
+    return asked_of(kind, arguments, reading_of, source.name)
 
 
 def new_reading(
     source: Source, arguments: Namespace, base: Reading | None = None, network: str = ""
 ) -> Reading:
-    """For a vocabulary of its own. Unless `network` is given, the text and the options say what it holds."""
-    reading = replace(base or usual_reading(source), **given(arguments, Reading))
-    if network:
-        reading = replace(reading, pairs="auto" if network == "seq2seq" else "", series=network == "series")
-    reading = _with_pair_options(reading, arguments, may_be_pairs=network in ("", "seq2seq"))
-    if not network and (reading.series or holds_series(source, reading)):
-        return replace(reading, series=not reading.is_plain)
-    return reading
+    """For a new model. Unless `network` is given, the file and the options say what kind it is."""
+    base = base or usual_reading(source)
+    kind = _switched_kind(arguments, source, network)
+    if kind is None and network:
+        kind = kind_learnt_by(network)
+    if kind is None and source.origin == "task":
+        kind = kind_named(base.kind)
+    if kind is None:
+        kind = _recognised_kind(source, arguments)
+    return base.converted(kind.reading).changed(_asked(kind, source, arguments))
 
 
-def _with_pair_options(reading: Reading, arguments: Namespace, may_be_pairs: bool) -> Reading:
-    columns = arguments.question_column or arguments.answer_column
-    if not (arguments.answers or columns):
-        return reading
-    if not may_be_pairs:
-        raise UserError(tr("A language model reads one text. Leave out --answers and the columns."))
-    if arguments.answers and columns:
-        raise UserError(
-            tr("Give only one of {first} and {second}.", first="--answers", second="--answer-column")
-        )
-    return replace(reading, pairs="table" if columns else "files")
+def _recognised_kind(source: Source, arguments: Namespace) -> Kind:
+    kind, recognition = recognised(source, given_flags(arguments, reading_of))
+    if recognition == Recognition.SURE:
+        return kind
+    if recognition == Recognition.LIKELY and source.origin == "file":
+        output.note(tr(kind.suggestion, name=source.name))
+    return usual_kind()
 
 
 def reading_for_model(material: Material, source: Source, arguments: Namespace, as_trained: bool) -> Reading:
-    """The model's tokenizer. Its own text is decoded as it was then and, with `as_trained`, also cut."""
-    stored, changes = material.text.reading, given(arguments, Reading)
-    series.check_options(arguments, stored.series, source.name)
-    if changes.pop("tokenizer", "auto") not in ("auto", stored.tokenizer):
-        raise UserError(
-            tr(
-                "This model's tokenizer is {name}, and cannot change. Leave out --tokenizer.",
-                name=stored.tokenizer,
-            )
-        )
-    if changes.pop("max_vocabulary", stored.max_vocabulary) != stored.max_vocabulary:
-        raise UserError(tr("A model keeps its vocabulary. Leave out --max-vocabulary."))
+    """The model's own data is decoded as it was then and, with `as_trained`, also cut as it was."""
+    network = material.kind.network
+    kind = _switched_kind(arguments, source, network) or material.kind
+    if _switch_for(kind, arguments) is False:
+        kind = kind_learnt_by(network)
+    stored = material.text.reading.converted(kind.reading)
     if material.text.hashes != source.hashes:
         stored = stored.for_another_file()
-    elif not (as_trained or stored.series):
-        stored = replace(stored.for_another_file(), encoding=stored.encoding, edition=stored.edition)
-    if "column" in changes or changes.get("raw") is False:
-        stored = replace(stored, raw=False, edition=EDITION)
-    return _with_pair_options(replace(stored, **changes), arguments, may_be_pairs=bool(material.pairs))
+    elif not as_trained:
+        stored = stored.for_the_whole_file()
+    return stored.changed_for_model(_asked(kind, source, arguments))
 
 
 def read(source: Source, reading: Reading, arguments: Namespace, like: Material | None = None) -> Material:
-    if arguments.column and arguments.raw:
-        raise UserError(tr("Give only one of {first} and {second}.", first="--column", second="--raw"))
-    series.check_options(arguments, reading.series, source.name)
     material = Material.read(source, reading, like)
+    assert material.corpus
     if arguments.column and not material.text.reading.column:
         raise UserError(
             tr("{name} is not a table or JSON, so it has no columns. Leave out --column.", name=source.name)
         )
     say_notes(material.corpus)
-    if not like and arguments.lines is None and material.corpus and looks_like_a_list(material.corpus):
-        output.note(
-            tr("{name} looks like a list. To learn each line by itself, add --lines.", name=source.name)
-        )
+    better = None if like else better_kind(material.corpus)
+    if better and _switch_for(better, arguments) is None:
+        output.note(tr(better.suggestion, name=source.name))
     return material
 
 
@@ -170,22 +145,18 @@ def note_unknown(material: Material) -> None:
 
 
 def fitted(settings: Settings, material: Material, arguments: Namespace) -> Settings:
-    """Shrink whichever of N and T was not asked for, if the text cannot fill a batch."""
-    if any(map(material.decides, given(arguments, Settings))):
+    """Shrink whichever of N and T was not asked for, if the data cannot fill a batch."""
+    asked = given(arguments, Settings)
+    if any(material.decides(name) for name in asked):
         output.note(tr("Each line is read whole and from a zero state, so -T and --stateful have no effect."))
     try:
         check_setup(settings, material)
         return settings
     except TooShort as short:
-        asked = given(arguments, Settings)
-        N, T = short.N, short.T
-        if "N" in asked and "T" not in asked and not material.series:
-            N, T = settings.N, short.pairs // settings.N
-        if T < 1 or (asked.get("N", N), asked.get("T", T)) != (N, T):
+        smaller = replace(settings, N=short.N, T=short.T)
+        if "N" in asked and short.T_for_all_rows:
+            smaller = replace(settings, T=short.T_for_all_rows)
+        if any(getattr(smaller, name) != asked[name] for name in ("N", "T") if name in asked):
             raise
-    shrunken = replace(settings, N=N, T=T)
-    output.note(
-        too_few_note(shrunken, material.lines)
-        or tr("The text is too short for the usual batch, so N={N} and T={T}.", N=N, T=T)
-    )
-    return shrunken
+    output.note(material.kind.smaller_batch_note(smaller))
+    return smaller

@@ -5,10 +5,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from lstmgui.cli import options, output, texts
+from lstmgui.readers.corpus import Corpus
 from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_trace
 from lstmgui.storage.model_file import load_model, read_contents
-from lstmgui.text.corpus import Corpus
 from lstmgui.training.memory import check_memory
 
 
@@ -25,7 +25,7 @@ def run(arguments: Namespace) -> int:
     reading = texts.reading_for_model(saved.material, source, arguments, as_trained=True)
     material = texts.read(source, reading, arguments, saved.material)
     if second := saved.material.held_out_text:
-        held_out = _held_out_examples(arguments) if material.pairs or material.lines else None
+        held_out = _held_out_examples(arguments) if material.kind.shuffles else None
         material = replace(material, held_out_text=second, held_out=held_out)
     settings = texts.fitted(saved.settings, material, arguments)
     check_memory(settings, material, stepping=True)

@@ -9,17 +9,20 @@ from contextlib import contextmanager, suppress
 
 from tqdm import tqdm
 
-from lstmgui.cli import options, output, series, texts, train_setup
+from lstmgui.cli import options, output, texts, train_setup
 from lstmgui.cli.train_saving import ModelWriter
+from lstmgui.data.evaluation import Evaluation
+from lstmgui.flags import whole_number
 from lstmgui.i18n import tr
 from lstmgui.progress import Cancelled, Report
 from lstmgui.storage.bookmark import NO_BOOKMARK
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.stamp import stamp_of
-from lstmgui.training.evaluation import Evaluation, guessing_loss
 from lstmgui.training.loop import Loop, non_finite_advice
+from lstmgui.training.memory import sizes_of
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Breakpoints, Halted, Run
+from lstmgui.training.stopping import stopping_note, stopping_point
 
 DEFAULT_ITERATIONS = 300
 DIVERGED = 3  # times the loss of guessing
@@ -28,7 +31,7 @@ DIVERGED = 3  # times the loss of guessing
 def add_arguments(parser: ArgumentParser) -> None:
     texts.add_corpus(parser)
     options.add_output(parser, "MODEL")
-    length, count = parser.add_mutually_exclusive_group().add_argument, options.whole_number(0)
+    length, count = parser.add_mutually_exclusive_group().add_argument, whole_number(0)
     length("--epochs", type=count, metavar="COUNT", help=tr("how many more epochs"))
     length(
         "--iterations",
@@ -40,7 +43,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         ),
     )
     parser.add_argument(
-        "--threads", type=options.whole_number(1, 1024), default=1, help=tr("BLAS threads; 1 if not given")
+        "--threads", type=whole_number(1, 1024), default=1, help=tr("BLAS threads; 1 if not given")
     )
     options.add_include_text(parser)
     train_setup.add_settings(parser)
@@ -57,9 +60,7 @@ def run(arguments: Namespace) -> int:
         trained = loop.run
         writer.write(trained)
         held_out = _score_held_out(trained, report)
-        scores = (
-            series.summary(trained, report) if trained.material.series else _token_scores(trained, held_out)
-        )
+        scores = trained.material.kind.summary(trained, held_out, report)
     stopped = "non-finite" if overflowed else "interrupted" if stops else None
     output.say_result(_summary(trained, held_out, scores, loop.tokens_per_second, stopped), arguments.json)
     if overflowed:
@@ -68,7 +69,7 @@ def run(arguments: Namespace) -> int:
     if stops:
         output.note(tr("Stopped and saved. Go on with --resume {name}.", name=writer.path))
         return output.INTERRUPTED
-    if (trained.recent("loss") or 0) > DIVERGED * guessing_loss(trained.material):
+    if (trained.recent("loss") or 0) > DIVERGED * trained.material.kind.guessing_loss(trained.material):
         output.note(tr("The loss is far worse than guessing. Try a lower --lr, or clip the gradient."))
     # A script must not take the other program's file for this model.
     return 0 if writer.path == arguments.output else output.FAILED
@@ -93,9 +94,17 @@ def _iterations(arguments: Namespace, run: Run, report: Report) -> int:
     epochs = arguments.epochs
     if epochs is None and arguments.preset:
         epochs = PRESETS[arguments.preset].epochs
-    if epochs is None and run.material.series:
-        return series.iterations_to_train(run, report)
+    if epochs is None and run.material.kind.stops_itself:
+        return _iterations_to_the_best(run, report)
     return DEFAULT_ITERATIONS if epochs is None else epochs * run.iterations_per_epoch
+
+
+def _iterations_to_the_best(run: Run, report: Report) -> int:
+    with suppress(Cancelled):
+        stop = stopping_point(run, report)
+        output.note(stopping_note(stop) + " " + tr("To choose for yourself, give --iterations."))
+        return max(stop - run.iteration, 0)
+    return 0
 
 
 @contextmanager
@@ -157,20 +166,10 @@ def _score_held_out(run: Run, report: Report) -> Evaluation:
     return Evaluation(math.nan, math.nan, 0)
 
 
-def _token_scores(run: Run, held_out: Evaluation) -> dict[str, object]:
-    return {
-        "perplexity": output.perplexity(run.recent("loss")),
-        "accuracy": run.recent("accuracy"),
-        "valid_perplexity": output.perplexity(held_out.loss),
-        "valid_accuracy": held_out.accuracy,
-        "vocabulary": len(run.material.vocabulary),
-        "unknown_rate": run.material.corpus and run.material.corpus.unknown_rate,
-    }
-
-
 def _summary(
     run: Run, held_out: Evaluation, scores: dict[str, object], speed: float, stopped: str | None
 ) -> dict[str, object]:
+    sizes = sizes_of(run.settings, run.material)
     return {
         "iterations": run.iteration,
         "loss": run.recent("loss"),
@@ -179,7 +178,6 @@ def _summary(
         "lr": run.lr,
         "tokens_per_second": speed,
         "N": run.settings.N,
-        "T": run.material.sizes.get("T", run.settings.T),
-        **({"S": pairs.S} if (pairs := run.material.pairs) else {}),
+        **{phase.dimension: sizes[phase.dimension] for phase in reversed(run.model.network.phases)},
         "stopped": stopped,
     }

@@ -5,8 +5,11 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from lstmgui.cli import output, texts
+from lstmgui.cli import texts
 from lstmgui.cli.options import changed_settings, given, is_same_file
+from lstmgui.data.material import Material
+from lstmgui.data.registry import kind_learnt_by
+from lstmgui.data.settings import DTYPES, INITS, PREDICTS, Settings
 from lstmgui.equations import cell_file
 from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
@@ -17,12 +20,9 @@ from lstmgui.nn.update import OPTIMIZERS
 from lstmgui.progress import unwatched
 from lstmgui.storage.finding import find_source, named_texts
 from lstmgui.storage.model_file import Saved, load_model
-from lstmgui.text.pairs import looks_like_pairs
-from lstmgui.text.series import PREDICTS
-from lstmgui.training.material import Material
-from lstmgui.training.presets import PRESETS, rate_for, settings_for
+from lstmgui.storage.naming import source_with_answers
+from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run
-from lstmgui.training.settings import DTYPES, INITS, Settings
 
 CELL_NAMES = (*BUILT_IN_CELLS, *cell_file.EXAMPLES)
 
@@ -104,19 +104,13 @@ def new_run(arguments: Namespace) -> Run:
     asked = replace(base, **given(arguments, Settings))
     asked.check()
     asked.check_forget_bias()
-    source = texts.source_given(arguments.corpus, arguments.answers)
+    source = source_with_answers(arguments.corpus, arguments.answers)
     network = arguments.network or (base.network if preset and preset.download else "")
-    reading = texts.new_reading(source, arguments, preset.reading if preset else None, network)
-    if (
-        not (network or reading.pairs or reading.series)
-        and source.origin == "file"
-        and looks_like_pairs(source, reading.encoding)
-    ):
-        output.note(
-            tr("{name} looks like pairs. To learn their answers, add --network seq2seq.", name=source.name)
-        )
+    reading = texts.new_reading(
+        source, arguments, preset.reading if preset and preset.download else None, network
+    )
     material = _with_second_text(texts.read(source, reading, arguments), arguments)
-    base = replace(base, network=material.network) if preset else settings_for(material, base)
+    base = replace(base, network=material.kind.network) if preset else material.defaults(base)
     return Run.start(texts.fitted(_changed(base, arguments), material, arguments), material)
 
 
@@ -166,16 +160,16 @@ def _check_no_text_is_lost(old: Material, kept: set[str], folder: Path, nearby: 
 
 def _changed(base: Settings, arguments: Namespace) -> Settings:
     if arguments.optimizer not in (None, base.optimizer):
-        base = replace(base, lr=rate_for(arguments.optimizer, base.network))
+        base = replace(base, lr=kind_learnt_by(base.network).rate_for(arguments.optimizer))
     return changed_settings(base, arguments)
 
 
 def _with_second_text(material: Material, arguments: Namespace) -> Material:
-    if arguments.valid_answers and not (arguments.valid and material.pairs):
+    if arguments.valid_answers and not (arguments.valid and material.kind.reads_answers):
         raise UserError(tr("--valid-answers goes with --valid, when training on pairs."))
     if arguments.valid is None:
         return material
-    second = texts.source_given(arguments.valid, arguments.valid_answers)
+    second = source_with_answers(arguments.valid, arguments.valid_answers)
     material = material.holding_out(second, encoding=arguments.valid_encoding)
     texts.say_notes(material.held_out)
     return material
@@ -188,12 +182,12 @@ def _resumed_material(old: Material, arguments: Namespace) -> Material:
     reading = texts.reading_for_model(old, source, arguments, as_trained=True)
     same_text = old.text.hashes == source.hashes
     if same_text and old.corpus and reading == old.text.reading:
-        material = Material.of(old.corpus)
+        material = Material.of(old.corpus, learnt=old.codec)
     else:
         material = texts.read(source, reading, arguments, old)
     if not (same_text and old.held_out_text) or arguments.valid or arguments.valid_fraction is not None:
         return _with_second_text(material, arguments)
-    if old.held_out and material.lines != old.lines:
+    if old.held_out and material.kind is not old.kind:
         return material.holding_out(old.held_out.source, encoding=old.held_out.reading.encoding)
     if old.held_out is None:
         raise UserError(

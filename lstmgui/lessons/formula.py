@@ -14,7 +14,7 @@ import numpy as np
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.lessons.facts import Facts, Unmeasurable
-from lstmgui.lessons.measures import MEASURES, TOKEN_MEASURES, Value, calculated, symbols
+from lstmgui.lessons.measures import Value, all_measures, calculated, gives_text, measure_for, symbols
 from lstmgui.validation import unknown
 
 LONGEST = 300
@@ -109,7 +109,7 @@ def _side(node: ast.expr) -> Working:
 def _is_token(node: ast.expr) -> bool:
     if isinstance(node, ast.Call):
         node = node.func
-    return ast.unparse(node).rpartition(".")[2] in TOKEN_MEASURES
+    return gives_text(ast.unparse(node).rpartition(".")[2])
 
 
 def _number(node: ast.expr) -> Working:
@@ -127,9 +127,9 @@ def _measure(node: ast.Name | ast.Attribute, arguments: list[ast.expr]) -> Worki
     other, _, name = ast.unparse(node).rpartition(".")
     if other and other not in OTHERS:
         raise unknown(other, OTHERS)
-    if name not in MEASURES:
-        raise unknown(name, MEASURES)
-    signature = inspect.signature(MEASURES[name])
+    if name not in all_measures():
+        raise unknown(name, all_measures())
+    signature = inspect.signature(all_measures()[name])
     parameters = list(signature.parameters.values())[1:]
     usage = f"{name}({', '.join(each.name for each in parameters)})" if parameters else name
     misused = UserError(tr("Write this measure as {usage}.", usage=usage))
@@ -153,8 +153,7 @@ def _measure(node: ast.Name | ast.Attribute, arguments: list[ast.expr]) -> Worki
     def work_out(facts: Facts) -> Value:
         if other and other not in facts.others:
             raise Unmeasurable
-        return MEASURES[name](
-            facts.others[other] if other else facts, *named, *(part(facts) for part in parts)
-        )
+        subject = facts.others[other] if other else facts
+        return measure_for(subject, name)(subject, *named, *(part(facts) for part in parts))
 
     return work_out

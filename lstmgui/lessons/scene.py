@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 
 from lstmgui.analysis.neuron_choices import NeuronChoices
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
+from lstmgui.data.writing import Writing
 from lstmgui.equations.definition import Definition
-from lstmgui.generation import Writing
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
-from lstmgui.training.material import Material
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -36,14 +36,11 @@ class Recipe:
 
     def lengths(self) -> tuple[int, ...]:
         """How many timesteps each phase has in the iteration that it stops before."""
-        pairs = self.material.pairs
-        if pairs and pairs.padded:
-            return pairs.S, pairs.T
-        if not (pairs or self.material.lines):
-            return (self.settings.T,)
-        run = self.start()  # each batch is as long as its longest example
-        position = run.state.position + self.trained * run.dataset.stride
-        return run.model.network.lengths(run.dataset.batch(position))
+        dataset = self.material.dataset(self.settings)
+        first = self.start().state.position if self.saved else 0
+        # A batch of examples is as long as its longest.
+        batch = dataset.batch(first + self.trained * dataset.stride)
+        return self.settings.training_network.lengths(batch)
 
     def start(self) -> Run:
         if self.saved:

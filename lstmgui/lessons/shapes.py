@@ -11,7 +11,6 @@ from lstmgui.i18n import LANGUAGES
 from lstmgui.lessons.places import BUTTONS, PLACES, TOOLS, WORKSPACES
 from lstmgui.limits import MAX_BEAM, MAX_FORECAST_STEPS, MOST_RUNS
 from lstmgui.stepping.cursor import STEP_SIZES
-from lstmgui.training.settings import MAX_SEED, Settings
 from lstmgui.validation import Keys, optional_keys
 
 MOST_STEPS = 50
@@ -24,7 +23,9 @@ Button: Any = Literal[BUTTONS]
 Workspace: Any = Literal[WORKSPACES]
 Tool: Any = Literal[tuple(TOOLS)]
 StepSize: Any = Literal[tuple(STEP_SIZES)]
-Feature: Any = Literal[(*FEATURES, *SERIES_FEATURES)]
+Feature: Any = Literal[
+    (*FEATURES, *(name for kind in all_kinds() for name in kind.passages().feature_titles))
+]
 SettingKeys: Any = optional_keys(Settings)
 WritingKeys: Any = optional_keys(Writing)
 Versions: Any = defstruct("Versions", [(code, str | None, None) for code in LANGUAGES], bases=(Keys,))

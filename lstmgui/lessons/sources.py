@@ -3,22 +3,27 @@
 from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path, PureWindowsPath
+from typing import Any
 
+from lstmgui.data.builtin import BUILTIN, builtin_reading, builtin_source, own_source
+from lstmgui.data.kind import Recognition
+from lstmgui.data.material import Material, TextName
+from lstmgui.data.recognition import recognised
+from lstmgui.data.registry import usual_kind
+from lstmgui.data.tasks import all_tasks, task_named, task_source
 from lstmgui.errors import UserError
+from lstmgui.flags import field_names
 from lstmgui.i18n import tr
 from lstmgui.locations import resource
 from lstmgui.progress import Report, unwatched
+from lstmgui.readers.reading import Reading
+from lstmgui.readers.source import Source, open_source, typed_source
+from lstmgui.readers.tables.questions import Question, listed
 from lstmgui.storage.finding import entry_of, missing_text, source_if_named
 from lstmgui.storage.model_file import load_model, read_contents
-from lstmgui.text.builtin import BUILTIN, builtin_source, own_source
-from lstmgui.text.corpus import Reading
-from lstmgui.text.series import holds_series
-from lstmgui.text.source import Source, open_source, typed_source
-from lstmgui.text.tables.questions import Question, listed
-from lstmgui.text.tasks import TASKS, task_named, task_source
-from lstmgui.training.material import Material, TextName
 from lstmgui.training.run import Run
 
+Options = tuple[tuple[str, Any], ...]  # for reading, by name
 STARTERS = ("starter", "starter-ja")  # in place of a corpus: the trained models that the app opens with
 
 
@@ -27,38 +32,50 @@ def starter(name: str = STARTERS[0]) -> Run:
     return load_model(resource(f"{name}.lstm")).run
 
 
-def usual_reading(corpus: str) -> Reading:
-    if task := task_named(corpus):
-        return TASKS[task[0]].reading
-    return BUILTIN[corpus].reading if corpus in BUILTIN else Reading()
+def reading_of_corpus(corpus: str) -> Reading:
+    """For one of the app's own, by its name in a lesson."""
+    if corpus in BUILTIN:
+        return builtin_reading(corpus)
+    task = task_named(corpus)
+    return all_tasks()[task[0]].reading if task else usual_kind().reading()
+
+
+def with_options(reading: Reading, options: Options) -> Reading:
+    """A lesson may give the options of any kind. Each takes those that it has."""
+    own = {name: value for name, value in options if name in field_names(type(reading))}
+    return replace(reading, **own)
 
 
 @lru_cache(maxsize=64)
-def named_material(corpus: str, reading: Reading) -> Material:
+def named_material(corpus: str, options: Options) -> Material:
     if corpus in BUILTIN:
         source = builtin_source(corpus)
     elif task := task_named(corpus):
         source = task_source(*task)
     else:
-        tasks = (f"{name}-{kind.default_size}" for name, kind in TASKS.items())
+        tasks = (f"{name}-{task.default_size}" for name, task in all_tasks().items())
         names = ", ".join((*STARTERS, *BUILTIN, *tasks))
         raise UserError(
             tr("There is no corpus called {name}. Try one of: {names}.", name=corpus, names=names)
         )
-    return Material.read(source, reading)
+    return Material.read(source, with_options(reading_of_corpus(corpus), options))
 
 
 @lru_cache(maxsize=64)
-def typed_material(text: str, reading: Reading) -> Material:
+def typed_material(text: str, options: Options) -> Material:
     source = typed_source(text)
-    return _read(source, reading) if reading.column else Material.read(source, reading)
+    if "column" in dict(options):
+        return _read(source, options)
+    return Material.read(source, with_options(usual_kind().reading(), options))
 
 
-def _read(source: Source, reading: Reading, report: Report = unwatched) -> Material:
+def _read(source: Source, options: Options, report: Report = unwatched) -> Material:
     """A table of numbers is a series. What it leaves open, the lesson must say."""
     try:
-        reading = replace(reading, series=holds_series(source, reading, report))
-        return Material.read(source, reading, report=report)
+        kind, recognition = recognised(source, dict(options), report)
+        if recognition != Recognition.SURE:
+            kind = usual_kind()
+        return Material.read(source, with_options(kind.reading(), options), report=report)
     except Question as asked:
         remedy = tr("Give {key} in run: {choices}", key=asked.field, choices=listed(asked.choices))
         raise UserError(f"{asked.question} {remedy}") from None
@@ -69,13 +86,13 @@ class Folder:
 
     def __init__(self, path: Path, report: Report = unwatched) -> None:
         self._path, self._report = path.resolve(), report
-        self._materials: dict[tuple[str, Reading], Material] = {}
+        self._materials: dict[tuple[str, Options], Material] = {}
         self.models: dict[str, Run] = {}  # those read so far, by name
 
-    def material(self, name: str, reading: Reading) -> Material:
-        if (name, reading) not in self._materials:
-            self._materials[name, reading] = _read(open_source(self.file(name)), reading, self._report)
-        return self._materials[name, reading]
+    def material(self, name: str, options: Options) -> Material:
+        if (name, options) not in self._materials:
+            self._materials[name, options] = _read(open_source(self.file(name)), options, self._report)
+        return self._materials[name, options]
 
     def model(self, name: str) -> Run:
         if name not in self.models:

@@ -1,11 +1,15 @@
 """Reading the keys that set a scene. Whatever a step does not mention stays as the step before left it."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 
 from lstmgui.analysis.neuron_choices import NeuronChoices
+from lstmgui.data.material import Material
+from lstmgui.data.registry import all_kinds
+from lstmgui.data.settings import Settings
+from lstmgui.data.writing import Writing
 from lstmgui.errors import UserError
-from lstmgui.generation import Sampling, Writing
+from lstmgui.flags import field_names
 from lstmgui.i18n import tr
 from lstmgui.lessons.places import view_of
 from lstmgui.lessons.scene import Recipe, Scene
@@ -21,23 +25,29 @@ from lstmgui.lessons.shapes import (
     TaskKeys,
     WhatIfKeys,
 )
-from lstmgui.lessons.sources import STARTERS, Folder, named_material, starter, typed_material, usual_reading
-from lstmgui.nn.attention import ATTENTION
+from lstmgui.lessons.sources import (
+    STARTERS,
+    Folder,
+    Options,
+    named_material,
+    starter,
+    typed_material,
+    with_options,
+)
 from lstmgui.stepping.cursor import START
 from lstmgui.stepping.program import program_of
 from lstmgui.stepping.what_if import Change, CutGradient, CutHandOver, HoldGate, PointAttention
 from lstmgui.storage.bookmark import Bookmark
-from lstmgui.training.material import Material
-from lstmgui.training.memory import memory_needed, weight_count
-from lstmgui.training.presets import settings_for
+from lstmgui.tokens.sampling import Sampling
+from lstmgui.training.memory import memory_needed, sizes_of, weight_count
 from lstmgui.training.run import check_setup
-from lstmgui.training.settings import Settings
 from lstmgui.validation import Keys, Mistake, blaming, given, missing, out_of_range, unknown, validated
 
 MOST_WORK = 5e11  # weights × tokens read, for one run: about a minute of training
 MOST_BYTES = 200e6
 CUTS = {"cut": -1, "cut_encoder": 0}  # the phase in which each key cuts the gradient
 _SOURCES = ("corpus", "text", "file", "model")
+READING_KEYS = {name for kind in all_kinds() for name in field_names(kind.reading)}
 
 
 def read_scene(step: StepKeys, last: Scene, folder: Folder) -> Scene:
@@ -103,7 +113,8 @@ def _with_changes(keys: SettingKeys, recipe: Recipe) -> Recipe:
 
 def checked(recipe: Recipe) -> Recipe:
     material, settings = recipe.material, recipe.settings
-    steps = material.pairs.S + material.pairs.T if material.pairs else settings.T
+    sizes = sizes_of(settings, material)
+    steps = sum(sizes[phase.dimension] for phase in settings.training_network.phases)
     work = weight_count(settings, material) * settings.N * steps * recipe.trained
     if (
         work > MOST_WORK
@@ -123,25 +134,29 @@ def named_recipe(keys: RunKeys, folder: Folder) -> Recipe:
     if not any(named.values()):
         raise missing("corpus")
     [(key, name)] = named.items()
-    reading = usual_reading(keys.corpus or "")
-    for field, value in given(keys, vars(reading)).items():
+    options = tuple(given(keys, READING_KEYS).items())
+    for field, value in options:
         with blaming(field):
             if key == "model":
                 raise UserError(tr("Give only one of {first} and {second}.", first=key, second=field))
-            reading = replace(reading, **{field: value})
-            reading.check()
+            for kind in all_kinds():
+                with_options(kind.reading(), ((field, value),)).check()
     with blaming(key):
         if key == "model" or keys.corpus in STARTERS:
             recipe = Recipe.of(folder.model(name) if key == "model" else starter(name))
         else:
-            read = folder.material if key == "file" else typed_material if key == "text" else named_material
-            material = read(name, reading)
+            readers: dict[str, Callable[[str, Options], Material]] = {
+                "corpus": named_material,
+                "text": typed_material,
+                "file": folder.material,
+            }
+            material = readers[key](name, options)
             recipe = Recipe(material, usual_settings(material))
     return _with_changes(keys, replace(recipe, trained=keys.trained))
 
 
 def usual_settings(material: Material) -> Settings:
-    return settings_for(material, Settings())
+    return material.defaults(Settings())
 
 
 def _view(keys: ShowKeys, last: Bookmark, recipe: Recipe) -> Bookmark:
@@ -164,7 +179,7 @@ def _view(keys: ShowKeys, last: Bookmark, recipe: Recipe) -> Bookmark:
             raise Mistake("t", tr("{name} belongs to no one timestep. Leave t out.", name=view.operation))
         view = replace(view, t=None)
     opening = [
-        block.name for block in network.blocks.values() if block in network.cells or block.layer is ATTENTION
+        block.name for block in network.blocks.values() if block in (*network.cells, network.attention)
     ]
     if keys.block is not None and keys.block not in opening:
         raise unknown(keys.block, opening, "block")
@@ -204,7 +219,7 @@ def _changes(keys: WhatIfKeys, recipe: Recipe) -> Iterator[Change]:
                 raise unknown(name, gates)
             yield HoldGate(name, validated(value, float))
     for name in ("cut_encoder", "cut_hand_over", "point"):
-        if getattr(keys, name) and not recipe.material.pairs:
+        if getattr(keys, name) and len(settings.training_network.phases) == 1:
             raise Mistake(name, tr("This needs a model of questions and answers."))
     for name, t in given(keys, CUTS).items():
         length = recipe.lengths()[CUTS[name]]

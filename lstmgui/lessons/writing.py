@@ -11,10 +11,10 @@ import msgspec
 import numpy as np
 
 from lstmgui.analysis.neuron_choices import NeuronChoices
+from lstmgui.data.writing import Writing
 from lstmgui.equations.cell_file import keys_of
 from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
-from lstmgui.generation import Writing
 from lstmgui.i18n import tr
 from lstmgui.lessons.loading import check_size, read_lesson, read_source
 from lstmgui.lessons.scene import Recipe
@@ -118,8 +118,7 @@ def _named(run: Run, folder: Folder, any_weights: bool) -> Table | None:
 
 
 def _same_text(one: Run, other: Run) -> bool:
-    a, b = one.material, other.material
-    return (a.text, a.held_out_text, a.vocabulary) == (b.text, b.held_out_text, b.vocabulary)
+    return one.material.has_same_data_as(other.material)
 
 
 def _same_state(one: Run, other: Run) -> bool:
@@ -178,7 +177,7 @@ def _what_if(changes: tuple[Change, ...], phases: int) -> Table:
 
 
 def _differences(record: object, usual: object, among: tuple[str, ...] | None = None) -> Table:
-    changed = {name: value for name, value in vars(record).items() if value != getattr(usual, name)}
+    changed = {name: value for name, value in vars(record).items() if value != getattr(usual, name, None)}
     return {name: value for name, value in changed.items() if among is None or name in among}
 
 

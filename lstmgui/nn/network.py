@@ -146,6 +146,14 @@ class Network:
         return self.phases[-1].blocks[-1]
 
     @cached_property
+    def attention(self) -> Block | None:
+        """The block that looks back over all of an earlier phase, if there is one."""
+        for block in self.blocks.values():
+            if any(link.when == "all" for link in block.links.values()):
+                return block
+        return None
+
+    @cached_property
     def uses(self) -> dict[str, list[tuple[Block, str]]]:
         """By weight, each block that uses it and its symbol there."""
         uses: dict[str, list[tuple[Block, str]]] = {}

@@ -4,15 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from lstmgui.data.builtin import builtin_reading, builtin_source
+from lstmgui.data.material import Material
 from lstmgui.errors import UserError
 from lstmgui.i18n import language, tr
 from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.program import program_of
 from lstmgui.stepping.trace import Trace, record
-from lstmgui.text.builtin import BUILTIN, builtin_source
-from lstmgui.text.corpus import read_corpus
-from lstmgui.training.material import Material
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run
 
@@ -44,8 +43,14 @@ def fits_on_paper(run: Run) -> bool:
     # On paper, a symbol has no block's name before it.
     network = run.settings.training_network
     names = [name for _, name in program_of(network, run.settings.optimizer).operations]
-    plain = len(set(names)) == len(names) and run.settings.network == "language" and not run.material.lines
-    return small and plain and run.material.corpus is not None and run.settings.cell in BUILT_IN_CELLS
+    plain = len(set(names)) == len(names)
+    return (
+        small
+        and plain
+        and run.material.corpus is not None
+        and run.dataset.is_stream
+        and run.settings.cell in BUILT_IN_CELLS
+    )
 
 
 def written(value: float, decimals: int) -> str:
@@ -54,10 +59,10 @@ def written(value: float, decimals: int) -> str:
 
 def by_hand_run(cell: str, seed: int = 1) -> Run:
     sentence = SENTENCES[language()]
-    corpus = read_corpus(builtin_source(sentence), BUILTIN[sentence].reading)
+    material = Material.read(builtin_source(sentence), builtin_reading(sentence))
     # Gently, or some variants would saturate and their gradients round to 0.
     settings = replace(PRESETS["by-hand"].settings, cell=cell, seed=seed, lr=0.5, weight_scale=0.5)
-    run = Run.start(settings, Material.of(corpus))
+    run = Run.start(settings, material)
     for _ in range(WARM_UP):
         run.advance()
     return run
@@ -96,5 +101,5 @@ def _on_paper(run: Run, row: int, t: int, steps: int) -> Run:
     )
     paper.dataset.check()
     paper.state.carried = carried
-    paper.state.position = int(run.streams[0].positions(settings.N, settings.T, run.state.position)[row, t])
+    paper.state.position = run.dataset.place_in_stream(run.state.position, row, t)
     return paper

@@ -1,11 +1,10 @@
-"""Probes of an encoder and a decoder: what a row would answer, and what gradient its question gets."""
+"""Probes of an encoder and a decoder: what gradient a row's question gets."""
 
 from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lstmgui.answering import Answer, Answerer
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Ref
 from lstmgui.progress import Report, unwatched
@@ -18,14 +17,6 @@ def reading_order(trace: Trace, row: int) -> Array:
     """The encoder's timesteps for one row, without its padding, in the order that a person reads them."""
     steps = np.flatnonzero(trace.batch["read"][row])
     return steps[::-1] if trace.model.specification.reverse else steps
-
-
-def own_answer(trace: Trace, row: int, report: Report = unwatched) -> Answer:
-    """What the model answers to one row's question under the trace's what-ifs, fed its own output."""
-    model = replace(trace.model, dropout=False)
-    forced = [replace(f, row=None) for f in forces(model.network, trace.changes) if f.row in (None, row)]
-    answerer = Answerer(model, trace.run.material.pair_format, intervention(forced), report)
-    return answerer.greedy([trace.batch.xs[row, reading_order(trace, row)].tolist()])[0]
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,10 +39,11 @@ def question_flow(trace: Trace, row: int, report: Report = unwatched) -> Questio
         return np.where(real, np.linalg.norm(gradient, axis=2), np.nan)
 
     whole = _reaching(trace, row, [], report)
-    if not trace.model.specification.attention:
+    attention = trace.network.attention
+    if attention is None:
         return QuestionFlow(lengths(whole), lengths(whole), None)
     # Each way is followed by itself: as a difference, the smaller would be lost in the larger's rounding.
-    by_hand_over = _reaching(trace, row, [Force(Ref("attention", "dhs"), None, 0.0)], report)
+    by_hand_over = _reaching(trace, row, [Force(Ref(attention.name, "dhs"), None, 0.0)], report)
     by_attention = _reaching(trace, row, list(hand_over_gradients(trace.network)), report)
     return QuestionFlow(lengths(whole), lengths(by_hand_over), lengths(by_attention))
 

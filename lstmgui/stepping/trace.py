@@ -18,6 +18,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.cursor import schedule_of
 from lstmgui.stepping.origins import Origins
 from lstmgui.stepping.what_if import Change, changed_inputs, forces, intervention
+from lstmgui.tokens.vocabulary import Vocabulary
 from lstmgui.training.run import Run
 
 _serials = count(1)
@@ -30,11 +31,8 @@ class Trace:
         self.serial = next(_serials)  # lets a cache tell traces apart without keeping them alive
         self.run, self.changes, self.state = run, tuple(changes), run.state.carried
         self.model, self.batch = changed_inputs(run.training_model, run.batch(), changes)
-        self.network, self.cell, self.vocabulary = (
-            self.model.network,
-            self.model.cell,
-            run.material.vocabulary,
-        )
+        self.network = self.model.network
+        self.cell = self.model.cell
         self.schedule = schedule_of(run)
         self.program, self.weights = self.schedule.program, self.network.weights
         self.N, self.T = self.batch.rows, self.schedule.lengths[-1]
@@ -79,6 +77,10 @@ class Trace:
 
     def length(self, block: str) -> int:
         return self.network.phase_of[block].length(self.batch)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return self.run.material.vocabulary
 
     def labels(self, block: str, row: int) -> list[str]:
         """For the block's time axis: what one row reads."""

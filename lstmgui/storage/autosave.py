@@ -10,11 +10,13 @@ from pathlib import Path
 
 import msgspec
 
+from lstmgui.data.material import TextName
 from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.locations import user_folder
 from lstmgui.progress import Report, unwatched
+from lstmgui.readers.source import Source
 from lstmgui.storage import model_file
 from lstmgui.storage.atomic import DISK_FULL, write_atomically
 from lstmgui.storage.bookmark import Bookmark
@@ -22,8 +24,6 @@ from lstmgui.storage.cell_text import CellText
 from lstmgui.storage.finding import entry_of, source_if_named, sources_of
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.tensor_file import Damaged
-from lstmgui.text.source import Source
-from lstmgui.training.material import TextName
 from lstmgui.training.run import Run
 
 MODEL_NAME = "run.lstm"

@@ -7,20 +7,20 @@ from pathlib import Path
 
 import numpy as np
 
+from lstmgui.data.dataset import TooShort
+from lstmgui.data.material import Material
 from lstmgui.equations.cells import AnyCellSpecification
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
+from lstmgui.readers.corpus import Corpus
+from lstmgui.readers.reading import Reading
 from lstmgui.storage.pickled_arrays import Forbidden, load_arrays
 from lstmgui.storage.tensor_file import opened, read_whole
-from lstmgui.text.corpus import Corpus, Reading
-from lstmgui.training.datasets import TooShort
-from lstmgui.training.material import Material
-from lstmgui.training.presets import BOOK_PAIRS, PRESETS
+from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run, check_setup
 
-BOOK_READING = Reading(tokenizer="space", max_vocabulary=0)  # the book keeps every word
 BOOK_CELLS = ("lstm", "rnn")
 PRESET_OF_LAYERS = {1: "chapter-6", 2: "better"}
 
@@ -28,7 +28,20 @@ PRESET_OF_LAYERS = {1: "chapter-6", 2: "better"}
 def book_reading(pkl_path: Path) -> Reading:
     """How the book read the text that these weights were trained on."""
     model = _model_in(Path(pkl_path))
-    return BOOK_PAIRS if model.specification.network == "seq2seq" else BOOK_READING
+    reading = PRESETS[_preset_for(model)].reading
+    if _has_encoder(model):
+        return reading
+    return reading.changed({"max_vocabulary": 0})  # the book keeps every word
+
+
+def _has_encoder(model: Model) -> bool:
+    return len(model.network.phases) > 1
+
+
+def _preset_for(model: Model) -> str:
+    if not _has_encoder(model):
+        return PRESET_OF_LAYERS[model.specification.layers]
+    return "dates" if model.network.attention else "addition"
 
 
 def import_book(pkl_path: Path, corpus: Corpus, reverse: bool | None = True) -> Run:
@@ -37,7 +50,7 @@ def import_book(pkl_path: Path, corpus: Corpus, reverse: bool | None = True) -> 
     The file does not say whether an encoder read backwards. With None, the way that scores better is taken.
     """
     model, material = _model_in(Path(pkl_path)), Material.of(corpus)
-    if len(corpus.vocabulary) != model.sizes["V"]:
+    if len(material.vocabulary) != model.sizes["V"]:
         raise UserError(
             tr(
                 "{name} has a vocabulary of {expected} tokens, but {text} gives {found}. Use the text that "
@@ -46,12 +59,12 @@ def import_book(pkl_path: Path, corpus: Corpus, reverse: bool | None = True) -> 
                 name=Path(pkl_path).name,
                 expected=f"{model.sizes['V']:,}",
                 text=corpus.source.name,
-                found=f"{len(corpus.vocabulary):,}",
+                found=f"{len(material.vocabulary):,}",
             )
         )
-    if not material.pairs:
-        return _run_around(model, PRESET_OF_LAYERS[model.specification.layers], material)
-    preset = "dates" if model.specification.attention else "addition"
+    preset = _preset_for(model)
+    if not _has_encoder(model):
+        return _run_around(model, preset, material)
     runs = [
         _run_around(replace(model, specification=replace(model.specification, reverse=way)), preset, material)
         for way in ((True, False) if reverse is None else (reverse,))
@@ -127,7 +140,7 @@ def _possible(shapes: list[tuple[int, ...]]) -> list[AnyCellSpecification]:
     if len(shapes) < 3 or not len(shapes[0]) == len(shapes[2]) == 2:
         return []
     sized = AnyCellSpecification(E=shapes[0][1], H=shapes[2][0])
-    pair = replace(sized, network="seq2seq", attention=False)
+    pair = replace(sized, network=PRESETS["addition"].settings.network, attention=False)
     language = (
         replace(sized, cell=cell, layers=layers) for cell in BOOK_CELLS for layers in PRESET_OF_LAYERS
     )

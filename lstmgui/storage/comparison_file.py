@@ -10,6 +10,7 @@ from pathlib import Path
 
 import psutil
 
+from lstmgui.data.material import Material
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MOST_RUNS
@@ -17,7 +18,6 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.storage import model_file, tensor_file
 from lstmgui.storage.atomic import replacing
 from lstmgui.storage.model_file import Saved
-from lstmgui.training.material import Material
 from lstmgui.training.run import Run
 
 SUFFIX = ".lstms"
@@ -46,7 +46,7 @@ def save_comparison(path: Path, runs: Sequence[Run], include_text: bool) -> None
 
 
 def load_comparison(path: Path, nearby: Sequence[Path] = (), report: Report = unwatched) -> list[Saved]:
-    """Runs on one text share it, as they did before they were saved. Each keeps its own scales."""
+    """Runs on one text share it, as they did before they were saved. Each keeps its own codec."""
     loaded: list[Saved] = []
     with tempfile.TemporaryDirectory() as folder:
         for member in _unpacked(path, Path(folder)):
@@ -55,7 +55,9 @@ def load_comparison(path: Path, nearby: Sequence[Path] = (), report: Report = un
             except UserError as error:
                 raise UserError(f"{path.name}: {error}") from error
             run = contents.run
-            if twin := next((each for each in loaded if _same_texts(each.run, run)), None):
+            if twin := next(
+                (each for each in loaded if each.run.material.has_same_data_as(run.material)), None
+            ):
                 material = _with_data_of(twin.run.material, run.material)
                 loaded.append(replace(twin, run=replace(run, material=material)))
             else:
@@ -64,14 +66,9 @@ def load_comparison(path: Path, nearby: Sequence[Path] = (), report: Report = un
 
 
 def _with_data_of(twin: Material, own: Material) -> Material:
-    if twin.series == own.series:
+    if twin.codec == own.codec:
         return twin
-    return replace(twin, series=own.series).scaled_like(own)
-
-
-def _same_texts(one: Run, other: Run) -> bool:
-    texts = [(each.text, each.held_out_text, each.vocabulary) for each in (one.material, other.material)]
-    return texts[0] == texts[1]
+    return replace(twin, codec=own.codec).for_weights_of(own)
 
 
 def _unpacked(path: Path, folder: Path) -> list[Path]:

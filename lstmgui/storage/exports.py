@@ -11,7 +11,6 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import Trace
 from lstmgui.storage.atomic import replacing
 from lstmgui.storage.csv_file import write_csv
-from lstmgui.text.pairs import Pairs
 from lstmgui.training.history import History
 from lstmgui.training.run import Run
 
@@ -61,12 +60,7 @@ def export_trace(path: Path, trace: Trace) -> None:
         if len(trace.network.phases) == 1:
             arrays = own | arrays  # a bare name means the first layer
     arrays |= batch.more
-    if "attention" in trace.network.blocks:
-        arrays["attention"] = trace.series(Ref("attention", "attention"))
-    if trace.run.material.series:
-        arrays["y"] = trace.series(Ref("affine", "y"))
-    if isinstance(pairs := trace.run.material.corpus, Pairs) and pairs.even:
-        del arrays["read"], arrays["scored"]
+    trace.run.material.kind.finish_trace(trace, arrays)
     arrays |= {f"grad.{name}": gradient for name, gradient in trace.gradients.items()}
     with replacing(path) as file:
         np.savez(file, **arrays)

@@ -6,14 +6,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from lstmgui.data.builtin import own_source
+from lstmgui.data.material import Material, TextName
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_TEXT_BYTES
 from lstmgui.progress import Report, unwatched
-from lstmgui.text.builtin import own_source
-from lstmgui.text.corpus import Corpus
-from lstmgui.text.source import Source, open_source
-from lstmgui.training.material import Material, TextName
+from lstmgui.readers.corpus import Corpus
+from lstmgui.readers.source import Source, open_source
 from lstmgui.training.run import Run
 
 ANSWERS = ".answers"  # after a text's key, for its second file
@@ -137,7 +137,7 @@ def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run
         held_out=corpora.get("held_out_text"),
         halves=tuple(each for each in at_hand if each.sha256 in waiting),
     )
-    found = replace(run, material=material.scaled_like(run.material))
+    found = replace(run, material=material.for_weights_of(run.material))
     if found.material.corpus:
         found.dataset.check()
     return found

@@ -3,15 +3,18 @@
 import re
 import sys
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import Annotated, Any, TypeVar
 
 import msgspec
 import numpy as np
 
+from lstmgui.data.kind import Kind
+from lstmgui.data.material import Material, TextName
+from lstmgui.data.registry import USUAL_KIND, kind_named, kind_names, usual_kind
+from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.limits import MAX_PAIR_TOKENS, MAX_SIZES, MAX_VOCABULARY
+from lstmgui.limits import MAX_SIZES, MAX_VOCABULARY
 from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, weight_shapes
@@ -19,16 +22,11 @@ from lstmgui.nn.networks import network_of
 from lstmgui.nn.update import Moments
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.tensor_file import Damaged
-from lstmgui.text.corpus import Reading
-from lstmgui.text.pairs import LAYOUTS, PairSizes
-from lstmgui.text.series import SeriesFormat
-from lstmgui.text.series.corpus import NO_TOKENS
-from lstmgui.text.tokenizers import TOKENIZERS
-from lstmgui.text.vocabulary import Vocabulary
+from lstmgui.tokens.reading import TokenReading
+from lstmgui.tokens.tokenizers import TOKENIZERS
+from lstmgui.tokens.vocabulary import Vocabulary
 from lstmgui.training.history import History, held_out_history, training_history
-from lstmgui.training.material import Material, TextName
 from lstmgui.training.run import Run, RunState
-from lstmgui.training.settings import Settings
 from lstmgui.validation import Mistake, validated
 
 FORMAT = 3
@@ -56,12 +54,24 @@ class TokenEntries(msgspec.Struct):
     tokenizer: str | None = None
 
 
+class KindEntry(msgspec.Struct):
+    kind: str = USUAL_KIND
+
+
+class TextEntry(msgspec.Struct):
+    """A TextName, whose reading only its kind can check."""
+
+    name: str
+    sha256: str
+    reading: dict[str, Any]
+    answers: "TextEntry | None" = None
+    inner_name: str = ""
+
+
 class RunEntries(msgspec.Struct, kw_only=True):
     settings: Settings
-    text: TextName
-    held_out_text: TextName | None = None
-    pairs: PairSizes | None = None
-    series: SeriesFormat | None = None
+    text: TextEntry
+    held_out_text: TextEntry | None = None
     iteration: Count
     position: Count
     text_since: Count = 0
@@ -97,15 +107,10 @@ def _state_name(name: str) -> str:
 
 def description_of(run: Run) -> dict[str, Any]:
     material, state = run.material, run.state
-    tokens = TokenEntries(list(material.vocabulary.tokens), material.tokenizer)
-    # Of a table that is not included, no more than a forecast needs.
-    form = material.series and replace(material.series, ending=material.series.ending[-run.settings.T - 1 :])
     rest = RunEntries(
         settings=run.settings,
-        text=material.text,
-        held_out_text=material.held_out_text,
-        pairs=material.pairs,
-        series=form,
+        text=msgspec.to_builtins(material.text),
+        held_out_text=msgspec.to_builtins(material.held_out_text),
         iteration=state.iteration,
         position=state.position,
         text_since=state.text_since,
@@ -115,25 +120,19 @@ def description_of(run: Run) -> dict[str, Any]:
         adam_steps=state.moments.steps,
         random=state.random,
     )
-    return {"format": FORMAT} | msgspec.to_builtins(rest) | ({} if form else msgspec.to_builtins(tokens))
+    tags = {"format": FORMAT, "kind": material.kind.name}
+    return tags | msgspec.to_builtins(rest) | material.codec.entries(run.settings)
 
 
 def run_of(tensors: Tensors, description: Description) -> Run:
     """The run, without its text. Raises Damaged or NonFinite unless every part agrees with the others."""
-    tokens = None if description.get("series") else entries(description, TokenEntries)
-    vocabulary = _vocabulary(tokens.vocabulary) if tokens else NO_TOKENS
-    if tokens and description.keys().isdisjoint(("settings", "text", "held_out_text")):
-        return _run_around_weights(tensors, vocabulary, tokens.tokenizer, description["format"])
+    if description.keys().isdisjoint(("settings", "text", "held_out_text")):
+        return _run_around_weights(tensors, description)
     saved = entries(description, RunEntries)
-    settings, iteration = _checked(saved.settings), saved.iteration
-    second_text = saved.held_out_text and _readable(saved.held_out_text)
-    material = Material(
-        vocabulary, _readable(saved.text), held_out_text=second_text, pairs=saved.pairs, series=saved.series
-    )
-    _check_kind(settings, material)
+    settings = _checked(saved.settings)
+    iteration = saved.iteration
+    material = _material(description, saved)
     model = _model(tensors, settings, material)
-    if tokens and tokens.tokenizer != material.tokenizer:
-        raise wrong("tokenizer")
     state = RunState(
         model,
         _moments(tensors, model, saved.adam_steps),
@@ -154,11 +153,11 @@ def run_of(tensors: Tensors, description: Description) -> Run:
     return Run(settings, material, state)
 
 
-def entries(description: Description, shape: type[Shape]) -> Shape:
+def entries(description: Description, shape: type[Shape], within: str = "") -> Shape:
     try:
         return validated(description, shape)
     except Mistake as mistake:
-        raise wrong(mistake.key.partition("[")[0]) from mistake
+        raise wrong(within + mistake.key.partition("[")[0]) from mistake
 
 
 def wrong(key: str) -> Damaged:
@@ -181,31 +180,38 @@ def _vocabulary(tokens: list[str]) -> Vocabulary:
     return Vocabulary(tokens)
 
 
-def _readable(text: TextName) -> TextName:
-    if text.reading.tokenizer not in TOKENIZERS and not text.reading.series:
+def stored_tokens(description: Description, texts: list[TextName]) -> tuple[Vocabulary, str]:
+    """The vocabulary and the tokenizer, for a kind whose codec has them."""
+    tokens = entries(description, TokenEntries)
+    vocabulary = _vocabulary(tokens.vocabulary)
+    readings = [text.reading for text in texts]
+    if not all(isinstance(each, TokenReading) and each.tokenizer in TOKENIZERS for each in readings):
         raise wrong("tokenizer")
-    return text
+    assert isinstance(readings[0], TokenReading)
+    if tokens.tokenizer != readings[0].tokenizer:
+        raise wrong("tokenizer")
+    return vocabulary, readings[0].tokenizer
 
 
-def _check_kind(settings: Settings, material: Material) -> None:
-    """The network, the way that its texts are read and what is known of their pairs must go together."""
-    sizes, layouts = material.pairs, LAYOUTS if material.pairs else ("",)
-    for text in filter(None, (material.text, material.held_out_text)):
-        if text.reading.pairs not in layouts or (text.reading.pairs == "files") != bool(text.answers):
-            raise wrong("pairs")
-    if material.lines and (material.network != "language" or material.line_end is None):
-        raise wrong("lines")
-    if material.held_out_text and material.held_out_text.reading.lines != material.lines:
-        raise wrong("lines")
-    form = material.series
-    if material.text.reading.series != bool(form) or (form and (material.held_out_text or not form.is_sound)):
-        raise wrong("series")
-    if settings.network != material.network:
-        raise wrong("series" if form else "pairs")
-    if sizes and not (0 < sizes.S <= MAX_PAIR_TOKENS and 0 < sizes.T <= MAX_PAIR_TOKENS + 1):
-        raise wrong("pairs")
-    if sizes and not all(mark in material.vocabulary for mark in sizes.marks):
-        raise wrong("vocabulary")
+def _material(description: Description, saved: RunEntries) -> Material:
+    name = entries(description, KindEntry).kind
+    if name not in kind_names() or kind_named(name).network != saved.settings.network:
+        raise wrong("kind")
+    kind = kind_named(name)
+    text = _text_name(saved.text, kind, "text")
+    held_out = _text_name(saved.held_out_text, kind, "held_out_text") if saved.held_out_text else None
+    codec = kind.stored_codec(description, [text, held_out] if held_out else [text])
+    return Material(codec, text, held_out_text=held_out)
+
+
+def _text_name(entry: TextEntry, kind: Kind, key: str) -> TextName:
+    reading = entries(entry.reading, kind.reading, within=f"{key}.reading.")
+    answers = None
+    if entry.answers:
+        if not kind.reads_answers:
+            raise wrong(f"{key}.answers")
+        answers = _text_name(entry.answers, kind, f"{key}.answers")
+    return TextName(entry.name, entry.sha256, reading, answers, entry.inner_name)
 
 
 def _random_state(state: Any) -> dict[str, Any]:
@@ -282,8 +288,10 @@ def _table(tensors: Tensors, name: str, empty: History, iteration: int) -> Histo
     return table
 
 
-def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, tokenizer: str | None, version: int) -> Run:
+def _run_around_weights(tensors: Tensors, description: Description) -> Run:
     """Another tool wrote only the weights and the vocabulary: the shapes give the settings."""
+    tokens = entries(description, TokenEntries)
+    vocabulary = _vocabulary(tokens.vocabulary)
     for name in ("embedding.W", "cell.0.Wh"):
         if name not in tensors or tensors[name].ndim != 2:
             raise Damaged(tr("the tensor {tensor} is missing", tensor=name))
@@ -291,12 +299,14 @@ def _run_around_weights(tensors: Tensors, vocabulary: Vocabulary, tokenizer: str
     E, H = embedding.shape[1], len(Wh)
     cells = (name for name, cell in BUILT_IN_CELLS.items() if len(cell.gates) * H == Wh.shape[1])
     layers = sum(f"cell.{k}.Wh" in tensors for k in range(MAX_SIZES["layers"]))
-    tie = version > 1 and "affine.W" not in tensors and E == H
+    tie = description["format"] > 1 and "affine.W" not in tensors and E == H
     cell, dtype = next(cells, Settings.cell), embedding.dtype.name
     settings = _checked(Settings(cell=cell, E=E, H=H, layers=layers, tie=tie, dtype=dtype))
     by_character = all(len(token) == 1 for token in vocabulary.tokens)
-    text = _readable(TextName("?", "", Reading(tokenizer or ("char" if by_character else "space"))))
-    material = Material(vocabulary, text)
+    tokenizer = tokens.tokenizer or ("char" if by_character else "space")
+    text = TextName("?", "", usual_kind().reading().changed({"tokenizer": tokenizer}))
+    codec = usual_kind().stored_codec({**description, "tokenizer": tokenizer}, [text])
+    material = Material(codec, text)
     return Run.around(
         _model(tensors, settings, material), settings, material, np.random.default_rng(settings.seed)
     )

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from lstmgui.text.archives import JSON, PAGES, TABLES, suffix_of
+from lstmgui.readers.archives import JSON, PAGES, TABLES, suffix_of
 
 Entries = dict[str, Any]
 _READING_1 = ("tokenizer", "encoding", "clean", "max_tokens", "max_vocabulary")
@@ -40,14 +40,23 @@ def _from_1(description: Entries) -> Entries:
 
 
 def _from_2(description: Entries) -> Entries:
-    """Format 2's forecaster read each column once, had no floor, and filled in blank rows at the end."""
-    series, text = description.get("series"), description.get("text")
-    if not (isinstance(series, dict) and isinstance(text, dict) and isinstance(text.get("reading"), dict)):
-        return description
-    return description | {
-        "series": series | {"level": None, "never_negative": False},
-        "text": text | {"reading": text["reading"] | {"fills_end": True}},
-    }
+    """Format 2 had no tag for the kind: it followed from other entries.
+
+    Its forecaster read each column once, had no floor, and filled in blank rows at the end.
+    """
+    text = description.get("text")
+    reading = text.get("reading") if isinstance(text, dict) else None
+    if not (isinstance(text, dict) and isinstance(reading, dict)):
+        return description | {"kind": "text"}
+    if isinstance(series := description.get("series"), dict):
+        return description | {
+            "kind": "series",
+            "series": series | {"level": None, "never_negative": False},
+            "text": text | {"reading": reading | {"fills_end": True}},
+        }
+    if description.get("pairs"):
+        return description | {"kind": "pairs"}
+    return description | {"kind": "lines" if reading.get("lines") else "text"}
 
 
 # Each leads to the next format.

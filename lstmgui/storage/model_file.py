@@ -9,16 +9,16 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.data.material import TextName
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
+from lstmgui.readers.source import Source
 from lstmgui.storage import layout, tensor_file
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.storage.finding import entry_of, find_source, named_texts, sources_of, with_found_text
 from lstmgui.storage.migrations import migrated
 from lstmgui.storage.tensor_file import Damaged
-from lstmgui.text.source import Source
-from lstmgui.training.material import TextName
 from lstmgui.training.run import Run
 
 __all__ = ["SUFFIX", "Saved", "is_model_file", "load_model", "save_model", "with_found_text"]

@@ -1,6 +1,5 @@
 """A model's weights, named and laid out as PyTorch wants them."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -49,19 +48,5 @@ def export_pytorch(path: Path, run: Run) -> None:
             )
         )
     description = {"module": run.model.cell.torch_module, "layers": run.settings.layers}
-    if series := run.material.series:
-        description |= {"network": "series", "T": run.settings.T, "scales": list(map(asdict, series.inputs))}
-        description |= {"columns": series.input_columns, "never_negative": series.never_negative}
-    else:
-        description |= {
-            "tied": run.settings.tie,
-            "tokenizer": run.material.tokenizer,
-            "vocabulary": list(run.material.vocabulary.tokens),
-        }
-    if run.material.pairs:
-        form = run.material.pair_format
-        description |= {
-            name: getattr(run.settings, name) for name in ("network", "reverse", "attention", "peeky")
-        }
-        description |= asdict(form.sizes) | {"start": form.start, "end": form.end}
+    description |= run.material.codec.exported(run.settings)
     tensor_file.write(path, torch_weights(run.model), description)

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from lstmgui.data.settings import Settings
 from lstmgui.locations import resource
 from lstmgui.storage.model_file import Saved, load_model
-from lstmgui.training.settings import Settings
 
 
 @dataclass(frozen=True)

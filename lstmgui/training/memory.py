@@ -4,14 +4,14 @@ import math
 
 import psutil
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.description import shape_of
 from lstmgui.nn.fast import buffer_bytes
 from lstmgui.nn.model import weight_shapes
 from lstmgui.nn.network import Network
-from lstmgui.training.material import Material
-from lstmgui.training.settings import Settings
 
 # The window keeps the run, two checkpoints and a snapshot in transit; the training process about as many.
 COPIES_IN_WINDOW = 8

@@ -7,6 +7,9 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.data.dataset import Dataset
+from lstmgui.data.material import Material
+from lstmgui.data.settings import INITS, NearMiss, Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
@@ -14,13 +17,8 @@ from lstmgui.nn.dropout import masks
 from lstmgui.nn.fast import Engine
 from lstmgui.nn.model import Model, State, new_model
 from lstmgui.nn.update import Moments
-from lstmgui.text.batches import Stream
-from lstmgui.training.datasets import Dataset, dataset_of
-from lstmgui.training.datasets.text import TextDataset
 from lstmgui.training.history import History, held_out_history, training_history
-from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
-from lstmgui.training.settings import INITS, NearMiss, Settings
 
 MOST_DECAYS = 100
 HELD_OUT_SAMPLE = 2000  # the live curve scores at least this many tokens, and at least four batches
@@ -90,7 +88,7 @@ class Run:
     @classmethod
     def start(cls, settings: Settings, material: Material) -> "Run":
         check_setup(settings, material)
-        material, random = material.scaled_for(settings), np.random.default_rng(settings.seed)
+        material, random = material.for_new_weights(settings), np.random.default_rng(settings.seed)
         model = starting_model(settings, material, random)
         return cls.around(model, settings, material, random)
 
@@ -128,13 +126,7 @@ class Run:
 
     @cached_property
     def dataset(self) -> Dataset:
-        return dataset_of(self.settings, self.material)
-
-    @property
-    def streams(self) -> tuple[Stream, Stream | None]:
-        """Of a run on a stream of text: the training text and the held-out text."""
-        assert isinstance(self.dataset, TextDataset)
-        return self.dataset.training, self.dataset.held_out
+        return self.material.dataset(self.settings)
 
     @property
     def iterations_per_epoch(self) -> int:
@@ -205,8 +197,8 @@ class Run:
 
     def with_material(self, material: Material, settings: Settings | None = None) -> "Run":
         """The same weights on a text in the same vocabulary; another text is read from its start."""
-        assert material.vocabulary == self.material.vocabulary
-        settings, material = settings or self.settings, material.scaled_like(self.material)
+        assert material.codec.reads_like(self.material.codec)
+        settings, material = settings or self.settings, material.for_weights_of(self.material)
         self.check_held_out(settings, material)
         run, old = Run(self.settings, material, self.state).with_settings(settings), self.material
         same_text = (material.text.hashes, material.text.reading) == (old.text.hashes, old.text.reading)
@@ -305,5 +297,5 @@ def check_setup(settings: Settings, material: Material, stepping: bool = False) 
         )
         raise NearMiss(message, valid_fraction=Settings.valid_fraction)
     if material.corpus is not None:
-        dataset_of(settings, material).check()
+        material.dataset(settings).check()
     check_memory(settings, material, stepping)

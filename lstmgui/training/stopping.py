@@ -1,14 +1,12 @@
-"""When to stop training on a series, found without a look at the held-out rows."""
+"""When to stop training, found without a look at the held-out part."""
 
 import math
 from dataclasses import replace
 
+from lstmgui.data.dataset import TooShort
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
-from lstmgui.text.series import HELD_OUT_SHARE, Series
-from lstmgui.training.datasets import TooShort
-from lstmgui.training.material import Material
 from lstmgui.training.run import Halted, Run
 
 FEWEST_ITERATIONS, MOST_ITERATIONS = 20, 2000
@@ -42,11 +40,7 @@ def stopping_note(iteration: int) -> str:
 
 
 def _trial(run: Run) -> Run:
-    series, form = run.material.corpus, run.material.series
-    assert isinstance(series, Series) and form
-    rows = series.training_rows(run.settings.valid_fraction)
-    material = Material.of(replace(series, values=series.values[:rows], times=None))
-    settings = replace(run.settings, valid_fraction=HELD_OUT_SHARE, predict=form.rule)
+    settings, material = run.material.kind.trial(run)
     try:
         return Run.start(settings, material)
     except TooShort as short:

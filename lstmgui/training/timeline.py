@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.progress import Report, unwatched
-from lstmgui.training.material import Material
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 
 BUDGET_BYTES = 64 * 2**20
 MOST_CHECKPOINTS = 64

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TYPE_CHECKING, Protocol
 
+from lstmgui.data.builtin import BUILTIN
 from lstmgui.i18n import LANGUAGES, mark
-from lstmgui.text.builtin import BUILTIN
 from lstmgui.training.presets import PRESETS
 from lstmgui.ui.appearance import Appearance
 from lstmgui.ui.corpora.corpora import Corpora

@@ -5,10 +5,10 @@ from html import escape
 from itertools import zip_longest
 
 from lstmgui.analysis.variants import differences, has_effect
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.equations.cell_file import title_of
 from lstmgui.i18n import tr, tr_count
-from lstmgui.training.material import Material
-from lstmgui.training.settings import Settings
 from lstmgui.ui.setting_fields import FIELDS, OPTIMIZER_TITLES
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich

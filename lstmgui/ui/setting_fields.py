@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 from PySide6.QtWidgets import QCheckBox
 
+from lstmgui.data.settings import DTYPES, MAX_SEED, Settings
 from lstmgui.equations.definition import Definition
 from lstmgui.i18n import mark, tr
 from lstmgui.limits import MAX_SIZES
-from lstmgui.training.settings import DTYPES, MAX_SEED, Settings
 from lstmgui.ui.cell_choice import CellChoice
 from lstmgui.ui.widgets.controls import Choice, Decimal, Whole, check
 

@@ -4,6 +4,7 @@ from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton
 
+from lstmgui.data.metric import PERPLEXITY
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import perplexity
 from lstmgui.stepping.cursor import STEP_SIZES
@@ -87,7 +88,7 @@ class Toolbar(QToolBar):
         self._size.show_value(self._context.stepper.size)
         parts = [tr("iterations done: {k}", k=f"{run.iteration:,}")]
         if not compared and (loss := run.recent("loss")) is not None:
-            if run.material.series:
+            if PERPLEXITY not in run.material.metrics:
                 parts.append(tr("training loss {value}", value=number(loss, 3)))
             else:
                 parts.append(tr("training perplexity {value}", value=number(perplexity(loss), 3)))

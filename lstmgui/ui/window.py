@@ -199,7 +199,7 @@ class MainWindow(QMainWindow):
             self.transport.step(direction)
 
     def generate(self) -> None:
-        from lstmgui.ui.generate.writer import Writer
+        from lstmgui.ui.state.writer import Writer
 
         self.context.show("generate")
         self.context.shared(Writer).toggle()

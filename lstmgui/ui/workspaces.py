@@ -1,5 +1,6 @@
 """The row of workspace tabs. A workspace is imported and built when it is first shown."""
 
+from collections.abc import Callable
 from importlib import import_module
 
 from PySide6.QtCore import QSignalBlocker, Qt
@@ -7,23 +8,19 @@ from PySide6.QtWidgets import QTabBar, QWidget
 
 from lstmgui.i18n import tr
 from lstmgui.ui.documents.switcher import Switcher
+from lstmgui.ui.kind_views import Views, views_of
 from lstmgui.ui.state.context import WORKSPACES, Context
 from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import column, named, row, scrolling
 
-# By workspace and kind of network, the modules of lstmgui.ui whose `Workspace` stands in for the usual one.
-OWN_PAGES = {
-    ("generate", "seq2seq"): "generate.answers.page",
-    ("generate", "series"): "generate.series_page",
-    ("data", "series"): "data.series_page",
-}
+MakePage = Callable[[Context], QWidget]
 
 
 class Workspaces(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
-        self._pages: dict[str, QWidget] = {}
+        self._pages: dict[MakePage, QWidget] = {}
         self._tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "workspaces", tr("Workspaces"))
         self._tabs.setFont(font(13, bold=True))
         for title in WORKSPACES.values():
@@ -55,19 +52,24 @@ class Workspaces(QWidget):
         self._offer_cell()
         with QSignalBlocker(self._tabs):
             self._tabs.setCurrentIndex(list(WORKSPACES).index(name))
-        module = _module_of(name, self._context.session.run.settings.network)
+        make_page = _page_for(name, views_of(self._context.session.run))
         for other, page in self._pages.items():
-            if other != module:
+            if other != make_page:
                 if page.isAncestorOf(self.window().focusWidget() or self):
                     self.setFocus()
                 page.hide()
-        if module not in self._pages:
-            workspace = import_module(f"lstmgui.ui.{module}").Workspace(self._context)
-            own_name = name if module.endswith(".workspace") else module.replace(".", "-")
-            self._pages[module] = scrolling(named(workspace, own_name, tr(WORKSPACES[name])))
-            self._column.addWidget(self._pages[module], 1)
-        self._pages[module].show()
+        if make_page not in self._pages:
+            workspace = make_page(self._context)
+            self._pages[make_page] = scrolling(named(workspace, name, tr(WORKSPACES[name])))
+            self._column.addWidget(self._pages[make_page], 1)
+        self._pages[make_page].show()
 
 
-def _module_of(workspace: str, network: str) -> str:
-    return OWN_PAGES.get((workspace, network), f"{workspace}.workspace")
+def _page_for(workspace: str, views: Views) -> MakePage:
+    """Data and Generate are each kind's own."""
+    if workspace == "data":
+        return views.data_page()
+    if workspace == "generate":
+        return views.generate_page()
+    page: MakePage = import_module(f"lstmgui.ui.{workspace}.workspace").Workspace
+    return page

@@ -1,20 +1,18 @@
 import pytest
 
-from lstmgui.analysis import passage as passages
 from lstmgui.analysis.features import feature_values
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
+from lstmgui.data.tasks import task_source
 from lstmgui.errors import UserError
+from lstmgui.kinds.language.passages import LanguagePassages
 from lstmgui.limits import MAX_PASSAGE_TOKENS
-from lstmgui.text.corpus import read_corpus
-from lstmgui.text.tasks import task_source
-from lstmgui.training.material import Material
-from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
-from tests.support import text_run
+from tests.support import read_as_text, text_run
 
 
 def digits(name, text, tokenizer="char", marked=()):
-    passage = passages.typed(text_run(text * 30, tokenizer=tokenizer), text)
+    passage = LanguagePassages().typed(text_run(text * 30, tokenizer=tokenizer), text)
     return "".join(str(int(value)) for value in feature_values(name, passage, marked))
 
 
@@ -57,8 +55,10 @@ def test_marks():
 
 
 def test_a_task_is_read_an_episode_at_a_time_and_has_angle_brackets():
-    corpus = read_corpus(task_source("brackets", 3))
-    passage = passages.from_corpus(Run.start(task_settings(corpus, Settings()), Material.of(corpus)), 2)
+    corpus = read_as_text(task_source("brackets", 3))
+    passage = LanguagePassages().from_corpus(
+        Run.start(Material.of(corpus).defaults(Settings()), Material.of(corpus)), 2
+    )
     assert passage.starts == tuple(range(0, len(passage), corpus.period))
     depths = feature_values("brackets", passage)
     assert depths[list(passage.starts)].tolist() == [1] * len(passage.starts)
@@ -67,12 +67,12 @@ def test_a_task_is_read_an_episode_at_a_time_and_has_angle_brackets():
 
 def test_typed_text_has_a_limit_and_names_unknown_tokens():
     run = text_run()
-    assert len(passages.typed(run, "e" * MAX_PASSAGE_TOKENS)) == MAX_PASSAGE_TOKENS
-    assert passages.typed(run, "heron猫").unknown == ("猫",)
+    assert len(LanguagePassages().typed(run, "e" * MAX_PASSAGE_TOKENS)) == MAX_PASSAGE_TOKENS
+    assert LanguagePassages().typed(run, "heron猫").unknown == ("猫",)
     for text, cause in (
         ("e" * (MAX_PASSAGE_TOKENS + 1), "2,000"),
         ("e" * 10**7, "2,000"),
         ("猫", "knows none"),
     ):
         with pytest.raises(UserError, match=cause):
-            passages.typed(run, text)
+            LanguagePassages().typed(run, text)

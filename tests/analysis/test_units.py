@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from lstmgui.analysis import passage as passages
 from lstmgui.analysis.dependence import REACH, dependence
 from lstmgui.analysis.units import correlations, ranking, read, saturation
 from lstmgui.equations.cells import CELLS
+from lstmgui.kinds.language.passages import LanguagePassages
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import Reader
 from lstmgui.nn.interpreter import forward
@@ -13,7 +13,7 @@ from tests.support import text_run
 
 def activity_of(cell, **settings):
     run = text_run(iterations=20, cell=cell, dtype="float64", **settings)
-    return read(run.model, passages.from_corpus(run))
+    return read(run.model, LanguagePassages().from_corpus(run))
 
 
 @pytest.mark.parametrize("cell", ["lstm", "rnn", "gru"])

@@ -8,7 +8,8 @@ Needs the `compare` extra. The method is that of training.py.
 import numpy as np
 import torch
 
-from lstmgui.generation import Generator, Sampling
+from lstmgui.tokens.generator import Generator
+from lstmgui.tokens.sampling import Sampling
 from tests.benchmarks.common import CHAR, print_table
 from tests.benchmarks.peer import torch_layers
 from tests.benchmarks.training import race

@@ -11,8 +11,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.source import open_source
+from lstmgui.kinds.text.kind import TextReading
+from lstmgui.readers.source import open_source
+from tests.support import read_as_text
 
 MB = 10**6
 
@@ -27,7 +28,7 @@ def _megabyte_of_prose(random):
 
 
 def _load(path, tokenizer, report=lambda share: None):
-    return read_corpus(open_source(path), Reading(tokenizer), report=report)
+    return read_as_text(open_source(path), TextReading(tokenizer=tokenizer), report=report)
 
 
 def _measure_one(path, tokenizer):

@@ -3,6 +3,7 @@
 import numpy as np
 import torch
 
+from lstmgui.kinds.text.dataset import streams_of
 from lstmgui.nn.fast import Engine
 
 
@@ -34,7 +35,7 @@ class TorchRun:
     """The same weights on the same batches."""
 
     def __init__(self, run):
-        self.settings, self.stream, self.position = run.settings, run.streams[0], run.state.position
+        self.settings, self.stream, self.position = run.settings, streams_of(run)[0], run.state.position
         carried, cells = run.state.carried, run.model.network.cells
         self.state = tuple(torch.tensor(np.stack([carried[cell.carried[z]] for cell in cells])) for z in "hc")
         self.layers = torch.nn.ModuleList(torch_layers(run.model, run.settings.dropout))

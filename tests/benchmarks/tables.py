@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
-from lstmgui.text.source import open_source
-from lstmgui.text.tables import read_table
-from lstmgui.text.tables.selection import select
+from lstmgui.readers.source import open_source
+from lstmgui.readers.tables.reader import read_table
+from lstmgui.readers.tables.selection import select
 
 SPELLINGS = {
     "2000-01-31 09:00:00,1234.56": "{0:%Y-%m-%d %H:%M:%S},{1:.2f},{2:.2f},North\n",

@@ -15,20 +15,19 @@ import numpy as np
 import torch
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
+from lstmgui.data.tasks import task_source
 from lstmgui.equations.cell_file import example, lines_of
+from lstmgui.kinds.text.kind import TextReading
 from lstmgui.locations import resource
+from lstmgui.readers.source import typed_source
 from lstmgui.stepping.trace import record
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.source import typed_source
-from lstmgui.text.tasks import task_source
-from lstmgui.training.material import Material
-from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 from lstmgui.training.timeline import Timeline
 from tests.benchmarks.common import ADAM, CHAR, PTB, SGD, SMALL, print_table
 from tests.benchmarks.peer import peer_of
-from tests.support import peak_bytes, random_run, trained
+from tests.support import peak_bytes, random_run, read_as_text, trained
 
 TURN_SECONDS = 0.02
 SPIN_SECONDS = 0.1  # idle threads of one library spin for a while, and would slow the next contender
@@ -83,7 +82,7 @@ def floor(run):
 def trained_run():
     """Trained until it nearly knows its text by heart, so that gates saturate and probabilities are tiny."""
     text = resource("corpora/stories-en.txt").read_text(encoding="utf-8")
-    corpus = read_corpus(typed_source(text), Reading(tokenizer="char"))
+    corpus = read_as_text(typed_source(text), TextReading(tokenizer="char"))
     with thread_count(1):
         run = trained(Run.start(Settings(**CHAR, **ADAM, valid_fraction=0), Material.of(corpus)), 600)
     return run.with_settings(replace(run.settings, optimizer="sgd"))
@@ -91,8 +90,8 @@ def trained_run():
 
 def vanishing_run():
     """The only loss is 200 steps from the start, and its gradient passes through the subnormal range."""
-    corpus = read_corpus(task_source("recall", 200))
-    return Run.start(replace(task_settings(corpus, Settings()), **SGD), Material.of(corpus))
+    corpus = read_as_text(task_source("recall", 200))
+    return Run.start(replace(Material.of(corpus).defaults(Settings()), **SGD), Material.of(corpus))
 
 
 def speed_rows():

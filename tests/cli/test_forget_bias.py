@@ -3,10 +3,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lstmgui.generation import opening_token
 from lstmgui.locations import resource
 from lstmgui.nn.batch import Batch
 from lstmgui.storage.model_file import load_model, save_model
+from lstmgui.tokens.generator import opening_token
 from tests.nn.cases import scores_by_textbook
 from tests.support import text_run
 

@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lstmgui.answering import Answerer
+from lstmgui.kinds.pairs.answering import Answerer
+from lstmgui.kinds.pairs.codec import pair_codec
+from lstmgui.readers.source import open_source
 from lstmgui.storage.finding import missing_text, with_found_text
 from lstmgui.storage.model_file import load_model
-from lstmgui.text.source import open_source
 from tests.support import PAIRS, assert_same_run
 
 SMALL = "-N 3 -E 4 -H 6"
@@ -111,7 +112,7 @@ def test_the_documented_snippet_gives_the_same_answer(cli, pytestconfig, options
     cli("export m.lstm -o model.safetensors")
     names, run = {}, saved()
     exec(snippet, names)
-    form = run.material.pair_format
+    form = pair_codec(run.material)
     question = form.tokens(run.material.corpus.question(1))
     ours = Answerer(run.model, form).greedy([form.question("".join(question))[0]])[0]
     tokens, scores = names["answer"](question)

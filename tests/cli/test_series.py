@@ -97,7 +97,7 @@ def test_resuming_is_exact(cli, forecaster):
 def test_on_another_table_a_model_keeps_its_scales_and_goes_on_from_the_new_end(cli, forecaster):
     Path("more.csv").write_text(TABLE + "".join(f"2024-04-{day},{day * 9},1\n" for day in range(10, 31)))
     cli("train more.csv --resume f.lstm -o g.lstm --iterations 1")
-    assert load_model("g.lstm").run.material.series.scales == load_model("f.lstm").run.material.series.scales
+    assert load_model("g.lstm").run.material.codec.scales == load_model("f.lstm").run.material.codec.scales
     assert cli("generate g.lstm --length 1 --json").json["dates"] == ["2024-05-01"]
 
 
@@ -108,7 +108,7 @@ def test_generating_needs_no_table_and_the_file_keeps_only_its_end(cli, forecast
     headings, *rows = rows_of("next.csv")
     assert (headings, [row[0] for row in rows]) == (["date", "heat"], found["dates"])
     assert [float(row[1]) for row in rows] == pytest.approx(found["values"])
-    assert len(load_model("f.lstm").run.material.series.ending) == 6
+    assert len(load_model("f.lstm").run.material.codec.ending) == 6
     assert "--force" in cli("generate f.lstm -o next.csv", status=2).err
 
 

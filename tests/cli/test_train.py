@@ -6,11 +6,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from lstmgui.data.evaluation import evaluate
+from lstmgui.data.metric import unigram_loss
+from lstmgui.data.settings import Settings
+from lstmgui.kinds.text.dataset import scoring_batches, streams_of
 from lstmgui.storage.model_file import load_model
-from lstmgui.training.datasets.text import scoring_batches
-from lstmgui.training.evaluation import evaluate, unigram_loss
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 from tests.support import TEXT, assert_same_run, text_run, trained
 
 SMALL = "-N 3 -T 5 -E 4 -H 6"
@@ -35,7 +36,7 @@ def test_the_summary_is_of_the_saved_run(cli):
     assert numbers["iterations"] == 30 and numbers["tokens_per_second"] > 0
     assert numbers["loss"] == pytest.approx(run.state.history["loss"][10:].mean())
     assert numbers["perplexity"] == pytest.approx(math.exp(numbers["loss"]))
-    assert numbers["valid_loss"] == evaluate(run.model, scoring_batches(run.streams[1], 3, 5)).loss
+    assert numbers["valid_loss"] == evaluate(run.model, scoring_batches(streams_of(run)[1], 3, 5)).loss
     assert "30/30" in result.err
 
 
@@ -106,7 +107,7 @@ def test_a_second_file_is_scored_whole_and_asked_for_when_it_is_gone(cli):
         f"train text.txt -o m.lstm {SMALL} --iterations 5 --max-tokens 99 --valid other.txt --json"
     ).json
     assert result["valid_loss"] == cli("eval m.lstm other.txt --json").json["loss"]
-    assert len(saved().streams[0]) == 99
+    assert len(streams_of(saved())[0]) == 99
     Path("other.txt").unlink()
     assert "other.txt" in cli("train text.txt --resume m.lstm -o n.lstm", status=2).err
     assert (

@@ -5,12 +5,12 @@ from pathlib import Path
 import pytest
 
 from lstmgui import i18n
+from lstmgui.data.settings import Settings
 from lstmgui.equations.cells import CELLS
 from lstmgui.lessons.glossary import search, terms
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
-from lstmgui.lessons.measures import MEASURES
+from lstmgui.lessons.measures import all_measures
 from lstmgui.nn.attention import ATTENTION
-from lstmgui.training.settings import Settings
 from tests.lessons.rehearsal import THOROUGH, Reseeded, rehearse
 
 LESSONS = builtin_lessons()
@@ -116,7 +116,7 @@ def test_the_manuals_example_holds(tmp_path):
 
 
 def test_the_manual_lists_every_measure():
-    assert set(MEASURES) == set(re.findall(r"`(\w+)[`(]", MANUAL[MANUAL.index("| About |") :]))
+    assert set(all_measures()) == set(re.findall(r"`(\w+)[`(]", MANUAL[MANUAL.index("| About |") :]))
 
 
 def test_the_glossary_has_every_forward_symbol_with_its_true_shape():

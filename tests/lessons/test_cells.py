@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from lstmgui.data.writing import Writing
 from lstmgui.equations.cell_file import as_toml, example
 from lstmgui.errors import UserError
-from lstmgui.generation import Writing
 from lstmgui.lessons.edits import will_do
 from lstmgui.lessons.loading import load_lesson
 from lstmgui.lessons.writing import Shown, add_step

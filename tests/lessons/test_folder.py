@@ -1,15 +1,14 @@
 import pytest
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.lessons.loading import load_lesson
 from lstmgui.lessons.run_cache import RunCache
+from lstmgui.readers.source import open_source
 from lstmgui.storage.model_file import save_model
-from lstmgui.text.corpus import read_corpus
-from lstmgui.text.source import open_source
-from lstmgui.training.material import Material
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
-from tests.support import assert_same_run
+from tests.support import assert_same_run, read_as_text
 
 TEXT = "春はあけぼの。夏は夜。秋は夕暮れ。冬はつとめて。\n" * 30
 
@@ -25,7 +24,7 @@ def folder(tmp_path):
 
 
 def trained(path, iterations):
-    run = Run.start(Settings(N=2, T=4, E=3, H=3), Material.of(read_corpus(open_source(path))))
+    run = Run.start(Settings(N=2, T=4, E=3, H=3), Material.of(read_as_text(open_source(path))))
     for _ in range(iterations):
         run.advance()
     return run

@@ -6,11 +6,11 @@ import pytest
 
 from lstmgui import i18n
 from lstmgui.errors import UserError
+from lstmgui.kinds.series.measures import SERIES_MEASURES
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.formula import read_formula
 from lstmgui.lessons.loading import MOST_BYTES, load_lesson
-from lstmgui.lessons.measures import MEASURES, symbols
-from lstmgui.lessons.series_measures import SERIES_MEASURES
+from lstmgui.lessons.measures import COMMON_MEASURES, all_measures, symbols
 from tests.support import pair_run, series_run, text_run
 
 GOOD = 'title = "Mine"\n[[step]]\ntitle = "One"\ntext = """\n一行目\nV is {V}."""\n'
@@ -206,7 +206,7 @@ def test_a_fault_in_a_measure_is_not_taken_for_an_absent_value(monkeypatch, faul
     def broken(facts):
         raise fault
 
-    monkeypatch.setitem(MEASURES, "loss", broken)
+    monkeypatch.setitem(COMMON_MEASURES, "loss", broken)
     with pytest.raises(fault):
         read_formula("ln(1 / loss)")(Facts(text_run()))
 
@@ -227,7 +227,7 @@ def test_no_measure_crashes_on_any_symbol_or_place(cell):
     both, measured = (Facts(run), Facts(textless)), set()
     recorded = {name for steps in both[0].trace.steps.values() for name in steps[0].named()}
     assert recorded <= {*symbols(), *run.model.sizes, "S"}
-    for name, measure in MEASURES.items():
+    for name, measure in all_measures().items():
         firsts = [[each] for each in symbols()] if "name" in inspect.signature(measure).parameters else [[]]
         for first in firsts:
             for numbers in ([], ["1"], ["99"], ["1", "1"], ["-1", "99"], ["1", "1", "1"], ["-99", "1", "1"]):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from lstmgui.data.writing import Writing
 from lstmgui.errors import UserError
-from lstmgui.generation import Writing
 from lstmgui.lessons.facts import Facts
 from lstmgui.lessons.formula import read_formula
 from tests.lessons.test_folder import run_of

@@ -5,12 +5,13 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lstmgui.kinds.pairs.predict import own_answer
 from lstmgui.nn.interpreter import loss_of
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import flow
 from lstmgui.stepping.arithmetic import explain
 from lstmgui.stepping.gradient_check import check_gradients
-from lstmgui.stepping.questions import own_answer, question_flow, reading_order
+from lstmgui.stepping.questions import question_flow, reading_order
 from lstmgui.stepping.trace import record
 from lstmgui.stepping.what_if import CutGradient, CutHandOver, PointAttention, SwapToken
 from tests.stepping.traces import assert_shown_as_computed

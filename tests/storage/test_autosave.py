@@ -4,14 +4,14 @@ from pathlib import Path
 
 import pytest
 
+from lstmgui.data.material import Material
 from lstmgui.errors import UserError
+from lstmgui.kinds.text.kind import TextReading
 from lstmgui.locations import user_folder
+from lstmgui.readers.source import open_source
 from lstmgui.storage.autosave import Autosave, orphans
 from lstmgui.storage.bookmark import Bookmark
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.source import open_source
-from lstmgui.training.material import Material
-from tests.support import TEXT, assert_same_run, text_run, trained
+from tests.support import TEXT, assert_same_run, read_as_text, text_run, trained
 
 WINDOWS = """
 import os, sys, time
@@ -78,7 +78,10 @@ def test_texts_from_files_are_recovered_whatever_became_of_the_files(tmp_path, f
     run, paths = text_run(), [tmp_path / "a.txt", tmp_path / "b.txt"]
     for path, text in zip(paths, (TEXT, TEXT[::-1]), strict=True):
         path.write_text(text)
-    corpora = [read_corpus(open_source(path), Reading("char"), run.material.vocabulary) for path in paths]
+    corpora = [
+        read_as_text(open_source(path), TextReading(tokenizer="char"), run.material.vocabulary)
+        for path in paths
+    ]
     run = trained(run.with_material(Material.of(*corpora)), 3)
     left_behind(run)
     {"kept": Path.touch, "deleted": Path.unlink, "edited": lambda path: path.write_text("new")}[fate](

@@ -10,19 +10,19 @@ import pytest
 from safetensors import safe_open
 from safetensors.numpy import load_file, save_file
 
+from lstmgui.data.builtin import builtin_source
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
+from lstmgui.data.tasks import task_source
 from lstmgui.equations.cells import CELLS
 from lstmgui.errors import UserError
+from lstmgui.kinds.text.kind import TextReading
 from lstmgui.progress import Cancelled
+from lstmgui.readers.source import open_source, typed_source
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import is_model_file, load_model, save_model, with_found_text
-from lstmgui.text.builtin import builtin_source
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.source import open_source, typed_source
-from lstmgui.text.tasks import task_source
-from lstmgui.training.material import Material
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
-from tests.support import SMALL, TEXT, assert_same_run, text_run, trained
+from tests.support import SMALL, TEXT, assert_same_run, read_as_text, text_run, trained
 
 FIXTURES = Path(__file__).parent / "fixtures"
 
@@ -33,8 +33,8 @@ def model(tmp_path):
 
 
 def run_on(source, held_out=None, reading=None, **settings):
-    corpus = read_corpus(source, reading or Reading("char"))
-    second = held_out and read_corpus(held_out, corpus.reading, corpus.vocabulary)
+    corpus = read_as_text(source, reading or TextReading(tokenizer="char"))
+    second = held_out and read_as_text(held_out, corpus.reading, corpus.vocabulary)
     return trained(Run.start(Settings(**SMALL | settings), Material.of(corpus, second)), 3)
 
 
@@ -94,8 +94,8 @@ def test_the_bookmark_and_the_typed_text_come_back(model):
 def test_included_texts_keep_their_bytes_and_their_reading(tmp_path, model):
     text = text_file(tmp_path / "far" / "猫.txt", "吾輩は猫である。名前はまだ無い。\r\n" * 30, "cp932")
     second = text_file(tmp_path / "far" / "second.txt", "名前は猫である。犬ではない。\n" * 9)
-    run = run_on(text, reading=Reading("char", max_tokens=200))
-    held_out = read_corpus(second, Reading("char"), run.material.vocabulary)
+    run = run_on(text, reading=TextReading(tokenizer="char", max_tokens=200))
+    held_out = read_as_text(second, TextReading(tokenizer="char"), run.material.vocabulary)
     run = run.with_material(Material.of(run.material.corpus, held_out))
     save_model(model, run, include_text=True)
     shutil.rmtree(tmp_path / "far")
@@ -157,8 +157,8 @@ def test_a_model_saved_without_its_text_at_hand_still_finds_it_later(tmp_path, m
 
 def test_a_text_on_an_older_vocabulary_keeps_its_ids(model):
     old = text_run(iterations=3)
-    corpus = read_corpus(
-        typed_source("zebras hate the otter.\n" * 20), Reading("char"), old.material.vocabulary
+    corpus = read_as_text(
+        typed_source("zebras hate the otter.\n" * 20), TextReading(tokenizer="char"), old.material.vocabulary
     )
     run = trained(old.with_material(Material.of(corpus)), 2)
     save_model(model, run, include_text=True)
@@ -167,7 +167,7 @@ def test_a_text_on_an_older_vocabulary_keeps_its_ids(model):
 
 def test_a_capped_vocabulary_keeps_its_ids_when_a_rare_word_differs_only_in_its_quote(model):
     text = typed_source("we don’t go\n" * 20 + "we don't stay here\n")
-    run = run_on(text, reading=Reading("space", max_vocabulary=5))
+    run = run_on(text, reading=TextReading(tokenizer="space", max_vocabulary=5))
     save_model(model, run, include_text=True)
     assert_goes_on_alike(load_model(model).run, run)
 

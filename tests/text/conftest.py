@@ -1,7 +1,8 @@
 import pytest
 
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.source import open_source
+from lstmgui.kinds.text.kind import TextReading
+from lstmgui.readers.source import open_source
+from tests.support import read_as_text
 
 
 @pytest.fixture
@@ -11,7 +12,7 @@ def read(tmp_path):
     def read(content, tokenizer="auto", vocabulary=None, **reading):
         path = tmp_path / "text.txt"
         path.write_bytes(content.encode() if isinstance(content, str) else content)
-        return read_corpus(open_source(path), Reading(tokenizer, **reading), vocabulary)
+        return read_as_text(open_source(path), TextReading(tokenizer=tokenizer, **reading), vocabulary)
 
     return read
 

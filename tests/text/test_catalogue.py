@@ -11,12 +11,12 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 import trustme
 
+from lstmgui.data.builtin import own_source
 from lstmgui.errors import UserError
 from lstmgui.locations import user_folder
 from lstmgui.progress import Cancelled
-from lstmgui.text import catalogue
-from lstmgui.text.builtin import own_source
-from lstmgui.text.catalogue import CATALOGUE, Entry, fetch, is_cached
+from lstmgui.readers import catalogue
+from lstmgui.readers.catalogue import CATALOGUE, Entry, fetch, is_cached
 
 TEXT = b"It rained, and then it stopped.\n" * 5000
 

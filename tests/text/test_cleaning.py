@@ -1,6 +1,7 @@
 import pytest
 
-from lstmgui.text import cleaning, decoding
+from lstmgui.readers import decoding
+from lstmgui.tokens import cleaning
 from tests.support import TEXT_FIXTURES
 
 HEADER = (

@@ -6,11 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lstmgui.errors import UserError
+from lstmgui.kinds.text.kind import TextReading
 from lstmgui.progress import Cancelled
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.source import Source, typed_source
-from lstmgui.text.tokenizers import LONGEST_WORD, TOKENIZERS
-from lstmgui.text.vocabulary import Vocabulary
+from lstmgui.readers.source import Source, typed_source
+from lstmgui.tokens.tokenizers import LONGEST_WORD, TOKENIZERS
+from lstmgui.tokens.vocabulary import Vocabulary
+from tests.support import read_as_text
 
 JAPANESE = "山の上に、小さな駅がありました。\n"
 
@@ -49,7 +50,7 @@ def test_how_the_file_ends_changes_no_words(read, tokenizer, ending):
 def test_the_tokenizer_suits_the_text(read, text, asked, used):
     corpus = read(text, asked)
     assert corpus.reading.tokenizer == used
-    assert read_corpus(corpus.source, corpus.reading).ids.tolist() == corpus.ids.tolist()
+    assert read_as_text(corpus.source, corpus.reading).ids.tolist() == corpus.ids.tolist()
 
 
 @pytest.mark.parametrize("tokenizer", ["word", "space"])
@@ -60,7 +61,7 @@ def test_a_late_paragraph_without_spaces_is_no_word(read, tokenizer):
 
 @given(words=st.lists(st.sampled_from([*"abcdef", "<unk>"]), min_size=1), cap=st.integers(2, 8))
 def test_the_cap_keeps_the_commonest(tokens, words, cap):
-    corpus = read_corpus(typed_source(" ".join(words)), Reading("space", max_vocabulary=cap))
+    corpus = read_as_text(typed_source(" ".join(words)), TextReading(tokenizer="space", max_vocabulary=cap))
     words = [*words, "<eos>"]
     kept = set(words)
     if len(kept) > cap:
@@ -73,7 +74,7 @@ def test_the_cap_keeps_the_commonest(tokens, words, cap):
 
 def test_a_capped_text_gives_the_same_ids_through_its_own_vocabulary(read):
     corpus = read("don't go go don’t don’t", "space", max_vocabulary=3)
-    again = read_corpus(corpus.source, corpus.reading, corpus.vocabulary)
+    again = read_as_text(corpus.source, corpus.reading, corpus.vocabulary)
     assert corpus.ids.tolist() == again.ids.tolist() == [0, 1, 1, 0, 0, 2]
     assert corpus.unknown_rate == again.unknown_rate == 1 / 6
 
@@ -98,7 +99,7 @@ def test_blank_text_is_refused(read, content, tokenizer):
 
 def test_binary_bytes_and_a_single_token_are_refused(read):
     with pytest.raises(UserError, match="binary"):
-        read_corpus(Source("a.bin", bytes(range(256)), "file"))
+        read_as_text(Source("a.bin", bytes(range(256)), "file"))
     with pytest.raises(UserError, match="only one token"):
         read("a")
 
@@ -120,7 +121,7 @@ def test_max_tokens_stops_before_the_rest_is_read(read, tokens, tokenizer):
 
 def test_progress_rises_and_can_cancel():
     source, shares = typed_source("a b c d\n" * 200_000), []
-    read_corpus(source, Reading("space", max_vocabulary=3), report=shares.append)
+    read_as_text(source, TextReading(tokenizer="space", max_vocabulary=3), report=shares.append)
     assert shares == sorted(shares) and (shares[0], shares[-1]) == (0, 1)
     assert np.diff(shares).max() < 0.15
 
@@ -129,17 +130,17 @@ def test_progress_rises_and_can_cancel():
             raise Cancelled
 
     with pytest.raises(Cancelled):
-        read_corpus(source, report=cancel_halfway)
+        read_as_text(source, report=cancel_halfway)
 
 
 @pytest.mark.parametrize("tokenizer", ["auto", *TOKENIZERS])
 @given(text=st.text(st.characters()))
 def test_any_text_can_be_read_and_read_again(tokenizer, text):
-    corpus = read_corpus(typed_source(f"a {text} z"), Reading(tokenizer))
+    corpus = read_as_text(typed_source(f"a {text} z"), TextReading(tokenizer=tokenizer))
     assert list(dict.fromkeys(corpus.ids.tolist())) == list(range(len(corpus.vocabulary)))
     assert max(map(len, corpus.vocabulary)) <= LONGEST_WORD
     for vocabulary in (None, corpus.vocabulary):
-        assert read_corpus(corpus.source, corpus.reading, vocabulary).ids.tolist() == corpus.ids.tolist()
+        assert read_as_text(corpus.source, corpus.reading, vocabulary).ids.tolist() == corpus.ids.tolist()
 
 
 @given(content=st.binary())

@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from lstmgui.errors import UserError
-from lstmgui.text import decoding
+from lstmgui.readers import decoding
 from tests.support import TEXT_FIXTURES
 
 ENGLISH = "“Café au lait,” said Zoë — it wasn’t naïve.\nThe waiter brought two cups and a jug of milk.\n"

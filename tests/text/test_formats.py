@@ -9,11 +9,11 @@ import pytest
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.pairs import looks_like_pairs
-from lstmgui.text.records import is_prose
-from lstmgui.text.source import open_source, open_sources, typed_source
-from tests.support import TEXT_FIXTURES, zipped
+from lstmgui.kinds.pairs.layouts import looks_like_pairs
+from lstmgui.kinds.text.kind import TextReading
+from lstmgui.readers.records import is_prose
+from lstmgui.readers.source import open_source, open_sources, typed_source
+from tests.support import TEXT_FIXTURES, read_as_text, zipped
 
 FERRY = "The ferry left at six, and nobody on the quay waved.\n"
 ISLAND = "山の上に、小さな駅がありました。電車が来るのは朝の七時だけです。\n"
@@ -27,7 +27,7 @@ def text_of(tmp_path, tokens):
             if content is not None:
                 (path / each).parent.mkdir(parents=True, exist_ok=True)
                 (path / each).write_bytes(data.encode() if isinstance(data, str) else data)
-        return "".join(tokens(read_corpus(open_source(path), Reading("char", **reading))))
+        return "".join(tokens(read_as_text(open_source(path), TextReading(tokenizer="char", **reading))))
 
     return text_of
 
@@ -124,7 +124,7 @@ PROSE = (
 
 def test_a_page_gives_its_prose(text_of, tokens):
     assert text_of("a.html", PAGE.encode("cp932")) == text_of("saved", PAGE.encode("utf-16")) == PROSE
-    assert "".join(tokens(read_corpus(typed_source(PAGE)))) == PROSE
+    assert "".join(tokens(read_as_text(typed_source(PAGE)))) == PROSE
     assert text_of("b.html", PAGE, raw=True, encoding="utf-8") == text_of("b.txt", PAGE) == PAGE
     with pytest.raises(UserError, match="nested too deeply"):
         text_of("deep.html", "<div>a" * 5000)

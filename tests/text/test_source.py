@@ -7,9 +7,9 @@ import pytest
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.text.corpus import Reading, read_corpus
-from lstmgui.text.source import open_source, typed_source
-from tests.support import zipped
+from lstmgui.kinds.text.kind import TextReading
+from lstmgui.readers.source import open_source, typed_source
+from tests.support import read_as_text, zipped
 
 
 def test_a_source_has_its_name_bytes_and_hash(tmp_path):
@@ -74,10 +74,10 @@ REFUSED = {
 def test_other_formats_are_refused_by_name_whatever_the_suffix(tmp_path, content, cause):
     (tmp_path / "essay.txt").write_bytes(content)
     with pytest.raises(UserError, match=rf"essay\.txt .*{cause}"):
-        read_corpus(open_source(tmp_path / "essay.txt"))
+        read_as_text(open_source(tmp_path / "essay.txt"))
 
 
 @pytest.mark.parametrize("text", ["a~{bc~}d", "GIF89a is old", "%PDF-1.7", "é!", "a\0b"])
 @pytest.mark.parametrize("encoding", ["auto", "cp932"])
 def test_typed_text_is_never_taken_for_something_else(tokens, text, encoding):
-    assert tokens(read_corpus(typed_source(text), Reading(encoding=encoding))) == list(text)
+    assert tokens(read_as_text(typed_source(text), TextReading(encoding=encoding))) == list(text)

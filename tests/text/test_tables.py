@@ -12,9 +12,10 @@ import pytest
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.text.source import Source, open_source, typed_source
-from lstmgui.text.tables import Question, is_table, read_table, table_rows
-from lstmgui.text.tables.selection import select
+from lstmgui.readers.source import Source, open_source, typed_source
+from lstmgui.readers.tables.questions import Question
+from lstmgui.readers.tables.reader import is_table, read_table, table_rows
+from lstmgui.readers.tables.selection import select
 
 FIXTURES = Path(__file__).parent / "fixtures"
 DAYS = [datetime.datetime(2023, 1, 25) + datetime.timedelta(day) for day in range(12)]
@@ -367,7 +368,7 @@ def test_pasted_cells_are_told_from_prose(text, expected):
 
 
 def test_readers_are_imported_only_when_a_table_is_read():
-    code = "import sys, lstmgui.text.tables; print({'polars', 'python_calamine'} & set(sys.modules))"
+    code = "import sys, lstmgui.readers.tables; print({'polars', 'python_calamine'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

@@ -7,10 +7,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lstmgui.errors import UserError
-from lstmgui.text import tokenizers
-from lstmgui.text.decoding import normalise
-from lstmgui.text.tokenizers import LONGEST_WORD, TOKENIZERS, encode_prompt, pieces, tokenize
-from lstmgui.text.vocabulary import Vocabulary, visible
+from lstmgui.readers.decoding import normalise
+from lstmgui.tokens import tokenizers
+from lstmgui.tokens.tokenizers import LONGEST_WORD, TOKENIZERS, encode_prompt, pieces, tokenize
+from lstmgui.tokens.vocabulary import Vocabulary, visible
 
 TEXTS = st.text() | st.text(" \n\r\"'.,-_ab1猫がe\u0301") | st.text("xあ。", min_size=60)
 
@@ -100,6 +100,6 @@ def test_without_janome_the_message_says_how_to_get_it(monkeypatch):
 
 
 def test_slow_libraries_wait_until_they_are_needed(pytestconfig):
-    code = "import sys, lstmgui.text.builtin, lstmgui.text.batches; print(*sys.modules)"
+    code = "import sys, lstmgui.data.builtin, lstmgui.kinds.text.kind; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=pytestconfig.rootpath, text=True)
     assert not {"chardet", "pooch", "requests", "janome", "PySide6"} & set(loaded.split())

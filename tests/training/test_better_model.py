@@ -6,8 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from lstmgui.data.metric import uniform_loss
+from lstmgui.data.settings import NearMiss
 from lstmgui.errors import UserError
-from lstmgui.generation import Generator
 from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import flow
@@ -15,8 +16,7 @@ from lstmgui.stepping.arithmetic import explain
 from lstmgui.stepping.gradient_check import check_gradients
 from lstmgui.stepping.trace import record
 from lstmgui.storage.model_file import load_model, save_model
-from lstmgui.training.evaluation import uniform_loss
-from lstmgui.training.settings import NearMiss
+from lstmgui.tokens.generator import Generator
 from lstmgui.training.timeline import Timeline
 from tests.stepping.traces import assert_shown_as_computed
 from tests.support import assert_same_run, text_run, trained

@@ -49,7 +49,7 @@ def test_runs_side_by_side_get_the_weights_they_would_get_here(process):
     snapshot = final_snapshot(process)
     for run, state, sample in zip(runs, snapshot.states, snapshot.samples, strict=True):
         assert_same_run(replace(run, state=state), trained(run, 40))
-        assert sample.iteration == 40 and sample.tokens
+        assert sample.iteration == 40 and sample.output
 
 
 def test_pausing_and_going_on_changes_nothing(process):

@@ -6,16 +6,16 @@ import numpy as np
 import psutil
 import pytest
 
+from lstmgui.data.dataset import TooShort
+from lstmgui.data.evaluation import evaluate
+from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
-from lstmgui.generation import Generator
+from lstmgui.kinds.text.dataset import scoring_batches, streams_of
 from lstmgui.limits import MAX_GENERATED_TOKENS, MAX_SIZES, MAX_TEXT_BYTES, MAX_VOCABULARY
-from lstmgui.training.datasets import TooShort
-from lstmgui.training.datasets.text import scoring_batches
-from lstmgui.training.evaluation import evaluate
+from lstmgui.tokens.generator import Generator
 from lstmgui.training.memory import memory_needed, weight_count
 from lstmgui.training.run import Run
 from lstmgui.training.sample import take_sample
-from lstmgui.training.settings import Settings
 from tests.support import assert_same_run, peak_bytes, random_run, text_run, trained
 
 
@@ -23,7 +23,7 @@ def test_looking_changes_nothing():
     run = text_run()
     for _ in range(12):
         take_sample(run)
-        evaluate(run.model, scoring_batches(run.streams[1], 3, 5))
+        evaluate(run.model, scoring_batches(streams_of(run)[1], 3, 5))
         run.advance()
     assert_same_run(run, text_run(iterations=12))
 
@@ -45,17 +45,17 @@ def test_changing_the_batch_or_the_rate_keeps_the_weights(change, position):
 @pytest.mark.parametrize("T", [1, 7, 1000])
 def test_evaluating_one_row_scores_every_token_once(T):
     run = text_run(iterations=10, dtype="float64")
-    ids = run.streams[1].ids.tolist()
+    ids = streams_of(run)[1].ids.tolist()
     reader = Generator(run.model, run.material.vocabulary, ids[:1], seed=0)
     losses = [-math.log(reader.take(token).probability) for token in ids[1:]]
-    score = evaluate(run.model, scoring_batches(run.streams[1], 1, T))
+    score = evaluate(run.model, scoring_batches(streams_of(run)[1], 1, T))
     assert (score.loss, score.tokens) == (pytest.approx(np.mean(losses)), len(losses))
 
 
 @pytest.mark.parametrize(("tokens", "scored"), [(999, 998), (1009, 1000)])
 def test_only_a_long_text_is_cut_to_whole_batches_as_in_the_book(tokens, scored):
     run = random_run(5, tokens, N=2, T=5, H=2, valid_fraction=0)
-    assert evaluate(run.model, scoring_batches(run.streams[0], 2, 5)).tokens == scored
+    assert evaluate(run.model, scoring_batches(streams_of(run)[0], 2, 5)).tokens == scored
 
 
 def test_a_short_text_gets_an_offer_that_works():

@@ -1,14 +1,14 @@
 """Uses the window as a person would: by keys, clicks and typing."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QRegularExpression, Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.state.context import WORKSPACES
 from lstmgui.ui.state.document import Document
+from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.step.tool_tabs import TOOLS
 
 PATIENCE = 60_000
@@ -45,9 +45,8 @@ class Driver:
         return next((widget for widget in found if widget.isVisible()), found[-1])
 
     def page(self):
-        """The workspace on show. Some kinds of network have a page of their own for it."""
-        pattern = QRegularExpression(f"^{self.context.workspace}(-|$)")
-        return next(each for each in self.window.findChildren(QWidget, pattern) if each.isVisible())
+        """The workspace on show. A kind of data may have a page of its own for it."""
+        return self.find(self.context.workspace)
 
     def open_run(self, run):
         self.documents.open(Document.of(run))

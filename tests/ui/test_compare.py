@@ -6,16 +6,14 @@ import psutil
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
+from lstmgui.data.tasks import task_source
 from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.trace import record
-from lstmgui.text.corpus import read_corpus
-from lstmgui.text.tasks import task_source
-from lstmgui.training.material import Material
-from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 from lstmgui.ui.state.document import Document
-from tests.support import assert_same_run, pair_run, text_run, trained
+from tests.support import assert_same_run, pair_run, read_as_text, text_run, trained
 from tests.ui.driver import is_drawn
 
 
@@ -142,8 +140,8 @@ def test_without_the_text_it_says_what_to_do(app, comparison):
 
 @pytest.mark.slow
 def test_the_forget_bias_decides_recall_at_distance_20(app, comparison):
-    corpus = read_corpus(task_source("recall", 20))
-    base = task_settings(corpus, Settings())
+    corpus = read_as_text(task_source("recall", 20))
+    base = Material.of(corpus).defaults(Settings())
     compare(app, Material.of(corpus), [replace(base, cell="rnn"), base, replace(base, forget_bias=3.0)])
     train(app, 200)
     accuracy = app.find("compare.accuracy").body

@@ -8,9 +8,10 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
+from lstmgui.data.settings import Settings
+from lstmgui.kinds.text.dataset import streams_of
 from lstmgui.storage.model_file import save_model
 from lstmgui.training.presets import PRESETS
-from lstmgui.training.settings import Settings
 from lstmgui.ui.widgets.rich import plain
 from tests.support import TEXT, text_run
 
@@ -76,8 +77,12 @@ def test_the_options_update_the_preview_and_reach_the_run(app, text):
     run = app.session.run
     for fact in ("200 tokens", "V = 12", "20 held out", f"{run.material.corpus.unknown_rate:.2%} unknown"):
         assert fact in counts
-    assert (len(run.streams[0]), len(run.material.vocabulary), run.material.tokenizer) == (180, 12, "word")
-    assert "too short" in sizes and "8×20" in sizes
+    assert (len(streams_of(run)[0]), len(run.material.vocabulary), run.material.tokenizer) == (
+        180,
+        12,
+        "word",
+    )
+    assert "too short" in sizes and "N=8 and T=20" in sizes
     assert (run.settings.N, run.settings.T) == (8, 20)
 
 
@@ -99,7 +104,7 @@ def test_held_out_text_can_be_a_second_file(app, text, tmp_path):
     assert "held out (" in says(app, "preview.counts")
     app.click("preview.ok")
     run = app.session.run
-    assert run.material.held_out_text.name == "short.txt" and len(run.streams[0]) == len(TEXT)
+    assert run.material.held_out_text.name == "short.txt" and len(streams_of(run)[0]) == len(TEXT)
 
 
 def test_cancelling_or_only_looking_changes_nothing(app, text):

@@ -8,8 +8,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from lstmgui.kinds.text.dataset import streams_of
 from lstmgui.locations import user_folder
-from lstmgui.text.catalogue import CATALOGUE, is_cached
+from lstmgui.readers.catalogue import CATALOGUE, is_cached
 from lstmgui.training.presets import PRESETS
 
 WORDS = b" the heron and the otter met by the <unk> \n" * 4000
@@ -101,7 +102,7 @@ def test_a_preset_shows_the_terms_before_its_first_download_only(app, server, st
     assert (run.settings, app.session.document.origin.suggested_epochs) == (PRESETS["chapter-6"].settings, 4)
     assert run.material.held_out_text.name == "ptb.valid.txt"
     app.trigger("preset.chapter-5")
-    assert (len(app.session.run.streams[0]), app.session.document.origin.suggested_epochs) == (1000, 100)
+    assert (len(streams_of(app.session.run)[0]), app.session.document.origin.suggested_epochs) == (1000, 100)
     assert server.asked == ["/ptb-train", "/ptb-valid"]
 
 

@@ -10,14 +10,13 @@ from PySide6.QtCore import QMimeData, QUrl
 from PySide6.QtWidgets import QMessageBox
 from safetensors.numpy import load_file
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
+from lstmgui.readers.source import open_source
 from lstmgui.storage.model_file import load_model, save_model
-from lstmgui.text.corpus import read_corpus
-from lstmgui.text.source import open_source
-from lstmgui.training.material import Material
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 from lstmgui.ui.documents import saver
-from tests.support import SMALL, TEXT, assert_same_run, text_run, trained
+from tests.support import SMALL, TEXT, assert_same_run, read_as_text, text_run, trained
 
 
 def advance(app, iterations):
@@ -37,7 +36,7 @@ def text(tmp_path):
 def working(app, text):
     """A window with three unsaved iterations on a text from a file."""
     app.context.show("data")
-    app.open_run(Run.start(Settings(**SMALL), Material.of(read_corpus(open_source(text)))))
+    app.open_run(Run.start(Settings(**SMALL), Material.of(read_as_text(open_source(text)))))
     advance(app, 3)
     return app
 

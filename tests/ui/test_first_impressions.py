@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lstmgui.analysis.overfitting import overfitting_since
-from lstmgui.training.settings import Settings
+from lstmgui.data.settings import Settings
 from tests.support import text_run
 
 RANDOM = "".join(np.random.default_rng(0).choice(list("abcdefgh"), 400))

@@ -2,9 +2,10 @@ import numpy as np
 import pytest
 from PySide6.QtGui import QTextCursor
 
-from lstmgui.generation import Generator, Sampling
+from lstmgui.tokens.generator import Generator
+from lstmgui.tokens.sampling import Sampling
 from lstmgui.training.sample import generator_of
-from lstmgui.ui.generate.writer import Writer
+from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import text_run
 from tests.ui.driver import is_drawn

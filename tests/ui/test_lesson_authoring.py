@@ -101,7 +101,7 @@ def test_scenes_of_series_play_back_with_their_scales_and_horizon(app, path):
     for run in runs:
         learner.wait()
         assert_same_run(app.session.run, run)
-        assert app.session.run.material.series == run.material.series
+        assert app.session.run.material.codec == run.material.codec
         assert learner.tutor.on_scene and app.find("generate.horizon").value() == 7
         learner.click("lesson.next")
 

@@ -9,11 +9,12 @@ import pytest
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMessageBox
 
+from lstmgui.kinds.language.measures import written_text
 from lstmgui.lessons.loading import builtin_lessons
 from lstmgui.stepping.what_if import CutGradient
 from lstmgui.storage.model_file import save_model
 from lstmgui.training.run import Breakpoints
-from lstmgui.ui.generate.writer import Writer
+from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.step.tools import check
 from lstmgui.ui.theme import colours
 from tests.lessons.learner import Learner
@@ -170,10 +171,10 @@ def test_the_numbers_follow_the_live_model(app, learner):
 @pytest.mark.slow
 def test_measures_of_generated_text_are_of_the_text_on_show(app, learner):
     learner.open("12-generating", 2)
-    foreseen = learner.tutor.stage.facts.written
+    foreseen = written_text(learner.tutor.stage.facts)
     learner.press("Ctrl+G")
     assert learner.says("result")
-    assert learner.tutor.stage.facts.drawn and learner.tutor.stage.facts.written == foreseen
+    assert learner.tutor.stage.facts.drawn and written_text(learner.tutor.stage.facts) == foreseen
 
 
 @pytest.mark.slow

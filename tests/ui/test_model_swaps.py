@@ -9,13 +9,13 @@ import threading
 import pytest
 from PySide6.QtWidgets import QDialog
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.equations.cell_file import example
+from lstmgui.kinds.lines.corpus import LineReading
 from lstmgui.nn.network import Ref
-from lstmgui.text.corpus import Reading
-from lstmgui.text.source import typed_source
-from lstmgui.training.material import Material
+from lstmgui.readers.source import typed_source
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 from lstmgui.ui.neurons import probe
 from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.step.tool_tabs import TOOLS
@@ -26,7 +26,7 @@ STEPPING = ["step", "step", "back", "last", "first", "finer", "coarser", "layer-
 
 
 def unlike_runs():
-    names = Material.read(typed_source(WORDS.replace(" ", "\n")), Reading(lines=True))
+    names = Material.read(typed_source(WORDS.replace(" ", "\n")), LineReading())
     return [
         text_run(iterations=2, cell="rnn", N=1, T=2, H=2, optimizer="sgd"),
         text_run(iterations=1, tokenizer="word", layers=3, dropout=0.5, tie=True, E=9, H=9, T=9),

@@ -3,18 +3,20 @@
 import numpy as np
 import pytest
 
-from lstmgui.answering import Answerer
-from lstmgui.generation import Sampling
+from lstmgui.data.settings import Settings
+from lstmgui.kinds.pairs.answering import Answerer
+from lstmgui.kinds.pairs.codec import pair_codec
+from lstmgui.kinds.pairs.predict import marked_answers
+from lstmgui.kinds.text.answers import is_task
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.questions import reading_order
 from lstmgui.stepping.trace import record
 from lstmgui.storage.autosave import Autosave, orphans
 from lstmgui.storage.bookmark import Bookmark
+from lstmgui.tokens.sampling import Sampling
 from lstmgui.training.run import Run
-from lstmgui.training.sample import marked_answers
-from lstmgui.training.settings import Settings
-from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.neurons.probe import Probe
+from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.rich import plain
 from tests.support import PAIRS, assert_same_run, pair_run, trained
@@ -28,7 +30,7 @@ def test_every_screen_shows_a_run_on_pairs(app):
     app.stepper.seek(app.stepper.schedule.end_of("backward", 1, phase=0))
     assert len(list(every_screen(app))) > 6
     app.train(10)
-    assert app.session.run.iteration == 22 and app.session.document.samples[-1].answers
+    assert app.session.run.iteration == 22 and app.session.document.samples[-1].output
     app.documents.show(text_document)
     app.context.show("data")
     assert app.find("data.xs").isVisible()
@@ -90,7 +92,7 @@ def test_the_answers_may_be_a_second_file_and_both_are_recovered(app, tmp_path):
     app.choose_file(tmp_path / "a.fr")
     app.click("preview.ok")
     run, autosave = trained(app.session.run, 3), Autosave()
-    assert run.material.pair_format.text(run.material.corpus.answer(1)) == "deux"
+    assert pair_codec(run.material).text(run.material.corpus.answer(1)) == "deux"
 
     autosave.write(run, Bookmark(), None)
     autosave.leave()
@@ -104,7 +106,7 @@ def test_a_tables_columns_are_chosen_in_the_preview(app, tmp_path):
     app.choose("preview.kind", "table")
     app.choose("preview.question_column", "fr")
     app.click("preview.ok")
-    form, pairs = app.session.run.material.pair_format, app.session.run.material.corpus
+    form, pairs = pair_codec(app.session.run.material), app.session.run.material.corpus
     assert (form.text(pairs.question(1)), form.text(pairs.answer(1))) == ("deux", "two")
 
 
@@ -114,7 +116,7 @@ def test_a_generated_task_gets_an_encoder_and_the_next_text_does_not(app):
     app.trigger("task")
     app.choose("task.kind", "dates")
     app.click("task.ok")
-    assert app.session.run.material.pairs.padded and app.session.run.settings.attention
+    assert app.session.run.material.codec.lengths.padded and app.session.run.settings.attention
     assert (app.session.run.settings.layers, app.session.run.settings.dropout) == (1, 0)
     app.trigger("builtin.stories-en")
     assert app.session.run.settings == Settings()
@@ -125,11 +127,11 @@ def asked(app):
     """Generate, on a model that has half learnt its pairs."""
     app.open_run(pair_run(iterations=25, valid_fraction=0.2))
     app.press("Ctrl+G")
-    return app.find("generate-answers-page")
+    return app.page()
 
 
 def test_generate_opens_on_a_held_out_question_and_answers_as_one_types(app, asked):
-    run, pair_format = app.session.run, app.session.run.material.pair_format
+    run, pair_format = app.session.run, pair_codec(app.session.run.material)
     first, second = marked_answers(run, 2)
     assert app.find("generate.question").placeholderText() == pair_format.text(first.question)
     app.click("generate.another_question")
@@ -156,7 +158,7 @@ def test_generate_opens_on_a_held_out_question_and_answers_as_one_types(app, ask
 
 def test_sampling_beam_search_and_teacher_forcing(app, asked):
     run, question = app.session.run, asked.reply.answer.question
-    answerer = Answerer(run.model, run.material.pair_format)
+    answerer = Answerer(run.model, pair_codec(run.material))
     app.choose("generate.decoding", "sampled")
     app.click("generate.another_question")
     assert asked.reply.answer.tokens == answerer.sampled(question, Sampling(0.7), 1).tokens
@@ -212,7 +214,7 @@ def test_data_and_neurons_show_what_the_encoder_reads(app, reverse):
     app.context.show("neurons")
     app.choose("neurons.source", "typed")
     order = reading_order(trace, 0)
-    app.type("neurons.typed", run.material.pair_format.text(batch.xs[0, order]), enter=False)
+    app.type("neurons.typed", pair_codec(run.material).text(batch.xs[0, order]), enter=False)
     h, shown = trace.series(Ref("encoder.cell.0", "h"))[0], app.context.shared(Probe).signals["h"]
     np.testing.assert_allclose(shown, h[[*order, order.max()]], atol=1e-6)
 
@@ -222,4 +224,4 @@ def test_a_task_opens_after_a_model_with_tied_weights(app):
     app.trigger("task")
     app.choose("task.kind", "recall")
     app.click("task.ok")
-    assert app.dialog() is None and app.session.run.material.is_task
+    assert app.dialog() is None and is_task(app.session.run.material)

@@ -11,11 +11,11 @@ from PIL import Image, ImageFilter, ImageQt
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QMenu
 
-from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.panels import recorder
 from lstmgui.ui.panels.cards import name_of
 from lstmgui.ui.panels.numbers import table_of
 from lstmgui.ui.panels.pictures import PNG_SCALE, picture_of, save_picture
+from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.plot import Plot
 from lstmgui.ui.widgets.table import Entry, TableView

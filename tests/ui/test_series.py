@@ -8,10 +8,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 
+from lstmgui.data.material import Material
+from lstmgui.kinds.series.reading import SeriesReading
+from lstmgui.readers.source import open_source
 from lstmgui.storage.model_file import load_model, save_model
-from lstmgui.text.reading import Reading
-from lstmgui.text.source import open_source
-from lstmgui.training.material import Material
 from lstmgui.training.run import Run
 from lstmgui.training.stopping import stopping_point
 from tests.support import TABLE, TEXT_FIXTURES, assert_same_run, series_run, trained
@@ -63,7 +63,7 @@ def test_a_file_is_plotted_and_opens_with_one_key(launch, language):
 def test_it_asks_what_is_open_and_the_answers_can_be_changed(app):
     paste(app, SHOPS)
     assert "01/02/2023" in app.find("series.question").text()
-    assert not app.find("series.ok").isEnabled()
+    assert not app.find("preview.ok").isEnabled()
     click_item(app, "series.answers", "2023-02-01")
     click_item(app, "series.answers", "<b>sales</b>")
     assert "for each shop" in app.find("series.question").text()
@@ -75,7 +75,7 @@ def test_it_asks_what_is_open_and_the_answers_can_be_changed(app):
     assert app.find("series.plot").accessibleName() == "<b>sales</b>"
     app.choose("series.value", "North")
     click_item(app, "series.inputs", "price")
-    app.click("series.ok")
+    app.click("preview.ok")
     series = app.session.run.material.corpus
     assert (series.values[1].tolist(), series.labels([1])) == ([4, 2], ["2023-02"])
 
@@ -101,7 +101,7 @@ def test_a_table_can_be_read_as_text_and_back(app):
     app.open_file(TEXT_FIXTURES / "posts.csv")
     app.choose("preview.kind", "series")
     assert len(plotted(app)) > 10
-    app.choose("series.kind", "text")
+    app.choose("preview.kind", "text")
     assert app.dialog().objectName() == "preview"
 
 
@@ -110,12 +110,12 @@ def test_a_look_at_the_reading_keeps_the_model_and_another_column_makes_a_new_on
     document = app.open_run(series_run())
     app.train(4)
     app.trigger("reading")
-    app.click("series.ok")
+    app.click("preview.ok")
     assert app.session.document is document
     app.trigger("reading")
     app.choose("series.column", "wind")
-    app.click("series.ok")
-    assert (app.session.run.material.series.column, app.session.run.iteration) == ("wind", 0)
+    app.click("preview.ok")
+    assert (app.session.run.material.codec.column, app.session.run.iteration) == ("wind", 0)
     assert document in app.documents.all
 
 
@@ -124,7 +124,7 @@ def test_a_generated_series(app):
     app.choose("task.kind", "seasons")
     assert is_drawn(app.find("task.plot").body)
     app.click("task.ok")
-    assert app.session.run.material.series.predicts == "change"
+    assert app.session.run.material.codec.predicts == "change"
 
 
 @pytest.mark.slow
@@ -177,9 +177,9 @@ def test_rows_that_share_dates_can_be_one_series(app):
         app,
         "day,shop,balance\n" + "".join(f"2024-01-{1 + k // 2:02},{'AB'[k % 2]},{k * k}\n" for k in range(56)),
     )
-    assert not app.find("series.ok").isEnabled()
+    assert not app.find("preview.ok").isEnabled()
     click_item(app, "series.answers", "All rows")
-    assert plotted(app)[:4].tolist() == [0, 1, 4, 9] and app.find("series.ok").isEnabled()
+    assert plotted(app)[:4].tolist() == [0, 1, 4, 9] and app.find("preview.ok").isEnabled()
     app.choose("series.filter", "shop")
     assert plotted(app)[:2].tolist() == [0, 4]
     app.choose("series.filter", "all")
@@ -188,7 +188,7 @@ def test_rows_that_share_dates_can_be_one_series(app):
 
 def test_a_table_that_has_grown_is_not_called_missing(app, tmp_path):
     (tmp_path / "heat.csv").write_text(TABLE)
-    material = Material.read(open_source(tmp_path / "heat.csv"), Reading(series=True, column="heat"))
+    material = Material.read(open_source(tmp_path / "heat.csv"), SeriesReading(column="heat"))
     save_model(tmp_path / "heat.lstm", Run.start(series_run().settings, material), False)
     (tmp_path / "heat.csv").write_text(TABLE + "2024-04-10,15,3\n")
     app.open_file(tmp_path / "heat.lstm")

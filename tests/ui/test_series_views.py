@@ -5,8 +5,8 @@ import csv
 import numpy as np
 import pytest
 
-from lstmgui.forecasting import LastValue, Recurrent, continuation, error_by_horizon
-from lstmgui.forecasting.forecasts import forecasts_from
+from lstmgui.kinds.series.forecasts import continuation, error_by_horizon, forecasts_from
+from lstmgui.kinds.series.methods import LastValue, Recurrent
 from lstmgui.stepping.notation import amount
 from lstmgui.storage.model_file import load_model, save_model
 from lstmgui.ui.neurons.probe import Probe
@@ -75,7 +75,7 @@ def test_generate_continues_the_series_and_exports_it_with_dates(app, tmp_path):
     app.open_run(run := series_run(iterations=20))
     app.press("Ctrl+G")
     app.type("generate.horizon", 4)
-    expected = continuation(Recurrent(run.model, run.material.series, run.settings.T), run.material.series, 4)
+    expected = continuation(Recurrent(run.model, run.material.codec, run.settings.T), run.material.codec, 4)
     np.testing.assert_array_equal(plot_of(app, "generate.forecast").data["network"][1], expected.values)
     errors = error_by_horizon(LastValue(), run.material.corpus, run.dataset.held_out_rows()[:-3], 4)
     np.testing.assert_allclose(plot_of(app, "generate.errors").data["last_value"][1], errors)
@@ -126,11 +126,11 @@ def test_neurons_shows_the_state_that_each_forecast_is_made_from(app):
     rows = probe.activity.passage.ids
     y = (probe.signals["h"] @ weights["affine.W"] + weights["affine.b"])[:, 0]
     expected = forecasts_from(run.dataset.forecaster(run.model), run.material.corpus, rows + 1)[:, 0]
-    np.testing.assert_allclose(run.material.series.unscaled(y, 0), expected, rtol=1e-5)
+    np.testing.assert_allclose(run.material.codec.unscaled(y, 0), expected, rtol=1e-5)
     shown = plot_of(app, "neurons.trace").data["values"][1]
     np.testing.assert_array_equal(shown, probe.signals[probe.signal][:, probe.unit])
     app.trigger("builtin.stories-en")
-    assert app.find("neurons.text").isVisible() and probe.activity.passage.stretch is None
+    assert app.find("neurons.text").isVisible() and probe.activity.passage.windows is None
 
 
 @pytest.mark.slow

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from lstmgui.analysis.features import feature_values
-from lstmgui.analysis.passage import from_corpus
 from lstmgui.analysis.units import ranking, read, saturation
+from lstmgui.kinds.language.passages import LanguagePassages
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.trace import record
@@ -65,7 +65,7 @@ def test_neurons_and_step_show_the_same_layer(app):
     assert not app.find("neurons.layer").isVisible()
     run = text_run(iterations=20, **BETTER)
     app.open_run(run)
-    layers = read(run.model, from_corpus(run)).layers
+    layers = read(run.model, LanguagePassages().from_corpus(run)).layers
     dots = app.find("neurons.saturation").body.data
     for block in ("cell.1", "cell.0"):
         app.choose("neurons.layer", block)
@@ -73,7 +73,7 @@ def test_neurons_and_step_show_the_same_layer(app):
         np.testing.assert_array_equal(dots["o"], saturation(layers[block]["o"], run.model.cell.gate("o")))
         app.choose("neurons.feature", "quotes")
         app.choose("neurons.signal", "h")
-        _, r = ranking(layers[block]["h"], feature_values("quotes", from_corpus(run)))[0]
+        _, r = ranking(layers[block]["h"], feature_values("quotes", LanguagePassages().from_corpus(run)))[0]
         assert app.find("neurons.ranking.table").text(0, 1)[1:] == f"{abs(r):.2f}"
     app.stepper.pick(block="cell.1")
     assert app.find("neurons.layer").value() == "cell.1"

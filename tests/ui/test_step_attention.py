@@ -6,8 +6,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRect
 
+from lstmgui.kinds.pairs.codec import pair_codec
+from lstmgui.kinds.pairs.predict import own_answer
 from lstmgui.nn.network import Ref
-from lstmgui.stepping.questions import own_answer, question_flow
+from lstmgui.stepping.questions import question_flow
 from lstmgui.ui.state import trace_loader
 from lstmgui.ui.step.attention.reach import ReachView
 from lstmgui.ui.step.strip import crossings
@@ -115,7 +117,7 @@ def test_a_what_if_shows_the_answer_before_and_after(app, kind):
         assert all(s.attention[0, 0] == 1 for s in steps["attention"])
     else:
         assert not steps["decoder.cell.0"][0].h_prev.any()
-    text = app.session.run.material.pair_format.text
+    text = pair_codec(app.session.run.material).text
     before, after = (text(own_answer(each, 0).tokens) for each in (stepper.original, stepper.trace))
     assert f"Answer: {before} → {after}" in app.find("step.what_if.outcome").text()
 
@@ -201,7 +203,7 @@ def test_a_tool_that_was_hidden_does_not_draw_the_question_of_a_model_that_has_n
         app.open_run(run)
         app.stepper.pick(tool="flow")
         app.settle()
-        assert app.window.findChild(ReachView).isVisible() == bool(run.material.pairs)
+        assert app.window.findChild(ReachView).isVisible() == (run.material.kind.name == "pairs")
         app.stepper.pick(tool="plots")
 
 

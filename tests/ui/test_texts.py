@@ -83,9 +83,9 @@ def test_looking_at_how_a_released_model_reads_changes_nothing(app, tmp_path, na
 
 def test_a_list_is_offered_by_lines_and_every_screen_works_with_it(app):
     paste(app, text="\n".join(NAMES))
-    app.click("preview.as_lines")
+    app.click("preview.as_better")
     assert plain(app.find("preview.counts").text()).startswith("36 lines")
-    assert not app.find("preview.as_lines").isVisible()
+    assert not app.find("preview.as_better").isVisible()
     app.click("preview.ok")
     run = app.session.run
     assert not app.find("setting.T").isVisible()

@@ -7,18 +7,17 @@ import numpy as np
 import pytest
 from PySide6.QtWidgets import QMessageBox
 
+from lstmgui.data.material import Material
+from lstmgui.data.metric import unigram_loss
+from lstmgui.data.settings import Settings
+from lstmgui.data.tasks import task_source
+from lstmgui.kinds.text.dataset import streams_of
 from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.storage.model_file import load_model, save_model
-from lstmgui.text.corpus import read_corpus
-from lstmgui.text.tasks import task_source
-from lstmgui.training.evaluation import unigram_loss
-from lstmgui.training.material import Material
-from lstmgui.training.presets import task_settings
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.plot import Plot
-from tests.support import TEXT, assert_same_run, text_run, trained
+from tests.support import TEXT, assert_same_run, read_as_text, text_run, trained
 from tests.ui.driver import is_drawn
 
 
@@ -202,14 +201,14 @@ def test_sizes_that_do_not_fit_get_an_offer_and_change_nothing(app):
     assert "too few" in app.find("setting.problem").text() and app.session.run is run
     app.click("setting.apply")
     settings = app.session.run.settings
-    assert settings.N > 3 and len(run.streams[0]) > settings.N * settings.T
+    assert settings.N > 3 and len(streams_of(run)[0]) > settings.N * settings.T
 
 
 @pytest.mark.slow
 def test_a_task_is_shown_by_its_accuracy_and_its_answers(app):
     app.train(1)
-    corpus = read_corpus(task_source("recall", 3))
-    app.open_run(Run.start(task_settings(corpus, Settings()), Material.of(corpus)))
+    corpus = read_as_text(task_source("recall", 3))
+    app.open_run(Run.start(Material.of(corpus).defaults(Settings()), Material.of(corpus)))
     app.train(120)
     assert app.find("train.measure").value() == "accuracy"
     answers = app.find("train.samples").body.toPlainText()

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from lstmgui.stepping.notation import amount
-from lstmgui.ui.train import forecast
+from lstmgui.ui.kinds.series import sample_card
 from lstmgui.ui.widgets import rich
 from tests.support import series_run, text_run
 
@@ -26,7 +26,7 @@ def assert_says_it_of_all_rows(said, run):
 
 @pytest.mark.slow
 def test_train_scores_all_rows_even_when_they_are_too_many_to_draw(app, long_series, monkeypatch):
-    monkeypatch.setattr(forecast, "MOST_DRAWN", 1050)
+    monkeypatch.setattr(sample_card, "MOST_DRAWN", 1050)
     app.context.show("train")
     scores = app.find("train.forecast.scores")
     app.session.train()

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QLineEdit, QMenu, QPushButton, QWidget
 
+from lstmgui.data.settings import NearMiss, Settings
 from lstmgui.equations import cell_file
 from lstmgui.equations.cell_file import worded
 from lstmgui.equations.definition import LONGEST_TITLE, Definition
@@ -15,7 +16,6 @@ from lstmgui.equations.roles import gates_of
 from lstmgui.i18n import tr
 from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.storage.cell_text import CellText
-from lstmgui.training.settings import NearMiss, Settings
 from lstmgui.ui.cell import notes
 from lstmgui.ui.cell.coach import Coach
 from lstmgui.ui.cell.lines_edit import LinesEdit

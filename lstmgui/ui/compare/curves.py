@@ -81,7 +81,7 @@ class Curves(RunsFigure):
             keys.append(rich.key(tr("held-out"), colours().muted, "╍"))
         curves, bottom, top = [y for _, y in plot.data.values()], 0.0, 1.0
         if self._quantity == "loss":
-            bottom, top = loss_range(curves, max(len(run.material.vocabulary) for run in runs))
+            bottom, top = loss_range(curves, max(run.material.sizes.get("V", 0) for run in runs))
             if any((y > top).any() for y in curves):
                 keys.append(tr("↑ some losses are off the scale"))
         self.figure.set_legend(*keys)

@@ -5,6 +5,7 @@ import numpy as np
 from lstmgui.analysis.reach import Reach, held_back_by_its_gate, reach_by_layer
 from lstmgui.analysis.variants import differences
 from lstmgui.i18n import tr
+from lstmgui.nn.network import Network
 from lstmgui.stepping.notation import layer_titles, number
 from lstmgui.ui.compare.curves import RunsFigure
 from lstmgui.ui.compare.measuring import Measuring
@@ -46,12 +47,15 @@ class Distance(RunsFigure):
         if self._drawn[0] is results and self._drawn[1] == block:
             return
         self._drawn = results, block
-        # A run that has no such layer shows its top one on the same side; at first, the encoder's.
-        decoding = block.startswith("decoder.")
-        sides = ([each for each in layers if each.startswith("decoder.") == decoding] for layers in results)
-        tops = [(side or [*layers])[-1] for side, layers in zip(sides, results, strict=True)]
-        blocks = [block if block in layers else top for layers, top in zip(results, tops, strict=True)]
-        in_encoder = any(each.startswith("encoder.") for each in blocks)
+        networks = [run.model.network for run in self._comparison.runs]
+        picked_phase = next(
+            (each.phases.index(each.phase_of[block]) for each in networks if block in each.blocks), 0
+        )
+        blocks = [_block_like(block, picked_phase, network) for network in networks[: len(results)]]
+        in_encoder = any(
+            network.phase_of[each] is not network.phases[-1]
+            for network, each in zip(networks, blocks, strict=False)
+        )
         self.plot.x_axis.set_title(
             tr("time (the hand-over is at 0)") if in_encoder else tr("time (the loss is at 0)")
         )
@@ -113,3 +117,10 @@ class Distance(RunsFigure):
                     share=f"{reaches[index].kept:.0%}",
                 )
             )
+
+
+def _block_like(picked: str, phase: int, network: Network) -> str:
+    """A run that has no such layer shows its top one on the same side."""
+    if any(cell.name == picked for cell in network.cells):
+        return picked
+    return network.phases[min(phase, len(network.phases) - 1)].cells[-1].name

@@ -12,7 +12,6 @@ from lstmgui.i18n import tr
 from lstmgui.limits import MOST_RUNS
 from lstmgui.stepping.notation import number
 from lstmgui.training.memory import weight_count
-from lstmgui.training.presets import rate_for
 from lstmgui.training.run import Run
 from lstmgui.ui.documents.closer import Closer
 from lstmgui.ui.run_labels import run_key
@@ -164,7 +163,7 @@ class RunsCard(Panel):
         changes = self._with("lr") if name == "optimizer" else self._with()
         changes[index][name] = value
         if name == "optimizer":
-            changes[index]["lr"] = rate_for(str(value), self._comparison.shared[1].network)
+            changes[index]["lr"] = self._comparison.shared[0].kind.rate_for(str(value))
         self._propose(changes, self._fill)
 
     def _add_setting(self) -> None:

@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from lstmgui.analysis.variants import SET_UPS, differences, same_batches, set_ups_for
+from lstmgui.data.metric import ACCURACY
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MOST_RUNS
@@ -98,7 +99,7 @@ class Workspace(Panel):
         for key, action in self._set_ups.items():
             action.setVisible(key in offered)
         self._count.show_value(run_set.count)
-        self._accuracy.setVisible(any(run.material.has_accuracy for run in comparison.runs))
+        self._accuracy.setVisible(any(ACCURACY in run.material.metrics for run in comparison.runs))
         self._problem.setText(run_set.problem)
         self._problem.setVisible(bool(run_set.problem))
         self._summary.setVisible(not run_set.problem)

@@ -3,8 +3,8 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QHeaderView
 
 from lstmgui.i18n import tr
-from lstmgui.text.catalogue import CATALOGUE, Entry, fetch, is_cached
-from lstmgui.text.source import Source, open_source
+from lstmgui.readers.catalogue import CATALOGUE, Entry, fetch, is_cached
+from lstmgui.readers.source import Source, open_source
 from lstmgui.training.memory import format_bytes
 from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context

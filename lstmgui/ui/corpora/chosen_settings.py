@@ -3,17 +3,14 @@
 from dataclasses import replace
 from weakref import WeakKeyDictionary
 
+from lstmgui.data.dataset import TooShort
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.storage.starters import STARTERS
-from lstmgui.training.datasets import TooShort
-from lstmgui.training.material import Material
-from lstmgui.training.presets import PRESETS, settings_for
+from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run, check_setup
-from lstmgui.training.settings import Settings
 
 _TOGETHER = {"optimizer", "lr"}  # a rate means nothing without its optimiser
-_OF_A_TASK = {"N", "T", "stateful"}
-_OF_PAIRS = {"network", "N", "E", "H", "init", "weight_scale", "valid_fraction", *_TOGETHER}
-_OF_A_SERIES = {"T", "predict", *_OF_PAIRS}
 
 
 class ChosenSettings:
@@ -30,24 +27,22 @@ class ChosenSettings:
         chosen = {name for name, value in now.items() if value != getattr(given, name)}
         if chosen & _TOGETHER:
             chosen |= _TOGETHER
-        if run.material.is_task:
-            chosen -= _OF_A_TASK
-        elif run.material.pairs:
-            chosen -= _OF_PAIRS
-        elif run.material.series:
-            chosen -= _OF_A_SERIES
+        chosen -= run.material.kind.imposed_settings(run.material)
         return replace(wanted, **{name: now[name] for name in chosen})
 
     def _imposed_on(self, run: Run) -> Settings:
         """For a run that came from a file or a lesson."""
-        corpus = run.material.corpus
-        if run.material.is_task or run.material.lines or run.material.network != "language":
-            return settings_for(run.material, Settings())
+        defaults = run.material.defaults(Settings())
+        if defaults != Settings():
+            return defaults
         for ready_made in (*(each.settings for each in STARTERS.values()), PRESETS["by-hand"].settings):
             if (run.settings.E, run.settings.H, run.settings.T) == (ready_made.E, ready_made.H, ready_made.T):
                 return ready_made
-        if corpus and not run.streams[0].fits(Settings.N, Settings.T):
-            return Settings(N=run.settings.N, T=run.settings.T)
+        if run.material.corpus:
+            try:
+                run.material.dataset(replace(run.settings, N=Settings.N, T=Settings.T)).check()
+            except TooShort:
+                return Settings(N=run.settings.N, T=run.settings.T)
         return Settings()
 
 

@@ -7,20 +7,21 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from lstmgui.data.builtin import builtin_reading, builtin_source, usual_reading
+from lstmgui.data.kind import Recognition
+from lstmgui.data.material import Material
+from lstmgui.data.recognition import recognised
+from lstmgui.data.registry import usual_kind
+from lstmgui.data.settings import Settings
+from lstmgui.data.tasks import task_source
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
+from lstmgui.readers.reading import Reading
+from lstmgui.readers.source import Source, open_source, typed_source
 from lstmgui.storage.finding import missing_text, named_texts, sources_of, with_found_text
-from lstmgui.text.builtin import BUILTIN, builtin_source, usual_reading
-from lstmgui.text.corpus import Reading
-from lstmgui.text.series import holds_series, is_named_as_text
-from lstmgui.text.source import Source, open_source, typed_source
-from lstmgui.text.tables import Question
-from lstmgui.text.tasks import task_source
-from lstmgui.training.material import Material
-from lstmgui.training.presets import PRESETS, settings_for
+from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 from lstmgui.ui.corpora.chosen_settings import ChosenSettings, fitted
 from lstmgui.ui.corpora.plan import Plan, shrinking_note
 from lstmgui.ui.state.context import Context
@@ -36,7 +37,7 @@ class Corpora(QObject):
         super().__init__(context)
         self._context, self._session = context, context.session
         self._worker = Worker(context.work, self)
-        self._sorter = Worker(context.work, self)  # tells a series from a text
+        self._sorter = Worker(context.work, self)  # finds out what kind of data a file holds
         self._chosen = ChosenSettings()
         context.session.replaced.connect(self._note_starter)
         self._note_starter()
@@ -52,7 +53,7 @@ class Corpora(QObject):
         return self._context.documents.own or self._session.document
 
     def open_source(self, source: Source) -> None:
-        self._preview(source, Reading(), self._session.document)
+        self._preview(source, usual_kind().reading(), self._session.document)
 
     def _preview(self, source: Source, reading: Reading, document: Document, edits: bool = False) -> None:
         """`edits` says that this is the document's own text, changed or read anew."""
@@ -62,21 +63,19 @@ class Corpora(QObject):
             )
         present = partial(self._present, source, document=document, edits=edits)
         open_now = document.run.material.corpus
-        if (open_now and open_now.source is source) or is_named_as_text(source):
-            present(reading)
+        if open_now and open_now.source is source:
+            present((reading, Recognition.NO))
         else:
             self._sorter.start(partial(_as_it_looks, source, reading), present, tr("Reading the text"))
 
-    def _present(self, source: Source, reading: Reading, document: Document, edits: bool) -> None:
-        from lstmgui.ui.corpora.planning import Opening
-        from lstmgui.ui.corpora.preview import Preview
-        from lstmgui.ui.corpora.series_preview import SeriesPreview
+    def _present(
+        self, source: Source, found: tuple[Reading, Recognition], document: Document, edits: bool
+    ) -> None:
+        from lstmgui.ui.corpora.preview import Opening, Preview
 
         chosen = partial(self._carry_out, document=document, edits=edits)
-        anew = partial(self._present, source, document=document, edits=edits)
         wanted = self._chosen.after((document if edits else self._own).run)
-        kind = SeriesPreview if reading.series else Preview
-        dialogs.present(kind(self._context, Opening(source, reading, document, wanted, chosen, anew)))
+        dialogs.present(Preview(self._context, Opening(source, *found, document, wanted, chosen)))
 
     def type_text(self) -> None:
         from lstmgui.ui.corpora.typing_dialog import TypingDialog
@@ -88,7 +87,7 @@ class Corpora(QObject):
         def chosen(typed: Typed) -> None:
             source = typed_source(typed.text)
             if corpus and typed.edit_of == corpus.source.sha256:
-                self._preview(source, Reading(corpus.reading.tokenizer), document, edits=True)
+                self._preview(source, _same_tokenizer(document.run.material), document, edits=True)
             else:
                 self.open_source(source)
 
@@ -113,7 +112,7 @@ class Corpora(QObject):
         def plan(report: Report) -> Plan:
             source = task_source(kind, size)
             material = Material.read(source, usual_reading(source), report=report)
-            return Plan(material, fitted(settings_for(material, base), material), base)
+            return Plan(material, fitted(material.defaults(base), material), base)
 
         self._worker.start(plan, self._carry_out, tr("Reading the text"))
 
@@ -159,7 +158,7 @@ class Corpora(QObject):
         def opened(plan: Plan, document: Document) -> None:
             if then:
                 then(document)
-            if note := shrinking_note(settings, plan.settings):
+            if note := shrinking_note(settings, plan.settings, plan.material):
                 self._session.notice.emit(note)
 
         self._worker.start(
@@ -236,11 +235,17 @@ class Corpora(QObject):
             self._worker.start(make, show, tr("Making new weights"))
 
 
-def _as_it_looks(source: Source, reading: Reading, report: Report) -> Reading:
+def _as_it_looks(source: Source, reading: Reading, report: Report) -> tuple[Reading, Recognition]:
     try:
-        return replace(reading, series=holds_series(source, reading, report))
-    except UserError as error:  # the preview will meet it again, and say what to do
-        return replace(reading, series=isinstance(error, Question))
+        kind, recognition = recognised(source, {}, report)
+    except UserError:  # the preview will meet it again, and say what to do
+        return reading, Recognition.NO
+    return reading.converted(kind.reading), recognition
+
+
+def _same_tokenizer(edited: Material) -> Reading:
+    reading = usual_kind().reading()
+    return reading.changed({"tokenizer": edited.tokenizer}) if edited.has_tokens else reading
 
 
 def _hashes(material: Material) -> list[str]:
@@ -248,12 +253,12 @@ def _hashes(material: Material) -> list[str]:
 
 
 def _builtin_material(key: str, report: Report) -> Material:
-    return Material.read(builtin_source(key), BUILTIN[key].reading, report=report)
+    return Material.read(builtin_source(key), builtin_reading(key), report=report)
 
 
 def _is_ordinary(material: Material) -> bool:
-    """Tasks, pairs, series and the one sentence are made for settings of their own."""
+    """Some data calls for settings of its own, as a task does, or the one sentence."""
     corpus = material.corpus
-    if corpus is None or material.is_task or material.network != "language":
+    if corpus is None or material.kind.imposed_settings(material):
         return False
     return (corpus.source.origin, corpus.source.name) != ("builtin", "sentence.txt")

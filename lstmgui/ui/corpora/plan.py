@@ -2,10 +2,8 @@
 
 from dataclasses import dataclass
 
-from lstmgui.i18n import tr
-from lstmgui.training.datasets import too_few_note
-from lstmgui.training.material import Material
-from lstmgui.training.settings import Settings
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 
 
 @dataclass(frozen=True)
@@ -16,13 +14,7 @@ class Plan:
     keeps_model: bool = False
 
 
-def shrinking_note(asked: Settings, given: Settings, lines: bool = False) -> str:
+def shrinking_note(asked: Settings, given: Settings, material: Material) -> str:
     if (asked.N, asked.T) == (given.N, given.T):
         return ""
-    return too_few_note(given, lines) or tr(
-        "The text is too short for a batch of N×T = {N}×{T}, so it gets {fit_N}×{fit_T}, which fits.",
-        N=asked.N,
-        T=asked.T,
-        fit_N=given.N,
-        fit_T=given.T,
-    )
+    return material.kind.smaller_batch_note(given)

@@ -8,14 +8,14 @@ from pathlib import Path
 
 from PySide6.QtCore import QObject
 
+from lstmgui.data.material import Material
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
+from lstmgui.readers.catalogue import CATALOGUE, Entry, cached_path, fetch, is_cached
+from lstmgui.readers.reading import Reading
+from lstmgui.readers.source import open_source
 from lstmgui.storage.atomic import write_atomically
-from lstmgui.text.catalogue import CATALOGUE, Entry, cached_path, fetch, is_cached
-from lstmgui.text.corpus import Reading
-from lstmgui.text.source import open_source
-from lstmgui.training.material import Material
 from lstmgui.training.memory import format_bytes
 from lstmgui.training.presets import Preset
 from lstmgui.ui.state.context import Context
@@ -35,7 +35,7 @@ class PresetTexts(QObject):
     def obtain(self, preset: Preset, ready: Ready) -> None:
         """`ready` gets the job that reads the texts. Nothing is downloaded before the user agrees."""
         entries = _entries(preset)
-        go_on = partial(ready, partial(_read, preset.reading or Reading(), entries))
+        go_on = partial(ready, partial(_read, preset.reading, entries))
         if is_cached(entries[0]):
             go_on()
             return
@@ -67,7 +67,7 @@ class PresetTexts(QObject):
 def _entries(preset: Preset) -> list[Entry]:
     """The text, and the held-out text where the preset reads the whole of it."""
     assert preset.download
-    whole = not (preset.reading and preset.reading.max_tokens)
+    whole = "max_tokens" not in preset.options
     keys = [preset.download, HELD_OUT.get(preset.download) if whole else None]
     return [CATALOGUE[key] for key in keys if key]
 

@@ -1,226 +1,293 @@
-"""How a text is going to be read, and what it is going to be learnt with, before anything changes."""
+"""How a file is going to be read, and what it is going to be learnt with, before anything changes."""
 
-from dataclasses import replace
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QWidget
 
+from lstmgui.data.kind import Kind, Recognition
+from lstmgui.data.material import Material
+from lstmgui.data.recognition import better_kind
+from lstmgui.data.registry import all_kinds, kind_named
+from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.progress import Report
-from lstmgui.text.batches import split
-from lstmgui.text.corpus import Corpus, Reading
-from lstmgui.text.lines import looks_like_a_list
-from lstmgui.text.source import open_source
-from lstmgui.training.datasets import dataset_of
-from lstmgui.training.datasets.examples import ExampleDataset
-from lstmgui.training.material import Material
-from lstmgui.training.presets import settings_for
-from lstmgui.training.settings import Settings
+from lstmgui.readers.reading import Reading
+from lstmgui.readers.source import Source
 from lstmgui.ui.corpora.chosen_settings import fitted
+from lstmgui.ui.corpora.pane import PaneStart, PreviewPane, options_grid
 from lstmgui.ui.corpora.plan import Plan
-from lstmgui.ui.corpora.planning import Opening, PlanningSheet
-from lstmgui.ui.corpora.reading_form import ReadingForm
 from lstmgui.ui.corpora.settings_summary import settings_summary
-from lstmgui.ui.data.token_text import TokenText
+from lstmgui.ui.kind_views import views_for, views_of
+from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.theme import colours, px
-from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import Choice, button, card, check, column, holding, label, named, row
-from lstmgui.ui.widgets.table import Entry, TableView
+from lstmgui.ui.state.document import Document
+from lstmgui.ui.widgets.controls import Choice, button, card, check, column, label, named, row
+
+AUTO = "auto"
 
 
-class Preview(PlanningSheet):
+@dataclass(frozen=True)
+class Opening:
+    source: Source
+    reading: Reading  # of the kind that it was read as before, or that it looks like
+    recognition: Recognition
+    document: Document  # the one whose model may be kept
+    wanted: Settings
+    chosen: Callable[[Plan], object]
+
+
+class Preview(Sheet):
     def __init__(self, context: Context, opening: Opening) -> None:
-        super().__init__(context, "preview", opening)
-        source, reading, old = opening.source, opening.reading, self._run.material
-        self._rereads = old.corpus is not None and old.corpus.source is source and not old.series
+        super().__init__(context, "preview", opening.source.name, tr("Open"))
+        self._opening = opening
+        self._run = opening.document.run
+        old = self._run.material
+        self._is_open_now = old.corpus is not None and old.corpus.source is opening.source
         self._material: Material | None = None
         self._read_as: object = None
+        self._plan: Plan | None = None
         self._first_reading = True
+        self._confirmed = False  # Enter came before the reading had ended
 
-        share = (self._run.settings if self._rereads else self._wanted).valid_fraction
-        second = old.held_out.source if self._rereads and old.held_out else None
-        self._form = ReadingForm(source, reading, share, second, self._rereads)
-        self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
-        self._notes = named(label(size=12, wrap=True), "preview.notes", tr("How it was read"))
-        self._notes.hide()
-        take = button(
-            "preview.as_lines", tr("One example to a line"), lambda: self._form.kinds.choose("lines")
-        )
-        take.setAutoDefault(False)
-        offer = tr("This looks like a list. Read as running text, it teaches the order of its lines.")
-        self._offer = holding(row((label(offer, 12, wrap=True), 1), take))
-        self._offer.hide()
-        self._tokens = TokenText("preview.tokens", tr("The first tokens"))
-        self._removed = TableView("preview.removed", tr("What was removed"), column_width=110)
-        self._removed.horizontalHeader().setStretchLastSection(True)
-        self._removed.horizontalHeader().hide()
-        self._removed.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._cleaning = card(column(self._form.clean, self._removed, margin=10))
-        self._cleaning.setVisible(not reading.clean)
-        options = {"anew": tr("Start a new model"), "keep": tr("Keep this model's vocabulary and weights")}
-        self._model = Choice("preview.model", tr("Model"), options)
-        self._model.setVisible(
-            bool(self._run.iteration or opening.document.path or opening.document.unsaved_training)
-            and not old.series
-        )
+        self._kinds = {choice: kind for kind in all_kinds() for choice in views_for(kind).choices(kind)}
+        tip = tr("A language model learns running text. An encoder and a decoder learn to answer questions.")
+        self._read_choice = Choice("preview.kind", tr("Read as"), self._choices(None), tip)
+        if self._is_open_now:
+            self._read_choice.show_value(views_for(old.kind).choice_for(opening.reading))
+        self._model = Choice("preview.model", tr("Model"), self._model_options())
         self._sizes = named(label(size=12, rich=True, wrap=True), "preview.sizes", tr("Settings"))
         self._defaults = check("preview.defaults", tr("Use the default settings"))
+        self._offer = self._make_offer()
+        self._lay_out()
 
-        model = column(
-            label(tr("Model"), bold=True), self._model, self._sizes, self._defaults, None, margin=10
-        )
-        reading_card = card(column(label(tr("How to read it"), bold=True), self._form, margin=10))
-        text = card(column(self._counts, self._notes, self._offer, (self._tokens, 1), margin=10))
-        left = column(reading_card, (card(model), 1), spacing=8)
-        self.fill(1040, 540, (row(left, (column((text, 1), self._cleaning, spacing=8), 1), spacing=8), 1))
-        for signal in (self._form.changed, self._model.activated, self._defaults.toggled):
-            signal.connect(self._update)
+        self._pane_for: tuple[Kind, str] | None = None
+        self._show_pane(opening.reading, self._run.settings.valid_fraction if self._is_open_now else None)
+        self._read_choice.activated.connect(self._switch)
+        self._model.activated.connect(self._update)
+        self._defaults.toggled.connect(self._update)
         self.ok.setFocus()
         self._update()
 
+    def _make_offer(self) -> QWidget:
+        self._better: Kind | None = None
+        self._offer_words = label(size=12, wrap=True)
+        self._take_offer = button("preview.as_better", "", self._choose_better)
+        self._take_offer.setAutoDefault(False)
+        offer = card(row((self._offer_words, 1), self._take_offer, margin=10))
+        offer.hide()
+        return offer
+
+    def _lay_out(self) -> None:
+        read_as = QWidget()
+        options_grid(read_as, [self._read_choice])
+        self._forms = column(label(tr("How to read it"), bold=True), read_as, spacing=7, margin=10)
+        self._views = column(self._offer, spacing=8)
+        model = column(
+            label(tr("Model"), bold=True), self._model, self._sizes, self._defaults, None, margin=10
+        )
+        left = column(card(self._forms), (card(model), 1), spacing=8)
+        self.fill(1040, 540, (row(left, (self._views, 1), spacing=8), 1))
+
+    # Which kind it is read as
+
+    def _choices(self, found: Kind | None) -> dict[str, str]:
+        automatic = tr("Auto: {found}", found=tr(views_for(found).title)) if found else tr("Auto")
+        choices = {AUTO: automatic}
+        for kind in all_kinds():
+            choices |= views_for(kind).choices(kind)
+        return choices
+
+    @property
+    def _kind(self) -> Kind:
+        choice = self._read_choice.value()
+        if choice != AUTO:
+            return self._kinds[choice]
+        return self._run.material.kind if self._keeps else kind_named(self._opening.reading.kind)
+
+    def _show_pane(self, reading: Reading, share: float | None) -> None:
+        old = self._run.material
+        second: Source | Path | None = old.held_out.source if self._is_open_now and old.held_out else None
+        if self._pane_for:
+            second = self._pane.second
+            for part in (self._pane.form, self._pane.view):
+                part.setParent(None)
+                part.deleteLater()
+            self._pane.deleteLater()
+        kind, choice = self._pane_for = self._kind, self._read_choice.value()
+        start = PaneStart(
+            self._opening.source, reading.converted(kind.reading), choice, share, second, self._opening.wanted
+        )
+        self._pane: PreviewPane = views_for(kind).preview_pane()(self, start)
+        self._first_share = self._pane.share if share is None else None
+        self._forms.addWidget(self._pane.form)
+        self._views.addWidget(self._pane.view, 1)
+        self._pane.changed.connect(self._update)
+        self._material = None
+
+    def _change_pane(self) -> None:
+        """What the user has set goes over to the new one."""
+        self._pane.hold_to(None)
+        share = None if self._pane.share == self._first_share else self._pane.share
+        self._show_pane(self._pane.reading, share)
+
+    def _switch(self) -> None:
+        self._update()
+        self._pane.was_chosen()
+
+    def _choose_better(self) -> None:
+        if self._better:
+            self._read_choice.show_value(next(iter(views_for(self._better).choices(self._better))))
+            self._switch()
+
+    # Whether the open model is kept
+
+    def _model_options(self) -> dict[str, str]:
+        return {"anew": tr("Start a new model"), "keep": tr(views_of(self._run).keep_model)}
+
+    @property
+    def _may_keep(self) -> bool:
+        document = self._opening.document
+        if not (self._run.iteration or document.path or document.unsaved_training):
+            return False
+        old = self._run.material
+        choice = self._read_choice.value()
+        if choice != AUTO:
+            return self._kinds[choice].network == old.kind.network
+        if self._opening.recognition == Recognition.SURE:
+            return self._opening.reading.kind == old.kind.name
+        return old.has_tokens  # any text can be read in a model's tokens
+
     @property
     def _keeps(self) -> bool:
-        return bool(self._model.value() == "keep")
+        return self._may_keep and self._model.value() == "keep"
+
+    # Reading, and the plan that comes of it
 
     def _update(self) -> None:
-        if self._form.kinds.kind.name == "series":
-            self.reject()
-            self._read_anew(Reading(encoding=self._form.reading.encoding, series=True))
-            return
-        old, source, second = self._run.material, self._source, self._form.second
-        self._form.hold_to(old.text.reading if self._keeps else None)
-        self._defaults.setVisible(
-            not self._keeps and replace(self._wanted, valid_fraction=Settings.valid_fraction) != Settings()
-        )
-        reading, kind, like = self._form.reading, self._form.kinds.kind, old if self._keeps else None
-        second_answers, self._plan = self._form.second_answers, None
+        if self._pane_for != (self._kind, self._read_choice.value()):
+            self._change_pane()
+        self._model.setVisible(self._may_keep)
+        self._pane.hold_to(self._run if self._keeps else None)
+        own_choices = replace(self._opening.wanted, valid_fraction=Settings.valid_fraction)
+        self._defaults.setVisible(not self._keeps and own_choices != Settings())
+        self._plan = None
         self.ok.setEnabled(True)
-        read_as = (reading, kind, second, second_answers, self._keeps)
-        if self._material and self._read_as == read_as:
+        if self._material and self._read_as == (self._pane.asked(), self._keeps):
             self._make_plan(self._material)
             return
-        self._material, self._read_as = None, read_as
+        self._material = None
+        self.work(self._pane.job(self._run.material, self._keeps), self._take, tr("Reading the text"))
 
-        def read(report: Report) -> Material:
-            material = Material.read(*kind.applied(source, reading, like), like, report)
-            if (
-                old.held_out
-                and second is old.held_out.source
-                and (material.text, material.vocabulary) == (old.text, old.vocabulary)
-            ):
-                return old  # whose second text stays as it was read
-            if not isinstance(second, Path):
-                return material.holding_out(second, report) if second else material
-            answers = open_source(second_answers) if second_answers else None
-            return material.holding_out(replace(open_source(second), answers=answers), report)
-
-        self.work(read, self._make_plan, tr("Reading the text"))
-
-    def _make_plan(self, material: Material) -> None:
-        assert material.corpus
-        old, first = self._run.material, self._first_reading
-        self._material, self._first_reading = material, False
-        if first and self._rereads and material.text == old.text and material.vocabulary != old.vocabulary:
-            self._model.show_value("keep")  # the model brought its vocabulary from an earlier text
-            self._update()
-            return
-        self.problem.clear()
-        self._form.show_resolved(material.corpus)
-        self._show_notes(material)
-        self._tokens.show_corpus(material.corpus)
-        self._show_removed(material.corpus)
-        wanted = Settings() if self._defaults.isChecked() and not self._keeps else self._wanted
-        asked = wanted = replace(wanted, valid_fraction=self._form.share)
-        if self._keeps:
-            own = self._run.settings
-            if self._run.material.is_task and not material.is_task:
-                own = replace(own, N=wanted.N, T=wanted.T, stateful=wanted.stateful)
-            asked = replace(own, valid_fraction=self._form.share)
-        else:
-            asked = settings_for(material, wanted)
-        self._show_counts(material, asked)
+    def _take(self, read: object) -> None:
         try:
-            if self._keeps:
-                self._run.check_held_out(asked, material)
-            self._plan = Plan(material, fitted(asked, material), wanted, self._keeps)
+            material = self._pane.take(read)
         except UserError as error:
             self.fail(error)
             return
-        if self._changes_nothing(self._plan):
-            self._show_settings(self._run.settings, self._run.settings)
+        if material is None:
+            self._have_no_plan()
+            return
+        self._material = material
+        self._read_as = self._pane.asked(), self._keeps
+        first, self._first_reading = self._first_reading, False
+        if first and self._has_another_texts_codec(material):
+            self._model.show_value("keep")
+            self._update()
         else:
-            self._show_settings(asked, self._plan.settings)
+            self._make_plan(material)
+
+    def _has_another_texts_codec(self, material: Material) -> bool:
+        """The open model came to this text with a vocabulary that it had learnt elsewhere."""
+        old = self._run.material
+        return self._is_open_now and material.text == old.text and not material.codec.reads_like(old.codec)
+
+    def _make_plan(self, material: Material) -> None:
+        assert material.corpus
+        self.problem.clear()
+        self._read_choice.set_options(
+            self._choices(material.kind if self._read_choice.value() == AUTO else None)
+        )
+        self._show_offer(better_kind(material.corpus))
+        wanted = self._wanted(material.kind)
+        asked = replace(self._settings_for(material, wanted), valid_fraction=self._pane.share)
+        self._pane.show_material(material, asked, self._keeps)
+        try:
+            settings = fitted(asked, material)
+            if self._keeps:
+                self._run.check_held_out(asked, material)
+            else:
+                material = material.for_new_weights(settings)
+        except UserError as error:
+            self.fail(error)
+            return
+        self._plan = Plan(material, settings, wanted, self._keeps)
+        if self._changes_nothing(self._plan):
+            self._sizes.setText(settings_summary(self._run.settings, self._run.settings, self._run.material))
+        else:
+            self._sizes.setText(settings_summary(asked, settings, material))
+        self.ok.setEnabled(True)
         if self._confirmed:
             self.confirm()
 
-    def fail(self, error: UserError) -> None:
-        super().fail(error)
+    def _wanted(self, kind: Kind) -> Settings:
+        """What goes on to the next text."""
+        wanted = Settings() if self._defaults.isChecked() and not self._keeps else self._opening.wanted
+        if "valid_fraction" in kind.fixed_settings:
+            return wanted
+        return replace(wanted, valid_fraction=self._pane.share)
+
+    def _settings_for(self, material: Material, wanted: Settings) -> Settings:
+        old = self._run.material
+        if self._keeps:
+            # What only the old data called for, such as a task's T, gives way.
+            freed = old.kind.imposed_settings(old) - material.kind.imposed_settings(material)
+            return replace(self._run.settings, **{name: getattr(wanted, name) for name in freed})
+        rereads = self._is_open_now and material.kind is old.kind
+        if rereads and self._pane.rereading_keeps_settings and not self._defaults.isChecked():
+            return self._run.settings
+        return material.defaults(wanted)
+
+    def _show_offer(self, better: Kind | None) -> None:
+        self._better = better
+        self._offer.setVisible(better is not None)
+        if better:
+            self._offer_words.setText(tr(views_for(better).offer))
+            self._take_offer.setText(tr(views_for(better).title))
+
+    def _have_no_plan(self) -> None:
         self._confirmed = False
         self.ok.setEnabled(False)
         self._sizes.clear()
-        self._form.show_refusal(error)
-        if not self._material:
-            self._notes.hide()
+
+    def fail(self, error: UserError) -> None:
+        super().fail(error)
+        self._have_no_plan()
+        if self._material is None:
             self._offer.hide()
-            self._counts.clear()
-            self._tokens.show_corpus(None)
-
-    def _show_notes(self, material: Material) -> None:
-        notes = [note for each in (material.corpus, material.held_out) if each for note in each.notes]
-        self._notes.setText("\n".join(notes))
-        self._notes.setVisible(bool(notes))
-        self._offer.setVisible(material.corpus is not None and looks_like_a_list(material.corpus))
-
-    def _show_counts(self, material: Material, settings: Settings) -> None:
-        corpus, second = material.corpus, material.held_out
-        assert corpus
-        if isinstance(dataset := dataset_of(settings, material), ExampleDataset):
-            count = f"<b>{dataset.examples.count:,}</b>"
-            size = tr("{count} lines", count=count) if material.lines else tr("{count} pairs", count=count)
-            held_out = len(dataset.held_out)
-        else:
-            size = tr("{count} tokens", count=f"<b>{len(corpus.ids):,}</b>")
-            stream = second or split(corpus, self._form.share)[1]
-            held_out = len(stream.ids) if stream else 0
-        facts = [
-            size,
-            *(f"{rich.dimension(name)} = <b>{size:,}</b>" for name, size in material.sizes.items()),
-        ]
-        if corpus.unknown_rate or self._keeps:
-            facts.append(tr("{share} unknown", share=f"<b>{corpus.unknown_rate:.2%}</b>"))
-        if held_out:
-            facts.append(tr("{count} held out", count=f"<b>{held_out:,}</b>"))
-        if second and second.unknown_rate:
-            facts[-1] += f" ({tr('{share} unknown', share=f'{second.unknown_rate:.2%}')})"
-        self._counts.setText(" &nbsp;·&nbsp; ".join(facts))
-
-    def _show_removed(self, corpus: Corpus) -> None:
-        rows = [
-            [
-                Entry(tr(each.kind), left=True),
-                Entry(tr("{count} characters", count=f"{each.characters:,}"), colours().muted),
-                Entry(each.excerpt, colours().muted, left=True),
-            ]
-            for each in corpus.removed
-        ]
-        self._removed.show_rows(["", "", ""], rows)
-        self._removed.setColumnWidth(0, px(170))
-        self._removed.setColumnWidth(1, px(125))
-        self._removed.setFixedHeight(px(20) * len(rows) + px(4))
-        self._removed.setVisible(bool(rows))
-        self._cleaning.setVisible(bool(rows) or not corpus.reading.clean)
-
-    def _show_settings(self, asked: Settings, given: Settings) -> None:
-        assert self._material
-        self._sizes.setText(settings_summary(asked, given, self._material))
+            self._pane.show_refusal(error)
 
     def _changes_nothing(self, plan: Plan) -> bool:
+        """A look at how the open data is read must not cost its model."""
         old, new = self._run.material, plan.material
         return (
-            self._rereads
+            self._is_open_now
             and not self._defaults.isChecked()
-            and (old.text, old.held_out_text, old.vocabulary) == (new.text, new.held_out_text, new.vocabulary)
+            and new.has_same_data_as(old)
             and plan.settings.valid_fraction == self._run.settings.valid_fraction
         )
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        is_enter = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if not (is_enter and self._pane.takes_enter()):
+            super().keyPressEvent(event)
+
+    def confirm(self) -> None:
+        self._confirmed = self.worker.busy
+        if plan := self._plan:
+            self.accept()
+            if not self._changes_nothing(plan):
+                self._opening.chosen(plan)

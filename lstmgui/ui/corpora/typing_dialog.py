@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QPlainTextEdit
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.text.source import Source
+from lstmgui.readers.source import Source
 from lstmgui.ui.sheet import Sheet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.unopened_text import Typed, UnopenedText

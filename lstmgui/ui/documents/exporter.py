@@ -1,7 +1,6 @@
 """Writing the run on show in other programs' formats."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
@@ -11,9 +10,7 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_histories, export_history, export_trace
-from lstmgui.storage.forecasts import export_forecasts
 from lstmgui.storage.pytorch import export_pytorch
-from lstmgui.text.series import Series
 from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
 from lstmgui.ui.documents import paths
@@ -46,11 +43,12 @@ class Exporter(QObject):
 
         self._export(tr("History"), "-history.csv", write)
 
-    def forecasts(self, steps: int = 0, other: Series | None = None) -> None:
-        """Of every row of the table at hand, and of so many more. Of an `other` table, only those more."""
-        if not self._session.run.material.series:
+    def forecasts(self, write: Callable[[Path, Run, Report], None] | None = None) -> None:
+        """As the kind of data writes them, unless a page has chosen otherwise."""
+        kind = self._session.run.material.kind
+        if not kind.writes_predictions:
             raise UserError(tr("Only a model of a series has forecasts. Open a table first."))
-        self._export(tr("Forecasts"), "-forecasts.csv", partial(export_forecasts, steps=steps, other=other))
+        self._export(tr("Forecasts"), "-forecasts.csv", write or kind.export_predictions)
 
     def trace(self) -> None:
         """The iteration as the model computes it, without any what-if."""

@@ -12,13 +12,13 @@ from lstmgui.equations import cell_file
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
+from lstmgui.readers.archives import has_text_suffix
+from lstmgui.readers.source import Source, not_text, open_source, open_sources, typed_source
 from lstmgui.storage.cell_text import read_cell_text
 from lstmgui.storage.comparison_file import is_comparison_file, load_comparison
 from lstmgui.storage.finding import missing_text
 from lstmgui.storage.model_file import Saved, is_model_file, load_model
 from lstmgui.storage.stamp import stamp_of
-from lstmgui.text.archives import has_text_suffix
-from lstmgui.text.source import Source, not_text, open_source, open_sources, typed_source
 from lstmgui.training.run import Run
 from lstmgui.ui.corpora.corpora import Corpora
 from lstmgui.ui.documents import cell_files, paths
@@ -176,8 +176,8 @@ class Opener(QObject):
         )
 
     def _import(self, weights: Path, text: Path) -> None:
+        from lstmgui.data.material import Material
         from lstmgui.storage.book import book_reading, doubt_about, import_book
-        from lstmgui.training.material import Material
 
         def load(report: Report) -> tuple[Run, str]:
             corpus = Material.read(open_source(text), book_reading(weights), report=report).corpus

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.readers.archives import has_text_suffix
 from lstmgui.storage.finding import sources_of
-from lstmgui.text.archives import has_text_suffix
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 

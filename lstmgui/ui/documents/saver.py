@@ -17,6 +17,7 @@ from lstmgui.storage.stamp import changed_since, stamp_of
 from lstmgui.training.run import Run
 from lstmgui.ui.documents import paths
 from lstmgui.ui.documents.cell_files import save_cell
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.comparison import RunSet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document, SavedFile
@@ -126,14 +127,7 @@ class Saver(QObject):
         self.when_idle(begin)
 
     def _choose_file(self, request: Request) -> None:
-        tip = tr(
-            "Lets anyone who has the file step, train and read the text. Without it, the file only names it."
-        )
-        if any(each.run.material.series for each in request.documents):
-            tip = tr(
-                "Lets anyone who has the file step, train and read the table. "
-                "Without it, the file keeps only the last T + 1 rows, which a forecast starts from."
-            )
+        tip = tr(views_of(request.documents[0].run).include_tip)
         include = check("save.include_text", tr("Include training text"), request.include_text, tip)
 
         def chosen(path: Path) -> None:

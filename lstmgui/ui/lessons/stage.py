@@ -13,11 +13,11 @@ from lstmgui.lessons.lesson import Step
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.storage.cell_text import CellText
 from lstmgui.training.run import Run
-from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.draft import MOST_EARLIER, Draft
+from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.step.tools.check import Check
 
 TITLE = mark("Lesson's model")

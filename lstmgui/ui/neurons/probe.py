@@ -6,7 +6,6 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from lstmgui.analysis import passage as passages
 from lstmgui.analysis.features import FEATURES, titles_of
 from lstmgui.analysis.neuron_choices import NeuronChoices
 from lstmgui.analysis.passage import Passage
@@ -15,7 +14,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report
-from lstmgui.text.vocabulary import Vocabulary
+from lstmgui.tokens.vocabulary import Vocabulary
 from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import PATIENCE_SECONDS, Worker
@@ -100,10 +99,7 @@ class Probe(QObject):
     @property
     def sources(self) -> tuple[str, ...]:
         material = self._session.run.material
-        if material.series:
-            return ("corpus",)
-        offered = {"corpus": material.corpus is not None, "generated": not material.pairs, "typed": True}
-        return tuple(source for source, there in offered.items() if there)
+        return material.kind.passages().sources(material)
 
     @property
     def source(self) -> str:
@@ -170,14 +166,9 @@ class Probe(QObject):
         run, source = self._session.run, self.source
         which = self.typed if source == "typed" else self._stretch[source]
         writer = self._session.document if source == "generated" else None
-        text = (
-            run.material,
-            run.settings.stateful,
-            run.settings.T if run.material.series else 0,
-            source,
-            which,
-            writer,
-        )
+        passages = run.material.kind.passages()
+        settings = [getattr(run.settings, name) for name in passages.depends_on]
+        text = (run.material, settings, source, which, writer)
         training = self._session.training
         resting = training and (self._worker.busy or time.monotonic() < self._due)
         if text == self._asked[0] and (run.model is self._asked[1] or resting):
@@ -191,6 +182,8 @@ class Probe(QObject):
             elif isinstance(which, str):
                 passage = passages.typed(run, which)
             elif source == "corpus":
+                if run.material.corpus is None:
+                    raise UserError(tr("This needs the model's text."))
                 passage = passages.from_corpus(run, which)
             else:
                 passage = passages.generated(run, which, report)

@@ -3,12 +3,8 @@ from html import escape
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from lstmgui.i18n import tr, tr_count
-from lstmgui.text.lines import Lines
-from lstmgui.text.pairs import Pairs
-from lstmgui.text.series import Series
-from lstmgui.text.tables.questions import excerpt
-from lstmgui.text.tokenizers import TOKENIZERS
+from lstmgui.i18n import tr
+from lstmgui.ui.kind_views import views_for
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
@@ -43,28 +39,18 @@ class CorpusCard(Panel):
         corpus, name = material.corpus, material.text.name
         self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, px(204)))
         self._name.setToolTip(rich.tooltip(name))
-        size = f"<b>{rich.dimension('V')}</b> = {len(material.vocabulary):,}"
-        if material.series:
-            size = f"<b>{rich.dimension('D')}</b> = {len(material.series.inputs)}"
+        letter, count = next(iter(material.codec.sizes.items()))
+        size = f"<b>{rich.dimension(letter)}</b> = {count:,}"
         if corpus is None:
             lines = [size, _link("find-text", tr("Find the model's text…"))]
-        elif isinstance(corpus, Series):
-            lines = [f"{tr_count('{count} row', '{count} rows', corpus.rows)} · {size}"]
-            if corpus.missing:
-                lines[0] += " · " + tr("{count} missing", count=f"{corpus.missing:,}")
-            lines.append(_link("reading", excerpt(corpus.names[0], 30) + "…"))
         else:
-            count = tr("{count} tokens", count=f"{len(corpus.ids):,}")
-            if isinstance(corpus, Pairs):
-                count = tr("{count} pairs", count=f"{corpus.count:,}")
-            elif isinstance(corpus, Lines):
-                count = tr("{count} lines", count=f"{corpus.count:,}")
-            lines = [f"{count} · {size}"]
-            lines.append(_link("reading", tr(TOKENIZERS[material.tokenizer]) + "…"))
-            if corpus.unknown_rate:
-                lines.append(tr("{share} unknown", share=f"{corpus.unknown_rate:.2%}"))
+            facts = views_for(material.kind).corpus_facts(corpus)
+            counts = " · ".join(part for part in (facts.count, size, facts.remark) if part)
+            lines = [counts, _link("reading", facts.reading + "…")]
             if corpus.source.origin == "builtin" and name.startswith("stories"):
                 lines[1] += " · " + tr("model-written")
+            if corpus.unknown_rate:
+                lines.append(tr("{share} unknown", share=f"{corpus.unknown_rate:.2%}"))
         self._facts.setText("<br>".join(lines))
 
 

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtWidgets import QAbstractSpinBox, QCheckBox, QGridLayout, QWidget
 
 from lstmgui.analysis.variants import has_effect
+from lstmgui.data.registry import kind_learnt_by
+from lstmgui.data.settings import NearMiss, Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.training.presets import rate_for, settings_for
 from lstmgui.training.run import check_setup
-from lstmgui.training.settings import NearMiss, Settings
 from lstmgui.ui.cell_choice import WRITE, CellChoice
 from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
 from lstmgui.ui.sidebar.fold import Fold
@@ -119,7 +119,7 @@ class SettingsForm(Panel):
 
     def _show_rows(self, settings: Settings) -> None:
         """A rare setting is folded away only while it has its usual value."""
-        defaults = settings_for(self._session.run.material, Settings())
+        defaults = self._session.run.material.defaults(Settings())
         for setting, widget in self._inputs.items():
             usual = getattr(settings, setting) == getattr(defaults, setting)
             folded = setting in RARE and usual and not self._more.isChecked()
@@ -196,7 +196,7 @@ class SettingsForm(Panel):
             return
         wanted, settings = self._wanted(), self._session.run.settings
         if self.sender() is self._inputs["optimizer"] and wanted.optimizer != settings.optimizer:
-            self._fill(replace(wanted, lr=rate_for(wanted.optimizer, wanted.network)))
+            self._fill(replace(wanted, lr=kind_learnt_by(wanted.network).rate_for(wanted.optimizer)))
         self._commit()
 
     def _commit(self) -> None:

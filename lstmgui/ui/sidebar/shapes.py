@@ -4,13 +4,13 @@ from collections import Counter
 
 from PySide6.QtWidgets import QWidget
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.i18n import tr
 from lstmgui.nn.model import weight_shapes
 from lstmgui.nn.networks import network_of
 from lstmgui.stepping.notation import symbol
-from lstmgui.training.material import Material
 from lstmgui.training.memory import format_bytes, memory_needed, sizes_of, weight_count
-from lstmgui.training.settings import Settings
 from lstmgui.ui.sidebar.fold import Fold
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.theme import colours
@@ -38,10 +38,8 @@ class Shapes(QWidget):
         network = network_of(settings.specification)
         shapes = weight_shapes(settings.specification, material.sizes)
         size = sizes_of(settings, material)
-        batch = [
-            (phase.reads, ["N", phase.dimension, *("D" if material.series else "")])
-            for phase in network.phases
-        ]
+        per_step = ["D"] if "D" in size else []  # a token is one id, and anything else D numbers
+        batch = [(phase.reads, ["N", phase.dimension, *per_step]) for phase in network.phases]
         batch.append(("h", ["N", "T", "H"]))
         lines = [(name, letters, tuple(size[letter] for letter in letters)) for name, letters in batch]
         # The layers of a stack share a line where their shapes are alike.

@@ -8,18 +8,18 @@ from typing import Any
 from PySide6.QtCore import QObject, Signal
 
 from lstmgui.analysis.variants import changed, check_variants, differences, set_ups_for
+from lstmgui.data.kind import Kind
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
-from lstmgui.training.material import Material
 from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
-from lstmgui.training.settings import Settings
 from lstmgui.ui.run_labels import run_labels
 from lstmgui.ui.state.document import Document, Owner, SavedFile
 from lstmgui.ui.state.document_list import DocumentList
 from lstmgui.ui.state.trainer import Trainer
 from lstmgui.ui.state.work import Work, Worker
 
-SERIES_ITERATIONS = 300  # it overfits soon after
 Changes = list[dict[str, Any]]  # for each run, the settings that it does not take from the shared ones
 
 
@@ -32,7 +32,9 @@ class RunSet:
     problem: str = ""  # why there are no runs
     documents: tuple[Document, ...] = ()
     file: SavedFile | None = None
-    count: int = 2000  # how many iterations the Train button asks for; 0 is until paused
+    count: int = (
+        Kind.iterations_to_compare
+    )  # how many iterations the Train button asks for; 0 is until paused
 
     def check(self) -> None:
         """Raises UserError if the planned runs cannot be made."""
@@ -177,10 +179,11 @@ class Comparison(QObject):
         if not self._documents.all or self.trained:
             return
         before = run_set.materials[0] if run_set.materials else None
-        if run_set.follows and before and before.network != material.network:
+        if run_set.follows and before and before.kind.network != material.kind.network:
             changes = _opening(base)
-        if run_set.follows and bool(material.series) != bool(before and before.series):
-            run_set.count = SERIES_ITERATIONS if material.series else RunSet.count
+        usual_count = before.kind.iterations_to_compare if before else RunSet.count
+        if run_set.follows and material.kind.iterations_to_compare != usual_count:
+            run_set.count = material.kind.iterations_to_compare
         empty = not (run_set.documents or run_set.problem or self._worker.busy)
         if empty or (run_set.follows and self._stale):
             self.start(self.set_up(changes))

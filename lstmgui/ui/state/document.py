@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from lstmgui.data.settings import Settings
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.finding import sources_of
 from lstmgui.storage.model_file import Saved
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Run
-from lstmgui.training.settings import Settings
 from lstmgui.training.timeline import Timeline
 from lstmgui.ui.state.draft import Draft
 

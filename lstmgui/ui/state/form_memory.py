@@ -5,7 +5,7 @@ from typing import Any
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QDoubleSpinBox, QLineEdit, QSpinBox
 
-from lstmgui.training.settings import Settings
+from lstmgui.data.settings import Settings
 from lstmgui.ui.widgets.controls import Choice
 
 FormField = QLineEdit | QSpinBox | QDoubleSpinBox | Choice

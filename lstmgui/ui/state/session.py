@@ -4,12 +4,12 @@ from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Signal
 
+from lstmgui.data.material import Material
+from lstmgui.data.settings import Settings
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.training.loop import non_finite_advice
-from lstmgui.training.material import Material
 from lstmgui.training.run import Breakpoints, Halted, Run, check_setup
-from lstmgui.training.settings import Settings
 from lstmgui.training.timeline import Timeline
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.document_list import DocumentList

@@ -20,7 +20,6 @@ from lstmgui.ui.state.trace_loader import TraceLoader
 from lstmgui.ui.state.work import Work
 
 PLAY_MILLISECONDS = 700
-ATTENTION = "attention"
 
 
 class Stepper(QObject):
@@ -116,13 +115,21 @@ class Stepper(QObject):
     @property
     def attending(self) -> bool:
         """Is attention open in place of a cell? It is in a decoder, unless one of its cells was picked."""
-        phase = self.schedule.program.network.phases[self.phase]
-        names = [block.name for block in phase.blocks]
-        return ATTENTION in names and all(cell.name != self.picked_block for cell in phase.cells)
+        network = self.schedule.program.network
+        phase = network.phases[self.phase]
+        return network.attention in phase.blocks and all(
+            cell.name != self.picked_block for cell in phase.cells
+        )
+
+    @property
+    def attention_block(self) -> str:
+        """Its name; empty in a network without attention."""
+        attention = self.schedule.program.network.attention
+        return attention.name if attention else ""
 
     @property
     def opened(self) -> str:
-        return ATTENTION if self.attending else self.block
+        return self.attention_block if self.attending else self.block
 
     @property
     def operation(self) -> Operation | None:
@@ -138,8 +145,9 @@ class Stepper(QObject):
             featured = replace(featured, block=block)
         wishes = (featured, Ref(block, memory), Ref(block, f"d{memory}_prev"), Ref(WHOLE, "scale"))
         if self.attending:
-            chosen = featured if featured.block == ATTENTION else START
-            wishes = (chosen, Ref(ATTENTION, "attention"), Ref(ATTENTION, "dhs"), wishes[-1])
+            attention = self.attention_block
+            chosen = featured if featured.block == attention else START
+            wishes = (chosen, Ref(attention, "attention"), Ref(attention, "dhs"), wishes[-1])
         return next((found for wish in wishes if (found := program.operation(wish)) in ran), current)
 
     @property
@@ -224,7 +232,7 @@ class Stepper(QObject):
         """The chosen weight and the inspected number move along, if they were the open cell's."""
         network = self.schedule.program.network
         old = network.blocks[self.block]
-        new = old if block == ATTENTION else network.blocks[block]
+        new = old if network.blocks[block] is network.attention else network.blocks[block]
         self.weight = dict(zip(old.weights.values(), new.weights.values(), strict=True)).get(
             self.weight, self.weight
         )
@@ -243,12 +251,15 @@ class Stepper(QObject):
         """Open the cell above (1) or below (−1). Attention lies above them all."""
         phase = self.schedule.program.network.phases[self.phase]
         cells = [cell.name for cell in phase.cells]
-        cells += [block.name for block in phase.blocks if block.name == ATTENTION]
+        cells += [block.name for block in phase.blocks if block.name == self.attention_block]
         place = cells.index(self.opened) + direction
         self.open_cell(cells[max(0, min(place, len(cells) - 1))])
 
     def _open(self, block: str | None) -> None:
-        if block and block in (ATTENTION, *(cell.name for cell in self.schedule.program.network.cells)):
+        if block and block in (
+            self.attention_block,
+            *(cell.name for cell in self.schedule.program.network.cells),
+        ):
             self.picked_block = block
 
     @property

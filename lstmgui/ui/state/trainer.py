@@ -58,7 +58,7 @@ class Trainer(QObject):
         if to_break == 0 and stopped_here in (None, "enough"):
             self._halt(document, "iteration", run.iteration + 1)
             return
-        until_enough = count is None and run.material.series is not None and stopped_here != "enough"
+        until_enough = count is None and run.material.kind.stops_itself and stopped_here != "enough"
         until_enough &= document.stops.pause_at is None  # a lesson has its own goal
         count = _at_most(count, (document.stops.pause_at or 0) - run.iteration)
         past_breakpoint = stopped_here not in (None, "iteration", "enough")

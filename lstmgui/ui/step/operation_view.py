@@ -11,6 +11,7 @@ from lstmgui.stepping.arithmetic import Number, Term, explain, value_of
 from lstmgui.stepping.pictures.choice import picture_of
 from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.equation_list import EquationList
 from lstmgui.ui.step.linked_text import LinkedText, paragraph, tinted_symbols
@@ -175,48 +176,6 @@ class OperationView(TraceView):
 
     def _draw_batch(self, trace: Trace, size: int) -> None:
         self._title.setText(tr("A new batch"))
-        paragraphs = self._about_pairs(trace) if len(trace.network.phases) > 1 else self._about_rows(trace)
+        paragraphs = views_of(trace.run).about_batch(trace)
         paragraphs += (f"<b>{tr('Press → to run the first timestep.')}</b>",)
         self._text.show_html("".join(paragraph(each, size, size - 7) for each in paragraphs))
-
-    def _about_pairs(self, trace: Trace) -> tuple[str, ...]:
-        sizes = {letter: f"{rich.dimension(letter)}={trace.sizes[letter]}" for letter in "NST"}
-        return (
-            tr(
-                "Each of the {N} rows is a question of up to {S} tokens, with an answer of up to {T}.",
-                **sizes,
-            ),
-            tr(
-                "The encoder reads the question and hands its last h to the decoder. "
-                "The decoder is given the right answer so far, and predicts its next token."
-            ),
-        )
-
-    def _about_rows(self, trace: Trace) -> tuple[str, ...]:
-        sizes = {letter: f"{rich.dimension(letter)}={trace.sizes[letter]}" for letter in "NT"}
-        if trace.run.material.series:
-            return (
-                tr(
-                    "Each of the {N} rows is a stretch of {T} steps of the series, read from a zero state.",
-                    **sizes,
-                ),
-                tr("The strip has the table's own units. Inside the network every value is scaled."),
-            )
-        if trace.run.material.lines:
-            return (
-                tr("Each of the {N} rows is one line, read from a zero state and a line end.", **sizes),
-                tr("Its last target is its own end. Padding fills it up to {T}, and is not scored.", **sizes),
-            )
-        return (
-            tr(
-                "Each of the {N} rows reads the next {T} tokens of its own stretch of the text. "
-                "The targets are the same tokens, shifted by one.",
-                **sizes,
-            ),
-            tr(
-                "The state that the last batch ended in starts this one. "
-                "The gradient will not go back that far."
-            )
-            if trace.run.dataset.carries_state
-            else tr("Stateful is off, so every batch starts from a zero state."),
-        )

@@ -11,6 +11,7 @@ from lstmgui.progress import Report
 from lstmgui.stepping.focus import focus
 from lstmgui.stepping.notation import layer_title
 from lstmgui.stepping.trace import Trace
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.step.painting import colour_of
@@ -96,10 +97,9 @@ class TraceView(Panel):
         return trace.length(self.timed_by(trace))
 
     def label_time(self, trace: Trace, axis: Axis, starts: Sequence[int] = (0,)) -> None:
-        form = trace.run.material.series
-        dated = form and form.calendar.counts != "rows"
-        axis.set_title(tr("date") if dated else tr("row of the table") if form else tr("input token at t"))
-        axis.set_timesteps(self.inputs(trace), starts, dates=form is not None)
+        views = views_of(trace.run)
+        axis.set_title(views.time_axis_title(trace.run.material))
+        axis.set_timesteps(self.inputs(trace), starts, dates=views.has_dates)
 
     def inputs(self, trace: Trace) -> list[str]:
         """What the chosen row reads at each of those timesteps, as labels."""

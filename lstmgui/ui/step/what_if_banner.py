@@ -3,7 +3,7 @@
 from lstmgui.i18n import tr
 from lstmgui.stepping.trace import Trace
 from lstmgui.stepping.what_if import Change, CutHandOver, EditWeight, HoldGate, PointAttention, SwapToken
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QProgressBar
 
 from lstmgui.i18n import tr
 from lstmgui.training.run import Breakpoints
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.form_memory import FormMemory
 from lstmgui.ui.theme import px
@@ -160,11 +161,7 @@ class Controls(Panel):
                 left = timedelta(seconds=min(math.ceil((progress.count - progress.done) / rate), 10**9))
                 parts.append(tr("{time} left", time=str(left).removeprefix("0:")))
             count = f"{rate * run.dataset.targets_per_batch:,.0f}"
-            rows, tokens = (
-                tr("{count} rows a second", count=count),
-                tr("{count} tokens a second", count=count),
-            )
-            parts.append(rows if run.material.series else tokens)
+            parts.append(tr(views_of(run).speed, count=count))
         elif progress:
             parts.append(tr("Starting…"))
         if run.material.corpus:

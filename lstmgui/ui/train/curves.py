@@ -5,13 +5,14 @@ import math
 import numpy as np
 
 from lstmgui.analysis.overfitting import overfitting_since
+from lstmgui.data.evaluation import Evaluation
+from lstmgui.data.metric import ACCURACY, Metric
 from lstmgui.i18n import tr, tr_count, tr_in
-from lstmgui.nn.functions import Array, perplexity
 from lstmgui.nn.network import Network
 from lstmgui.stepping.notation import layer_titles, number, symbol
-from lstmgui.training.evaluation import Evaluation, uniform_loss, unigram_loss
 from lstmgui.training.history import thinned
 from lstmgui.training.run import Run
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import blend, colours, px
@@ -22,7 +23,6 @@ from lstmgui.ui.widgets.controls import Choice, button, column, label, named, ro
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
-from lstmgui.ui.widgets.scores import methods
 
 POINTS = 240
 MOST_DECAYS = 12  # later ones, of a rate that is all but 0, would hide the curves
@@ -93,7 +93,6 @@ class LossCurves(HistoryPlot):
         self._figure.add_footer(column(self._overfitting, row((self._numbers, 1), self._score), spacing=1))
         self._worker = Worker(context.work, self)
         self._scored: tuple[Run, Evaluation] | None = None
-        self._unigram: tuple[object, float | None] = (None, None)
         self.setLayout(column(self._figure))
 
     def _choose_measure(self) -> None:
@@ -113,105 +112,83 @@ class LossCurves(HistoryPlot):
         self._scored = scored
         self.invalidate()
 
-    def _baselines(self, run: Run) -> list[tuple[str, str, float]]:
-        if form := run.material.series:
-            forecast = next((each.forecast for each in self.session.document.samples if each.forecast), None)
-            if not (forecast and forecast.scores.rows):
-                return []
-            scaled = (
-                (name, getattr(forecast.scores, name) / form.scales[0].spread)
-                for name in ("last_value", "linear")
-            )
-            return [(name, methods(run)[name][0], error**2) for name, error in scaled]
-        key = (run.material, run.settings.valid_fraction)
-        if self._unigram[0] != key:
-            self._unigram = key, unigram_loss(run.dataset.targets()) if run.material.corpus else None
-        found = [("uniform", tr("uniform"), uniform_loss(len(run.material.vocabulary)))]
-        return found if self._unigram[1] is None else [*found, ("unigram", tr("unigram"), self._unigram[1])]
+    def _chosen_metric(self, run: Run) -> Metric:
+        """The learner's choice, until data comes for which another metric is the most telling."""
+        metrics = {metric.name: metric for metric in run.material.metrics}
+        choices, most_telling = self._choices, next(iter(metrics))
+        if choices.measure not in metrics or choices.most_telling != most_telling:
+            choices.measure = choices.most_telling = most_telling
+        self._measure.set_options({name: tr(metric.title) for name, metric in metrics.items()})
+        self._measure.show_value(choices.measure)
+        self._measure.setVisible(len(metrics) > 1)
+        return metrics[choices.measure]
 
-    def _shown(self, losses: Array) -> Array:
-        with np.errstate(over="ignore"):
-            return np.exp(losses) if self._measure.value() == "perplexity" else losses
+    def _draw_curves(self, metric: Metric) -> list[str]:
+        """Returns their keys."""
+        state = self.session.document.timeline.latest.state
+        keys = []
+        for name, title, table, tint, width in (
+            ("training", tr("training"), state.history, colours().forward, 1.6),
+            ("held-out", tr("held-out"), state.held_out, colours().backward, 2),
+        ):
+            if len(table):
+                x, y = thinned(table["iteration"], table[metric.column], POINTS)
+                self.plot.curve(name, x, metric.of(y), tint, width, dots=len(x) < 40, title=title)
+                keys.append(rich.key(title, tint))
+        return keys
+
+    def _draw_baselines(self, run: Run, metric: Metric) -> tuple[list[str], list[float]]:
+        """Returns their keys, and the levels that must stay in view."""
+        if metric is ACCURACY:
+            return [], [1.0]
+        samples = self.session.document.samples
+        baselines = run.material.kind.baselines(run, samples[-1].output if samples else None)
+        levels = metric.of(np.array([each.loss for each in baselines])).tolist()
+        keys = []
+        for baseline, level, style, sign in zip(baselines, levels, (DOTTED, DASHED), "┈╌", strict=False):
+            self.plot.rule(baseline.name, level, colours().muted, style=style)
+            keys.append(rich.key(baseline.title, colours().muted, sign))
+        return keys, levels
 
     def refresh(self) -> None:
-        run, theme, plot = self.session.run, colours(), self.plot
+        run = self.session.run
+        views = views_of(run)
         state = self.session.document.timeline.latest.state
-        corpus = run.material.corpus
-        measures = {"loss": tr("Loss"), "perplexity": tr("Perplexity")}
-        if run.material.series:
-            del measures["perplexity"]
-        choices, task = self._choices, run.material.has_accuracy
-        # A sentence has many right translations, so the share that match to the word says little.
-        exact = task and not (run.material.pairs and run.material.tokenizer != "char")
-        if exact != choices.was_task or choices.measure not in (*measures, *["accuracy"] * task):
-            choices.was_task, choices.measure = exact, "accuracy" if exact else "loss"
-        self._measure.set_options({"accuracy": tr("Accuracy"), **measures} if task else measures)
-        self._measure.show_value(choices.measure)
-        measure = self._measure.value()
+        metric = self._chosen_metric(run)
         self._figure.set_message(
             "" if len(state.history) else tr("Press Train (Ctrl+T), and the loss appears here.")
         )
-        about = (
-            tr("The level lines are the held-out errors of the last value and of a linear model.")
-            if run.material.series
-            else tr("Uniform guesses every token alike; unigram guesses by how common each is.")
-        )
-        self._figure.set_title(
-            tr("Learning curve"), f"{about} {tr('Click the curve to go back to that iteration.')}"
-        )
-        plot.set_log(measure == "perplexity")
-        loss_title = tr("squared error (scaled)") if run.material.series else tr("loss (nats)")
-        plot.y_axis.set_title(
-            {"loss": loss_title, "perplexity": tr("perplexity (log)"), "accuracy": tr("accuracy")}[measure]
-        )
-        plot.clear_items()
-        keys, column_name = [], "accuracy" if measure == "accuracy" else "loss"
-        tables = (
-            ("training", tr("training"), state.history, theme.forward),
-            ("held-out", tr("held-out"), state.held_out, theme.backward),
-        )
-        for name, title, table, tint in tables:
-            if len(table):
-                x, y = thinned(table["iteration"], table[column_name], POINTS)
-                plot.curve(
-                    name,
-                    x,
-                    self._shown(y),
-                    tint,
-                    1.6 if name == "training" else 2,
-                    dots=len(x) < 40,
-                    title=title,
-                )
-                keys.append(rich.key(title, tint))
-        baselines = [] if measure == "accuracy" else self._baselines(run)
-        levels = self._shown(np.array([loss for _, _, loss in baselines]))
-        for (name, title, _), level, style, sign in zip(
-            baselines, levels, (DOTTED, DASHED), "┈╌", strict=False
-        ):
-            plot.rule(name, level, theme.muted, style=style)
-            keys.append(rich.key(title, theme.muted, sign))
+        tip = f"{tr(views.baselines_tip)} {tr('Click the curve to go back to that iteration.')}"
+        self._figure.set_title(tr("Learning curve"), tip)
+        self.plot.set_log(metric.exponential)
+        self.plot.y_axis.set_title(tr(metric.axis))
+        self.plot.clear_items()
+        keys = self._draw_curves(metric)
+        baseline_keys, levels = self._draw_baselines(run, metric)
+        keys += baseline_keys
+
         best = overfitting_since(self.session.document.latest)
         self._overfitting.show_best(best)
         if best:
-            plot.band("overfitting", best.iteration, state.iteration, theme.bad, 0.08)
-        self.frame(*levels, *([1.0] if measure == "accuracy" else []))
+            self.plot.band("overfitting", best.iteration, state.iteration, colours().bad, 0.08)
+        self.frame(*levels)
         if run.state.text_since:
-            keys.append(rich.key(tr("on another text"), blend(theme.lit, 0.5).name(), "■"))
+            keys.append(rich.key(tr("on another text"), blend(colours().lit, 0.5).name(), "■"))
         self._figure.set_legend(*keys, *self.mark_decays())
-        self._score.setVisible(
-            corpus is not None and run.dataset.held_out_targets > 0 and not run.material.series
-        )
-        self._measure.setVisible(not run.material.series)
-        self._show_numbers(run, column_name)
+        holds_out = run.material.corpus is not None and run.dataset.held_out_targets > 0
+        self._score.setVisible(holds_out and views.scores_on_request)
+        self._show_numbers(run, metric)
 
-    def _show_numbers(self, run: Run, column_name: str) -> None:
+    def _show_numbers(self, run: Run, metric: Metric) -> None:
+        column_name = metric.column
+
         def written(value: float) -> str:
-            if column_name == "accuracy":
+            if metric is ACCURACY:
                 return f"{value:.0%}"
-            return number(perplexity(value) if self._measure.value() == "perplexity" else value, 4)
+            return number(float(metric.of(np.array(value))), 4)
 
         held_out = (
-            tr("held-out") if run.material.series else tr("held-out sample"),
+            tr(views_of(run).held_out_curve),
             run.held_out_now(column_name),
         )
         if held_out[1] is not None and (k := int(run.state.held_out["iteration"][-1])) != run.iteration:

@@ -30,6 +30,6 @@ class OverfittingNote(QWidget):
                     k=f"{best.iteration:,}",
                 )
             )
-            # A series' held-out rows are its test: to choose by them would flatter the score.
+            # Where training stops itself, the held-out part is the test: to choose by it would flatter.
             reachable = document.timeline.earliest <= best.iteration != document.run.iteration
-            self._back.setVisible(reachable and not document.run.material.series)
+            self._back.setVisible(reachable and not document.run.material.kind.stops_itself)

@@ -1,30 +1,24 @@
 """The model as it is now: how its gates are spread, and what it writes."""
 
-from functools import partial
-from html import escape
-
 import numpy as np
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QSizePolicy, QTextBrowser
+from PySide6.QtWidgets import QSizePolicy
 
-from lstmgui.analysis.measures import Answers, task_answers
 from lstmgui.i18n import tr
-from lstmgui.text.tokenizers import pieces
 from lstmgui.training.run import Run
-from lstmgui.training.sample import BINS, SAMPLING, Sample, take_sample
+from lstmgui.training.sample import BINS, Sample, take_sample
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
-from lstmgui.ui.theme import colours, font, font_px, px
-from lstmgui.ui.train.forecast import ForecastView
-from lstmgui.ui.widgets.answers import answer_keys, answered, marked_table
-from lstmgui.ui.widgets.attention_map import AttentionMap
+from lstmgui.ui.theme import colours, px
+from lstmgui.ui.train.sample_card import TEXT_WIDTH, SampleCard
 from lstmgui.ui.widgets.controls import holding, row
 from lstmgui.ui.widgets.figure import Figure
-from lstmgui.ui.widgets.lines import copied_key, in_a_row
+from lstmgui.ui.widgets.one_of import OneOf
 from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import Plot
 
-ROOM_FOR_THREE = 1000  # with less, the gates give way to the attention map or the forecast
+ROOM_FOR_THREE = 1000  # with less, the gates give way to a wide sample card
 
 
 class SamplePanel(Panel):
@@ -32,50 +26,33 @@ class SamplePanel(Panel):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context.session.changed, context.session.training_changed)
+        self._context = context
         self._session = context.session
         self._worker = Worker(context.work, self)
         self.plots: list[Plot] = []
         self._plots_row = row(spacing=0)
         self._gates = Figure("train.gates", tr("Gate values"), holding(self._plots_row))
-        self._text = QTextBrowser()
-        self._text.setFont(font(13))
-        self._text.setStyleSheet("QTextBrowser { border: none }")
-        self._samples = Figure("train.samples", tr("What it writes"), self._text)
-        for figure in (self._samples, self._gates):  # or the workspace would scroll before they shrank
-            figure.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._answering = Worker(context.work, self)
-        self._map = AttentionMap("train.attention")
-        self._forecast = ForecastView(context)
-        for part in (self._map, self._forecast):
-            part.hide()
-        self.setLayout(row((self._samples, 11), (self._forecast, 25), (self._map, 10), (self._gates, 9)))
+        # Or the workspace would scroll before the plots shrank.
+        self._gates.body.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._cards: OneOf[SampleCard] = OneOf()
+        self._row = row((self._cards, TEXT_WIDTH), (self._gates, 9))
+        self.setLayout(self._row)
 
     def resizeEvent(self, event: object) -> None:
         self.invalidate()
 
     def refresh(self) -> None:
-        session, run = self._session, self._session.run
-        attends = "attention" in run.model.network.blocks
-        self._map.setVisible(attends)
-        self._forecast.setVisible(forecasts := run.material.series is not None)
-        self._samples.setVisible(not forecasts)
-        self._gates.setVisible(not (attends or forecasts) or self.width() >= px(ROOM_FOR_THREE))
-        self._samples.set_title(tr("What it answers") if run.material.pairs else tr("What it writes"))
-        seen = [each for each in session.document.samples if each.iteration <= run.iteration]
+        run = self._session.run
+        card = self._cards.show_one(views_of(run).sample_card(), self._context)
+        width = card.width_for(run)
+        self._row.setStretchFactor(self._cards, width)
+        self._gates.setVisible(width == TEXT_WIDTH or self.width() >= px(ROOM_FOR_THREE))
+        seen = [each for each in self._session.document.samples if each.iteration <= run.iteration]
         if seen and seen[-1].iteration == run.iteration:
             self._draw_gates(run, seen[-1])
-            if forecasts:
-                self._forecast.show_forecast(run, seen[-1].forecast)
-            elif run.material.is_task:
-                self._answering.start(
-                    partial(task_answers, run), partial(self._draw_answers, run), patience=0
-                )
-            else:
-                self._answering.cancel()
-                self._draw_marked(run, seen[-1]) if run.material.pairs else self._draw_samples(run, seen)
+            card.show_samples(run, seen)
         else:
-            self._answering.cancel()
-            self._text.clear()
+            card.clear()
             self._worker.start(lambda report: (run, take_sample(run)), self._take)
 
     def _take(self, found: tuple[Run, Sample]) -> None:
@@ -115,35 +92,3 @@ class SamplePanel(Panel):
             plot.x_axis.set_title(gate.name, tint)
             plot.set_range((gate.low - width, 1 + width), (0, top))
             plot.show()
-
-    def _draw_answers(self, run: Run, answers: Answers) -> None:
-        self._samples.set_legend(*answer_keys())
-        self._text.setHtml(answered(answers, run.material.vocabulary, 15))
-
-    def _draw_marked(self, run: Run, now: Sample) -> None:
-        first = now.answers[0] if now.answers else None
-        asked = tr("held-out questions") if first and first.held_out else tr("questions that it trains on")
-        self._samples.set_legend(asked if first else "")
-        self._text.setHtml(marked_table(now.answers, run.material.pair_format, 13))
-        self._map.set_message("" if first else tr("This needs the model's text."))
-        if first and first.attention is not None:
-            self._map.show_attention(first.attention, first.question, first.tokens, run.material.vocabulary)
-
-    def _draw_samples(self, run: Run, seen: list[Sample]) -> None:
-        how = tr("temperature {value}, always the same seed", value=SAMPLING.temperature)
-        self._samples.set_legend(copied_key() if run.material.lines else how)
-        rows, theme = [], colours()
-        small = f"color: {theme.muted}; font-size: {font_px(11)}px; padding-right: {px(8)}px"
-        margin = f"<td align=right style='{small}; white-space: nowrap'>"
-        for age, each in enumerate(reversed(seen[-8:])):
-            tokens = [run.material.vocabulary[token] for token in each.tokens]
-            text = "".join(pieces(tokens, run.material.tokenizer)).strip().replace("\n", " ↵ ")
-            look = (
-                f"color: {theme.muted}; font-size: {font_px(12)}px" if age else f"font-size: {font_px(14)}px"
-            )
-            shown = escape(text[: 100 if age else None])
-            if each.lines:
-                shown = in_a_row(each.lines[: 10 if age else None], run.material)
-            rows.append(f"<tr>{margin}{each.iteration:,}</td><td style='{look}'>{shown}</td></tr>")
-        heading = f"<tr>{margin}{tr('iteration')}</td></tr>"
-        self._text.setHtml(f"<table cellspacing={px(3)}>{heading}{''.join(rows)}</table>")

@@ -1,5 +1,6 @@
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import px
 from lstmgui.ui.train.controls import Controls
@@ -23,6 +24,5 @@ class Workspace(QWidget):
         self._share_height()
 
     def _share_height(self) -> None:
-        """A forecast says more than a loss does."""
-        for place, stretch in enumerate((5, 6) if self._session.run.material.series else (3, 2), 1):
+        for place, stretch in enumerate(views_of(self._session.run).train_heights, 1):
             self._column.setStretch(place, stretch)

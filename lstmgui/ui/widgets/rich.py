@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from html import escape, unescape
 
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.theme import colours, font_px
 
 WORD_JOINER = "\u2060"

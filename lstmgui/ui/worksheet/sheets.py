@@ -12,7 +12,7 @@ from lstmgui.stepping.cursor import Moment
 from lstmgui.stepping.exercise import ANSWER_DECIMALS, GIVEN_DECIMALS, Exercise, written
 from lstmgui.stepping.notation import equation, symbol
 from lstmgui.stepping.trace import Trace
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.worksheet.blocks import GREY, Block, Grid, Heading, Item, Text
 from lstmgui.ui.worksheet.drawing import CellDrawing

@@ -6,12 +6,12 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.lessons.places import PLACES, is_panel
 from lstmgui.lessons.writing import Shown, add_step
-from lstmgui.ui.generate.writer import Writer
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.panels.cards import find_panel
 from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.work import Worker
+from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.widgets import dialogs
 
 

@@ -19,7 +19,6 @@ from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px, veil
 from lstmgui.ui.widgets import rich
 
-BLOCK = "attention"
 STATES = ("dhs_sum", "dhs_score", "dhs")  # a vector for each token, drawn as its length
 WORDS = {
     "score": mark("how well it matches h"),
@@ -56,11 +55,11 @@ class AttentionCard(PaintedView):
         return trace.network.phases[0].cells[0].name
 
     def _ref(self, name: str) -> Ref:
-        return Ref(BLOCK, name, self.stepper.t)
+        return Ref(self.stepper.attention_block, name, self.stepper.t)
 
     def _current(self) -> str:
         operation = self.stepper.operation
-        return operation.name if operation and operation.block == BLOCK else ""
+        return operation.name if operation and operation.block == self.stepper.attention_block else ""
 
     def rows(self, trace: Trace) -> list[Bars]:
         stepper, current = self.stepper, self._current()
@@ -171,14 +170,16 @@ class AttentionCard(PaintedView):
         ):
             bars, s = at
             if s is None or np.isnan(bars.values[s]):
-                stepper.feature(Ref(BLOCK, bars.name))
+                stepper.feature(Ref(self.stepper.attention_block, bars.name))
             else:
                 within = (
                     (stepper.unit,)
                     if bars.name in FACTORS
                     else (s, stepper.unit)[: 1 + (bars.name in STATES)]
                 )
-                stepper.inspect(Ref(BLOCK, bars.name, stepper.t, (stepper.row, *within)))
+                stepper.inspect(
+                    Ref(self.stepper.attention_block, bars.name, stepper.t, (stepper.row, *within))
+                )
 
     def tip(self, trace: Trace, position: QPointF) -> str:
         bars, s = self._at(trace, position) or (None, None)

@@ -3,24 +3,20 @@
 from lstmgui.nn.attention import ATTENTION, PEEK
 from lstmgui.nn.layers import DROPOUT, EMBEDDING
 from lstmgui.nn.network import Block, Network
-from lstmgui.nn.regression import LINEAR_OUTPUT
+from lstmgui.ui.kind_views import Views
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks, Peeks
-from lstmgui.ui.step.strip.predictions import Chances, Guesses, Losses
-from lstmgui.ui.step.strip.rows import Cells, Dropouts, Feed, Inputs, Riser, StripRow, Targets
-from lstmgui.ui.step.strip.series import Dates, Forecasts
+from lstmgui.ui.step.strip.rows import Cells, Dropouts, Feed, Inputs, Riser, StripRow
 
 # By the layer's name; any cell has Cells.
 ROWS: dict[str, type[StripRow]] = {DROPOUT.name: Dropouts, ATTENTION.name: Looks, PEEK.name: Peeks}
 RISE, RISE_IN_A_STACK = 13, 9
 
 
-def rows_of(network: Network, details: bool) -> list[StripRow]:
+def rows_of(network: Network, views: Views, details: bool) -> list[StripRow]:
     """From the top down."""
     output = {len(network.phases) - 1: network.output}
-    heads: list[type[StripRow]] = [Losses, Targets, Chances, Guesses] if details else [Targets, Chances]
-    if forecasts := network.output.layer is LINEAR_OUTPUT:
-        heads = [Losses, Targets, Forecasts] if details else [Targets, Forecasts]
-    strip_rows, middle = [kind(output) for kind in heads], _middle(network)
+    strip_rows = [row_type(output) for row_type in views.rows_above_cells(details)]
+    middle = _middle(network)
     rise = RISE if len(middle) == 1 else RISE_IN_A_STACK
     for strip_row in reversed(middle):
         strip_rows += (
@@ -29,7 +25,12 @@ def rows_of(network: Network, details: bool) -> list[StripRow]:
         )
     first = {k: phase.blocks[0] for k, phase in enumerate(network.phases)}
     bottom = Riser if first[0].layer is EMBEDDING else Feed
-    return [*strip_rows, bottom(first, rise), Inputs(first), *[Dates(first)] * forecasts]
+    return [
+        *strip_rows,
+        bottom(first, rise),
+        Inputs(first),
+        *(row_type(first) for row_type in views.rows_below_inputs()),
+    ]
 
 
 def _is_read_now(network: Network, block: Block) -> bool:

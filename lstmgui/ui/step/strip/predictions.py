@@ -10,7 +10,7 @@ from lstmgui.i18n import tr
 from lstmgui.nn.network import Block, Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number, percent
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.step.lettering import LEFT, RIGHT
 from lstmgui.ui.step.painting import around, plate
 from lstmgui.ui.step.strip.rows import Scene, StripRow

@@ -15,7 +15,8 @@ from lstmgui.stepping import summaries
 from lstmgui.stepping.cursor import Moment
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
 from lstmgui.ui.step.painting import log_share, plate
@@ -23,7 +24,6 @@ from lstmgui.ui.step.strip.crossings import Looks
 from lstmgui.ui.step.strip.plan import rows_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
 from lstmgui.ui.step.strip.rows import Cells, Column, Inputs, Riser, Scene, Span, StripRow
-from lstmgui.ui.step.strip.series import value_labels
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px, veil
 from lstmgui.ui.widgets import rich
@@ -54,7 +54,7 @@ class Strip(PaintedView):
         self.once("plan", lambda: self._plan(trace), self.stepper.details, self.stepper.unit)
 
     def _plan(self, trace: Trace) -> None:
-        self.strip_rows = rows_of(trace.network, self.stepper.details)
+        self.strip_rows = rows_of(trace.network, views_of(trace.run), self.stepper.details)
         self.columns = [Column(k, t) for k, T in enumerate(trace.schedule.lengths) for t in range(T)]
         scene, small = self._scene(trace), self._small
         captions = [*(strip_row.caption(scene) for strip_row in self.strip_rows), *self._entrance(trace)]
@@ -74,7 +74,9 @@ class Strip(PaintedView):
         predicts = k == len(trace.network.phases) - 1
         labels = scene.labels[trace.network.phases[k].reads] + (scene.labels["ts"] if predicts else [])
         tokens = sorted(self._large.width(each, bold=True) for each in labels)
-        token = min(tokens[len(tokens) * 3 // 4 if trace.run.settings.network == "language" else -1], px(96))
+        # In running text, one long word may be cut rather than widen every column.
+        widest = len(tokens) * 3 // 4 if trace.run.material.kind.continues_text else -1
+        token = min(tokens[widest], px(96))
         if not predicts:
             return max(token + px(2), px(15))
         # A lone answer's number may reach over its neighbours, so a task's long question fits on the screen.
@@ -83,20 +85,14 @@ class Strip(PaintedView):
         guess = (
             token + small.width("100%") + px(6) if any(isinstance(x, Guesses) for x in self.strip_rows) else 0
         )
-        return max(px(24), token + px(5 if trace.run.material.series else 8), meter, guess)
+        return max(px(24), token + px(8 if trace.run.material.has_tokens else 5), meter, guess)
 
     def _gap_before(self, column: Column) -> int:
         return px(GAP) if column.phase and not column.t else 0
 
     def _scene(self, trace: Trace) -> Scene:
-        stepper, arrays = self.stepper, ("ts", *(phase.reads for phase in trace.network.phases))
-
-        def read_labels() -> dict[str, list[str]]:
-            if trace.run.material.series:
-                return value_labels(trace, stepper.row)
-            return {each: trace.run.dataset.labels(trace.batch, each, stepper.row) for each in arrays}
-
-        labels = self.once("labels", read_labels)
+        stepper = self.stepper
+        labels = self.once("labels", lambda: views_of(trace.run).strip_labels(trace, stepper.row))
         widths = self.once("widths", lambda: self._widths(trace))
         place = stepper.cursor, stepper.row, stepper.unit, stepper.block, stepper.attending
         return Scene(
@@ -264,7 +260,10 @@ class Strip(PaintedView):
     def numbers(self) -> list[list[object]]:
         if not (trace := self.stepper.trace):
             return []
-        strip_rows, scene = rows_of(trace.network, details=True)[::-1], self._scene(trace)
+        strip_rows, scene = (
+            rows_of(trace.network, views_of(trace.run), details=True)[::-1],
+            self._scene(trace),
+        )
         rows = [self._facts(scene, strip_rows, at) for at in self.columns]
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
         return [[*headings], *([row.get(heading, math.nan) for heading in headings] for row in rows)]
@@ -273,7 +272,7 @@ class Strip(PaintedView):
         if not (at := self._column_at(position.x())):
             return ""
         scene, output = self._scene(trace), trace.network.output
-        facts = self._facts(scene, rows_of(trace.network, details=True)[::-1], at)
+        facts = self._facts(scene, rows_of(trace.network, views_of(trace.run), details=True)[::-1], at)
         lines = [
             f"{heading}: {number(fact) if isinstance(fact, float) else fact}"
             for heading, fact in facts.items()

@@ -8,7 +8,7 @@ from lstmgui.stepping import notation
 from lstmgui.stepping.arithmetic import Apply, Number, Sum, Term, explain, value_of
 from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.step.linked_text import LinkedText, paragraph, tinted_symbols
 from lstmgui.ui.theme import colours, px

@@ -8,7 +8,7 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number, symbol
 from lstmgui.stepping.trace import Trace
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.tools.time_plots import TimePlot
 from lstmgui.ui.step.view import TraceView

@@ -10,7 +10,7 @@ from lstmgui.nn.network import Index
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets.colour_maps import Scale
 from lstmgui.ui.widgets.plot import Plot
@@ -43,12 +43,13 @@ class TensorView(QStackedWidget):
         self._page, self._rank, self._values = page, min(values.ndim, 2), np.atleast_2d(values[page])
         matrix, (down, across) = self._values, ["", "", *dimensions][-2:]
         # The table keeps its callbacks while hidden, and they must not keep the whole trace.
-        vocabulary, H = trace.vocabulary, trace.sizes["H"]
+        tokens = trace.vocabulary.tokens if "V" in dimensions else ()
+        H = trace.sizes["H"]
         gates = trace.cell.gates if trace.cell.gates_in_order else ()
 
         def heading(dimension: str, place: int) -> str:
             if dimension == "V":
-                return f"{place} {visible(vocabulary[place])}"
+                return f"{place} {visible(tokens[place])}"
             if dimension == f"{len(gates)}H":
                 return f"{place} ({gates[place // H].name})"
             return str(place) if dimension else ""

@@ -95,7 +95,7 @@ class LossPlot(TimePlot):
             ],
         )
         times = self.frame(trace, (0, 1.08 * summaries.largest(np.concatenate([own, mean, *original]))))
-        self.plot.y_axis.set_title(tr("error²") if trace.run.material.series else tr("nats"))
+        self.plot.y_axis.set_title(tr(trace.run.material.loss_metric.unit))
         colour = theme.what_if if original else theme.forward
         titles = (tr("what if"), tr("original")) if original else (tr("row {row}", row=row), tr("all rows"))
         self.plot.bars("row", times, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])

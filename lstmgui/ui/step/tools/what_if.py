@@ -3,10 +3,8 @@
 from PySide6.QtWidgets import QLineEdit, QStackedWidget
 
 from lstmgui.errors import UserError
-from lstmgui.generation import find_token
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import number
-from lstmgui.stepping.questions import own_answer
 from lstmgui.stepping.trace import Trace
 from lstmgui.stepping.what_if import (
     Change,
@@ -18,6 +16,8 @@ from lstmgui.stepping.what_if import (
     SwapToken,
     with_change,
 )
+from lstmgui.tokens.sampling import find_token
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.form_memory import FormField, FormMemory
 from lstmgui.ui.step.tools.time_plots import GradientPlot, LossPlot
@@ -105,14 +105,15 @@ class WhatIf(TraceView):
         self._forms.setCurrentIndex(list(self._kinds).index(self._kind.value()))
 
     def draw(self, trace: Trace) -> None:
-        has_question, attends = len(trace.network.phases) > 1, "attention" in trace.network.blocks
+        has_question = len(trace.network.phases) > 1
+        attends = trace.network.attention is not None
         held = {} if trace.cell.gated else {"hold": tr("Hold the state at a value")}
         gates = [gate for gate in trace.cell.gates if gate.gradient_before]
         offered = {
             "hold": bool(gates),
             "point": attends,
             "hand_over": has_question,
-            "swap": not trace.run.material.series,
+            "swap": trace.run.material.has_tokens,
         }
         kinds = {key: title for key, title in (self._kinds | held).items() if offered.get(key, True)}
         self._kind.set_options(kinds | ({"hold": self.of_layer(trace, kinds["hold"])} if gates else {}))
@@ -148,11 +149,12 @@ class WhatIf(TraceView):
 
     def _answers(self, trace: Trace, original: Trace) -> str:
         """What the row's question gets when the decoder is fed its own output."""
-        row, text = self.stepper.row, trace.run.material.pair_format.text
+        row = self.stepper.row
+        views = views_of(trace.run)
         found = self.later(
-            "answers", lambda report: [own_answer(each, row, report) for each in (original, trace)]
+            "answers", lambda report: [views.own_output(each, row, report) for each in (original, trace)]
         )
-        before, after = (text(each.tokens) for each in found) if found else ("…", "…")
+        before, after = found or ("…", "…")
         return tr("Answer: {before} → {after}", before=before, after=after) + "\n"
 
     def _change(self, trace: Trace) -> Change:

@@ -1,0 +1,1 @@
+"""The contracts between a kind of data and the rest of the app: Kind, Codec, Dataset and Metric."""

@@ -1,0 +1,1 @@
+"""A list with one example to a line, such as names or titles."""

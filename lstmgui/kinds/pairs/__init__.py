@@ -1,0 +1,1 @@
+"""Questions with their answers, for an encoder and a decoder."""

@@ -1,0 +1,1 @@
+"""A column of numbers over time, to be forecast."""

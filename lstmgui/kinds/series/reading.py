@@ -1,0 +1,46 @@
+"""The options for reading a series from a table."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self
+
+from lstmgui.flags import option
+from lstmgui.i18n import mark
+from lstmgui.readers.reading import Reading, check_choice
+
+DATE_ORDERS = ("day-first", "month-first", "year-first")
+DECIMAL_MARKS = ("point", "comma")
+
+
+def _column_names(typed: str) -> tuple[str, ...]:
+    names = (name.strip() for name in typed.split(","))
+    return tuple(name for name in names if name)
+
+
+@dataclass(frozen=True, kw_only=True)
+class SeriesReading(Reading):
+    kind: ClassVar[str] = "series"
+
+    inputs: tuple[str, ...] = option(
+        (), "--inputs", mark("more columns to read"), _column_names, metavar="A,B"
+    )
+    # One condition to a line.
+    where: str = option(
+        "",
+        "--where",
+        mark("read only these rows; repeatable. With all, rows that share a date are one series"),
+        "\n".join,
+        action="append",
+        metavar="COLUMN=VALUE",
+    )
+    dates: str = option("", "--dates", mark("how to read a date such as 01/02/2024"), choices=DATE_ORDERS)
+    decimal: str = option(
+        "", "--decimal", mark("the decimal mark of a number such as 1,234"), choices=DECIMAL_MARKS
+    )
+    fills_end: bool = False  # blank rows at the end repeat the last value, as format 2's models read them
+
+    def for_another_file(self) -> Self:
+        return replace(super().for_another_file(), dates="", decimal="", fills_end=False)
+
+    def check(self) -> None:
+        check_choice("dates", self.dates, ("", *DATE_ORDERS))
+        check_choice("decimal", self.decimal, ("", *DECIMAL_MARKS))

@@ -1,0 +1,1 @@
+"""Running text, read as one stream of tokens."""

@@ -1,0 +1,1 @@
+"""From files to text, records and tables. Nothing here knows what will be learnt from them."""

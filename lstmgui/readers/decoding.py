@@ -1,0 +1,193 @@
+"""From bytes to normalised text, a block at a time."""
+
+import codecs
+import io
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr, tr_count
+from lstmgui.readers.archives import is_workbook
+from lstmgui.readers.source import Source
+
+# The choices to offer beside "auto". Any text codec of Python's is accepted.
+ENCODINGS = (
+    *("utf-8", "utf-16", "utf-16-le", "CP932", "EUC-JP", "ISO-2022-JP", "GB18030", "Big5", "CP949"),
+    *("Windows-1252", "Windows-1250", "Windows-1251", "Windows-1256", "KOI8-R", "ISO-8859-2", "MacRoman"),
+)
+BLOCK = 2**17  # characters: a few milliseconds of work, so other threads get their turn
+
+_REPLACEMENTS = {
+    "\r\n": "\n",
+    **dict.fromkeys("\r\x85\u2028\u2029", "\n"),
+    "\xa0": " ",  # no-break spaces come along with text copied from the web
+    "\ufeff": "",  # byte order marks, also those inside files that were joined
+    "\x1a": "",  # the end-of-file mark of DOS
+    # Windows and the JIS standard give the same Japanese bytes different code points.
+    **dict(zip("\uff5e\uff0d\u2225\uffe0\uffe1\uffe2", "\u301c\u2212\u2016\xa2\xa3\xac", strict=True)),
+}
+_LAST_BREAK = re.compile(r".*[\s。]", re.DOTALL)
+_UNFIT = "\udc80"  # stands for a byte until it has been counted; no text decodes to half a surrogate pair
+_EXCERPT = 60
+
+
+def _mark_unfit(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeDecodeError)
+    return _UNFIT * (error.end - error.start), error.end
+
+
+codecs.register_error("lstmgui.unfit", _mark_unfit)
+
+
+def normalise(text: str) -> str:
+    """One spelling for text that reads the same. Corpora and prompts both pass through here."""
+    for old, new in _REPLACEMENTS.items():
+        text = text.replace(old, new)
+    return unicodedata.normalize("NFC", text)
+
+
+class Decoder:
+    """Iterates over a source's text in blocks that end with a line, or at least with a word."""
+
+    def __init__(self, source: Source, encoding: str, by_lines: bool = False) -> None:
+        """With `by_lines`, where each line is a record, Unicode's other line breaks are only spaces."""
+        self._source, self._asked, self._by_lines = source, encoding, by_lines
+        self._characters = self._bytes = 0
+        self._guesses: dict[str, str] = {}  # a note for each encoding that was guessed
+        self._dropped = 0
+        self._first_dropped: dict[str, str] = {}
+
+    @cached_property
+    def encoding(self) -> str:
+        """Stays "auto" where several files each have their own."""
+        found = {
+            "utf-8" if is_workbook(each.data) else self._encoding_of(each) for each in self._source.parts
+        }
+        return found.pop() if len(found) == 1 else "auto"
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What the user should know of the text that has been read so far."""
+        if not self._dropped:
+            return tuple(self._guesses.values())
+        dropped = tr_count(
+            "{count} byte that is not valid {encoding} was dropped, on line {line} of {name}.",
+            "{count} bytes that are not valid {encoding} were dropped, the first on line {line} of {name}.",
+            self._dropped,
+            **self._first_dropped,
+        )
+        return (*self._guesses.values(), dropped)
+
+    def __iter__(self) -> Iterator[str]:
+        return joined(map(self.blocks, self._source.parts))
+
+    def blocks(self, part: Source) -> Iterator[str]:
+        """Of one of the source's files."""
+        rest = ""
+        for read in self._decoded(part):
+            block = rest + (re.sub("[\x85\u2028\u2029]", " ", read) if self._by_lines else read)
+            end = len(block) if len(block) < BLOCK or block.endswith("\n") else _safe_end(block)
+            block, rest = normalise(block[:end]), block[end:]
+            self._characters += len(block)
+            yield block
+        if rest:
+            yield normalise(rest)
+
+    def share(self, characters: int) -> float:
+        """Roughly which share of the whole text that many characters are."""
+        return characters / max(self._characters, 1) * self._bytes / max(len(self._source.data), 1)
+
+    def _encoding_of(self, part: Source) -> str:
+        encoding = part.encoding if self._asked == "auto" or part.origin != "file" else self._asked
+        if encoding is not None:
+            return encoding
+        if part.looks_binary:
+            message = tr(
+                "{name} looks like a binary file, not text. If it is text with control codes in it, choose "
+                "its encoding, such as utf-8 (the option is --encoding).",
+                name=part.name,
+            )
+            raise UserError(message)
+        message = tr(
+            "No encoding fits all of {name}: some bytes are damaged, or it mixes encodings. Choose its "
+            "encoding, such as utf-8 (the option is --encoding), and the bytes that do not fit are dropped.",
+            name=part.name,
+        )
+        raise UserError(message)
+
+    def _decoded(self, part: Source) -> Iterator[str]:
+        encoding, data = self._encoding_of(part), io.BytesIO(part.data)
+        guessed = self._asked == "auto" and not encoding.lower().startswith("utf")
+        before, line = self._bytes, 1
+        try:
+            text = io.TextIOWrapper(data, encoding, errors="lstmgui.unfit")
+        except (LookupError, ValueError):
+            message = tr("There is no encoding called {encoding}. Try auto or utf-8.", encoding=encoding)
+            raise UserError(message) from None
+        while block := _read(text, part):
+            self._bytes = before + data.tell()
+            if _UNFIT in block:
+                first = line + block.count("\n", 0, block.index(_UNFIT))
+                place = {"name": part.name, "encoding": encoding, "line": f"{first:,}"}
+                self._first_dropped = self._first_dropped or place
+                self._dropped += block.count(_UNFIT)
+                block = block.replace(_UNFIT, "")
+            if guessed and encoding not in self._guesses and not block.isascii():
+                self._guesses[encoding] = _guess_note(part, encoding, block, line)
+            line += block.count("\n")
+            yield block
+
+
+def joined(files: Iterable[Iterable[str]]) -> Iterator[str]:
+    """Their blocks. Each file starts on a line of its own."""
+    last = "\n"
+    for blocks in files:
+        gap = "" if last.endswith("\n") else "\n"
+        for block in filter(None, blocks):
+            yield gap + block
+            gap, last = "", block
+
+
+def decoding_notes(source: Source, encoding: str) -> tuple[str, ...]:
+    """For a reader that does not go through the text just once."""
+    decoder = Decoder(source, encoding)
+    deque(decoder, maxlen=0)
+    return decoder.notes
+
+
+def _read(text: io.TextIOWrapper, part: Source) -> str:
+    try:
+        return text.read(BLOCK) + text.readline(BLOCK)
+    except UnicodeError as error:  # UTF-16 and UTF-32 must be told their byte order
+        message = tr(
+            "{name} has no byte order mark, which {encoding} needs. Choose another, such as utf-16-le.",
+            name=part.name,
+            encoding=text.encoding,
+        )
+        raise UserError(message) from error
+
+
+def _guess_note(part: Source, encoding: str, block: str, line: int) -> str:
+    """It quotes the first line that another encoding would read differently."""
+    place = next(place for place, character in enumerate(block) if not character.isascii())
+    start = max(block.rfind("\n", 0, place) + 1, place - _EXCERPT // 2)
+    excerpt = block[start : start + _EXCERPT].partition("\n")[0]
+    return tr(
+        "{encoding} is a guess for {name}. Line {line} then reads “{excerpt}”. If that is garbled, "
+        "the file may be UTF-8 with a damaged byte: choose its encoding.",
+        encoding=encoding,
+        name=part.name,
+        line=f"{line + block.count(chr(10), 0, place):,}",
+        excerpt="".join(each if each.isprintable() else " " for each in excerpt).strip(),
+    )
+
+
+def _safe_end(block: str) -> int:
+    """Where to cut an endless line: after a word if there is one, and never before an accent."""
+    if found := _LAST_BREAK.match(block, len(block) - 1000):
+        return found.end()
+    ends = range(len(block) - 1, len(block) - 1000, -1)
+    return next((end for end in ends if not unicodedata.combining(block[end])), len(block))

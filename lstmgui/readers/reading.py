@@ -1,0 +1,56 @@
+"""How a file is to be read. Each kind of data adds its own options to these."""
+
+from dataclasses import dataclass, replace
+from typing import ClassVar, Self, TypeVar
+
+from lstmgui.errors import UserError
+from lstmgui.flags import field_names, option
+from lstmgui.i18n import mark, tr
+
+EDITION = 2  # of the rules for reading. The first knew only plain text.
+
+Other = TypeVar("Other", bound="Reading")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading:
+    kind: ClassVar[str]  # the name of the kind that these options belong to
+
+    encoding: str = option(
+        "auto", "--encoding", mark("such as utf-8 or cp932; detected if not given"), metavar="NAME"
+    )
+    column: str = option(
+        "", "--column", mark("the column of a table, or the field of JSON, to read"), metavar="NAME"
+    )
+    sheet: str = option("", "--sheet", mark("the sheet of a workbook"), metavar="NAME")
+    edition: int = EDITION
+
+    def check(self) -> None:
+        """Raise UserError if an option has a value that it cannot have."""
+
+    def for_another_file(self) -> Self:
+        """The same data, from the whole of a file that may have been saved in another way."""
+        return replace(self, encoding="auto", sheet="", edition=EDITION)
+
+    def for_the_whole_file(self) -> Self:
+        """The same file again, without any limit on how much of it is read."""
+        return self
+
+    def changed(self, asked: dict[str, object]) -> Self:
+        """With the options that someone has asked for."""
+        return replace(self, **asked)  # type: ignore[arg-type]
+
+    def changed_for_model(self, asked: dict[str, object]) -> Self:
+        """Likewise, for a model that was trained with this reading. It refuses what cannot change."""
+        return self.changed(asked)
+
+    def converted(self, other: type[Other]) -> Other:
+        """As another kind's options. Those that both kinds have keep their values."""
+        shared = set(field_names(type(self))) & set(field_names(other))
+        return other(**{name: getattr(self, name) for name in shared})
+
+
+def check_choice(name: str, value: str, allowed: tuple[str, ...]) -> None:
+    if value not in allowed:
+        choices = ", ".join(choice for choice in allowed if choice)
+        raise UserError(tr("{name} must be one of: {choices}.", name=name, choices=choices))

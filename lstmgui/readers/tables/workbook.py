@@ -1,0 +1,94 @@
+"""The rows of an Excel workbook's sheet, as the text that a CSV file would hold."""
+
+import io
+import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from datetime import timedelta
+from typing import TYPE_CHECKING
+
+from lstmgui import limits
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.readers.source import Source
+from lstmgui.readers.tables.cells import Row
+from lstmgui.readers.tables.questions import Question, listed
+from lstmgui.readers.tables.table import check_shape
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineWorkbook
+
+_FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_FEWEST_ROWS = 10  # a sheet with fewer, beside a longer one, holds notes
+
+
+def sheet_rows(source: Source, sheet: str) -> tuple[str, tuple[str, ...], Iterator[Row]]:
+    """The sheet's name, those of all sheets, and its rows that are not blank."""
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    try:
+        _check_size(source)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
+        sheet = _chosen(book, sheet, source.name)
+        found = book.get_sheet_by_name(sheet, load_merged_cells=False)
+    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        message = tr("{name} is a damaged or locked workbook. Save it again, or as CSV.", name=source.name)
+        raise UserError(message) from error
+    rows = (list(map(_text, row)) for row in (found.iter_rows() if found.start else ()))
+    return (
+        sheet,
+        tuple(book.sheet_names),
+        ((line, cells) for line, cells in enumerate(rows, 1) if "".join(cells).strip()),
+    )
+
+
+def _check_size(source: Source) -> None:
+    """First, because the reader makes room for every cell up to a sheet's farthest."""
+    with zipfile.ZipFile(io.BytesIO(source.data)) as archive:
+        size = sum(member.file_size for member in archive.infolist())
+        if size > limits.MAX_WORKBOOK_BYTES:
+            message = tr(
+                "{name} unpacks to {size} MB, and the limit is {limit} MB. Save the sheet as CSV.",
+                name=source.name,
+                size=-(-size // 2**20),
+                limit=limits.MAX_WORKBOOK_BYTES // 2**20,
+            )
+            raise UserError(message)
+        for member in archive.namelist():
+            if member.startswith("xl/worksheets/"):
+                with archive.open(member) as stream:
+                    columns, rest = 0, b""
+                    while block := stream.read(2**18):
+                        if cells := _FILLED_CELL.findall(rest + block):
+                            columns = max(columns, *map(_column_number, {letters for letters, _ in cells}))
+                            check_shape(source.name, int(cells[-1][1]), columns)
+                        rest = block[-200:]
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
+
+
+def _chosen(book: "CalamineWorkbook", sheet: str, name: str) -> str:
+    names = book.sheet_names
+    if sheet and sheet not in names:
+        message = tr(
+            "{name} has no sheet {sheet}. It has: {names}", name=name, sheet=sheet, names=listed(names)
+        )
+        raise UserError(message)
+    if sheet or len(names) == 1:
+        return sheet or names[0]
+    heights = {each: book.get_sheet_by_name(each, load_merged_cells=False).height for each in names}
+    long = [each for each in names if heights[each] >= _FEWEST_ROWS]
+    if len(long) > 1:
+        question = tr("{name} has several sheets. Which one is to be read?", name=name)
+        raise Question(question, "sheet", {each: each for each in long})
+    return max(names, key=heights.__getitem__)
+
+
+def _text(value: object) -> str:
+    if isinstance(value, timedelta):  # such as 24:00
+        minutes, seconds = divmod(round(value.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)

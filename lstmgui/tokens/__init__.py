@@ -1,0 +1,1 @@
+"""From text to ids and back: cleaning, tokenizers, the vocabulary, and drawing the next token."""

@@ -1,1 +1,0 @@
-"""The Data workspace: from text to mini-batches."""

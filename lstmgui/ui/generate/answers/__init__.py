@@ -1,1 +1,0 @@
-"""Generate, for a model that answers questions."""

@@ -1,0 +1,1 @@
+"""The views of a language model: the Generate page, and its samples."""

@@ -1,0 +1,1 @@
+"""How a series and its forecasts are shown."""

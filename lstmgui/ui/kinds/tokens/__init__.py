@@ -1,0 +1,1 @@
+"""The views that all data made of tokens has: its preview, and the Data page."""

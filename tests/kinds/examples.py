@@ -1,0 +1,32 @@
+"""A small file of each kind of data. A new kind adds its own, and the contract tests then run on it."""
+
+from dataclasses import replace
+
+from lstmgui.data.material import Material
+from lstmgui.data.registry import kind_named
+from lstmgui.data.settings import Settings
+from lstmgui.readers.source import open_source
+from lstmgui.training.run import Run
+from tests.support import NAMES, PAIRS, SMALL, TABLE, TEXT
+
+# The file's name and contents, the options for reading it, and a request for a prediction.
+EXAMPLES = {
+    "text": ("heron.txt", TEXT, {}, {"prompt": "The ", "seed": 1}),
+    "lines": ("names.txt", "\n".join(NAMES), {}, {"count": 3, "seed": 1}),
+    "pairs": ("words.txt", PAIRS, {}, {"prompt": "otters", "seed": 1}),
+    "series": ("heat.csv", TABLE, {"column": "heat"}, {"length": 4}),
+}
+
+
+def example_run(name, folder):
+    file_name, contents, options, _ = EXAMPLES[name]
+    path = folder / file_name
+    path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
+    material = Material.read(open_source(path), kind_named(name).reading(**options))
+    settings = replace(material.defaults(Settings()), **SMALL, valid_fraction=0.2)
+    return Run.start(settings, material)
+
+
+def example_prediction(run):
+    kind = run.material.kind
+    return kind.predict(run, kind.request(**EXAMPLES[kind.name][3])).values

@@ -1,0 +1,27 @@
+"""What every kind of data must do in the window."""
+
+import pytest
+
+from lstmgui.data.registry import kind_names
+from lstmgui.ui.kind_views import views_of
+from tests.kinds.examples import example_run
+from tests.support import assert_same_run, trained
+from tests.ui.driver import every_screen, is_drawn, pixels
+
+
+@pytest.mark.parametrize("name", kind_names())
+def test_it_trains_rewinds_and_fills_each_workspace(app, tmp_path, name):
+    run = example_run(name, tmp_path)
+    app.open_run(run)
+    app.train(12)
+    assert_same_run(app.session.run, trained(run, 12))
+    assert is_drawn(app.find("train.loss").body)
+    app.go_to(5)
+    assert_same_run(app.session.run, trained(run, 5))
+    for screen in every_screen(app):
+        assert len(set(pixels(app.page())[::3, ::3].ravel())) > 20, screen
+
+    app.trigger("reading")
+    assert app.find("preview.kind").value() == views_of(run).choice_for(run.material.text.reading)
+    app.click("preview.ok")
+    assert_same_run(app.session.run, trained(run, 5))  # a look costs nothing
