@@ -21,7 +21,7 @@ from lstmgui.tokens.corpus import TokenCorpus
 from lstmgui.tokens.vocabulary import Vocabulary
 from lstmgui.training.run import Run
 
-TEXT_FIXTURES = Path(__file__).parent / "text" / "fixtures"
+TEXT_FIXTURES = Path(__file__).parent / "readers" / "fixtures"
 TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter laughed (twice).\n' * 12
 WORDS = "heron otter reed stood laughed twice who goes there said the she in and river at dusk fish"
 PAIRS = "".join(f"{word}s\t{word[::-1].upper()}s\n" for word in WORDS.split())  # of uneven lengths

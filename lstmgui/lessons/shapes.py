@@ -4,9 +4,11 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, defstruct, field
 
-from lstmgui.analysis.features import FEATURES, SERIES_FEATURES
+from lstmgui.analysis.features import FEATURES
 from lstmgui.analysis.variants import FEWEST_RUNS
-from lstmgui.generation import Writing
+from lstmgui.data.registry import all_kinds
+from lstmgui.data.settings import MAX_SEED, Settings
+from lstmgui.data.writing import Writing
 from lstmgui.i18n import LANGUAGES
 from lstmgui.lessons.places import BUTTONS, PLACES, TOOLS, WORKSPACES
 from lstmgui.limits import MAX_BEAM, MAX_FORECAST_STEPS, MOST_RUNS

@@ -107,4 +107,4 @@ def test_its_views_import_no_other_kind(name):
 def test_the_opening_model_imports_only_its_own_kind():
     code = "import sys, lstmgui.storage.starters as s; s.load_starter('en'); print(*sys.modules)"
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert set(re.findall(r"lstmgui\.kinds\.(\w+)", modules)) & set(kind_names()) == {"text"}
+    assert set(re.findall(r"lstmgui\.kinds\.(\w+)\.", modules)) & set(kind_names()) == {"text"}

@@ -12,7 +12,7 @@ from lstmgui.kinds.pairs.reading import PairReading
 from lstmgui.kinds.series.corpus import holds_series
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.readers.source import Source
-from tests.text.test_tables import workbook
+from tests.readers.test_tables import workbook
 
 PAIRS = [("red fox", "赤い狐"), ('a "big", old owl', "梟"), ("eel", "鰻、うなぎ")]
 TABS = "".join(f"{question}\t{answer}\n" for question, answer in PAIRS)

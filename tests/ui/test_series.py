@@ -14,8 +14,8 @@ from lstmgui.readers.source import open_source
 from lstmgui.storage.model_file import load_model, save_model
 from lstmgui.training.run import Run
 from lstmgui.training.stopping import stopping_point
+from tests.readers.test_tables import workbook
 from tests.support import TABLE, TEXT_FIXTURES, assert_same_run, series_run, trained
-from tests.text.test_tables import workbook
 from tests.ui.driver import every_screen, is_drawn
 from tests.ui.layout_faults import faults
 

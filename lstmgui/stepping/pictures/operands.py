@@ -17,7 +17,7 @@ from lstmgui.stepping.pictures.forms import POINT, Patch, Ruler, stretch_starts
 from lstmgui.stepping.pictures.terms import one_minus, written
 from lstmgui.stepping.program import names_in
 from lstmgui.stepping.trace import Trace
-from lstmgui.text.vocabulary import visible
+from lstmgui.tokens.vocabulary import visible
 
 MOST_SHOWN = 128  # places of one axis
 OUTLIERS = 0.03  # as a share of an array's numbers
