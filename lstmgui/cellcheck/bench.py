@@ -17,14 +17,14 @@ LARGE = {"x": 4, "xs": 4, "c_prev": 8, "dh_next": 1000, "dc_next": 1000, "dhs": 
 SATURATING = {"x": 12, "xs": 12, "c_prev": 120}  # meets a clipped gate or state
 
 
-class Result(NamedTuple):
+class BenchResult(NamedTuple):
     stage: str
     name: str
     values: Array
     before: Array | None = None  # of an array that should have stayed as it was, and did not
 
 
-Results = Iterator[Result]
+Results = Iterator[BenchResult]
 
 
 class Unusable(Exception):
@@ -111,7 +111,7 @@ class Subject:
             yield from self._results(self._arrays(["dh"], getattr(self.layer, "dh", None)))
         for name, (array, before) in self._watched.items():
             if not np.array_equal(array, before, equal_nan=True):
-                yield Result(bench.stage, name, array.copy(), before)
+                yield BenchResult(bench.stage, name, array.copy(), before)
 
     def _check_params(self) -> None:
         """An optimiser pairs each of `params` with the one of `grads` in the same place."""
@@ -147,8 +147,10 @@ class Subject:
         self._bench.part = part
         return {name: self._bench.draw(name) for name in self._names[f"{part}_takes"]}
 
-    def _results(self, arrays: Mapping[str, Array]) -> list[Result]:
-        return [Result(self._bench.stage, name, array.astype(np.float64)) for name, array in arrays.items()]
+    def _results(self, arrays: Mapping[str, Array]) -> list[BenchResult]:
+        return [
+            BenchResult(self._bench.stage, name, array.astype(np.float64)) for name, array in arrays.items()
+        ]
 
     @staticmethod
     def _arrays(names: list[str], returned: Any) -> dict[str, Array]:

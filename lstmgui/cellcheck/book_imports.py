@@ -9,14 +9,14 @@ from types import ModuleType
 import numpy as np
 
 from lstmgui.cellcheck.forms import FORMS
-from lstmgui.cellcheck.textbook import Cell
+from lstmgui.cellcheck.textbook import TextbookCell
 from lstmgui.nn.functions import sigmoid, softmax
 
 SUPPLIED = {"np": np, "sigmoid": sigmoid, "softmax": softmax, "GPU": False}
-_METHODS = {"__module__": "common", "forward": Cell.forward, "backward": Cell.backward}
+_METHODS = {"__module__": "common", "forward": TextbookCell.forward, "backward": TextbookCell.backward}
 # For a file that writes a time layer around the book's own cell.
 CELLS = {
-    name: type(name, (), _METHODS | {"__init__": partialmethod(Cell.__init__, form, {})})
+    name: type(name, (), _METHODS | {"__init__": partialmethod(TextbookCell.__init__, form, {})})
     for name, form in FORMS.items()
     if not form.over_time
 }

@@ -21,7 +21,7 @@ def agree(actual: Array, expected: Array) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class TensorComparison:
     name: str
     expected: Array
     actual: Array | None  # None where the run did not get so far

@@ -9,14 +9,14 @@ import numpy as np
 from lstmgui.cellcheck.bench import Unusable
 from lstmgui.cellcheck.comparison import agree
 from lstmgui.cellcheck.forms import Form
-from lstmgui.cellcheck.mistakes import Mistake, catalogue
+from lstmgui.cellcheck.mistakes import ClassicMistake, catalogue
 from lstmgui.cellcheck.textbook import textbook_class
 from lstmgui.cellcheck.trials import trials_of
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 
 Key = tuple[int, str, str]  # trial, stage, name
-Mistakes = tuple[Mistake, ...]
+Mistakes = tuple[ClassicMistake, ...]
 FEW_ENOUGH_FOR_THREE = 12
 
 

@@ -11,7 +11,7 @@ from typing import Any
 from lstmgui.cellcheck.bench import Bench, Unusable
 from lstmgui.cellcheck.forms import FORMS, Form
 from lstmgui.cellcheck.loading import is_the_books, load
-from lstmgui.cellcheck.source import Source
+from lstmgui.cellcheck.source import LearnerSource
 from lstmgui.cellcheck.trials import trials_of
 
 Event = dict[str, Any]
@@ -22,7 +22,7 @@ class AskedForInput(BaseException):
 
 
 class Examination:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: LearnerSource) -> None:
         self._source, self._path = source, source.path
         self._class, self._trial = "", 0
         self._bench: Bench | None = None

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lstmgui.cellcheck.examination import Event
 from lstmgui.cellcheck.forms import Form
-from lstmgui.cellcheck.source import Source, read_source
+from lstmgui.cellcheck.source import LearnerSource, read_source
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 
@@ -36,7 +36,7 @@ def line_name(cell: int | None, line: int) -> str:
     return tr("cell {cell}, line {line}", cell=cell, line=line) if cell else tr("line {line}", line=line)
 
 
-def explain(event: Event, own: Source, form: Form | None, time_limit: float) -> Failure:
+def explain(event: Event, own: LearnerSource, form: Form | None, time_limit: float) -> Failure:
     kind, reason = event["kind"], _reason(event, form, time_limit)
     places = [(_source(file, own), line) for file, line in event["places"]]
     source, line = places[-1] if places else (own, None)
@@ -59,11 +59,11 @@ def explain(event: Event, own: Source, form: Form | None, time_limit: float) -> 
     return Failure(kind, reason, source.path.name, line, text.strip()[:200], cell)
 
 
-def _source(file: str, own: Source) -> Source:
+def _source(file: str, own: LearnerSource) -> LearnerSource:
     try:
         return own if file == str(own.path) else read_source(Path(file))
     except UserError:
-        return Source(Path(file), ())
+        return LearnerSource(Path(file), ())
 
 
 def _stray_character(message: str, text: str, column: int | None) -> str:
@@ -133,7 +133,7 @@ def _reason(event: Event, form: Form | None, time_limit: float) -> str:
     return f"{detail}. " + tr("The class must have the book's form: {form}.", form=calls)
 
 
-def _method(source: Source, class_name: str, name: str) -> ast.stmt | None:
+def _method(source: LearnerSource, class_name: str, name: str) -> ast.stmt | None:
     """Or the class, if it has no such method."""
     found = [node for node in source.classes if node.name == class_name]
     if not found:
@@ -148,6 +148,6 @@ def _first_blank(method: ast.stmt) -> int | None:
     return min(blanks) if blanks and isinstance(method, ast.FunctionDef) else None
 
 
-def _loop_around(source: Source, line: int) -> int | None:
+def _loop_around(source: LearnerSource, line: int) -> int | None:
     loops = (node for node in source.nodes if isinstance(node, ast.While))
     return min((loop.lineno for loop in loops if loop.lineno <= line <= (loop.end_lineno or 0)), default=None)

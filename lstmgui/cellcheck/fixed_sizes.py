@@ -4,13 +4,13 @@ import ast
 from collections.abc import Iterable
 
 from lstmgui.cellcheck.failures import line_name
-from lstmgui.cellcheck.source import Source
+from lstmgui.cellcheck.source import LearnerSource
 from lstmgui.i18n import tr
 
 SIZE_NAMES = {"N", "T", "D", "E", "H", "batch_size", "time_size", "input_size", "wordvec_size", "hidden_size"}
 
 
-def fixed_sizes(source: Source, class_name: str) -> list[str]:
+def fixed_sizes(source: LearnerSource, class_name: str) -> list[str]:
     """A sentence for each."""
     definition = next((node for node in reversed(source.classes) if node.name == class_name), None)
     if definition is None:

@@ -6,13 +6,13 @@ from functools import cache
 
 import numpy as np
 
-from lstmgui.cellcheck.comparison import Comparison, agree
+from lstmgui.cellcheck.comparison import TensorComparison, agree
 from lstmgui.cellcheck.diagnosis import Key, agreeing, answers, diagnose
 from lstmgui.cellcheck.examination import Event
 from lstmgui.cellcheck.failures import Failure, explain, line_name
 from lstmgui.cellcheck.fixed_sizes import fixed_sizes
 from lstmgui.cellcheck.forms import FORMS, Form
-from lstmgui.cellcheck.source import Source
+from lstmgui.cellcheck.source import LearnerSource
 from lstmgui.cellcheck.trials import OTHER_SIZE, trials_of
 from lstmgui.cellcheck.verdict import CellCheck, Verdict, no_class
 from lstmgui.i18n import tr
@@ -22,7 +22,9 @@ from lstmgui.progress import Report, unwatched
 Round = tuple[int, str]  # a trial and its stage: one forward and one backward
 
 
-def judge(source: Source, events: list[Event], time_limit: float, report: Report = unwatched) -> Verdict:
+def judge(
+    source: LearnerSource, events: list[Event], time_limit: float, report: Report = unwatched
+) -> Verdict:
     found = next((event for event in events if event["event"] == "classes"), None)
     failures = {event["class"]: event for event in events if event["event"] == "failure"}
     printed = "".join(event["text"] for event in events if event["event"] == "printed")
@@ -44,7 +46,7 @@ def judge(source: Source, events: list[Event], time_limit: float, report: Report
     return Verdict(tuple(checks.values()), None, printed, unchecked, tuple(notes))
 
 
-def _unchecked(source: Source, found: Event) -> Iterator[str]:
+def _unchecked(source: LearnerSource, found: Event) -> Iterator[str]:
     last = {node.name: node for node in source.classes}
     for node in source.classes:
         if node.name not in found["used"]:
@@ -70,19 +72,19 @@ class Record:
         self.form = form
         self.finished = next((event for event in events if event["event"] == "finished"), None)
         self.theirs: dict[Key, Array] = {}
-        self.changed: dict[Round, list[Comparison]] = {}
+        self.changed: dict[Round, list[TensorComparison]] = {}
         for event in (event for event in events if event["event"] == "result"):
             at, values = (event["trial"], event["stage"]), np.array(event["values"])
             if event["before"] is None:
                 self.theirs[*at, event["name"]] = values
-            elif (kept := Comparison(event["name"], np.array(event["before"]), values, True)).differs:
+            elif (kept := TensorComparison(event["name"], np.array(event["before"]), values, True)).differs:
                 self.changed.setdefault(at, []).append(kept)
         trials = [event["trial"] for event in events if event["event"] == "trial"] or [0]
         self.rounds = {at: ours for trial in trials for at, ours in _rounds(form, trial).items()}
 
-    def comparisons(self, at: Round) -> list[Comparison]:
+    def comparisons(self, at: Round) -> list[TensorComparison]:
         ours = self.rounds[at].items()
-        results = [Comparison(name, expected, self.theirs.get((*at, name))) for name, expected in ours]
+        results = [TensorComparison(name, expected, self.theirs.get((*at, name))) for name, expected in ours]
         return results + self.changed.get(at, [])
 
     def first_fault(self) -> Round | None:
@@ -91,7 +93,7 @@ class Record:
 
 
 def _check(
-    record: Record, failure: Failure | None, source: Source, cell: CellCheck | None, report: Report
+    record: Record, failure: Failure | None, source: LearnerSource, cell: CellCheck | None, report: Report
 ) -> CellCheck:
     """`cell` is the check of the class that a time layer repeats, if the file has one."""
     form, fault = record.form, record.first_fault()
@@ -142,7 +144,7 @@ def _notes(record: Record) -> Iterable[str]:
         yield tr("Not checked, since {name} has none: {methods}.", name=name, methods=", ".join(absent))
 
 
-def _hints(check: CellCheck, record: Record, at: Round, source: Source) -> Iterator[str]:
+def _hints(check: CellCheck, record: Record, at: Round, source: LearnerSource) -> Iterator[str]:
     """Where no known mistake gives their numbers."""
     form, first, trials = check.form, check.first, trials_of(check.form)
     if first and first.is_input:

@@ -7,7 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from lstmgui.cellcheck.forms import FORMS
-from lstmgui.cellcheck.source import Source
+from lstmgui.cellcheck.source import LearnerSource
 from lstmgui.cellcheck.statements import Statement, dormant_classes, statements_to_run
 from lstmgui.nn.functions import sigmoid
 
@@ -29,7 +29,7 @@ class Absent:
     __mro_entries__ = __call__
 
 
-def load(source: Source, module: ModuleType) -> list[str]:
+def load(source: LearnerSource, module: ModuleType) -> list[str]:
     """Fills the module, and gives the names of the modules that were missing."""
     names, missing = vars(module), []
     names.update(__file__=str(source.path), np=np, sigmoid=sigmoid)

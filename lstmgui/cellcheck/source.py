@@ -56,7 +56,7 @@ class Piece:
 
 
 @dataclass(frozen=True)
-class Source:
+class LearnerSource:
     path: Path
     pieces: tuple[Piece, ...]
 
@@ -85,8 +85,8 @@ class Source:
         return piece.cell, index + 1, lines[index] if 0 <= index < len(lines) else ""
 
 
-def read_source(path: Path) -> Source:
-    is_notebook = Source(path, ()).is_notebook
+def read_source(path: Path) -> LearnerSource:
+    is_notebook = LearnerSource(path, ()).is_notebook
     most = MAX_NOTEBOOK_BYTES if is_notebook else MAX_CODE_BYTES
     try:
         if not path.is_file():
@@ -101,8 +101,8 @@ def read_source(path: Path) -> Source:
         raise UserError(tr("{name} is not text that Python reads. Save it as UTF-8.", name=path.name))
     _check_size(path, len(data), most)
     if not is_notebook:
-        return Source(path, (Piece(_decoded(data)),))
-    return Source(path, _notebook_cells(path, data))
+        return LearnerSource(path, (Piece(_decoded(data)),))
+    return LearnerSource(path, _notebook_cells(path, data))
 
 
 def _check_size(path: Path, size: int, most: int) -> None:

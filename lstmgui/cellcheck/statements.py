@@ -11,7 +11,7 @@ from functools import cached_property
 from types import CodeType
 
 from lstmgui.cellcheck.forms import FORMS
-from lstmgui.cellcheck.source import Source
+from lstmgui.cellcheck.source import LearnerSource
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +45,7 @@ def _names(code: CodeType, operations: tuple[str, ...], nested: bool) -> Iterato
             yield from _names(inner, operations, nested)
 
 
-def statements_to_run(source: Source) -> list[Statement]:
+def statements_to_run(source: LearnerSource) -> list[Statement]:
     """All of a Python file. Of a notebook, which has no main block to hide its experiments in, what the
     classes need."""
     file = str(source.path)
@@ -64,7 +64,7 @@ def statements_to_run(source: Source) -> list[Statement]:
     return chosen
 
 
-def dormant_classes(source: Source, run: list[Statement]) -> Iterator[tuple[str, CodeType, bool]]:
+def dormant_classes(source: LearnerSource, run: list[Statement]) -> Iterator[tuple[str, CodeType, bool]]:
     """Each last definition that is only a failed import's fallback or, with True, is in the main block."""
     last = {node.name: node.lineno for node in source.classes if node.name in FORMS}
     for statement in run:

@@ -15,7 +15,7 @@ Lines = Mapping[str, Callable[[Values], Any]]
 
 
 def textbook_class(form: Form, lines: Lines | None = None) -> Callable[..., Any]:
-    return partial(TimeLayer if form.over_time else Cell, form, lines or {})
+    return partial(TimeLayer if form.over_time else TextbookCell, form, lines or {})
 
 
 def _rewritable(lines: Lines, **given: Any) -> Values:
@@ -26,7 +26,7 @@ def _rewritable(lines: Lines, **given: Any) -> Values:
     return s
 
 
-class Cell:
+class TextbookCell:
     def __init__(self, form: Form, lines: Lines, *weights: Array) -> None:
         self._form, self._lines, self.params = form, lines, list(weights)
         self.grads = [np.zeros_like(weight) for weight in weights]
@@ -79,7 +79,7 @@ class TimeLayer:
         s.start = [kept if s.stateful and kept is not None else s.zero for kept in s.kept]
         s.made, s.state = [], s.start
         for x in xs.swapaxes(0, 1):
-            s.made.append(Cell(self._form, self._lines, *s.weights))
+            s.made.append(TextbookCell(self._form, self._lines, *s.weights))
             s.carried = s.state
             state = s.made[-1].forward(x, *s.carried)
             s.state = list(state) if isinstance(state, tuple) else [state]

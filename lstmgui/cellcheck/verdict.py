@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from lstmgui.cellcheck.comparison import Comparison
+from lstmgui.cellcheck.comparison import TensorComparison
 from lstmgui.cellcheck.failures import Failure
 from lstmgui.cellcheck.forms import FORMS, Form, operation_of
-from lstmgui.cellcheck.mistakes import Mistake
+from lstmgui.cellcheck.mistakes import ClassicMistake
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 
@@ -34,12 +34,12 @@ class CellCheck:
 
     form: Form
     # Those of the first forward and backward that went wrong, or else the first.
-    comparisons: tuple[Comparison, ...]
+    comparisons: tuple[TensorComparison, ...]
     situation: str  # the sizes and the batch that those belong to
     failure: Failure | None = None
     finished: bool = True
     ran_once: bool = True  # so that a later failure is a fault of the class, such as a fixed size
-    mistakes: tuple[Mistake, ...] = ()
+    mistakes: tuple[ClassicMistake, ...] = ()
     wholly_explained: bool = False  # the mistakes give every one of their results, at every size
     diagnosis: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()
@@ -65,7 +65,7 @@ class CellCheck:
         return "wrong" if self.first or self.ran_once else "failed"
 
     @property
-    def first(self) -> Comparison | None:
+    def first(self) -> TensorComparison | None:
         return next((each for each in self.comparisons if each.differs), None)
 
     @property

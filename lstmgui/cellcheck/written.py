@@ -7,7 +7,7 @@ from typing import Any
 from lstmgui.cellcheck.verdict import SIGNS, Verdict
 from lstmgui.equations.cell_file import load_cell, worded
 from lstmgui.equations.hints import hint
-from lstmgui.equations.lines import Line
+from lstmgui.equations.lines import EquationLine
 from lstmgui.equations.review import Review, review
 from lstmgui.equations.syntax import text_of
 from lstmgui.i18n import tr
@@ -18,12 +18,12 @@ class WrittenVerdict(Verdict):
     found: Review
 
     @property
-    def _lines(self) -> list[Line]:
+    def _lines(self) -> list[EquationLine]:
         assert self.found.backward
         return self.found.backward.lines
 
     @property
-    def _wrong(self) -> list[Line]:
+    def _wrong(self) -> list[EquationLine]:
         return [line for line in self._lines if self.found.verdicts[line.number] == "wrong"]
 
     @property

@@ -58,7 +58,7 @@ def run(arguments: Namespace) -> int:
 def _check_folder(folder: Path, time_limit: float) -> Submissions:
     watched = bool(sys.stderr and sys.stderr.isatty())
     with tqdm(
-        total=1, file=output.Notes(), disable=not watched, leave=False, bar_format="{l_bar}{bar}"
+        total=1, file=output.NoteStream(), disable=not watched, leave=False, bar_format="{l_bar}{bar}"
     ) as bar:
 
         def report(share: float) -> None:

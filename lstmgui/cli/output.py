@@ -54,7 +54,7 @@ def note(text: str, end: str = "\n") -> None:
     _write(sys.stderr, text + end)
 
 
-class Notes(io.TextIOBase):
+class NoteStream(io.TextIOBase):
     """`note` as a file, for the progress bar."""
 
     def write(self, text: str) -> int:

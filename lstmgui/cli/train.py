@@ -18,7 +18,7 @@ from lstmgui.progress import Cancelled, Report
 from lstmgui.storage.bookmark import NO_BOOKMARK
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.stamp import stamp_of
-from lstmgui.training.loop import Loop, non_finite_advice
+from lstmgui.training.loop import TrainingLoop, non_finite_advice
 from lstmgui.training.memory import sizes_of
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Breakpoints, Halted, Run
@@ -75,7 +75,7 @@ def run(arguments: Namespace) -> int:
     return 0 if writer.path == arguments.output else output.FAILED
 
 
-def _prepare(arguments: Namespace) -> tuple[Loop, ModelWriter]:
+def _prepare(arguments: Namespace) -> tuple[TrainingLoop, ModelWriter]:
     stamp = stamp_of(arguments.output)  # before the model is read, so that no change goes unseen
     if arguments.resume:
         start = train_setup.resumed(arguments)
@@ -85,7 +85,7 @@ def _prepare(arguments: Namespace) -> tuple[Loop, ModelWriter]:
     if start.run.model.cell.is_wrong:
         output.note(tr("This cell's backward pass is wrong, and trains as it is. check-cell finds the line."))
     include_text = start.includes_text if arguments.include_text is None else arguments.include_text
-    return Loop(start.run), ModelWriter(arguments.output, stamp, include_text, start.bookmark)
+    return TrainingLoop(start.run), ModelWriter(arguments.output, stamp, include_text, start.bookmark)
 
 
 def _iterations(arguments: Namespace, run: Run, report: Report) -> int:
@@ -122,12 +122,14 @@ def _stop_requests() -> Iterator[list[int]]:
             signal.signal(number, handler)
 
 
-def _train(loop: Loop, iterations: int, writer: ModelWriter, stops: list[int]) -> bool:
+def _train(loop: TrainingLoop, iterations: int, writer: ModelWriter, stops: list[int]) -> bool:
     """False if the numbers overflowed. Either way, the loop's run is then fit to be saved."""
     interval = 0.1 if sys.stderr and sys.stderr.isatty() else 2.0  # a log file keeps every redraw
     first = loop.run.iteration
     try:
-        with tqdm(total=iterations, file=output.Notes(), mininterval=interval, dynamic_ncols=True) as bar:
+        with tqdm(
+            total=iterations, file=output.NoteStream(), mininterval=interval, dynamic_ncols=True
+        ) as bar:
             while loop.run.iteration < first + iterations and not stops:
                 if writer.due:
                     _check_last_update(loop)
@@ -143,7 +145,7 @@ def _train(loop: Loop, iterations: int, writer: ModelWriter, stops: list[int]) -
     return True
 
 
-def _check_last_update(loop: Loop) -> None:
+def _check_last_update(loop: TrainingLoop) -> None:
     """Only the next iteration can tell whether an update was sound, so try one that is never applied."""
     try:
         loop.run.step(Breakpoints(loss=-math.inf))

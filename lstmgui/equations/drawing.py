@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lstmgui.equations import algebra, routing
 from lstmgui.equations.review import Review
-from lstmgui.equations.routing import Plan
+from lstmgui.equations.routing import RoutingPlan
 from lstmgui.equations.syntax import ACTIVATIONS, function_of, operands, reads, text_of, walk
 from lstmgui.nn.cells.diagram import Diagram, Node, Point, Wire
 
@@ -44,7 +44,7 @@ class _Drawing:
         for line, expression in found.forward.expressions.items():
             self._add(line, line, expression)
         self._names = {text_of(each): name for name, each in reversed(self._derivation.lines.items())}
-        self.plan = Plan(
+        self.plan = RoutingPlan(
             {key: self._room(part) for key, part in self._parts.items()},
             [(value, key) for key, part in self._parts.items() for value in part.inputs],
             self._states,

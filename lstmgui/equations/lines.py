@@ -18,7 +18,7 @@ from lstmgui.equations.definition import (
     CellMistake,
     Definition,
 )
-from lstmgui.equations.shapes import INPUT, ROWS, SIZES, STATE, Shape, Shapes, shown, weight_shape
+from lstmgui.equations.shapes import INPUT, ROWS, SIZES, STATE, Shape, ShapeFinder, shown, weight_shape
 from lstmgui.nn.description import DIMENSIONS, Values
 from lstmgui.nn.expressions import CONSTANTS, FUNCTIONS
 
@@ -27,7 +27,7 @@ _RESERVED = {*DIMENSIONS, *CONSTANTS, *FUNCTIONS, *keyword.kwlist, *vars(Values)
 
 
 @dataclass(frozen=True, eq=False)
-class Line:
+class EquationLine:
     """Without an expression, it has a mistake or reads a line that has."""
 
     number: int
@@ -41,8 +41,8 @@ class Pass:
     """The forward or the backward lines."""
 
     part: str
-    shapes: Shapes
-    lines: list[Line] = field(default_factory=list)
+    shapes: ShapeFinder
+    lines: list[EquationLine] = field(default_factory=list)
     mistakes: list[CellMistake] = field(default_factory=list)
     unknown: set[str] = field(default_factory=set)  # the names whose shapes a mistake hides
 
@@ -69,7 +69,7 @@ class Pass:
                 line = self._line(number, name, code, expected, later)
             except CellMistake as mistake:
                 self.mistakes.append(mistake.at(self.part, number))
-                line = Line(number, name)
+                line = EquationLine(number, name)
             self.lines.append(line)
             if name not in self.names:
                 if shape := line.shape or expected.get(name):
@@ -82,14 +82,14 @@ class Pass:
 
     def _line(
         self, number: int, name: str, code: str, expected: Mapping[str, Shape], later: Collection[str]
-    ) -> Line:
+    ) -> EquationLine:
         expression, start = syntax.parse(code, LIMITS[self.part]), len(code) - len(code.lstrip())
         _check_name(name, self.names, (start, start + len(name)), has_gradient=self.part == "forward")
         for node in syntax.walk(expression):
             if isinstance(node, ast.Name) and node.id not in (*self.names, *SIZES):
                 raise self._not_known(node, later)
         if self.unknown.intersection(syntax.reads(expression)):
-            return Line(number, name)
+            return EquationLine(number, name)
         shape, span = self.shapes(expression), syntax.span_of(expression)
         if name in expected and shape != expected[name]:
             raise CellMistake(
@@ -107,7 +107,7 @@ class Pass:
                 why="A line needs N rows, but this is {shape}. Write it inside the line that uses it.",
                 shape=shown(shape),
             )
-        return Line(number, name, expression, shape)
+        return EquationLine(number, name, expression, shape)
 
     def _not_known(self, node: ast.Name, later: Collection[str]) -> CellMistake:
         name, span = node.id, syntax.span_of(node)
@@ -151,7 +151,7 @@ def _check_name(
 
 def read_forward(definition: Definition) -> Pass:
     """With the mistakes in the title, the states and the weights, each of which counts as a line."""
-    forward = Pass("forward", Shapes({"x": INPUT}, rows_apart=True))
+    forward = Pass("forward", ShapeFinder({"x": INPUT}, rows_apart=True))
     named, mistakes = forward.shapes.named, forward.mistakes
     mistakes += _in_heading(definition)
     states: list[str] = []
@@ -204,6 +204,6 @@ def results(definition: Definition) -> list[str]:
 
 def read_backward(definition: Definition, forward: Pass, text: str, expected: Mapping[str, Shape]) -> Pass:
     given = forward.shapes.named | dict.fromkeys(arriving(definition), STATE)
-    backward = Pass("backward", Shapes(given, rows_apart=False))
+    backward = Pass("backward", ShapeFinder(given, rows_apart=False))
     backward.read(text, expected)
     return backward

@@ -25,7 +25,7 @@ STEPS = ((1, 0), (0, -1), (0, 1), (-1, 0))
 
 
 @dataclass(frozen=True)
-class Plan:
+class RoutingPlan:
     rooms: dict[str, float]  # each node's width; a node comes after those that it reads
     edges: list[tuple[str, str]]  # from a node, x or a z_prev, to a node
     states: tuple[str, ...]
@@ -47,13 +47,13 @@ class Stretch:
 
 
 @dataclass(frozen=True)
-class Layout:
+class RoutedDiagram:
     places: dict[str, Point]
     stretches: list[Stretch]
     cost: float
 
 
-def _columns(plan: Plan) -> list[list[str]]:
+def _columns(plan: RoutingPlan) -> list[list[str]]:
     """Each node stands to the right of all that it reads."""
     columns: list[list[str]] = []
     place: dict[str, int] = {}
@@ -67,16 +67,16 @@ def _columns(plan: Plan) -> list[list[str]]:
     return columns
 
 
-def _gap(plan: Plan, columns: list[list[str]]) -> float:
+def _gap(plan: RoutingPlan, columns: list[list[str]]) -> float:
     taken = sum(max(plan.rooms[node] for node in column) for column in columns)
     return (RIGHT - LEFT - taken) / (len(columns) + 1)
 
 
-def fits(plan: Plan) -> bool:
+def fits(plan: RoutingPlan) -> bool:
     return _gap(plan, _columns(plan)) >= LEAST_GAP
 
 
-def lay_out(plan: Plan) -> Layout:
+def lay_out(plan: RoutingPlan) -> RoutedDiagram:
     columns = _columns(plan)
     if not fits(plan):  # a long chain folds into columns
         nodes = list(plan.rooms)
@@ -89,7 +89,7 @@ def lay_out(plan: Plan) -> Layout:
     return min((_Router(plan, columns, rows).layout() for rows in different), key=lambda each: each.cost)
 
 
-def _rows(plan: Plan, columns: list[list[str]], chance: random.Random) -> dict[str, int]:
+def _rows(plan: RoutingPlan, columns: list[list[str]], chance: random.Random) -> dict[str, int]:
     """From a random start, swap nodes within their columns for as long as the wires get straighter."""
     rows = {"x": ROWS - 1} | {f"{z}_prev": row for z, row in plan.state_rows.items()}
     edges = [*plan.edges, *((z, f"{z}_prev") for z in plan.states)]
@@ -137,7 +137,7 @@ def _rows(plan: Plan, columns: list[list[str]], chance: random.Random) -> dict[s
 class _Router:
     """Lays one wire after another along its cheapest path."""
 
-    def __init__(self, plan: Plan, columns: list[list[str]], rows: dict[str, int]) -> None:
+    def __init__(self, plan: RoutingPlan, columns: list[list[str]], rows: dict[str, int]) -> None:
         self._plan, gap = plan, _gap(plan, columns)
         lanes = (0.3, 0.7) if gap >= 40 else (0.5,)
         self._xs, self._spots, reached = [0.0], dict[str, Spot](), float(LEFT)
@@ -154,7 +154,7 @@ class _Router:
         self._cramped = {(x, y + side) for x, y in self._nodes for side in (-1, 1)}
         self._cost = float(STACKED * sum((x, y + 2) in self._nodes for x, y in self._nodes))
 
-    def layout(self) -> Layout:
+    def layout(self) -> RoutedDiagram:
         plan, spots, last, bottom = self._plan, self._spots, len(self._xs) - 1, len(LEVELS) - 1
         goals: dict[str, dict[str, Spot]] = {}
         for source, target in plan.edges:
@@ -173,7 +173,7 @@ class _Router:
         )
         order.sort(key=lambda source: source not in memory)
         stretches = [each for source in order for each in self._wires(source, starts[source], goals[source])]
-        return Layout({node: self._point(spot) for node, spot in spots.items()}, stretches, self._cost)
+        return RoutedDiagram({node: self._point(spot) for node, spot in spots.items()}, stretches, self._cost)
 
     def _point(self, spot: Spot) -> Point:
         return round(self._xs[spot[0]]), LEVELS[spot[1]]

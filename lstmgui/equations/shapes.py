@@ -111,7 +111,7 @@ def _bound(node: ast.expr) -> Width:
     raise CellMistake(span_of(node), why="Count columns in H and E, as in a[:, H:2*H].")
 
 
-class Shapes:
+class ShapeFinder:
     """Works out the shape of an expression and of each of its parts. A plain number has the shape ()."""
 
     def __init__(self, named: Mapping[str, Shape], rows_apart: bool) -> None:

@@ -16,7 +16,7 @@ from lstmgui.validation import blaming, unknown
 named_so_far: ContextVar[tuple[Definition, ...]] = ContextVar("cells", default=())
 
 
-class Cells:
+class LessonCells:
     def __init__(self, tables: Mapping[str, Any], language: str, folder: Folder) -> None:
         self._folder, self.own = folder, dict[str, Definition]()
         for name, table in tables.items():

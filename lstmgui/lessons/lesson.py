@@ -43,7 +43,7 @@ class Words:
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class QuizChoice:
     words: Words
     right_if: Formula
 
@@ -68,7 +68,7 @@ class Step:
     after: Scene  # once the task is done
     point: str
     question: Words | None
-    choices: tuple[Choice, ...]
+    choices: tuple[QuizChoice, ...]
     task: StepTask | None
     task_point: str  # what to point at while the task waits
     result: Words | None

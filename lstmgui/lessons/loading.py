@@ -10,11 +10,11 @@ from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
-from lstmgui.lessons.cells import Cells
+from lstmgui.lessons.cells import LessonCells
 from lstmgui.lessons.edits import will_do
 from lstmgui.lessons.formula import Formula, read_formula
 from lstmgui.lessons.languages import in_language
-from lstmgui.lessons.lesson import Choice, Lesson, Step, StepTask, Words
+from lstmgui.lessons.lesson import Lesson, QuizChoice, Step, StepTask, Words
 from lstmgui.lessons.places import is_panel
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.lessons.shapes import ChoiceKeys, LessonKeys, StepKeys, TaskKeys, TextKeys
@@ -67,7 +67,7 @@ def read_lesson(source: str, name: str, folder: Folder) -> Lesson:
         keys = validated(tomllib.loads(source), LessonKeys)
         heading = _heading(keys)
         written = {code: [in_language(step, code) for step in keys.step] for code in LANGUAGES}
-        cells = {code: Cells(keys.cells, code, folder) for code in LANGUAGES}
+        cells = {code: LessonCells(keys.cells, code, folder) for code in LANGUAGES}
     except UserError as error:
         raise UserError(f"{name}: {error}") from None
     except (ValueError, RecursionError) as error:
@@ -85,7 +85,7 @@ def read_lesson(source: str, name: str, folder: Folder) -> Lesson:
     return replace(heading, versions=versions)
 
 
-def _steps(written: list[Any], name: str, folder: Folder, cells: Cells) -> tuple[Step, ...]:
+def _steps(written: list[Any], name: str, folder: Folder, cells: LessonCells) -> tuple[Step, ...]:
     steps: list[Step] = []
     for number, each in enumerate(written, 1):
         last = steps[-1].after if steps else Scene(Recipe.of(starter()))
@@ -128,10 +128,10 @@ def _step(keys: StepKeys, last: Scene, folder: Folder) -> Step:
     )
 
 
-def _choice(keys: ChoiceKeys, key: str) -> Choice:
+def _choice(keys: ChoiceKeys, key: str) -> QuizChoice:
     words = read_words(keys, key)
     with blaming(f"{key}.if"):
-        return Choice(words, read_formula(keys.right_if))
+        return QuizChoice(words, read_formula(keys.right_if))
 
 
 def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from lstmgui.lessons.scene import Recipe
 from lstmgui.progress import Report, unwatched
-from lstmgui.training.loop import Loop
+from lstmgui.training.loop import TrainingLoop
 from lstmgui.training.run import Halted, Run
 
 
@@ -24,7 +24,7 @@ class RunCache:
 
     def _train(self, recipe: Recipe, report: Report) -> Run:
         done = next((k for k in range(recipe.trained, 0, -1) if replace(recipe, trained=k) in self._made), 0)
-        loop = Loop(self.make(replace(recipe, trained=done)))
+        loop = TrainingLoop(self.make(replace(recipe, trained=done)))
         for count in range(recipe.trained - done):
             report(count / (recipe.trained - done))
             try:

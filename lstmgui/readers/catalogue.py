@@ -17,7 +17,7 @@ _CHUNK = 2**14
 
 
 @dataclass(frozen=True)
-class Entry:
+class Download:
     title: str
     terms: str
     size: int  # bytes
@@ -37,7 +37,7 @@ _PTB_TERMS = mark(
 _AOZORA_TERMS = mark("In the public domain. Aozora Bunko's edition.")
 
 CATALOGUE = {
-    "ptb-train": Entry(
+    "ptb-train": Download(
         mark("Penn Treebank, training part"),
         _PTB_TERMS,
         5_101_618,
@@ -45,7 +45,7 @@ CATALOGUE = {
         f"{_PTB}/data/ptb.train.txt",
         "fcea919f6cf83f35d4d00c6cbf08040d13d4155226340912e2fef9c9c4102cbf",
     ),
-    "ptb-valid": Entry(
+    "ptb-valid": Download(
         mark("Penn Treebank, validation part"),
         _PTB_TERMS,
         399_782,
@@ -53,7 +53,7 @@ CATALOGUE = {
         f"{_PTB}/data/ptb.valid.txt",
         "c9fe6985fe0d4ccb578183407d7668fc6066c20700cb4cf87d8ff1cc34df1bf2",
     ),
-    "ptb-test": Entry(
+    "ptb-test": Download(
         mark("Penn Treebank, test part"),
         _PTB_TERMS,
         449_945,
@@ -61,7 +61,7 @@ CATALOGUE = {
         f"{_PTB}/data/ptb.test.txt",
         "dd65dff31e70846b2a6030a87482edcd5d199130cdcfa1f3dccbb033728deee0",
     ),
-    "shakespeare": Entry(
+    "shakespeare": Download(
         mark("Tiny Shakespeare"),
         mark("In the public domain."),
         1_115_394,
@@ -69,7 +69,7 @@ CATALOGUE = {
         f"{_HOST}/karpathy/char-rnn/6f9487a6fe5b420b7ca9afb0d7c078e37c1d1b4e/data/tinyshakespeare/input.txt",
         "86c4e6aa9db7c042ec79f339dcb96d42b0075e16b8fc2e86bf0ca57e2dc565ed",
     ),
-    "alice": Entry(
+    "alice": Download(
         mark("Alice's Adventures in Wonderland"),
         mark("In the public domain. Project Gutenberg's edition, with its licence at the end."),
         173_595,
@@ -78,7 +78,7 @@ CATALOGUE = {
         "7f18748e114b994d5d9454d5793581bc0b9cf9d7/11-0.txt",
         "49a0b2726606e1290ac03a63978fa1dd1bd38a8d805704d98265f393533ea094",
     ),
-    "names": Entry(
+    "names": Download(
         mark("First names, one to a line"),
         mark("From US Social Security records, by way of a repository under the MIT licence."),
         228_145,
@@ -86,7 +86,7 @@ CATALOGUE = {
         f"{_HOST}/karpathy/makemore/988aa59e4d8fefa526d06f3b453ad116258398d4/names.txt",
         "0a30b5557f192f32ab962680889aac5f6fda0f4cecf40a6d0b5694f58ea8cc4d",
     ),
-    "merosu": Entry(
+    "merosu": Download(
         mark("Run, Melos! by Osamu Dazai (Japanese)"),
         _AOZORA_TERMS,
         21_563,
@@ -94,7 +94,7 @@ CATALOGUE = {
         f"{_AOZORA}/cards/000035/files/1567_ruby_4948/1567_ruby_4948.txt",
         "03def0d5f4322d1cf1bb812a7cca4e490464cb95090182a34a6e2665dde22ba7",
     ),
-    "ginga": Entry(
+    "ginga": Download(
         mark("Night on the Galactic Railroad by Kenji Miyazawa (Japanese)"),
         _AOZORA_TERMS,
         110_192,
@@ -102,7 +102,7 @@ CATALOGUE = {
         f"{_AOZORA}/cards/000081/files/43737_ruby_19028/43737_ruby_19028.txt",
         "9fc623ea25df59c2929318215c5528a38c45abb4e130e3c1f0848b62d2e3c215",
     ),
-    "bocchan": Entry(
+    "bocchan": Download(
         mark("Botchan by Natsume Sōseki (Japanese)"),
         _AOZORA_TERMS,
         209_990,
@@ -110,7 +110,7 @@ CATALOGUE = {
         f"{_AOZORA}/cards/000148/files/752_ruby_2438/752_ruby_2438.txt",
         "8b1087162da44dbf54705c15f5ba62c7c07db86bb6f38caacd4f5beb62e4618b",
     ),
-    "addition": Entry(
+    "addition": Download(
         mark("The book's sums (pairs)"),
         _BOOK_TERMS,
         650_000,
@@ -118,7 +118,7 @@ CATALOGUE = {
         f"{_BOOK}/dataset/addition.txt",
         "34e0746f5014c11311c9452ee9050bf14e38eca44ec4aaf4d81eba2b38674009",
     ),
-    "dates": Entry(
+    "dates": Download(
         mark("The book's dates (pairs)"),
         _BOOK_TERMS,
         2_050_000,
@@ -126,7 +126,7 @@ CATALOGUE = {
         f"{_BOOK}/dataset/date.txt",
         "62e66a301ce8537868e725512d2a45663fc366526b7e42028cb703bda2b1c79a",
     ),
-    "seattle": Entry(
+    "seattle": Download(
         mark("Seattle's daily weather, 2012 to 2015 (series)"),
         mark("In the public domain. NOAA's records, by way of the Vega datasets."),
         48_219,
@@ -137,11 +137,11 @@ CATALOGUE = {
 }
 
 
-def cached_path(entry: Entry) -> Path:
+def cached_path(entry: Download) -> Path:
     return user_folder("downloads") / entry.file_name
 
 
-def is_cached(entry: Entry) -> bool:
+def is_cached(entry: Download) -> bool:
     """Whether `fetch` would need no network."""
     path = cached_path(entry)
     try:
@@ -172,7 +172,7 @@ class _Progress:
         pass
 
 
-def fetch(entry: Entry, report: Report = unwatched) -> Path:
+def fetch(entry: Download, report: Report = unwatched) -> Path:
     """The entry's file, downloaded unless it is here already. A failure leaves nothing behind."""
     import pooch
 
@@ -189,7 +189,7 @@ def fetch(entry: Entry, report: Report = unwatched) -> Path:
     return path
 
 
-def _explain(error: Exception, entry: Entry) -> str:
+def _explain(error: Exception, entry: Download) -> str:
     from requests import exceptions
     from urllib3.exceptions import LocationValueError
 

@@ -71,7 +71,7 @@ def _scored_beside(trace: Trace, block: str) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Flow:
+class GradientFlow:
     """For one row. Entry [source, t] is about the loss at `source`, seen at step t; NaN where t is later."""
 
     sizes: dict[str, Array]  # (T,T) the length of dh and dc
@@ -80,7 +80,7 @@ class Flow:
     mismatch: float  # how far the sum of the parts is from the whole dh, relative to it
 
 
-def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Flow:
+def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> GradientFlow:
     """At one of the network's cells."""
     T, cell, shape = trace.T, trace.cell, (trace.T, trace.length(block))
     sizes = {f"d{state}": np.full(shape, np.nan) for state in cell.states}
@@ -103,7 +103,7 @@ def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Flow
             kept[later, t] = product[later].mean(axis=1)
             product[later] *= s[cell.keep_gate][later]
     mismatch = np.linalg.norm(added - whole) / (np.linalg.norm(added) or 1)
-    return Flow(sizes, kept if cell.keep_gate else None, gains, float(mismatch))
+    return GradientFlow(sizes, kept if cell.keep_gate else None, gains, float(mismatch))
 
 
 def _state_gradient(cell: Cell, s: Values) -> list[Array]:

@@ -44,7 +44,7 @@ _IN_A_DECODER = _WITHOUT_STATE | {
 
 
 @dataclass(frozen=True)
-class Line:
+class LoopLine:
     text: str
     role: str = ""  # by which the cursor finds it: "enter", "loop", "cell", "collect", "leave" or a gradient
     why: str = ""
@@ -56,46 +56,46 @@ def class_name(cell: Cell) -> str:
 
 
 @lru_cache(maxsize=16)
-def forward_lines(cell: Cell) -> tuple[Line, ...]:
+def forward_lines(cell: Cell) -> tuple[LoopLine, ...]:
     states, kept = ", ".join(cell.states), [f"self.{z}" for z in cell.states]
     return (
-        Line("def forward(self, xs):"),
-        Line("    N, T, D = xs.shape"),
-        Line("    hs, self.layers = np.empty((N, T, self.H)), []"),
-        Line("    if not self.stateful or self.h is None:"),
-        Line(f"        {' = '.join(kept)} = np.zeros((N, self.H))"),
-        Line(f"    {states} = {', '.join(kept)}", "enter", _START),
-        Line("    for t in range(T):"),
-        Line(f"        layer = {class_name(cell)}(*self.params)", "loop", _ONWARD),
-        Line(f"        {states} = layer.forward(xs[:, t], {states})", "cell", _STEP),
-        Line("        hs[:, t] = h", "collect", _COLLECT),
-        Line("        self.layers.append(layer)"),
-        Line(f"    {', '.join(kept)} = {states}", "leave", _KEEP),
-        Line("    return hs"),
+        LoopLine("def forward(self, xs):"),
+        LoopLine("    N, T, D = xs.shape"),
+        LoopLine("    hs, self.layers = np.empty((N, T, self.H)), []"),
+        LoopLine("    if not self.stateful or self.h is None:"),
+        LoopLine(f"        {' = '.join(kept)} = np.zeros((N, self.H))"),
+        LoopLine(f"    {states} = {', '.join(kept)}", "enter", _START),
+        LoopLine("    for t in range(T):"),
+        LoopLine(f"        layer = {class_name(cell)}(*self.params)", "loop", _ONWARD),
+        LoopLine(f"        {states} = layer.forward(xs[:, t], {states})", "cell", _STEP),
+        LoopLine("        hs[:, t] = h", "collect", _COLLECT),
+        LoopLine("        self.layers.append(layer)"),
+        LoopLine(f"    {', '.join(kept)} = {states}", "leave", _KEEP),
+        LoopLine("    return hs"),
     )
 
 
 @lru_cache(maxsize=16)
-def backward_lines(cell: Cell) -> tuple[Line, ...]:
+def backward_lines(cell: Cell) -> tuple[LoopLine, ...]:
     carried, totals = [f"d{z}" for z in cell.states], [f"d{W.name}" for W in cell.weights]
     given = ", ".join(["dhs[:, t] + dh", *carried[1:]])
     return (
-        Line("def backward(self, dhs):"),
-        Line("    N, T, H = dhs.shape"),
-        Line("    dxs = np.empty((N, T, self.D))"),
-        Line(f"    {', '.join(totals)}{',' * (len(totals) == 1)} = map(np.zeros_like, self.params)"),
-        Line(f"    {' = '.join(carried)} = np.zeros((N, H))", "enter", _CUT),
-        Line("    for t in reversed(range(T)):", "loop", _BACK),
-        Line("        layer = self.layers[t]"),
-        Line(f"        dx, {', '.join(carried)} = layer.backward({given})", "cell", _STEP_BACK),
-        *(Line(f"        {name} += layer.grads[{k}]", name, _ADD) for k, name in enumerate(totals)),
-        Line("        dxs[:, t] = dx", "collect", _DOWN),
-        Line(f"    self.grads, self.dh = [{', '.join(totals)}], dh", "leave", _DONE),
-        Line("    return dxs"),
+        LoopLine("def backward(self, dhs):"),
+        LoopLine("    N, T, H = dhs.shape"),
+        LoopLine("    dxs = np.empty((N, T, self.D))"),
+        LoopLine(f"    {', '.join(totals)}{',' * (len(totals) == 1)} = map(np.zeros_like, self.params)"),
+        LoopLine(f"    {' = '.join(carried)} = np.zeros((N, H))", "enter", _CUT),
+        LoopLine("    for t in reversed(range(T)):", "loop", _BACK),
+        LoopLine("        layer = self.layers[t]"),
+        LoopLine(f"        dx, {', '.join(carried)} = layer.backward({given})", "cell", _STEP_BACK),
+        *(LoopLine(f"        {name} += layer.grads[{k}]", name, _ADD) for k, name in enumerate(totals)),
+        LoopLine("        dxs[:, t] = dx", "collect", _DOWN),
+        LoopLine(f"    self.grads, self.dh = [{', '.join(totals)}], dh", "leave", _DONE),
+        LoopLine("    return dxs"),
     )
 
 
-def reason_for(line: Line, trace: Trace, block: str) -> str:
+def reason_for(line: LoopLine, trace: Trace, block: str) -> str:
     if trace.network.blocks[block].starts:
         return _IN_A_DECODER.get(line.why, line.why)
     return line.why if trace.run.dataset.carries_state else _WITHOUT_STATE.get(line.why, line.why)
@@ -107,7 +107,7 @@ def is_forward(moment: Moment) -> bool:
 
 def place(
     trace: Trace, block: str, moment: Moment, operation: Operation | None
-) -> tuple[tuple[Line, ...], int]:
+) -> tuple[tuple[LoopLine, ...], int]:
     """The method that is running, and which of its lines `operation` belongs to."""
     forward = is_forward(moment)
     lines = (forward_lines if forward else backward_lines)(trace.cell)

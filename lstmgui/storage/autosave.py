@@ -30,7 +30,7 @@ MODEL_NAME = "run.lstm"
 
 
 @dataclass(frozen=True)
-class Notes:
+class AutosaveNotes:
     """What the window knew of a run beside the run itself."""
 
     title: str = ""
@@ -41,7 +41,7 @@ class Notes:
     typed_weights: str = ""
     cell_toml: str = ""
 
-    def with_cell(self, text: CellText) -> "Notes":
+    def with_cell(self, text: CellText) -> "AutosaveNotes":
         return replace(
             self,
             cell=text.definition,
@@ -57,7 +57,7 @@ class Notes:
         return CellText(self.cell, self.typed_states, self.typed_weights, self.cell_toml)
 
 
-NO_NOTES = Notes()
+NO_NOTES = AutosaveNotes()
 
 
 class Autosave:
@@ -77,7 +77,9 @@ class Autosave:
                 self._claim.acquire()
         return self._claim.is_locked
 
-    def write(self, run: Run, bookmark: Bookmark, origin: Path | None, notes: Notes = NO_NOTES) -> None:
+    def write(
+        self, run: Run, bookmark: Bookmark, origin: Path | None, notes: AutosaveNotes = NO_NOTES
+    ) -> None:
         """`origin` is the model file that the run belongs to. Each text is written once, under its hash."""
         sources = sources_of(run.material)
         # Inside the model file, so that a crash cannot pair one run with another's origin.
@@ -137,7 +139,7 @@ def _cause_of(error: Exception) -> str:
 class Orphan:
     folder: Path
     origin: Path | None
-    notes: Notes
+    notes: AutosaveNotes
     text_name: str
     iteration: int
     modified: datetime
@@ -183,7 +185,7 @@ def orphans() -> list[Orphan]:
 
 def _orphan(folder: Path) -> Orphan:
     description = model_file.read_description(folder / MODEL_NAME)
-    homes, notes = description["homes"], msgspec.convert(description.get("notes", {}), Notes)
+    homes, notes = description["homes"], msgspec.convert(description.get("notes", {}), AutosaveNotes)
     origin = Path(homes["model"]) if "model" in homes else None
     modified = datetime.fromtimestamp((folder / MODEL_NAME).stat().st_mtime)
     text_name, iteration = str(description["text"]["name"]), int(description["iteration"])

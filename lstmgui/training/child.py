@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING
 from threadpoolctl import threadpool_limits
 
 from lstmgui.progress import Cancelled
-from lstmgui.training.loop import Loop
+from lstmgui.training.loop import TrainingLoop
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run, RunState
 from lstmgui.training.stopping import stopping_point
 
@@ -94,7 +94,7 @@ def _stopping_point(run: Run, pause: threading.Event) -> int | None:
 def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> None:
     from lstmgui.training.sample import take_sample  # not at the top, which the window imports at launch
 
-    loops = [Loop(run, job.breakpoints, job.past_breakpoint) for run in job.runs]
+    loops = [TrainingLoop(run, job.breakpoints, job.past_breakpoint) for run in job.runs]
     halts: list[Halted | None] = [None] * len(loops)
     began = time.monotonic()
 

@@ -9,7 +9,7 @@ from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run
 BACKUP_SECONDS = 2.0
 
 
-class Loop:
+class TrainingLoop:
     """Trains a copy of a run. After a non-finite loss, `run` holds the last weights whose loss was finite."""
 
     def __init__(

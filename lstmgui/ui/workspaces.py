@@ -71,5 +71,6 @@ def _page_for(workspace: str, views: Views) -> MakePage:
         return views.data_page()
     if workspace == "generate":
         return views.generate_page()
-    page: MakePage = import_module(f"lstmgui.ui.{workspace}.workspace").Workspace
+    module = import_module(f"lstmgui.ui.{workspace}.workspace")
+    page: MakePage = getattr(module, f"{workspace.title()}Workspace")  # such as StepWorkspace
     return page

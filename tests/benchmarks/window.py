@@ -22,7 +22,7 @@ from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QPlainTextEdit
 
-from lstmgui.training.loop import Loop
+from lstmgui.training.loop import TrainingLoop
 from lstmgui.training.presets import PRESETS
 from lstmgui.ui.app import open_window
 from lstmgui.ui.state.document import Document
@@ -127,7 +127,7 @@ def held_key(shape):
 
 def alone(run, seconds):
     """Iterations a second as `lstmgui train` reports them: of the training loop alone."""
-    loop, end = Loop(run), time.perf_counter() + seconds
+    loop, end = TrainingLoop(run), time.perf_counter() + seconds
     while time.perf_counter() < end:
         loop.advance()
     return loop.tokens_per_second / (run.settings.N * run.settings.T)

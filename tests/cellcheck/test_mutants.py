@@ -16,7 +16,7 @@ import pytest
 from lstmgui.cellcheck import judging
 from lstmgui.cellcheck.examination import Examination
 from lstmgui.cellcheck.forms import FORMS
-from lstmgui.cellcheck.source import Piece, Source
+from lstmgui.cellcheck.source import LearnerSource, Piece
 from tests.cellcheck.cells import BOOK_STYLE
 from tests.cellcheck.mutants import equivalent, mutants
 
@@ -45,7 +45,7 @@ def test_only_equivalent_mutants_pass(name, monkeypatch):
         module = ModuleType("your_cell")
         vars(module).update({cell: RIGHT[cell] for cell in ("LSTM", "RNN", "GRU")})
         with np.errstate(all="ignore"):
-            ok = passes(Source(Path("mutant.py"), (Piece(text),)), module, name)
+            ok = passes(LearnerSource(Path("mutant.py"), (Piece(text),)), module, name)
             assert ok == equivalent(RIGHT[name], vars(module).get(name), name), text
         counts[ok] += 1
     print(f"{name}: {counts[False]} wrong, {counts[True]} equivalent")

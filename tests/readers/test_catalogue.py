@@ -16,7 +16,7 @@ from lstmgui.errors import UserError
 from lstmgui.locations import user_folder
 from lstmgui.progress import Cancelled
 from lstmgui.readers import catalogue
-from lstmgui.readers.catalogue import CATALOGUE, Entry, fetch, is_cached
+from lstmgui.readers.catalogue import CATALOGUE, Download, fetch, is_cached
 
 TEXT = b"It rained, and then it stopped.\n" * 5000
 
@@ -62,7 +62,7 @@ def server(monkeypatch, request):
 
 def entry_at(server, path):
     address = f"http://127.0.0.1:{server.server_port}/{path}"
-    return Entry("Rain", "", len(TEXT), "rain.txt", address, hashlib.sha256(TEXT).hexdigest())
+    return Download("Rain", "", len(TEXT), "rain.txt", address, hashlib.sha256(TEXT).hexdigest())
 
 
 def downloads():

@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 from lstmgui.training import loop as loop_module
-from lstmgui.training.loop import Loop
+from lstmgui.training.loop import TrainingLoop
 from lstmgui.training.run import Breakpoints, Halted
 from tests.support import assert_same_run, text_run, trained
 
 
 def test_the_loop_trains_a_copy_just_as_the_run_would():
     start = text_run()
-    loop = Loop(start)
+    loop = TrainingLoop(start)
     for _ in range(25):
         loop.advance()
     assert_same_run(loop.run, text_run(iterations=25))
@@ -21,7 +21,7 @@ def test_the_loop_trains_a_copy_just_as_the_run_would():
 @pytest.mark.parametrize("spoilt_by", [1, 2, 12])
 def test_an_overflow_goes_back_to_before_the_update_that_caused_it(monkeypatch, backup_seconds, spoilt_by):
     monkeypatch.setattr(loop_module, "BACKUP_SECONDS", backup_seconds)
-    loop = Loop(text_run(iterations=3))
+    loop = TrainingLoop(text_run(iterations=3))
     for _ in range(spoilt_by):
         loop.advance()
     loop.run.model.weights["cell.0.Wh"].fill(np.nan)
@@ -33,7 +33,7 @@ def test_an_overflow_goes_back_to_before_the_update_that_caused_it(monkeypatch, 
 @pytest.mark.parametrize("optimizer", ["sgd", "adam"])
 @pytest.mark.parametrize("lr", [1e3, 1e10, 1e15, 1e30])
 def test_no_rate_leaves_non_finite_numbers(optimizer, lr):
-    loop = Loop(text_run(cell="rnn", optimizer=optimizer, lr=lr, clip=0))
+    loop = TrainingLoop(text_run(cell="rnn", optimizer=optimizer, lr=lr, clip=0))
     try:
         for _ in range(60):
             loop.advance()
@@ -49,7 +49,7 @@ def test_a_breakpoint_stops_before_the_update_of_the_iteration_that_hit_it(cause
     start = text_run(lr=0.5)
     values = trained(start, 30).state.history[cause]
     assert values.argmax() > 0
-    loop = Loop(start, Breakpoints(**{cause: np.sort(values)[-2]}))
+    loop = TrainingLoop(start, Breakpoints(**{cause: np.sort(values)[-2]}))
     with pytest.raises(Halted) as halt:
         for _ in range(30):
             loop.advance()

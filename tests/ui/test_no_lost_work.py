@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import pytest
 
-from lstmgui.storage.autosave import Notes
+from lstmgui.storage.autosave import AutosaveNotes
 from lstmgui.storage.cell_text import to_toml
 from lstmgui.storage.stamp import stamp_of
 from lstmgui.ui.corpora import corpora
@@ -173,7 +173,7 @@ def with_bare_cell(notes, text):
 FAULTS = {
     "Esc drops a text": ("texts", UnopenedText, "keep", do_nothing),
     "a file loses its comments": ("cells", cell_files, "to_toml", written_anew),
-    "the autosave has no comments": ("cells", Notes, "with_cell", with_bare_cell),
+    "the autosave has no comments": ("cells", AutosaveNotes, "with_cell", with_bare_cell),
     "new widgets have no undo": ("undo", Draft, "remembering", lambda self: self),
     "a lesson's lines have no undo": ("undo", Stage, "_draft_of", lambda self, cell: Draft.of(cell)),
     "new widgets have empty forms": ("forms", FormMemory, "collect", do_nothing),

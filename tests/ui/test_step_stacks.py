@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF
 
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.notation import number
-from lstmgui.ui.step.strip.rows import Cells, Dropouts
+from lstmgui.ui.step.strip.rows import CellRow, Dropouts
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import text_run
 from tests.ui.layout_faults import faults
@@ -34,7 +34,7 @@ def test_a_click_opens_a_layer_and_every_tool_follows(app):
     strip, stepper, trace = app.find("step.network").body, app.stepper, app.stepper.trace
     stepper.inspect(Ref("cell.0", "f", 1, (0, 2)))
     stepper.pick(tool="plots")
-    app.click(strip, place(strip, Cells, "cell.1", 0))
+    app.click(strip, place(strip, CellRow, "cell.1", 0))
     assert (stepper.block, stepper.t, stepper.weight) == ("cell.1", 0, "cell.1.Wh")
     assert (
         stepper.inspected == Ref("cell.1", "f", 1, (0, 2)) and "layer 1" in app.find("step.cell").title.text()
@@ -66,7 +66,7 @@ def test_a_dropped_unit_is_marked_and_passes_no_gradient(app):
     strip, cell, trace = app.find("step.network").body, app.find("step.cell").body, app.stepper.trace
     mask = trace.steps["dropout.1"][2].mask[0]
     app.press("End")
-    app.click(strip, place(strip, Cells, "cell.0", 2))
+    app.click(strip, place(strip, CellRow, "cell.0", 2))
     upward = next(wire for wire in trace.cell.diagram.wires if wire.gradient == "dh_out")
     for unit in (np.argmax(mask), np.argmin(mask)):
         app.stepper.pick(unit=int(unit))

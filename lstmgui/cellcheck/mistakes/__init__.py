@@ -4,9 +4,9 @@ from functools import cache
 
 from lstmgui.cellcheck.forms import Form
 from lstmgui.cellcheck.mistakes import cells, gru, loop
-from lstmgui.cellcheck.mistakes.mistake import Mistake
+from lstmgui.cellcheck.mistakes.mistake import ClassicMistake
 
-__all__ = ["Mistake", "catalogue"]
+__all__ = ["ClassicMistake", "catalogue"]
 _OF_CELL = {
     "LSTM": (cells.in_lstm, cells.in_pre_activation),
     "RNN": (cells.in_rnn, cells.in_pre_activation),
@@ -15,7 +15,7 @@ _OF_CELL = {
 
 
 @cache
-def catalogue(form: Form) -> tuple[Mistake, ...]:
+def catalogue(form: Form) -> tuple[ClassicMistake, ...]:
     in_loop = loop.in_loop(form.states) if form.over_time else ()
     in_cell = (each for listed in (*_OF_CELL[form.cell], cells.in_weight_gradients) for each in listed())
     return (*in_loop, *in_cell)

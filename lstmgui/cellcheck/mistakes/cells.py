@@ -5,7 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
-from lstmgui.cellcheck.mistakes.mistake import Mistake, variants
+from lstmgui.cellcheck.mistakes.mistake import ClassicMistake, variants
 from lstmgui.cellcheck.textbook import Lines
 from lstmgui.i18n import mark
 from lstmgui.nn.description import Values
@@ -29,7 +29,7 @@ def _reorder(blocks: Array, old: str, new: str) -> Array:
     return np.hstack([parts[gate] for gate in new])
 
 
-def in_pre_activation() -> Iterator[Mistake]:
+def in_pre_activation() -> Iterator[ClassicMistake]:
     yield from variants(
         mark("The bias is left out. The pre-activation is a = x·Wx + h_prev·Wh + b."),
         "no-bias",
@@ -47,7 +47,7 @@ def in_pre_activation() -> Iterator[Mistake]:
     )
 
 
-def in_weight_gradients() -> Iterator[Mistake]:
+def in_weight_gradients() -> Iterator[ClassicMistake]:
     yield from variants(
         mark("dWh uses h_next, but it was h_prev that went into Wh: dWh = h_prev.T·da."),
         "dWh-from-h_next",
@@ -85,9 +85,9 @@ NO_SLOPE = mark("The derivative of tanh is missing. The line is {line}.")
 WRONG_SLOPE = mark("The derivative of tanh is wrong: it is 1 minus the square of tanh's output, so {line}.")
 
 
-def in_rnn() -> Iterator[Mistake]:
+def in_rnn() -> Iterator[ClassicMistake]:
     line = {"line": "da = dh_next ⊙ (1 − h_next²)"}
-    yield Mistake("no-tanh-derivative", NO_SLOPE, {"da": lambda s: s.dh}, line)
+    yield ClassicMistake("no-tanh-derivative", NO_SLOPE, {"da": lambda s: s.dh}, line)
     wrong_slopes: list[Lines] = [
         {"da": lambda s: s.dh * (1 - s.h)},
         {"da": lambda s: s.dh * (1 - s.h) ** 2},
@@ -96,7 +96,7 @@ def in_rnn() -> Iterator[Mistake]:
         {"da": lambda s: s.dh * (1 - s.h_prev**2)},
         {"da": lambda s: s.dh * (1 - s.a**2)},
     ]
-    yield from (Mistake("tanh-derivative", WRONG_SLOPE, lines, line) for lines in wrong_slopes)
+    yield from (ClassicMistake("tanh-derivative", WRONG_SLOPE, lines, line) for lines in wrong_slopes)
     yield from variants(
         mark("The hidden state must go through tanh: h_next = tanh(a)."),
         "activation",
@@ -110,7 +110,7 @@ def in_rnn() -> Iterator[Mistake]:
     )
 
 
-def in_lstm() -> Iterator[Mistake]:
+def in_lstm() -> Iterator[ClassicMistake]:
     yield from variants(
         mark(
             "dc_prev is df ⊙ f, but must be dc ⊙ f. In f ⊙ c_prev, each factor's gradient is dc times the "
@@ -150,8 +150,8 @@ def in_lstm() -> Iterator[Mistake]:
     )
     to_c = {"line": "dc = dc_next + dh_next ⊙ o ⊙ (1 − tanh²(c_next))"}
     to_g = {"line": "da_g = dg ⊙ (1 − g²)"}
-    yield Mistake("no-tanh-derivative", NO_SLOPE, {"dc_h": lambda s: s.dh * s.o}, to_c)
-    yield Mistake("no-tanh-derivative", NO_SLOPE, {"da_g": lambda s: s.dg}, to_g)
+    yield ClassicMistake("no-tanh-derivative", NO_SLOPE, {"dc_h": lambda s: s.dh * s.o}, to_c)
+    yield ClassicMistake("no-tanh-derivative", NO_SLOPE, {"da_g": lambda s: s.dg}, to_g)
     wrong_slopes: list[Lines] = [
         {"dc_h": lambda s: s.dh * s.o * (1 - s.c**2)},
         {"dc_h": lambda s: s.dh * s.o * (1 - np.tanh(s.c))},
@@ -161,7 +161,7 @@ def in_lstm() -> Iterator[Mistake]:
         {"da_g": lambda s: s.dg * (1 - np.tanh(s.g) ** 2)},
     ]
     for lines in wrong_slopes:
-        yield Mistake("tanh-derivative", WRONG_SLOPE, lines, to_c if "dc_h" in lines else to_g)
+        yield ClassicMistake("tanh-derivative", WRONG_SLOPE, lines, to_c if "dc_h" in lines else to_g)
     yield from variants(
         mark("df must be dc ⊙ c_prev: f multiplied the old memory, not the new one."),
         "df-from-c_next",
@@ -196,7 +196,7 @@ def in_lstm() -> Iterator[Mistake]:
         yield from _gate_orders("".join(order))
 
 
-def sigmoid_slopes(gates: str, before: Callable[[Values, str], Array]) -> Iterator[Mistake]:
+def sigmoid_slopes(gates: str, before: Callable[[Values, str], Array]) -> Iterator[ClassicMistake]:
     text = mark(
         "The sigmoid's derivative is missing or wrong for {gates}. It is y ⊙ (1 − y), where y is the gate "
         "itself, already through the sigmoid: {line}."
@@ -213,11 +213,13 @@ def sigmoid_slopes(gates: str, before: Callable[[Values, str], Array]) -> Iterat
 
     for slope in range(6):
         lines = {name: line for gate in gates for name, line in wrong(slope, gate).items()}
-        yield Mistake("sigmoid-derivative", text, lines, values)
+        yield ClassicMistake("sigmoid-derivative", text, lines, values)
 
 
-def _gate_orders(order: str) -> Iterator[Mistake]:
+def _gate_orders(order: str) -> Iterator[ClassicMistake]:
     values = {"order": ", ".join(order), "book": "f, g, i, o"}
     joined: Lines = {"da": lambda s: _reorder(s.da, "fgio", order)}
-    yield Mistake("gate-order", OTHER_ORDER, {"a": lambda s: _reorder(s.a, order, "fgio"), **joined}, values)
-    yield Mistake("gradient-order", JOINED_OTHERWISE, joined, values)
+    yield ClassicMistake(
+        "gate-order", OTHER_ORDER, {"a": lambda s: _reorder(s.a, order, "fgio"), **joined}, values
+    )
+    yield ClassicMistake("gradient-order", JOINED_OTHERWISE, joined, values)

@@ -12,7 +12,7 @@ from lstmgui.cellcheck.mistakes.cells import (
     WRONG_SLOPE,
     sigmoid_slopes,
 )
-from lstmgui.cellcheck.mistakes.mistake import Mistake, variants
+from lstmgui.cellcheck.mistakes.mistake import ClassicMistake, variants
 from lstmgui.cellcheck.textbook import Lines
 from lstmgui.i18n import mark
 from lstmgui.nn.description import Values
@@ -21,7 +21,7 @@ from lstmgui.nn.functions import Array, sigmoid
 ORDER = "zrg"  # g is the candidate, the book's h̃
 
 
-def in_gru() -> Iterator[Mistake]:
+def in_gru() -> Iterator[ClassicMistake]:
     yield from _forward()
     yield from _backward()
     for gates in ("zr", "z", "r"):
@@ -30,13 +30,13 @@ def in_gru() -> Iterator[Mistake]:
         yield from _gate_orders("".join(order))
 
 
-def _forward() -> Iterator[Mistake]:
-    yield Mistake(
+def _forward() -> Iterator[ClassicMistake]:
+    yield ClassicMistake(
         "no-bias",
         mark("The bias is left out. Each of z, r and h̃ adds its own block of b."),
         {"ax": lambda s: s.ax - s.b},
     )
-    yield Mistake(
+    yield ClassicMistake(
         "z-keeps",
         mark(
             "z and 1 − z have changed places, as in PyTorch. In the book z lets the candidate in: "
@@ -49,7 +49,7 @@ def _forward() -> Iterator[Mistake]:
             "dh_kept": lambda s: s.dh * s.z,
         },
     )
-    yield Mistake(
+    yield ClassicMistake(
         "reset-after",
         mark(
             "The reset gate acts after the matrix, as in PyTorch. In the book it acts before: "
@@ -70,7 +70,7 @@ def _forward() -> Iterator[Mistake]:
     )
 
 
-def _backward() -> Iterator[Mistake]:
+def _backward() -> Iterator[ClassicMistake]:
     yield from variants(
         mark(
             "dh_prev lacks a part. h_prev was used four times, so four gradients add: "
@@ -92,22 +92,22 @@ def _backward() -> Iterator[Mistake]:
         {"dz": lambda s: -s.dz},
         {"dz": lambda s: s.dh * (s.g + s.h_prev)},
     )
-    yield Mistake(
+    yield ClassicMistake(
         "dWh-without-r",
         mark("The candidate's block of Wh was fed r ⊙ h_prev, so its gradient uses that, not h_prev."),
         {"dWh_g": lambda s: s.h_prev.T @ s.da_g},
     )
     line = {"line": "da_h̃ = dh̃ ⊙ (1 − h̃²)"}
-    yield Mistake("no-tanh-derivative", NO_SLOPE, {"da_g": lambda s: s.dg}, line)
+    yield ClassicMistake("no-tanh-derivative", NO_SLOPE, {"da_g": lambda s: s.dg}, line)
     wrong_slopes: list[Lines] = [
         {"da_g": lambda s: s.dg * (1 - s.g)},
         {"da_g": lambda s: s.dg * s.g * (1 - s.g)},
         {"da_g": lambda s: s.dg * (1 - np.tanh(s.g) ** 2)},
     ]
-    yield from (Mistake("tanh-derivative", WRONG_SLOPE, lines, line) for lines in wrong_slopes)
+    yield from (ClassicMistake("tanh-derivative", WRONG_SLOPE, lines, line) for lines in wrong_slopes)
 
 
-def _gate_orders(order: str) -> Iterator[Mistake]:
+def _gate_orders(order: str) -> Iterator[ClassicMistake]:
     def cut(whole: str, gate: str) -> Callable[[Values], Array]:
         return lambda s: np.hsplit(s[whole], 3)[order.index(gate)]
 
@@ -117,5 +117,5 @@ def _gate_orders(order: str) -> Iterator[Mistake]:
     values = {"order": ", ".join(order).replace("g", "h̃"), "book": "z, r, h̃"}
     cuts = {f"{whole}_{gate}": cut(whole, gate) for whole in ("ax", "Wh") for gate in ORDER}
     joins = {"da_blocks": joined("da"), "dWh_blocks": joined("dWh")}
-    yield Mistake("gate-order", OTHER_ORDER, cuts | joins, values)
-    yield Mistake("gradient-order", JOINED_OTHERWISE, {"da": joined("da")}, values)
+    yield ClassicMistake("gate-order", OTHER_ORDER, cuts | joins, values)
+    yield ClassicMistake("gradient-order", JOINED_OTHERWISE, {"da": joined("da")}, values)

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from lstmgui.cellcheck.mistakes.mistake import Mistake, variants
+from lstmgui.cellcheck.mistakes.mistake import ClassicMistake, variants
 from lstmgui.i18n import mark
 
 
-def in_loop(states: tuple[str, ...]) -> Iterator[Mistake]:
+def in_loop(states: tuple[str, ...]) -> Iterator[ClassicMistake]:
     yield from _going_back()
     yield from _adding_up()
     yield from _keeping_cells()
@@ -15,7 +15,7 @@ def in_loop(states: tuple[str, ...]) -> Iterator[Mistake]:
         yield from _with_c()
 
 
-def _going_back() -> Iterator[Mistake]:
+def _going_back() -> Iterator[ClassicMistake]:
     yield from variants(
         mark(
             "The dh that comes back from step t+1 is dropped, so nothing travels through time along h. "
@@ -64,7 +64,7 @@ def _going_back() -> Iterator[Mistake]:
     )
 
 
-def _adding_up() -> Iterator[Mistake]:
+def _adding_up() -> Iterator[ClassicMistake]:
     yield from variants(
         mark(
             "grads holds one step's share alone, as when = stands for +=. "
@@ -89,7 +89,7 @@ def _adding_up() -> Iterator[Mistake]:
     )
 
 
-def _keeping_cells() -> Iterator[Mistake]:
+def _keeping_cells() -> Iterator[ClassicMistake]:
     yield from variants(
         mark(
             "One cell serves every step, so backward finds only the last step's cache. "
@@ -113,7 +113,7 @@ def _keeping_cells() -> Iterator[Mistake]:
     )
 
 
-def _keeping_state() -> Iterator[Mistake]:
+def _keeping_state() -> Iterator[ClassicMistake]:
     yield from variants(
         mark("The state is not handed from step to step. Give each cell what the one before it returned."),
         "state-not-passed",
@@ -154,7 +154,7 @@ def _keeping_state() -> Iterator[Mistake]:
     )
 
 
-def _with_c() -> Iterator[Mistake]:
+def _with_c() -> Iterator[ClassicMistake]:
     yield from variants(
         mark(
             "The dc that comes back from step t+1 is dropped, which cuts the LSTM's long way through time. "

@@ -7,7 +7,7 @@ from lstmgui.i18n import tr
 
 
 @dataclass(frozen=True, eq=False)
-class Mistake:
+class ClassicMistake:
     key: str
     text: str
     lines: Lines  # in a cell, the first is where to look in the stepper
@@ -23,5 +23,5 @@ class Mistake:
         return tr(self.text, **self.values)
 
 
-def variants(text: str, key: str, *each: Lines, in_loop: str = "") -> list[Mistake]:
-    return [Mistake(key, text, lines, in_loop=in_loop) for lines in each]
+def variants(text: str, key: str, *each: Lines, in_loop: str = "") -> list[ClassicMistake]:
+    return [ClassicMistake(key, text, lines, in_loop=in_loop) for lines in each]

@@ -28,7 +28,7 @@ def floored(forecasts: Numbers, last: Numbers) -> Numbers:
 
 
 @dataclass(frozen=True)
-class Scale:
+class ColumnScale:
     """The network sees (value − mean) / spread, the value being the column's own or its last change."""
 
     column: str
@@ -37,7 +37,7 @@ class Scale:
     spread: float
 
     @classmethod
-    def fitted(cls, column: str, values: Numbers, predict: str) -> "Scale":
+    def fitted(cls, column: str, values: Numbers, predict: str) -> "ColumnScale":
         values = values[~np.isnan(values)]
         changes = predict == "change" or (predict == "auto" and _wanders(values))
         seen = np.diff(values) if changes else values
@@ -80,10 +80,10 @@ def _level_matters(values: Numbers) -> bool:
 class SeriesCodec(Codec):
     """What a model keeps of its table: enough to read another like it, and to go on from its end."""
 
-    scales: tuple[Scale, ...]  # the first is that of the column to forecast
+    scales: tuple[ColumnScale, ...]  # the first is that of the column to forecast
     calendar: Calendar
     ending: tuple[tuple[float, ...], ...]  # the rows up to the last value
-    level: Scale | None = None  # the column to forecast, read once more as it is, after the others
+    level: ColumnScale | None = None  # the column to forecast, read once more as it is, after the others
     never_negative: bool = False  # that column, in the training rows
 
     @classmethod
@@ -91,11 +91,13 @@ class SeriesCodec(Codec):
         """With "auto", the network forecasts the change, and also reads the level if that matters."""
         training = series.values[: series.training_rows(share)]
         name, values = series.names[0], training[:, 0]
-        own = Scale.fitted(name, values, "change" if predict == "auto" else predict)
-        others = [Scale.fitted(series.names[k], training[:, k], "auto") for k in range(1, len(series.names))]
+        own = ColumnScale.fitted(name, values, "change" if predict == "auto" else predict)
+        others = [
+            ColumnScale.fitted(series.names[k], training[:, k], "auto") for k in range(1, len(series.names))
+        ]
         level = None
         if predict == "auto" and _level_matters(values):
-            level = Scale.fitted(name, values, "level")
+            level = ColumnScale.fitted(name, values, "level")
             level = replace(level, spread=_LEVEL_SPREADS * level.spread)
         never_negative = not (values < 0).any()
         return cls((own, *others), series.calendar, (), level, never_negative).ending_as(series)
@@ -124,7 +126,7 @@ class SeriesCodec(Codec):
         }
 
     @property
-    def inputs(self) -> tuple[Scale, ...]:
+    def inputs(self) -> tuple[ColumnScale, ...]:
         """The D numbers that the network reads at a timestep."""
         return (*self.scales, self.level) if self.level else self.scales
 

@@ -29,7 +29,7 @@ from lstmgui.ui.widgets.controls import Item, button, card, column, label, named
 from lstmgui.ui.widgets.panel import Panel
 
 
-class Workspace(Panel):
+class CellWorkspace(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.documents.changed)
         self._context, self._documents = context, context.documents

@@ -6,7 +6,7 @@ import numpy as np
 from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QFrame, QLabel, QLayout, QPlainTextEdit, QSizePolicy, QWidget
 
-from lstmgui.cellcheck import CellCheck, Comparison, Verdict
+from lstmgui.cellcheck import CellCheck, TensorComparison, Verdict
 from lstmgui.cellcheck.failures import Failure
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
@@ -50,7 +50,7 @@ def verdict_view(verdict: Verdict, show_operation: Callable[[CellCheck], object]
     for check in sorted(verdict.cells, key=lambda check: (not check.ok, check is shown)):
         layout.addLayout(_about(check, show_operation))
     if shown:
-        layout.addWidget(Numbers(shown), 1)
+        layout.addWidget(NumbersView(shown), 1)
     if verdict.notes:
         layout.addWidget(sentence("notes", "\n".join(verdict.notes), 12, colour=colours().muted))
     if verdict.printed.strip():
@@ -76,7 +76,7 @@ def _about(check: CellCheck, show_operation: Callable[[CellCheck], object]) -> Q
     return layout
 
 
-class Numbers(QWidget):
+class NumbersView(QWidget):
     """The list of a class's results, and the chosen one beside the textbook's."""
 
     def __init__(self, check: CellCheck) -> None:
@@ -105,7 +105,7 @@ class Numbers(QWidget):
         self._list.selectRow(check.comparisons.index(check.first) if check.first else 0)
 
     @staticmethod
-    def _entries(comparison: Comparison) -> list[Entry]:
+    def _entries(comparison: TensorComparison) -> list[Entry]:
         theme = colours()
         sign, colour = ("✓", theme.good) if comparison.right else ("✗", theme.bad)
         if comparison.actual is None:

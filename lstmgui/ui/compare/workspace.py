@@ -27,7 +27,7 @@ from lstmgui.ui.widgets.panel import Panel
 SUMMARISED = ("cell", "N", "T", "E", "H", "optimizer", "lr")
 
 
-class Workspace(Panel):
+class CompareWorkspace(Panel):
     def __init__(self, context: Context) -> None:
         self._comparison = comparison = context.comparison
         super().__init__(comparison.changed, context.session.changed)

@@ -3,7 +3,7 @@ from collections.abc import Callable
 from PySide6.QtWidgets import QHeaderView
 
 from lstmgui.i18n import tr
-from lstmgui.readers.catalogue import CATALOGUE, Entry, fetch, is_cached
+from lstmgui.readers.catalogue import CATALOGUE, Download, fetch, is_cached
 from lstmgui.readers.source import Source, open_source
 from lstmgui.training.memory import format_bytes
 from lstmgui.ui.sheet import Sheet
@@ -41,7 +41,7 @@ class CatalogueDialog(Sheet):
         self._list.setFocus()
 
     @staticmethod
-    def _row(entry: Entry, cached: bool) -> list[table.Entry]:
+    def _row(entry: Download, cached: bool) -> list[table.Entry]:
         return [
             table.Entry(tr(entry.title), left=True),
             table.Entry("✓ " + tr("downloaded") if cached else "", colours().good),

@@ -71,11 +71,11 @@ class Corpora(QObject):
     def _present(
         self, source: Source, found: tuple[Reading, Recognition], document: Document, edits: bool
     ) -> None:
-        from lstmgui.ui.corpora.preview import Opening, Preview
+        from lstmgui.ui.corpora.preview import Opening, PreviewDialog
 
         chosen = partial(self._carry_out, document=document, edits=edits)
         wanted = self._chosen.after((document if edits else self._own).run)
-        dialogs.present(Preview(self._context, Opening(source, *found, document, wanted, chosen)))
+        dialogs.present(PreviewDialog(self._context, Opening(source, *found, document, wanted, chosen)))
 
     def type_text(self) -> None:
         from lstmgui.ui.corpora.typing_dialog import TypingDialog

@@ -12,7 +12,7 @@ from lstmgui.data.material import Material
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
-from lstmgui.readers.catalogue import CATALOGUE, Entry, cached_path, fetch, is_cached
+from lstmgui.readers.catalogue import CATALOGUE, Download, cached_path, fetch, is_cached
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.source import open_source
 from lstmgui.storage.atomic import write_atomically
@@ -46,7 +46,7 @@ class PresetTexts(QObject):
         )
         self._ask(f"{text}\n\n{tr(entries[0].terms)}", entries, go_on)
 
-    def _ask(self, text: str, entries: list[Entry], go_on: dialogs.Answer) -> None:
+    def _ask(self, text: str, entries: list[Download], go_on: dialogs.Answer) -> None:
         def start(job: Callable[[Report], object], label: str) -> None:
             def failed(error: UserError) -> None:
                 self._ask(str(error), entries, go_on)
@@ -64,7 +64,7 @@ class PresetTexts(QObject):
         dialogs.ask(self._window, text, {tr("Download"): fetching, tr("Use my own copy…"): choose})
 
 
-def _entries(preset: Preset) -> list[Entry]:
+def _entries(preset: Preset) -> list[Download]:
     """The text, and the held-out text where the preset reads the whole of it."""
     assert preset.download
     whole = "max_tokens" not in preset.options
@@ -72,19 +72,19 @@ def _entries(preset: Preset) -> list[Entry]:
     return [CATALOGUE[key] for key in keys if key]
 
 
-def _fetch_all(entries: list[Entry], report: Report) -> None:
+def _fetch_all(entries: list[Download], report: Report) -> None:
     for entry in entries:
         fetch(entry, report)
 
 
-def _adopt_all(path: Path, entries: list[Entry]) -> None:
+def _adopt_all(path: Path, entries: list[Download]) -> None:
     _adopt(path, entries[0])
     for entry in entries[1:]:
         with suppress(UserError):  # the preset trains without held-out text too
             _adopt(path.parent / entry.file_name, entry)
 
 
-def _adopt(path: Path, entry: Entry) -> None:
+def _adopt(path: Path, entry: Download) -> None:
     """Put the user's copy where a download would be, so that the next time is one click."""
     data = open_source(path).data.replace(b"\r\n", b"\n")
     if hashlib.sha256(data).hexdigest() != entry.sha256:
@@ -100,7 +100,7 @@ def _adopt(path: Path, entry: Entry) -> None:
     write_atomically(cached_path(entry), data)
 
 
-def _read(reading: Reading, entries: list[Entry], report: Report) -> Material:
+def _read(reading: Reading, entries: list[Download], report: Report) -> Material:
     material = Material.read(open_source(cached_path(entries[0])), reading, report=report)
     for entry in filter(is_cached, entries[1:]):
         return material.holding_out(open_source(cached_path(entry)))

@@ -40,7 +40,7 @@ class Opening:
     chosen: Callable[[Plan], object]
 
 
-class Preview(Sheet):
+class PreviewDialog(Sheet):
     def __init__(self, context: Context, opening: Opening) -> None:
         super().__init__(context, "preview", opening.source.name, tr("Open"))
         self._opening = opening

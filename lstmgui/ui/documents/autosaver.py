@@ -7,7 +7,7 @@ from contextlib import suppress
 from PySide6.QtCore import QObject, QTimer
 
 from lstmgui.errors import UserError
-from lstmgui.storage.autosave import Autosave, Notes
+from lstmgui.storage.autosave import Autosave, AutosaveNotes
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.work import Worker
@@ -83,7 +83,7 @@ class _Copy(QObject):
     def _job(self) -> Callable[..., None]:
         document, autosave, lock, ended = self._document, self._autosave, self._lock, self._ended
         stamp = document.saving.file.stamp if document.saving.file else None
-        notes = Notes(document.title_text, stamp, document.saving.include_text)
+        notes = AutosaveNotes(document.title_text, stamp, document.saving.include_text)
         if document.unsaved_cell:
             notes = notes.with_cell(document.edited_cell.text)
         written = document.latest, self._context.bookmark_of(document), document.path, notes

@@ -29,7 +29,7 @@ Then = Callable[[], object]
 
 
 @dataclass(frozen=True)
-class Request:
+class SaveRequest:
     """One model or, with a `run_set`, all of its models."""
 
     documents: Sequence[Document]
@@ -90,7 +90,7 @@ class Saver(QObject):
         if self._context.workspace == "compare":
             self.save_comparison(anew)
             return
-        latest = partial(self._begin, Request([document]), anew)
+        latest = partial(self._begin, SaveRequest([document]), anew)
         if not document.ahead:
             latest()
             return
@@ -100,7 +100,7 @@ class Saver(QObject):
             k=k,
             last=last,
         )
-        earlier = partial(self._begin, Request([document], earlier=document.run), anew)
+        earlier = partial(self._begin, SaveRequest([document], earlier=document.run), anew)
         answers = {tr("Save iteration {k}", k=last): latest, tr("Save iteration {k}", k=k): earlier}
         dialogs.ask(self._window, question, answers)
 
@@ -108,14 +108,14 @@ class Saver(QObject):
         run_set = self._context.comparison.run_set
         if not run_set.documents:
             raise UserError(tr("There is no comparison to save. Set one up in Compare."))
-        self._begin(Request(run_set.documents, run_set=run_set), anew)
+        self._begin(SaveRequest(run_set.documents, run_set=run_set), anew)
 
     def save_whole(self, documents: Sequence[Document], run_set: RunSet | None, then: Then) -> None:
         """Before closing: the latest iteration, and an offer to include a text that has no other home."""
         lacks_text = any(not (each.saving.text_saved or each.saving.include_text) for each in documents)
-        self._begin(Request(documents, then, run_set, include_text=lacks_text), anew=lacks_text)
+        self._begin(SaveRequest(documents, then, run_set, include_text=lacks_text), anew=lacks_text)
 
-    def _begin(self, request: Request, anew: bool) -> None:
+    def _begin(self, request: SaveRequest, anew: bool) -> None:
         def begin() -> None:  # by now an earlier save may have given it a file
             included = request.include_text or any(each.saving.include_text for each in request.documents)
             ready = replace(request, include_text=included)
@@ -126,7 +126,7 @@ class Saver(QObject):
 
         self.when_idle(begin)
 
-    def _choose_file(self, request: Request) -> None:
+    def _choose_file(self, request: SaveRequest) -> None:
         tip = tr(views_of(request.documents[0].run).include_tip)
         include = check("save.include_text", tr("Include training text"), request.include_text, tip)
 
@@ -147,10 +147,10 @@ class Saver(QObject):
         filters = [f"{kind} (*{suffix})"]
         dialogs.choose_file(self._window, title, filters, chosen, suggestion, include, own=request.own_paths)
 
-    def _queue(self, request: Request, path: Path) -> None:
+    def _queue(self, request: SaveRequest, path: Path) -> None:
         self.when_idle(partial(self._write, request, path))
 
-    def _write(self, request: Request, path: Path) -> None:
+    def _write(self, request: SaveRequest, path: Path) -> None:
         documents, file = request.documents, request.file
         runs = [request.earlier or each.latest for each in documents]
         bookmark = self._context.bookmark_of(documents[0])
@@ -173,7 +173,7 @@ class Saver(QObject):
             write, partial(self._saved, request, runs), label, partial(self._ask, request, path)
         )
 
-    def _saved(self, request: Request, runs: list[Run], file: SavedFile) -> None:
+    def _saved(self, request: SaveRequest, runs: list[Run], file: SavedFile) -> None:
         context, name = self._context, file.path.name
         for other in context.documents.all:
             home = other.saving.home
@@ -194,7 +194,7 @@ class Saver(QObject):
             dialogs.attempt(self._window, request.then)
         self._run_waiting()
 
-    def _ask(self, request: Request, path: Path, error: UserError) -> None:
+    def _ask(self, request: SaveRequest, path: Path, error: UserError) -> None:
         def without_text() -> None:
             for document in request.documents:
                 document.saving.text_waived = True

@@ -24,7 +24,7 @@ CHAPTERS = {
 }
 
 
-class Contents(QWidget):
+class LessonList(QWidget):
     def __init__(self, tutor: Tutor, context: Context) -> None:
         super().__init__()
         self._tutor = tutor

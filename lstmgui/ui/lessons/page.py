@@ -23,7 +23,7 @@ from lstmgui.ui.widgets.controls import column, holding, label, named, row, scro
 MOST_CHOICES = 5
 
 
-class Page(QWidget):
+class LessonPage(QWidget):
     def __init__(self, tutor: Tutor) -> None:
         super().__init__()
         self._tutor, theme = tutor, colours()

@@ -4,9 +4,9 @@ from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
 
 from lstmgui.i18n import tr
-from lstmgui.ui.lessons.contents import Contents, lesson_number
+from lstmgui.ui.lessons.contents import LessonList, lesson_number
 from lstmgui.ui.lessons.highlight import Highlight
-from lstmgui.ui.lessons.page import Page
+from lstmgui.ui.lessons.page import LessonPage
 from lstmgui.ui.lessons.parts import plain_button
 from lstmgui.ui.lessons.tutor import Tutor
 from lstmgui.ui.panels.area import PanelArea
@@ -31,7 +31,7 @@ class LessonPanel(Panel):
         for each in (self._list, close):
             each.setAccessibleName(each.accessibleDescription())
             each.setStyleSheet("padding: 1px 4px")
-        self._contents, self._page = Contents(tutor, context), Page(tutor)
+        self._contents, self._page = LessonList(tutor, context), LessonPage(tutor)
         top = row((self._heading, 1), self._list, close, spacing=2)
         self.setLayout(column(card(column(top, (self._contents, 1), (self._page, 1), spacing=3, margin=9))))
         self._highlight = Highlight(context.window)

@@ -26,7 +26,7 @@ SOURCES = {
 }
 
 
-class Workspace(Panel):
+class NeuronsWorkspace(Panel):
     def __init__(self, context: Context) -> None:
         self._probe = probe = context.shared(Probe)
         unit_changed = context.stepper.changed

@@ -14,7 +14,7 @@ from lstmgui.training.run import check_setup
 from lstmgui.ui.cell_choice import WRITE, CellChoice
 from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
 from lstmgui.ui.sidebar.fold import Fold
-from lstmgui.ui.sidebar.shapes import Shapes
+from lstmgui.ui.sidebar.shapes import ShapesTable
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.form_memory import FormMemory
 from lstmgui.ui.theme import font, px
@@ -64,7 +64,7 @@ class SettingsForm(Panel):
                 widget.editingFinished.connect(self._finished_typing)
             else:
                 (widget.activated if isinstance(widget, Choice) else widget.clicked).connect(self._picked)
-        self._shapes = Shapes(context.preferences)
+        self._shapes = ShapesTable(context.preferences)
         self._problem = named(problem_label(), "setting.problem", tr("Why the settings are not applied"))
         self._apply = button("setting.apply", tr("Apply"), self._apply_waiting, look="primary")
         self._waiting = card(

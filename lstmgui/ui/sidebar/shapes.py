@@ -18,7 +18,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, holding, label, named
 
 
-class Shapes(QWidget):
+class ShapesTable(QWidget):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
         named(self, "setting.shapes", tr("Tensor shapes"))

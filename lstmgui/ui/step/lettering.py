@@ -15,14 +15,14 @@ LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0  # the share of the spare room that goes bef
 MOST_KEPT = 2000
 
 
-class Run(NamedTuple):
+class TextRun(NamedTuple):
     text: str
     colour: str
     bold: bool = False
     subscript: bool = False
 
 
-Line = tuple[Run, ...]
+Line = tuple[TextRun, ...]
 
 
 @cache
@@ -31,7 +31,10 @@ def symbols(text: str, colour: str, bold: bool = True) -> Line:
     runs = []
     for part in re.findall(r"[A-Za-z_]+|[^A-Za-z_]+", text):
         stem, subscript = split_symbol(part)
-        runs += [Run(stem, colour, bold and part[0].isalpha()), Run(subscript, colour, subscript=True)]
+        runs += [
+            TextRun(stem, colour, bold and part[0].isalpha()),
+            TextRun(subscript, colour, subscript=True),
+        ]
     return tuple(run for run in runs if run.text)
 
 
@@ -47,7 +50,7 @@ class Lettering:
             self._faces[bold, subscript] = face, QFontMetricsF(face)
         self._shaped: dict[tuple[str, bool, bool], tuple[QStaticText, float, float]] = {}
 
-    def _shape(self, run: Run) -> tuple[QStaticText, float, float]:
+    def _shape(self, run: TextRun) -> tuple[QStaticText, float, float]:
         """With its width, and how far its top is above the baseline."""
         key = run.text, run.bold, run.subscript
         if key not in self._shaped:
@@ -61,7 +64,9 @@ class Lettering:
         return self._shaped[key]
 
     def width(self, line: Line | str, bold: bool = False) -> float:
-        return sum(self._shape(run)[1] for run in ((Run(line, "", bold),) if isinstance(line, str) else line))
+        return sum(
+            self._shape(run)[1] for run in ((TextRun(line, "", bold),) if isinstance(line, str) else line)
+        )
 
     def draw(self, painter: QPainter, area: QRectF, line: Line, align: float = CENTRE) -> None:
         x = area.left() + (area.width() - self.width(line)) * align
@@ -91,4 +96,4 @@ class Lettering:
         """Plain text, shortened if it must be."""
         if self.width(text, bold) > area.width() + 1:
             text = self._faces[bold, False][1].elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-        self.draw(painter, area, (Run(text, colour, bold),), align)
+        self.draw(painter, area, (TextRun(text, colour, bold),), align)

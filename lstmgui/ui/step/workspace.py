@@ -77,7 +77,7 @@ class Splitter(QSplitter):
         return room <= px(LEAST_MIDDLE + LEAST_HEIGHT + 5 if modest else ROOM_FOR_BOTH)
 
 
-class Workspace(Panel):
+class StepWorkspace(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.stepper.changed)
         self._context = context

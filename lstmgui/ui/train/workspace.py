@@ -9,7 +9,7 @@ from lstmgui.ui.train.samples import SamplePanel
 from lstmgui.ui.widgets.controls import column, row
 
 
-class Workspace(QWidget):
+class TrainWorkspace(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         loss, norms, samples = LossCurves(context), NormCurves(context), SamplePanel(context)

@@ -28,7 +28,7 @@ def _room(size: float) -> int:
     return round(size * font_px(10) / 10)
 
 
-class Dates(Protocol):
+class DateTicks(Protocol):
     def ticks(self, low: float, high: float, letters: float) -> dict[int, str]:
         """The places to label, where there is room for so many letters."""
 
@@ -45,7 +45,7 @@ class Axis(pg.AxisItem):
         self._full_names: Sequence[str] = ()
         self._widths: list[int] = []
         self._starts = [0]
-        self.dates: Dates | None = None
+        self.dates: DateTicks | None = None
         self._dated: dict[int, str] = {}
         self._is_time = self._by_date = self._numbered = False
         self._title: tuple[str, str] | None = None
@@ -75,7 +75,7 @@ class Axis(pg.AxisItem):
         if self.label:  # pyqtgraph pushes it a little over the edge
             self.label.moveBy(*((0, -2) if self.orientation == "bottom" else (1, 0)))
 
-    def set_dates(self, dates: Dates | None) -> None:
+    def set_dates(self, dates: DateTicks | None) -> None:
         self.dates, self.picture = dates, None
         self.update()
 

@@ -44,7 +44,7 @@ def _pixels(to_pixels: QTransform, x: Array, y: Array) -> tuple[list[float], lis
     return np.clip(across, -FARTHEST, FARTHEST).tolist(), np.clip(down, -FARTHEST, FARTHEST).tolist()
 
 
-class Line(Mark):
+class Polyline(Mark):
     _pen = QPen()
     _pieces: tuple[tuple[Array, Array], ...] = ()
 
@@ -122,7 +122,7 @@ class Rule(Mark):
         painter.drawLine(QLineF(x[0], y[0], x[1], y[1]))
 
 
-class Band(Mark):
+class ShadedBand(Mark):
     _stretch, _shade = (0.0, 0.0), QColor()
 
     def set_stretch(self, start: float, end: float, shade: QColor) -> None:

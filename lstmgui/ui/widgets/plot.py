@@ -17,7 +17,7 @@ from lstmgui.ui.theme import colours, px, veil
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.axes import Axis
 from lstmgui.ui.widgets.colour_maps import Scale
-from lstmgui.ui.widgets.marks import Band, Bars, Box, Dots, Line, Mark, Rule
+from lstmgui.ui.widgets.marks import Bars, Box, Dots, Mark, Polyline, Rule, ShadedBand
 from lstmgui.ui.widgets.table import check_copyable
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
@@ -101,7 +101,7 @@ class Plot(pg.GraphicsView):
         x, placed = np.asarray(x, np.float64), self._placed(y)
         self.data[name], self._titles[name] = (x, np.asarray(y)), title
         known = ~np.isnan(placed)
-        self._item(name, lambda: Line(self.view), 2).set_points(x, placed, _pen(colour, width, style))
+        self._item(name, lambda: Polyline(self.view), 2).set_points(x, placed, _pen(colour, width, style))
         if dots:
             points = self._item(f"{name} dots", lambda: Dots(self.view), 3)
             points.set_points(x[known], placed[known], colour, px(5))
@@ -141,7 +141,7 @@ class Plot(pg.GraphicsView):
 
     def band(self, name: str, start: float, end: float, colour: str, opacity: float = 0.28) -> None:
         """Shade a stretch of the x axis."""
-        self._item(name, lambda: Band(self.view), -1).set_stretch(start, end, veil(colour, opacity))
+        self._item(name, lambda: ShadedBand(self.view), -1).set_stretch(start, end, veil(colour, opacity))
 
     def outline(self, name: str, area: QRectF, colour: str) -> None:
         self._item(name, lambda: Box(self.view), 4).set_box(area, _pen(colour, 1.4), QBrush())

@@ -5,7 +5,7 @@ from html import escape
 import numpy as np
 
 from lstmgui.i18n import tr
-from lstmgui.kinds.series.codec import Scale, SeriesCodec
+from lstmgui.kinds.series.codec import ColumnScale, SeriesCodec
 from lstmgui.kinds.series.dataset import SeriesDataset
 from lstmgui.nn.batch import Batch
 from lstmgui.stepping.notation import amount, number
@@ -111,7 +111,7 @@ def _input_headings(form: SeriesCodec) -> list[str]:
     return [f"xs: Δ{scale.column}" if scale.changes else f"xs: {scale.column}" for scale in form.inputs]
 
 
-def _formula(scale: Scale) -> str:
+def _formula(scale: ColumnScale) -> str:
     seen = tr("change since the row before") if scale.changes else scale.column
     sign = "−" if scale.mean >= 0 else "+"
     return f"({seen} {sign} {amount(abs(scale.mean))}) / {amount(scale.spread)}"

@@ -12,7 +12,7 @@ from lstmgui.stepping.notation import amount
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.step.lettering import LEFT
 from lstmgui.ui.step.strip.predictions import Meter
-from lstmgui.ui.step.strip.rows import Scene, StripRow
+from lstmgui.ui.step.strip.rows import StripRow, StripScene
 from lstmgui.ui.theme import colours, px
 
 DIGITS = 3
@@ -34,32 +34,32 @@ class Forecasts(Meter):
 
     tensor = "y"
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("forecast")
 
-    def element(self, scene: Scene, block: Block, t: int) -> Ref:
+    def element(self, scene: StripScene, block: Block, t: int) -> Ref:
         return Ref(block.name, "y", t, (scene.row, 0))
 
-    def _number(self, scene: Scene, block: Block, t: int) -> float:
+    def _number(self, scene: StripScene, block: Block, t: int) -> float:
         dataset = series_dataset(scene.trace.run)
         last = dataset.series.filled[scene.trace.batch["rows"][scene.row, t], 0]
         return float(dataset.codec.unscaled(scene.value(block, "y", t), last)[0])
 
-    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+    def reading(self, scene: StripScene, block: Block, t: int) -> tuple[str, float, str]:
         error = abs(float(scene.value(block, "error", t)[0])) if scene.has(block, "error", t) else 0
         return amount(self._number(scene, block, t), DIGITS), error, colours().bad
 
 
-class Dates(StripRow):
+class DateRow(StripRow):
     """Under every column, or every second or third: each begins at the column that it names."""
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("row") if series_dataset(scene.trace.run).series.times is None else tr("date")
 
-    def reach(self, scene: Scene) -> float:
+    def reach(self, scene: StripScene) -> float:
         return scene.small.width(scene.labels["dates"][-1]) + px(12)
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme, text, width = colours(), scene.labels["dates"][t], self.reach(scene)
         if width <= area.width():
             scene.small.write(painter, area, text, theme.muted)
@@ -74,5 +74,5 @@ class Dates(StripRow):
                 LEFT,
             )
 
-    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+    def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         return {self.caption(scene): scene.labels["dates"][t]}

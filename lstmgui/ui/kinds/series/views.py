@@ -16,7 +16,7 @@ from lstmgui.stepping.trace import Trace
 from lstmgui.training.run import Run
 from lstmgui.ui.kind_views import ComparedSample, CorpusFacts, Views, sizes_in_words
 from lstmgui.ui.kinds.series.scores import scored
-from lstmgui.ui.kinds.series.strip import Dates, Forecasts, value_labels
+from lstmgui.ui.kinds.series.strip import DateRow, Forecasts, value_labels
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.strip.predictions import Losses
 from lstmgui.ui.step.strip.rows import StripRow, Targets
@@ -112,7 +112,7 @@ class SeriesViews(Views):
         return [Losses, Targets, Forecasts] if details else [Targets, Forecasts]
 
     def rows_below_inputs(self) -> list[type[StripRow]]:
-        return [Dates]
+        return [DateRow]
 
 
 VIEWS = SeriesViews()

@@ -9,9 +9,9 @@ from lstmgui.i18n import tr
 from lstmgui.tokens.corpus import TokenCorpus
 from lstmgui.ui.batch_bar import BatchBar, MissingData
 from lstmgui.ui.kinds.tokens.batch_view import BatchView
-from lstmgui.ui.kinds.tokens.grid import Grid
+from lstmgui.ui.kinds.tokens.grid import TokenGrid
 from lstmgui.ui.kinds.tokens.layout import token_layout
-from lstmgui.ui.kinds.tokens.strip import Strip
+from lstmgui.ui.kinds.tokens.strip import PositionsBar
 from lstmgui.ui.kinds.tokens.token_text import TokenText
 from lstmgui.ui.kinds.tokens.vocabulary import VocabularyList
 from lstmgui.ui.state.context import Context
@@ -33,7 +33,7 @@ class TokenDataPage(Panel):
         self._bar, self._missing = BatchBar(context), MissingData(context)
         theme, shape = colours(), rich.shape("NT")
 
-        self._strip = Strip()
+        self._strip = PositionsBar()
         self._formula = named(
             label(size=12, wrap=True, rich=True), "data.formula", tr("Where each row reads")
         )
@@ -43,8 +43,8 @@ class TokenDataPage(Panel):
         self._text = TokenText("data.text.tokens", tr("The text as tokens and ids"))
         text = Figure("data.text", tr("The text as tokens and ids"), self._text)
         text.set_legend(rich.key(tr("inputs xs"), theme.forward), rich.key(tr("targets ts"), theme.good))
-        self._xs = Grid("data.xs.grid", tr("inputs xs"), theme.forward)
-        self._ts = Grid("data.ts.grid", tr("targets ts"), theme.good)
+        self._xs = TokenGrid("data.xs.grid", tr("inputs xs"), theme.forward)
+        self._ts = TokenGrid("data.ts.grid", tr("targets ts"), theme.good)
         xs = Figure("data.xs", f"{rich.coloured(tr('inputs xs'), theme.forward)} {shape}", self._xs)
         ts = Figure("data.ts", f"{rich.coloured(tr('targets ts'), theme.good)} {shape}", self._ts)
         xs.set_legend(tr("rows down, time across"))

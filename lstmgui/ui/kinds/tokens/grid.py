@@ -15,7 +15,7 @@ from lstmgui.ui.widgets.table import Entry, TableView
 WIDEST_COLUMN = 84
 
 
-class Grid(TableView):
+class TokenGrid(TableView):
     def __init__(self, name: str, accessible: str, colour: str) -> None:
         super().__init__(name, accessible, column_width=24)
         self.colour = colour

@@ -13,7 +13,7 @@ from lstmgui.ui.widgets import rich
 Align = Qt.AlignmentFlag
 
 
-class Strip(QWidget):
+class PositionsBar(QWidget):
     picked = Signal(int)  # a row
 
     def __init__(self) -> None:

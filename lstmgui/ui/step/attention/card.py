@@ -13,7 +13,7 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering, Run, symbols
+from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering, TextRun, symbols
 from lstmgui.ui.step.painting import plate
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px, veil
@@ -36,7 +36,7 @@ FACTORS = {"context": "attention", "dh": "dscore"}
 
 
 @dataclass(frozen=True)
-class Bars:
+class AttentionBars:
     name: str
     values: Array  # by the question's token; NaN is not computed yet
     marked: int  # the token whose number is written
@@ -61,13 +61,13 @@ class AttentionCard(PaintedView):
         operation = self.stepper.operation
         return operation.name if operation and operation.block == self.stepper.attention_block else ""
 
-    def rows(self, trace: Trace) -> list[Bars]:
+    def rows(self, trace: Trace) -> list[AttentionBars]:
         stepper, current = self.stepper, self._current()
         names = ["score", "attention", "context"]
         if stepper.cursor.has(trace.origin(self._ref("dcontext"))):
             names = ["attention", "dattention", "dscore", current if current in (*STATES, "dh") else "dhs"]
         marked = (self.focused(trace, self._ref("attention")).index or (0,))[-1]
-        return [Bars(name, self._values(trace, name), marked) for name in names]
+        return [AttentionBars(name, self._values(trace, name), marked) for name in names]
 
     def _values(self, trace: Trace, name: str) -> Array:
         row, length = self.stepper.row, int(trace.batch["read"][self.stepper.row].sum())
@@ -127,7 +127,7 @@ class AttentionCard(PaintedView):
                 colour = theme.text if marked in (s, None) else theme.muted
                 lettering.write(painter, place, token, colour, bold=s == marked)
 
-    def _paint_row(self, painter: QPainter, bars: Bars, area: QRectF) -> None:
+    def _paint_row(self, painter: QPainter, bars: AttentionBars, area: QRectF) -> None:
         theme, values, done = colours(), bars.values, not np.isnan(bars.values).all()
         colour = (theme.backward if bars.name.startswith("d") else theme.forward) if done else theme.faint
         caption = QRectF(0, area.top(), area.left() - px(8), area.height())
@@ -149,9 +149,9 @@ class AttentionCard(PaintedView):
             summed = bars.name in FACTORS
             said = f"Σ = {number(values.sum(), 3)}" if summed else f"= {number(values[bars.marked], 3)}"
             place = QRectF(area.right() + px(6), area.top(), self.width() - area.right(), area.height())
-            self._large.draw(painter, place, (Run(said, theme.text),), LEFT)
+            self._large.draw(painter, place, (TextRun(said, theme.text),), LEFT)
 
-    def _at(self, trace: Trace, point: QPointF) -> tuple[Bars, int | None] | None:
+    def _at(self, trace: Trace, point: QPointF) -> tuple[AttentionBars, int | None] | None:
         rows = self.rows(trace)
         for bars, area in zip(rows, self._areas(len(rows))[1], strict=True):
             if area.top() <= point.y() < area.bottom():

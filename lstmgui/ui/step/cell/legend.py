@@ -8,7 +8,7 @@ from lstmgui.stepping.notation import number
 from lstmgui.ui.step.amounts import band_colour
 from lstmgui.ui.step.cell.flow import Scales
 from lstmgui.ui.step.cell.layout import Layout
-from lstmgui.ui.step.lettering import Run
+from lstmgui.ui.step.lettering import TextRun
 from lstmgui.ui.step.painting import inks
 from lstmgui.ui.theme import colours
 
@@ -22,7 +22,9 @@ def paint_legend(painter: QPainter, layout: Layout, scales: Scales, goes_back: b
     def write(text: str) -> None:
         nonlocal right
         width = lettering.width(text)
-        lettering.draw(painter, QRectF(right - width, area.top(), width, area.height()), (Run(text, muted),))
+        lettering.draw(
+            painter, QRectF(right - width, area.top(), width, area.height()), (TextRun(text, muted),)
+        )
         right -= width + gap
 
     def taper(tip: float, base: float, colour: str) -> None:

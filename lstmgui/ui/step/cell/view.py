@@ -23,7 +23,7 @@ from lstmgui.ui.step.cell.legend import paint_legend
 from lstmgui.ui.step.cell.valves import Valve, boxed_valves, valves
 from lstmgui.ui.step.cell.wires import paint_bands, paint_channels, paint_passage
 from lstmgui.ui.step.cell.wiring import Wiring, expressions, name_of
-from lstmgui.ui.step.lettering import Lettering, Line, Run, symbols
+from lstmgui.ui.step.lettering import Lettering, Line, TextRun, symbols
 from lstmgui.ui.step.painting import around, cross, plate, route
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px
@@ -47,7 +47,7 @@ class Label:
             return self.name, self.number
         if area.width() < self.request.width - 1:
             return (self.number,)
-        return ((*self.name, Run(" ", colours().text), *self.number),)
+        return ((*self.name, TextRun(" ", colours().text), *self.number),)
 
 
 class CellView(PaintedView):
@@ -86,8 +86,8 @@ class CellView(PaintedView):
         if not (gate and gate.title) or node.label in SIGNS:
             return []
         titles = trace.program.quantity(self.in_cell(gate.name)).title, gate.title
-        full, word = (Run(tr(title), theme.text, bold=True) for title in titles)
-        function, after = Run(node.label, theme.muted), Run(f" {node.label}", theme.muted)
+        full, word = (TextRun(tr(title), theme.text, bold=True) for title in titles)
+        function, after = TextRun(node.label, theme.muted), TextRun(f" {node.label}", theme.muted)
         light = word._replace(bold=False)
         two_lines = [((each,), (function,)) for each in (full, word, light)]
         if self.stepper.details and self.height() < px(260):  # the numbers need the height
@@ -193,7 +193,7 @@ class CellView(PaintedView):
             if expression in known and (lit or details):
                 below = expression == wires[0].gradient
                 colour = theme.backward if below else theme.signal(cell, expression)
-                name = (*symbols(name_of(wires[0], expression), colour), Run(" =", colour))
+                name = (*symbols(name_of(wires[0], expression), colour), TextRun(" =", colour))
                 digits = number(known[expression], 3)
                 # Room for the widest usual number, so that labels stay put from one timestep to the next.
                 widths = (
@@ -208,7 +208,7 @@ class CellView(PaintedView):
                     Label(
                         expression,
                         name,
-                        (Run(digits, colour),),
+                        (TextRun(digits, colour),),
                         Request(tuple(wires), whole, folded, lit, below),
                     )
                 )

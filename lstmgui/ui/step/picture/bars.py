@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import number, percent
 from lstmgui.stepping.pictures.forms import BarColumn, BarsPicture, TallyPicture, stretch_starts
-from lstmgui.ui.step.lettering import CENTRE, LEFT, RIGHT, Run
+from lstmgui.ui.step.lettering import CENTRE, LEFT, RIGHT, TextRun
 from lstmgui.ui.step.picture.canvas import Canvas, Span
 from lstmgui.ui.step.picture.curve import paint_graph, split_for_graph
 from lstmgui.ui.theme import blend, px
@@ -68,7 +68,7 @@ def _column(
         else:
             canvas.bar(track, span, label, value)
         if text_width:
-            canvas.write(lane, (Run(text, canvas.theme.text, is_lit),), RIGHT)
+            canvas.write(lane, (TextRun(text, canvas.theme.text, is_lit),), RIGHT)
 
 
 def _about(picture: BarsPicture) -> list[str]:
@@ -91,7 +91,7 @@ def paint_tally(canvas: Canvas, area: QRectF, picture: TallyPicture) -> list[str
     area = QRectF(area.left(), area.top(), area.width(), min(area.height(), px(TALLEST_TALLY)))
     heading = QRectF(area.left(), area.top(), area.width() / 2, line)
     canvas.write(heading, canvas.formula(picture.label), LEFT)
-    value = Run(f" = {number(picture.result, 3)}", canvas.theme.text, bold=True)
+    value = TextRun(f" = {number(picture.result, 3)}", canvas.theme.text, bold=True)
     heading.translate(heading.width(), 0)
     if not canvas.write(heading, (*canvas.formula(picture.result_label), value), RIGHT):
         canvas.write(heading, (value,), RIGHT)

@@ -16,7 +16,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.pictures.forms import POINT, Patch, Ruler
 from lstmgui.stepping.trace import Trace
-from lstmgui.ui.step.lettering import CENTRE, LEFT, RIGHT, Lettering, Line, Run, symbols
+from lstmgui.ui.step.lettering import CENTRE, LEFT, RIGHT, Lettering, Line, TextRun, symbols
 from lstmgui.ui.step.linked_text import tint
 from lstmgui.ui.step.painting import colour_of, inks
 from lstmgui.ui.theme import colours, font_px, px
@@ -139,22 +139,22 @@ class Canvas:
 
     def formula(self, label: str, sign: str = "") -> Line:
         """Each tensor in its own colour."""
-        runs = [Run(f"{sign} ", self.theme.muted)] if sign and sign != "," else []
+        runs = [TextRun(f"{sign} ", self.theme.muted)] if sign and sign != "," else []
         for part in re.findall(r"[A-Za-z_]+|[^A-Za-z_]+", label):
             runs += symbols(part, tint(self.trace, part))
         return tuple(runs)
 
     def element(self, vector: Patch, column: int) -> Line:
         """Such as f[3] = 0.94."""
-        place = Run(f"[{vector.across.name(column)}] = ", self.theme.muted)
-        value = Run(number(vector.at(0, column), 3), self.theme.text, bold=True)
+        place = TextRun(f"[{vector.across.name(column)}] = ", self.theme.muted)
+        value = TextRun(number(vector.at(0, column), 3), self.theme.text, bold=True)
         return *self.formula(vector.label), place, value
 
     def dimensions(self, *rulers: Ruler) -> Line:
         runs = []
         for ruler in rulers:
             colour = self.theme.dimensions.get(ruler.dimension[-1:], self.theme.muted)
-            runs += [Run("×", self.theme.muted), Run(ruler.dimension, colour)]
+            runs += [TextRun("×", self.theme.muted), TextRun(ruler.dimension, colour)]
         return tuple(runs[1:])
 
     def write(self, area: QRectF, line: Line, align: float = CENTRE) -> bool:
@@ -167,11 +167,11 @@ class Canvas:
     def say(self, area: QRectF, *texts: str, align: float = CENTRE) -> None:
         """The first of these that fits, quietly."""
         for text in texts:
-            if self.write(area, (Run(text, self.theme.muted),), align):
+            if self.write(area, (TextRun(text, self.theme.muted),), align):
                 return
 
     def figure(self, area: QRectF, value: float, align: float = LEFT, bold: bool = False) -> None:
-        self.write(area, (Run(number(value, 3), self.theme.text, bold),), align)
+        self.write(area, (TextRun(number(value, 3), self.theme.text, bold),), align)
 
     def token(self, area: QRectF, text: str, lit: bool, align: float = RIGHT) -> None:
         self.type.write(self.painter, area, text, self.theme.text if lit else self.theme.muted, align, lit)
@@ -221,7 +221,7 @@ class Canvas:
             self.fill(QRectF(left, top + k * height / rows - 0.5, width, 1), self.theme.card)
 
     def _digit(self, cell: QRectF, value: float) -> None:
-        line = (Run(short(value), self.theme.text),)
+        line = (TextRun(short(value), self.theme.text),)
         if self._digits.width(line) <= cell.width() - 3:
             self._digits.draw(self.painter, cell, line)
 

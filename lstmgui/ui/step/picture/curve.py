@@ -9,7 +9,7 @@ from PySide6.QtGui import QPolygonF
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.pictures.forms import Graph
-from lstmgui.ui.step.lettering import LEFT, RIGHT, Run
+from lstmgui.ui.step.lettering import LEFT, RIGHT, TextRun
 from lstmgui.ui.step.painting import NO_PEN, around, inks
 from lstmgui.ui.step.picture.canvas import Canvas, Span
 from lstmgui.ui.theme import px, veil
@@ -46,13 +46,13 @@ def paint_graph(canvas: Canvas, area: QRectF, graph: Graph, chosen: int, colour:
     canvas.painter.setPen(inks(colour, px(2))[0])
     canvas.painter.drawPolyline(QPolygonF(list(points)))
     _other_points(canvas, graph, across, up, colour)
-    title = (Run(graph.name, colour, bold=True),)
+    title = (TextRun(graph.name, colour, bold=True),)
     heading = QRectF(plot.left(), area.top(), plot.width(), canvas.line)
     if graph.slopes is None:
         canvas.write(heading, title)
     else:
         slope = tr("slope {slope}", slope=number(graph.slopes[chosen], 2))
-        canvas.write(heading, (*title, Run(f"  {slope}", canvas.theme.backward, bold=True)))
+        canvas.write(heading, (*title, TextRun(f"  {slope}", canvas.theme.backward, bold=True)))
     canvas.notes.append((area, f"{graph.name}({number(x)}) = {number(y)}"))
     if math.isfinite(x + y):
         point = QPointF(across.at(x), max(plot.top(), up.at(y)))

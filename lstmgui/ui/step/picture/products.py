@@ -15,7 +15,7 @@ from lstmgui.stepping.pictures.forms import (
     ProductPicture,
     Ruler,
 )
-from lstmgui.ui.step.lettering import LEFT, RIGHT, Run
+from lstmgui.ui.step.lettering import LEFT, RIGHT, TextRun
 from lstmgui.ui.step.painting import arrow
 from lstmgui.ui.step.picture.canvas import Canvas, DrawnGrid, windowed
 from lstmgui.ui.step.picture.waterfall import Summand, paint_waterfall, summands
@@ -229,9 +229,11 @@ def _add_up_rows(canvas: Canvas, area: QRectF, picture: OuterPicture, terms: Arr
         QRectF(area.left(), lanes.bottom() + 2, area.width(), line), picture.result.label, float(terms.sum())
     )
     paint_waterfall(canvas, summands(lanes, terms, picture.result.label), total)
-    figure = Run(number(total.value, 3), canvas.theme.text, bold=True)
+    figure = TextRun(number(total.value, 3), canvas.theme.text, bold=True)
     below = total.lane.translated(0, line)
-    if not canvas.write(below, (*canvas.formula(picture.result.label), Run(" ", canvas.theme.text), figure)):
+    if not canvas.write(
+        below, (*canvas.formula(picture.result.label), TextRun(" ", canvas.theme.text), figure)
+    ):
         canvas.write(below, (figure,))
 
 
@@ -257,7 +259,7 @@ def paint_lookup(canvas: Canvas, area: QRectF, picture: LookupPicture) -> list[s
         canvas.token(QRectF(area.left(), top + k * pitch, label_width, pitch), name, k == lit)
     heading = (
         *canvas.formula(table.label),
-        Run("  ", canvas.theme.text),
+        TextRun("  ", canvas.theme.text),
         *canvas.dimensions(down, table.across),
     )
     canvas.write(QRectF(area.left(), area.top() - 2, 2 * (left - area.left()) + width, line), heading)

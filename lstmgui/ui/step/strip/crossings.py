@@ -12,21 +12,21 @@ from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Block, Ref
 from lstmgui.stepping.what_if import CutHandOver
 from lstmgui.ui.step.painting import around, arrow, cross, plate
-from lstmgui.ui.step.strip.rows import Cells, Column, Scene, Span, StripRow
+from lstmgui.ui.step.strip.rows import CellRow, Column, PhaseSpan, StripRow, StripScene
 from lstmgui.ui.theme import blend, colours, px
 
 FAINTEST_ARC = 0.02  # of the strongest
 WIDEST_ARC = 6
 
 
-def _is_cut(scene: Scene) -> bool:
+def _is_cut(scene: StripScene) -> bool:
     return CutHandOver() in scene.trace.changes
 
 
-class HandedOver(Cells):
+class HandedOver(CellRow):
     """A layer of the encoder, and the decoder's layer that starts from its last h."""
 
-    def paint_across(self, painter: QPainter, scene: Scene, span: Span) -> None:
+    def paint_across(self, painter: QPainter, scene: StripScene, span: PhaseSpan) -> None:
         theme, decoder, last = colours(), self.blocks[1], scene.last_step(0)
         start, end = (self.box(span.band & span.columns[at]) for at in (Column(0, last), Column(1, 0)))
         upper, lower = self.tracks(span.band)
@@ -51,23 +51,23 @@ class Peeks(StripRow):
     def height(self, line: int) -> float:
         return px(9)
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("peek")
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme = colours()
         back, done = (scene.has(block, name, t) for name in ("dh_enc", "joined"))
         colour = theme.backward if back else theme.forward if done else theme.faint
         plate(painter, around(area.center(), px(18), px(7)), px(3), colour)
 
-    def paint_across(self, painter: QPainter, scene: Scene, span: Span) -> None:
+    def paint_across(self, painter: QPainter, scene: StripScene, span: PhaseSpan) -> None:
         theme, block, x, y = colours(), self.blocks[1], span.gap.right() - px(4), span.band.center().y()
         corner, end = QPointF(x, y), QPointF(span.columns[Column(1, scene.trace.T - 1)].center().x(), y)
         done = scene.has(block, "joined", 0) and not _is_cut(scene)
-        points = [QPointF(x, Cells.tracks(span.top_cells)[0]), corner, end]
+        points = [QPointF(x, CellRow.tracks(span.top_cells)[0]), corner, end]
         arrow(painter, points, blend(theme.forward, 0.75) if done else theme.line, px(14) / 10, 1)
 
-    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+    def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
         name = next((each for each in ("dh_enc", "joined") if scene.has(block, each, t)), None)
         return Ref(block.name, name, t, (scene.row, scene.unit)) if name else None
 
@@ -81,7 +81,7 @@ class Looks(StripRow):
     def height(self, line: int) -> float:
         return line
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("attention")
 
     @property
@@ -92,7 +92,7 @@ class Looks(StripRow):
     def gradients(self) -> dict[Ref, list[str]]:
         return {self._arriving: ["dh_out"]}
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme = colours()
         back, done = (scene.has(block, name, t) for name in ("dcontext", "score"))
         colour = theme.backward if back else theme.forward if done else theme.faint
@@ -101,7 +101,7 @@ class Looks(StripRow):
         fill = QColor(colour) if current and scene.attending else blend(colour, 0.12)
         plate(painter, around(area.center(), size, size), size / 2, fill, QPen(QColor(colour), px(14) / 10))
 
-    def paint_across(self, painter: QPainter, scene: Scene, span: Span) -> None:
+    def paint_across(self, painter: QPainter, scene: StripScene, span: PhaseSpan) -> None:
         block, moment, theme = self.blocks[1], scene.cursor.moment, colours()
         for s in range(scene.last_step(0) + 1):
             if scene.cursor.has(replace(self._arriving, t=s)):
@@ -129,7 +129,7 @@ class Looks(StripRow):
         elif shares.any():
             arrow(painter, [junction - QPointF(1, 0), QPointF(node, y)], colour, px(WIDEST_ARC), px(11))
 
-    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+    def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         if not scene.has(block, "attention", t):
             return {tr("most attention"): math.nan, tr("goes to"): math.nan}
         weights = scene.value(block, "attention", t)
@@ -137,7 +137,7 @@ class Looks(StripRow):
         return {tr("most attention"): float(weights[s]), tr("goes to"): f"{scene.labels['xs'][s]} (s={s})"}
 
 
-def arc_shares(scene: Scene, block: Block, t: int, back: bool) -> Array:
+def arc_shares(scene: StripScene, block: Block, t: int, back: bool) -> Array:
     """By the question's token: its weight or, going back, its share of the gradient."""
     if not back:
         return scene.value(block, "attention", t)

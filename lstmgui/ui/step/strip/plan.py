@@ -5,7 +5,7 @@ from lstmgui.nn.layers import DROPOUT, EMBEDDING
 from lstmgui.nn.network import Block, Network
 from lstmgui.ui.kind_views import Views
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks, Peeks
-from lstmgui.ui.step.strip.rows import Cells, Dropouts, Feed, Inputs, Riser, StripRow
+from lstmgui.ui.step.strip.rows import CellRow, Dropouts, Feed, Inputs, Riser, StripRow
 
 # By the layer's name; any cell has Cells.
 ROWS: dict[str, type[StripRow]] = {DROPOUT.name: Dropouts, ATTENTION.name: Looks, PEEK.name: Peeks}
@@ -42,7 +42,7 @@ def _is_read_now(network: Network, block: Block) -> bool:
 def _middle(network: Network) -> list[StripRow]:
     """From the bottom up. The phases share rows: the first cell of each, the second, and so on."""
     found: dict[tuple[type[StripRow], int], dict[int, Block]] = {}
-    cells = HandedOver if len(network.phases) > 1 else Cells
+    cells = HandedOver if len(network.phases) > 1 else CellRow
     for k, phase in reversed(list(enumerate(network.phases))):
         kinds: list[type[StripRow]] = []
         for block in phase.blocks:

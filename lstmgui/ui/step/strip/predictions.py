@@ -13,7 +13,7 @@ from lstmgui.stepping.notation import number, percent
 from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.step.lettering import LEFT, RIGHT
 from lstmgui.ui.step.painting import around, plate
-from lstmgui.ui.step.strip.rows import Scene, StripRow
+from lstmgui.ui.step.strip.rows import StripRow, StripScene
 from lstmgui.ui.theme import blend, colours, px
 
 MOST_GUESSES = 5
@@ -27,20 +27,20 @@ class Meter(StripRow):
     def height(self, line: int) -> float:
         return line + px(2)
 
-    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+    def reading(self, scene: StripScene, block: Block, t: int) -> tuple[str, float, str]:
         """Its text, how full its bar is, and the bar's colour."""
         raise NotImplementedError
 
-    def element(self, scene: Scene, block: Block, t: int) -> Ref:
+    def element(self, scene: StripScene, block: Block, t: int) -> Ref:
         return Ref(block.name, self.tensor, t, (scene.row,))
 
-    def _shows(self, scene: Scene, block: Block, t: int) -> bool:
+    def _shows(self, scene: StripScene, block: Block, t: int) -> bool:
         return bool(scene.value(block, "counted", t)) and scene.has(block, self.tensor, t)
 
-    def _number(self, scene: Scene, block: Block, t: int) -> float:
+    def _number(self, scene: StripScene, block: Block, t: int) -> float:
         return float(scene.trace.steps[block.name][t][self.tensor][self.element(scene, block, t).index])
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme, least = colours(), scene.small.width("100%") + px(2)
         box = around(area.center(), max(least, min(px(58), area.width() - px(5))), area.height() - px(2))
         if self._shows(scene, block, t):
@@ -56,10 +56,10 @@ class Meter(StripRow):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(box, px(3), px(3))
 
-    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+    def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
         return self.element(scene, block, t) if self._shows(scene, block, t) else None
 
-    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+    def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         shown = self._shows(scene, block, t)
         return {self.caption(scene): self._number(scene, block, t) if shown else math.nan}
 
@@ -67,13 +67,13 @@ class Meter(StripRow):
 class Chances(Meter):
     tensor = "p"
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("its probability")
 
-    def element(self, scene: Scene, block: Block, t: int) -> Ref:
+    def element(self, scene: StripScene, block: Block, t: int) -> Ref:
         return Ref(block.name, "p", t, (scene.row, int(scene.value(block, "target", t))))
 
-    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+    def reading(self, scene: StripScene, block: Block, t: int) -> tuple[str, float, str]:
         chance = self._number(scene, block, t)
         return percent(chance), chance, colours().good
 
@@ -81,10 +81,10 @@ class Chances(Meter):
 class Losses(Meter):
     tensor = "loss"
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("loss")
 
-    def reading(self, scene: Scene, block: Block, t: int) -> tuple[str, float, str]:
+    def reading(self, scene: StripScene, block: Block, t: int) -> tuple[str, float, str]:
         loss = self._number(scene, block, t)
         blind_guess = math.log(max(scene.trace.sizes.get("V", 0), 2))
         return f"{loss:.2f}" if loss < 100 else number(loss, 1), loss / blind_guess, colours().muted
@@ -96,10 +96,12 @@ class Guesses(StripRow):
     def height(self, line: int) -> float:
         return 2 * line
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("predicted")
 
-    def _lines(self, scene: Scene, block: Block, t: int, area: QRectF) -> list[tuple[int, float, QRectF]]:
+    def _lines(
+        self, scene: StripScene, block: Block, t: int, area: QRectF
+    ) -> list[tuple[int, float, QRectF]]:
         if not scene.has(block, "p", t):
             return []
         line = scene.small.height
@@ -115,7 +117,7 @@ class Guesses(StripRow):
             for rank, (token, chance) in enumerate(guesses)
         ]
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme, small = colours(), scene.small
         for token, chance, box in self._lines(scene, block, t, area):
             right = token == scene.value(block, "target", t)
@@ -127,7 +129,7 @@ class Guesses(StripRow):
             small.write(painter, left, visible(scene.trace.vocabulary[token]), theme.text, LEFT, bool(right))
             small.write(painter, inner, words, theme.muted, RIGHT)
 
-    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+    def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
         lines = self._lines(scene, block, t, area)
         token = next((token for token, _, box in lines if point.y() < box.bottom() + 1), None)
         return None if token is None else Ref(block.name, "p", t, (scene.row, token))

@@ -26,7 +26,7 @@ class Column(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Scene:
+class StripScene:
     """One row of the batch at the cursor. The strip's rows keep none of it."""
 
     trace: Trace
@@ -67,7 +67,7 @@ class Scene:
 
 
 @dataclass(frozen=True)
-class Span:
+class PhaseSpan:
     """Where things lie, for a row that draws from one phase to the next."""
 
     band: QRectF
@@ -89,10 +89,10 @@ class StripRow:
     def height(self, line: int) -> float:
         return line
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return ""
 
-    def reach(self, scene: Scene) -> float:
+    def reach(self, scene: StripScene) -> float:
         """How far what it draws for a column may lie outside it."""
         return 0
 
@@ -100,16 +100,16 @@ class StripRow:
         """Its arrows, each with the tensors whose joint length gives the width."""
         return {}
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         raise NotImplementedError
 
-    def paint_across(self, painter: QPainter, scene: Scene, span: Span) -> None:
+    def paint_across(self, painter: QPainter, scene: StripScene, span: PhaseSpan) -> None:
         """Before the columns, in a network of two phases."""
 
-    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+    def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
         return None
 
-    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+    def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         """For a table, by heading. NaN is not computed yet."""
         return {}
 
@@ -118,28 +118,28 @@ class Inputs(StripRow):
     def height(self, line: int) -> float:
         return line * 1.2
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("input")
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         reads = scene.trace.network.phase_of[block.name].reads
         now, before = (each.batch[reads][scene.row, t] for each in (scene.trace, scene.original))
         colour = colours().text if np.array_equal(now, before) else colours().what_if
         scene.large.write(painter, area, scene.labels[reads][t], colour, bold=True)
 
-    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+    def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         return {tr("input"): scene.labels[scene.trace.network.phase_of[block.name].reads][t]}
 
 
 class Targets(Inputs):
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("target")
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         colour = colours().text if scene.value(block, "counted", t) else colours().faint
         scene.large.write(painter, area.translated(0, -px(2)), scene.labels["ts"][t], colour, bold=True)
 
-    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+    def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         return {tr("target"): scene.labels["ts"][t]}
 
 
@@ -162,7 +162,7 @@ class Riser(StripRow):
         names = {block.name: self._carried(block)[1] for block in self.blocks.values()}
         return {Ref(block, name): [name] for block, name in names.items()}
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         value, gradient = self._carried(block)
         apart = min(px(6), area.width() / 7)
         up, down = area.center().x() - apart, area.center().x() + apart
@@ -187,7 +187,7 @@ def _stops_at(trace: Trace, phase: int, t: int) -> bool:
     return any((cut.phase % len(trace.network.phases), cut.t) == (phase, t) for cut in cuts)
 
 
-class Cells(StripRow):
+class CellRow(StripRow):
     stretch = 0.35
     opens = True
 
@@ -203,7 +203,7 @@ class Cells(StripRow):
     def height(self, line: int) -> float:
         return line + px(7)
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         network, block = scene.trace.network, self.blocks[0]
         cells = network.phases[0].cells
         return tr("layer {k}", k=cells.index(block)) if len(cells) > 1 else ""
@@ -212,7 +212,7 @@ class Cells(StripRow):
         blocks = self.blocks.values()
         return {Ref(each.name, "dh_prev"): [f"d{z}_prev" for z in each.layer.states] for each in blocks}
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme, trace, cursor = colours(), scene.trace, scene.cursor
         box, (upper, lower) = self.box(area), self.tracks(area)
         gap, apart = area.width() - box.width(), (lower - upper) / 2
@@ -251,7 +251,7 @@ class Cells(StripRow):
                     )
                     break
 
-    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+    def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         return {
             f"|{scene.trace.program.name_of(Ref(block.name, name))}|": (
                 float(np.linalg.norm(scene.value(block, name, t))) if scene.has(block, name, t) else math.nan
@@ -266,16 +266,16 @@ class Dropouts(StripRow):
     def height(self, line: int) -> float:
         return px(11)
 
-    def caption(self, scene: Scene) -> str:
+    def caption(self, scene: StripScene) -> str:
         return tr("dropout")
 
-    def _units(self, scene: Scene, block: Block, area: QRectF) -> dict[int, QPointF]:
+    def _units(self, scene: StripScene, block: Block, area: QRectF) -> dict[int, QPointF]:
         width, pitch = block.sizes(scene.trace.sizes)["E"], px(9)
         count = max(1, min(width, int((area.width() - px(8)) // pitch), 8))
         first = min(scene.unit % width // count * count, width - count)
         return {first + k: area.center() + QPointF((k - (count - 1) / 2) * pitch, 0) for k in range(count)}
 
-    def paint(self, painter: QPainter, scene: Scene, block: Block, t: int, area: QRectF) -> None:
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme, units, mask = colours(), self._units(scene, block, area), scene.value(block, "mask", t)
         plate(painter, around(area.center(), len(units) * px(9) + px(3), area.height()), px(5), theme.sunken)
         done, back = scene.has(block, "y", t), scene.has(block, "dx", t)
@@ -290,12 +290,12 @@ class Dropouts(StripRow):
                 colour = theme.backward if back else theme.forward if done else theme.faint
                 plate(painter, around(centre, px(5), px(5)), px(3), blend(colour, 0.6))
 
-    def number_at(self, scene: Scene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+    def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
         units = self._units(scene, block, area)
         unit = min(units, key=lambda each: abs(units[each].x() - point.x()))
         name = next((each for each in ("dx", "y") if scene.has(block, each, t)), None)
         return Ref(block.name, name, t, (scene.row, unit)) if name else None
 
-    def facts(self, scene: Scene, block: Block, t: int) -> dict[str, object]:
+    def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         dropped = int((scene.value(block, "mask", t) == 0).sum()) if scene.has(block, "y", t) else math.nan
         return {tr("units dropped by {block}", block=block.name): dropped}

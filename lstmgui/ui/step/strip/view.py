@@ -23,7 +23,7 @@ from lstmgui.ui.step.painting import log_share, plate
 from lstmgui.ui.step.strip.crossings import Looks
 from lstmgui.ui.step.strip.plan import rows_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
-from lstmgui.ui.step.strip.rows import Cells, Column, Inputs, Riser, Scene, Span, StripRow
+from lstmgui.ui.step.strip.rows import CellRow, Column, Inputs, PhaseSpan, Riser, StripRow, StripScene
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px, veil
 from lstmgui.ui.widgets import rich
@@ -69,7 +69,7 @@ class Strip(PaintedView):
         self.setMinimumHeight(math.ceil(sum(self._least_heights())) + 2 * px(MARGIN) + SCROLL_BAR // 2)
         self.update()
 
-    def _least_width(self, scene: Scene, k: int) -> float:
+    def _least_width(self, scene: StripScene, k: int) -> float:
         trace, small = scene.trace, self._small
         predicts = k == len(trace.network.phases) - 1
         labels = scene.labels[trace.network.phases[k].reads] + (scene.labels["ts"] if predicts else [])
@@ -90,12 +90,12 @@ class Strip(PaintedView):
     def _gap_before(self, column: Column) -> int:
         return px(GAP) if column.phase and not column.t else 0
 
-    def _scene(self, trace: Trace) -> Scene:
+    def _scene(self, trace: Trace) -> StripScene:
         stepper = self.stepper
         labels = self.once("labels", lambda: views_of(trace.run).strip_labels(trace, stepper.row))
         widths = self.once("widths", lambda: self._widths(trace))
         place = stepper.cursor, stepper.row, stepper.unit, stepper.block, stepper.attending
-        return Scene(
+        return StripScene(
             trace,
             stepper.original or trace,
             *place,
@@ -159,7 +159,7 @@ class Strip(PaintedView):
         bands, times = self.bands(), [m.t or 0 for m in passed if m.phase]
         for strip_row, band in bands.items():
             if times and isinstance(strip_row, Looks):
-                top_cells = next(bands[each] for each in bands if isinstance(each, Cells))
+                top_cells = next(bands[each] for each in bands if isinstance(each, CellRow))
                 arcs = QRectF(0, 0, self.column_area(0, 1).left(), top_cells.top() + px(3))
                 trunk = QRectF(0, band.top(), self.column_area(max(times), 1).right(), band.height())
                 for area in (arcs, trunk):
@@ -249,7 +249,7 @@ class Strip(PaintedView):
                     return
         self.stepper.open_cell(nearest, at.t)
 
-    def _facts(self, scene: Scene, strip_rows: list[StripRow], at: Column) -> dict[str, object]:
+    def _facts(self, scene: StripScene, strip_rows: list[StripRow], at: Column) -> dict[str, object]:
         each = (
             strip_row.facts(scene, strip_row.blocks[at.phase], at.t)
             for strip_row in strip_rows
@@ -326,27 +326,27 @@ class Strip(PaintedView):
             else 0
         )
 
-    def _reaches(self, strip_row: StripRow, scene: Scene, areas: dict[Column, QRectF]) -> list[float]:
+    def _reaches(self, strip_row: StripRow, scene: StripScene, areas: dict[Column, QRectF]) -> list[float]:
         """By phase: how far to either side of its column the row may draw."""
         widths = (areas[Column(k, 0)].width() for k in range(len(scene.trace.network.phases)))
         return [
             max(
                 strip_row.reach(scene),
-                (width / 2 + px(EXIT)) * (isinstance(strip_row, Cells) or width < px(50)),
+                (width / 2 + px(EXIT)) * (isinstance(strip_row, CellRow) or width < px(50)),
             )
             for width in widths
         ]
 
-    def _paint_across(self, painter: QPainter, scene: Scene, bands: dict[StripRow, QRectF]) -> None:
+    def _paint_across(self, painter: QPainter, scene: StripScene, bands: dict[StripRow, QRectF]) -> None:
         theme, stage, S = colours(), self._stage(), scene.trace.schedule.lengths[0]
         gap = QRectF(self.column_area(S - 1, 0).topRight(), self.column_area(0, 1).bottomLeft())
         top, foot = bands[self.strip_rows[0]].top(), bands[self.strip_rows[-1]]
         encoder = QRectF(QPointF(stage.left() - px(8), top), QPointF(gap.left() + px(2), foot.bottom()))
         plate(painter, encoder, px(6), veil(theme.muted, 0.07))
-        top_cells = next(band for strip_row, band in bands.items() if isinstance(strip_row, Cells))
+        top_cells = next(band for strip_row, band in bands.items() if isinstance(strip_row, CellRow))
         areas, ceiling = self._areas(), top + self._small.height
         for strip_row, band in bands.items():
-            strip_row.paint_across(painter, scene, Span(band, areas, gap, top_cells, ceiling))
+            strip_row.paint_across(painter, scene, PhaseSpan(band, areas, gap, top_cells, ceiling))
         # The names stand in the free room above the encoder, the decoder's pointing on to it.
         line = QRectF(encoder.left() + px(12), top, encoder.width() - px(16), self._small.height)
         names = tr("encoder"), tr("to the decoder") + " →"
@@ -364,15 +364,15 @@ class Strip(PaintedView):
             "gradient stops"
         )
 
-    def _paint_captions(self, painter: QPainter, scene: Scene, bands: dict[StripRow, QRectF]) -> None:
+    def _paint_captions(self, painter: QPainter, scene: StripScene, bands: dict[StripRow, QRectF]) -> None:
         theme, small, width = colours(), self._small, self._gutter - px(8)
         for strip_row, band in bands.items():
             top = band.top() if isinstance(strip_row, Guesses) else band.center().y() - small.height / 2
             area, blocks = QRectF(0, top, width, small.height), list(strip_row.blocks.values())
-            is_open = isinstance(strip_row, Cells) and any(block.name == scene.block for block in blocks)
+            is_open = isinstance(strip_row, CellRow) and any(block.name == scene.block for block in blocks)
             if caption := strip_row.caption(scene):
                 small.write(painter, area, caption, theme.text if is_open else theme.muted, RIGHT)
-            elif isinstance(strip_row, Cells) and not self._scroll.value():
+            elif isinstance(strip_row, CellRow) and not self._scroll.value():
                 reached = scene.has(strip_row.blocks[0], "dh_prev", 0)
                 tints = theme.forward, theme.backward if reached else theme.muted
                 for words, tint, side in zip(self._entrance(scene.trace), tints, (-1, 1), strict=True):

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRectF
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.stepping import summaries
-from lstmgui.stepping.flow import Flow, flow, jacobian_norms, last_scored, spectral_radius
+from lstmgui.stepping.flow import GradientFlow, flow, jacobian_norms, last_scored, spectral_radius
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
@@ -114,7 +114,7 @@ class FlowView(TraceView):
         self.label_time(trace, plot.x_axis)
         plot.fit_range((-0.6, self.timesteps(trace) - 0.4), *also)
 
-    def _draw_decay(self, trace: Trace, found: Flow, source: int) -> None:
+    def _draw_decay(self, trace: Trace, found: GradientFlow, source: int) -> None:
         theme, plot = colours(), self._decay
         self._source.show_value(source, trace.T - 1)
         plot.clear_curves()
@@ -143,7 +143,7 @@ class FlowView(TraceView):
         self._frame(trace, plot, 1, radius or 1)
         self._figures[1].set_legend(*keys)
 
-    def _draw_map(self, trace: Trace, found: Flow, source: int) -> None:
+    def _draw_map(self, trace: Trace, found: GradientFlow, source: int) -> None:
         theme, self._sizes = colours(), found.sizes["dh"]
         low, high = summaries.decades(found.sizes["dh"])
         scale = Scale.rising(theme.backward, low, high)

@@ -12,7 +12,7 @@ from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering, Run
+from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering, TextRun
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, font_px, px
 from lstmgui.ui.widgets import rich
@@ -28,7 +28,7 @@ class _Headings(QWidget):
     def __init__(self, plot: Plot) -> None:
         super().__init__()
         self._plot = plot
-        self.entries: list[tuple[Run, str, Scale, float, float]] = []  # name, word, scale, left, right
+        self.entries: list[tuple[TextRun, str, Scale, float, float]] = []  # name, word, scale, left, right
         self._type, self._small = Lettering(font_px(12)), Lettering(font_px(9))
         self.setFixedHeight(self._type.height)
         plot.view.sigTransformChanged.connect(self._follow)
@@ -42,11 +42,11 @@ class _Headings(QWidget):
                 left, right = (self._plot.position_of(edge, 0).x() for edge in edges)
                 self._paint(painter, QRectF(left, 0, right - left, self.height()), name, word, scale)
 
-    def _paint(self, painter: QPainter, area: QRectF, name: Run, word: str, scale: Scale) -> None:
+    def _paint(self, painter: QPainter, area: QRectF, name: TextRun, word: str, scale: Scale) -> None:
         """The word, then the low end of the scale, give way as the room shrinks."""
         muted, small = colours().muted, self._small
         low, high = number(scale.low, 2), number(scale.high, 2)
-        worded, short = (name, Run(f" {word}", name.colour)), ("", "±" * bool(scale.low) + high)
+        worded, short = (name, TextRun(f" {word}", name.colour)), ("", "±" * bool(scale.low) + high)
         for title, ends in ((worded, (low, high)), (worded, short), ((name,), (low, high)), ((name,), short)):
             widths = [small.width(end) + 2 for end in ends]
             room = area.width() - self._type.width(title) - px(5) - sum(widths)
@@ -104,7 +104,7 @@ class GateMaps(TraceView):
         )
         entries = [
             (
-                Run(name, colours().signal(trace.cell, name), bold=True),
+                TextRun(name, colours().signal(trace.cell, name), bold=True),
                 tr(gate.title) if (gate := trace.cell.gate(name)) and gate.title else "",
                 found[name][1],
                 k * pitch - 0.5,

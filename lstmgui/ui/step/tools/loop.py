@@ -105,7 +105,7 @@ class Variables(PaintedView):
                 painter.fillRect(bar.normalized(), blend(colour, 1 if lit else 0.5))
 
 
-class Loop(TraceView):
+class TimeLoopView(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._loop = SourceView("step.loop.source", tr("The loop over time"))
@@ -146,4 +146,4 @@ class Loop(TraceView):
             self._cell.show_lines(trace.program.operations[stepper.block, first].listing.lines, None)
 
 
-build = Loop
+build = TimeLoopView
