@@ -1,11 +1,13 @@
 """The opened cell's widths, colours and openings, measured in its pixels and held to the trace's numbers."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPoint, QPointF
 from PySide6.QtGui import QColor, QImage
 
-from lstmgui.equations.cell_file import EXAMPLES, example
+from lstmgui.equations.cell_file import EXAMPLES, example, lines_of
 from lstmgui.equations.cells import cell_from
 from lstmgui.stepping.what_if import HoldGate
 from lstmgui.ui.panels.pictures import picture_of
@@ -100,6 +102,26 @@ def test_every_gate_works_a_valve_and_its_flow_runs_straight_through(name):
     assert not boxed_valves(cell)
     for node, valve in valves(cell).items():
         assert valve.upright == (valve.outlet.points[1][0] == node.at[0])
+
+
+def test_a_cell_too_long_for_signs_keeps_its_valves_in_the_gates_boxes(app, monkeypatch):
+    chain = [f"u{k + 1} = tanh(u{k})" for k in range(8)]
+    lines = ["f = sigmoid(x @ Wx + h_prev @ Wh + b)", "u0 = f * h_prev + f", *chain, "h = tanh(u8)"]
+    app.open_run(text_run(cell=replace(lines_of("rnn"), forward="\n".join(lines))))
+    picture = Picture(app, monkeypatch, "h", 1)
+    picture.image.scaledToWidth(1200).save("/tmp/valves_e.png")
+    assert [valve.opening for valve in boxed_valves(app.stepper.trace.cell).values()] == ["f"]
+    assert picture.flow.openings == {"f": picture.numbers["f"]}
+
+
+def test_the_screen_shows_what_a_picture_does(app):
+    cell = app.find("step.cell").body
+    app.window.repaint()
+    corner = cell.mapTo(app.window, QPoint())
+    screen = app.window.screen().grabWindow(app.window.winId(), *corner.toTuple(), *cell.size().toTuple())
+    shown = screen.toImage().convertToFormat(QImage.Format.Format_RGB32)
+    seen = np.frombuffer(shown.constBits(), np.uint8).astype(int)
+    assert (abs(seen - pixels(cell).view(np.uint8).ravel()) > 40).mean() < 0.005
 
 
 def test_a_shut_forget_gate_cuts_the_gradient(app, monkeypatch):

@@ -7,6 +7,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.ui.step.cell.flow import Flow, between
+from lstmgui.ui.step.cell.screen import is_on_screen
 
 SECONDS = 0.16
 FRAME_MS = 16
@@ -27,7 +28,7 @@ class Easing:
 
     def shown(self, flow: Flow, painter: QPainter) -> Flow:
         """What to paint now. Only the screen sees the way there: a picture that is taken shows the end."""
-        if not self._is_on_screen(painter):
+        if not is_on_screen(self._view, painter):
             return flow
         now = monotonic()
         if flow != self._end:
@@ -41,10 +42,3 @@ class Easing:
             return flow
         self._next_frame.start()
         return between(self._start, flow, 1 - (1 - progress) ** 3)
-
-    def _is_on_screen(self, painter: QPainter) -> bool:
-        window = self._view.window()
-        if proxy := window.graphicsProxyWidget():  # an enlarged panel
-            window = proxy.scene().views()[0].window()
-        store = window.backingStore()
-        return store is not None and painter.paintEngine().paintDevice() is store.paintDevice()

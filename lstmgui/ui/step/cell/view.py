@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 from PySide6.QtCore import QPoint, QPointF, QRectF, QSizeF, Qt
 from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPathStroker, QPen
@@ -15,39 +14,22 @@ from lstmgui.stepping.notation import formula, number
 from lstmgui.stepping.program import parse
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
-from lstmgui.ui.step.amounts import paint_valve
 from lstmgui.ui.step.cell.easing import Easing
-from lstmgui.ui.step.cell.flow import Flow, Scales, flow_of, scales_of
-from lstmgui.ui.step.cell.layout import SIGNS, Caption, Layout, Request
+from lstmgui.ui.step.cell.flow import Scales, flow_of, scales_of
+from lstmgui.ui.step.cell.labels import Label, labels_of
+from lstmgui.ui.step.cell.layout import SIGNS, Caption, Layout
 from lstmgui.ui.step.cell.legend import paint_legend
-from lstmgui.ui.step.cell.valves import Valve, boxed_valves, valves
-from lstmgui.ui.step.cell.wires import paint_bands, paint_channels, paint_passage
-from lstmgui.ui.step.cell.wiring import Wiring, expressions, name_of
-from lstmgui.ui.step.lettering import Lettering, Line, TextRun, symbols
+from lstmgui.ui.step.cell.nodes import paint_fixtures, paint_glows, paint_valves
+from lstmgui.ui.step.cell.screen import StillLayer
+from lstmgui.ui.step.cell.wires import paint_bands, paint_channels
+from lstmgui.ui.step.cell.wiring import Wiring, expressions
+from lstmgui.ui.step.lettering import Lettering, TextRun
 from lstmgui.ui.step.painting import around, cross, plate, route
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px
 from lstmgui.ui.widgets import rich
 
 SMALLEST_TYPE, USUAL_TYPE, LARGEST_TYPE = 9, 12, 22
-
-
-@dataclass(frozen=True)
-class Label:
-    expression: str
-    name: Line
-    number: Line
-    request: Request
-
-    def lines(self, area: QRectF, lettering: Lettering) -> tuple[Line, ...]:
-        """As much as the area holds."""
-        if not self.number:
-            return (self.name,)
-        if area.height() > 1.5 * lettering.height:
-            return self.name, self.number
-        if area.width() < self.request.width - 1:
-            return (self.number,)
-        return ((*self.name, TextRun(" ", colours().text), *self.number),)
 
 
 class CellView(PaintedView):
@@ -59,6 +41,8 @@ class CellView(PaintedView):
         self._layout: Layout | None = None  # as last drawn
         self._labels: list[tuple[QRectF, str]] = []
         self._easing = Easing(self)
+        self._behind = StillLayer(self)
+        self._fixtures = StillLayer(self)
 
     def resizeEvent(self, event: object) -> None:
         self._layouts.clear()
@@ -132,19 +116,16 @@ class CellView(PaintedView):
         scales = self._scales(trace)
         flow = flow_of(trace.cell, known, own, made | read | joined, scales, layout.widest)
         flow = self._easing.shown(flow, painter)
-        paint_channels(painter, trace.cell, layout)
-        for node in valves(trace.cell):
-            if own in node.operations:  # under the bands, and pale, as a gate's own colour may be yellow
-                halo = layout.widest * 0.24
-                area = layout.areas[node].adjusted(-halo, -halo, halo, halo)
-                plate(painter, area, halo * 1.5, blend(theme.lit, 0.35))
+        cell = trace.cell
+        self._behind.paint(painter, lambda onto: paint_channels(onto, cell, layout), layout)
+        paint_glows(painter, cell, layout, own)
         paint_bands(painter, layout, flow)
+        self._fixtures.paint(painter, lambda onto: paint_fixtures(onto, cell, layout), layout)
+        paint_valves(painter, cell, layout, flow)
         paint_legend(painter, layout, scales, flow.goes_back)
-        for wire in trace.cell.diagram.wires:
+        for wire in cell.diagram.wires:
             if wire.gradient in dropped:
                 self._paint_dropped(painter, layout, wire)
-        for node in trace.cell.diagram.nodes:
-            self._paint_node(painter, trace, layout, node, own in node.operations, flow)
         self._labels = [(area, label.expression) for label, area in labels]
         for label, area in labels:
             if label.request.needed:
@@ -162,7 +143,7 @@ class CellView(PaintedView):
         if self.stepper.details:
             size = self.once("size", lambda: self._size_for_all(trace, size), size, least, self.size())
         layout = self._laid_out(trace, size)
-        labels = self._wanted(trace.cell, layout, known, in_use)
+        labels = labels_of(trace.cell, layout, known, in_use, self.stepper.details)
         areas = layout.labels(tuple(label.request for label in labels))
         return layout, [(label, area) for label, area in zip(labels, areas, strict=True) if area]
 
@@ -171,62 +152,11 @@ class CellView(PaintedView):
         smallest = self._smallest_type()
         for size in range(largest, smallest, -1):
             layout = self._laid_out(trace, size)
-            labels = self._wanted(trace.cell, layout, everything, frozenset())
+            labels = labels_of(trace.cell, layout, everything, frozenset(), details=True)
             areas = layout.labels(tuple(label.request for label in labels))
             if all(area for label, area in zip(labels, areas, strict=True) if label.number):
                 return size
         return smallest
-
-    def _wanted(
-        self, cell: Cell, layout: Layout, known: Mapping[str, float], in_use: frozenset[str]
-    ) -> list[Label]:
-        """The numbers on show, and the names of ends and gates."""
-        theme, lettering, details = colours(), layout.lettering, self.stepper.details
-        carriers: dict[str, list[Wire]] = {}
-        for wire in sorted(cell.diagram.wires, key=layout.length, reverse=True):
-            for expression in (wire.value, wire.gradient):
-                if name_of(wire, expression):
-                    carriers.setdefault(expression, []).append(wire)
-        labels, numbered = [], set()
-        for expression, wires in carriers.items():
-            lit = expression in in_use
-            if expression in known and (lit or details):
-                below = expression == wires[0].gradient
-                colour = theme.backward if below else theme.signal(cell, expression)
-                name = (*symbols(name_of(wires[0], expression), colour), TextRun(" =", colour))
-                digits = number(known[expression], 3)
-                # Room for the widest usual number, so that labels stay put from one timestep to the next.
-                widths = (
-                    lettering.width(name),
-                    max(map(lettering.width, (digits, "−8.88e−8" if below else "−0.888"))),
-                )
-                whole, folded = (
-                    math.ceil(width + lettering.size * 0.4)
-                    for width in (sum(widths) + lettering.width(" "), max(widths))
-                )
-                labels.append(
-                    Label(
-                        expression,
-                        name,
-                        (TextRun(digits, colour),),
-                        Request(tuple(wires), whole, folded, lit, below),
-                    )
-                )
-                numbered.update(wires)
-        for wire in cell.diagram.wires:
-            is_named = any(label.expression == wire.value and not label.number for label in labels)
-            needs_name = cell.gate(wire.value) and name_of(wire, wire.value) and not is_named
-            if wire not in numbered and (wire.is_end or needs_name):
-                named_back = wire.is_end or (not cell.gated and wire.gradient.isidentifier())
-                back = named_back and wire.gradient in known
-                expression = wire.gradient if back else wire.value
-                gate = cell.gate(expression) and cell.gated
-                line = symbols(
-                    expression, theme.signal(cell, expression) if gate else theme.muted, bold=False
-                )
-                request = Request((wire,), math.ceil(lettering.width(line)) + 4, below=back)
-                labels.append(Label(expression, line, (), request))
-        return labels
 
     def _paint_dropped(self, painter: QPainter, layout: Layout, wire: Wire) -> None:
         """Where the wire leaves the picture, since dropout lies outside the cell."""
@@ -235,41 +165,6 @@ class CellView(PaintedView):
         centre = end + QPointF(0, math.copysign(size * 0.6, layout.frame.center().y() - end.y()))
         plate(painter, around(centre, size * 1.1, size * 1.1), size, theme.card, QPen(QColor(theme.text), 1))
         cross(painter, centre, size * 0.24, theme.text)
-
-    def _paint_valve(self, painter: QPainter, area: QRectF, valve: Valve, flow: Flow) -> None:
-        colour = colours().gates[valve.gate.colour]
-        paint_valve(painter, area, flow.openings.get(valve.opening), colour, valve.upright)
-
-    def _paint_node(
-        self, painter: QPainter, trace: Trace, layout: Layout, node: Node, lit: bool, flow: Flow
-    ) -> None:
-        theme, area, size = colours(), layout.areas[node], layout.lettering.size
-        if valve := valves(trace.cell).get(node):
-            paint_passage(painter, area, valve, flow)
-            self._paint_valve(painter, area, valve, flow)
-            return
-        is_box = bool(node.label) and node.label not in SIGNS
-        gate = trace.cell.gate(node.operations[0]) if is_box else None
-        colour = theme.signal(trace.cell, gate.name) if gate else theme.muted
-        radius, glow = size * 0.4 if is_box else area.width() / 2, size * 0.28
-        if lit:
-            plate(painter, area.adjusted(-glow, -glow, glow, glow), radius + glow, theme.lit)
-        fill = blend(colour, 0.16 if gate else 0) if node.label else QColor(colour)
-        plate(painter, area, radius, fill, QPen(QColor(colour), size * 0.1))
-        centre = area.center()
-        if node.label == "⊙":  # the node's own ring is the sign's
-            plate(painter, around(centre, size * 0.36, size * 0.36), size, theme.text)
-        elif node.label == "+":
-            painter.setPen(QPen(QColor(theme.text), size * 0.12))
-            for arm in (QPointF(area.width() / 4, 0), QPointF(0, area.width() / 4)):
-                painter.drawLine(centre - arm, centre + arm)
-        elif is_box:
-            lines = layout.captions.get(node) or (symbols(node.label, theme.text, bold=False),)
-            if valve := boxed_valves(trace.cell).get(node):
-                place = QPointF(area.right() - size * 0.7, centre.y())
-                self._paint_valve(painter, around(place, size * 0.7, area.height() - size * 0.4), valve, flow)
-                area = area.adjusted(0, 0, -size, 0)
-            layout.lettering.draw_lines(painter, area, lines)
 
     def _expression_at(self, trace: Trace, point: QPointF) -> str | None:
         if not (layout := self._layout) or layout.diagram is not trace.cell.diagram:

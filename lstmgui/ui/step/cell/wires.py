@@ -1,14 +1,14 @@
 """Paints the wires: each is a channel, which its band fills as far as its amount goes."""
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.cells.diagram import Wire
 from lstmgui.ui.step.cell.flow import Band, Flow
 from lstmgui.ui.step.cell.layout import Layout
-from lstmgui.ui.step.cell.valves import Valve, controlling_gate
-from lstmgui.ui.step.painting import around, inks
+from lstmgui.ui.step.cell.valves import controlling_gate
+from lstmgui.ui.step.painting import inks
 from lstmgui.ui.theme import blend, colours
 
 CHANNEL = 0.075  # how much of the muted colour an empty channel has
@@ -39,16 +39,6 @@ def paint_bands(painter: QPainter, layout: Layout, flow: Flow) -> None:
     for wire, band in in_order:
         if band.is_lit or wire.is_end:
             _paint_direction(painter, layout, wire, band)
-
-
-def paint_passage(painter: QPainter, area: QRectF, valve: Valve, flow: Flow) -> None:
-    """What a valve lets through: the product going forward, and its input's gradient going back."""
-    painter.fillRect(area.adjusted(1, 1, -1, -1), inks(colours().card)[1])
-    wire = valve.inlet if flow.goes_back else valve.outlet
-    band = flow.bands.get(wire) if wire else None
-    if band and band.is_gradient == flow.goes_back:
-        sides = (band.width, area.height()) if valve.upright else (area.width(), band.width)
-        painter.fillRect(around(area.center(), *sides), band.colour)
 
 
 def _paint_direction(painter: QPainter, layout: Layout, wire: Wire, band: Band) -> None:
