@@ -109,7 +109,6 @@ def test_a_cell_too_long_for_signs_keeps_its_valves_in_the_gates_boxes(app, monk
     lines = ["f = sigmoid(x @ Wx + h_prev @ Wh + b)", "u0 = f * h_prev + f", *chain, "h = tanh(u8)"]
     app.open_run(text_run(cell=replace(lines_of("rnn"), forward="\n".join(lines))))
     picture = Picture(app, monkeypatch, "h", 1)
-    picture.image.scaledToWidth(1200).save("/tmp/valves_e.png")
     assert [valve.opening for valve in boxed_valves(app.stepper.trace.cell).values()] == ["f"]
     assert picture.flow.openings == {"f": picture.numbers["f"]}
 

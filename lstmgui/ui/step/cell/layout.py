@@ -52,7 +52,11 @@ class Layout:
         self.diagram = diagram = cell.diagram
         self.lettering, self.key_lettering = lettering, key_lettering
         self._cell, self._room, self._is_dense = cell, room, is_dense
-        across, down = room.width() / WIDTH, room.height() / HEIGHT
+        # In a low room the picture shrinks, so that the key fits under its lowest box.
+        above_key = room.height() - key_lettering.height - lettering.size - 2
+        lowest = max(node.at[1] for node in diagram.nodes)
+        self._height = max(1, min(room.height(), above_key * HEIGHT / lowest))
+        across, down = room.width() / WIDTH, self._height / HEIGHT
         self._scale = min(across, down * MOST_STRETCH[1]), min(down, across * MOST_STRETCH[0])
         self.frame = QRectF(*map(self.place, FRAME))
         self.widest = min(self._scale) * diagram.bore * (0.45 if is_dense else 1)  # of a wire
@@ -71,7 +75,7 @@ class Layout:
     def place(self, point: Point) -> QPointF:
         return QPointF(
             self._room.width() / 2 + (point[0] - WIDTH / 2) * self._scale[0],
-            self._room.height() / 2 + (point[1] - HEIGHT / 2) * self._scale[1],
+            self._height / 2 + (point[1] - HEIGHT / 2) * self._scale[1],
         )
 
     def _area(self, node: Node) -> QRectF:
