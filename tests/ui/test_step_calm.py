@@ -27,7 +27,7 @@ def wire_numbers(app):
 
 
 def numbers_on_show(app):
-    """Beside the axes: the plots' ticks and colour bars, the ends of the cell's key, and the strip's own t."""
+    """Beside the axes: the plots' ticks and colour bars, the cell's key, and the strip's own t."""
     shown = [text for name in ("network", "cell", "operation") for text in texts(app, f"step.{name}")]
     return re.findall(NUMBER, " ".join(text for text in shown if not re.fullmatch(r"t=\d+|.*[≤≥].+", text)))
 
