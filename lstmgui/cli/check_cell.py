@@ -34,16 +34,20 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    path, is_folder = arguments.file, arguments.file.is_dir()
+    path = arguments.file
+    is_folder = arguments.file.is_dir()
     if arguments.output:
         inputs = files_in(path).values() if is_folder else [path]
         options.check_output(arguments, *(each for each in inputs if each.suffix.lower() != ".csv"))
     if is_folder:
         checked = _check_folder(path, arguments.time_limit)
-        result, text = checked.as_json(), _table(checked)
+        result = checked.as_json()
+        text = _table(checked)
     else:
         verdict = check_cell(path, arguments.time_limit)
-        checked, result, text = Submissions({path.name: verdict}), verdict.as_json(), verdict.as_text()
+        checked = Submissions({path.name: verdict})
+        result = verdict.as_json()
+        text = verdict.as_text()
     if arguments.json:
         output.say_json(result)
     else:

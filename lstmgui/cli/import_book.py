@@ -31,7 +31,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(arguments: Namespace) -> int:
     options.check_output(arguments, arguments.file, arguments.corpus, arguments.answers)
-    source, reading = source_with_answers(arguments.corpus, arguments.answers), book_reading(arguments.file)
+    source = source_with_answers(arguments.corpus, arguments.answers)
+    reading = book_reading(arguments.file)
     network = kind_named(reading.kind).network
     corpus = texts.read(source, texts.new_reading(source, arguments, reading, network), arguments).corpus
     assert corpus

@@ -95,7 +95,10 @@ def write_csv_output(arguments: Namespace, result: Result) -> None:
 
 def check_replaceable(arguments: Namespace, replaces: FileType | None = None) -> None:
     """Without --force, only a file of the kind `replaces` may give way. Ask again after slow work."""
-    if arguments.force or (found := type_of_file(arguments.output)) in (None, replaces):
+    if arguments.force:
+        return
+    found = type_of_file(arguments.output)
+    if found in (None, replaces):
         return
     raise UserError(
         tr(

@@ -15,7 +15,9 @@ from lstmgui.data.result import Result
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 
-FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
+FAILED = 1
+BAD_INPUT = 2
+INTERRUPTED = 130
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # all but the tab and the line break
 
 

@@ -31,7 +31,8 @@ DIVERGED = 3  # times the loss of guessing
 def add_arguments(parser: ArgumentParser) -> None:
     texts.add_corpus(parser)
     options.add_output(parser, "MODEL")
-    length, count = parser.add_mutually_exclusive_group().add_argument, whole_number(0)
+    length = parser.add_mutually_exclusive_group().add_argument
+    count = whole_number(0)
     length("--epochs", type=count, metavar="COUNT", help=tr("how many more epochs"))
     length(
         "--iterations",
@@ -61,7 +62,11 @@ def run(arguments: Namespace) -> int:
         writer.write(trained)
         held_out = _score_held_out(trained, report)
         scores = trained.material.kind.summary(trained, held_out, report)
-    stopped = "non-finite" if overflowed else "interrupted" if stops else None
+    stopped = None
+    if overflowed:
+        stopped = "non-finite"
+    elif stops:
+        stopped = "interrupted"
     output.say_result(_summary(trained, held_out, scores, loop.tokens_per_second, stopped), arguments.json)
     if overflowed:
         output.note(non_finite_advice(trained.iteration))

@@ -20,8 +20,10 @@ class ModelWriter:
     """Replaces only the file that `stamp` was taken of, and then its own writes."""
 
     def __init__(self, path: Path, stamp: str | None, include_text: bool, bookmark: Bookmark) -> None:
-        self.path, self._stamp = path, stamp
-        self._include_text, self._bookmark = include_text, bookmark
+        self.path = path
+        self._stamp = stamp
+        self._include_text = include_text
+        self._bookmark = bookmark
         self._next_time = monotonic() + SAVE_SECONDS
 
     @property
@@ -30,7 +32,9 @@ class ModelWriter:
 
     def write(self, run: Run) -> None:
         if changed_since(self.path, self._stamp):
-            taken, self.path, self._stamp = self.path, _free_name(self.path), None
+            taken = self.path
+            self.path = _free_name(self.path)
+            self._stamp = None
             output.note(
                 tr(
                     "Another program has written {name} since training began. "

@@ -87,7 +87,8 @@ class _Cell(Action):
         if name in CELL_NAMES:
             arguments.cell = cell_file.cell_named(name)
         elif name.lower().endswith(cell_file.SUFFIX):
-            arguments.cell, arguments.cell_file = cell_file.load_cell(Path(name)), name
+            arguments.cell = cell_file.load_cell(Path(name))
+            arguments.cell_file = name
         else:
             raise ArgumentError(self, tr("{names}, or a FILE.toml of your own", names=", ".join(CELL_NAMES)))
 
@@ -121,14 +122,13 @@ def resumed(arguments: Namespace) -> Saved:
     settings = _changed(old.settings, arguments)
     for name in settings.fixed:
         if getattr(settings, name) != getattr(old.settings, name):
+            value = getattr(old.settings, name)
             raise UserError(
                 tr(
                     "This model's {name} is {value}, which cannot change. "
                     "Leave the option out, or start anew without --resume.",
                     name=name,
-                    value=value.title
-                    if isinstance(value := getattr(old.settings, name), Definition)
-                    else value,
+                    value=value.title if isinstance(value, Definition) else value,
                 )
             )
     material = _resumed_material(old.material, arguments)

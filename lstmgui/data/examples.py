@@ -28,21 +28,26 @@ _splits: WeakKeyDictionary[Material, tuple[tuple[int, float], Array, Array]] = W
 class ExampleDataset(Dataset, Generic[SomeExamples]):
     """A position counts batches. `training` indexes `examples`, and `held_out` `held_out_examples`."""
 
-    stride, carries_state = 1, False
+    stride = 1
+    carries_state = False
     none_left: str  # two refusals, to translate
     too_few: str
 
     def __init__(
         self, settings: Settings, material: Material, examples: SomeExamples, second: SomeExamples
     ) -> None:
-        self._settings, self.examples, self.held_out_examples = settings, examples, second
-        key, known = (settings.seed, settings.valid_fraction), _splits.get(material)
+        self._settings = settings
+        self.examples = examples
+        self.held_out_examples = second
+        key = (settings.seed, settings.valid_fraction)
+        known = _splits.get(material)
         if known is None or known[0] != key:
             known = _splits[material] = key, *self._split(material)
         _, self.training, self.held_out = known
         self.iterations_per_epoch = len(self.training) // settings.N
         targets = round(self.mean_targets())
-        self.targets_per_batch, self.held_out_targets = settings.N * targets, len(self.held_out) * targets
+        self.targets_per_batch = settings.N * targets
+        self.held_out_targets = len(self.held_out) * targets
 
     @abstractmethod
     def mean_targets(self) -> float: ...
@@ -52,7 +57,9 @@ class ExampleDataset(Dataset, Generic[SomeExamples]):
 
     def _split(self, material: Material) -> tuple[Array, Array]:
         """Repeats stay together, so none that is held out is ever trained on."""
-        examples, second, seed = self.examples, self.held_out_examples, self._settings.seed
+        examples = self.examples
+        second = self.held_out_examples
+        seed = self._settings.seed
         if material.held_out_text:
             if material.held_out is None:
                 return np.arange(examples.count), np.arange(0)
@@ -66,7 +73,8 @@ class ExampleDataset(Dataset, Generic[SomeExamples]):
         return np.flatnonzero(~held), order[shuffled(len(order), seed, 0)]
 
     def check(self) -> None:
-        count, N = len(self.training), self._settings.N
+        count = len(self.training)
+        N = self._settings.N
         if not count:
             raise UserError(tr(self.none_left))
         if count < N:
@@ -79,9 +87,8 @@ class ExampleDataset(Dataset, Generic[SomeExamples]):
         return self.batch_of(self.examples, self.chosen(position))
 
     def held_out_batches(self, most: int | None, report: Report) -> Iterator[Batch]:
-        return self._batches(
-            self.held_out_examples, self.held_out[: most and most * self._settings.N], report
-        )
+        most_examples = None if most is None else most * self._settings.N
+        return self._batches(self.held_out_examples, self.held_out[:most_examples], report)
 
     def all_batches(self, report: Report = unwatched) -> Iterator[Batch]:
         return self._batches(self.examples, np.arange(self.examples.count), report)

@@ -14,8 +14,8 @@ class Batch:
 
     xs: Array  # (N,T) input ids, or (N,T,D) numbers
     ts: Array  # (N,T) targets; finite even where they do not count
-    scored: Array | None = None  # (N,T) True where the target counts towards the loss; None is everywhere
-    more: Mapping[str, Array] = field(default_factory=dict)  # whatever else the network's links name
+    scored: Array | None = None  # (N,T) True where the target counts towards the loss; None means all count
+    more: Mapping[str, Array] = field(default_factory=dict)  # other arrays that the network reads
 
     def __getitem__(self, name: str) -> Array:
         return self.more[name] if name in self.more else getattr(self, name)
@@ -34,7 +34,7 @@ class Batch:
         return max(int(self.counted.sum()), 1)
 
     def with_arrays(self, arrays: Mapping[str, Array]) -> "Batch":
-        """With these added, or in place of those of the same name."""
+        """A batch that also has these arrays. They replace any of the same name."""
         more = {**self.more, **arrays}
         return Batch(more.pop("xs", self.xs), more.pop("ts", self.ts), self.scored, more)
 

@@ -121,7 +121,8 @@ class Layer:
     title: str
     forward: Procedure
     backward: Procedure = NOTHING
-    # Runs after `backward`, and only when the weights' gradients are wanted: for those as large as V.
+    # Computes the gradients of weights that grow with V. They are large, so it runs only when they are
+    # wanted, after `backward`.
     shares: Procedure = NOTHING
     weights: tuple[Quantity, ...] = ()
     inputs: Mapping[str, str] = field(default_factory=dict)  # each with the gradient that backward writes

@@ -16,7 +16,7 @@ def dropout_block(name: str, source: Link, width: str) -> Block:
 
 
 def without_dropout(network: Network) -> Network:
-    """Whatever read a dropout block reads that block's input instead."""
+    """Remove the dropout blocks, and link each block that read one to that one's input."""
     inputs = {name: block.links["x"] for name, block in network.blocks.items() if block.layer is DROPOUT}
 
     def bypassing(block: Block) -> Block:

@@ -19,7 +19,7 @@ from lstmgui.nn.network import BATCH, Block, Link, Network
 # Sees (block, t, name, value) for each value as it is stored, and returns the value to keep.
 Intervention = Callable[[str, int, str, Any], Any]
 Step = tuple[Block, int, Values]  # one block at one timestep
-Watcher = Callable[[Block, Values], None]  # sees each step before its largest values are let go
+Watcher = Callable[[Block, Values], None]  # sees each step before its largest values are freed
 
 
 def hook_at(intervene: Intervention | None, block: str, t: int) -> Hook | None:
@@ -63,9 +63,9 @@ def forward(
                     given |= {f"{z}_prev": before[block.name][z] for z in block.layer.states}
                 else:
                     given |= {f"{z}_prev": state[name] for z, name in block.carried.items()}
-                s = now[block.name] = Values(hook_at(intervene, block.name, t), **given).with_constants(
-                    constants[block]
-                )
+                hook = hook_at(intervene, block.name, t)
+                s = Values(hook, **given).with_constants(constants[block])
+                now[block.name] = s
                 block.layer.forward(s)
                 for name in block.layer.outputs:
                     if (block.name, name) in earlier:
@@ -81,10 +81,13 @@ def backward(
 
     Without `from_losses`, the output block's values must bring the gradients of its inputs with them.
     """
-    arrived: dict[Link, Array] = {}  # by the link that they came back along
+    arrived: dict[Link, Array] = {}  # gradients, keyed by the link that they came back along
 
     def gradient_of(block: Block, t: int, name: str, like: Array) -> Array:
-        parts = [arrived.pop(link)] if (link := Link(block.name, name)) in arrived else []
+        parts = []
+        link = Link(block.name, name)
+        if link in arrived:
+            parts.append(arrived.pop(link))
         if (block.name, name) in network.handed_on:
             if (link := Link(block.name, name, "all")) in arrived:
                 parts.append(arrived[link][:, t])
@@ -114,7 +117,7 @@ def backward(
 
 
 def mean_loss(losses: list[Array], batch: Batch) -> Values:
-    """From each timestep's `loss`, the batch's: `L`."""
+    """Average the timesteps' losses. The result's `L` is the loss of the batch."""
     whole = Values(losses=np.stack(losses, axis=1)[batch.counted], count=batch.count)
     layers.average(whole)
     return whole
@@ -137,7 +140,10 @@ class Recording:
         intervene: Intervention | None = None,
         watch: Watcher = lambda block, s: None,
     ) -> None:
-        self.model, self.network, self.batch, self._intervene = model, model.network, batch, intervene
+        self.model = model
+        self.network = model.network
+        self.batch = batch
+        self._intervene = intervene
         self.steps: dict[str, list[Values]] = {name: [] for name in self.network.blocks}
         for block, _, s in forward(model, batch, state, intervene):
             watch(block, s)
@@ -151,7 +157,7 @@ class Recording:
 
     @property
     def state(self) -> State:
-        """After the last timestep."""
+        """The cells' states after the last timestep."""
         blocks = self.network.blocks.values()
         return {name: self.steps[block.name][-1][z] for block in blocks for z, name in block.carried.items()}
 
@@ -163,11 +169,12 @@ class Recording:
         return self
 
     def gradients(self, report: Callable[[float], object] = lambda share: None) -> dict[str, Array]:
-        """Those of the weights, after `backward`. The large ones are computed only now."""
+        """The weights' gradients. Call `backward` first. The large ones are computed only now."""
         totals = {name: Values(grad=total.grad.copy()) for name, total in self._totals.items()}
         blocks = [block for block in reversed(self.network.blocks.values()) if block.layer.shares.computes]
         for done, block in enumerate(blocks):
-            T, shares = len(self.steps[block.name]), block.layer.shares
+            T = len(self.steps[block.name])
+            shares = block.layer.shares
             for t in reversed(range(T)):
                 report((done + 1 - t / T) / len(blocks))
                 _add_shares(totals, block, self.rerun(block, t, shares.names[0]), shares)
@@ -175,7 +182,8 @@ class Recording:
 
     def rerun(self, block: Block, t: int, name: str) -> Values:
         """Compute `name` again, with its neighbours, on a copy of a step's values."""
-        layer, recorded = block.layer, self.steps[block.name][t]
+        layer = block.layer
+        recorded = self.steps[block.name][t]
         s = Values(hook_at(self._intervene, block.name, t)).with_constants(recorded.named())
         if name in layer.forward.names:
             layer.forward(s)
@@ -187,7 +195,7 @@ class Recording:
 
 
 def _add_shares(totals: dict[str, Values], block: Block, s: Values, procedure: Procedure) -> None:
-    """Those that `procedure` has just computed."""
+    """Add to `totals` the weights' gradients that `procedure` has just computed for one timestep."""
     for symbol, name in block.weights.items():
         if f"d{symbol}" in procedure.names:
             if name not in totals:

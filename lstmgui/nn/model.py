@@ -53,7 +53,7 @@ class Model:
         return next(iter(self.weights.values())).dtype
 
     def weights_of(self, block: Block) -> dict[str, Array]:
-        """By symbol."""
+        """The block's weights, keyed by symbol, such as "Wx"."""
         return {symbol: self.weights[name] for symbol, name in block.weights.items()}
 
     def zero_state(self, N: int) -> State:
@@ -74,7 +74,9 @@ def new_model(
     forget_bias: float = 0.0,
 ) -> Model:
     """With the defaults, the book's initial weights. `weight_scale` multiplies the cells' matrices."""
-    network, cell, H = network_of(specification), specification.cell_layer, specification.H
+    network = network_of(specification)
+    cell = specification.cell_layer
+    H = specification.H
     weights = {}
     for name, shape in weight_shapes(specification, data_sizes).items():
         if len(shape) == 1:
@@ -83,7 +85,7 @@ def new_model(
         layer = network.uses[name][0][0].layer
         scale = embedding_scale if layer is EMBEDDING else 1 / np.sqrt(shape[0])
         if layer is EMBEDDING and len(network.uses[name]) > 1:
-            # As an output matrix, a larger one would start out sure and wrong.
+            # Tied, it is also the output matrix, where large values would make confident, wrong guesses.
             scale = min(scale, 1 / np.sqrt(H))
         scale *= weight_scale if isinstance(layer, Cell) else 1
         weights[name] = (random.standard_normal(shape) * scale).astype(dtype)

@@ -34,7 +34,7 @@ class Ref:
 
 @dataclass(frozen=True)
 class Link:
-    """Another block's output: of this timestep, of an earlier phase's last, or of all of those (N,S,…)."""
+    """Another block's output: at this timestep, at an earlier phase's last, or at all of them (N,S,…)."""
 
     source: str
     name: str
@@ -52,9 +52,9 @@ class Block:
     name: str
     layer: Layer
     links: Mapping[str, Link]
-    # By symbol, the weights that are not named BLOCK.SYMBOL. Two blocks that name one weight are tied.
+    # A weight is named BLOCK.SYMBOL unless it is listed here. Two blocks that name one weight are tied.
     names: Mapping[str, str] = field(default_factory=dict)
-    # The layer's dimensions that are others here: {"E": "H"} for a cell that reads another cell.
+    # Renames the layer's dimensions for this block: {"E": "H"} for a cell that reads another cell.
     dimensions: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
@@ -69,7 +69,7 @@ class Block:
 
     @cached_property
     def carried(self) -> dict[str, str]:
-        """The other states, each with its name in a State."""
+        """The states that are carried over from the last batch, each with its name in a State."""
         return {z: f"{self.name}.{z}" for z in self.layer.states if z not in self.starts}
 
     @cached_property

@@ -98,7 +98,8 @@ class _Reader:
     """Reads the forms of nn/expressions.py. Names mean tensors of the same block and timestep as `beside`."""
 
     def __init__(self, trace: Trace, beside: Ref) -> None:
-        self._trace, self._beside = trace, beside
+        self._trace = trace
+        self._beside = beside
         block = trace.network.blocks.get(beside.block)
         self._constants = (block.sizes(trace.sizes) if block else trace.sizes) | CONSTANTS
         self._shapes: dict[ast.expr, Index] = {}
@@ -262,7 +263,8 @@ def _unravelled(place: int, shape: Index) -> Index:
 
 def _picked(picks: Any, shape: Index, index: Index) -> Index:
     """Where element `index` of a[picks] lies in a, which has `shape`."""
-    places, found = iter(index), list[int]()
+    places = iter(index)
+    found = list[int]()
     for pick in picks if isinstance(picks, tuple) else (picks,):
         if pick is None:
             next(places)

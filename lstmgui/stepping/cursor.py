@@ -37,7 +37,8 @@ class Schedule:
     """Every moment of an iteration, in order. `lengths` are those of the network's phases."""
 
     def __init__(self, program: Program, lengths: tuple[int, ...]) -> None:
-        self.program, self.lengths = program, lengths
+        self.program = program
+        self.lengths = lengths
         self.moments = [Moment("batch", START), *self._moments()]
         self.last = len(self.moments) - 1
         self._index = {moment.ref: index for index, moment in enumerate(self.moments)}
@@ -66,7 +67,8 @@ class Schedule:
         for (stage, phase), group in groupby(
             operations, lambda each: (each.stage, self.phase_of(each.block))
         ):
-            together, times = list(group), [None] if phase is None else [*range(self.lengths[phase])]
+            together = list(group)
+            times = [None] if phase is None else [*range(self.lengths[phase])]
             for t in times if stage == "forward" else reversed(times):
                 yield from (Moment(stage, operation.at(t), phase) for operation in together)
 

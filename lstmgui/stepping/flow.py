@@ -15,7 +15,8 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.trace import Trace
 
 # The work grows with the cube of H. Each of these takes a second or two.
-MOST_UNITS_FOR_JACOBIANS, MOST_UNITS_FOR_EIGENVALUES = 256, 1024
+MOST_UNITS_FOR_JACOBIANS = 256
+MOST_UNITS_FOR_EIGENVALUES = 1024
 
 
 def follow(
@@ -33,7 +34,8 @@ def follow(
     }
 
     def values_at(each: Block, t: int) -> Values:
-        recorded, layer = trace.steps[each.name][t], each.layer
+        recorded = trace.steps[each.name][t]
+        layer = each.layer
         if each is network.output:
             starts = {
                 d: np.where((sources == t)[:, None], recorded[d][rows], 0) for d in layer.inputs.values()
@@ -56,7 +58,8 @@ def _constants(trace: Trace, block: Block) -> dict[str, Any]:
 
 
 def _forward_values(trace: Trace, block: Block, t: int, rows: Array) -> dict[str, Any]:
-    recorded, layer = trace.steps[block.name][t], block.layer
+    recorded = trace.steps[block.name][t]
+    layer = block.layer
     names = (*block.links, *(f"{z}_prev" for z in layer.states), *layer.forward.names)
     return {name: _widened(recorded[name][rows]) for name in names if name in recorded}
 
@@ -82,10 +85,13 @@ class GradientFlow:
 
 def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> GradientFlow:
     """At one of the network's cells."""
-    T, cell, shape = trace.T, trace.cell, (trace.T, trace.length(block))
+    T = trace.T
+    cell = trace.cell
+    shape = (trace.T, trace.length(block))
     sizes = {f"d{state}": np.full(shape, np.nan) for state in cell.states}
     gains = np.full(shape, np.nan)
-    kept, product = np.full(shape, np.nan), np.ones((T, trace.sizes["H"]))
+    kept = np.full(shape, np.nan)
+    product = np.ones((T, trace.sizes["H"]))
     whole = trace.series(Ref(block, "dh"))[row]
     added = np.zeros(whole.shape)
     for t, s in follow(trace, block, np.full(T, row), np.arange(T), report):
@@ -113,10 +119,13 @@ def _state_gradient(cell: Cell, s: Values) -> list[Array]:
 
 def jacobian_norms(trace: Trace, block: str, row: int, report: Report = unwatched) -> Array | None:
     """(T,) the most by which each step back can stretch a gradient: the 2-norm of ∂state / ∂state_prev."""
-    cell, H, T = trace.cell, trace.sizes["H"], trace.length(block)
+    cell = trace.cell
+    H = trace.sizes["H"]
+    T = trace.length(block)
     if H > MOST_UNITS_FOR_JACOBIANS:
         return None
-    count, norms = len(cell.states) * H, np.full(T, np.nan)
+    count = len(cell.states) * H
+    norms = np.full(T, np.nan)
     constants = _constants(trace, trace.network.blocks[block])
     # Sent back through the cell, each row of the identity gives one row of the Jacobian.
     seeds = dict(
@@ -136,7 +145,8 @@ def jacobian_norms(trace: Trace, block: str, row: int, report: Report = unwatche
 
 def spectral_radius(trace: Trace, block: str) -> float | None:
     """Of Wh or, in a gated cell, of its columns for the candidate, which play the part of an RNN's Wh."""
-    H, weights = trace.sizes["H"], trace.model.weights_of(trace.network.blocks[block])
+    H = trace.sizes["H"]
+    weights = trace.model.weights_of(trace.network.blocks[block])
     first = next((k * H for k, gate in enumerate(trace.cell.gates) if gate.low < 0), 0)
     square = weights["Wh"][:, first : first + H] if np.ndim(weights.get("Wh", 0)) == 2 else np.zeros(0)
     if (

@@ -25,7 +25,8 @@ class _Bench:
         self.model: Model = trace.model.copy("float64")
         self._state = {name: value.astype(np.float64) for name, value in trace.state.items()}
         recording = Recording(self.model, trace.batch, self._state, trace.intervene).backward()
-        self.loss, self.gradients = recording.loss, recording.gradients()
+        self.loss = recording.loss
+        self.gradients = recording.gradients()
         # Below this, the difference of two losses says nothing about the gradient.
         self.rounding = float(4 * np.finfo(np.float64).eps * max(self.loss, 1))
 
@@ -74,7 +75,8 @@ def check_gradients(trace: Trace, report: Report = unwatched) -> list[TensorChec
         cost = sum(trace.schedule.lengths) * (
             trace.N * sum(W.size for W in bench.model.weights.values()) + 2e5
         )
-        count, names = int(np.clip(WORK / cost, 2, 64)), list(bench.gradients)
+        count = int(np.clip(WORK / cost, 2, 64))
+        names = list(bench.gradients)
         return [
             _check(bench, name, count, lambda share, k=k: report((k + share) / len(names)))  # type: ignore[misc]
             for k, name in enumerate(names)
@@ -85,7 +87,9 @@ def _check(bench: _Bench, name: str, count: int, report: Report) -> TensorCheck:
     gradient = bench.gradients[name]
     order = np.argsort(-np.abs(gradient), axis=None, kind="stable")
     chosen = [*order[: count // 2], *np.random.default_rng(0).permutation(order[count // 2 :])[: count // 2]]
-    analytic, checks, last = gradient.ravel()[chosen], [], None
+    analytic = gradient.ravel()[chosen]
+    checks = []
+    last = None
     for step in STEPS:
         numeric = np.empty(len(chosen))
         for k, flat in enumerate(chosen):
@@ -94,13 +98,15 @@ def _check(bench: _Bench, name: str, count: int, report: Report) -> TensorCheck:
             numeric[k] = (bench.loss_with(name, index, step) - bench.loss_with(name, index, -step)) / (
                 2 * step
             )
-        gap, size = length(analytic - numeric), max(length(analytic), length(numeric))
+        gap = length(analytic - numeric)
+        size = max(length(analytic), length(numeric))
         noise = bench.rounding / STEPS[0] * len(chosen) ** 0.5
         measurable = not size <= CLEAR_OF_NOISE * noise
         agrees = measurable and bool(gap <= TOLERANCE * size + noise)
         error = gap / size if size else 0.0
         steady = last is not None and length(numeric - last) <= 0.1 * min(gap, length(numeric))
-        wrong, last = measurable and steady and not agrees, numeric
+        wrong = measurable and steady and not agrees
+        last = numeric
         checks.append(
             TensorCheck(
                 name, len(chosen), gradient.size, analytic[0], numeric[0], error, agrees, wrong, measurable

@@ -42,7 +42,11 @@ def amount(value: float, digits: int = DIGITS) -> str:
 def percent(chance: float) -> str:
     if math.isnan(chance):
         return "NaN"
-    return f"{chance:.0%}" if chance >= 0.0095 else f"{chance:.1%}" if chance >= 0.0005 else "≈0%"
+    if chance >= 0.0095:
+        return f"{chance:.0%}"
+    if chance >= 0.0005:
+        return f"{chance:.1%}"
+    return "≈0%"
 
 
 def _constant(value: float) -> str:
@@ -114,15 +118,18 @@ def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = 
         case ast.Attribute(inner, "T"):
             text = f"{part(inner, ATOM)}<sup>T</sup>"
         case ast.UnaryOp(ast.USub(), inner):
-            text, binding = "−" + part(inner, POWER), PRODUCT
+            text = "−" + part(inner, POWER)
+            binding = PRODUCT
         case ast.BinOp(left, ast.Pow(), right):
-            text, binding = f"{part(left, ATOM)}<sup>{part(right)}</sup>", POWER
+            text = f"{part(left, ATOM)}<sup>{part(right)}</sup>"
+            binding = POWER
         case ast.BinOp(left, sign, right):
             binding = SUM if isinstance(sign, ast.Add | ast.Sub) else PRODUCT
             shown = "×" if isinstance(sign, ast.Mult) and _scalar_in(left, right) else _SIGNS[type(sign)]
             text = f"{part(left, binding)} {shown} {part(right, binding + 1)}"
         case ast.IfExp(ast.Compare(left, _, [right]), then, otherwise):
-            text, binding = _choice(f"{part(left)} &gt; {part(right)}", part(then), part(otherwise)), SUM
+            text = _choice(f"{part(left)} &gt; {part(right)}", part(then), part(otherwise))
+            binding = SUM
         case ast.Compare(left, _, [right]):
             text = f"({part(left)} &gt; {part(right)})"
         case ast.Subscript(inner, ast.Tuple([_, ast.Slice() as columns])):
@@ -134,9 +141,11 @@ def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = 
         case ast.Subscript(inner, ids):
             text = f"{part(inner)}[{part(ids)}]"
         case ast.Call(ast.Attribute(_, "sum") | ast.Name("sum")):
-            text, binding = f"Σ{_axis_mark(summed_axis(node))} {part(called(node)[1][0], ATOM)}", PRODUCT
+            text = f"Σ{_axis_mark(summed_axis(node))} {part(called(node)[1][0], ATOM)}"
+            binding = PRODUCT
         case ast.Call(ast.Name("where"), [condition, then, otherwise]):
-            text, binding = _choice(part(condition), part(then), part(otherwise)), SUM
+            text = _choice(part(condition), part(then), part(otherwise))
+            binding = SUM
         case ast.Call(ast.Name("hstack"), [ast.Tuple(blocks) | ast.List(blocks)]):
             text = "[ " + " | ".join(map(part, blocks)) + " ]"
         case ast.Call(ast.Name("cross_entropy"), [_, target]):
@@ -157,7 +166,9 @@ def _scalar_in(*nodes: ast.expr) -> bool:
 
 def _axis_mark(axis: ast.expr | None) -> str:
     """n counts the rows, and j whatever else is added up."""
-    return "" if axis is None else "<sub>n</sub>" if ast.unparse(axis) == "0" else "<sub>j</sub>"
+    if axis is None:
+        return ""
+    return "<sub>n</sub>" if ast.unparse(axis) == "0" else "<sub>j</sub>"
 
 
 def _choice(condition: str, then: str, otherwise: str) -> str:
@@ -168,7 +179,10 @@ def equation(trace: Trace, operation: Operation, weight: str, name: Callable[[st
     if not operation.accumulates:
         return f"{name(operation.name)} = {formula(operation.expression, name)}"
     uses = trace.network.uses[weight]
-    sums = (f"Σ<sub>t</sub> {f'{block.name}.' * (len(uses) > 1)}{name('d' + own)}" for block, own in uses)
+    sums = []
+    for block, own in uses:
+        prefix = f"{block.name}." if len(uses) > 1 else ""
+        sums.append(f"Σ<sub>t</sub> {prefix}{name('d' + own)}")
     return f"{name(operation.name)} = {' + '.join(sums)}"
 
 
@@ -182,7 +196,9 @@ class Working:
     def __init__(
         self, link: Callable[[float, Ref | None, str], str] = _plain, terms: int = 3, by_name: bool = False
     ) -> None:
-        self._link, self._terms, self._by_name = link, terms, by_name
+        self._link = link
+        self._terms = terms
+        self._by_name = by_name
 
     def write(self, term: Term, context: int = SUM) -> str:
         text, binding = self._parts(term)

@@ -13,11 +13,15 @@ from lstmgui.stepping.program import Program
 
 class Origins:
     def __init__(self, program: Program, batch: Batch) -> None:
-        self._program, self._network, self._batch = program, program.network, batch
+        self._program = program
+        self._network = program.network
+        self._batch = batch
 
     def origin(self, ref: Ref) -> Ref:
         """h_prev at t is h at t−1, a cell's x is the embedding's, and so on."""
-        block, name, t = self._network.blocks.get(ref.block), ref.name, ref.t
+        block = self._network.blocks.get(ref.block)
+        name = ref.name
+        t = ref.t
         if block is None:
             return self._outside_blocks(ref)
         if name in block.weights:
@@ -52,9 +56,11 @@ class Origins:
         block = self._network.blocks.get(ref.block)
         if block is None or ref.t is None or ref.name not in block.layer.outputs.values():
             return None
-        parts, (row, *rest) = [], ref.index
+        parts = []
+        row, *rest = ref.index
         for reader, name in self._readers(block, ref.name):
-            when, gradient = reader.links[name].when, reader.gradient_names[name]
+            when = reader.links[name].when
+            gradient = reader.gradient_names[name]
             times = range(self._length(reader.name) if name in reader.layer.inputs else 1)
             if when == "now":
                 parts.append(Ref(reader.name, gradient, ref.t, ref.index))

@@ -176,7 +176,8 @@ def _operations(
     for quantity, (name, statement) in zip(procedure.computes, statements, strict=True):
         assert name == quantity.name, f"{listing.file} computes {name} where it describes {quantity.name}"
         owner, placed = (block.name, block.placed(quantity)) if block else (WHOLE, quantity)
-        adds, line = isinstance(statement, ast.AugAssign), statement.lineno - 1
+        adds = isinstance(statement, ast.AugAssign)
+        line = statement.lineno - 1
         yield Operation(owner, placed, stage, scope, procedure, statement.value, adds, listing, line)
 
 

@@ -65,7 +65,8 @@ def decades(*series: Array, most: int = 12) -> tuple[int, int]:
 
 def statistics(values: Array) -> dict[str, float]:
     with np.errstate(all="ignore"):
-        mean, deviation = values.mean(dtype=np.float64), values.std(dtype=np.float64)
+        mean = values.mean(dtype=np.float64)
+        deviation = values.std(dtype=np.float64)
         low, high = float(values.min()), float(values.max())
         return {"min": low, "max": high, "mean": float(mean), "std": float(deviation), "norm": length(values)}
 
@@ -102,7 +103,8 @@ def pooled(matrix: Array, most: int) -> Array:
     for axis in (0, 1):
         if matrix.shape[axis] > most:
             starts = np.linspace(0, matrix.shape[axis], most, endpoint=False).astype(int)
-            high, low = np.maximum.reduceat(matrix, starts, axis), np.minimum.reduceat(matrix, starts, axis)
+            high = np.maximum.reduceat(matrix, starts, axis)
+            low = np.minimum.reduceat(matrix, starts, axis)
             matrix = np.where(high >= -low, high, low)
     return matrix
 
@@ -117,7 +119,8 @@ class Growth:
 
 def growth(trace: Trace, block: str, report: Report = unwatched) -> dict[str, Growth]:
     """For one cell's own weights."""
-    T, names = trace.length(block), [f"d{symbol}" for symbol in trace.network.blocks[block].weights]
+    T = trace.length(block)
+    names = [f"d{symbol}" for symbol in trace.network.blocks[block].weights]
     sums: dict[str, Array] = {}
     found = {name: Growth(np.zeros(T), np.zeros(T)) for name in names}
     for t in reversed(range(T)):
@@ -148,11 +151,14 @@ class EmbeddingGrowth:
 
 
 def embedding_growth(trace: Trace, block: str, report: Report = unwatched) -> EmbeddingGrowth:
-    read, (weight,) = trace.series(Ref(block, "token")), trace.network.blocks[block].weights.values()
-    tokens, T = np.unique(read), trace.length(block)
+    read = trace.series(Ref(block, "token"))
+    (weight,) = trace.network.blocks[block].weights.values()
+    tokens = np.unique(read)
+    T = trace.length(block)
     uses = {user.name: f"d{symbol}" for user, symbol in trace.network.uses[weight]}
     sums = np.zeros((len(uses), len(tokens), trace.model.weights[weight].shape[1]))
-    sizes, totals = np.zeros((len(uses), T, len(tokens))), np.zeros((T, len(tokens)))
+    sizes = np.zeros((len(uses), T, len(tokens)))
+    totals = np.zeros((T, len(tokens)))
     reads = np.zeros((T, len(tokens)), int)
     for t in reversed(range(T)):
         report(1 - t / T)

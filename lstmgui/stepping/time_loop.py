@@ -57,7 +57,8 @@ def class_name(cell: Cell) -> str:
 
 @lru_cache(maxsize=16)
 def forward_lines(cell: Cell) -> tuple[LoopLine, ...]:
-    states, kept = ", ".join(cell.states), [f"self.{z}" for z in cell.states]
+    states = ", ".join(cell.states)
+    kept = [f"self.{z}" for z in cell.states]
     return (
         LoopLine("def forward(self, xs):"),
         LoopLine("    N, T, D = xs.shape"),
@@ -77,13 +78,17 @@ def forward_lines(cell: Cell) -> tuple[LoopLine, ...]:
 
 @lru_cache(maxsize=16)
 def backward_lines(cell: Cell) -> tuple[LoopLine, ...]:
-    carried, totals = [f"d{z}" for z in cell.states], [f"d{W.name}" for W in cell.weights]
+    carried = [f"d{z}" for z in cell.states]
+    totals = [f"d{W.name}" for W in cell.weights]
     given = ", ".join(["dhs[:, t] + dh", *carried[1:]])
+    unpacked = ", ".join(totals)
+    if len(totals) == 1:
+        unpacked += ","
     return (
         LoopLine("def backward(self, dhs):"),
         LoopLine("    N, T, H = dhs.shape"),
         LoopLine("    dxs = np.empty((N, T, self.D))"),
-        LoopLine(f"    {', '.join(totals)}{',' * (len(totals) == 1)} = map(np.zeros_like, self.params)"),
+        LoopLine(f"    {unpacked} = map(np.zeros_like, self.params)"),
         LoopLine(f"    {' = '.join(carried)} = np.zeros((N, H))", "enter", _CUT),
         LoopLine("    for t in reversed(range(T)):", "loop", _BACK),
         LoopLine("        layer = self.layers[t]"),
@@ -111,13 +116,19 @@ def place(
     """The method that is running, and which of its lines `operation` belongs to."""
     forward = is_forward(moment)
     lines = (forward_lines if forward else backward_lines)(trace.cell)
-    roles, order = [line.role for line in lines], list(trace.network.blocks)
+    roles = [line.role for line in lines]
+    order = list(trace.network.blocks)
     if operation is None:
         role = "enter"
     elif moment.t is None:
         role = "leave"
     elif operation.block == block:
-        role = operation.name if operation.name in roles else "collect" if operation.name == "dx" else "cell"
+        if operation.name in roles:
+            role = operation.name
+        elif operation.name == "dx":
+            role = "collect"
+        else:
+            role = "cell"
     elif (order.index(operation.block) > order.index(block)) == forward:
         role = "collect"
     else:
@@ -143,7 +154,8 @@ def variables(
         return focus(trace, Ref(block, name), 0, "", row, unit)
 
     def over_time(name: str) -> Array:
-        index, T = element(name).index, trace.length(block)
+        index = element(name).index
+        T = trace.length(block)
         values = np.empty(T)
         for t in range(T):
             report(t / T)
@@ -164,10 +176,8 @@ def variables(
     for name in (f"d{W.name}" for W in trace.cell.weights):
         text, shares = f"{name}{list(element(name).index or ())}", over_time(name)
         totals.append(Variable(text, np.cumsum(shares[::-1])[::-1], Ref(block, name), name, name))
-    above, after = (
-        plain("dhs[:, t]", "dh_out", "loop", "dh"),
-        plain("dh", "dh_future", "enter", "dh", "dh_out"),
-    )
+    above = plain("dhs[:, t]", "dh_out", "loop", "dh")
+    after = plain("dh", "dh_future", "enter", "dh", "dh_out")
     # Not the cell's own dh, which a written cell may get wrong.
     both = (above.values + after.values).astype(trace.model.dtype).astype(float)
     return [above, after, Variable("dhs[:, t] + dh", both, Ref(block, "dh"), "cell", "dh"), *totals]

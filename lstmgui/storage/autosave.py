@@ -185,8 +185,10 @@ def orphans() -> list[Orphan]:
 
 def _orphan(folder: Path) -> Orphan:
     description = model_file.read_description(folder / MODEL_NAME)
-    homes, notes = description["homes"], msgspec.convert(description.get("notes", {}), AutosaveNotes)
+    homes = description["homes"]
+    notes = msgspec.convert(description.get("notes", {}), AutosaveNotes)
     origin = Path(homes["model"]) if "model" in homes else None
     modified = datetime.fromtimestamp((folder / MODEL_NAME).stat().st_mtime)
-    text_name, iteration = str(description["text"]["name"]), int(description["iteration"])
+    text_name = str(description["text"]["name"])
+    iteration = int(description["iteration"])
     return Orphan(folder, origin, notes, text_name, iteration, modified)

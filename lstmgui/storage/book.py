@@ -49,7 +49,8 @@ def import_book(pkl_path: Path, corpus: Corpus, reverse: bool | None = True) -> 
 
     The file does not say whether an encoder read backwards. With None, the way that scores better is taken.
     """
-    model, material = _model_in(Path(pkl_path)), Material.of(corpus)
+    model = _model_in(Path(pkl_path))
+    material = Material.of(corpus)
     if len(material.vocabulary) != model.sizes["V"]:
         raise UserError(
             tr(

@@ -55,7 +55,9 @@ def to_toml(text: CellText) -> str:
 
     plain = as_toml(text.definition)
     source = (text.toml or plain).replace("\r\n", "\n")
-    old, document, new = _from_toml(source), tomlkit.parse(source), tomlkit.parse(plain)
+    old = _from_toml(source)
+    document = tomlkit.parse(source)
+    new = tomlkit.parse(plain)
     for key in ("title", "forward", "backward"):
         if getattr(text.definition, key) != getattr(old.definition, key):
             document[key] = new.get(key, "")
@@ -74,7 +76,8 @@ def _from_toml(toml: str) -> CellText:
     definition = definition_from(tomllib.loads(toml))
     document = tomlkit.parse(toml.replace("\r\n", "\n"))
     states = _with_comment(", ".join(definition.states), document.get("states"))
-    shapes, table = dict(definition.weights), document["weights"]
+    shapes = dict(definition.weights)
+    table = document["weights"]
     if isinstance(table, Table):
         entries = [(key.key if key else None, item) for key, item in table.value.body]
     else:
@@ -110,11 +113,13 @@ def _write_weights(document: "TOMLDocument", text: CellText, on_one_line: object
 
     from lstmgui.equations.syntax import code_of
 
-    old, lines = document["weights"], text.weights.split("\n")
+    old = document["weights"]
+    lines = text.weights.split("\n")
     if isinstance(old, InlineTable) and not any(map(_comment_of, lines)):
         document["weights"] = on_one_line
         return
-    table, weights = tomlkit.table(), iter(text.definition.weights)
+    table = tomlkit.table()
+    weights = iter(text.definition.weights)
     _set_comment(table, _comment_on(old))
     for line in lines:
         comment = _comment_of(line)

@@ -48,7 +48,8 @@ def _history_rows(run: Run) -> list[dict[str, float]]:
 
 
 def export_trace(path: Path, trace: Trace) -> None:
-    cell, batch = trace.model.cell, trace.batch
+    cell = trace.model.cell
+    batch = trace.batch
     arrays: dict[str, Any] = {"xs": batch.xs, "ts": batch.ts, "loss": np.float64(trace.loss)}
     if batch.scored is not None:
         arrays["scored"] = batch.scored

@@ -18,7 +18,9 @@ def type_of_file(path: Path) -> FileType | None:
         return None
     with suppress(UserError, tensor_file.Damaged), tensor_file.opened(path) as file:
         description = tensor_file.read_description(file, path.name)
-        return "model" if "format" in description else "export" if "module" in description else "other"
+        if "format" in description:
+            return "model"
+        return "export" if "module" in description else "other"
     with (
         suppress(UserError, zipfile.BadZipFile, ValueError, NotImplementedError),
         tensor_file.opened(path) as file,

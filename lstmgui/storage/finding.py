@@ -86,32 +86,37 @@ def _candidates(text: TextName, size: object, folder: Path, nearby: Sequence[Pat
             yield from folder.iterdir()
 
 
+def _could_be_text_of(found_size: int, stored_size: object) -> bool:
+    return found_size <= MAX_TEXT_BYTES and stored_size in (None, found_size)
+
+
 def source_if_named(path: Path, text: TextName, size: object) -> Source | None:
     with suppress(OSError, ValueError, UserError):
-        if (
-            path.is_file()
-            and (found_size := path.stat().st_size) <= MAX_TEXT_BYTES
-            and size in (None, found_size)
-        ):
+        if path.is_file() and _could_be_text_of(path.stat().st_size, size):
             source = Source(text.name, path.read_bytes(), "file", path.absolute())
             if text.names(source):
                 return source
         # The size and the hash are those of the text inside an archive or a folder.
-        if path.name == text.name and text.names(source := as_named(open_source(path), text)):
-            return source
+        if path.name == text.name:
+            source = as_named(open_source(path), text)
+            if text.names(source):
+                return source
     return None
 
 
 def as_named(source: Source, text: TextName) -> Source:
     """Format 1 took one .txt file from a zip, whatever other texts were in it."""
-    if text.reading.edition == 1 and (part := next(filter(text.names, source.parts), source)) is not source:
-        return replace(source, data=part.data)
+    if text.reading.edition == 1:
+        part = next(filter(text.names, source.parts), source)
+        if part is not source:
+            return replace(source, data=part.data)
     return source
 
 
 def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run:
     """The same run, with `source` as whichever of its texts it is."""
-    texts, source = named_texts(run.material), as_named(source, run.material.text)
+    texts = named_texts(run.material)
+    source = as_named(source, run.material.text)
     if not any(text.names(source) for text, _ in texts.values()):
         missing = next((text for text, found in texts.values() if found is None), run.material.text)
         raise UserError(
@@ -122,11 +127,14 @@ def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run
                 name=missing.name,
             )
         )
-    at_hand, corpora = (*sources_of(run.material).values(), source), {}
+    at_hand = (*sources_of(run.material).values(), source)
+    corpora = {}
     for key, (text, corpus) in _corpora(run.material).items():
-        if corpus is None and source.sha256 in text.hashes and (whole := _assembled(text, at_hand)):
-            # The model's vocabulary may be older than this text.
-            corpus = Material.read(whole, text.reading, run.material, report).corpus
+        if corpus is None and source.sha256 in text.hashes:
+            whole = _assembled(text, at_hand)
+            if whole:
+                # The model's vocabulary may be older than this text.
+                corpus = Material.read(whole, text.reading, run.material, report).corpus
         corpora[key] = corpus
     waiting = {
         sha for key, (text, _) in _corpora(run.material).items() if not corpora[key] for sha in text.hashes

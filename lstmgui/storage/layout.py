@@ -106,7 +106,8 @@ def _state_name(name: str) -> str:
 
 
 def description_of(run: Run) -> dict[str, Any]:
-    material, state = run.material, run.state
+    material = run.material
+    state = run.state
     rest = RunEntries(
         settings=run.settings,
         text=msgspec.to_builtins(material.text),
@@ -281,7 +282,8 @@ def _table(tensors: Tensors, name: str, empty: History, iteration: int) -> Histo
     for column in table.columns:
         values = table[column]
         _check_finite(name, values[~np.isnan(values)] if column in MAY_BE_UNMEASURED else values)
-    ends, spans = table["iteration"], table["span"]
+    ends = table["iteration"]
+    spans = table["span"]
     in_range = all(((values >= 1) & (values <= iteration)).all() for values in (ends, spans))
     if not in_range or (np.diff(ends) < 0).any():
         raise wrong(name)
@@ -295,12 +297,15 @@ def _run_around_weights(tensors: Tensors, description: Description) -> Run:
     for name in ("embedding.W", "cell.0.Wh"):
         if name not in tensors or tensors[name].ndim != 2:
             raise Damaged(tr("the tensor {tensor} is missing", tensor=name))
-    embedding, Wh = tensors["embedding.W"], tensors["cell.0.Wh"]
-    E, H = embedding.shape[1], len(Wh)
+    embedding = tensors["embedding.W"]
+    Wh = tensors["cell.0.Wh"]
+    E = embedding.shape[1]
+    H = len(Wh)
     cells = (name for name, cell in BUILT_IN_CELLS.items() if len(cell.gates) * H == Wh.shape[1])
     layers = sum(f"cell.{k}.Wh" in tensors for k in range(MAX_SIZES["layers"]))
     tie = description["format"] > 1 and "affine.W" not in tensors and E == H
-    cell, dtype = next(cells, Settings.cell), embedding.dtype.name
+    cell = next(cells, Settings.cell)
+    dtype = embedding.dtype.name
     settings = _checked(Settings(cell=cell, E=E, H=H, layers=layers, tie=tie, dtype=dtype))
     by_character = all(len(token) == 1 for token in vocabulary.tokens)
     tokenizer = tokens.tokenizer or ("char" if by_character else "space")

@@ -23,7 +23,8 @@ def _from_1(description: Entries) -> Entries:
         key: description[key] | more for key, more in added.items() if isinstance(description.get(key), dict)
     }
     for key in ("text", "held_out_text"):
-        if isinstance(text := description.get(key), dict) and isinstance(text.get("reading"), dict):
+        text = description.get(key)
+        if isinstance(text, dict) and isinstance(text.get("reading"), dict):
             reading = {name: text["reading"][name] for name in _READING_1 if name in text["reading"]}
             # It read a table or a page as plain text, and another like it must give like tokens.
             raw = suffix_of(str(text.get("name"))) in (*TABLES, *JSON, *PAGES)

@@ -44,7 +44,8 @@ class Contents:
     description: Mapping[str, Any]
 
     def with_texts(self, find: Callable[[str, TextName], Source | None], report: Report) -> Saved:
-        run, problem = self.run, None
+        run = self.run
+        problem = None
         for key, (text, _) in named_texts(run.material).items():
             if source := self.included.get(key) or find(key, text):
                 try:

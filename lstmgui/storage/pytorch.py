@@ -15,7 +15,8 @@ TORCH_NAMES = {"Wx": "weight_ih", "Wh": "weight_hh", "b": "bias_ih", "bh": "bias
 
 
 def torch_weights(model: Model) -> dict[str, Array]:
-    weights, order = model.weights, model.cell.torch_order
+    weights = model.weights
+    order = model.cell.torch_order
 
     def converted(tensor: Array) -> Array:
         blocks = np.split(tensor.T, len(order))

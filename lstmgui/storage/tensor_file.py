@@ -65,7 +65,8 @@ def starts_like_tensors(start: bytes) -> bool:
 
 def read_description(file: BinaryIO, name: str) -> dict[str, Any]:
     """Reads the header alone, so that a large file of another kind is refused at once."""
-    size, start = os.fstat(file.fileno()).st_size, file.read(9)
+    size = os.fstat(file.fileno()).st_size
+    start = file.read(9)
     if not start:
         raise UserError(tr("{name} is empty. Open another copy of the model.", name=name))
     if not starts_like_tensors(start):
@@ -90,7 +91,8 @@ def read_description(file: BinaryIO, name: str) -> dict[str, Any]:
 
 def read_whole(file: BinaryIO, name: str) -> bytes:
     size = os.fstat(file.fileno()).st_size
-    needed, room = COPIES_WHILE_LOADING * size, psutil.virtual_memory().available
+    needed = COPIES_WHILE_LOADING * size
+    room = psutil.virtual_memory().available
     if needed > room:
         raise UserError(
             tr(

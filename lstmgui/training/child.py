@@ -99,14 +99,13 @@ def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> No
     began = time.monotonic()
 
     def post(final: bool) -> None:
-        states, samples = (
-            tuple(loop.run.state for loop in loops),
-            tuple(take_sample(loop.run) for loop in loops),
-        )
+        states = tuple(loop.run.state for loop in loops)
+        samples = tuple(take_sample(loop.run) for loop in loops)
         snapshot = Snapshot(states, samples, tuple(halts), time.monotonic() - began, final)
         outbox.put(pickle.dumps(snapshot, pickle.HIGHEST_PROTOCOL))
 
-    next_snapshot, left = began + SNAPSHOT_SECONDS, math.inf if job.iterations is None else job.iterations
+    next_snapshot = began + SNAPSHOT_SECONDS
+    left = math.inf if job.iterations is None else job.iterations
     enough = _stopping_point(job.runs[0], pause) if job.until_enough else None
     while left > 0 and not pause.is_set() and None in halts:
         for index, loop in enumerate(loops):

@@ -59,7 +59,8 @@ class History:
         with np.errstate(invalid="ignore"):
             totals = np.add.reduceat(np.nan_to_num(old[:, 2:]) * weights, starts)
             means = totals / np.add.reduceat(weights, starts)
-        ends, spans = np.maximum.reduceat(old[:, 0], starts), np.add.reduceat(old[:, 1], starts)
+        ends = np.maximum.reduceat(old[:, 0], starts)
+        spans = np.add.reduceat(old[:, 1], starts)
         self._rows = np.concatenate((np.column_stack((ends, spans, means)), new))
         self._count = len(self._rows)
 

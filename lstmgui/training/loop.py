@@ -16,9 +16,12 @@ class TrainingLoop:
         self, run: Run, breakpoints: Breakpoints = NO_BREAKPOINTS, past_breakpoint: bool = False
     ) -> None:
         self.run = run.copy()
-        self._breakpoints, self._breaks_from = breakpoints, run.iteration + past_breakpoint
-        self._backup, self._backup_time = run.state, time.monotonic()
-        self._seconds, self._tokens = 0.0, 0
+        self._breakpoints = breakpoints
+        self._breaks_from = run.iteration + 1 if past_breakpoint else run.iteration
+        self._backup = run.state
+        self._backup_time = time.monotonic()
+        self._seconds = 0.0
+        self._tokens = 0
 
     @property
     def tokens_per_second(self) -> float:
@@ -40,7 +43,8 @@ class TrainingLoop:
         self._tokens += self.run.dataset.targets_per_batch
         self.run.score_held_out_if_due()
         if candidate:
-            self._backup, self._backup_time = candidate, time.monotonic()
+            self._backup = candidate
+            self._backup_time = time.monotonic()
 
     def _undo_last_update(self) -> None:
         last_good = self.run.iteration - 1

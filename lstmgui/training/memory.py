@@ -30,7 +30,8 @@ def weight_count(settings: Settings, material: Material) -> int:
 
 def memory_needed(settings: Settings, material: Material, stepping: bool) -> int:
     """Bytes at the peak; `stepping` adds the recorded iteration and the window's copies."""
-    network, sizes = settings.training_network, sizes_of(settings, material)
+    network = settings.training_network
+    sizes = sizes_of(settings, material)
     itemsize = 4 if settings.dtype == "float32" else 8
     state = weight_count(settings, material) * (1 if settings.optimizer == "sgd" else 3)
     numbers = state * (COPIES_IN_WINDOW if stepping else COPIES_ALONE)

@@ -29,7 +29,8 @@ class Halted(Exception):
 
     def __init__(self, cause: str, value: float) -> None:
         super().__init__(cause, value)
-        self.cause, self.value = cause, value
+        self.cause = cause
+        self.value = value
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,8 @@ class RunState:
     best_held_out: float | None = None  # the lowest loss on all the held-out text at the end of an epoch
 
     def copy(self) -> "RunState":
-        m, v = (
-            {name: array.copy() for name, array in part.items()} for part in (self.moments.m, self.moments.v)
-        )
+        m = {name: array.copy() for name, array in self.moments.m.items()}
+        v = {name: array.copy() for name, array in self.moments.v.items()}
         return replace(
             self,
             model=self.model.copy(),
@@ -88,7 +88,8 @@ class Run:
     @classmethod
     def start(cls, settings: Settings, material: Material) -> "Run":
         check_setup(settings, material)
-        material, random = material.for_new_weights(settings), np.random.default_rng(settings.seed)
+        material = material.for_new_weights(settings)
+        random = np.random.default_rng(settings.seed)
         model = starting_model(settings, material, random)
         return cls.around(model, settings, material, random)
 
@@ -97,7 +98,8 @@ class Run:
         cls, model: Model, settings: Settings, material: Material, random: np.random.Generator
     ) -> "Run":
         """A run at iteration 0 with the given weights."""
-        history, carried = training_history(list(model.weights)), model.zero_state(settings.N)
+        history = training_history(list(model.weights))
+        carried = model.zero_state(settings.N)
         random_state = dict(random.bit_generator.state)
         return cls(
             settings, material, RunState(model, Moments(), carried, history, held_out_history(), random_state)
@@ -142,10 +144,13 @@ class Run:
 
     def batch(self) -> Batch:
         """What the next iteration reads, with its dropout masks."""
-        settings, model, batch = self.settings, self.model, self.dataset.batch(self.state.position)
+        settings = self.settings
+        model = self.model
+        batch = self.dataset.batch(self.state.position)
         if not settings.dropout:
             return batch
-        network, p = settings.training_network, settings.dropout
+        network = settings.training_network
+        p = settings.dropout
         return batch.with_arrays(
             masks(network, batch, model.sizes, p, model.dtype, settings.seed, self.iteration)
         )
@@ -161,7 +166,7 @@ class Run:
         return replace(self, state=self.state.copy())
 
     def would_hold_out_trained(self, settings: Settings, material: Material) -> bool:
-        """Would these hold out some of what the weights have been trained on?"""
+        """Would these settings and this material hold out data that the weights were trained on?"""
         old = self.material
         if not self.iteration or material.held_out_text or material.text.hashes != old.text.hashes:
             return False
@@ -180,15 +185,18 @@ class Run:
         """The same weights under other settings."""
         assert settings.keeps_weights_of(self.settings)
         check_setup(settings, self.material)
-        old, state = self.settings, replace(self.state)
+        old = self.settings
+        state = replace(self.state)
         if (settings.N, settings.valid_fraction) != (old.N, old.valid_fraction):
             # The rows now start elsewhere: what they remembered no longer applies.
-            state.position, state.carried = 0, self.model.zero_state(settings.N)
+            state.position = 0
+            state.carried = self.model.zero_state(settings.N)
         if settings.valid_fraction != old.valid_fraction and self.material.held_out_text is None:
-            # Both the training text and the held-out text are others.
-            state.text_since, state.best_held_out = self.iteration, None
+            # The split has moved, so earlier losses no longer compare with later ones.
+            state.text_since = self.iteration
+            state.best_held_out = None
         if settings.lr != old.lr:
-            state.lr_share = 1.0  # a rate that is asked for is the rate that is used
+            state.lr_share = 1.0  # a newly chosen rate is not reduced by earlier decay
         if not settings.stateful:
             state.carried = self.model.zero_state(settings.N)
         if settings.optimizer != old.optimizer:
@@ -198,14 +206,18 @@ class Run:
     def with_material(self, material: Material, settings: Settings | None = None) -> "Run":
         """The same weights on a text in the same vocabulary; another text is read from its start."""
         assert material.codec.reads_like(self.material.codec)
-        settings, material = settings or self.settings, material.for_weights_of(self.material)
+        settings = settings or self.settings
+        material = material.for_weights_of(self.material)
         self.check_held_out(settings, material)
-        run, old = Run(self.settings, material, self.state).with_settings(settings), self.material
+        run = Run(self.settings, material, self.state).with_settings(settings)
+        old = self.material
         same_text = (material.text.hashes, material.text.reading) == (old.text.hashes, old.text.reading)
         if not same_text or (material.held_out_text is None) != (old.held_out_text is None):
-            run.state.position, run.state.carried = 0, self.model.zero_state(settings.N)
+            run.state.position = 0
+            run.state.carried = self.model.zero_state(settings.N)
         if not same_text or material.held_out_text != old.held_out_text:
-            run.state.text_since, run.state.best_held_out = self.iteration, None
+            run.state.text_since = self.iteration
+            run.state.best_held_out = None
         return run
 
     def recent(self, column: str) -> float | None:
@@ -222,11 +234,14 @@ class Run:
 
     def step(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
         """Apply one iteration, or raise Halted and change nothing."""
-        settings, state, dataset, batch = self.settings, self.state, self.dataset, self.batch()
+        settings = self.settings
+        state = self.state
+        dataset = self.dataset
+        batch = self.batch()
         score, sizes = self._engine.backpropagate(state.model, batch, state.carried)
         norm = math.hypot(*sizes.values())
         scale = settings.clip / norm if 0 < settings.clip < norm else 1.0
-        # Adam squares the gradient, and the weights must have room for many such steps.
+        # Adam squares the gradient, so its square must not overflow. Nor must the sum of many steps.
         room = math.sqrt(np.finfo(settings.dtype).max)
         if not (math.isfinite(score.loss) and norm * scale < room and self.lr < room / 1e3):
             raise Halted("non-finite", score.loss)
@@ -246,8 +261,9 @@ class Run:
         )
 
     def score_held_out_if_due(self) -> None:
-        """On a timetable that depends on the run's state alone: for the curve, and for the rate's decay."""
-        k, dataset = self.iteration, self.dataset
+        """Score for the curve and for the rate's decay. When to do so depends only on the run's state."""
+        k = self.iteration
+        dataset = self.dataset
         if not dataset.held_out_targets:
             return
         if self.settings.decays and self._epoch_at(self.state.position - dataset.stride) < self.epoch:
@@ -255,7 +271,7 @@ class Run:
         batches = max(
             4, math.ceil(min(HELD_OUT_SAMPLE, dataset.held_out_targets) / dataset.targets_per_batch)
         )
-        interval = math.ceil(batches / 4) * (10 if k <= 30 else 25 if k <= 300 else 50)
+        interval = math.ceil(batches / 4) * _scoring_interval(k)
         if k % interval == 0:
             result = dataset.score(self.model, batches)
             if math.isfinite(result.loss):
@@ -272,6 +288,15 @@ class Run:
     def advance(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
         self.step(breakpoints)
         self.score_held_out_if_due()
+
+
+def _scoring_interval(iteration: int) -> int:
+    """Held-out data is scored most often at the start, when the loss changes fastest."""
+    if iteration <= 30:
+        return 10
+    if iteration <= 300:
+        return 25
+    return 50
 
 
 def starting_model(settings: Settings, material: Material, random: np.random.Generator) -> Model:

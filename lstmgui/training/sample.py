@@ -15,7 +15,8 @@ from lstmgui.tokens.sampling import Sampling
 from lstmgui.training.run import Run
 
 BINS = 20
-ROWS, TIMESTEPS = 4, 32
+ROWS = 4
+TIMESTEPS = 32
 SAMPLING = Sampling(temperature=0.7)
 
 

@@ -9,7 +9,8 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.training.run import Halted, Run
 
-FEWEST_ITERATIONS, MOST_ITERATIONS = 20, 2000
+FEWEST_ITERATIONS = 20
+MOST_ITERATIONS = 2000
 _EVERY = 20
 _PATIENCE = 200
 
@@ -20,15 +21,20 @@ def stopping_point(run: Run, report: Report = unwatched) -> int:
         trial = _trial(run)
     except UserError:
         return FEWEST_ITERATIONS  # a handful of rows
-    best, lowest = FEWEST_ITERATIONS, math.inf
+    best = FEWEST_ITERATIONS
+    lowest = math.inf
     while trial.iteration < min(best + max(_PATIENCE, best // 2), MOST_ITERATIONS):
         report(trial.iteration / MOST_ITERATIONS)
         try:
             trial.step()
         except Halted:
             break
-        if trial.iteration % _EVERY == 0 and (loss := trial.dataset.score(trial.model, 1).loss) < lowest:
-            best, lowest = trial.iteration, loss
+        if trial.iteration % _EVERY:
+            continue
+        loss = trial.dataset.score(trial.model, 1).loss
+        if loss < lowest:
+            best = trial.iteration
+            lowest = loss
     return best
 
 

@@ -15,8 +15,10 @@ class Gate:
 
     name: str
     low: int
-    gradient_before: str  # just before the squashing, and 0 where the gate is held; without it, it cannot be
-    colour: int  # gates that play the same part in different cells share a number
+    # Names the gradient just before the sigmoid or tanh. Holding the gate fixed sets that to 0,
+    # so a gate without such a gradient cannot be held.
+    gradient_before: str
+    colour: int  # gates that play the same part in different cells have the same colour
     title: str = ""  # one word for it; none for a state that is only squashed, as an RNN's h is
 
 
@@ -35,13 +37,14 @@ class Cell(Layer):
     inputs: Mapping[str, str] = field(default_factory=lambda: {"x": "dx"})
     outputs: Mapping[str, str] = field(default_factory=lambda: {"h": "dh_out"})
     gates: tuple[Gate, ...]
-    gates_in_order: bool = True  # of their blocks of columns in the weights
+    gates_in_order: bool = True  # whether `gates` is in the order of the weights' blocks of columns
     draw: Callable[[], Diagram]
     torch_module: str  # empty if PyTorch has none like it
     torch_order: tuple[int, ...]  # which of our blocks of columns PyTorch puts first, second...
     keep_gate: str | None = None  # the gate that lets the last state through
     keep_bias: KeepBias | None = None
-    sums: dict[str, tuple[str, str]] = field(default_factory=dict)  # a state's gradient and its two sources
+    # For a state's gradient, the two gradients that add up to it.
+    sums: dict[str, tuple[str, str]] = field(default_factory=dict)
     kernel: type | None = None  # a fast Kernel, for a cell that nn/fast/ does not know
     is_wrong: bool = False  # its backward pass does not give the true gradient
 

@@ -17,7 +17,7 @@ class Buffers:
         self._views: dict[str, Array] = {}
 
     def __call__(self, name: str, *shape: int) -> Array:
-        """A C-contiguous array full of leftovers: write it before reading it."""
+        """A C-contiguous array that still holds old values: write it before reading it."""
         view = self._views.get(name)
         if view is None or view.shape != shape:
             size = math.prod(shape)

@@ -86,7 +86,8 @@ class Engine:
         for phase in self._network.phases:
             T = phase.length(batch)
             for block in phase.blocks:
-                kernel, links = self._kernels[block.name], self._links[block.name]
+                kernel = self._kernels[block.name]
+                links = self._links[block.name]
                 inputs = {name: self._linked(link, outputs, batch) for name, link in links.items()}
                 for z, name in block.carried.items():
                     inputs[f"{z}_prev"] = state[name].T
@@ -133,7 +134,7 @@ class Engine:
         return total
 
     def _dense(self, name: str) -> Array:
-        """Valid until the next call."""
+        """A weight's gradient as a full array. The next call may overwrite it."""
         grad = self._gradients[name]
         if not isinstance(grad, Rows):
             return grad
@@ -156,6 +157,7 @@ class Engine:
         for name, W in model.weights.items():
             grad = self._dense(name)  # momentum moves the rows that were not looked up, too
             if name not in moments.m:
-                moments.m[name], moments.v[name] = np.zeros(W.shape, W.dtype), np.zeros(W.shape, W.dtype)
+                moments.m[name] = np.zeros(W.shape, W.dtype)
+                moments.v[name] = np.zeros(W.shape, W.dtype)
             m, v = moments.m[name], moments.v[name]
             optimizers.adam(W, grad, m, v, moments.steps, lr, scale, self._buffers, book)

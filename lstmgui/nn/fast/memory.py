@@ -22,7 +22,8 @@ def buffer_bytes(network: Network, sizes: dict[str, int], itemsize: int) -> int:
     numbers = 2 * max(min(PIECE, max(map(math.prod, shapes.values()))), widest)
     numbers += sum(math.prod(shapes[name]) for name, uses in network.uses.items() if len(uses) > 1)
     for name, block in network.blocks.items():
-        N, T = sizes["N"], sizes[network.phase_of[name].dimension]
+        N = sizes["N"]
+        T = sizes[network.phase_of[name].dimension]
         numbers += kernel_for(block, sizes, np.dtype(f"f{itemsize}")).numbers_held(N, T)
         for line in block.layer.forward.computes:
             if len(network.readers.get((name, line.name), ())) > 1 or (name, line.name) in network.handed_on:

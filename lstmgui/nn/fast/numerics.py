@@ -6,7 +6,8 @@ import numpy as np
 
 from lstmgui.nn.functions import Array
 
-# By item size. As 0-d arrays, because a ufunc takes longer to convert a Python number than to add a vector.
+# Keyed by the dtype's size in bytes. They are 0-d arrays, because NumPy takes longer to convert
+# a Python number than to add a vector.
 _ONE: dict[int, Array] = {4: np.array(1, np.float32), 8: np.array(1, np.float64)}
 _FLUSHER: dict[int, Array] = {4: np.array(2.0**-80, np.float32), 8: np.array(2.0**-900, np.float64)}
 _LEAST_SAFE_SQUARE = 1e-20

@@ -18,7 +18,8 @@ LEAST_FACTOR = 1e-30
 
 def sgd(W: Array, grad: Array, lr: float, scale: float, buffers: Buffers) -> None:
     if scale * lr < LEAST_FACTOR:
-        grad, scale = grad * scale, 1.0
+        grad = grad * scale
+        scale = 1.0
     if W.size <= SMALL_WEIGHT:
         W -= grad * (scale * lr)
         return
@@ -33,8 +34,11 @@ def adam(
     """M and V are the moments, and k is the number of this step, from 1."""
     root = math.sqrt(1 - 0.999**k)
     for piece in _pieces(W):
-        weights, m, v = W[piece], M[piece], V[piece]
-        work, spare = buffers("piece", *m.shape), buffers("spare piece", *m.shape)
+        weights = W[piece]
+        m = M[piece]
+        v = V[piece]
+        work = buffers("piece", *m.shape)
+        spare = buffers("spare piece", *m.shape)
         clipped = grad[piece] if scale == 1 else np.multiply(grad[piece], scale, spare)
         m *= 0.9
         m += np.multiply(clipped, 0.1, work)

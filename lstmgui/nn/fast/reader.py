@@ -19,8 +19,10 @@ class Reader:
     """Feeds a model one input at a time, from a zero state. `values[block]` holds each block's latest."""
 
     def __init__(self, model: Model) -> None:
-        (phase,), H = model.network.phases, model.sizes["H"]  # an encoder and a decoder have answering.py
-        blocks, self._output = model.network.blocks, model.network.output
+        (phase,) = model.network.phases  # a network of two phases is run by kinds/pairs/answering.py
+        H = model.sizes["H"]
+        blocks = model.network.blocks
+        self._output = model.network.output
         self.values: dict[str, Tensors] = {
             name: {z: np.zeros(H, model.dtype) for z in block.layer.states} for name, block in blocks.items()
         }
@@ -35,7 +37,8 @@ class Reader:
                 self.values[block.name][state] = carried[name][0].copy()
 
     def _step(self, model: Model, block: Block) -> Step:
-        fixed, changing = {}, []
+        fixed = {}
+        changing = []
         for name, link in block.links.items():
             if link.source == BATCH and link.name != self._reads:
                 fixed[name] = np.zeros((), int)  # the targets are not known
@@ -65,7 +68,7 @@ class Reader:
             read(weights, inputs, values[block])
 
     def copy(self) -> "Reader":
-        """One that reads on from here by itself."""
+        """An independent reader that continues from the same state."""
         other = copy(self)
         other.values = {
             block: {name: np.array(value) for name, value in values.items()}

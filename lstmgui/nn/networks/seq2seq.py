@@ -1,4 +1,7 @@
-"""The book's encoder and decoder. The encoder reads the batch's `xs` where `read`, the decoder its `ys`."""
+"""The book's encoder and decoder.
+
+The encoder reads the batch's `xs`, wherever its mask `read` is true. The decoder reads the batch's `ys`.
+"""
 
 from dataclasses import replace
 
@@ -24,15 +27,18 @@ def _embedding(side: str, reads: str) -> Block:
 def _encoder(specification: Specification) -> tuple[Block, ...]:
     embedding = _embedding("encoder", "xs")
     cells, _ = stack(specification, Link(embedding.name, "x"), prefix="encoder.")
-    return embedding, *cells[:-1]  # what it hands on is never dropped
+    return embedding, *cells[:-1]  # without the last dropout: the decoder gets the encoder's h whole
 
 
 def _decoder(specification: Specification, encoder_top: str) -> tuple[Block, ...]:
-    blocks, summary = [_embedding("decoder", "ys")], Link(encoder_top, "h", "last")
-    source, width = Link("decoder.embedding", "x"), "E"
+    blocks = [_embedding("decoder", "ys")]
+    summary = Link(encoder_top, "h", "last")
+    source = Link("decoder.embedding", "x")
+    width = "E"
     if specification.peeky:
         blocks.append(Block("decoder.peek", PEEK, {"h_enc": summary, "x": source}))
-        source, width = Link("decoder.peek", "joined"), "H+E"
+        source = Link("decoder.peek", "joined")
+        width = "H+E"
     cells, source = stack(specification, source, width, prefix="decoder.")
     blocks += map(_handed_its_start, cells)
     parts = 1  # how many vectors of H numbers the affine layer reads
@@ -41,10 +47,12 @@ def _decoder(specification: Specification, encoder_top: str) -> tuple[Block, ...
         looks = {"hs": Link(encoder_top, "h", "all"), "h": h, "read": Link(BATCH, "read", "all")}
         blocks.append(Block("attention", ATTENTION, looks))
         blocks.append(Block("join", JOIN, {"context": Link("attention", "context"), "h": source}))
-        source, parts = Link("join", "joined"), 2
+        source = Link("join", "joined")
+        parts = 2
     if specification.peeky:
         blocks.append(Block("peek", PEEK, {"h_enc": summary, "x": source}, dimensions={"E": f"{parts}H"}))
-        source, parts = Link("peek", "joined"), parts + 1
+        source = Link("peek", "joined")
+        parts = parts + 1
     links = {"h": source, "target": Link(BATCH, "ts"), "counted": Link(BATCH, "counted")}
     names = {"W_out": "affine.W", "b_out": "affine.b"}
     return *blocks, Block("affine", SOFTMAX_OUTPUT, links, names, {"H": f"{parts}H"})

@@ -76,7 +76,8 @@ def _of_named_form(operands: Operands, node: ast.expr) -> Picture | None:
 
 
 def _lookup(operands: Operands, table: ast.expr, ids: ast.expr) -> LookupPicture:
-    values, token = operands.whole(table), int(operands.of_row(ids)[0])
+    values = operands.whole(table)
+    token = int(operands.of_row(ids)[0])
     first = max(0, min(token - ROWS_AROUND, len(values) - 2 * ROWS_AROUND - 1))
     places = np.arange(first, min(first + 2 * ROWS_AROUND + 1, len(values)))
     down = replace(operands.ruler("V"), places=places, lit=token - first)
@@ -99,7 +100,8 @@ def _cut(operands: Operands, source: ast.expr, cut: ast.Slice, function: str = "
 
 def _joined(operands: Operands, parts: list[ast.expr]) -> PiecesPicture:
     whole = operands.result(operands.ruler(operands.dimensions[-1], operands.index[-1]))
-    pieces, starts = [], [0]
+    pieces = []
+    starts = [0]
     for part in parts:
         values = operands.of_row(part)[0]
         place = operands.index[-1] - starts[-1]

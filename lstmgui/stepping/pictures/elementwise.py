@@ -151,14 +151,17 @@ def _slope_among(operands: Operands, parts: list[Signed]) -> tuple[str, ast.expr
     for part in nodes:
         match one_minus(part) or part:
             case ast.BinOp(y, ast.Pow(), ast.Constant(2)) if one_minus(part):
-                function, used = "tanh", [part]
+                function = "tanh"
+                used = [part]
             case ast.Compare(y, [ast.Gt()], [ast.Constant(0)]):
-                function, used = "relu", [part]
+                function = "relu"
+                used = [part]
             case y if one_minus(part):
                 twins = [each for each in nodes if ast.dump(each) == ast.dump(y)]
                 if not twins:
                     continue
-                function, used = "sigmoid", [twins[-1], part]
+                function = "sigmoid"
+                used = [twins[-1], part]
             case _:
                 continue
         match operands.definition(y):

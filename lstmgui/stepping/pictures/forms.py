@@ -116,7 +116,8 @@ class ProductPicture:
         if not self.result.across.dimension.endswith("H"):
             return None
         unit = int(self.result.across.places[column]) % H
-        mixed, direct = [], []
+        mixed = []
+        direct = []
         for each, terms in zip(self.contributions, self.terms(column), strict=True):
             if each.matrix.down is POINT:
                 direct.append(terms.sum())

@@ -41,7 +41,10 @@ class Operands:
 
     def __init__(self, trace: Trace, ref: Ref, row: int) -> None:
         assert ref.index is not None
-        self.trace, self.ref, self.index, self.row = trace, ref, ref.index, row
+        self.trace = trace
+        self.ref = ref
+        self.index = ref.index
+        self.row = row
         self.block = trace.network.blocks.get(ref.block)
         self.sizes = self.block.sizes(trace.sizes) if self.block else trace.sizes
         self.dimensions = trace.dimensions(ref)

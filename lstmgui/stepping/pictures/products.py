@@ -105,7 +105,8 @@ def _columns(operands: Operands, node: ast.expr) -> Callable[[int], Array]:
 
 
 def _outer(operands: Operands, left: ast.expr, right: ast.expr) -> OuterPicture:
-    column, row = operands.of_row(left).ravel(), operands.of_row(right).ravel()
+    column = operands.of_row(left).ravel()
+    row = operands.of_row(right).ravel()
     down = operands.ruler(operands.dimensions[-2], operands.index[-2], column)
     across = operands.ruler(operands.dimensions[-1], operands.index[-1], row)
     first = operands.patch(left, column, down, POINT)

@@ -14,10 +14,12 @@ class AttentionKernel(Kernel):
     """Each row has its own question, so here the rows come first: a stack of N small matrix products."""
 
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
-        (S, H, N), buffers = inputs["hs"].shape, self.buffers
+        S, H, N = inputs["hs"].shape
+        buffers = self.buffers
         hs = _rows_first(inputs["hs"], buffers("hs", N, S, H))
-        # h over dcontext, and dscore over the attention: both parts of dhs are then one product.
-        vectors, factors = buffers("vectors", N, 2 * T, H), buffers("factors", N, 2 * T, S)
+        # Stack h on dcontext, and dscore on the attention, so that one product gives both parts of dhs.
+        vectors = buffers("vectors", N, 2 * T, H)
+        factors = buffers("factors", N, 2 * T, S)
         h = _rows_first(inputs["h"], vectors[:, :T])
         powers = np.matmul(h, hs.transpose(0, 2, 1), buffers("powers", N, T, S))
         np.copyto(powers, -np.inf, where=np.logical_not(inputs["read"].T[:, None]))
@@ -29,9 +31,12 @@ class AttentionKernel(Kernel):
         return {"context": context.transpose(1, 2, 0)}
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:
-        (hs, vectors, factors), buffers = self._kept, self.buffers
-        (N, S, H), T = hs.shape, len(gradients["context"])
-        attention, dscore = factors[:, T:], factors[:, :T]
+        hs, vectors, factors = self._kept
+        buffers = self.buffers
+        N, S, H = hs.shape
+        T = len(gradients["context"])
+        attention = factors[:, T:]
+        dscore = factors[:, :T]
         dcontext = _rows_first(gradients["context"], vectors[:, T:])
         dattention = np.matmul(dcontext, hs.transpose(0, 2, 1), buffers("powers", N, T, S))
         dattention -= np.multiply(attention, dattention, dscore).sum(axis=2, keepdims=True)
@@ -44,7 +49,8 @@ class AttentionKernel(Kernel):
         }
 
     def numbers_held(self, N: int, T: int) -> int:
-        S, H = self.sizes["S"], self.H
+        S = self.sizes["S"]
+        H = self.H
         return N * (2 * S * H + 4 * T * H + 4 * T * S + 2 * T + S)
 
 
@@ -54,7 +60,8 @@ class JoinKernel(Kernel):
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
         first, second = (inputs[name] for name in self.block.layer.inputs)
         joined = self.buffers("joined", T, self.H + second.shape[1], batch.rows)
-        joined[:, : self.H], joined[:, self.H :] = first, second
+        joined[:, : self.H] = first
+        joined[:, self.H :] = second
         return {"joined": joined}
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:
@@ -68,7 +75,7 @@ class JoinKernel(Kernel):
         return N * (T * (self.H + max(self.H, self.E)) + self.H)
 
 
-# A timestep at a time, since one stays in the cache while it is turned round.
+# Transpose one timestep at a time, because that much fits in the cache.
 def _rows_first(steps: Array, out: Array) -> Array:
     """Copy (T,H,N) into `out` (N,T,H)."""
     for t, step in enumerate(steps):

@@ -20,14 +20,17 @@ class EmbeddingKernel(Kernel):
         return {"x": weights["W_embed"].take(self._ids, axis=0).transpose(0, 2, 1)}
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:
-        dxs, ids, V = gradients["x"], self._ids, self.sizes["V"]
+        dxs = gradients["x"]
+        ids = self._ids
+        V = self.sizes["V"]
         T, E, N = dxs.shape
         seen = np.zeros(V, bool)
         seen.put(ids, True)
         rows = seen.nonzero()[0]
         values = self.buffers.zeros("values", min(V, T * N), E)[: len(rows)]
         # add.at is quick only in one dimension, so every number of dx gets its own place in `values`.
-        starts, places = self._indices("starts", V), self._indices("places", T, E, N)
+        starts = self._indices("starts", V)
+        places = self._indices("places", T, E, N)
         starts[rows] = np.arange(0, values.size, E)
         np.add(starts.take(ids)[:, None], np.arange(E)[:, None], places)
         dx = self.buffers("dx", T, E, N)
@@ -39,7 +42,9 @@ class EmbeddingKernel(Kernel):
         values["x"] = weights["W_embed"][inputs["token"]]
 
     def numbers_held(self, N: int, T: int) -> int:
-        tokens, E, V = N * T, self.E, self.sizes["V"]
+        tokens = N * T
+        E = self.E
+        V = self.sizes["V"]
         indices = tokens * (E + 4) + 2 * V
         # x and dx; the rows' gradients, and a copy of the rows to update; the dense gradient.
         return 2 * tokens * E + 2 * min(V, tokens) * E + V * E + indices * 8 // self.buffers.dtype.itemsize

@@ -13,8 +13,12 @@ from lstmgui.nn.network import Block
 
 
 def _step(ax: Array, ah: Array, h_prev: Array, h: Array) -> None:
-    """Turn ax into the gates, and write h. Of ah, only the candidate's block survives."""
-    r, z, n, rz, spare = ax[0], ax[1], ax[2], ax[:2], ah[0]
+    """Turn ax into the gates, and write h. All of ah but the candidate's block is overwritten."""
+    r = ax[0]
+    z = ax[1]
+    n = ax[2]
+    rz = ax[:2]
+    spare = ah[0]
     rz += ah[:2]
     sigmoid_in_place(rz)
     n += np.multiply(r, ah[2], spare)
@@ -32,7 +36,10 @@ class GruKernel(Kernel):
         self._from_h = Product(dtype, {"Wh": self.H}, "bh")
 
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
-        N, H, from_x, from_h = batch.rows, self.H, self._from_x, self._from_h
+        N = batch.rows
+        H = self.H
+        from_x = self._from_x
+        from_h = self._from_h
         from_x.start(weights, T, N)
         from_h.start(weights, T, N)
         from_x.input_of("Wx")[:T] = inputs["x"]
@@ -50,15 +57,20 @@ class GruKernel(Kernel):
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:
         dhs = gradients["h"]
-        (T, H, N), from_x, from_h = dhs.shape, self._from_x, self._from_h
-        hs, dh, spare = from_h.input_of("Wh"), self.buffers.zeros("dh", H, N), self.buffers("spare", H, N)
+        T, H, N = dhs.shape
+        from_x = self._from_x
+        from_h = self._from_h
+        hs = from_h.input_of("Wh")
+        dh = self.buffers.zeros("dh", H, N)
+        spare = self.buffers("spare", H, N)
         da = self.buffers("da", 3 * H, N)
         da_r, da_z, da_n = da.reshape(3, H, N)
         from_x.start_backward(da)
         from_h.start_backward(da)
         dhs_through_Wh = from_h.gradient_of_input("Wh")[1:]
         for t in reversed(range(T)):
-            (r, z, n), ah_n = self._kept[t, 0], self._kept[t, 1, 2]
+            r, z, n = self._kept[t, 0]
+            ah_n = self._kept[t, 1, 2]
             dh += dhs_through_Wh[t]
             dh += dhs[t]
             flush(dh)
@@ -72,7 +84,7 @@ class GruKernel(Kernel):
             da_r *= ah_n
             da_r *= da_n
             from_x.backward(t)
-            da_n *= r  # da was dax, and is now dah
+            da_n *= r  # this turns da from the gradient of ax into that of ah
             from_h.backward(t)
             dh *= z
         dh += from_h.gradient_of_input("Wh")[0]
@@ -82,7 +94,8 @@ class GruKernel(Kernel):
 
     def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
         x, h = inputs["x"], values["h"]
-        ax, ah = x.dot(weights["Wx"]) + weights["b"], h.dot(weights["Wh"]) + weights["bh"]
+        ax = x.dot(weights["Wx"]) + weights["b"]
+        ah = h.dot(weights["Wh"]) + weights["bh"]
         _step(ax.reshape(3, -1), ah.reshape(3, -1), h, h)
 
     def numbers_held(self, N: int, T: int) -> int:

@@ -33,7 +33,7 @@ class Tally:
     loss: float  # the mean over the targets that count; 0 if none does
     count: int  # how many count
     correct: int  # how many of those had the top score; counted only where the batch has `scored`
-    missed: Array | None  # (N,) likewise, the rows in which one had not
+    missed: Array | None  # (N,) True for a row with a wrong target; also only with `scored`
     forecasts: Array | None = field(default=None, kw_only=True)  # (N,T), where the output is a number
 
 
@@ -43,8 +43,10 @@ class Kernel(ABC):
 
     def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
         """`sizes` are as the block's layer sees them."""
-        self.block, self.sizes = block, sizes
-        self.E, self.H = sizes["E"], sizes["H"]
+        self.block = block
+        self.sizes = sizes
+        self.E = sizes["E"]
+        self.H = sizes["H"]
         self.buffers = Buffers(dtype)
 
     @abstractmethod
@@ -56,7 +58,7 @@ class Kernel(ABC):
 
     @abstractmethod
     def backward(self, gradients: Tensors) -> dict[str, Any]:
-        """From those of the outputs to those of the inputs, h_prev and the weights (arrays, or Rows)."""
+        """Given the outputs' gradients, return those of the inputs, h_prev and weights (arrays or Rows)."""
 
     def read(self, weights: Tensors, inputs: Tensors, values: Tensors) -> None:
         """One timestep for one row, without the N axis. `values` holds the states, and takes the outputs."""
@@ -64,7 +66,7 @@ class Kernel(ABC):
 
     @abstractmethod
     def numbers_held(self, N: int, T: int) -> int:
-        """At least as many numbers as `forward` and `backward` take, apart from the weights themselves."""
+        """An upper bound on how many numbers `forward` and `backward` keep in memory, weights aside."""
 
 
 def as_columns(array: Array) -> Array:
@@ -93,7 +95,8 @@ def one_after_another(columns: Array, out: Array) -> Array:
 
 def _swap_first_axes(source: Array, out: Array) -> None:
     if source.strides[-1] == source.itemsize and source.dtype == out.dtype:
-        source, out = whole_rows(source), whole_rows(out)
+        source = whole_rows(source)
+        out = whole_rows(out)
     out[...] = source.swapaxes(0, 1)
 
 

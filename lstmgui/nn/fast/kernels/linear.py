@@ -10,7 +10,8 @@ from lstmgui.nn.fast.kernels.kernel import Kernel, Tally, Tensors
 
 class LinearKernel(Kernel):
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
-        hs, W = inputs["h"], weights["W_out"]
+        hs = inputs["h"]
+        W = weights["W_out"]
         y = np.matmul(W.T, hs) + weights["b_out"]
         error = ((y - inputs["target"]) * inputs["counted"][:, None]).astype(hs.dtype, copy=False)
         loss = float(np.square(error, dtype=np.float64).sum()) / batch.count

@@ -30,19 +30,25 @@ class LstmKernel(Kernel):
         self._product = Product(dtype, {"Wx": self.E, "Wh": self.H}, "b")
 
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
-        N, H, product = batch.rows, self.H, self._product
+        N = batch.rows
+        H = self.H
+        product = self._product
         product.start(weights, T, N)
         product.input_of("Wx")[:T] = inputs["x"]
         hs = product.input_of("Wh")
         # With nothing to keep, every timestep uses slot 0.
         kept = T if keep else 1
         gates = self.buffers("gates", kept, 4, H, N)
-        cs, tanh_cs = self.buffers("cs", kept + keep, H, N), self.buffers("tanh_cs", kept, H, N)
-        hs[0], cs[0] = inputs["h_prev"], inputs["c_prev"]
+        cs = self.buffers("cs", T + 1 if keep else 1, H, N)
+        tanh_cs = self.buffers("tanh_cs", kept, H, N)
+        hs[0] = inputs["h_prev"]
+        cs[0] = inputs["c_prev"]
         c = cs[0]
         for t in range(T):
-            now = t * keep
-            a, c_prev, c = gates[now], c, cs[now + keep]
+            now = t if keep else 0
+            a = gates[now]
+            c_prev = c
+            c = cs[t + 1 if keep else 0]
             product.forward(t, a)
             _step(a, c_prev, c, tanh_cs[now], hs[t + 1])
             flush(c)
@@ -51,14 +57,19 @@ class LstmKernel(Kernel):
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:
         dhs = gradients["h"]
-        (T, H, N), product, (gates, cs, tanh_cs) = dhs.shape, self._product, self._kept
-        dc, da = self.buffers.zeros("dc", H, N), self.buffers("da", 4 * H, N)
+        T, H, N = dhs.shape
+        product = self._product
+        gates, cs, tanh_cs = self._kept
+        dc = self.buffers.zeros("dc", H, N)
+        da = self.buffers("da", 4 * H, N)
         da_f, da_g, da_i, da_o = da_by_gate = da.reshape(4, H, N)
         spare = self.buffers("spare", H, N)
         product.start_backward(da)
         dhs_future = product.gradient_of_input("Wh")[1:]
         for t in reversed(range(T)):
-            a, tanh_c, dh = gates[t], tanh_cs[t], dhs_future[t]
+            a = gates[t]
+            tanh_c = tanh_cs[t]
+            dh = dhs_future[t]
             f, g, i, o = a[0], a[1], a[2], a[3]
             dh += dhs[t]
             flush(dh)

@@ -31,14 +31,22 @@ class SoftmaxKernel(Kernel):
 
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
         """With `keep` it goes backward too, while each block of scores is still in the cache."""
-        hs, ts, scored = inputs["h"], batch.ts, batch.scored
-        N, H, V, buffers = batch.rows, self.H, self.sizes["V"], self.buffers
+        hs = inputs["h"]
+        ts = batch.ts
+        scored = batch.scored
+        N = batch.rows
+        H = self.H
+        V = self.sizes["V"]
+        buffers = self.buffers
         # The bias is one more row of weights, on an input that is always 1.
         W = buffers("W", H + 1, V)
-        W[:H], W[H] = weights["W_out"], weights["b_out"]
+        W[:H] = weights["W_out"]
+        W[H] = weights["b_out"]
         picked = None if scored is None or scored.all() else scored.T  # picking is slow
         targets = ts.T.ravel() if picked is None else ts.T[picked]
-        count, total_loss, wrong = len(targets), 0.0, np.empty(len(targets), bool)
+        count = len(targets)
+        total_loss = 0.0
+        wrong = np.empty(len(targets), bool)
         h = buffers("h", H + 1, count)
         h[H] = 1
         if picked is None:
@@ -46,11 +54,14 @@ class SoftmaxKernel(Kernel):
         else:
             h[:H] = hs.swapaxes(1, 2)[picked].T
         if keep:
-            dh, dW = buffers("dh", H, count), (buffers if count else buffers.zeros)("dW", H + 1, V)
+            dh = buffers("dh", H, count)
+            # With no targets the loop below never writes dW, so it must start as zeros.
+            dW = buffers("dW", H + 1, V) if count else buffers.zeros("dW", H + 1, V)
         size = block_rows(count, V)
         for start in range(0, count, size):
             block = slice(start, start + size)
-            h_block, target = h[:, block], targets[block]
+            h_block = h[:, block]
+            target = targets[block]
             scores = np.matmul(h_block.T, W, buffers("scores", len(target), V))
             if scored is not None:
                 wrong[block] = scores.argmax(axis=1) != target
@@ -75,9 +86,11 @@ class SoftmaxKernel(Kernel):
                 dhs = buffers.zeros("dhs", T, H, N)
                 dhs.swapaxes(1, 2)[picked] = dh.T
             self._gradients = {"h": dhs, "W_out": dW[:H], "b_out": dW[H]}
-        correct, missed = 0, None
+        correct = 0
+        missed = None
         if scored is not None:
-            correct, missed = count - int(np.count_nonzero(wrong)), np.zeros(N, bool)
+            correct = count - int(np.count_nonzero(wrong))
+            missed = np.zeros(N, bool)
             missed[scored.T.nonzero()[1][wrong]] = True
         self.tally = Tally(total_loss / max(count, 1), count, correct, missed)
         return {}
@@ -90,7 +103,9 @@ class SoftmaxKernel(Kernel):
         scores += weights["b_out"]
 
     def numbers_held(self, N: int, T: int) -> int:
-        tokens, H, V = N * T, self.H, self.sizes["V"]
+        tokens = N * T
+        H = self.H
+        V = self.sizes["V"]
         scores = min(tokens * V, max(BLOCK_SCORES, LEAST_BLOCK_ROWS * V))
         # h and dh, side by side and by timestep; the stacked weights, their gradient and a share.
         return tokens * (4 * H + 8) + scores + 3 * (H + 1) * V + V

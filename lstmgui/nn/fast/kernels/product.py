@@ -67,7 +67,9 @@ class Product:
         """`da` is where the kernel puts the gradient of each timestep's product in turn."""
         steps, height, N = self._inputs.shape
         self._das = self._buffers("das", self._W.shape[1], span_steps(N, steps - 1), N)
-        self._da, self._da_rows, self._slots = da, whole_rows(da), whole_rows(self._das).swapaxes(0, 1)
+        self._da = da
+        self._da_rows = whole_rows(da)
+        self._slots = whole_rows(self._das).swapaxes(0, 1)
         self._dinputs = self._buffers("dinputs", steps, height - 1, N)
         self._dinputs[-1] = 0  # nothing comes from beyond the batch
         self._dW = self._buffers("dW", *self._W.shape)
@@ -85,7 +87,8 @@ class Product:
             self._add_span(t)
 
     def _add_span(self, start: int) -> None:
-        (width, span, N), T = self._das.shape, len(self._inputs) - 1
+        width, span, N = self._das.shape
+        T = len(self._inputs) - 1
         steps = self._inputs[start : min(start + span, T)]
         tokens = len(steps) * N
         inputs = side_by_side(steps, self._buffers("span of inputs", self._height, tokens))
@@ -96,7 +99,7 @@ class Product:
             self._dW += np.matmul(inputs, das.T, self._buffers("share", *self._W.shape))
 
     def numbers_held(self, width: int) -> int:
-        """For the stacked weights, their gradient and a share of it."""
+        """How many numbers are held, counting the stacked weights, their gradient and one share of it."""
         return self._height * (3 * width + ROW_PADDING)
 
     def gradients(self) -> Tensors:

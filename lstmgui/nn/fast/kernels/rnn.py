@@ -17,7 +17,8 @@ class RnnKernel(Kernel):
         self._product = Product(dtype, {"Wx": self.E, "Wh": self.H}, "b")
 
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
-        N, product = batch.rows, self._product
+        N = batch.rows
+        product = self._product
         product.start(weights, T, N)
         product.input_of("Wx")[:T] = inputs["x"]
         hs = product.input_of("Wh")
@@ -31,10 +32,12 @@ class RnnKernel(Kernel):
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:
         dhs = gradients["h"]
-        (T, H, N), product = dhs.shape, self._product
+        T, H, N = dhs.shape
+        product = self._product
         da = self.buffers("da", H, N)
         product.start_backward(da)
-        hs, dhs_future = product.input_of("Wh")[1:], product.gradient_of_input("Wh")[1:]
+        hs = product.input_of("Wh")[1:]
+        dhs_future = product.gradient_of_input("Wh")[1:]
         for t in reversed(range(T)):
             dh = dhs_future[t]
             dh += dhs[t]

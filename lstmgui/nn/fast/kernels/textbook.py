@@ -15,16 +15,19 @@ OBJECT_NUMBERS = 100  # what an array takes beside its own numbers
 
 
 class TextbookKernel(Kernel):
-    order: Literal["C", "F"] = "C"  # in which the first states lie in memory; all else follows them
+    order: Literal["C", "F"] = "C"  # memory order of the first states, which later arrays inherit
 
     def forward(self, weights: Tensors, inputs: Tensors, batch: Batch, T: int, keep: bool) -> Tensors:
-        layer, constants = self.block.layer, weights | self.sizes
+        layer = self.block.layer
+        constants = weights | self.sizes
         stepwise = [name for name, link in self.block.links.items() if link.when == "now"]
         given = {name: self._typed(as_rows(array)) for name, array in inputs.items()}
         fixed = {name: array.copy(self.order) for name, array in given.items() if name not in stepwise}
         self._steps: list[Values] = []
         outputs: Tensors = {}
-        loss, correct, missed = 0.0, 0, np.zeros(batch.rows, bool)
+        loss = 0.0
+        correct = 0
+        missed = np.zeros(batch.rows, bool)
         for t in range(T):
             s = Values().with_constants(constants | fixed | {name: given[name][:, t] for name in stepwise})
             layer.forward(s)
@@ -34,11 +37,13 @@ class TextbookKernel(Kernel):
                 outputs[name] = self.buffers(name, T, *value.shape)
                 outputs[name][t] = value
             if layer.prediction:
-                counted, s.count = s.counted > 0, batch.count
+                counted = s.counted > 0
+                s.count = batch.count
                 loss += float(s.loss[counted].sum(dtype=np.float64))
                 if batch.scored is not None and s.target.dtype.kind in "iu":
                     right = s[layer.prediction].argmax(axis=1) == s.target
-                    correct, missed = correct + int(right[counted].sum()), missed | (counted & ~right)
+                    correct = correct + int(right[counted].sum())
+                    missed = missed | (counted & ~right)
             if keep:
                 s.let_go_of(*layer.transient)
                 self._steps.append(s)
@@ -47,7 +52,9 @@ class TextbookKernel(Kernel):
         return outputs | {f"{z}_last": fixed[f"{z}_prev"].T for z in layer.states}
 
     def backward(self, gradients: Tensors) -> dict[str, Any]:
-        layer, links, T = self.block.layer, self.block.links, len(self._steps)
+        layer = self.block.layer
+        links = self.block.links
+        T = len(self._steps)
         found = {W.name: self.buffers.zeros(f"d{W.name}", *shape_of(W, self.sizes)) for W in layer.weights}
         for name in layer.inputs:
             shape = as_columns(self._steps[0][name]).shape
@@ -84,7 +91,8 @@ class TextbookKernel(Kernel):
         values.update({name: s[name][0] for name in layer.forward.names})
 
     def numbers_held(self, N: int, T: int) -> int:
-        layer, sizes = self.block.layer, self.sizes | {"N": N}
+        layer = self.block.layer
+        sizes = self.sizes | {"N": N}
         lines = (*layer.forward.computes, *layer.backward.computes, *layer.shares.computes)
         numbers = {line.name: math.prod(shape_of(line, sizes)) for line in lines}
         kept = [name for name in layer.forward.names if name not in layer.transient]
