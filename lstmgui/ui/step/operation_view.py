@@ -13,6 +13,7 @@ from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.card_body import CardBody
 from lstmgui.ui.step.equation_list import EquationList
 from lstmgui.ui.step.linked_text import LinkedText, paragraph, tinted_symbols
 from lstmgui.ui.step.picture.view import PictureView, least_height
@@ -20,14 +21,13 @@ from lstmgui.ui.step.source_view import SourceView
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import button, card, column, label, named, row
+from lstmgui.ui.widgets.controls import button, card, column, holding, label, named, row
 
 LISTINGS = {"equations": mark("Equations"), "code": mark("Code")}
 # The type of the equation, its numbers and its sentence: in a large card, and in a small or shared one.
 ROOMY, COMPACT = (24, 14, 14), (18, 12, 12)
 ROOMY_FROM = 400  # the side of a square card
 LEAST_LISTING = 56
-MARGINS = 18  # of the card, and between its parts
 
 
 class OperationView(TraceView):
@@ -44,22 +44,18 @@ class OperationView(TraceView):
             made.setCheckable(True)
             made.setFont(font(11))
             made.setStyleSheet(f"QPushButton {{ color: {colours().muted}; padding: 1px 7px }}")
-        for listing in (self._equations, self._source):
-            listing.hide()
         tip = tr("Open this cell's lines in the editor.")
         self._edit = button("step.listing.edit", tr("Edit…"), partial(context.show, "cell"), tip)
         self._edit.setFont(font(11))
         self._edit.setStyleSheet(f"QPushButton {{ color: {colours().muted}; padding: 1px 7px }}")
         heading = row((self._title, 1), self._edit, *self._buttons.values(), spacing=3)
-        below = ((each, 1) for each in (self._picture, self._equations, self._source))
-        body = column(heading, (self._text, 1), *below, spacing=2, margin=6)
+        self._body = CardBody(holding(heading), self._text, (self._picture, self._equations, self._source))
+        self._body.resized.connect(self.invalidate)
+        body = column(self._body, margin=6)
         self.setLayout(column(named(card(body), "step.operation", tr("Operation"))))
 
     def _toggle(self, key: str) -> None:
         self.stepper.show_listing("" if self.stepper.listing == key else key)
-
-    def resizeEvent(self, event: object) -> None:
-        self.invalidate()
 
     def draw(self, trace: Trace) -> None:
         operation = self.stepper.operation
@@ -70,50 +66,36 @@ class OperationView(TraceView):
             made.setChecked(key == listing)
         roomy = not listing and self.width() * self.height() >= px(ROOMY_FROM) ** 2
         sizes = ROOMY if roomy else COMPACT
-        self._equations.setVisible(listing == "equations")
-        self._source.setVisible(listing == "code")
         self._edit.setVisible(listing == "code" and bool(operation and operation.block == self.stepper.block))
         if operation is None:
             self._draw_batch(trace, ROOMY[-1] if self.height() >= px(250) else COMPACT[-1])
-            self._share_height(None)
             self._picture.show_picture(None)
-            self._picture.hide()
+            self._body.show_below(None)
             return
+        title = tr(operation.quantity.title)
+        self._title.setText(self.of_layer(trace, title) if operation.block == self.stepper.block else title)
         ref = self.focused(trace, operation.at())
         term = explain(trace, ref)
         picture = None if listing else picture_of(trace, ref, self.stepper.row, term)
         needed = least_height(picture) if picture else px(LEAST_LISTING)
-        room = self._room(needed)
+        room = self._body.room() - needed
         self._draw_operation(trace, operation, ref, term, sizes)
         if self._text_height() > room:  # the sentence gives way, and becomes the title's tooltip
             self._draw_operation(trace, operation, ref, term, sizes, explained=False)
         if picture and self._text_height() > room:  # even so there is no room for the picture
             self._draw_operation(trace, operation, ref, term, sizes)
             picture = None
+        self._picture.show_picture(picture)
+        if listing:  # steady, so that the list does not jump
+            below = self._source if listing == "code" else self._equations
+            self._body.show_below(below, max(0, min(max(px(88), self._text_height()), room)))
+        else:
+            self._body.show_below(self._picture if picture else None, self._text_height())
         if listing == "code":
             self._source.show_operation(operation)
-        self._picture.show_picture(picture)
-        self._picture.setVisible(picture is not None)
-        if listing:  # steady, so that the list does not jump
-            self._share_height(max(0, min(max(px(88), self._text_height()), room)))
-        else:
-            self._share_height(self._text_height() if picture else None)
 
     def _text_height(self) -> int:
         return round(self._text.document().size().height()) + 2
-
-    def _room(self, below: int) -> int:
-        """For the text, if this much must be left below it."""
-        heading = max(self._title.heightForWidth(self._title.width()), self._edit.sizeHint().height())
-        return self.height() - heading - px(MARGINS) - below
-
-    def _share_height(self, text: int | None) -> None:
-        """With None, the text has it all."""
-        if text is None:
-            self._text.setMinimumHeight(0)
-            self._text.setMaximumHeight(10_000)
-        else:
-            self._text.setFixedHeight(text)
 
     def _draw_operation(
         self,
@@ -124,8 +106,6 @@ class OperationView(TraceView):
         sizes: tuple[int, int, int],
         explained: bool = True,
     ) -> None:
-        title = tr(operation.quantity.title)
-        self._title.setText(self.of_layer(trace, title) if operation.block == self.stepper.block else title)
         equation = notation.equation(trace, operation, self.stepper.weight, tinted_symbols(trace))
         tied = operation.accumulates and len(trace.network.uses[ref.block]) > 1
         why = tr(operation.quantity.why)

@@ -12,7 +12,7 @@ from lstmgui.ui.step.picture.curve import paint_graph, split_for_graph
 from lstmgui.ui.theme import blend, px
 
 TALLEST_ROW, TALLEST_TALLY = 26, 200
-MOST_UPRIGHT = 200
+MOST_UPRIGHT = 400  # beyond this, a bar is the mean of a few neighbours
 
 
 def paint_bars(canvas: Canvas, area: QRectF, picture: BarsPicture) -> list[str]:
@@ -25,7 +25,7 @@ def paint_bars(canvas: Canvas, area: QRectF, picture: BarsPicture) -> list[str]:
     rows = sorted(picture.ranking[: max(1, room - has_rest)])
     names = [picture.names[row] for row in rows]
     if has_rest:
-        names.append(tr("{count} more", count=f"{picture.count - len(rows):,}"))
+        names.append(tr("{count} others", count=f"{picture.count - len(rows):,}"))
     pitch = min(px(TALLEST_ROW), (area.height() - line) / len(names))
     label_width = min(area.width() * 0.36, max(canvas.type.width(name, bold=True) for name in names))
     top = area.top() + line

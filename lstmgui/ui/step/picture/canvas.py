@@ -4,7 +4,7 @@ import math
 import re
 import weakref
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import cache, lru_cache
 from html import escape
 
 import numpy as np
@@ -18,7 +18,7 @@ from lstmgui.stepping.pictures.forms import POINT, Patch, Ruler
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.step.lettering import CENTRE, LEFT, RIGHT, Lettering, Line, TextRun, symbols
 from lstmgui.ui.step.linked_text import tint
-from lstmgui.ui.step.painting import colour_of, inks
+from lstmgui.ui.step.painting import NO_PEN, colour_of, inks
 from lstmgui.ui.theme import colours, font_px, px
 from lstmgui.ui.widgets.colour_maps import Scale
 
@@ -87,6 +87,14 @@ class Span:
 @cache
 def _lettering(size: int, smallest: int) -> Lettering:
     return Lettering(size, smallest)
+
+
+@lru_cache(maxsize=64)
+def _gaps(left: float, top: float, width: float, height: float, rows: int, columns: int) -> list[QRectF]:
+    """Between the cells of a grid."""
+    upright = [QRectF(left + k * width / columns - 0.5, top, 1, height) for k in range(1, columns)]
+    lying = [QRectF(left, top + k * height / rows - 0.5, width, 1) for k in range(1, rows)]
+    return upright + lying
 
 
 def line_height() -> int:
@@ -212,13 +220,10 @@ class Canvas:
         return drawn
 
     def _part_cells(self, area: QRectF, rows: int, columns: int) -> None:
-        left, top, width, height = area.x(), area.y(), area.width(), area.height()
-        if width / columns < LEAST_TILE or height / rows < LEAST_TILE:
-            return
-        for k in range(1, columns):
-            self.fill(QRectF(left + k * width / columns - 0.5, top, 1, height), self.theme.card)
-        for k in range(1, rows):
-            self.fill(QRectF(left, top + k * height / rows - 0.5, width, 1), self.theme.card)
+        if area.width() / columns >= LEAST_TILE and area.height() / rows >= LEAST_TILE:
+            self.painter.setPen(NO_PEN)
+            self.painter.setBrush(inks(self.theme.card)[1])
+            self.painter.drawRects(_gaps(area.x(), area.y(), area.width(), area.height(), rows, columns))
 
     def _digit(self, cell: QRectF, value: float) -> None:
         line = (TextRun(short(value), self.theme.text),)
