@@ -10,10 +10,12 @@ from lstmgui.stepping.pictures import forms
 from lstmgui.stepping.pictures.choice import picture_of
 from lstmgui.stepping.trace import record
 from tests.support import pair_run, peak_bytes, random_run, series_run, text_run
+from tests.written.random_cells import random_cell
 
 EXACT = {"dtype": "float64", "iterations": 3}
 RUNS = {
     **{cell: lambda cell=cell: text_run(cell=cell, **EXACT) for cell in CELLS},
+    **{f"random {k}": lambda k=k: text_run(cell=random_cell(k), dtype="float64") for k in range(12)},
     "stack": lambda: text_run(
         layers=2, tie=True, E=6, H=6, dropout=0.3, optimizer="adam", clip=0.01, **EXACT
     ),
@@ -73,7 +75,7 @@ def worked_out(picture):
 
 
 def term_of(addend):
-    if any(factor.sign == "," for factor in addend.factors) or addend.value.is_number:
+    if addend.is_loose or addend.value.is_number:
         return lit(addend.value)  # it shows only what goes in
     product = np.prod([lit(each) ** (-1 if each.sign == "/" else 1) for each in addend.factors])
     return -product if addend.factors[0].sign == "−" else product

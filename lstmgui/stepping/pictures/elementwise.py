@@ -11,10 +11,17 @@ from lstmgui.nn.functions import Array
 from lstmgui.stepping import notation, summaries
 from lstmgui.stepping.pictures.forms import POINT, Addend, ElementwisePicture, Graph, Patch
 from lstmgui.stepping.pictures.operands import Operands
-from lstmgui.stepping.pictures.terms import Signed, addends, factors, one_minus, written
+from lstmgui.stepping.pictures.terms import (
+    LONGEST_LABEL,
+    Signed,
+    addends,
+    factors,
+    label_of,
+    one_minus,
+    written,
+)
 from lstmgui.stepping.program import names_in
 
-LONGEST_LABEL = 18  # a longer factor gives way to the tensors that it reads
 MOST_FACTORS = 7
 LEAST_DOMAIN = 4  # wide enough to show where a curve flattens
 SYMBOLS = {"sigmoid": "σ", "sqrt": "√"}
@@ -72,7 +79,9 @@ def _addends(reader: PlaceReader, node: ast.expr) -> tuple[Addend, ...]:
     terms = [(sign, term, factors(term)) for sign, term in addends(node)]
     parts = [part for _, _, its in terms for _, part in its]
     if len(parts) > MOST_FACTORS or max(len(written(part)) for part in parts) > LONGEST_LABEL:
-        return _ingredients(reader, node)
+        if not 1 < len(terms) <= MOST_FACTORS:
+            return (_ingredients(reader, node),)
+        terms = [(sign, term, [("", term)]) for sign, term, _ in terms]
     found = []
     for sign, term, its in terms:
         patches = [_factor(reader, part, before or sign, len(its) > 1) for before, part in its]
@@ -85,16 +94,18 @@ def _addends(reader: PlaceReader, node: ast.expr) -> tuple[Addend, ...]:
 
 def _factor(reader: PlaceReader, node: ast.expr, sign: str, bracketed: bool) -> Patch:
     patch = reader.patch(node, sign)
-    return replace(patch, label=written(node, notation.PRODUCT)) if bracketed else patch
+    return replace(patch, label=label_of(node, notation.PRODUCT)) if bracketed else patch
 
 
-def _ingredients(reader: PlaceReader, node: ast.expr) -> tuple[Addend, ...]:
-    """Of a long formula, the tensors that go into it."""
+def _ingredients(reader: PlaceReader, node: ast.expr) -> Addend:
+    """Of a long formula, the tensors of its own shape that go into it."""
     operands = reader.operands
-    alike = (name for name in names_in(node) if operands.dimensions_of(name) == operands.dimensions)
-    names = list(alike)[:MOST_FACTORS]
-    patches = tuple(reader.patch(ast.Name(name), "," if k else "") for k, name in enumerate(names))
-    return (Addend(patches, reader.patch(node)),)
+    value = reader.patch(node)
+    alike = [name for name in names_in(node) if operands.dimensions_of(name) == operands.dimensions]
+    if not alike:
+        return Addend((value,), value)
+    patches = (reader.patch(ast.Name(name), "," if k else "") for k, name in enumerate(alike[:MOST_FACTORS]))
+    return Addend(tuple(patches), value, is_loose=True)
 
 
 def _on_one_scale(picture: ElementwisePicture) -> ElementwisePicture:
@@ -117,7 +128,7 @@ def _on_one_scale(picture: ElementwisePicture) -> ElementwisePicture:
 def _carried(addend: Addend) -> Patch | None:
     """The first factor with a sign of its own, unless a number takes the term to another order of size."""
     for patch in addend.factors:
-        if patch.sign == "," or (patch.is_number and not 0.05 <= abs(patch.at(0, 0)) <= 10):
+        if addend.is_loose or (patch.is_number and not 0.05 <= abs(patch.at(0, 0)) <= 10):
             return None
         if patch.is_number and patch.sign == "/":
             return None

@@ -73,6 +73,7 @@ class Addend:
 
     factors: tuple[Patch, ...]
     value: Patch  # with its sign
+    is_loose: bool = False  # the formula is long, and `factors` are merely the tensors that go into it
 
 
 @dataclass(frozen=True, eq=False)

@@ -14,7 +14,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.pictures.forms import POINT, Patch, Ruler, stretch_starts
-from lstmgui.stepping.pictures.terms import one_minus, written
+from lstmgui.stepping.pictures.terms import label_of, one_minus
 from lstmgui.stepping.program import names_in
 from lstmgui.stepping.trace import Trace
 from lstmgui.tokens.vocabulary import visible
@@ -66,6 +66,9 @@ class Operands:
 
     def of_row(self, node: ast.expr) -> Array:
         """As if the batch had only the chosen row."""
+        if self.block and isinstance(self.block.layer, Cell):  # a written line may mix the rows on its way
+            values = np.atleast_2d(self.whole(node))
+            return values[self.row : self.row + 1] if len(values) > 1 else values
         return np.asarray(compute(node, self._of_row))
 
     def _of_row(self, name: str) -> Any:
@@ -146,7 +149,7 @@ class Operands:
         values = values.astype(np.float64)
         is_squashed = self.is_squashed(node)
         reach = 1 if is_squashed else reach_of(values)
-        return Patch(written(node), values, down, across, reach, self.is_share(node), sign, is_squashed)
+        return Patch(label_of(node), values, down, across, reach, self.is_share(node), sign, is_squashed)
 
     def result(self, across: Ruler, sign: str = "=") -> Patch:
         return self.patch(self.name, self.result_row(), POINT, across, sign)

@@ -12,6 +12,7 @@ from lstmgui.stepping.pictures.forms import POINT, Contribution, OuterPicture, P
 from lstmgui.stepping.pictures.operands import Operands
 from lstmgui.stepping.pictures.terms import addends
 
+MOST_TERMS = 5
 # A vector and its matrix, each as its expression and its numbers.
 Pair = tuple[ast.expr | None, Array | None, ast.expr, Array]
 
@@ -24,8 +25,10 @@ def product(operands: Operands, node: ast.expr) -> ProductPicture | None:
         case ast.Call(ast.Name("where"), [_, inner, _]):  # padding is left blank
             node = inner
     terms = addends(node)
+    width = len(operands.result_row())
     pairs = [_pair(operands, term) for _, term in terms]
-    if not any(pairs):
+    pairs = [pair if pair and pair[-1].shape[1:] == (width,) else None for pair in pairs]
+    if not any(pairs) or len(terms) > MOST_TERMS:
         return None
     across = operands.ruler(operands.dimensions[-1], operands.index[-1], operands.result_row())
     contributions = [
@@ -81,9 +84,11 @@ def _added_row(operands: Operands, node: ast.expr, across: Ruler, sign: str) -> 
 def outer(operands: Operands, node: ast.expr) -> OuterPicture | None:
     match node:
         case ast.BinOp(ast.Attribute(left, "T"), ast.MatMult(), right) if operands.dimensions[0] != "N":
+            rights = operands.whole(right)
+            if len(operands.dimensions) != 2 or len(rights) != operands.trace.N:
+                return None
             picture = _outer(operands, left, right)
             column_of = _columns(operands, left)
-            rights = operands.whole(right)
 
             def terms(down: int, across: int) -> Array:
                 return np.asarray(column_of(down) * rights[:, across].astype(np.float64))

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from lstmgui.stepping import notation
 
+LONGEST_LABEL = 18
 Signed = tuple[str, ast.expr]  # a part, with the sign that is written before it
 
 
@@ -34,6 +35,12 @@ def written(node: ast.expr, context: int = notation.SUM) -> str:
     text = notation.formula(node, str, context)
     text = text.replace("<sup>T</sup>", "ᵀ").replace("<sup>2</sup>", "²").replace("<sup>", "^")
     return html.unescape(re.sub("<.*?>", "", text))
+
+
+def label_of(node: ast.expr, context: int = notation.SUM) -> str:
+    """Its beginning, if it is long. The equation above the picture has all of it."""
+    text = written(node, context)
+    return text if len(text) <= LONGEST_LABEL else text[: LONGEST_LABEL - 1] + "…"
 
 
 def one_minus(node: ast.expr) -> ast.expr | None:

@@ -27,7 +27,7 @@ def paint_bars(canvas: Canvas, area: QRectF, picture: BarsPicture) -> list[str]:
     if has_rest:
         names.append(tr("{count} others", count=f"{picture.count - len(rows):,}"))
     pitch = min(px(TALLEST_ROW), (area.height() - line) / len(names))
-    label_width = min(area.width() * 0.36, max(canvas.type.width(name, bold=True) for name in names))
+    label_width = min(area.width() * 0.45, max(canvas.type.width(name, bold=True) for name in names))
     top = area.top() + line
     lit = QRectF(area.left(), top + rows.index(picture.lit) * pitch, area.width(), pitch)
     canvas.fill(lit, blend(canvas.theme.lit, 0.3))

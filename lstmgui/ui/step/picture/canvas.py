@@ -19,11 +19,12 @@ from lstmgui.stepping.trace import Trace
 from lstmgui.ui.step.lettering import CENTRE, LEFT, RIGHT, Lettering, Line, TextRun, symbols
 from lstmgui.ui.step.linked_text import tint
 from lstmgui.ui.step.painting import NO_PEN, colour_of, inks
-from lstmgui.ui.theme import colours, font_px, px
+from lstmgui.ui.theme import colours, font, font_px, px
 from lstmgui.ui.widgets.colour_maps import Scale
 
 MOST_UNITS_WITH_DIGITS = 8
 UNDER_DIGITS = 0.55  # the strength of a colour that has text on it
+FRAME = 1.4  # pixels
 LEAST_TILE = 7  # pixels; smaller cells are drawn without gaps
 
 
@@ -130,7 +131,6 @@ class Canvas:
         self.line = line_height()
         self.gap = px(4)
         self.wants_digits = trace.sizes["H"] <= MOST_UNITS_WITH_DIGITS
-        self.digit_width = self._digits.width("−4e−4") + px(4)
         self.digit_height = self._digits.size + 1
         self.number_width = self.type.width("−8.88e−8", bold=True) + self.gap
         self.grids: list[DrawnGrid] = []
@@ -144,6 +144,12 @@ class Canvas:
 
     def chosen_column(self, ruler: Ruler) -> int:
         return _position(ruler, self._pointed[1])
+
+    def digit_width(self, *patches: Patch) -> float:
+        """Of a cell that can show any of their numbers."""
+        sizes = np.abs(np.concatenate([patch.values.ravel() for patch in patches]))
+        is_plain = np.all((sizes == 0) | np.isinf(sizes) | ((sizes >= 0.01) & (sizes < 100)))
+        return self._digits.width("−0.00" if is_plain else "−4e−4") + px(4)
 
     def formula(self, label: str, sign: str = "") -> Line:
         """Each tensor in its own colour."""
@@ -179,7 +185,12 @@ class Canvas:
                 return
 
     def figure(self, area: QRectF, value: float, align: float = LEFT, bold: bool = False) -> None:
-        self.write(area, (TextRun(number(value, 3), self.theme.text, bold),), align)
+        """Not through the lettering, which is slow for a text that is drawn only once."""
+        self.painter.setFont(font(11, bold))
+        self.painter.setPen(inks(self.theme.text, 1)[0])
+        side = Qt.AlignmentFlag.AlignLeft if align == LEFT else Qt.AlignmentFlag.AlignHCenter
+        flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+        self.painter.drawText(area, flags, number(value, 3))
 
     def token(self, area: QRectF, text: str, lit: bool, align: float = RIGHT) -> None:
         self.type.write(self.painter, area, text, self.theme.text if lit else self.theme.muted, align, lit)
@@ -200,12 +211,12 @@ class Canvas:
             return Scale.rising(self.colour_of_share(patch.label))
         return Scale.signed(patch.reach)
 
-    def grid(self, area: QRectF, patch: Patch, picks: bool = False, digits: bool = True) -> DrawnGrid:
+    def grid(self, area: QRectF, patch: Patch, picks: bool = False) -> DrawnGrid:
         drawn = DrawnGrid(area, patch, picks)
         self.grids.append(drawn)
         rows, columns = patch.values.shape
         width, height = area.width() / columns, area.height() / rows
-        digits = digits and self.wants_digits and width >= self.digit_width and height >= self.digit_height
+        digits = self.wants_digits and height >= self.digit_height and width >= self.digit_width(patch) - 0.01
         pixels = self.scale(patch).rgba(np.where(np.isfinite(patch.values), patch.values, np.nan)).tobytes()
         painter = self.painter
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -227,15 +238,17 @@ class Canvas:
 
     def _digit(self, cell: QRectF, value: float) -> None:
         line = (TextRun(short(value), self.theme.text),)
-        if self._digits.width(line) <= cell.width() - 3:
+        if math.isfinite(value) and self._digits.width(line) <= cell.width() - 2:
             self._digits.draw(self.painter, cell, line)
 
     def light(self, area: QRectF) -> None:
         """A frame that lies outside the area, so that even a thin column keeps its colours."""
         self.lit.append(area)
-        self.painter.setBrush(Qt.BrushStyle.NoBrush)
-        self.painter.setPen(inks(self.theme.text, 1.4)[0])
-        self.painter.drawRect(area.adjusted(-0.7, -0.7, 0.7, 0.7))
+        left, top, width, height = area.x(), area.y(), area.width(), area.height()
+        for x in (left - FRAME, left + width):
+            self.fill(QRectF(x, top, FRAME, height), self.theme.text)
+        for y in (top - FRAME, top + height):
+            self.fill(QRectF(left - FRAME, y, width + 2 * FRAME, FRAME), self.theme.text)
 
     def gate_bands(self, area: QRectF, ruler: Ruler) -> None:
         """Over an axis of gates: each one's name, and a stripe in its colour."""

@@ -30,7 +30,7 @@ def paint_elementwise(canvas: Canvas, area: QRectF, picture: ElementwisePicture)
         area, beside = split_for_graph(canvas, area)
         paint_graph(canvas, beside, picture.graph, column, _curve_colour(canvas, result))
         bars_width = 0
-    names = [canvas.formula(patch.label, _sign(patch, patches)) for patch in patches]
+    names = [canvas.formula(patch.label, _sign(patch, picture)) for patch in patches]
     label_width = min(area.width() * 0.4, max(map(canvas.type.width, names)))
     left = area.left() + label_width + gap + 2
     width = area.right() - left - gap - canvas.number_width - bars_width
@@ -58,9 +58,10 @@ def paint_elementwise(canvas: Canvas, area: QRectF, picture: ElementwisePicture)
     return _about(picture, column)
 
 
-def _sign(patch: Patch, patches: list[Patch]) -> str:
+def _sign(patch: Patch, picture: ElementwisePicture) -> str:
     """As in the equation, where ⊙ stands between arrays and × beside a number."""
-    if patch.sign == "=" and any(each.sign == "," for each in patches):  # only what goes in is shown
+    patches = picture.patches
+    if patch.sign == "=" and picture.addends[0].is_loose:
         return "→"
     if patch.sign != "×":
         return patch.sign
@@ -129,7 +130,7 @@ def _side_by_side(canvas: Canvas, area: QRectF, picture: ElementwisePicture) -> 
     for patch, name in zip(patches, names, strict=True):
         body = QRectF(left, top, narrow.get(patch, wide), height)
         if patch is not patches[0]:
-            canvas.say(QRectF(left - joint, top, joint, height), _sign(patch, patches))
+            canvas.say(QRectF(left - joint, top, joint, height), _sign(patch, picture))
         if not patch.is_constant:
             canvas.write(QRectF(left, area.top(), body.width(), line), name)
         if patch.is_constant:

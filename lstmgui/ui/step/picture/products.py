@@ -21,8 +21,9 @@ from lstmgui.ui.step.picture.canvas import Canvas, DrawnGrid, windowed
 from lstmgui.ui.step.picture.waterfall import Summand, paint_waterfall, summands
 from lstmgui.ui.theme import blend, px, veil
 
-TALLEST_ROW, WIDEST_CELL = 24, 54
+TALLEST_ROW, WIDEST_CELL = 26, 60
 BARS_SHARE = 0.2  # of the width
+SHORTEST_BARS = 44
 
 
 def paint_product(canvas: Canvas, area: QRectF, picture: ProductPicture) -> list[str]:
@@ -35,12 +36,18 @@ def paint_product(canvas: Canvas, area: QRectF, picture: ProductPicture) -> list
     )
     names = [_left_name(each) for each in picture.contributions]
     label_width = max(canvas.type.width(canvas.formula(each.label, each.sign)) for each in (*names, result))
-    vector_width = canvas.digit_width if has_digits else px(13)
-    name_width = max(canvas.number_width, *(_name_width(canvas, each) for each in picture.contributions))
+    digit_width = canvas.digit_width(*picture.patches) if has_digits else 0
+    vector_width = max(digit_width, px(13))
+    name_width = max(
+        _value_width(canvas, result), *(_name_width(canvas, each) for each in picture.contributions)
+    )
     left = area.left() + label_width + gap + vector_width + px(14)
     width = area.right() - left - name_width - gap - area.width() * BARS_SHARE
+    if has_digits and width < digit_width * len(result.across.places):  # digits go before long bars
+        most = area.right() - left - name_width - gap - px(SHORTEST_BARS)
+        width = max(width, min(most // digit_width, len(result.across.places)) * digit_width)
     width = max(px(20), min(width, px(WIDEST_CELL) * len(result.across.places)))
-    window = _window(result.across, int(width / canvas.digit_width) if has_digits else None)
+    window = _window(result.across, int(width / digit_width + 0.001) if has_digits else None)
     bars = QRectF(QPointF(left + width + gap + name_width, area.top()), area.bottomRight())
     bars.setWidth(min(bars.width(), px(220)))
 
@@ -88,6 +95,13 @@ def paint_product(canvas: Canvas, area: QRectF, picture: ProductPicture) -> list
 
 def _left_name(contribution: Contribution) -> Patch:
     return contribution.vector or contribution.matrix
+
+
+def _value_width(canvas: Canvas, result: Patch) -> float:
+    """The same for every column, so that hovering moves nothing."""
+    if result.values.size > 8:
+        return canvas.number_width
+    return max(canvas.type.width(number(value, 3), bold=True) for value in result.values[0]) + canvas.gap
 
 
 def _name_width(canvas: Canvas, contribution: Contribution) -> float:
@@ -163,13 +177,13 @@ def paint_outer(canvas: Canvas, area: QRectF, picture: OuterPicture) -> list[str
     top = area.top() + 2 * line + gap
     height = min(area.bottom() - top - 1, px(TALLEST_ROW) * rows)
     has_digits = canvas.wants_digits and height >= canvas.digit_height * rows
-    side = canvas.digit_width if has_digits else px(13)
+    side = canvas.digit_width(*picture.patches) if has_digits else px(13)
     names = canvas.formula(picture.left.label), canvas.formula(picture.top.label)
     label_width = max(canvas.type.width(names[0]), canvas.type.width(names[1]) - side)
     left = area.left() + label_width + gap + side + gap
     bars_width = min(area.width() * BARS_SHARE, px(160)) + canvas.number_width if picture.terms else 1
     width = min(area.right() - left - bars_width, px(WIDEST_CELL) * len(result.across.places))
-    window = _window(result.across, int(width / canvas.digit_width) if has_digits else None)
+    window = _window(result.across, int(width / side) if has_digits else None)
     shown = column - window.start
 
     above = canvas.grid(QRectF(left, area.top() + line, width, line), windowed(picture.top, window), True)
@@ -272,4 +286,8 @@ def paint_lookup(canvas: Canvas, area: QRectF, picture: LookupPicture) -> list[s
     above = QRectF(taken.area.left() - leap / 2, source.top() - line - 3, width + leap / 2, line)
     if not canvas.write(above, canvas.element(picture.result, column)):
         canvas.write(above, canvas.formula(picture.result.label))
-    return [tr("The token's id picks one of the {count} rows.", count=f"{down.size:,}")]
+    count_of_rows = f"{down.size:,}"
+    return [
+        tr("The token's id picks one of the {count} rows.", count=count_of_rows),
+        tr("One of {count} rows.", count=count_of_rows),
+    ]
