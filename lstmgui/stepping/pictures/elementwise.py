@@ -38,6 +38,8 @@ class PlaceReader:
 
     def patch(self, node: ast.expr, sign: str = "") -> Patch:
         values = self._values(node)
+        if not any(map(self.operands.dimensions_of, names_in(node))):
+            return self.operands.shown(node, values, POINT, POINT, sign)
         down = self.down if values.shape[0] == len(self.down.places) else POINT
         across = self.across if values.shape[1] == len(self.across.places) else POINT
         return self.operands.shown(node, values, down, across, sign)

@@ -21,6 +21,7 @@ from lstmgui.tokens.vocabulary import visible
 
 MOST_SHOWN = 128  # places of one axis
 OUTLIERS = 0.03  # as a share of an array's numbers
+FURTHEST_OUTLIER = 4  # times the size that gets the full colour
 
 
 def reach_of(*arrays: Array) -> float:
@@ -33,7 +34,7 @@ def _usual_size(values: Array) -> float:
     if not len(sizes):
         return 0.0
     rank = len(sizes) - 1 - int(len(sizes) * OUTLIERS)
-    return float(np.partition(sizes, rank)[rank])
+    return float(max(np.partition(sizes, rank)[rank], sizes.max() / FURTHEST_OUTLIER))
 
 
 class Operands:

@@ -26,7 +26,7 @@ from lstmgui.ui.widgets.controls import button, card, column, holding, label, na
 LISTINGS = {"equations": mark("Equations"), "code": mark("Code")}
 # The type of the equation, its numbers and its sentence: in a large card, and in a small or shared one.
 ROOMY, COMPACT = (24, 14, 14), (18, 12, 12)
-ROOMY_FROM = 400  # the side of a square card
+ROOMY_FROM = 400  # the card's width and height
 LEAST_LISTING = 56
 
 
@@ -64,7 +64,7 @@ class OperationView(TraceView):
         for key, made in self._buttons.items():
             made.setEnabled(may_list)
             made.setChecked(key == listing)
-        roomy = not listing and self.width() * self.height() >= px(ROOMY_FROM) ** 2
+        roomy = not listing and min(self.width(), self.height()) >= px(ROOMY_FROM)
         sizes = ROOMY if roomy else COMPACT
         self._edit.setVisible(listing == "code" and bool(operation and operation.block == self.stepper.block))
         if operation is None:

@@ -47,7 +47,8 @@ def paint_elementwise(canvas: Canvas, area: QRectF, picture: ElementwisePicture)
             if not patch.is_number:
                 canvas.light(canvas.grid(row, patch, picks=True).cell(0, column))
             figure = QRectF(row.right() + gap + 2, top, canvas.number_width, pitch)
-            canvas.figure(figure, patch.at(0, column), bold=patch is result)
+            if not patch.is_constant:
+                canvas.figure(figure, patch.at(0, column), bold=patch is result)
             lanes[patch] = QRectF(figure.right(), row.top(), bars_width - 2, row.height())
             top += pitch
         top += between
@@ -108,6 +109,8 @@ def _about(picture: ElementwisePicture, column: int) -> list[str]:
         return [tr("One number for each row of the batch. This is row {row}.", row=across.name(column))]
     if picture.graph and picture.graph.slopes is not None:
         return [tr("The flatter the curve, the less gradient gets through."), tr("Flat lets little through.")]
+    if across.size == 1:
+        return []
     if across.dimension == "H":
         return [tr("Each unit by itself. This is unit {unit}.", unit=across.name(column))]
     return [tr("Each place by itself. This is {place}.", place=across.name(column))]

@@ -23,7 +23,7 @@ from lstmgui.ui.theme import blend, px, veil
 
 TALLEST_ROW, WIDEST_CELL = 26, 60
 BARS_SHARE = 0.2  # of the width
-SHORTEST_BARS = 44
+SHORTEST_BARS = 26
 
 
 def paint_product(canvas: Canvas, area: QRectF, picture: ProductPicture) -> list[str]:
@@ -160,6 +160,8 @@ def _head_columns(canvas: Canvas, area: QRectF, drawn: DrawnGrid, chosen: int) -
 
 def _about_product(canvas: Canvas, picture: ProductPicture, column: int) -> list[str]:
     across, H = picture.result.across, canvas.trace.sizes["H"]
+    if across.size == 1:
+        return []
     own = picture.own_part(column, H)
     if own is not None and H > 1:
         told = {"unit": int(across.places[column]) % H, "part": number(own, 2), "H": H}
