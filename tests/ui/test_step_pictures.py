@@ -111,9 +111,9 @@ def test_a_product_lights_its_column_and_its_terms_add_up(app):
 def test_a_small_matrix_shows_its_digits(app):
     start(app, text_run(iterations=5, cell="rnn", E=2, H=2))
     view = show(app, "a")
-    shown = {text.text for text in painted_text(view)}
+    shown = "".join(text.text for text in painted_text(view))  # a minus may come from another face
     weights = app.stepper.trace.tensor(Ref("cell.0", "Wx"))
-    assert {f"{value:.2f}".replace("-", "−") for value in weights.ravel() if abs(value) >= 0.01} <= shown
+    assert "".join(f"{value:.2f}" for value in weights.ravel()).replace("-", "−") in shown
 
 
 def test_softmax_shows_the_target_among_bars_that_add_up_to_one(app):

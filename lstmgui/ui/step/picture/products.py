@@ -43,9 +43,9 @@ def paint_product(canvas: Canvas, area: QRectF, picture: ProductPicture) -> list
     )
     left = area.left() + label_width + gap + vector_width + px(14)
     width = area.right() - left - name_width - gap - area.width() * BARS_SHARE
-    if has_digits and width < digit_width * len(result.across.places):  # digits go before long bars
-        most = area.right() - left - name_width - gap - px(SHORTEST_BARS)
-        width = max(width, min(most // digit_width, len(result.across.places)) * digit_width)
+    for_digits = digit_width * len(result.across.places)
+    if for_digits <= area.right() - left - name_width - gap - px(SHORTEST_BARS):  # they go before long bars
+        width = max(width, for_digits)
     width = max(px(20), min(width, px(WIDEST_CELL) * len(result.across.places)))
     window = _window(result.across, int(width / digit_width + 0.001) if has_digits else None)
     bars = QRectF(QPointF(left + width + gap + name_width, area.top()), area.bottomRight())
@@ -82,6 +82,7 @@ def paint_product(canvas: Canvas, area: QRectF, picture: ProductPicture) -> list
     value = result.at(0, column)
     canvas.figure(lane(left + width + gap, name_width), value, bold=True)
     _head_columns(canvas, QRectF(left, area.top(), width, line), drawn, column - window.start)
+    _mark_more(canvas, drawn, window, len(result.across.places), area.top())
     if value == float("-inf"):
         return [tr("Padding gets no attention.")]
     count = f"{sum(map(len, terms)):,}"
@@ -128,6 +129,21 @@ def _window(across: Ruler, most: int | None) -> slice:
         return slice(0, count)
     first = min(across.lit // most * most, count - most)
     return slice(first, first + most)
+
+
+def _mark_more(canvas: Canvas, drawn: DrawnGrid, window: slice, count: int, top: float) -> None:
+    """Dots over each side of a matrix on which it goes on."""
+    width = canvas.type.width("…") + canvas.gap
+    if window.start > 0:
+        canvas.say(QRectF(drawn.area.left() - width, top, width, canvas.line), "…")
+    if window.stop < count:
+        canvas.say(QRectF(drawn.area.right(), top, width, canvas.line), "…")
+
+
+def height_for_digits(canvas: Canvas, picture: ProductPicture) -> float:
+    rows = (len(each.matrix.values) for each in picture.contributions)
+    matrices = sum(max(canvas.line, count * canvas.digit_height) + px(3) for count in rows)
+    return matrices + 2 * canvas.line + canvas.gap + 1
 
 
 def _name_matrix(canvas: Canvas, area: QRectF, matrix: Patch) -> None:
@@ -194,6 +210,7 @@ def paint_outer(canvas: Canvas, area: QRectF, picture: OuterPicture) -> list[str
     _head_columns(canvas, QRectF(left, area.top(), width, line), above, shown)
     _name_rows(canvas, QRectF(area.left(), top, label_width, height), beside, row)
     canvas.write(QRectF(area.left(), area.top() + line, left - gap - area.left(), line), names[1], RIGHT)
+    _mark_more(canvas, above, window, len(result.across.places), area.top())
     cell = grid.cell(row, shown)
     if not has_digits:
         canvas.dashes(

@@ -22,7 +22,7 @@ from lstmgui.ui.step.lettering import LEFT
 from lstmgui.ui.step.picture.bars import paint_bars, paint_tally
 from lstmgui.ui.step.picture.canvas import Canvas, line_height
 from lstmgui.ui.step.picture.elementwise import has_matrices, paint_elementwise, paint_pieces
-from lstmgui.ui.step.picture.products import paint_lookup, paint_outer, paint_product
+from lstmgui.ui.step.picture.products import height_for_digits, paint_lookup, paint_outer, paint_product
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets.controls import named
@@ -64,6 +64,10 @@ class PictureView(PaintedView):
         area = QRectF(self.rect()).adjusted(px(2), px(3), -px(2), -2)
         footer = QRectF(area.left(), area.bottom() - canvas.line, area.width(), canvas.line)
         has_footer = self.height() >= least_height(self.picture) + canvas.line + canvas.gap
+        if canvas.wants_digits and isinstance(self.picture, ProductPicture):
+            spare = area.height() - height_for_digits(canvas, self.picture)
+            if 0 <= spare < canvas.line + canvas.gap:  # digits need no legend
+                has_footer = False
         if has_footer:
             area.setBottom(footer.top() - canvas.gap)
         captions = _paint(canvas, area, self.picture)
