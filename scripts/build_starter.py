@@ -1,28 +1,34 @@
 """Train the models that the app opens with, and write them to resources/."""
 
+from dataclasses import replace
+
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from lstmgui.analysis.units import best_tracker, read
-from lstmgui.data.builtin import BUILTIN, builtin_source
+from lstmgui.data.builtin import builtin_reading, builtin_source
 from lstmgui.data.material import Material
-from lstmgui.kinds.language.passages import LanguagePassages
 from lstmgui.locations import resource
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import record
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import save_model
 from lstmgui.storage.starters import STARTERS
-from lstmgui.tokens.corpus import read_corpus
 from lstmgui.training.run import Run
 
 CELL, OPENING_T = "cell.0", 5
+SLOW_UNITS, SLOW_BIAS = 10, 2.0
+# How the two stages differ from a starter's own settings. The first reads a fifth of the text in longer
+# stretches, and that is where a unit takes to quotations: in English, that fifth is full of short ones.
+FIRST_FIFTH = {"optimizer": "adam", "lr": 0.008, "N": 16, "T": 24, "dropout": 0.2, "valid_fraction": 0.8}
+WHOLE_TEXT = {"optimizer": "adam", "lr": 0.03}
+STAGES = {
+    "en": ((1200, FIRST_FIFTH), (500, WHOLE_TEXT)),
+    "ja": ((400, FIRST_FIFTH), (500, WHOLE_TEXT)),
+}
 
 
-def opening(run: Run) -> Bookmark:
-    """On a unit that Neurons can explain, and part of the way back, so that both passes are on show."""
-    tracker = best_tracker(read(run.model, LanguagePassages().from_corpus(run)), CELL)
-    assert tracker
+def opening(run: Run, unit: int) -> Bookmark:
+    """Part of the way back, so that both passes are on show."""
     trace = record(run)
     step = trace.steps[CELL][OPENING_T]
     wires = [
@@ -30,17 +36,29 @@ def opening(run: Run) -> Bookmark:
     ]
     # Of the rows that it predicts best, one where no wire's gradient is tiny and the memory lasts.
     rows = trace.series(Ref("affine", "loss")).mean(axis=1).argsort()[:8]
-    liveliness = (np.abs(wires).min(axis=0) * step.f**4)[rows, tracker.unit]
-    return Bookmark(operation="dW_embed", t=OPENING_T, row=int(rows[liveliness.argmax()]), unit=tracker.unit)
+    liveliness = (np.abs(wires).min(axis=0) * step.f**4)[rows, unit]
+    return Bookmark(operation="dW_embed", t=OPENING_T, row=int(rows[liveliness.argmax()]), unit=unit)
+
+
+def slow_down(run: Run) -> None:
+    """Some units start by keeping much and taking in little. What they keep is left to training."""
+    f, _, i, _ = np.split(run.model.weights[f"{CELL}.b"], 4)
+    f[:SLOW_UNITS] = SLOW_BIAS
+    i[:SLOW_UNITS] = -SLOW_BIAS
 
 
 def main() -> None:
     for language, starter in STARTERS.items():
-        corpus = read_corpus(builtin_source(starter.text), BUILTIN[starter.text].reading)
-        run = Run.start(starter.settings, Material.of(corpus))
-        for _ in range(starter.iterations):
-            run.advance()
-        save_model(resource(starter.file), run, include_text=False, bookmark=opening(run))
+        material = Material.read(builtin_source(starter.text), builtin_reading(starter.text))
+        stages = [(count, replace(starter.settings, **changes)) for count, changes in STAGES[language]]
+        run = Run.start(stages[0][1], material)
+        slow_down(run)
+        for count, settings in stages:
+            run = run.with_settings(settings)
+            for _ in range(count):
+                run.advance()
+        run = run.with_settings(starter.settings)
+        save_model(resource(starter.file), run, include_text=False, bookmark=opening(run, starter.unit))
         print(f"{language}: training loss {run.recent('loss'):.3f}, held-out {run.held_out_now('loss'):.3f}")
 
 

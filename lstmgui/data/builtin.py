@@ -26,6 +26,8 @@ BUILTIN = {
     "stories-en": Builtin(mark("English stories (model-written)"), "char"),
     "stories-ja": Builtin(mark("Japanese stories (model-written)"), "char"),
     "stories-kana": Builtin(mark("Japanese stories in hiragana (model-written)"), "char"),
+    "tales-en": Builtin(mark("Simple English tales (model-written)"), "char"),
+    "tales-kana": Builtin(mark("Simple tales in hiragana (model-written)"), "char"),
     "python": Builtin(mark("Source code from Python's library"), "char"),
 }
 

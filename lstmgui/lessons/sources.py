@@ -24,7 +24,8 @@ from lstmgui.storage.model_file import load_model, read_contents
 from lstmgui.training.run import Run
 
 Options = tuple[tuple[str, Any], ...]  # for reading, by name
-STARTERS = ("starter", "starter-ja")  # in place of a corpus: the trained models that the app opens with
+# Trained models that stand in place of a corpus. The app opens with the storytellers.
+STARTERS = ("starter", "starter-ja", "storyteller", "storyteller-ja")
 
 
 @cache

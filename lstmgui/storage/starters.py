@@ -1,6 +1,6 @@
 """The trained models that the app opens with, one for each language. scripts/build_starter.py makes them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lstmgui.data.settings import Settings
 from lstmgui.locations import resource
@@ -12,17 +12,26 @@ class Starter:
     file: str
     text: str
     settings: Settings
-    iterations: int
+    sentence: str  # to open on
+    unit: int  # has learnt to remember whether the text is inside a quotation
 
 
-# Few enough timesteps for every token to fit on screen. The texts are short: a larger model, or Adam,
-# would have learnt all that it can of them within a second of pressing Train.
+# Few enough timesteps for every token to fit on screen, and a rate at which Train improves them for long.
+_SETTINGS = Settings(N=32, T=12, E=16, H=40, optimizer="sgd", lr=0.05)
 STARTERS = {
     "en": Starter(
-        "starter.lstm", "stories-en", Settings(N=32, T=12, E=16, H=32, optimizer="sgd", lr=0.5), 1800
+        file="storyteller.lstm",
+        text="tales-en",
+        settings=_SETTINGS,
+        sentence='She said "thank you" and went hom',
+        unit=2,
     ),
     "ja": Starter(
-        "starter-ja.lstm", "stories-kana", Settings(N=32, T=12, E=16, H=24, optimizer="sgd", lr=0.25), 2400
+        file="storyteller-ja.lstm",
+        text="tales-kana",
+        settings=replace(_SETTINGS, valid_fraction=0.1),
+        sentence="ある ひ、 くまが 「いっしょに あそぼう」と いいまし",
+        unit=4,
     ),
 }
 

@@ -192,12 +192,12 @@ def test_settings_that_a_text_imposed_stay_behind_even_in_a_saved_file(app, text
 
 
 def test_settings_that_the_user_chose_come_along(app, text):
-    app.session.start_anew(replace(app.session.run.settings, cell="rnn", H=40, T=7), app.session.run.material)
+    app.session.start_anew(replace(app.session.run.settings, cell="rnn", H=44, T=7), app.session.run.material)
     app.settle()
     take_a_task(app)
     preview(app, text)
     accept(app)
-    assert app.session.run.settings == Settings(cell="rnn", H=40, T=7)
+    assert app.session.run.settings == Settings(cell="rnn", H=44, T=7)
 
     preview(app, text)
     app.click("preview.defaults")

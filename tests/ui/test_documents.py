@@ -66,7 +66,7 @@ def test_closing_one_model_asks_by_name(app, heron, tmp_path):
     app.answer()
     app.choose_file(tmp_path / "mine.lstm")
     assert_same_run(load_model(tmp_path / "mine.lstm").run, mine)
-    assert app.names() == ["stories-en.txt"] and not app.window.isWindowModified()
+    assert app.names() == ["tales-en.txt"] and not app.window.isWindowModified()
 
 
 def test_quitting_goes_through_every_unsaved_model_and_cancel_keeps_all(app, heron):

@@ -17,10 +17,10 @@ def speak(app, language):
 
 def test_the_starter_follows_the_language_until_it_is_touched(launch):
     app = launch("ja")
-    assert app.names() == ["stories-kana.txt"]
+    assert app.names() == ["tales-kana.txt"]
     app.context.show("generate")
     speak(app, "en")
-    assert (app.names(), app.context.workspace) == (["stories-en.txt"], "generate")
+    assert (app.names(), app.context.workspace) == (["tales-en.txt"], "generate")
     app.type("setting.lr", 0.3)
     touched = app.session.document
     speak(app, "ja")

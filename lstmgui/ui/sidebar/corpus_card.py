@@ -47,7 +47,7 @@ class CorpusCard(Panel):
             facts = views_for(material.kind).corpus_facts(corpus)
             counts = " · ".join(part for part in (facts.count, size, facts.remark) if part)
             lines = [counts, _link("reading", facts.reading + "…")]
-            if corpus.source.origin == "builtin" and name.startswith("stories"):
+            if corpus.source.origin == "builtin" and name.startswith(("stories", "tales")):
                 lines[1] += " · " + tr("model-written")
             if corpus.unknown_rate:
                 lines.append(tr("{share} unknown", share=f"{corpus.unknown_rate:.2%}"))
