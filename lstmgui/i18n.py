@@ -50,7 +50,8 @@ def key_names(text: str) -> str:
 
 def tr(text: str, /, **values: object) -> str:
     """Translate `text`, then fill in its {placeholders}."""
-    translated = text and key_names(_translations(_language).gettext(text))
+    # To gettext, the empty string stands for the catalogue's header.
+    translated = key_names(_translations(_language).gettext(text)) if text else ""
     return translated.format(**values) if values else translated
 
 

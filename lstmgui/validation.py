@@ -34,7 +34,8 @@ class Mistake(UserError):
 
     def __init__(self, key: str, cause: str) -> None:
         super().__init__(f"{key}: {cause}" if key else cause)
-        self.key, self.cause = key, cause
+        self.key = key
+        self.cause = cause
 
 
 def validated(values: object, shape: type[Shape]) -> Shape:
@@ -88,16 +89,22 @@ def out_of_range(key: str, least: int, most: int) -> Mistake:
 def _reworded(message: str, value: Any, shape: type) -> Mistake:
     """msgspec's message gives the place; the shape and the value there give the cause."""
     place = re.search(r" - at `\$([\w.\[\]]*)`$", message)
-    key, kind = "", _branch(inspect.type_info(shape), value)
+    key = ""
+    kind = _branch(inspect.type_info(shape), value)
     for name, index in re.findall(r"\.(\w+)|\[(\d+)\]", place[1] if place else ""):
         if name:
-            key, value, kind = f"{key}.{name}".lstrip("."), value[name], _fields(kind)[name].type
+            key = f"{key}.{name}".lstrip(".")
+            value = value[name]
+            kind = _fields(kind)[name].type
         else:
-            key, value, kind = f"{key}[{int(index) + 1}]", value[int(index)], kind.item_type
+            key = f"{key}[{int(index) + 1}]"
+            value = value[int(index)]
+            kind = kind.item_type
         kind = _branch(kind, value)
     match kind, value:
         case inspect.StructType() | inspect.DataclassType(), dict():
-            fields, prefix = _fields(kind), key and f"{key}."
+            fields = _fields(kind)
+            prefix = f"{key}." if key else ""
             if message.startswith("Object contains unknown field"):
                 name = next(name for name in value if name not in fields)
                 return unknown(name, fields, prefix + name)

@@ -42,8 +42,10 @@ class Dependence:
 
 @np.errstate(all="ignore")
 def dependence(activity: Activity, place: int, report: Report = unwatched) -> Dependence:
-    model, passage = _with_sound_cell(activity.model.copy("float64")), activity.passage
-    network, output = model.network, model.network.output
+    model = _with_sound_cell(activity.model.copy("float64"))
+    passage = activity.passage
+    network = model.network
+    output = model.network.output
     first = max(place + 1 - REACH, *(start for start in passage.starts if start <= place))
     state = model.zero_state(1)
     if first not in passage.starts:
@@ -51,7 +53,8 @@ def dependence(activity: Activity, place: int, report: Report = unwatched) -> De
             for z, name in block.carried.items():
                 state[name][0] = activity.layers[block.name][z][first - 1]
     ids = passage.ids[None, first : place + 1]
-    batch, K = Batch(ids, ids), ids.size
+    batch = Batch(ids, ids)
+    K = ids.size
     steps = {}
     for block, t, s in forward(model, batch, state, predict=False):
         report(0)

@@ -33,7 +33,8 @@ _QUOTED = re.compile(
     ),
     re.DOTALL,
 )
-_OPENING, _CLOSING = "([{（［｛【〔", ")]}）］｝】〕"
+_OPENING = "([{（［｛【〔"
+_CLOSING = ")]}）］｝】〕"
 
 
 def titles_of(passage: Passage) -> dict[str, str]:
@@ -69,7 +70,12 @@ def _inside_quotes(text: str) -> Array:
 def _bracket_depth(text: str, angles: bool) -> Array:
     """Only in the generated tasks are < and > brackets."""
     opening, closing = (_OPENING + "<", _CLOSING + ">") if angles else (_OPENING, _CLOSING)
-    depths, depth = np.zeros(len(text)), 0
+    depths = np.zeros(len(text))
+    depth = 0
     for place, character in enumerate(text):
-        depths[place] = depth = max(0, depth + (character in opening) - (character in closing))
+        if character in opening:
+            depth += 1
+        if character in closing:
+            depth = max(0, depth - 1)
+        depths[place] = depth
     return depths

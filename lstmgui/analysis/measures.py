@@ -24,5 +24,6 @@ def loss_range(curves: Sequence[Array], V: int) -> tuple[float, float]:
     """For a plot of losses, where one run that blows up must not flatten the others."""
     values = np.concatenate(curves)
     ceiling = 2 * uniform_loss(max(V, 2)) if V else 10 * float(np.median(values))  # a series has no tokens
-    lowest, highest = float(values.min(initial=ceiling)), float(values.max(initial=0))
+    lowest = float(values.min(initial=ceiling))
+    highest = float(values.max(initial=0))
     return (lowest, min(highest, ceiling)) if lowest < ceiling else (0.0, highest or ceiling)

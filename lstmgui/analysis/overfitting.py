@@ -10,7 +10,8 @@ from lstmgui.training.run import Run
 
 WINDOW = 5  # points of the held-out curve
 LEAST_RISE = 0.03  # nats: 3% of perplexity
-SIGMAS, NOISE_POINTS = 3, 60
+SIGMAS = 3
+NOISE_POINTS = 60
 
 
 @dataclass(frozen=True)

@@ -34,7 +34,8 @@ def reach_by_layer(run: Run, report: Report = unwatched) -> dict[str, Reach]:
     """On the run's next batch, by the cell's block."""
     check_memory(run.settings, run.material, stepping=True)
     trace = record(run, report=lambda share: report(share / 2))
-    gate, found = trace.cell.keep_gate, {}
+    gate = trace.cell.keep_gate
+    found = {}
     for cell in trace.network.cells:
         sizes = by_distance(trace, cell.name, lambda share: report((1 + share) / 2))
         kept = float(trace.series(Ref(cell.name, gate)).mean()) if gate else None

@@ -53,7 +53,8 @@ def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity
 def correlations(values: Array, feature: Array) -> Array:
     """(H,) Pearson's r between each column of values (L,H) and the feature; NaN where either never varies."""
     with np.errstate(all="ignore"):
-        units, wanted = values - values.mean(axis=0, dtype=np.float64), feature - feature.mean()
+        units = values - values.mean(axis=0, dtype=np.float64)
+        wanted = feature - feature.mean()
         r = wanted @ units / (np.linalg.norm(units, axis=0) * np.linalg.norm(wanted))
         return np.where(np.ptp(values, axis=0) > 0, np.clip(r, -1, 1), np.nan)
 

@@ -25,6 +25,13 @@ class SetUp:
     needs: str = "cell"  # a setting that the network must have
 
 
+def _cells(base: Settings) -> list[dict[str, Any]]:
+    variants: list[dict[str, Any]] = [{"cell": cell} for cell in ("rnn", "lstm", "gru")]
+    if base.cell not in CELLS:
+        variants.append({"cell": base.cell})  # the learner's own
+    return variants
+
+
 def _forget_biases(base: Settings) -> list[dict[str, Any]]:
     gated = {} if base.cell_layer.keep_bias else {"cell": "lstm"}
     return [{**gated, "forget_bias": bias} for bias in (0.0, 1.0, 3.0)]
@@ -40,9 +47,7 @@ SET_UPS = {
     "cells": SetUp(
         mark("RNN / LSTM / GRU"),
         mark("The three cells, with everything else the same."),
-        lambda base: [
-            {"cell": cell} for cell in ("rnn", "lstm", "gru", *[base.cell] * (base.cell not in CELLS))
-        ],
+        _cells,
     ),
     "forget-bias": SetUp(
         mark("Forget bias"),

@@ -51,14 +51,19 @@ class Bench:
     def __init__(
         self, form: Form, made: Callable[..., Any], sizes: Mapping[str, int], scales: Mapping[str, int]
     ) -> None:
-        self.form, self.made, self.sizes = form, made, dict(sizes)
-        self.stage, self.part = "", "__init__"
-        self._scales, self._drawn = scales, 0
+        self.form = form
+        self.made = made
+        self.sizes = dict(sizes)
+        self.stage = ""
+        self.part = "__init__"
+        self._scales = scales
+        self._drawn = 0
 
     def draw(self, name: str, *shape: int) -> Array:
         self._drawn += 1
         if not shape:
-            letters = "N" + "T" * self.form.over_time * name.endswith("s") + ("E" if name[0] == "x" else "H")
+            rows = "NT" if self.form.over_time and name.endswith("s") else "N"
+            letters = rows + ("E" if name[0] == "x" else "H")
             shape = tuple(self.sizes[letter] for letter in letters)
         return _numbers((self._drawn, *self.sizes.values()), shape) * self._scales.get(name, 1)
 
@@ -67,7 +72,9 @@ class Subject:
     """One object of the class, with the arrays that it must leave as they are."""
 
     def __init__(self, bench: Bench, stateful: bool | None = None) -> None:
-        self._bench, self._names, bench.part = bench, bench.form.names, "__init__"
+        self._bench = bench
+        self._names = bench.form.names
+        bench.part = "__init__"
         E, H = bench.sizes["E"], bench.sizes["H"]
         columns = bench.form.blocks * H
         shapes = {"Wx": (E, columns), "Wh": (H, columns), "b": (columns,)}
@@ -98,7 +105,8 @@ class Subject:
 
     def backward(self) -> Results:
         """Nothing reads the incoming gradients again, so those alone may be changed in place."""
-        bench, given = self._bench, self._inputs("backward")
+        bench = self._bench
+        given = self._inputs("backward")
         yield from self._results(self._arrays(self._names["backward"], self.layer.backward(*given.values())))
         bench.part = "grads"
         grads = getattr(self.layer, "grads", None)

@@ -40,7 +40,8 @@ class NoKeyboard(io.StringIO):
 
 class Child:
     def __init__(self, path: Path) -> None:
-        self._path, self._printed = path, Printed()
+        self._path = path
+        self._printed = Printed()
         self._examination = Examination(read_source(path))
         self._line_out = os.fdopen(os.dup(1), "w", encoding="ascii")
         self._dump = os.dup(2)

@@ -49,7 +49,9 @@ class TensorComparison:
 
     @property
     def status(self) -> str:
-        return tr("not reached") if self.actual is None else tr("right") if self.right else tr("differs")
+        if self.actual is None:
+            return tr("not reached")
+        return tr("right") if self.right else tr("differs")
 
     def describe(self) -> str:
         if self.actual is None or self.right:

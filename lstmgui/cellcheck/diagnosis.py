@@ -66,7 +66,8 @@ def diagnose(
                 return
             counts[mistakes] = reproduced(mistakes)
             if counts[mistakes] > most:
-                best, most = mistakes, counts[mistakes]
+                best = mistakes
+                most = counts[mistakes]
 
     known = catalogue(form)
     consider([of_cell, *((*of_cell, each) for each in known if of_cell and each.in_loop)])

@@ -23,8 +23,10 @@ class AskedForInput(BaseException):
 
 class Examination:
     def __init__(self, source: LearnerSource) -> None:
-        self._source, self._path = source, source.path
-        self._class, self._trial = "", 0
+        self._source = source
+        self._path = source.path
+        self._class = ""
+        self._trial = 0
         self._bench: Bench | None = None
 
     def events(self, module: ModuleType) -> Iterator[Event]:
@@ -33,7 +35,8 @@ class Examination:
         except BaseException as error:
             yield self._error(error)
             return
-        known = {name: made for name in FORMS if callable(made := vars(module).get(name))}
+        defined = vars(module)
+        known = {name: defined[name] for name in FORMS if callable(defined.get(name))}
         # One imported from the book's package would pass in place of theirs.
         theirs = {name: made for name, made in known.items() if self._is_their_class(made)}
         forms = {name: _form_of(name, made) for name, made in theirs.items()}
@@ -79,11 +82,13 @@ class Examination:
         return path == self._path or (near and not any(map(path.is_relative_to, ours)))
 
     def _error(self, error: BaseException) -> Event:
-        kind, detail = "exception", f"{type(error).__name__}: {error}".removesuffix(": ")[:500]
+        kind = "exception"
+        detail = f"{type(error).__name__}: {error}".removesuffix(": ")[:500]
         if isinstance(error, Unusable):
             kind, detail = error.args
         elif isinstance(error, SyntaxError):
-            kind, detail = "syntax", error.msg
+            kind = "syntax"
+            detail = error.msg
         elif isinstance(error, SystemExit | AskedForInput):
             kind = "exit" if isinstance(error, SystemExit) else "input"
         event = self.failure(kind, detail, traceback.walk_tb(error.__traceback__))

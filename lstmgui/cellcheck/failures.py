@@ -12,7 +12,8 @@ from lstmgui.cellcheck.source import LearnerSource, read_source
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 
-WIDE_SPACE, SHOWN_AS = "\u3000", "□"
+WIDE_SPACE = "\u3000"
+SHOWN_AS = "□"
 _LOOK_ALIKES = {"‘": "'", "’": "'", "“": '"', "”": '"', "−": "-", "、": ",", "。": ".", "×": "*"}
 
 
@@ -37,25 +38,34 @@ def line_name(cell: int | None, line: int) -> str:
 
 
 def explain(event: Event, own: LearnerSource, form: Form | None, time_limit: float) -> Failure:
-    kind, reason = event["kind"], _reason(event, form, time_limit)
+    kind = event["kind"]
+    reason = _reason(event, form, time_limit)
     places = [(_source(file, own), line) for file, line in event["places"]]
     source, line = places[-1] if places else (own, None)
     method = _method(own, event["class"], "backward" if event["part"] in ("grads", "dh") else event["part"])
     if kind == "params":
         method = _method(own, event["class"], "__init__")
-    if kind in ("exception", "count", "array") and method and (blank := _first_blank(method)):
-        kind, source, line = "unfinished", own, blank
+    blank = _first_blank(method) if method and kind in ("exception", "count", "array") else None
+    if blank:
+        kind = "unfinished"
+        source = own
+        line = blank
         reason = tr("This line is still to be filled in.")
     elif line is None and method:
         line = method.lineno
-    elif kind == "time" and (loops := [(*place, loop) for place in places if (loop := _loop_around(*place))]):
-        source, line, loop = loops[-1]
-        reason += " " + tr("Does the loop that starts at line {line} ever end?", line=source.place(loop)[1])
+    elif kind == "time":
+        loops = [(*place, loop) for place in places if (loop := _loop_around(*place))]
+        if loops:
+            source, line, loop = loops[-1]
+            start = source.place(loop)[1]
+            reason += " " + tr("Does the loop that starts at line {line} ever end?", line=start)
     if line is None:
         return Failure(kind, reason, source.path.name)
     cell, line, text = source.place(line)
-    if kind == "syntax" and (stray := _stray_character(event["detail"], text, event["column"])):
-        reason, text = stray, text.replace(WIDE_SPACE, SHOWN_AS)
+    stray = _stray_character(event["detail"], text, event["column"]) if kind == "syntax" else None
+    if stray:
+        reason = stray
+        text = text.replace(WIDE_SPACE, SHOWN_AS)
     return Failure(kind, reason, source.path.name, line, text.strip()[:200], cell)
 
 
@@ -71,7 +81,8 @@ def _stray_character(message: str, text: str, column: int | None) -> str:
     named = re.search(r"U\+([0-9A-F]{4,6})", message)
     character = chr(int(named[1], 16)) if named else ""
     if WIDE_SPACE in text[: len(text) - len(text.lstrip())]:  # Python may blame the indentation
-        character, column = WIDE_SPACE, None
+        character = WIDE_SPACE
+        column = None
     if not character or character not in text:
         return ""
     if not column or text[column - 1 : column] != character:
@@ -95,7 +106,8 @@ def _stray_character(message: str, text: str, column: int | None) -> str:
 
 
 def _reason(event: Event, form: Form | None, time_limit: float) -> str:
-    detail, part = event["detail"], event["part"]
+    detail = event["detail"]
+    part = event["part"]
     match event["kind"]:
         case "syntax":
             return tr("Python cannot read this line. SyntaxError: {detail}", detail=detail)

@@ -66,7 +66,9 @@ class Submissions:
 
     @property
     def note(self) -> str:
-        names = ", ".join(self.skipped[:20]) + ", …" * (len(self.skipped) > 20)
+        names = ", ".join(self.skipped[:20])
+        if len(self.skipped) > 20:
+            names += ", …"
         return tr("Files of other kinds, not checked: {names}", names=names) if names else ""
 
     def as_json(self) -> dict[str, Any]:

@@ -36,12 +36,13 @@ class Form:
 
     @property
     def name(self) -> str:
-        return "Time" * self.over_time + self.cell
+        return f"Time{self.cell}" if self.over_time else self.cell
 
     @property
     def starter(self) -> str:
         """Its file in resources/cells."""
-        return f"{'time_' * self.over_time}{self.cell.lower()}.py"
+        prefix = "time_" if self.over_time else ""
+        return f"{prefix}{self.cell.lower()}.py"
 
     @cached_property
     def names(self) -> dict[str, list[str]]:
@@ -67,7 +68,8 @@ class Form:
 
     def filled_in(self, text: str) -> str:
         names = {part: ", ".join(each) for part, each in self.names.items()}
-        return text.format(name=self.name, kept="\n        self.dh = dh" * self.over_time, **names)
+        kept = "\n        self.dh = dh" if self.over_time else ""
+        return text.format(name=self.name, kept=kept, **names)
 
     @property
     def outline(self) -> str:

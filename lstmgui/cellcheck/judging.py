@@ -38,9 +38,13 @@ def judge(
     for name, weights in found["weights"].items():
         form = FORMS[name] if weights == len(FORMS[name].weights) else FORMS[name].without_bias()
         record = Record(form, [event for event in events if event.get("class") == name])
-        # A sudden end names no class: it belongs to the one that was running.
-        event = failures.get(name) or (None if record.finished else failures.pop("", None))
-        failure = explain(event, source, form if event["class"] else None, time_limit) if event else None
+        event = failures.get(name)
+        if not event and not record.finished:
+            # A crash names no class, so it is blamed on the one that was running.
+            event = failures.pop("", None)
+        failure = None
+        if event:
+            failure = explain(event, source, form if event["class"] else None, time_limit)
         checks[name] = _check(record, failure, source, checks.get(form.cell), report)
     notes = [tr("{name} is not installed. The check went on without it.", name=m) for m in found["missing"]]
     return Verdict(tuple(checks.values()), None, printed, unchecked, tuple(notes))
@@ -74,11 +78,14 @@ class Record:
         self.theirs: dict[Key, Array] = {}
         self.changed: dict[Round, list[TensorComparison]] = {}
         for event in (event for event in events if event["event"] == "result"):
-            at, values = (event["trial"], event["stage"]), np.array(event["values"])
+            at = (event["trial"], event["stage"])
+            values = np.array(event["values"])
             if event["before"] is None:
                 self.theirs[*at, event["name"]] = values
-            elif (kept := TensorComparison(event["name"], np.array(event["before"]), values, True)).differs:
-                self.changed.setdefault(at, []).append(kept)
+            else:
+                kept = TensorComparison(event["name"], np.array(event["before"]), values, True)
+                if kept.differs:
+                    self.changed.setdefault(at, []).append(kept)
         trials = [event["trial"] for event in events if event["event"] == "trial"] or [0]
         self.rounds = {at: ours for trial in trials for at, ours in _rounds(form, trial).items()}
 
@@ -96,7 +103,8 @@ def _check(
     record: Record, failure: Failure | None, source: LearnerSource, cell: CellCheck | None, report: Report
 ) -> CellCheck:
     """`cell` is the check of the class that a time layer repeats, if the file has one."""
-    form, fault = record.form, record.first_fault()
+    form = record.form
+    fault = record.first_fault()
     at = fault or next(iter(record.rounds))
     trial = trials_of(form)[at[0]]
     check = CellCheck(
@@ -140,13 +148,16 @@ def _notes(record: Record) -> Iterable[str]:
     name = record.form.name
     if "b" not in record.form.weights:
         yield tr("{name} takes no b, as in early versions of the book's code. It was checked so.", name=name)
-    if absent := record.finished and record.finished["absent"]:
+    absent = record.finished["absent"] if record.finished else ()
+    if absent:
         yield tr("Not checked, since {name} has none: {methods}.", name=name, methods=", ".join(absent))
 
 
 def _hints(check: CellCheck, record: Record, at: Round, source: LearnerSource) -> Iterator[str]:
     """Where no known mistake gives their numbers."""
-    form, first, trials = check.form, check.first, trials_of(check.form)
+    form = check.form
+    first = check.first
+    trials = trials_of(check.form)
     if first and first.is_input:
         yield tr(
             "Your cell changes {name} in place, but other timesteps still need it. "

@@ -31,7 +31,8 @@ class Absent:
 
 def load(source: LearnerSource, module: ModuleType) -> list[str]:
     """Fills the module, and gives the names of the modules that were missing."""
-    names, missing = vars(module), []
+    names = vars(module)
+    missing = []
     names.update(__file__=str(source.path), np=np, sigmoid=sigmoid)
     statements = statements_to_run(source)
     for statement in statements:
@@ -65,5 +66,8 @@ def _is_own(made: object) -> bool:
 def _missing_module(error: Exception, statement: Statement, names: dict[str, Any]) -> ImportError | None:
     if isinstance(error, ModuleNotFoundError):
         return error
-    absent = (each for name in statement.reads if isinstance(each := names.get(name), Absent))
-    return next((each._error for each in absent), None)
+    for name in statement.reads:
+        value = names.get(name)
+        if isinstance(value, Absent):
+            return value._error
+    return None

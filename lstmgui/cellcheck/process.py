@@ -61,11 +61,17 @@ def run_file(path: Path, time_limit: float, report: Report) -> list[Event]:
 def _sudden_end(path: Path, dump: str, late: bool, started: bool) -> Event:
     name = re.escape(str(path).encode("ascii", "backslashreplace").decode())
     lines = re.findall(rf'File "{name}", line (\d+)', dump)
+    if not started:
+        kind = "start"
+    elif late:
+        kind = "time"
+    else:
+        kind = "crash"
     return {
         "event": "failure",
         "class": "",
         "part": "",
-        "kind": "start" if not started else "time" if late else "crash",
+        "kind": kind,
         "detail": dump.strip().rpartition("\n")[2],
         "places": [(str(path), int(line)) for line in reversed(lines)],
     }

@@ -81,7 +81,8 @@ class LearnerSource:
         if not self.pieces:
             return None, line, ""
         piece = self.pieces[max(bisect_right(self.pieces, line, key=lambda each: each.first_line) - 1, 0)]
-        lines, index = piece.text.split("\n"), line - piece.first_line
+        lines = piece.text.split("\n")
+        index = line - piece.first_line
         return piece.cell, index + 1, lines[index] if 0 <= index < len(lines) else ""
 
 
@@ -126,10 +127,12 @@ def _notebook_cells(path: Path, data: bytes) -> tuple[Piece, ...]:
         raise UserError(text) from error
     code = {n: "".join(cell.source) for n, cell in enumerate(notebook.cells, 1) if cell.cell_type == "code"}
     _check_size(path, sum(map(len, code.values())), MAX_CODE_BYTES)
-    pieces, line = [], 1
+    pieces = []
+    line = 1
     for number, text in code.items():
         text = textwrap.dedent(re.sub(r"\r\n?", "\n", text))
-        if (magic := re.match(r"\s*%%(\w+)", text)) and magic[1] not in _PYTHON_MAGICS:
+        magic = re.match(r"\s*%%(\w+)", text)
+        if magic and magic[1] not in _PYTHON_MAGICS:
             continue
         if Piece(text).statements is None:
             text = _MAGIC.sub(r"\1pass", text)

@@ -72,7 +72,8 @@ def dormant_classes(source: LearnerSource, run: list[Statement]) -> Iterator[tup
             case ast.If(test=test, body=body) if "__main__" in ast.unparse(test):
                 in_main = True
             case ast.Try(handlers=handlers):
-                body, in_main = [each for handler in handlers for each in handler.body], False
+                body = [each for handler in handlers for each in handler.body]
+                in_main = False
             case _:
                 continue
         for node in body:
@@ -99,7 +100,8 @@ def _is_known_class(node: ast.stmt) -> bool:
 
 def _needed(statements: list[Statement]) -> tuple[list[Statement], set[str]]:
     imported = {name for each in statements if each.imports for name in each.writes}
-    needed, chosen = set(FORMS), {each for each in statements if _prepares_imports(each.node)}
+    needed = set(FORMS)
+    chosen = {each for each in statements if _prepares_imports(each.node)}
     while True:
         needed.update(*(each.reads for each in chosen))
         own = needed - imported

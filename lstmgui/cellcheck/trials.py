@@ -63,7 +63,8 @@ def _one_step(bench: Bench) -> Results:
 def _beside_another(bench: Bench) -> Results:
     """As the timesteps of a sequence are, and the layers of a stack."""
     bench.stage = _BESIDE
-    one, other = Subject(bench, True), Subject(bench, True)
+    one = Subject(bench, True)
+    other = Subject(bench, True)
     yield from one.forward()
     list(other.batch(_BESIDE))
     yield from one.backward()
@@ -151,4 +152,6 @@ _WITH_C = (*_OF_TIME_LAYERS, _SETTING_C, replace(_SETTING_C, hint=_LARGE, scales
 
 
 def trials_of(form: Form) -> tuple[Trial, ...]:
-    return _OF_CELLS if not form.over_time else _WITH_C if "c" in form.states else _OF_TIME_LAYERS
+    if not form.over_time:
+        return _OF_CELLS
+    return _WITH_C if "c" in form.states else _OF_TIME_LAYERS

@@ -190,7 +190,12 @@ class Verdict:
 
 
 def _failure_lines(failure: Failure | None) -> list[str]:
-    return [str(failure), *([f"    {failure.source}"] if failure.source else [])] if failure else []
+    if not failure:
+        return []
+    lines = [str(failure)]
+    if failure.source:
+        lines.append(f"    {failure.source}")
+    return lines
 
 
 def _finite(values: Any) -> Any:

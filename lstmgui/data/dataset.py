@@ -61,11 +61,11 @@ class Dataset(ABC):
         """For a time axis: one row of one of the batch's arrays, as people read it."""
 
     def place_in_stream(self, position: int, row: int, t: int) -> int:
-        """Of a dataset that `is_stream`: where one input of a batch lies."""
+        """Where in the text one input of a batch lies. Only for a dataset that `is_stream`."""
         raise NotImplementedError
 
     def _drawn(self, among: Array, position: int, settings: Settings) -> Array:
-        """Those of a batch. Each epoch has its own order, and leaves out those that fill no batch."""
+        """The examples of one batch. Each epoch shuffles them anew, and drops those left over at the end."""
         epoch, place = divmod(position, max(self.iterations_per_epoch, 1))
         order = shuffled(len(among), settings.seed, epoch + 1)
         N = settings.N
@@ -76,7 +76,7 @@ class Dataset(ABC):
         return token_marks(batch, score)
 
     def score(self, model: Model, most_batches: int | None = None, report: Report = unwatched) -> Evaluation:
-        """On the held-out part."""
+        """Score the model on the held-out part."""
         return self.evaluation(model, self.held_out_batches(most_batches, report))
 
     def evaluation(self, model: Model, batches: Iterator[Batch]) -> Evaluation:
@@ -85,7 +85,7 @@ class Dataset(ABC):
 
 @lru_cache(maxsize=8)
 def shuffled(count: int, seed: int, turn: int) -> Array:
-    # Two keys, so that these numbers are not those of any iteration's dropout.
+    # Two keys, so that these random numbers differ from those of every iteration's dropout.
     order = np.random.default_rng(np.random.SeedSequence(seed, spawn_key=(turn, 0))).permutation(count)
     order.flags.writeable = False
     return order

@@ -27,7 +27,7 @@ def evaluate(
     stateful: bool = True,
     marks: Callable[[Batch, Score], tuple[int, int]] = token_marks,
 ) -> Evaluation:
-    """From a zero state."""
+    """Score the model on the batches, starting from a zero state."""
     engine = Engine(model)
     state = None
     total = 0.0

@@ -30,7 +30,7 @@ class ExampleDataset(Dataset, Generic[SomeExamples]):
 
     stride = 1
     carries_state = False
-    none_left: str  # two refusals, to translate
+    none_left: str  # this and the next are error messages, marked for translation
     too_few: str
 
     def __init__(

@@ -68,7 +68,7 @@ def required_token(token: str, vocabulary: Vocabulary, option: str) -> int:
 
 
 def unknown_in_prompt(tokens: list[str]) -> list[str]:
-    """A note on them, if there are any."""
+    """A note on the prompt's tokens that the vocabulary lacks, if there are any."""
     if not tokens:
         return []
     return [tr("Unknown tokens in the prompt: {tokens}", tokens=" ".join(map(visible, tokens)))]

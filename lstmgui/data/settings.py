@@ -68,7 +68,7 @@ class Settings(AnyCellSpecification):
 
     @property
     def fixed(self) -> tuple[str, ...]:
-        """Those that cannot change during a run."""
+        """The settings that cannot change during a run."""
         return (*NEEDS_NEW_WEIGHTS, *kind_learnt_by(self.network).fixed_settings)
 
     def keeps_weights_of(self, other: "Settings") -> bool:

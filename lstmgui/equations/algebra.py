@@ -92,14 +92,18 @@ def cut(node: ast.expr, shape: Shape, columns: Columns) -> ast.expr:
 def _counted(width: Width) -> ast.expr:
     sizes = ((width.H, ast.Name("H")), (width.E, ast.Name("E")))
     terms = [size if count == 1 else times(number(count), size) for count, size in sizes if count]
-    return _added([*terms, *[number(width.fixed)] * bool(width.fixed)])
+    if width.fixed:
+        terms.append(number(width.fixed))
+    return _added(terms)
 
 
 def put_back(node: ast.expr, shape: Shape, parts: Mapping[Columns, ast.expr]) -> list[ast.expr]:
     """Terms shaped like `node` that hold each part in its columns: one term, unless some parts overlap."""
-    left, terms = sorted(parts, key=lambda columns: sum(columns[0])), []
+    left = sorted(parts, key=lambda columns: sum(columns[0]))
+    terms = []
     while left:
-        reached, blocks = ZERO, []
+        reached = ZERO
+        blocks = []
         for start, stop in [*left, (shape[-1], None)]:
             if start.reaches(reached):
                 if start != reached:

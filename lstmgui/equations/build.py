@@ -27,7 +27,9 @@ def cell_of(definition: Definition) -> WrittenCell:
     if found.mistakes:
         raise found.mistakes[0]
     assert found.true and found.backward
-    forward, backward, twin = found.forward.expressions, _completed(found), found.twin
+    forward = found.forward.expressions
+    backward = _completed(found)
+    twin = found.twin
     shapes = found.true.shapes.named | found.backward.shapes.named
     gates = twin.gates if twin else roles.gates_of(found)
     return WrittenCell(
@@ -56,7 +58,8 @@ def cell_of(definition: Definition) -> WrittenCell:
 def _completed(found: Review) -> dict[str, ast.expr]:
     """The written lines and, as early as each can stand, the true ones that they skip: views show those."""
     assert found.true and found.backward
-    written, true = found.backward.expressions, found.true.expressions
+    written = found.backward.expressions
+    true = found.true.expressions
     skipped = {name: expression for name, expression in true.items() if name not in written}
     lines: dict[str, ast.expr] = {}
     for name in (None, *written):

@@ -141,7 +141,8 @@ def worded(remark: Remark) -> str:
 
 def located(mistake: CellMistake, definition: Definition) -> str:
     """Under the file's key for its part."""
-    part, cause = mistake.part, worded(mistake.remark)
+    part = mistake.part
+    cause = worded(mistake.remark)
     if not mistake.line:
         return f"{part}: {cause}"
     if part in ("states", "weights"):

@@ -3,10 +3,16 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-MOST_STATES, MOST_WEIGHTS = 4, 16
-LONGEST_TITLE, LONGEST_NAME, LONGEST_TEXT = 60, 24, 20_000
-MOST_MULTIPLES, MOST_FIXED_COLUMNS = 16, 64  # of a width such as 4H + E + 1
-LARGEST_NUMBER, LARGEST_POWER = 1e12, 8
+MOST_STATES = 4
+MOST_WEIGHTS = 16
+LONGEST_TITLE = 60
+LONGEST_NAME = 24
+LONGEST_TEXT = 20_000
+# Limits on the numbers in a width such as 4H + E + 1.
+MOST_MULTIPLES = 16
+MOST_FIXED_COLUMNS = 64
+LARGEST_NUMBER = 1e12
+LARGEST_POWER = 8
 
 
 class Limits(NamedTuple):
@@ -31,7 +37,8 @@ class Remark:
     """A sentence in English with its blanks apart, for whoever shows it to translate."""
 
     def __init__(self, *, why: str, **values: object) -> None:
-        self.why, self.values = why, values
+        self.why = why
+        self.values = values
 
     def __str__(self) -> str:
         return self.why.format(**self.values)
@@ -45,9 +52,11 @@ class CellMistake(Exception):
 
     def __init__(self, span: tuple[int, int] | None = None, *, why: str, **values: object) -> None:
         """`span` is the columns at fault."""
-        self.span, self.remark = span, Remark(why=why, **values)
+        self.span = span
+        self.remark = Remark(why=why, **values)
         super().__init__(str(self.remark))
 
     def at(self, part: str, line: int = 0) -> "CellMistake":
-        self.part, self.line = part, line
+        self.part = part
+        self.line = line
         return self

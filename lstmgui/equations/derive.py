@@ -18,7 +18,9 @@ from lstmgui.equations.syntax import ACTIVATIONS, function_of, operands, reads, 
 from lstmgui.nn.expressions import compute
 
 # Beyond these lengths, in characters, a part gets a line of its own.
-LONGEST_REPEATED, LONGEST_PART, LONGEST_SUM = 18, 60, 100
+LONGEST_REPEATED = 18
+LONGEST_PART = 60
+LONGEST_SUM = 100
 # Of the lines that could come next, the textbook takes them in this order.
 GATE, PART, STATE, CARRIED, BEFORE, OTHER, RESULT = range(7)
 
@@ -46,28 +48,41 @@ def derive(definition: Definition, forward: Pass) -> Derivation:
 
 class _Deriver:
     def __init__(self, definition: Definition, forward: Pass) -> None:
-        self._definition, self._forward, self._shape = definition, forward.expressions, forward.shapes
+        self._definition = definition
+        self._forward = forward.expressions
+        self._shape = forward.shapes
         named = forward.shapes.named
         self._taken = {*named, *(f"d{name}" for name in named), *arriving(definition)}
         self._uses: dict[str, list[_Use]] = {name: [] for name in named}
         self._made = Derivation({}, {}, {})
         self._rank: dict[str, tuple[int, int]] = {}
-        self._line, self._place = "", 0
+        self._line = ""
+        self._place = 0
 
     def derivation(self) -> Derivation:
-        states, made = self._definition.states, self._made
+        states = self._definition.states
+        made = self._made
         for place, (name, expression) in reversed(list(enumerate(self._forward.items()))):
-            self._line, self._place = name, place
-            rank = STATE if name in states else GATE if function_of(expression) in ACTIVATIONS else OTHER
+            self._line = name
+            self._place = place
+            if name in states:
+                rank = STATE
+            elif function_of(expression) in ACTIVATIONS:
+                rank = GATE
+            else:
+                rank = OTHER
             self._back(expression, self._write(f"d{name}", self._gradient_of(name), rank))
         for place, name in enumerate(results(self._definition)):
-            self._line, self._place = name[1:], place
+            self._line = name[1:]
+            self._place = place
             is_carried = name.endswith("_prev") and name != "dh_prev"
             self._write(name, self._gradient_of(name[1:]), CARRIED if is_carried else RESULT)
         return Derivation({name: made.lines[name] for name in self._in_order()}, made.at, made.before)
 
     def _in_order(self) -> list[str]:
-        lines, order, ready = self._made.lines, list[str](), list[str]()
+        lines = self._made.lines
+        order = list[str]()
+        ready = list[str]()
         sorter = TopologicalSorter({name: lines.keys() & set(reads(each)) for name, each in lines.items()})
         sorter.prepare()
         while sorter.is_active():
@@ -77,7 +92,8 @@ class _Deriver:
         return order
 
     def _write(self, name: str, expression: ast.expr, rank: int) -> ast.expr:
-        self._made.lines[name], self._rank[name] = expression, (rank, self._place)
+        self._made.lines[name] = expression
+        self._rank[name] = (rank, self._place)
         return ast.Name(name)
 
     def _fresh(self, wanted: str = "") -> str:
@@ -92,15 +108,18 @@ class _Deriver:
 
     def _gradient_of(self, name: str) -> ast.expr:
         """A value that was used more than once gets the sum."""
-        uses, is_state = self._uses[name], name in self._definition.states
+        uses = self._uses[name]
+        is_state = name in self._definition.states
         if not is_state:
             return self._sum(name, uses) if uses else algebra.zero_like(ast.Name(name))
-        parts = [
-            self._write(self._fresh(f"d{name}_{line}"), self._sum(name, own), PART)
-            for line in dict.fromkeys(use.line for use in uses)
-            for own in [[use for use in uses if use.line == line]]
-        ]
-        return total([*[ast.Name("dh_out")] * (name == "h"), *parts, ast.Name(f"d{name}_future")])
+        parts: list[ast.expr] = []
+        if name == "h":
+            parts.append(ast.Name("dh_out"))
+        for line in dict.fromkeys(use.line for use in uses):
+            on_line = [use for use in uses if use.line == line]
+            parts.append(self._write(self._fresh(f"d{name}_{line}"), self._sum(name, on_line), PART))
+        parts.append(ast.Name(f"d{name}_future"))
+        return total(parts)
 
     def _sum(self, name: str, uses: list[_Use]) -> ast.expr:
         groups: dict[Columns, list[ast.expr]] = {}
@@ -118,7 +137,8 @@ class _Deriver:
 
     def _back(self, node: ast.expr, gradient: ast.expr) -> None:
         """Hand `gradient`, which is shaped like `node`, on to the names within it."""
-        shape, inner = self._shape(node), [each for each in operands(node) if self._shape(each)]
+        shape = self._shape(node)
+        inner = [each for each in operands(node) if self._shape(each)]
         match node:
             case ast.Name(name):
                 self._uses[name].append(_Use(self._line, (ZERO, shape[-1]), gradient))
@@ -133,7 +153,8 @@ class _Deriver:
 
     def _through(self, node: ast.expr, inner: ast.expr, gradient: ast.expr) -> ast.expr:
         """The gradient of one of the node's operands."""
-        shape, own = self._shape(node), self._shape(inner)
+        shape = self._shape(node)
+        own = self._shape(inner)
         match node:
             case ast.UnaryOp():
                 return negative(gradient)

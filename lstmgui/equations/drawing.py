@@ -12,7 +12,9 @@ from lstmgui.nn.cells.diagram import Diagram, Node, Point, Wire
 SIGNS = {ast.Add: "+", ast.Mult: "⊙"}
 LONGEST_LABEL = 7
 # The room that a node needs, in the diagram's units.
-SIGN_ROOM, LETTER_ROOM, GATE_ROOM = 34, 11, 84
+SIGN_ROOM = 34
+LETTER_ROOM = 11
+GATE_ROOM = 84
 
 
 @dataclass(eq=False)
@@ -33,13 +35,12 @@ def draw(found: Review, backward: list[str]) -> Diagram:
 class _Drawing:
     def __init__(self, found: Review, backward: list[str], in_detail: bool) -> None:
         assert found.derivation
-        self._found, self._derivation, self._backward, self._in_detail = (
-            found,
-            found.derivation,
-            backward,
-            in_detail,
-        )
-        self._weights, self._states = dict(found.definition.weights), found.definition.states
+        self._found = found
+        self._derivation = found.derivation
+        self._backward = backward
+        self._in_detail = in_detail
+        self._weights = dict(found.definition.weights)
+        self._states = found.definition.states
         self._parts: dict[str, _Part] = {}  # by the value that each makes
         for line, expression in found.forward.expressions.items():
             self._add(line, line, expression)
@@ -75,9 +76,8 @@ class _Drawing:
         part = _Part(label or self._label(node, line), line, node)
         for each in inner if label else [node]:
             if label and not _is_read(each):
-                self._add(
-                    own := f"{line} {len(self._parts)} {each.col_offset} {each.end_col_offset}", line, each
-                )
+                own = f"{line} {len(self._parts)} {each.col_offset} {each.end_col_offset}"
+                self._add(own, line, each)
                 part.inputs[own] = [each]
                 continue
             cuts = {cut.value: cut for cut in walk(each) if isinstance(cut, ast.Subscript)}
@@ -121,7 +121,8 @@ class _Drawing:
         nodes = [
             Node(part.label, layout.places[key], self._operations(part)) for key, part in self._parts.items()
         ]
-        wires, forks = [], dict[Point, str]()
+        wires = []
+        forks = dict[Point, str]()
         for stretch in layout.stretches:
             value = stretch.source
             is_whole = len(stretch.targets) == sum(

@@ -33,7 +33,8 @@ _RULES = {
 def next_to_write(found: Review) -> str:
     """The first of the true lines that is not written, if any result is still to come."""
     assert found.true and found.backward
-    lines, written = found.true.expressions, found.backward.names
+    lines = found.true.expressions
+    written = found.backward.names
     needed = {name for name in lines if not any(name in reads(each) for each in lines.values())} - written
     for name in reversed(lines):
         if name in needed:
@@ -50,15 +51,18 @@ def hint(found: Review, name: str) -> list[Remark]:
 def answer(found: Review, name: str) -> str:
     """In terms of the lines above it, or with lines of its own for what they lack."""
     assert found.true and found.backward
-    order, true = [line.name for line in found.backward.lines], found.true.expressions
+    order = [line.name for line in found.backward.lines]
+    true = found.true.expressions
     above = order[: order.index(name)] if name in order else order
     needed = {name}
     for each in reversed(true):
         if each in needed:
             needed |= {read for read in reads(true[each]) if read in true and read not in above}
     lines = {each: expression for each, expression in true.items() if each in needed}
-    if len(lines) <= 6 and len(text := text_of(inlined(ast.Name(name), lines))) <= LONGEST_ANSWER:
-        return f"{name} = {text}"
+    if len(lines) <= 6:
+        text = text_of(inlined(ast.Name(name), lines))
+        if len(text) <= LONGEST_ANSWER:
+            return f"{name} = {text}"
     return "\n".join(f"{each} = {text_of(expression)}" for each, expression in lines.items())
 
 
@@ -80,7 +84,8 @@ def _likeness(found: Review, name: str) -> Iterator[Remark]:
 
 def _rules(found: Review, name: str) -> Iterator[Remark]:
     assert found.derivation and found.true
-    forward, value = found.forward.expressions, name[1:]
+    forward = found.forward.expressions
+    value = name[1:]
     if value in found.forward.shapes.named:
         users = [line for line, expression in forward.items() if value in reads(expression)]
         if value in found.definition.states:
@@ -99,7 +104,8 @@ def _rules(found: Review, name: str) -> Iterator[Remark]:
 
 
 def _uses(found: Review, value: str, users: list[str]) -> Iterator[Remark]:
-    forward, shape = found.forward.expressions, found.forward.shapes
+    forward = found.forward.expressions
+    shape = found.forward.shapes
     if not users:
         yield Remark(why="Nothing uses {name}, so its gradient is 0 * {name}.", name=value)
         return
@@ -111,9 +117,11 @@ def _uses(found: Review, value: str, users: list[str]) -> Iterator[Remark]:
         yield Remark(why="{name} is used {count} times, and the gradients add.", name=value, count=len(paths))
     for path, is_cut in zip(paths, are_cuts, strict=True):
         kinds = [_kind(node) for node in (path[-1:] if is_cut and value in forward else path)]
-        # A gate's own slope has a line of its own, and a sum changes nothing.
-        kinds = [kind for kind in kinds[len(kinds) > 1 and bool(function_of(path[0])) :] if kind != "Add"]
-        kinds += ["repeated"] * (len(shape.named[value]) == 1)
+        if len(kinds) > 1 and function_of(path[0]):
+            kinds = kinds[1:]  # a gate's slope has a line of its own
+        kinds = [kind for kind in kinds if kind != "Add"]  # a sum passes the gradient on unchanged
+        if len(shape.named[value]) == 1:
+            kinds.append("repeated")
         yield from (_RULES[kind] for kind in kinds or ["Add"] if kind in _RULES)
 
 

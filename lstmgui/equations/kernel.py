@@ -32,14 +32,15 @@ class WrittenKernel(TextbookKernel):
     def __init__(self, block: Block, sizes: dict[str, int], dtype: np.dtype) -> None:
         cell = block.layer
         assert isinstance(cell, WrittenCell)
-        forward, backward = cell.forward_lines, cell.backward_lines
+        forward = cell.forward_lines
+        backward = cell.backward_lines
         shapes = {each.name: each.shape for each in (*cell.weights, *cell.backward.computes)}
         read = {name for expression in backward.values() for name in reads(expression)}
-        self._gathered = {
-            W.name: _function(line, sizes)
-            for W in cell.weights
-            if f"d{W.name}" not in read and _adds_over_rows(line := backward[f"d{W.name}"], shapes)
-        }
+        self._gathered = {}
+        for W in cell.weights:
+            gradient = f"d{W.name}"
+            if gradient not in read and _adds_over_rows(backward[gradient], shapes):
+                self._gathered[W.name] = _function(backward[gradient], sizes)
         self._gathers = {name for W in self._gathered for name in reads(backward[f"d{W}"])}
         results = [f"d{W.name}" for W in cell.weights if W.name not in self._gathered]
         results += ["dx", *(f"d{z}_prev" for z in cell.states), *self._gathers]
@@ -54,7 +55,8 @@ class WrittenKernel(TextbookKernel):
         for name in self.block.weights.keys() - self._gathered.keys():
             found[name] += s[f"d{name}"]
         N = len(s.h)
-        span, place = span_steps(N, T), (T - 1 - t) % span_steps(N, T)
+        span = span_steps(N, T)
+        place = (T - 1 - t) % span_steps(N, T)
         rows = {}
         for name in self._gathers:
             steps = self.buffers(f"span of {name}", s[name].shape[1], span, N)
@@ -65,7 +67,8 @@ class WrittenKernel(TextbookKernel):
                 found[name] += function(rows)
 
     def numbers_held(self, N: int, T: int) -> int:
-        layer, sizes = self.block.layer, self.sizes | {"N": N}
+        layer = self.block.layer
+        sizes = self.sizes | {"N": N}
         lines = (*layer.forward.computes, *layer.backward.computes)
         widths = {line.name: shape_of(line, sizes)[-1] for line in lines} | {"x": self.E}
         gathered = sum(widths.get(name, self.H) for name in self._gathers)
@@ -142,12 +145,14 @@ def _function(node: ast.expr, sizes: dict[str, int]) -> Step:
 
 
 def _product(rows: Array, matrix: Array) -> Array:
-    (N, inner), width = rows.shape, matrix.shape[1]
+    N, inner = rows.shape
+    width = matrix.shape[1]
     strips = matrix.T.reshape(_strip_count(width, inner, N), -1, inner)
     product: Array = np.matmul(strips, rows.T)
     return product.reshape(width, N).T
 
 
 def _sigmoid(a: Array) -> Array:
-    sigmoid_in_place(out := a.copy("K"))
+    out = a.copy("K")
+    sigmoid_in_place(out)
     return out

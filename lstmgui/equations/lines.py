@@ -83,14 +83,16 @@ class Pass:
     def _line(
         self, number: int, name: str, code: str, expected: Mapping[str, Shape], later: Collection[str]
     ) -> EquationLine:
-        expression, start = syntax.parse(code, LIMITS[self.part]), len(code) - len(code.lstrip())
+        expression = syntax.parse(code, LIMITS[self.part])
+        start = len(code) - len(code.lstrip())
         _check_name(name, self.names, (start, start + len(name)), has_gradient=self.part == "forward")
         for node in syntax.walk(expression):
             if isinstance(node, ast.Name) and node.id not in (*self.names, *SIZES):
                 raise self._not_known(node, later)
         if self.unknown.intersection(syntax.reads(expression)):
             return EquationLine(number, name)
-        shape, span = self.shapes(expression), syntax.span_of(expression)
+        shape = self.shapes(expression)
+        span = syntax.span_of(expression)
         if name in expected and shape != expected[name]:
             raise CellMistake(
                 span,
@@ -110,7 +112,8 @@ class Pass:
         return EquationLine(number, name, expression, shape)
 
     def _not_known(self, node: ast.Name, later: Collection[str]) -> CellMistake:
-        name, span = node.id, syntax.span_of(node)
+        name = node.id
+        span = syntax.span_of(node)
         if name in later:
             return CellMistake(span, why="{name} has no value yet. Its line must come first.", name=name)
         if name.endswith("_prev") and self.part == "forward":
@@ -152,7 +155,8 @@ def _check_name(
 def read_forward(definition: Definition) -> Pass:
     """With the mistakes in the title, the states and the weights, each of which counts as a line."""
     forward = Pass("forward", ShapeFinder({"x": INPUT}, rows_apart=True))
-    named, mistakes = forward.shapes.named, forward.mistakes
+    named = forward.shapes.named
+    mistakes = forward.mistakes
     mistakes += _in_heading(definition)
     states: list[str] = []
     for number, state in enumerate(definition.states[:MOST_STATES], 1):

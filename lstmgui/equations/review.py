@@ -90,7 +90,8 @@ def _of_forward(definition: Definition) -> Review:
 
 
 def _trial(definition: Definition, forward: Pass, true: Pass, sizes: Mapping[str, int]) -> Trial:
-    random, lines = np.random.default_rng(0), forward.expressions | true.expressions
+    random = np.random.default_rng(0)
+    lines = forward.expressions | true.expressions
 
     def drawn(shape: Shape) -> Array:
         return random.uniform(-0.8, 0.8, [size_of(str(width), sizes) for width in shape])
@@ -105,7 +106,8 @@ def _trial(definition: Definition, forward: Pass, true: Pass, sizes: Mapping[str
 
 def _judge(found: Review, true: Pass) -> None:
     """A line is right if it gives the true gradient from true gradients, or from the lines as they are."""
-    definition, expected = found.definition, {line.name: line.shape for line in true.lines}
+    definition = found.definition
+    expected = {line.name: line.shape for line in true.lines}
     backward = found.backward = read_backward(definition, found.forward, definition.backward, expected)
     found.mistakes += backward.mistakes
     absent = [name for name in results(definition) if name not in backward.names]
@@ -128,7 +130,8 @@ def _judge(found: Review, true: Pass) -> None:
 
 
 def _values(lines: Mapping[str, ast.expr], true: Trial, keep_true: bool) -> Trial:
-    known, values = dict(true), {}
+    known = dict(true)
+    values = {}
     for name, expression in lines.items():
         values[name] = compute(expression, known.__getitem__)
         if not (keep_true and name in true):

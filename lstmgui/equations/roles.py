@@ -27,18 +27,23 @@ class Bias(NamedTuple):
 
 def gates_of(found: Review) -> tuple[Gate, ...]:
     assert found.derivation and found.backward
-    lines, states = found.forward.expressions, found.definition.states
+    lines = found.forward.expressions
+    states = found.definition.states
     lows = {name: LOWS[function_of(each)] for name, each in lines.items() if function_of(each) in LOWS}
     lows = {name: low for name, low in lows.items() if found.forward.shapes.named[name] == STATE}
     usual = {name: _USUAL_GATES[name, low] for name, low in lows.items() if (name, low) in _USUAL_GATES}
-    gates, colours = [], [gate.colour for gate in usual.values()]
+    gates = []
+    colours = [gate.colour for gate in usual.values()]
     for name, low in lows.items():
         if name in states:
-            title, colour = "", STATE_COLOUR
+            title = ""
+            colour = STATE_COLOUR
         elif name in usual:
-            title, colour = usual[name].title, usual[name].colour
+            title = usual[name].title
+            colour = usual[name].colour
         else:
-            title, colour = name, min(range(STATE_COLOUR), key=colours.count)
+            title = name
+            colour = min(range(STATE_COLOUR), key=colours.count)
             colours.append(colour)
         gates.append(Gate(name, low, found.derivation.before[name], colour, title))
     return tuple(gates)
@@ -46,7 +51,8 @@ def gates_of(found: Review) -> tuple[Gate, ...]:
 
 def bias_of(found: Review, gate: ast.expr) -> Bias | None:
     """The H numbers of a bias that are added, as they are, to what a gate squashes."""
-    lines, shape = found.forward.expressions, found.forward.shapes
+    lines = found.forward.expressions
+    shape = found.forward.shapes
 
     def added(node: ast.expr, start: Width) -> Iterator[Bias]:
         match node:
@@ -73,7 +79,8 @@ def are_in_order(found: Review, gates: tuple[Gate, ...]) -> bool:
 
 def keep_gate(found: Review, gates: tuple[Gate, ...]) -> str | None:
     """The sigmoid that multiplies the memory on its way from one step to the next."""
-    memory, sigmoids = found.definition.states[-1], {gate.name for gate in gates if gate.low == 0}
+    memory = found.definition.states[-1]
+    sigmoids = {gate.name for gate in gates if gate.low == 0}
     terms = [found.forward.expressions[memory]]
     for term in terms:
         match term:
@@ -127,7 +134,8 @@ def _terms(found: Review, total: ast.expr) -> Iterator[tuple[int, ast.expr]]:
 
 def described(found: Review, name: str, shape: Shape) -> Quantity:
     """What the stepper says about a line or a weight."""
-    dimensions, twin = " ".join(map(str, shape)), found.twin
+    dimensions = " ".join(map(str, shape))
+    twin = found.twin
     known = (*twin.weights, *twin.forward.computes, *twin.backward.computes) if twin else _SHARED.values()
     words = next((each for each in known if each.name == name), None) or _words(found, name, shape)
     assert found.backward
@@ -138,11 +146,9 @@ def described(found: Review, name: str, shape: Shape) -> Quantity:
 
 def _words(found: Review, name: str, shape: Shape) -> Quantity:
     assert found.derivation
-    lines, states, weights = (
-        found.forward.expressions,
-        found.definition.states,
-        dict(found.definition.weights),
-    )
+    lines = found.forward.expressions
+    states = found.definition.states
+    weights = dict(found.definition.weights)
 
     def words(title: str, why: str = "") -> Quantity:
         return Quantity(name, "", title, why)

@@ -8,8 +8,11 @@ from itertools import pairwise
 
 from lstmgui.nn.cells.diagram import FRAME, HEIGHT, WIDTH, Point
 
-ABOVE, ONWARD = "↑", "→"  # as targets: the layer above, and the next timestep
-ROWS, MOST_COLUMNS, LEAST_GAP = 5, 6, 30
+ABOVE = "↑"  # the target of a wire to the layer above
+ONWARD = "→"  # the target of a wire to the next timestep
+ROWS = 5
+MOST_COLUMNS = 6
+LEAST_GAP = 30
 LEFT, RIGHT = FRAME[0][0], FRAME[1][0]
 # Nodes stand on every second level; those between are for wires.
 LEVELS = (0, *range(51, 276, 28), HEIGHT)
@@ -17,7 +20,12 @@ BORE = 20  # full wires on neighbouring levels stay apart
 BOX = 40  # a narrower node is a sign
 STATE_ROWS = (4, 0, 1, 2)
 # What each costs, in steps of the grid. Cramped is a turn or a fork right above or below a node.
-BEND, CROSSING, OVERLAP, BACKWARDS, CRAMPED, STACKED = 3, 7, 200, 12, 14, 4
+BEND = 3
+CROSSING = 7
+OVERLAP = 200
+BACKWARDS = 12
+CRAMPED = 14
+STACKED = 4
 ASKEW = 30  # what a valve meters should pass level through it, and its gate come from above or below
 MOST_WIRES_TRIED = 320  # over all attempts, which keeps a layout to about a tenth of a second
 Spot = tuple[int, int]
@@ -61,7 +69,8 @@ def _columns(plan: RoutingPlan) -> list[list[str]]:
         k = max((place.get(source, -1) + 1 for source, target in plan.edges if target == node), default=0)
         while k < len(columns) and len(columns[k]) == ROWS:
             k += 1
-        columns += [[]] * (k == len(columns))
+        if k == len(columns):
+            columns.append([])
         columns[k].append(node)
         place[node] = k
     return columns
@@ -125,7 +134,8 @@ def _rows(plan: RoutingPlan, columns: list[list[str]], chance: random.Random) ->
         for column, node, row in (
             (each, node, row) for each in columns for node in each for row in range(ROWS)
         ):
-            before, best = {each: rows[each] for each in column}, cost(column)
+            before = {each: rows[each] for each in column}
+            best = cost(column)
             rows |= {each: before[node] for each in column if before[each] == row} | {node: row}
             if cost(column) < best - 1e-9:
                 improved = True
@@ -138,9 +148,12 @@ class _Router:
     """Lays one wire after another along its cheapest path."""
 
     def __init__(self, plan: RoutingPlan, columns: list[list[str]], rows: dict[str, int]) -> None:
-        self._plan, gap = plan, _gap(plan, columns)
+        self._plan = plan
+        gap = _gap(plan, columns)
         lanes = (0.3, 0.7) if gap >= 40 else (0.5,)
-        self._xs, self._spots, reached = [0.0], dict[str, Spot](), float(LEFT)
+        self._xs = [0.0]
+        self._spots = dict[str, Spot]()
+        reached = float(LEFT)
         for column in columns:
             room = max(plan.rooms[node] for node in column)
             self._xs += [*(reached + gap * lane for lane in lanes), reached + gap + room / 2]
@@ -155,7 +168,10 @@ class _Router:
         self._cost = float(STACKED * sum((x, y + 2) in self._nodes for x, y in self._nodes))
 
     def layout(self) -> RoutedDiagram:
-        plan, spots, last, bottom = self._plan, self._spots, len(self._xs) - 1, len(LEVELS) - 1
+        plan = self._plan
+        spots = self._spots
+        last = len(self._xs) - 1
+        bottom = len(LEVELS) - 1
         goals: dict[str, dict[str, Spot]] = {}
         for source, target in plan.edges:
             goals.setdefault(source, {})[target] = spots[target]
@@ -194,7 +210,8 @@ class _Router:
             }
         pending = [(0, list(paths))]
         for begin, targets in pending:
-            path, end = paths[targets[0]], begin + 1
+            path = paths[targets[0]]
+            end = begin + 1
             groups: dict[Spot, list[str]] = {}
             for target in targets:
                 groups.setdefault(paths[target][end], []).append(target)
@@ -219,7 +236,9 @@ class _Router:
         """By A*, over spots and the directions in which they are reached."""
         queue: list[tuple[float, float, int, list[Spot]]] = [(_apart(at, goal), 0, -1, [at]) for at in starts]
         heapq.heapify(queue)
-        seen, columns, levels = set(), range(1, len(self._xs) - 1), range(1, len(LEVELS) - 1)
+        seen = set()
+        columns = range(1, len(self._xs) - 1)
+        levels = range(1, len(LEVELS) - 1)
         while queue:
             _, cost, heading, path = heapq.heappop(queue)
             if (here := path[-1]) == goal:
@@ -236,13 +255,24 @@ class _Router:
                 ):
                     continue
                 turns = heading not in (-1, direction)
-                more = cost + 1 + BEND * turns + CROSSING * is_crossing + BACKWARDS * (across < 0)
-                more += CRAMPED * (here in self._cramped) * (1 if turns or heading < 0 else 0.2 * abs(across))
-                more += OVERLAP * ((turns and is_crossing) or frozenset((here, there)) in self._edges)
-                if here in self._valves:
-                    more += ASKEW * (across != 1)
+                more = cost + 1
+                if turns:
+                    more += BEND
+                if is_crossing:
+                    more += CROSSING
+                if across < 0:
+                    more += BACKWARDS
+                if here in self._cramped:
+                    more += CRAMPED * (1 if turns or heading < 0 else 0.2 * abs(across))
+                if (turns and is_crossing) or frozenset((here, there)) in self._edges:
+                    more += OVERLAP
+                if here in self._valves and across != 1:
+                    more += ASKEW
                 if there in self._valves:
-                    more += ASKEW * (across != (0 if source == self._valves[there] else 1))
+                    # A gate should enter its valve vertically, and any other wire from the left.
+                    wanted = 0 if source == self._valves[there] else 1
+                    if across != wanted:
+                        more += ASKEW
                 heapq.heappush(queue, (more + _apart(there, goal), more, direction, [*path, there]))
         raise AssertionError("the levels between the rows are always open")
 

@@ -46,12 +46,16 @@ class Width(NamedTuple):
 
 Shape = tuple[Width, ...]
 Columns = tuple[Width, Width]  # from, and up to
-ZERO, ONE, ROWS = Width(), Width(fixed=1), Width(N=1)
-INPUT, STATE = (ROWS, Width(E=1)), (ROWS, Width(H=1))
+ZERO = Width()
+ONE = Width(fixed=1)
+ROWS = Width(N=1)
+INPUT = (ROWS, Width(E=1))
+STATE = (ROWS, Width(H=1))
 
 
 def shown(shape: Shape) -> str:
-    return f"({', '.join(map(str, shape))}{',' * (len(shape) == 1)})"
+    sizes = ", ".join(map(str, shape))
+    return f"({sizes},)" if len(shape) == 1 else f"({sizes})"
 
 
 def weight_shape(text: str) -> Shape:
@@ -116,7 +120,8 @@ class ShapeFinder:
 
     def __init__(self, named: Mapping[str, Shape], rows_apart: bool) -> None:
         """With `rows_apart`, as in a forward pass, no row may depend on another."""
-        self.named, self._rows_apart = dict(named), rows_apart
+        self.named = dict(named)
+        self._rows_apart = rows_apart
         self._found: dict[ast.expr, Shape] = {}
 
     def __call__(self, node: ast.expr) -> Shape:
@@ -184,7 +189,8 @@ class ShapeFinder:
         return left[0], right[1]
 
     def _sum(self, node: ast.Call, shape: Shape) -> Shape:
-        axis, keeps = compute(node.keywords[0].value, int), len(node.keywords) > 1
+        axis = compute(node.keywords[0].value, int)
+        keeps = len(node.keywords) > 1
         if axis >= len(shape):
             raise CellMistake(
                 span_of(node), why="sum needs a matrix, but this is {shape}.", shape=shown(shape)
@@ -195,7 +201,8 @@ class ShapeFinder:
             raise CellMistake(span_of(node), why="Add keepdims=True, so that the sum stays a matrix.")
         if len(shape) == 1 and not keeps:
             raise CellMistake(span_of(node), why="This needs a tensor, not a plain number.")
-        return (*shape[:axis], *(ONE,) * keeps, *shape[axis + 1 :])
+        kept = (ONE,) if keeps else ()
+        return (*shape[:axis], *kept, *shape[axis + 1 :])
 
 
 def _plain_number(node: ast.BinOp) -> Shape:

@@ -101,7 +101,9 @@ class _Parser:
             for found in _TOKEN.finditer(code)
         ]
         self._tokens.append(Token("end", "", (max(len(code) - 1, 0), len(code))))
-        self._place, self._nesting, self._deepest = 0, 0, deepest
+        self._place = 0
+        self._nesting = 0
+        self._deepest = deepest
 
     def line(self) -> ast.expr:
         first, second = self._take(), self._take()
@@ -143,7 +145,8 @@ class _Parser:
         return CellMistake(span, why="“{text}” does not belong here.", text=repr(text)[1:-1])
 
     def _made(self, node: ast.expr, start: int) -> ast.expr:
-        node.col_offset, node.end_col_offset = start, self._tokens[self._place - 1].span[1]
+        node.col_offset = start
+        node.end_col_offset = self._tokens[self._place - 1].span[1]
         self._check_depth(_depth(node))
         return node
 
@@ -154,13 +157,15 @@ class _Parser:
             )
 
     def _comparison(self) -> ast.expr:
-        start, left = self._next.span[0], self._chain()
+        start = self._next.span[0]
+        left = self._chain()
         return self._made(ast.Compare(left, [ast.Gt()], [self._chain()]), start) if self._takes(">") else left
 
     def _chain(self, level: int = 0) -> ast.expr:
         if level == len(_SIGNS):
             return self._factor()
-        start, node = self._next.span[0], self._chain(level + 1)
+        start = self._next.span[0]
+        node = self._chain(level + 1)
         while sign := self._takes(*_SIGNS[level]):
             node = self._made(ast.BinOp(node, _SIGNS[level][sign](), self._chain(level + 1)), start)
         return node
@@ -209,7 +214,9 @@ class _Parser:
         return call(function, inner)
 
     def _blocks(self) -> ast.expr:
-        span, opening, blocks = self._next.span, self._takes("(", "["), []
+        span = self._next.span
+        opening = self._takes("(", "[")
+        blocks = []
         closing = ")" if opening == "(" else "]"
         while opening and self._next.text != closing:
             blocks.append(self._comparison())
@@ -221,7 +228,8 @@ class _Parser:
         return ast.Tuple(blocks)
 
     def _sum(self, inner: ast.expr) -> ast.expr:
-        start, rest = self._next.span[0], ""
+        start = self._next.span[0]
+        rest = ""
         while self._next.text not in (")", ""):
             rest += self._take().text
         if not (found := re.fullmatch(r"(?:axis=)?(0|1|-1)(?:,keepdims=(True|False))?", rest)):

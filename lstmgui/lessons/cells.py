@@ -18,7 +18,8 @@ named_so_far: ContextVar[tuple[Definition, ...]] = ContextVar("cells", default=(
 
 class LessonCells:
     def __init__(self, tables: Mapping[str, Any], language: str, folder: Folder) -> None:
-        self._folder, self.own = folder, dict[str, Definition]()
+        self._folder = folder
+        self.own = dict[str, Definition]()
         for name, table in tables.items():
             with blaming(f"cells.{name}"):
                 self.own[name] = cell_file.checked(cell_file.definition_from(chosen(table, language)))
@@ -38,14 +39,14 @@ class LessonCells:
         if not isinstance(keys, dict):
             return keys
         with blaming(key):
-            return {
-                name: self._cell(value, name)
-                if name == "cell" or (key, name) == ("task", "edit")
-                else self.resolved(value, name)
-                if name in ("run", "compare", "task", "settings")
-                else value
-                for name, value in keys.items()
-            }
+            return {name: self._resolved_value(key, name, value) for name, value in keys.items()}
+
+    def _resolved_value(self, table: str, name: str, value: Any) -> Any:
+        if name == "cell" or (table, name) == ("task", "edit"):
+            return self._cell(value, name)
+        if name in ("run", "compare", "task", "settings"):
+            return self.resolved(value, name)
+        return value
 
     def _cell(self, named: Any, key: str) -> Any:
         with blaming(key):

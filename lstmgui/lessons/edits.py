@@ -14,7 +14,8 @@ OwnCells = Mapping[str | Definition, Definition]  # the learner's lines for each
 
 def will_do(written: Definition, wanted: str | Definition) -> bool:
     """However they are spelt: the same states from the same weights, and no wrong gradient."""
-    mine, its = review(written), review(lines_of(wanted))
+    mine = review(written)
+    its = review(lines_of(wanted))
     if mine.mistakes or mine.wrong_results or _given(written) != _given(its.definition):
         return False
     return all(agree(mine.true_values, state, its.true_values) for state in written.states)
@@ -48,5 +49,7 @@ def _scene_with(scene: Scene, own: OwnCells) -> Scene:
             return recipe
         return replace(recipe, settings=replace(recipe.settings, cell=own[recipe.settings.cell]))
 
-    edited = scene.edited and own.get(scene.edited, scene.edited)
+    edited = scene.edited
+    if edited:
+        edited = own.get(edited, edited)
     return replace(scene, run=changed(scene.run), compared=tuple(map(changed, scene.compared)), edited=edited)

@@ -31,7 +31,8 @@ class Findings:
 
 
 def examine(step: Step, facts: Facts, done: bool, report: Report = unwatched) -> Findings:
-    facts.report, facts.view = report, step.scene.view
+    facts.report = report
+    facts.view = step.scene.view
     texts = [*step.opening, *([step.result] if done and step.result else [])]
     formulas = [formula for words in texts for formula in (*words.claims, *words.blanks)]
     formulas += [choice.right_if for choice in step.choices if done]

@@ -80,7 +80,8 @@ def _working(node: ast.expr) -> Working:
             a, b = _number(left), _number(right)
             return lambda facts: _whole(calculated(_SIGNS[type(sign)], a(facts), b(facts)))
         case ast.BoolOp(joint, values):
-            parts, join = [_working(each) for each in values], all if isinstance(joint, ast.And) else any
+            parts = [_working(each) for each in values]
+            join = all if isinstance(joint, ast.And) else any
             return lambda facts: join(part(facts) for part in parts)
         case ast.Compare(left, signs, rest) if all(type(sign) in _SIGNS for sign in signs):
             nodes = (left, *rest)

@@ -147,7 +147,8 @@ def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:
     if keys.edit is not None:
         with blaming("edit"):
             scene = _edited(scene, keys.edit)
-    shows, writes = frozenset(given(keys.show)), frozenset(given(keys.generate))
+    shows = frozenset(given(keys.show))
+    writes = frozenset(given(keys.generate))
     task = StepTask(
         words=read_words(keys),
         shows=shows,

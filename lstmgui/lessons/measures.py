@@ -47,13 +47,15 @@ def _target(facts: Facts, row: int, t: int) -> str:
 
 def _found(facts: Facts, name: str, *scopes: str) -> Ref:
     program = facts.trace.program
-    if (ref := program.find(name)) is None or program.scope(ref) not in scopes:
+    ref = program.find(name)
+    if ref is None or program.scope(ref) not in scopes:
         raise Unmeasurable
     return ref
 
 
 def _tensor(facts: Facts, name: str, t: int) -> Array:
-    trace, ref = facts.trace, _found(facts, name, "step", "whole")
+    trace = facts.trace
+    ref = _found(facts, name, "step", "whole")
     timed = trace.program.scope(ref) == "step"
     length = trace.length(ref.block) if timed else trace.T
     t = place_among(t, length) % length
@@ -61,7 +63,8 @@ def _tensor(facts: Facts, name: str, t: int) -> Array:
 
 
 def _series(facts: Facts, name: str) -> Array:
-    trace, ref = facts.trace, _found(facts, name, "step", "whole")
+    trace = facts.trace
+    ref = _found(facts, name, "step", "whole")
     times = range(trace.length(ref.block)) if trace.program.scope(ref) == "step" else [None]
     return np.array([trace.tensor(replace(ref, t=t)) for t in times])
 
@@ -101,7 +104,8 @@ def _row_reach(facts: Facts, name: str, row: int, steps: int) -> float:
     ref = _found(facts, name, "step")
     if facts.trace.network.blocks[ref.block] not in facts.trace.network.phases[-1].cells:
         raise Unmeasurable
-    source, sizes = last_scored(facts.trace, row), flow(facts.trace, ref.block, row).sizes
+    source = last_scored(facts.trace, row)
+    sizes = flow(facts.trace, ref.block, row).sizes
     if ref.name not in sizes:
         raise Unmeasurable
     return _share(sizes[ref.name][source, source::-1], steps)
@@ -110,7 +114,8 @@ def _row_reach(facts: Facts, name: str, row: int, steps: int) -> float:
 def _kept(facts: Facts, row: int, steps: int) -> float:
     trace = facts.trace
     row = place_among(row, trace.N)
-    source, kept = last_scored(trace, row), flow(trace, trace.network.cells[-1].name, row).kept
+    source = last_scored(trace, row)
+    kept = flow(trace, trace.network.cells[-1].name, row).kept
     if kept is None:
         raise Unmeasurable
     return _share(kept[source, source::-1], steps)

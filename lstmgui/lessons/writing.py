@@ -96,7 +96,8 @@ def _with_step(source: str, step: Table) -> str:
 
 def _named(run: Run, folder: Folder, any_weights: bool) -> Table | None:
     """The `run` of a step that gives this very run with no new file, if there is one."""
-    material, candidates = run.material, []
+    material = run.material
+    candidates = []
     assert material.corpus
     if material.corpus.source.origin in ("builtin", "task") and not material.held_out:
         corpus = material.text.name.removesuffix(".txt")
@@ -143,7 +144,8 @@ def _comparison(runs: tuple[Run, ...], keys_for: Callable[[Run], Table]) -> Tabl
 
 
 def _view(shown: Shown) -> Table:
-    view, usual = shown.view, Bookmark(workspace="")
+    view = shown.view
+    usual = Bookmark(workspace="")
     keys = ShowKeys(**_differences(view, usual, ShowKeys.__struct_fields__))
     return {
         "show": {key: value for key, value in msgspec.to_builtins(keys).items() if value is not None},

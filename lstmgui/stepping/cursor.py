@@ -93,7 +93,7 @@ class Schedule:
         return self.index(Ref(found.block, found.name, t)) if found else None
 
     def known_from(self, ref: Ref) -> int:
-        """The first moment at which a tensor is there. What a block gets is there when its turn comes."""
+        """The first moment at which a tensor is known. A block's inputs are known when that block starts."""
         if (index := self.index(ref)) is not None:
             return index
         if block := self.program.network.blocks.get(ref.block):
@@ -129,7 +129,7 @@ def schedule(program: Program, lengths: tuple[int, ...]) -> Schedule:
 
 
 def schedule_of(run: Run) -> Schedule:
-    """Of its next iteration."""
+    """The schedule of the run's next iteration."""
     return schedule(program_of(run.settings.training_network, run.settings.optimizer), run.lengths())
 
 

@@ -84,7 +84,7 @@ class GradientFlow:
 
 
 def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> GradientFlow:
-    """At one of the network's cells."""
+    """Follow each loss's gradient back through one of the network's cells."""
     T = trace.T
     cell = trace.cell
     shape = (trace.T, trace.length(block))
@@ -113,7 +113,7 @@ def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Grad
 
 
 def _state_gradient(cell: Cell, s: Values) -> list[Array]:
-    """Taken where the state is handed on, since dc within a step counts dh a second time."""
+    """The state's gradient between two steps. Within a step, dc would count dh a second time."""
     return [s.dh, *(s[f"d{state}_future"] for state in cell.states[1:])]
 
 

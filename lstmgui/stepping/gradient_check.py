@@ -64,7 +64,9 @@ class TensorCheck:
     numeric: float
     error: float  # relative, over all the elements tried
     agrees: bool
-    wrong: bool  # two sizes of step measure the same, other slope; if neither, the loss is too steep to tell
+    # Two step sizes measured the same slope, and it is not the gradient.
+    # If a check neither agrees nor is wrong, the loss is too steep to tell.
+    wrong: bool
     measurable: bool = True  # or else the slope is lost in rounding, and it neither agrees nor is wrong
 
 

@@ -83,7 +83,7 @@ def layer_titles(network: Network) -> dict[str, str]:
 
 
 def layer_title(network: Network, block: str) -> str:
-    """A lone cell needs none."""
+    """The title of a block's layer. A network with only one cell needs no title."""
     return layer_titles(network)[block] if len(network.cells) > 1 else ""
 
 
@@ -191,7 +191,7 @@ def _plain(value: float, ref: Ref | None, text: str) -> str:
 
 
 class Working:
-    """Writes a term out in numbers. `link` dresses each number or, `by_name`, names it."""
+    """Writes a term out in numbers. `link` marks up each number or, with `by_name`, names it."""
 
     def __init__(
         self, link: Callable[[float, Ref | None, str], str] = _plain, terms: int = 3, by_name: bool = False

@@ -128,7 +128,8 @@ def growth(trace: Trace, block: str, report: Report = unwatched) -> dict[str, Gr
         s = trace.rerun(Ref(block, names[0], t))
         for name in names:
             sums[name] = sums.get(name, 0) + s[name]
-            found[name].shares[t], found[name].totals[t] = length(s[name]), length(sums[name])
+            found[name].shares[t] = length(s[name])
+            found[name].totals[t] = length(sums[name])
     return found
 
 
@@ -164,7 +165,8 @@ def embedding_growth(trace: Trace, block: str, report: Report = unwatched) -> Em
         report(1 - t / T)
         np.add.at(reads[t], np.searchsorted(tokens, read[:, t]), 1)
         sums += [trace.rerun(Ref(user, name, t))[name][tokens] for user, name in uses.items()]
-        sizes[:, t], totals[t] = np.linalg.norm(sums, axis=2), np.linalg.norm(sums.sum(axis=0), axis=1)
+        sizes[:, t] = np.linalg.norm(sums, axis=2)
+        totals[t] = np.linalg.norm(sums.sum(axis=0), axis=1)
     return EmbeddingGrowth(
         tokens, reads[::-1].cumsum(axis=0)[::-1], dict(zip(uses, sizes, strict=True)), totals
     )

@@ -66,7 +66,7 @@ def _temporary_for(path: Path) -> Iterator[tuple[Path, Path]]:
 
 
 def _acquire(lock: Path, wait_seconds: float) -> AbstractContextManager[object]:
-    """Raises TimeoutError while another writer has it. The system lets go however a writer ends."""
+    """Raises TimeoutError while another writer has it. The lock is released even if a writer crashes."""
     from filelock import FileLock  # slow to import, and launching saves nothing
 
     lock.parent.stat()  # or filelock would make a missing folder

@@ -65,7 +65,7 @@ class Autosave:
         from filelock import FileLock
 
         self._folder = folder or user_folder("autosave") / secrets.token_hex(8)
-        # The system lets go of it however the process ends.
+        # The system releases the lock even if the process crashes.
         self._claim = FileLock(f"{self._folder}.lock", blocking=False, thread_local=False)
         self._writing = threading.Lock()
 
@@ -111,7 +111,7 @@ class Autosave:
                     stale.unlink()
 
     def leave(self) -> None:
-        """As an orphan, for the next launch."""
+        """Unlock the folder but keep its files, so that the next launch offers the run."""
         with self._writing:
             self._claim.release(force=True)
 
@@ -161,7 +161,7 @@ class Orphan:
         return replace(contents.with_texts(find, report), includes_text=self.notes.include_text)
 
     def adopt(self) -> Autosave | None:
-        """To go on writing it, or to clear it. None if another window has got there first."""
+        """Take over the folder, to go on writing it or to clear it. None if another window already has."""
         autosave = Autosave(self.folder)
         return autosave if autosave.claim() else None
 

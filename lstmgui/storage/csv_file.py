@@ -31,5 +31,5 @@ def write_rows(path: Path, rows: Iterable[Sequence[object]]) -> None:
     text = io.StringIO()
     csv.writer(text).writerows(map(as_text, row) for row in rows)
     written = text.getvalue()
-    # Without the mark, Excel reads Japanese names in the system's code page.
+    # Without a byte order mark, Excel reads Japanese names in the system's code page.
     write_atomically(path, written.encode("ascii" if written.isascii() else "utf-8-sig", "replace"))

@@ -40,13 +40,13 @@ def named_texts(material: Material) -> dict[str, tuple[TextName, Source | None]]
 
 
 def entry_of(description: Mapping[str, Any], key: str) -> dict[str, Any]:
-    """The part of a model file's description that names one of those."""
+    """The part of a model file's description that names one of the `named_texts`."""
     entry = description.get(key.removesuffix(ANSWERS), {})
     return entry["answers"] if key.endswith(ANSWERS) else entry
 
 
 def sources_of(material: Material) -> dict[str, Source]:
-    """Those of its texts that are at hand."""
+    """The material's texts whose bytes are loaded."""
     return {key: source for key, (_, source) in named_texts(material).items() if source}
 
 

@@ -26,7 +26,7 @@ def _from_1(description: Entries) -> Entries:
         text = description.get(key)
         if isinstance(text, dict) and isinstance(text.get("reading"), dict):
             reading = {name: text["reading"][name] for name in _READING_1 if name in text["reading"]}
-            # It read a table or a page as plain text, and another like it must give like tokens.
+            # Format 1 read tables and web pages as plain text, so its models must go on doing so.
             raw = suffix_of(str(text.get("name"))) in (*TABLES, *JSON, *PAGES)
             parts[key] = text | {
                 "reading": reading | {"edition": 1, "raw": raw},

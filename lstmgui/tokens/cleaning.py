@@ -45,7 +45,8 @@ class Cleaner:
         self._is_aozora = False
         start = 0  # a section may reach into the following block
         for block, following in pairwise(chain(blocks, [""])):
-            window, kept = block + following, []
+            window = block + following
+            kept = []
             while section := self._first_section(window, start, len(block)):
                 kind, found = section
                 kept.append(window[start : found.start()])
@@ -57,13 +58,13 @@ class Cleaner:
             yield self._without_markup("".join(kept))
 
     def _first_section(self, window: str, start: int, before: int) -> tuple[str, re.Match[str]] | None:
-        sections = [
-            (kind, found)
-            for kind, clue, pattern in self._sections
-            if window.find(clue, start) >= 0
-            and (found := re.compile(pattern, re.MULTILINE | re.DOTALL).search(window, start))
-            and found.start() < before
-        ]
+        sections = []
+        for kind, clue, pattern in self._sections:
+            if window.find(clue, start) < 0:
+                continue
+            found = re.compile(pattern, re.MULTILINE | re.DOTALL).search(window, start)
+            if found and found.start() < before:
+                sections.append((kind, found))
         return min(sections, key=lambda section: section[1].start(), default=None)
 
     def _without_markup(self, text: str) -> str:

@@ -115,8 +115,9 @@ def read_corpus(
 
 
 def _peek(blocks: Iterator[str]) -> tuple[str, Iterator[str]]:
-    """The start of the text proper, and all the blocks still."""
-    seen, sample = [], ""
+    """The start of the text proper, and an iterator that still yields every block."""
+    seen = []
+    sample = ""
     for block in blocks:
         seen.append(block)
         sample = (sample + block).lstrip()
@@ -128,8 +129,10 @@ def _peek(blocks: Iterator[str]) -> tuple[str, Iterator[str]]:
 def _number(
     blocks: Iterator[str], reading: TokenReading, decoder: Decoder, report: Report
 ) -> tuple[list[str], Ids]:
-    numbering, tokenizer = Numbering(), reading.tokenizer
-    characters, done = 0, 0.0
+    numbering = Numbering()
+    tokenizer = reading.tokenizer
+    characters = 0
+    done = 0.0
     for part in chain.from_iterable(parts(block, tokenizer) for block in blocks):
         room = reading.max_tokens - len(numbering) if reading.max_tokens else None
         if tokenizer == "char":

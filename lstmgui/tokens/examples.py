@@ -16,7 +16,7 @@ class Examples(TokenCorpus):
     """`ids` has one example after another, in the file's order."""
 
     starts: Places  # where each begins in `ids`, and where the last one ends
-    alike: Places  # for each, the first that has the same key
+    alike: Places  # for each example, the index of the first one with the same key
 
     @property
     def count(self) -> int:
@@ -28,6 +28,7 @@ class Examples(TokenCorpus):
 
 
 def first_alike(ids: Ids, begins: Places, ends: Places) -> Places:
-    data, first = ids.tobytes(), dict[bytes, int]()
+    data = ids.tobytes()
+    first = dict[bytes, int]()
     spans = zip((begins * ids.itemsize).tolist(), (ends * ids.itemsize).tolist(), strict=False)
     return np.array([first.setdefault(data[begin:end], place) for place, (begin, end) in enumerate(spans)])

@@ -9,7 +9,7 @@ _HINTED = 10
 
 
 def as_meant(typed: str, vocabulary: Vocabulary, by_line: bool = False) -> str:
-    """↵ and \\n are line breaks, unless the model has learnt such signs. Lines go on from the last alone."""
+    """↵ and \\n are line breaks, unless the model has learnt such signs. `by_line` keeps the last line."""
     for spelling in (visible("\n"), "\\n"):
         if spelling in typed and not any(spelling[0] in token for token in vocabulary):
             typed = typed.replace(spelling, "\n")

@@ -65,7 +65,9 @@ def find_token(typed: str, vocabulary: Vocabulary) -> int | None:
 
 def unknown_note(tokens: Sequence[str], vocabulary: Vocabulary, most: int = 30) -> str:
     """What became of typed tokens that the vocabulary lacks."""
-    listed = " ".join(map(visible, tokens[:most])) + " …" * (len(tokens) > most)
+    listed = " ".join(map(visible, tokens[:most]))
+    if len(tokens) > most:
+        listed += " …"
     if vocabulary.unknown_id is None:
         return tr("Not in the vocabulary, so left out: {tokens}", tokens=listed)
     return tr("Not in the vocabulary, so read as <unk>: {tokens}", tokens=listed)

@@ -23,10 +23,12 @@ def spaced_words(tokens: Iterable[str]) -> Iterator[str]:
 
 
 def spaced_words_and_punctuation(tokens: Iterable[str]) -> Iterator[str]:
-    before, before_opens = "\n", False
+    before = "\n"
+    before_opens = False
     open_quotes: set[str] = set()
     for token in tokens:
-        opens, closes = token in OPENING, token in _CLOSING
+        opens = token in OPENING
+        closes = token in _CLOSING
         if token in ('"', "'"):
             possessive = token == "'" and before.endswith("s")
             closes = before != "\n" and (token in open_quotes or possessive)
@@ -35,4 +37,5 @@ def spaced_words_and_punctuation(tokens: Iterable[str]) -> Iterator[str]:
         elif token == before == "\n":  # a quote left open ends with its paragraph
             open_quotes = set()
         yield " " + token if _is_gap(before, token) and not (before_opens or closes) else token
-        before, before_opens = token, opens
+        before = token
+        before_opens = opens

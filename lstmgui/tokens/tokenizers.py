@@ -81,7 +81,8 @@ def encode_prompt(text: str, tokenizer: str, vocabulary: Vocabulary) -> tuple[li
     """A prompt's ids, and its distinct unknown tokens. Those become <unk>, or else are left out."""
     typed = tokenize(text, tokenizer)
     curled = _curled(normalise(text), typed)
-    ids, unknown = [], []
+    ids = []
+    unknown = []
     for token, curly in zip(typed, curled, strict=True):
         # A book in curly quotes may hold a stray straight one, which the model has hardly seen.
         found = vocabulary.id_of(curly if curly in vocabulary else token)
@@ -99,11 +100,13 @@ def _curled(text: str, tokens: list[str]) -> list[str]:
     """The tokens with each straight quote made opening or closing, by what precedes it in the text."""
 
     def curls() -> Iterator[str]:
-        curl, end = "", -1
+        curl = ""
+        end = -1
         for quote in re.finditer("[\"']", text):
             before = curl if quote.start() == end else text[quote.start() - 1 : quote.start()]
             opens = not before.strip() or before in OPENING
-            curl, end = _CURLY[quote[0]][0 if opens else 1], quote.end()
+            curl = _CURLY[quote[0]][0 if opens else 1]
+            end = quote.end()
             yield curl
 
     quotes = curls()

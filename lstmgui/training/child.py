@@ -31,7 +31,7 @@ class Job:
     runs: tuple[Run, ...]
     iterations: int | None = None  # None trains until paused
     breakpoints: Breakpoints = NO_BREAKPOINTS
-    past_breakpoint: bool = False  # the first iteration has already stopped on one, and now goes through
+    past_breakpoint: bool = False  # skip the breakpoint that the first iteration has already stopped on
     until_enough: bool = False  # a series that has not got there yet halts at its stopping point
 
 

@@ -75,7 +75,7 @@ def held_out_history(rows: Array | None = None) -> History:
 
 
 def thinned(x: Array, y: Array, points: int, peaks: bool = False) -> tuple[Array, Array]:
-    """The first point and at most `points` more: each stretch's mean or, with `peaks`, its largest."""
+    """The first point and at most `points` more. Each is a stretch's mean or, with `peaks`, its maximum."""
     known = ~np.isnan(y)
     x, y = x[known], y[known]
     if len(x) <= points:

@@ -45,7 +45,7 @@ class TrainingProcess:
         self._sender.submit(self._send, job)
 
     def pause(self) -> None:
-        """The job ends with a final snapshot after the iteration in hand."""
+        """The job finishes its current iteration, sends a final snapshot and ends."""
         self._sender.submit(self._send, None)
 
     def poll(self) -> Snapshot | None:

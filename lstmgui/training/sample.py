@@ -23,7 +23,7 @@ SAMPLING = Sampling(temperature=0.7)
 @dataclass(frozen=True, eq=False)
 class Sample:
     iteration: int
-    gates: dict[str, Array]  # the share of each gate's values in each of BINS equal parts of its range
+    gates: dict[str, Array]  # for each gate, a histogram of its values in BINS bins, as shares
     output: Any  # what its kind's `sample` gives
 
 

@@ -33,7 +33,7 @@ class Timeline:
         return any(when > iteration for when, _ in self.changes)
 
     def with_checkpoint(self, run: Run) -> "Timeline":
-        """Keep `run`, which lies on this line. Checkpoints thin out with their distance from it."""
+        """Keep `run` as a checkpoint. The further back checkpoints are from it, the fewer are kept."""
         by_iteration = {kept.iteration: kept for kept in (*self.checkpoints, run)}
         kept = [by_iteration[iteration] for iteration in sorted(by_iteration)]
         room = max(2, min(MOST_CHECKPOINTS, BUDGET_BYTES // run.state.nbytes))

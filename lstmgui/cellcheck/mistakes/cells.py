@@ -205,7 +205,8 @@ def sigmoid_slopes(gates: str, before: Callable[[Values, str], Array]) -> Iterat
 
     def wrong(slope: int, gate: str) -> Lines:
         def line(s: Values) -> Array:
-            y, a = s[gate], before(s, gate)
+            y = s[gate]
+            a = before(s, gate)
             slopes = (1, 1 - y, y, 1 - y**2, sigmoid(y) * (1 - sigmoid(y)), a * (1 - a))
             return s[f"d{gate}"] * slopes[slope]
 

@@ -34,8 +34,10 @@ class LanguagePassages(Passages):
         if start and len(ends):
             start += int(ends[0]) + 1
         pick = OPENING
-        if corpus.answers is not None and (answers := corpus.answers[start + 1 : start + length]).any():
-            pick = int(answers.argmax())
+        if corpus.answers is not None:
+            answers = corpus.answers[start + 1 : start + length]
+            if answers.any():
+                pick = int(answers.argmax())
         return passage_of(run, corpus.ids[start : start + length].tolist(), pick=pick)
 
     def generated(self, run: Run, seed: int = 0, report: Report = unwatched) -> Passage:

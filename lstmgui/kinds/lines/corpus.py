@@ -19,7 +19,9 @@ from lstmgui.tokens.tokenizers import line_end, pieces
 from lstmgui.tokens.vocabulary import Vocabulary
 
 _SAMPLE = 5000  # tokens
-_FEWEST_LINES, _LONGEST_MEAN = 20, 60  # of a list; the mean is in characters
+# A file counts as a list if it has enough lines, and they are short on average.
+_FEWEST_LINES = 20
+_LONGEST_MEAN = 60  # characters
 
 
 @dataclass(frozen=True, kw_only=True)

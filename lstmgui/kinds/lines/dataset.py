@@ -21,7 +21,8 @@ class LineDataset(ExampleDataset[Lines]):
     )
 
     def __init__(self, settings: Settings, material: Material) -> None:
-        lines, second = material.corpus, material.held_out or material.corpus
+        lines = material.corpus
+        second = material.held_out or material.corpus
         assert isinstance(lines, Lines) and isinstance(second, Lines)
         super().__init__(settings, material, lines, second)
 
@@ -40,7 +41,8 @@ class LineDataset(ExampleDataset[Lines]):
 
     def trains_on(self, line: Sequence[int]) -> bool:
         """`line` has its end."""
-        ids, starts = self.examples.ids, self.examples.starts[self.training]
+        ids = self.examples.ids
+        starts = self.examples.starts[self.training]
         for place, token in enumerate(line):  # a shorter line drops out at its end
             starts = starts[ids[starts + place] == token]
         return len(starts) > 0

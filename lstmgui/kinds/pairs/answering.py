@@ -75,7 +75,10 @@ class Answerer:
         intervene: Intervention | None = None,
         report: Report = unwatched,
     ) -> None:
-        self._model, self._codec, self._intervene, self._report = model, codec, intervene, report
+        self._model = model
+        self._codec = codec
+        self._intervene = intervene
+        self._report = report
 
     def greedy(self, questions: Sequence[Tokens]) -> list[Answer]:
         """Several at once take little longer than one."""
@@ -91,7 +94,8 @@ class Answerer:
 
     def beam(self, question: Tokens, width: int, skip: Tokens = ()) -> Beam:
         """Keep the likeliest `width` answers so far at each step, finished or not, whatever their lengths."""
-        steering, end = _Steering(np.full(width, self._codec.start)), self._codec.end
+        steering = _Steering(np.full(width, self._codec.start))
+        end = self._codec.end
         candidates: list[Candidate] = []
         made_by: list[tuple[Array, Array | None]] = []  # for each candidate: its step's log p and attention
         growing: list[int | None] = [None]  # by row
@@ -102,13 +106,15 @@ class Answerer:
             totals[:, list(skip)] = -np.inf
             finished = [place for place in best if candidates[place].token == end]
             rivals = np.array([candidates[place].log_probability for place in finished])
-            rows, kept = [], []
+            rows = []
+            kept = []
             for rank, (row, token) in enumerate(_largest(totals, 2 * width)):
                 total = float(totals[row, token])
                 keeps = rank + int(np.count_nonzero(rivals >= total)) < width
                 if keeps:
                     kept.append(len(candidates))
-                    rows += [row] * (token != end)
+                    if token != end:
+                        rows.append(row)
                 candidates.append(Candidate(growing[row], t, token, np.exp(log_p[row, token]), total, keeps))
                 made_by.append((log_p[row], None if attention is None else attention[row]))
             best = sorted(finished + kept, key=lambda place: -candidates[place].log_probability)[:width]
@@ -148,7 +154,8 @@ class Answerer:
         log_p, weights = zip(*steps, strict=True)
         attention = None if weights[0] is None else np.stack(weights)[:, : len(question)][:, self._order]
         inputs = self._codec.start, *(truth if len(truth) else tokens)[: len(tokens) - 1]
-        question, inputs = tuple(map(int, question)), tuple(map(int, inputs))
+        question = tuple(map(int, question))
+        inputs = tuple(map(int, inputs))
         return Answer(question, inputs, tuple(tokens), np.stack(log_p), attention)
 
     @property
@@ -160,11 +167,9 @@ class Answerer:
         self, questions: Sequence[Tokens], steering: _Steering, length: int = 0
     ) -> Iterator[tuple[Array, Array | None]]:
         """Each timestep's log p (N,V) and attention (N,S). Set `steering` before asking for the next."""
-        model, length, decoder = (
-            self._model,
-            length or self._codec.longest_answer,
-            self._model.network.phases[-1],
-        )
+        model = self._model
+        length = length or self._codec.longest_answer
+        decoder = self._model.network.phases[-1]
         states = {(block.name, f"{z}_prev") for block in decoder.cells for z in block.layer.states}
 
         def steer(block: str, t: int, name: str, value: Any) -> Any:
@@ -193,7 +198,8 @@ class Answerer:
     def _batch(self, questions: Sequence[Tokens], length: int) -> Batch:
         lengths = np.array([len(question) for question in questions])
         read = np.arange(lengths.max()) < lengths[:, None]
-        xs, unwritten = np.zeros(read.shape, int), np.zeros((len(questions), length), int)
+        xs = np.zeros(read.shape, int)
+        unwritten = np.zeros((len(questions), length), int)
         xs[read] = np.concatenate([question[self._order] for question in questions])
         return Batch(xs, unwritten, more={"ys": unwritten, "read": read})
 

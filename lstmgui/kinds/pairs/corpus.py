@@ -61,14 +61,16 @@ def read_pairs(
     """Read pairs with a vocabulary of their own, or write them as a model does."""
     reading.check()
     report(0.0)
-    asked, reading = reading, _with_encodings(source, with_layout(source, reading))
+    asked = reading
+    reading = _with_encodings(source, with_layout(source, reading))
     pairs = _listed(source, reading, report)
     tokenizer = model.tokenizer if model else _tokenizer(reading, pairs[:SAMPLE_LINES])
     reading = replace(reading, tokenizer=tokenizer)
     padded = model.lengths if model and model.lengths.padded else None
     if model is None and (reading.pairs, tokenizer) == ("book", "char"):
         padded = _widths(pairs)
-    numbering, lengths = Numbering(), list[int]()
+    numbering = Numbering()
+    lengths = list[int]()
     for first in range(0, len(pairs), _AT_ONCE):
         report(0.2 + 0.7 * first / len(pairs))
         tokens: list[str] = []
@@ -121,7 +123,8 @@ def _listed(source: Source, reading: PairReading, report: Report) -> list[Pair]:
 def _tokenizer(reading: PairReading, sample: list[Pair]) -> str:
     """Sentences on both sides go by word, and anything else by character."""
     sides = [pair.question for pair in sample], [pair.answer for pair in sample]
-    text, tokenizer = "\n".join([*sides[0], *sides[1]]), reading.tokenizer
+    text = "\n".join([*sides[0], *sides[1]])
+    tokenizer = reading.tokenizer
     if tokenizer == "auto":
         words = ([word for word in " ".join(side).split() if any(map(str.isalpha, word))] for side in sides)
         if reading.pairs == "book" or min(map(len, words)) < _SENTENCE_WORDS * len(sample):
@@ -142,7 +145,8 @@ def _parts(
     """The tokens of a question, then those of its answer with its marks, and so on."""
     S, T = (padded.S, padded.T) if padded else (limits.MAX_PAIR_TOKENS,) * 2
     for pair in pairs:
-        question, answer = _tokens(pair.question, tokenizer), _tokens(pair.answer, tokenizer)
+        question = _tokens(pair.question, tokenizer)
+        answer = _tokens(pair.answer, tokenizer)
         if len(question) > S:
             message = tr(
                 "The question on line {line} of {name} has {count} tokens, and the limit is {limit}. "
@@ -203,10 +207,12 @@ def _numbered(
         kept = ~lost | padded
         kept[firsts[losses == lengths]] = True
         ids[lost] = vocabulary.tokens.index(marks[0])
-        ids, lengths = ids[kept], np.add.reduceat(kept, firsts, dtype=np.int64)
+        ids = ids[kept]
+        lengths = np.add.reduceat(kept, firsts, dtype=np.int64)
     ids.flags.writeable = False
     bounds = np.concatenate(([0], np.cumsum(lengths)))
-    starts, places = bounds[::2], bounds[1::2]
+    starts = bounds[::2]
+    places = bounds[1::2]
     return Pairs(
         source=source,
         reading=reading,
@@ -226,7 +232,8 @@ def _vocabulary(
 ) -> Vocabulary:
     """In order of first appearance. Each side has the cap to itself, so neither crowds out the other."""
     most = limits.MAX_VOCABULARY // 2 - len(marks)
-    cap, kept = min(reading.max_vocabulary or most, most), set(marks)
+    cap = min(reading.max_vocabulary or most, most)
+    kept = set(marks)
     for side in (ids[~in_answer], ids[in_answer]):
         counts = count_ids(side, len(tokens))
         ranked = np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]

@@ -19,9 +19,11 @@ class PairDataset(ExampleDataset[Pairs]):
     )
 
     def __init__(self, settings: Settings, material: Material) -> None:
-        pairs, second = material.corpus, material.held_out or material.corpus
+        pairs = material.corpus
+        second = material.held_out or material.corpus
         assert isinstance(pairs, Pairs) and isinstance(second, Pairs)
-        self.pairs, self.held_out_pairs = pairs, second
+        self.pairs = pairs
+        self.held_out_pairs = second
         super().__init__(settings, material, pairs, second)
 
     def mean_targets(self) -> float:

@@ -27,16 +27,22 @@ class Reply:
 
 
 def reply(run: Run, asked: Writing, example_number: int = 0, report: Report = unwatched) -> Reply:
-    codec, example = pair_codec(run.material), None
+    codec = pair_codec(run.material)
+    example = None
     if asked.prompt.strip() or not run.material.complete:
-        (question, unknown), truth = codec.question(asked.prompt), list[int]()
+        question, unknown = codec.question(asked.prompt)
+        truth = list[int]()
     else:
         example = _example(run, example_number, wrong_first=asked.decoding == "forced")
-        question, unknown, truth = list(example.question), [], list(example.truth)
+        question = list(example.question)
+        unknown = []
+        truth = list(example.truth)
     if asked.decoding == "forced" and asked.truth.strip():
         truth, strange = codec.answer(asked.truth)
         unknown += strange
-    answerer, beam, forced = Answerer(run.model, codec, report=report), None, None
+    answerer = Answerer(run.model, codec, report=report)
+    beam = None
+    forced = None
     if asked.decoding == "beam":
         beam = answerer.beam(question, asked.beam)
         answer = beam.answers[0]

@@ -44,7 +44,9 @@ def _sums(digits: int) -> Episodes:
 
 def _dates(forms: int) -> Episodes:
     """MAY 3, 1987  _1987-05-03    Within fifty years, so that two digits tell the year."""
-    months, days, pairs = _MONTHS.split(), _DAYS.split(), []
+    months = _MONTHS.split()
+    days = _DAYS.split()
+    pairs = []
     for offset, form, case in hashed_random(f"dates {forms}", 2**16 - 1, _DATES, 3).tolist():
         day = date(1975, 1, 1) + timedelta(offset % 18_262)
         numbers = {"d": day.day, "m": day.month, "y": day.year, "yy": day.year % 100}

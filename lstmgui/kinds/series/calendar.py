@@ -28,9 +28,11 @@ class Calendar:
             return cls(rows)
         units: tuple[Unit, ...] = ("Y", "M", "D", "m", "s", "ms")
         unit = next(unit for unit in units if (times == times.astype(f"M8[{unit}]")).all())
-        recent, last = np.unique(times[-_RECENT:]), int(times[-1].astype(np.int64))
+        recent = np.unique(times[-_RECENT:])
+        last = int(times[-1].astype(np.int64))
         step = _usual(np.diff(recent).astype(np.int64)) if len(recent) > 1 else _DAY
-        days, months = recent.astype("M8[D]"), recent.astype("M8[M]")
+        days = recent.astype("M8[D]")
+        months = recent.astype("M8[M]")
         if step >= 28 * _DAY:
             apart = max(_usual(np.diff(months).astype(np.int64)), 1)
             if ((days + 4).astype("M8[M]") != months).all():  # also the last working day
@@ -57,7 +59,8 @@ class Calendar:
     def _after(self, last: np.datetime64, count: int) -> Times:
         """It knows weekends, and no holidays."""
         steps = self.step * np.arange(1, count + 1)
-        day, month = last.astype("M8[D]"), last.astype("M8[M]")
+        day = last.astype("M8[D]")
+        month = last.astype("M8[M]")
         if self.counts == "milliseconds":
             return last + steps
         if self.counts == "weekdays":

@@ -43,7 +43,8 @@ class ColumnScale:
         seen = np.diff(values) if changes else values
         if not len(seen):
             return cls(column, changes, 0.0, 1.0)
-        mean, spread = float(seen.mean()), float(seen.std())
+        mean = float(seen.mean())
+        spread = float(seen.std())
         # A steady column varies by rounding errors alone.
         steady = spread <= 1e-12 * np.abs(values).max()
         return cls(column, changes, mean, (abs(mean) or 1.0) if steady else spread)
@@ -56,7 +57,8 @@ def _wanders(values: Numbers) -> bool:
         return False
     if abs(values[-third:].mean() - values[:third].mean()) > _DRIFT * values.std():
         return True
-    level, change = values[:-1] - values[:-1].mean(), np.diff(values) - np.diff(values).mean()
+    level = values[:-1] - values[:-1].mean()
+    change = np.diff(values) - np.diff(values).mean()
     pull = (level * change).sum() / np.square(level).sum()
     error = np.sqrt(np.square(change - pull * level).sum() / (len(change) - 2) / np.square(level).sum())
     return bool(pull > _RETURNS * error)
@@ -70,7 +72,8 @@ def _level_matters(values: Numbers) -> bool:
     values = values[~np.isnan(values)]
     if not _wanders(values):
         return True
-    levels, swings = values[:-1], np.abs(np.diff(values))
+    levels = values[:-1]
+    swings = np.abs(np.diff(values))
     covariance = ((levels - levels.mean()) * (swings - swings.mean())).mean()
     by_chance = levels.std() * swings.std() / np.sqrt(len(swings))
     return bool(covariance > _BEYOND_CHANCE * by_chance)
@@ -90,7 +93,8 @@ class SeriesCodec(Codec):
     def fitted(cls, series: Series, share: float = HELD_OUT_SHARE, predict: str = "auto") -> "SeriesCodec":
         """With "auto", the network forecasts the change, and also reads the level if that matters."""
         training = series.values[: series.training_rows(share)]
-        name, values = series.names[0], training[:, 0]
+        name = series.names[0]
+        values = training[:, 0]
         own = ColumnScale.fitted(name, values, "change" if predict == "auto" else predict)
         others = [
             ColumnScale.fitted(series.names[k], training[:, k], "auto") for k in range(1, len(series.names))
@@ -164,7 +168,8 @@ class SeriesCodec(Codec):
             *(x for s in self.inputs for x in (s.mean, s.spread)),
             *(x for row in self.ending for x in row),
         ]
-        widths, calendar = {len(row) for row in self.ending}, self.calendar
+        widths = {len(row) for row in self.ending}
+        calendar = self.calendar
         shaped = 0 < len(self.scales) <= MAX_SERIES_COLUMNS and widths == {len(self.scales)}
         dated = (
             all(abs(time) < 2**50 for time in (calendar.last, *calendar.planned))

@@ -33,7 +33,8 @@ def export_forecasts(
         _check_not_replaced(other, path)
         codec = codec.ending_as(other)
     following = continuation(Recurrent(run.model, codec, T), codec, steps or codec.usual_steps(T))
-    if other is None and run.material.corpus and isinstance(dataset := run.dataset, SeriesDataset):
+    dataset = run.dataset if other is None and run.material.corpus else None
+    if isinstance(dataset, SeriesDataset):
         found = dataset.one_step(run.model, dataset.all_rows(), report)
         export_one_step(path, dataset.series, found, parts_at(found.rows, dataset.split), following)
     else:

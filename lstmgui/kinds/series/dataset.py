@@ -30,7 +30,8 @@ SAMPLE_ROWS = 1000  # scored for a live curve
 class SeriesDataset(Dataset):
     """A position counts batches. Rows from `split` on are held out."""
 
-    stride, carries_state = 1, False
+    stride = 1
+    carries_state = False
 
     def __init__(self, settings: Settings, material: Material) -> None:
         assert isinstance(material.corpus, Series)
@@ -45,7 +46,9 @@ class SeriesDataset(Dataset):
         self.held_out_targets = int(self.series.known[self.split :].sum())
 
     def check(self) -> None:
-        series, N, T = self.series, self._settings.N, self._settings.T
+        series = self.series
+        N = self._settings.N
+        T = self._settings.T
         rows = int(series.known[series.first : self.split].sum())
         if rows < FEWEST_ROWS:
             message = tr(
@@ -103,7 +106,8 @@ class SeriesDataset(Dataset):
         return self.series.values[: self.split, 0][self.series.known[: self.split]]
 
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
-        return self.series.labels(batch["rows"][row] + (array == "ts"))
+        ahead = 1 if array == "ts" else 0  # a target is the row after its input
+        return self.series.labels(batch["rows"][row] + ahead)
 
     def marks(self, batch: Batch, score: Score) -> tuple[int, int]:
         return 0, 0
@@ -141,7 +145,8 @@ def series_dataset(run: Run) -> SeriesDataset:
 @lru_cache(maxsize=4)
 def _starts(series: Series, split: int, T: int, warm_up: int) -> Array:
     """Of every stretch whose targets are training rows, and that has one to score."""
-    starts, counted = np.arange(series.first + 1, split - T), series.known.cumsum()
+    starts = np.arange(series.first + 1, split - T)
+    counted = series.known.cumsum()
     return starts[counted[starts + T] > counted[starts + warm_up]]
 
 

@@ -78,7 +78,8 @@ def _errors(run: Run, scores: Scores, prefix: str = "") -> dict[str, Any]:
 
 
 def _is_own_table(run: Run, material: Material) -> bool:
-    own, given = run.material.text, material.text
+    own = run.material.text
+    given = material.text
     assert isinstance(own.reading, SeriesReading) and isinstance(given.reading, SeriesReading)
     same_rows = (given.reading.column, given.reading.where) == (own.reading.column, own.reading.where)
     return same_rows and given.sha256 == own.sha256

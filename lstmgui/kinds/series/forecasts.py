@@ -58,7 +58,8 @@ def forecasts_from(
     method: Method, series: Series, rows: Array, steps: int = 1, report: Report = unwatched
 ) -> Array:
     """(rows,steps): of each row and those after it, from the true values before it."""
-    found, size = np.empty((len(rows), steps)), max(1, _TIMESTEPS // method.length)
+    found = np.empty((len(rows), steps))
+    size = max(1, _TIMESTEPS // method.length)
     for start in range(0, len(rows), size):
 
         def reached(share: float, start: int = start) -> None:
@@ -92,5 +93,6 @@ def error_by_horizon(
 ) -> Array:
     """(steps,): the RMSE 1, 2, … rows ahead, starting at each of `rows`. NaN where the truth has run out."""
     truth = np.append(series.values[:, 0], np.full(steps, np.nan))[rows[:, None] + np.arange(steps)]
-    squares, known = np.square(forecasts_from(method, series, rows, steps, report) - truth), ~np.isnan(truth)
+    squares = np.square(forecasts_from(method, series, rows, steps, report) - truth)
+    known = ~np.isnan(truth)
     return np.sqrt(squares.sum(axis=0, where=known) / known.sum(axis=0))

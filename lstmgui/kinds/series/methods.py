@@ -69,7 +69,8 @@ class Linear:
 
         All their lags would drown a short table in noise, and make this baseline too easy to beat.
         """
-        own, others = 1 + self.length, len(self._mean) - 1
+        own = 1 + self.length
+        others = len(self._mean) - 1
         counts = [own + lags * others for lags in range(1, self.length + 1)]
 
         def expected_error(count: int) -> float:
@@ -89,7 +90,9 @@ class Recurrent:
 
     def __init__(self, model: Model, codec: SeriesCodec, T: int) -> None:
         self.length = T + 1
-        self._model, self._codec, self._engine = model, codec, Engine(model)
+        self._model = model
+        self._codec = codec
+        self._engine = Engine(model)
 
     def __call__(self, recent: Array) -> Array:
         xs = self._codec.scaled(recent).astype(self._model.dtype)

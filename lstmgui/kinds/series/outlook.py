@@ -15,7 +15,8 @@ from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.training.run import Run
 
-FEWEST_STARTS, MOST_STARTS = 10, 1000
+FEWEST_STARTS = 10
+MOST_STARTS = 1000
 MOST_FORECASTS = 20_000  # of one method: starts × steps
 
 
@@ -41,7 +42,8 @@ def horizon_of(run: Run, writing: Writing, other: Series | None = None) -> int:
 
 def outlook(run: Run, steps: int, report: Report = unwatched, other: Series | None = None) -> Outlook:
     """On from the end of `other`, if it is given. The errors are always those on the model's own table."""
-    codec, dataset = _codec(run, other), run.dataset if run.material.corpus else None
+    codec = _codec(run, other)
+    dataset = run.dataset if run.material.corpus else None
     table = other
     methods: dict[str, Method] = {"network": Recurrent(run.model, codec, run.settings.T)}
     if isinstance(dataset, SeriesDataset):

@@ -8,7 +8,9 @@ from lstmgui.kinds.series.codec import SeriesCodec
 from lstmgui.kinds.series.corpus import Series
 from lstmgui.nn.functions import Array
 
-TRAINING, HELD_OUT, UNKNOWN = "training", "held-out", "unknown"
+TRAINING = "training"
+HELD_OUT = "held-out"
+UNKNOWN = "unknown"
 
 
 def parts_at(rows: Array, split: int) -> Array:
@@ -29,7 +31,8 @@ def parts_in_another_table(series: Series, rows: Array, codec: SeriesCodec, held
 
 def _end_of_own_table(series: Series, codec: SeriesCodec) -> int | None:
     """The row after the last values that the model keeps, if this table has them."""
-    ending, values = np.array(codec.ending)[:, 0], series.filled[:, 0]
+    ending = np.array(codec.ending)[:, 0]
+    values = series.filled[:, 0]
     if not np.ptp(ending):  # any table may have a steady stretch
         return None
     ends = np.arange(len(ending), series.rows + 1)

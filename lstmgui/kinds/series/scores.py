@@ -92,8 +92,11 @@ class Scores:
 
 def _standing(own: Array, other: Array) -> Standing:
     """From each row's squared errors, paired."""
-    gains, ratio = other - own, np.sqrt(own.mean() / other.mean()) if own.any() else float(not other.any())
+    gains = other - own
+    ratio = np.sqrt(own.mean() / other.mean()) if own.any() else float(not other.any())
     certain = len(gains) > 4 and abs(gains.mean()) > _CERTAIN * gains.std() / math.sqrt(len(gains))
     if 1 - (_LEAST if certain else _NEAR) <= ratio <= 1 + _NEAR:
         return "same"
-    return ("better" if certain else "perhaps") if ratio < 1 else "worse"
+    if ratio < 1:
+        return "better" if certain else "perhaps"
+    return "worse"

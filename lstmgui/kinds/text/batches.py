@@ -48,7 +48,7 @@ class Stream:
         return self.pairs >= N * T
 
     def sizes_that_fit(self, N: int, T: int) -> tuple[int, int]:
-        """Rows go first, since T decides how far back the model can learn."""
+        """N is reduced before T, since T decides how far back the model can learn."""
         T = max(1, min(T, self.pairs))
         return max(1, min(N, self.pairs // T)), T
 
@@ -57,7 +57,9 @@ def split(corpus: TokenCorpus, held_out_share: float) -> tuple[Stream, Stream | 
     """The text to train on, and its last share, held out. A share too small to score is not taken."""
     if not 0 <= held_out_share < 1:
         raise UserError(tr("The held-out share must be at least 0 and below 1, such as 0.05."))
-    ids, answers, period = corpus.ids, corpus.answers, corpus.period
+    ids = corpus.ids
+    answers = corpus.answers
+    period = corpus.period
 
     def stream(start: int, end: int) -> Stream:
         return Stream(ids[start:end], None if answers is None else answers[start:end], period)

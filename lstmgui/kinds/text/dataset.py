@@ -25,7 +25,8 @@ class TextDataset(Dataset):
 
     def __init__(self, settings: Settings, material: Material) -> None:
         assert isinstance(material.corpus, TokenCorpus)
-        self._settings, self._corpus = settings, material.corpus
+        self._settings = settings
+        self._corpus = material.corpus
         if material.held_out_text is None:
             self.training, self.held_out = split(material.corpus, settings.valid_fraction)
         else:
@@ -34,7 +35,8 @@ class TextDataset(Dataset):
             self.held_out = None
             if isinstance(second, TokenCorpus) and len(second.ids) > 1:
                 self.held_out = split(second, 0)[0]
-        self.stride, self.targets_per_batch = settings.T, settings.N * settings.T
+        self.stride = settings.T
+        self.targets_per_batch = settings.N * settings.T
         self.iterations_per_epoch = self.training.iterations_per_epoch(settings.N, settings.T)
         self.held_out_targets = len(self.held_out or ())
         self.carries_state = settings.stateful
@@ -70,7 +72,8 @@ class TextDataset(Dataset):
         return scoring_batches(split(self._corpus, 0)[0], self._settings.N, self._settings.T, report=report)
 
     def targets(self) -> Array:
-        ids, answers = self.training.ids, self.training.answers
+        ids = self.training.ids
+        answers = self.training.answers
         return ids[1:] if answers is None else ids[1:][answers[1:]]
 
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
@@ -81,7 +84,7 @@ def scoring_batches(
     stream: Stream, N: int, T: int, most: int | None = None, report: Report = unwatched
 ) -> Iterator[Batch]:
     """Read the stream as training does, each row to the end of its own stretch."""
-    # Rows shorter than T would be little but cold starts.
+    # In rows shorter than T, most predictions would be made from a nearly empty state.
     N = max(1, min(N, (len(stream) - 1) // max(T, stream.period)))
     row_length = int(stream.offsets(N)[1]) if N > 1 else len(stream) - 1
     if row_length >= MANY_BATCHES * T:

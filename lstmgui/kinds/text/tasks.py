@@ -34,7 +34,9 @@ def _brackets(deepest: int) -> Episodes:
     turns = hashed_random(f"turns {deepest}", 2 * deepest + 2, 2 * pairs, count) == 0
     text = np.full((count, 3 * pairs), ord("."), np.uint8)
     stack = np.zeros((count, deepest + 1), np.uint16)
-    rows, depth, closed = np.arange(count), np.zeros(count, int), np.zeros(count, int)
+    rows = np.arange(count)
+    depth = np.zeros(count, int)
+    closed = np.zeros(count, int)
     opens = np.ones(count, bool)
     for step in range(2 * pairs):
         opens = ((opens ^ turns[step]) | (depth == 0)) & (depth < deepest) & (step - closed < pairs)

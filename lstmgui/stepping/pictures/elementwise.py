@@ -111,7 +111,7 @@ def _ingredients(reader: PlaceReader, node: ast.expr) -> Addend:
 
 
 def _on_one_scale(picture: ElementwisePicture) -> ElementwisePicture:
-    """What each term carries shares the result's colours, so that one sees it shrink or grow."""
+    """Give each term's main factor the result's colour scale, so that one sees it shrink or grow."""
     carried = [patch for addend in picture.addends if (patch := _carried(addend))]
     if picture.result.down is not POINT and len(picture.addends) > 1:
         return picture  # beside a weight, its change would be too pale to see

@@ -226,7 +226,7 @@ def stretch_starts(size: int, most: int) -> Array:
 
 
 def table_of(picture: Picture) -> list[list[object]]:
-    """Its numbers, to copy."""
+    """A picture's numbers as a table, for copying."""
     rows: list[list[object]] = []
     if isinstance(picture, BarsPicture):
         rows.append(["", *(column.label for column in picture.columns)])

@@ -48,7 +48,7 @@ class GruKernel(Kernel):
         # With nothing to keep, every timestep uses slot 0.
         self._kept = self.buffers("ax and ah", T if keep else 1, 2, 3, H, N)
         for t in range(T):
-            ax, ah = self._kept[t * keep]
+            ax, ah = self._kept[t if keep else 0]
             from_x.forward(t, ax)
             from_h.forward(t, ah)
             _step(ax, ah, hs[t], hs[t + 1])
