@@ -1,8 +1,8 @@
-"""The toolbar: files, stepping, training, and where the run stands."""
+"""The toolbar: stepping, training, and where the run stands."""
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt
 from PySide6.QtGui import QAction
-from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton
+from PySide6.QtWidgets import QSizePolicy, QToolBar, QToolButton, QWidget
 
 from lstmgui.data.metric import PERPLEXITY
 from lstmgui.i18n import tr
@@ -10,8 +10,9 @@ from lstmgui.nn.functions import perplexity
 from lstmgui.stepping.cursor import STEP_SIZES
 from lstmgui.stepping.notation import number
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.theme import colours, px
-from lstmgui.ui.widgets.controls import Choice, label, named
+from lstmgui.ui.widgets.controls import Choice, holding, label, named, row
 from lstmgui.ui.widgets.icons import icon
 
 
@@ -22,6 +23,8 @@ class Toolbar(QToolBar):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         self._context, self._actions = context, actions
         self._buttons: dict[str, QToolButton] = {}
+        self._offered = context.shared(Offered)
+        self._slots: dict[str, QAction] = {}  # a toolbar hides a widget by its action
         sizes = {key: tr(title) for key, title in STEP_SIZES.items()}
         self._size = Choice(
             "toolbar.size", tr("Step size"), sizes, tr("How far one step goes (Ctrl+Up, Ctrl+Down).")
@@ -33,17 +36,22 @@ class Toolbar(QToolBar):
         self._status.setMinimumWidth(1)
         self._status.installEventFilter(self)
 
-        for name in ("stop-presenting",) if presenting else ("open", "save"):
-            self._add(name)
-        self.addSeparator()
+        if presenting:
+            self._add("stop-presenting")
         for name in ("back", "step", "play"):
             self._add(name).setIcon(icon(name, colours().text))
         self._buttons["step"].setLayoutDirection(Qt.LayoutDirection.RightToLeft)
-        self.addWidget(label("  " + tr("Step size") + " ", muted=True))
-        self.addWidget(self._size)
-        self.addSeparator()
+        size = row(label(tr("Step size"), muted=True), self._size)
+        size.setContentsMargins(px(8), 0, px(12), 0)
+        self._place("size", holding(size))
         self._add("train").setProperty("primary", True)
         self.addWidget(self._status)
+        self._everything = self._make_button(
+            "everything", tr("All controls"), tr("Show the controls that this step does not use, too.")
+        )
+        self._everything.setCheckable(True)
+        self._everything.setStyleSheet(f"border-color: {colours().faint}")
+        self._everything.clicked.connect(self._offered.offer_everything)
         self.addSeparator()
         self._add("lessons").setStyleSheet(f"color: {colours().forward}; border-color: {colours().forward}")
 
@@ -52,30 +60,50 @@ class Toolbar(QToolBar):
             signal.connect(self._show_state)
         for signal in (context.session.training_changed, context.stepper.playing_changed, *comparing):
             signal.connect(self._show_running)
+        self._offered.changed.connect(self._show_running)
         self._show_state()
         self._show_running()
 
     def _add(self, name: str) -> QToolButton:
         action = self._actions[name]
-        made = self._buttons[name] = named(
-            QToolButton(), f"toolbar.{name}", action.iconText(), action.toolTip()
-        )
-        made.setText(action.iconText())
+        made = self._make_button(name, action.iconText(), action.toolTip())
+        made.clicked.connect(action.trigger)
+        return made
+
+    def _make_button(self, name: str, text: str, tip: str) -> QToolButton:
+        made = self._buttons[name] = named(QToolButton(), f"toolbar.{name}", text, tip)
+        made.setText(text)
         made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         made.setIconSize(self.iconSize())
-        made.clicked.connect(action.trigger)
-        self.addWidget(made)
+        self._place(name, made)
         return made
+
+    def _place(self, name: str, widget: QWidget) -> None:
+        self._slots[name] = self.addWidget(widget)
+
+    def _offer(self, name: str, shown: bool) -> None:
+        self._slots[name].setVisible(shown)
+
+    def _show_offered(self) -> None:
+        offered = self._offered
+        for name in ("back", "step"):
+            self._offer(name, offered.shows(f"toolbar.{name}", self._actions[name].iconText()))
+        self._offer("size", offered.shows("toolbar.size", tr("Step size")))
+        self._offer("everything", offered.uses is not None)
+        self._everything.setChecked(offered.everything)
 
     def _choose_size(self) -> None:
         self._context.stepper.pick(size=self._size.value())
 
     def _show_running(self) -> None:
+        self._show_offered()
         comparison = self._context.comparing
         for name, running, colour in (
             ("play", self._context.stepper.playing, colours().text),
             ("train", comparison.running if comparison else self._context.session.training, colours().card),
         ):
+            # What a key has started needs its Pause.
+            self._offer(name, running or self._offered.shows(f"toolbar.{name}", self._actions[name].text()))
             text = tr("Pause") if running else self._actions[name].text()
             if text != self._buttons[name].text() or self._buttons[name].icon().isNull():
                 self._buttons[name].setText(text)

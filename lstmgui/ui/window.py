@@ -182,7 +182,8 @@ class MainWindow(QMainWindow):
     def present(self, presenting: bool) -> None:
         """Large type leaves the cell less room, not more, so the plots below it make way."""
         stepper = self.context.stepper
-        stepper.fold(presenting and stepper.tool == "plots" and not (self.learning or self.panels.enlarged))
+        if not (self.learning and self.tutor.lesson):  # a lesson's step decides that for itself
+            stepper.fold(presenting and stepper.tool == "plots" and not self.panels.enlarged)
         self.appearance.present(presenting)
 
     def _offer_escape(self) -> None:

@@ -10,6 +10,7 @@ from lstmgui.i18n import tr
 from lstmgui.ui.documents.switcher import Switcher
 from lstmgui.ui.kind_views import Views, views_of
 from lstmgui.ui.state.context import WORKSPACES, Context
+from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.theme import font
 from lstmgui.ui.widgets.controls import column, named, row, scrolling
 
@@ -20,6 +21,7 @@ class Workspaces(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
         self._context = context
+        self._offered = context.shared(Offered)
         self._pages: dict[MakePage, QWidget] = {}
         self._tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "workspaces", tr("Workspaces"))
         self._tabs.setFont(font(13, bold=True))
@@ -34,6 +36,7 @@ class Workspaces(QWidget):
         context.workspace_changed.connect(self._show_current)
         context.session.replaced.connect(self._show_current)
         context.documents.changed.connect(self._offer_cell)
+        self._offered.changed.connect(self._offer_tabs)
         self._show_current()
 
     def _offer_cell(self) -> None:
@@ -44,14 +47,22 @@ class Workspaces(QWidget):
             with QSignalBlocker(self._tabs):
                 self._tabs.addTab(tr(WORKSPACES["cell"])) if wanted else self._tabs.removeTab(place)
 
+    def _offer_tabs(self) -> None:
+        """In a lesson's step, the open tab stays to say where the learner is."""
+        with QSignalBlocker(self._tabs):
+            for place, name in enumerate(list(WORKSPACES)[: self._tabs.count()]):
+                is_open = name == self._context.workspace
+                self._tabs.setTabVisible(place, is_open or self._offered.shows("workspaces"))
+            self._tabs.setCurrentIndex(list(WORKSPACES).index(self._context.workspace))
+        self._tabs.setIconSize(self._tabs.iconSize())  # has it lay its tabs out again
+
     def _choose(self, index: int) -> None:
         self._context.show(list(WORKSPACES)[index])
 
     def _show_current(self) -> None:
         name = self._context.workspace
         self._offer_cell()
-        with QSignalBlocker(self._tabs):
-            self._tabs.setCurrentIndex(list(WORKSPACES).index(name))
+        self._offer_tabs()
         make_page = _page_for(name, views_of(self._context.session.run))
         for other, page in self._pages.items():
             if other != make_page:

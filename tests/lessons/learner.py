@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel
 
 from lstmgui.equations.cell_file import lines_of
 from lstmgui.lessons.loading import builtin_lessons, load_heading
-from lstmgui.lessons.places import TOOLS, WORKSPACES
+from lstmgui.lessons.places import WORKSPACES
 from lstmgui.ui.lessons.parts import spoken
 
 
@@ -53,10 +53,10 @@ class Learner:
         for name in task.writes:
             box = step.task_point if name == "prompt" else f"generate.{name}"
             app.type(box, getattr(after.writing, name))
-        for field, bar, names in (("workspace", "workspaces", WORKSPACES), ("tool", "step.tools", TOOLS)):
-            if field in task.shows:
-                place = list(names).index(getattr(after.view, field))
-                app.click(bar, app.find(bar).tabRect(place).center())
+        if "workspace" in task.shows:
+            app.click_tab("workspaces", WORKSPACES.index(after.view.workspace))
+        if "tool" in task.shows:
+            app.open_tool(after.view.tool)
         if task.edit:
             self.write(lines_of(task.edit))
         if task.answer:

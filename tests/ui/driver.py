@@ -6,10 +6,11 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
+from lstmgui.lessons.places import link_to
 from lstmgui.ui.state.context import WORKSPACES
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.writer import Writer
-from lstmgui.ui.step.tool_tabs import TOOLS
+from lstmgui.ui.step.tool_tabs import TABS, TOOLS
 
 PATIENCE = 60_000
 
@@ -95,6 +96,24 @@ class Driver:
             QTest.mouseClick(widget, Qt.MouseButton.LeftButton, pos=at)
         self.settle()
 
+    def click_tab(self, name, place):
+        self.click(name, self.find(name).tabRect(place).center())
+
+    def open_tool(self, tool):
+        """By its tab and, if it has none of its own, then by its link."""
+        tab = TOOLS[tool]
+        if self.stepper.tool != tab or self.stepper.folded:
+            self.click_tab("step.tools", list(TABS).index(tab))
+        if self.stepper.tool != tool:
+            self.click(link_to(tool))
+
+    def reach(self, name):
+        """A setting may be behind More."""
+        if name.startswith("setting.") and self.find(name).isHidden():
+            self.find("setting.more").setChecked(True)
+            self.settle()
+        return self.find(name)
+
     def double_click(self, widget, at=None):
         """Through the window, as the system sends it: two clicks, the second of them a double-click."""
         point = self.window.mapFromGlobal(widget.mapToGlobal(at or widget.rect().center()))
@@ -108,7 +127,7 @@ class Driver:
         self.settle()
 
     def type(self, name, text, enter=True):
-        widget = self.find(name)
+        widget = self.reach(name)
         assert widget.isVisible() and widget.isEnabled(), f"{name} cannot be typed in"
         if widget.window() is self.window:
             self.activate()

@@ -84,9 +84,10 @@ def test_appearance_changes_and_the_place_is_kept(app):
 
 def test_folding_the_tools_enlarges_the_cell(app):
     before = app.find("step.cell").size()
+    plots = app.find("step.loss").height()
     app.press("Ctrl+E")
     after = app.find("step.cell").size()
-    assert after.height() > 1.5 * before.height()
+    assert after.height() >= before.height() + plots
     tabs = app.find("step.tools")
     app.click(tabs, tabs.tabRect(0).center())
     assert app.find("step.cell").size() == before and app.find("step.loss").isVisible()

@@ -104,8 +104,10 @@ def test_the_flow_runs_left_to_right_with_its_gains_and_the_product_starts_at_dc
     app.type("step.flow.source", 3)
     decay, gain = (app.find(f"step.flow.{name}").findChild(Plot) for name in ("decay", "gain"))
     (times, dh), (_, dc), (_, kept) = (decay.data[name] for name in ("dh", "dc", "kept"))
-    assert list(times) == [0, 1, 2, 3, 4] and np.isnan(dh[4]) and kept[3] == dc[3]
-    assert dh[3] == pytest.approx(np.linalg.norm(app.stepper.trace.tensor(Ref("cell.0", "dh_out", 3))[0]))
+    assert list(times) == [0, 1, 2, 3, 4] and np.isnan(dh[4]) and kept[3] == dc[3] == dh[3] == 1
+    lengths = app.find("step.flow.map").findChild(Plot).maps["dh"][3]  # their logarithms
+    at_loss = np.linalg.norm(app.stepper.trace.tensor(Ref("cell.0", "dh_out", 3))[0])
+    assert dh[:4] * at_loss == pytest.approx(10 ** lengths[:4])
     assert (gain.data["gain"][1][:4] <= gain.data["norm"][1][:4]).all() and gain.rules["radius"] > 0
 
 

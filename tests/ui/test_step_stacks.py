@@ -7,6 +7,7 @@ import pytest
 from PySide6.QtCore import QPoint, QPointF
 
 from lstmgui.nn.network import Ref
+from lstmgui.stepping.flow import flow
 from lstmgui.stepping.notation import number
 from lstmgui.ui.step.strip.rows import CellRow, Dropouts
 from lstmgui.ui.widgets.plot import Plot
@@ -39,14 +40,15 @@ def test_a_click_opens_a_layer_and_every_tool_follows(app):
     assert (
         stepper.inspected == Ref("cell.1", "f", 1, (0, 2)) and "layer 1" in app.find("step.cell").title.text()
     )
-    f, dh, dh_out = (trace.series(Ref("cell.1", name))[0] for name in ("f", "dh", "dh_out"))
+    f, dh = (trace.series(Ref("cell.1", name))[0] for name in ("f", "dh"))
     np.testing.assert_array_equal(plot_of(app, "step.maps").maps["f"], f.T)
     np.testing.assert_allclose(
         plot_of(app, "step.gradient").data["dh"][1], np.linalg.norm(dh, axis=1), rtol=1e-6
     )
+    reach = flow(trace, "cell.1", 0).sizes["dh"][4]
     expected = {
         "sums": ("step.sums.dh", "sum", 2, dh[2, 0]),
-        "flow": ("step.flow.decay", "dh", 4, np.linalg.norm(dh_out[4])),
+        "flow": ("step.flow.decay", "dh", 3, reach[3] / reach[4]),
     }
     for tool, (figure, curve, t, value) in expected.items():
         stepper.pick(tool=tool)

@@ -14,9 +14,10 @@ from lstmgui.lessons.findings import Findings, examine
 from lstmgui.lessons.lesson import Lesson, Step
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
 from lstmgui.lessons.marking import Mark, mark_of
-from lstmgui.lessons.places import in_sidebar, is_beside_cell, stays_in_view, view_of
+from lstmgui.lessons.places import in_sidebar, is_beside_cell, link_to, stays_in_view, view_of
 from lstmgui.lessons.run_cache import RunCache
 from lstmgui.lessons.scene import Scene
+from lstmgui.lessons.uses import uses_of
 from lstmgui.progress import Report
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.training.run import Run
@@ -24,6 +25,7 @@ from lstmgui.ui.lessons.offer import ANSWERED
 from lstmgui.ui.lessons.stage import GENERATE, Stage
 from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.state.work import Worker
 from lstmgui.ui.theme import is_presenting
 from lstmgui.ui.widgets import dialogs
@@ -46,6 +48,9 @@ class Tutor(QObject):
         super().__init__(context)
         self._context, self._session = context, context.session
         self.stage = Stage(context)
+        self._offered = context.shared(Offered)
+        self._offered.changed.connect(self._follow_offer)
+        self._everything = False  # as it was last offered
         self.shown = self.sidebar = False
         self.lesson: Lesson | None = None
         self._as_read: Lesson | None = None  # without the learner's cells
@@ -131,7 +136,12 @@ class Tutor(QObject):
             return ""
         step = self.step
         to_open = step.task is not None and bool(step.task.shows & {"workspace", "tool"})
-        return step.task_point if self.waiting and (to_open or not self.asking) else step.point
+        if not (self.waiting and (to_open or not self.asking)):
+            return step.point
+        link = link_to(step.after.view.tool)
+        if step.task_point == "step.tools" and self.stage.visible(link):
+            return link  # that tool has no tab of its own
+        return step.task_point
 
     @property
     def has_wandered(self) -> bool:
@@ -181,10 +191,13 @@ class Tutor(QObject):
     def leave(self) -> None:
         """End the lesson, and go back to the user's own run."""
         self._loading.cancel()
-        if self.lesson:
+        was_in_lesson = self.lesson is not None
+        if was_in_lesson:
             self._context.shared(Enlargement).clear()
         self._forget()
         self.stage.clear()
+        if was_in_lesson:
+            self._fold_plots(is_presenting())
         self.changed.emit()
 
     def _forget(self) -> None:
@@ -194,6 +207,8 @@ class Tutor(QObject):
         self.answers, self._done, self._run_cache = {}, set(), RunCache()
         self._attempts = {}
         self._staged, self.sidebar, self._pressed = None, False, False
+        self._offered.follow(None)
+        self._offered.offer_everything(False)
         self._context.stepper.set_predicting(False)
         self._context.stepper.keep_cell(False)
 
@@ -251,6 +266,7 @@ class Tutor(QObject):
         view = (self.step.scene if self.waiting else self.step.after).view
         self._context.show(view.workspace)
         self._context.stepper.pick(view.row, view.unit, tool=view.tool)
+        self._make_room()
         self.sidebar, self._enlarged = in_sidebar(self.point), None
         self._enlarge()
         self.changed.emit()
@@ -283,16 +299,25 @@ class Tutor(QObject):
             self.stage.put(step, scene, runs[0], tuple(runs[1:]))
             self._coming, self._staged, self._to_press = None, step, not self.waiting
             self.sidebar, self._enlarged = in_sidebar(step.point) or in_sidebar(step.task_point), None
-            # Large type leaves little room, so the plots make way unless the step is about them.
-            about_plots = any(
-                view_of(place).get("tool") == "plots" for place in (step.point, step.task_point)
-            )
-            stepper = self._context.stepper
-            stepper.fold(is_presenting() and stepper.tool == "plots" and not about_plots)
+            self._make_room()
             self._review()
 
         self._making.start(make, made, tr("Setting the scene"))
         self.changed.emit()
+
+    def _make_room(self) -> None:
+        """The plots make way for the pictures, unless the step is about them."""
+        self._fold_plots(not (self._offered.everything or uses_of(self.step).plots))
+
+    def _fold_plots(self, folded: bool) -> None:
+        stepper = self._context.stepper
+        stepper.fold(folded and stepper.tool == "plots")
+
+    def _follow_offer(self) -> None:
+        if self._everything != self._offered.everything:
+            self._everything = self._offered.everything
+            if self.lesson:
+                self._make_room()
 
     def _give_up(self) -> None:
         self._coming = None
@@ -320,6 +345,8 @@ class Tutor(QObject):
         if self._staged not in (None, self.step) and not self.away:  # another language has other scenes
             self.resume()
             return
+        if not self.preparing:  # or the controls would all come back between two steps
+            self._offered.follow(uses_of(self.step) if self.on_scene else None)
         if self.on_scene:
             self._follow_task()
             self._enlarge()

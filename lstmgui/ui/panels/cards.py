@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator
 
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QAbstractSlider,
+    QAbstractSpinBox,
+    QComboBox,
+    QFrame,
+    QLineEdit,
+    QTabBar,
+    QWidget,
+)
+
+CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
 
 
 def ancestry(widget: QWidget | None) -> Iterator[QWidget]:

@@ -6,6 +6,7 @@ from PySide6.QtCore import QPoint, QRect, QSize, Qt
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import tr
+from lstmgui.ui.panels.cards import CONTROLS
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets.controls import button, named, row
 from lstmgui.ui.widgets.icons import icon
@@ -37,5 +38,25 @@ class Handle(QWidget):
         self.adjustSize()
         # Astride the border, where a panel has nothing of its own.
         self.move(area.right() - self.width() - px(8), max(0, area.top() - px(12)))
+        if not enlarged:
+            self._keep_clear_of_controls(area)
         self.show()
         self.raise_()
+
+    def _keep_clear_of_controls(self, area: QRect) -> None:
+        """Slide left along the border, past any control of this panel or of the row above it."""
+        parent = self.parentWidget()
+        assert parent
+        taken = [
+            QRect(each.mapTo(parent, QPoint()), each.size())
+            for each in parent.findChildren(QWidget)
+            if isinstance(each, CONTROLS) and each.isVisible() and not self.isAncestorOf(each)
+        ]
+        place = self.geometry()
+        for control in sorted(taken, key=QRect.right, reverse=True):
+            if control.intersects(place):
+                place.moveRight(control.left() - px(4))
+        if place.left() < area.left():  # the whole border is taken, so they go on the lower one
+            place = self.geometry()
+            place.moveBottom(min(area.bottom() + px(3), parent.height()))
+        self.setGeometry(place)

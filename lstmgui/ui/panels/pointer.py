@@ -7,26 +7,13 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt
 from PySide6.QtGui import QMouseEvent
-from PySide6.QtWidgets import (
-    QAbstractButton,
-    QAbstractSlider,
-    QAbstractSpinBox,
-    QApplication,
-    QComboBox,
-    QLineEdit,
-    QPlainTextEdit,
-    QTabBar,
-    QTextEdit,
-    QWidget,
-)
+from PySide6.QtWidgets import QApplication, QPlainTextEdit, QTextEdit, QWidget
 
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.ui.panels.area import PanelArea
-from lstmgui.ui.panels.cards import ancestry, name_of
+from lstmgui.ui.panels.cards import CONTROLS, ancestry, name_of
 from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.state.context import Context
-
-CONTROLS = (QAbstractButton, QAbstractSlider, QAbstractSpinBox, QComboBox, QLineEdit, QTabBar)
 
 
 class _Press(NamedTuple):

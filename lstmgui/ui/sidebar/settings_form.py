@@ -17,6 +17,7 @@ from lstmgui.ui.sidebar.fold import Fold
 from lstmgui.ui.sidebar.shapes import ShapesTable
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.form_memory import FormMemory
+from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.theme import font, px
 from lstmgui.ui.transport import confirm_branch
 from lstmgui.ui.widgets import rich
@@ -34,8 +35,9 @@ from lstmgui.ui.widgets.dialogs import attempt
 from lstmgui.ui.widgets.panel import Panel
 
 MODEL = ("cell", "layers", "E", "H", "reverse", "peeky", "attention", "predict")
-TRAINING = ("N", "T", "optimizer", "lr", "clip")
-RARE = tuple(name for name in FIELDS if name not in MODEL + TRAINING)
+BATCH = ("N", "T")
+UPDATE = ("optimizer", "lr", "clip")
+RARE = tuple(name for name in FIELDS if name not in MODEL + BATCH + UPDATE)
 WIDE = {"cell": 150, "optimizer": 124}  # choices with long names
 SETTLE_MILLISECONDS = 400  # after a click on an arrow, in case another follows
 
@@ -50,6 +52,7 @@ class SettingsForm(Panel):
         self._context, self._session = context, context.session
         self._shown: tuple[object, ...] = ()
         self._memory = context.shared(FormMemory)
+        self._offered = context.shared(Offered)
         context.session.training_changed.connect(self._follow_training)
         self._inputs = {setting: make_input(setting) for setting in FIELDS}
         cells = self._inputs["cell"]
@@ -71,8 +74,9 @@ class SettingsForm(Panel):
             column(self._problem, row(self._apply, button("setting.undo", tr("Undo"), self._undo)), margin=7)
         )
         self._more = Fold("setting.more", tr("More"), context.preferences)
-        self._more.toggled.connect(lambda: self._show_rows(self._wanted()))
-        reset = button(
+        self._more.toggled.connect(self._show_wanted_rows)
+        self._offered.changed.connect(self._show_wanted_rows)
+        reset = self._reset = button(
             "setting.reset", tr("Reset weights"), lambda: context.requested.emit("reset"), look="quiet"
         )
         reset.setFont(font(12))
@@ -85,9 +89,9 @@ class SettingsForm(Panel):
         )
         training = column(
             label(tr("Training"), bold=True),
-            self._grid(TRAINING),
+            self._grid(BATCH),
             row(self._more, None, reset, spacing=0),
-            self._grid(RARE),
+            self._grid(UPDATE + RARE),
             spacing=4,
             margin=8,
         )
@@ -117,12 +121,22 @@ class SettingsForm(Panel):
             grid.addWidget(widget, line, 1, Qt.AlignmentFlag.AlignRight)
         return grid
 
+    def _show_wanted_rows(self) -> None:
+        if self._shown:  # until then the inputs are not filled in
+            self._show_rows(self._wanted())
+
+    def _is_tucked_away(self, setting: str, usual: bool) -> bool:
+        """Behind More. A rare setting is there only while it has its usual value."""
+        if self._offered.is_needed(f"setting.{setting}", tr(FIELDS[setting].title)):
+            return False
+        return setting in UPDATE or (usual and setting in (*RARE, "layers"))
+
     def _show_rows(self, settings: Settings) -> None:
-        """A rare setting is folded away only while it has its usual value."""
+        self._reset.setVisible(self._more.isChecked())
         defaults = self._session.run.material.defaults(Settings())
         for setting, widget in self._inputs.items():
             usual = getattr(settings, setting) == getattr(defaults, setting)
-            folded = setting in RARE and usual and not self._more.isChecked()
+            folded = self._is_tucked_away(setting, usual) and not self._more.isChecked()
             for part in (widget, self._captions.get(setting, widget)):
                 part.setHidden(
                     folded or not settings.has(setting) or self._session.run.material.decides(setting)

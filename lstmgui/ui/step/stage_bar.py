@@ -5,16 +5,17 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QSlider
+from PySide6.QtWidgets import QSlider, QWidget
 
 from lstmgui.i18n import tr
 from lstmgui.stepping.program import STAGES
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import Whole, button, check, label, named, row
+from lstmgui.ui.widgets.controls import Whole, button, check, holding, label, named, row
 
 _STEPPING_KEYS = (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Home, Qt.Key.Key_End, Qt.Key.Key_Space)
 
@@ -37,12 +38,16 @@ class StageBar(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         theme, stepper = colours(), self.stepper
+        self._offered = context.shared(Offered)
+        self._offered.changed.connect(self.invalidate)
+        self._shown: list[bool] = []
         self._stages = {}
         for stage, title in STAGES.items():
             made = self._stages[stage] = button(f"step.stage.{stage}", tr(title), partial(self._go, stage))
             colour = {"forward": theme.forward, "backward": theme.backward}.get(stage, theme.text)
             made.setCheckable(True)
             made.setFont(font(12))
+            made.setProperty("quiet", True)
             made.setStyleSheet(
                 f"QPushButton {{ color: {colour}; padding: 3px 7px }}"
                 f"QPushButton:checked {{ color: {theme.card}; background: {colour}; border-color: {colour} }}"
@@ -64,13 +69,20 @@ class StageBar(TraceView):
             for text, letter in ((tr("row"), "N"), (tr("unit"), "H"))
         ]
         self._scrubber.setMinimumWidth(px(50))
-        stages = row(*self._stages.values(), spacing=2)
+        stages = holding(row(*self._stages.values(), spacing=2))
         tip = tr("Every wire's numbers, the losses and guesses, the shapes and all of this step's equations.")
         self._details = check("step.details", tr("Details"), stepper.details, tip)
         self._details.setFont(font(12))
         self._details.clicked.connect(stepper.show_details)
-        pickers = captions[0], self._row, captions[1], self._unit
-        self._rest = row(stages, (self._scrubber, 1), *pickers, self._details)
+        # Each part, by the place and the title that a lesson knows it by.
+        self._parts: dict[tuple[str, str], QWidget] = {
+            ("step.stage", ""): stages,
+            ("step.row", ""): holding(row(captions[0], self._row)),
+            ("step.unit", ""): holding(row(captions[1], self._unit)),
+            ("step.details", tr("Details")): self._details,
+        }
+        _, *pickers = self._parts.values()
+        self._rest = row(stages, (self._scrubber, 100), None, *pickers)
         self.setLayout(row(self._iteration, (self._rest, 1)))
 
     def minimumSizeHint(self) -> QSize:
@@ -89,7 +101,19 @@ class StageBar(TraceView):
     def _scrub(self, place: int) -> None:
         self.stepper.seek(self._stops()[place])
 
+    def _show_parts(self) -> None:
+        """The strip does the scrubber's work for a beginner, so it comes with the details."""
+        offered = self._offered
+        wanted = {part: offered.shows(*names) for names, part in self._parts.items()}
+        scrubbing = self.stepper.details and not offered.narrowed
+        wanted[self._scrubber] = scrubbing or offered.is_needed("step.scrubber")
+        if self._shown != list(wanted.values()):
+            self._shown = list(wanted.values())
+            for part, shown in wanted.items():
+                part.setVisible(shown)
+
     def draw(self, trace: Trace) -> None:
+        self._show_parts()
         cursor, stops = self.stepper.cursor, self._stops()
         for stage, made in self._stages.items():
             made.setChecked(stage == cursor.moment.stage)
@@ -98,7 +122,8 @@ class StageBar(TraceView):
             self._scrubber.setValue(bisect_left(stops, cursor.index))
         self._iteration.setText(tr("Iteration {k}", k=f"{trace.run.iteration + 1:,}"))
         spare = self.width() - self._rest.minimumSize().width()
-        self._iteration.setVisible(spare > self._iteration.sizeHint().width() + px(20))
+        fits = spare > self._iteration.sizeHint().width() + px(20)
+        self._iteration.setVisible(fits and not self._offered.narrowed)
         self._details.setChecked(self.stepper.details)
         self._row.show_value(self.stepper.row, trace.N - 1)
         self._unit.show_value(self.stepper.unit, trace.sizes["H"] - 1)

@@ -24,8 +24,7 @@ from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.panel import Panel
 
 # Of the height: the share of the plots, and that of any other tool, which is then what the screen is about.
-PLOTS_SHARE, TOOL_SHARE = 0.29, 0.48
-STRIP_SLACK = 0.025
+PLOTS_SHARE, TOOL_SHARE = 0.25, 0.48
 LEAST_MIDDLE, ROOM_FOR_BOTH = 165, 430  # the second is for the cell and such a tool together
 
 
@@ -52,11 +51,7 @@ class Splitter(QSplitter):
             now := (share, stepper.tool, stepper.cell_kept, height, self._strip.minimumHeight())
         ):
             self._shared_for = now
-            strip = (
-                self._strip.minimumHeight()
-                + px(12)
-                + round(height * STRIP_SLACK) * (share < TOOL_SHARE and not stepper.details)
-            )
+            strip = self._strip.minimumHeight() + px(12)
             alone = self._cell_gives_way(height - strip)
             self._middle.setVisible(not alone)
             most = height - strip - px(LEAST_MIDDLE) * (not alone)

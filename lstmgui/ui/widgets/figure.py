@@ -26,7 +26,7 @@ class Figure(QFrame):
         self._message.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
         self._message.hide()
-        heading = row(self.title, (self.legend, 1), *extras, spacing=8)
+        heading = self._heading = row(self.title, (self.legend, 1), *extras, spacing=8)
         heading.setContentsMargins(px(3), 0, px(3), 0)
         self._column = column(heading, (body, 1), (self._message, 1), spacing=1, margin=5)
         self.setLayout(self._column)
@@ -46,6 +46,9 @@ class Figure(QFrame):
             or self.title.height() < needed.height()
         ):
             self.title.setFixedSize(needed.width() + slack, needed.height())
+
+    def add_to_heading(self, extra: QWidget) -> None:
+        self._heading.addWidget(extra)
 
     def add_footer(self, footer: QLayout) -> None:
         self._column.addLayout(footer)

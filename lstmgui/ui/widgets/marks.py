@@ -7,7 +7,17 @@ viewers draw as slabs. They also work out their bounds to the pixel, which costs
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPaintEngine, QPainter, QPen, QPolygonF, QTransform
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFont,
+    QFontMetricsF,
+    QPaintEngine,
+    QPainter,
+    QPen,
+    QPolygonF,
+    QTransform,
+)
 
 from lstmgui.nn.functions import Array
 
@@ -133,6 +143,31 @@ class ShadedBand(Mark):
         start, end = self._stretch
         area = QRectF(start, self._area.top(), end - start, self._area.height())
         painter.fillRect(to_pixels.mapRect(area), self._shade)
+
+
+class Caption(Mark):
+    """Words along the top, which end at a place on the x axis if there is room for that."""
+
+    _end = 0.0
+    _text = ""
+    _colour = QColor()
+    _font: QFont
+
+    def set_words(self, end: float, text: str, colour: str, font: QFont) -> None:
+        self._end = end
+        self._text = text
+        self._colour = QColor(colour)
+        self._font = font
+        self.update()
+
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        area = to_pixels.mapRect(self._area)
+        metrics = QFontMetricsF(self._font)
+        end = to_pixels.map(QPointF(self._end, 0)).x()
+        start = max(area.left(), end - metrics.horizontalAdvance(self._text))
+        painter.setFont(self._font)
+        painter.setPen(self._colour)
+        painter.drawText(QPointF(start, area.top() + metrics.ascent()), self._text)
 
 
 class Box(Mark):

@@ -13,11 +13,11 @@ from PySide6.QtWidgets import QApplication, QToolTip
 
 from lstmgui.nn.functions import Array
 from lstmgui.stepping.notation import number
-from lstmgui.ui.theme import colours, px, veil
+from lstmgui.ui.theme import colours, font, px, veil
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.axes import Axis
 from lstmgui.ui.widgets.colour_maps import Scale
-from lstmgui.ui.widgets.marks import Bars, Box, Dots, Mark, Polyline, Rule, ShadedBand
+from lstmgui.ui.widgets.marks import Bars, Box, Caption, Dots, Mark, Polyline, Rule, ShadedBand
 from lstmgui.ui.widgets.table import check_copyable
 
 SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
@@ -142,6 +142,10 @@ class Plot(pg.GraphicsView):
     def band(self, name: str, start: float, end: float, colour: str, opacity: float = 0.28) -> None:
         """Shade a stretch of the x axis."""
         self._item(name, lambda: ShadedBand(self.view), -1).set_stretch(start, end, veil(colour, opacity))
+
+    def caption(self, name: str, end: float, text: str, colour: str) -> None:
+        """Words along the top that end at x = `end`."""
+        self._item(name, lambda: Caption(self.view), 5).set_words(end, text, colour, font(11, bold=True))
 
     def outline(self, name: str, area: QRectF, colour: str) -> None:
         self._item(name, lambda: Box(self.view), 4).set_box(area, _pen(colour, 1.4), QBrush())

@@ -20,6 +20,9 @@ from lstmgui.ui.widgets.controls import Choice, card, column, holding, label, na
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
 
+# The axis spans at least this, so that a gradient that fades and one that lasts are seen on one scale.
+FAINTEST, STRONGEST = 1e-6, 10
+
 
 class FlowView(TraceView):
     def __init__(self, context: Context) -> None:
@@ -30,7 +33,7 @@ class FlowView(TraceView):
         self._source = Picker("step.flow.source", tr("The loss to follow"), 0, 0)
         self._source.valueChanged.connect(self._pick)
         self._story = named(label(size=12, wrap=True), "step.flow.story", tr("What the plot shows"))
-        self._decay = Plot(tr("input token at t"), tr("length (log)"), log=True)
+        self._decay = Plot(tr("input token at t"), tr("× its size at the loss"), log=True)
         self._gain = Plot(tr("input token at t"), tr("factor (log)"), log=True)
         self._map, self._bar = Plot(tr("input token at t"), tr("loss at t")), ColourBar()
         self._map.y_axis.whole = True
@@ -114,19 +117,39 @@ class FlowView(TraceView):
         self.label_time(trace, plot.x_axis)
         plot.fit_range((-0.6, self.timesteps(trace) - 0.4), *also)
 
+    def _entry(self, trace: Trace, source: int) -> int:
+        """The step at which that loss's gradient enters the open cell."""
+        phase = trace.network.phase_of[self.stepper.block]
+        if phase is trace.network.phases[-1]:
+            return source
+        return int(phase.last_steps(trace.batch)[self.stepper.row])
+
+    def _mark_loss(self, trace: Trace, plot: Plot, source: int) -> None:
+        entry = self._entry(trace, source)
+        plot.band("loss", entry - 0.5, entry + 0.5, colours().lit)
+        plot.caption("way", entry + 0.4, tr("← runs back from this loss"), colours().backward)
+
     def _draw_decay(self, trace: Trace, found: GradientFlow, source: int) -> None:
         theme, plot = colours(), self._decay
         self._source.show_value(source, trace.T - 1)
         plot.clear_curves()
-        tints = zip(found.sizes.items(), (theme.backward, theme.text), strict=False)
-        keys = [self._curve(plot, name, sizes[source], f"|{name}|", tint) for (name, sizes), tint in tints]
+        entry = self._entry(trace, source)
+        keys = []
+        for (name, sizes), tint in zip(found.sizes.items(), (theme.backward, theme.text), strict=False):
+            ratios = _relative(sizes[source], entry)
+            keys.append(self._curve(plot, name, ratios, f"|{name}|", tint) + _arriving(ratios))
         if found.kept is not None and (gate := trace.cell.keep_gate):
-            memory = f"d{trace.cell.states[-1]}"
-            start = found.sizes[memory][source, min(source, self.timesteps(trace) - 1)]
-            title = tr("|{gradient}| × product of {gate}", gradient=memory, gate=gate)
+            kept = _relative(found.kept[source], entry)
+            title = tr("product of {gate}", gate=gate)
             tint = theme.signal(trace.cell, gate)
-            keys.append(self._curve(plot, "kept", start * found.kept[source], title, tint, dashed=True))
-        self._frame(trace, plot)
+            keys.append(self._curve(plot, "kept", kept, title, tint, dashed=True) + _arriving(kept))
+        plot.rule("one", 1, theme.faint, style=SOLID)
+        self._mark_loss(trace, plot, source)
+        largest = summaries.largest(np.concatenate([ratios for _, ratios in plot.data.values()]))
+        if largest > STRONGEST:
+            self._frame(trace, plot, 1, largest * STRONGEST)  # with room for the caption
+        else:
+            self._frame(trace, plot, FAINTEST, STRONGEST)
         self._figures[0].set_legend(*keys)
         self._figures[0].title.setText(self.of_layer(trace, tr("One loss's gradient")))
 
@@ -150,10 +173,7 @@ class FlowView(TraceView):
         with np.errstate(divide="ignore"):
             self._map.heat_map("dh", np.log10(found.sizes["dh"]), scale, numbers=found.sizes["dh"])
         self._bar.set_decades(scale)
-        phase = trace.network.phase_of[self.stepper.block]
-        first = source  # the step at which the gradient enters this cell
-        if phase is not trace.network.phases[-1]:
-            first = int(phase.last_steps(trace.batch)[self.stepper.row])
+        first = self._entry(trace, source)
         self._map.outline("source", QRectF(-0.5, source - 0.5, first + 1, 1), theme.text)
         self.label_time(trace, self._map.x_axis)
         self._map.set_range((-0.5, self.timesteps(trace) - 0.5), (-0.5, trace.T - 0.5))
@@ -188,6 +208,21 @@ class FlowView(TraceView):
             t=t,
             size=number(sizes[source, t]),
         )
+
+
+def _relative(sizes: Array, entry: int) -> Array:
+    """As multiples of the size at `entry`. A gradient that starts at 0 has none."""
+    if sizes[entry] > 0:
+        ratios: Array = sizes / sizes[entry]
+        return ratios
+    return np.full_like(sizes, np.nan)
+
+
+def _arriving(ratios: Array) -> str:
+    """What is left at the first step, for a curve's key."""
+    if np.isnan(ratios[0]):
+        return ""
+    return f"&nbsp;<b>×{number(ratios[0], 2)}</b>"
 
 
 build = FlowView

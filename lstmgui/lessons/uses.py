@@ -1,0 +1,50 @@
+"""Which of the window's controls a lesson's step uses, so that the others can be put away."""
+
+import re
+from dataclasses import dataclass
+
+from lstmgui.lessons.lesson import Step
+from lstmgui.lessons.places import view_of
+
+_STEPPING = ("toolbar.back", "toolbar.step", "step.stage")
+# For each field of the view that a task may ask for, the controls that set it.
+_SETTERS = {
+    "operation": _STEPPING,
+    "t": _STEPPING,
+    "step_size": ("toolbar.size",),
+    "row": ("step.row",),
+    "unit": ("step.unit",),
+    "tool": ("step.tools",),
+    "workspace": ("workspaces",),
+}
+
+
+@dataclass(frozen=True)
+class Uses:
+    places: frozenset[str]  # what it points at, and what its task needs
+    titles: frozenset[str]  # what its sentences put in bold, which is how they name a control
+    tools: frozenset[str]  # those below the cell that it opens
+
+    def has(self, place: str, title: str = "") -> bool:
+        """A place is used if any part of it is."""
+        return title in self.titles or any(f"{each}.".startswith(f"{place}.") for each in self.places)
+
+    @property
+    def plots(self) -> bool:
+        return self.has("step.tools") or any(view_of(place).get("tool") == "plots" for place in self.places)
+
+
+def uses_of(step: Step) -> Uses:
+    places = {step.point, step.task_point}
+    if step.task:
+        for field in step.task.shows:
+            places.update(_SETTERS.get(field, ()))
+        if step.task.trains and step.after.view.workspace != "compare":
+            places.add("toolbar.train")
+    before = vars(step.scene.run.settings)
+    after = vars(step.after.run.settings)
+    places.update(f"setting.{name}" for name in before if before[name] != after[name])
+    prose = " ".join(str(words) for words in (*step.opening, step.result) if words)
+    titles = re.findall(r"\*\*(.+?)\*\*", prose)
+    tools = {step.scene.view.tool, step.after.view.tool}
+    return Uses(frozenset(places), frozenset(titles), frozenset(tools))
