@@ -13,6 +13,7 @@ MAX_BEAM = 100
 MAX_GENERATED_TOKENS = 100_000
 MAX_GENERATED_LINES = 10_000
 MAX_PASSAGE_TOKENS = 2_000
+MAX_OWN_TOKENS = 200  # typed into Step, or given to trace --text
 MAX_COPIED_CELLS = 500_000  # of a table
 MAX_GIF_PIXELS = 400_000_000  # in all its frames, which are held in memory at a byte each
 MOST_RUNS = 4  # in a comparison

@@ -59,7 +59,7 @@ def _run_command(name: str, argv: list[str]) -> int:
     parser = Parser(f"lstmgui {name}", tr(COMMANDS[name]))
     command.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help=tr("print the result as one JSON object"))
-    arguments = parser.parse_args(argv)
+    arguments = parser.parse_intermixed_args(argv)  # or an optional CORPUS could not follow an option
 
     import numpy as np
     from threadpoolctl import threadpool_limits

@@ -21,6 +21,10 @@ def request_of(kind: Kind) -> type:
     return kind.request
 
 
+def own_input_of(kind: Kind) -> type:
+    return kind.own_input
+
+
 def _all_flags(options_of: OptionsOf) -> dict[str, Flag]:
     return {name: flag for kind in all_kinds() for name, flag in flags_of(options_of(kind)).items()}
 

@@ -24,9 +24,10 @@ from lstmgui.storage.naming import source_with_answers
 from lstmgui.training.run import check_setup
 
 
-def add_corpus(parser: ArgumentParser) -> None:
+def add_corpus(parser: ArgumentParser, required: bool = True) -> None:
     parser.add_argument(
         "corpus",
+        nargs=None if required else "?",
         metavar="CORPUS",
         help=tr("a file or a folder, or builtin:stories-en, task:recall-20 and the like"),
     )

@@ -10,6 +10,7 @@ from lstmgui.data.codec import Codec
 from lstmgui.data.dataset import Dataset
 from lstmgui.data.evaluation import Evaluation
 from lstmgui.data.metric import Baseline, Metric
+from lstmgui.data.own_input import OwnBatch, OwnInput
 from lstmgui.data.request import Request
 from lstmgui.data.result import Result
 from lstmgui.data.settings import Settings
@@ -45,6 +46,7 @@ class Kind(ABC):
 
     reading: type[Reading]  # its options for reading a file
     request: type[Request]  # its options for `predict`
+    own_input: type[OwnInput] = OwnInput  # its options for `example`
     switch: Flag | None = None  # the flag that asks for this kind
     suggestion: str = ""  # what a command says of a file that may be of this kind
     reads_answers = False  # its answers may come in a second file
@@ -57,6 +59,7 @@ class Kind(ABC):
     stops_itself = False  # unless told how long to train, it stops where its `trial` did best
     continues_text = False  # a Generator can draw its tokens one by one
     predicts_with_data = False  # `predict` says more when the model's data is at hand
+    example_needs_data = False  # the input to `example` names a place in the model's data
     scores_a_share = False  # `evaluate` scores only the held-out share of a file, and not all of it
     writes_predictions = False  # as a CSV file
     iterations_to_compare = 2000
@@ -156,6 +159,10 @@ class Kind(ABC):
     @abstractmethod
     def predict(self, run: "Run", request: Any) -> Result:
         """Continue a text, answer a question or forecast, as `request` asks."""
+
+    @abstractmethod
+    def example(self, run: "Run", own: Any) -> OwnBatch:
+        """The learner's own input as a batch of one row. Raises UserError if the model cannot read it."""
 
     def whole_lines(self, run: "Run", prompt: Sequence[int], drawn: Sequence[int]) -> tuple[WrittenLine, ...]:
         """Of a kind that `continues_text`: the examples that the model has finished, if it writes any."""

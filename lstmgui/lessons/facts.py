@@ -14,7 +14,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.flow import by_distance
 from lstmgui.stepping.gradient_check import TensorCheck, check_gradients
-from lstmgui.stepping.trace import Trace, record
+from lstmgui.stepping.trace import Trace, record, typed_input
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.training.run import Run
@@ -42,6 +42,7 @@ class Facts:
     changes: tuple[Change, ...] = ()
     writing: Writing = field(default_factory=Writing)
     drawn: tuple[int, ...] = ()  # the generated text on show, if there is one
+    typed: str = ""  # the input that Step shows in place of the batch
     view: Bookmark = field(default=NO_BOOKMARK, compare=False)  # the step's, wherever the learner looks
     report: Report = field(default=unwatched, compare=False)  # lets slow work be cancelled
     results: dict[object, Any] = field(default_factory=dict, init=False, compare=False)  # see `kept`
@@ -57,9 +58,10 @@ class Facts:
 
     @cached_property
     def trace(self) -> Trace:
-        if self.run.material.corpus is None:
+        if self.run.material.corpus is None and not self.typed:
             raise Unmeasurable
-        return record(self.run, self.changes, self._tell)
+        with unless_refused():
+            return record(self.run, self.changes, self._tell, typed_input(self.run, self.typed))
 
     @cached_property
     def by_distance(self) -> Array:

@@ -34,13 +34,21 @@ class Recipe:
         own, other = self.material, run.material  # starting a run may give a series other scales
         return run.settings == self.settings and own.corpus is other.corpus and own.held_out is other.held_out
 
-    def lengths(self) -> tuple[int, ...]:
-        """How many timesteps each phase has in the iteration that it stops before."""
+    def lengths(self, typed: str = "") -> tuple[int, ...]:
+        """How many timesteps each phase has in the iteration that it stops before, or in a typed input."""
+        if typed:
+            return self._typed_lengths(typed)
         dataset = self.material.dataset(self.settings)
         first = self.start().state.position if self.saved else 0
         # A batch of examples is as long as its longest.
         batch = dataset.batch(first + self.trained * dataset.stride)
         return self.settings.training_network.lengths(batch)
+
+    def _typed_lengths(self, typed: str) -> tuple[int, ...]:
+        kind, network = self.material.kind, self.settings.training_network
+        read, *written = network.lengths(kind.example(self.start(), kind.own_input(text=typed)).batch)
+        # How long the model's own answer is will be known only once it has been trained.
+        return read, *(self.material.sizes["T"] for _ in written)
 
     def start(self) -> Run:
         if self.saved:

@@ -76,6 +76,7 @@ class ShowKeys(Keys):
     unit: int | None = None
     weight: str | None = None
     block: str | None = None
+    input: str | None = None
 
 
 class GenerateKeys(WritingKeys):

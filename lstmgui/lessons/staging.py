@@ -65,9 +65,10 @@ def read_scene(step: StepKeys, last: Scene, folder: Folder) -> Scene:
         with blaming("neurons"):
             scene = replace(scene, neurons=_neurons(step.neurons, scene))
     scene = replace(scene, view=replace(scene.view, **view_of(step.point or "")))  # type: ignore[arg-type]
+    scene = with_view(step, scene)
     with blaming("what_if"):
-        changes = tuple(_changes(step.what_if, scene.run))
-    return replace(with_view(step, scene), changes=changes)
+        changes = tuple(_changes(step.what_if, scene.run, scene.view.input))
+    return replace(scene, changes=changes)
 
 
 def _compared(keys: DataKeys, run: Recipe, folder: Folder) -> Recipe:
@@ -185,9 +186,13 @@ def _view(keys: ShowKeys, last: Bookmark, recipe: Recipe) -> Bookmark:
         raise unknown(keys.block, opening, "block")
     if keys.block is None and (block := view.operation.rpartition(".")[0]) in opening:
         view = replace(view, block=block)
-    sizes = {"row": settings.N, "unit": settings.H}
+    if view.input:
+        view = replace(view, row=0)
+        with blaming("input"):
+            recipe.lengths(view.input)  # raises if the model cannot read it
+    sizes = {"row": 1 if view.input else settings.N, "unit": settings.H}
     if keys.t is not None and (ref := program.find(view.operation, view.block)):
-        sizes["t"] = recipe.lengths()[network.phases.index(network.phase_of[ref.block])]
+        sizes["t"] = recipe.lengths(view.input)[network.phases.index(network.phase_of[ref.block])]
     _check_indices(keys, sizes)
     if keys.weight is None:
         return view
@@ -210,7 +215,7 @@ def _writing(keys: GenerateKeys | None, last: Writing) -> Writing:
     return replace(last, **given(keys))
 
 
-def _changes(keys: WhatIfKeys, recipe: Recipe) -> Iterator[Change]:
+def _changes(keys: WhatIfKeys, recipe: Recipe, typed: str) -> Iterator[Change]:
     settings = recipe.settings
     gates = [gate.name for gate in settings.cell_layer.gates if gate.gradient_before]
     for name, value in keys.hold.items():
@@ -222,7 +227,7 @@ def _changes(keys: WhatIfKeys, recipe: Recipe) -> Iterator[Change]:
         if getattr(keys, name) and len(settings.training_network.phases) == 1:
             raise Mistake(name, tr("This needs a model of questions and answers."))
     for name, t in given(keys, CUTS).items():
-        length = recipe.lengths()[CUTS[name]]
+        length = recipe.lengths(typed)[CUTS[name]]
         if not 1 <= t < length:
             raise out_of_range(name, 1, length - 1)
         yield CutGradient(t, CUTS[name])
@@ -232,5 +237,6 @@ def _changes(keys: WhatIfKeys, recipe: Recipe) -> Iterator[Change]:
         with blaming("point"):
             if not settings.attention:
                 raise UserError(tr("This needs a model with attention."))
-            _check_indices(point, dict(zip(("s", "t", "row"), (*recipe.lengths(), settings.N), strict=True)))
+            S, T = recipe.lengths(typed)
+            _check_indices(point, {"s": S, "t": T, "row": 1 if typed else settings.N})
         yield PointAttention(point.row, point.t, point.s)

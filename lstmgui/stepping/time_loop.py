@@ -103,7 +103,7 @@ def backward_lines(cell: Cell) -> tuple[LoopLine, ...]:
 def reason_for(line: LoopLine, trace: Trace, block: str) -> str:
     if trace.network.blocks[block].starts:
         return _IN_A_DECODER.get(line.why, line.why)
-    return line.why if trace.run.dataset.carries_state else _WITHOUT_STATE.get(line.why, line.why)
+    return line.why if trace.carries_state else _WITHOUT_STATE.get(line.why, line.why)
 
 
 def is_forward(moment: Moment) -> bool:

@@ -1,4 +1,7 @@
-"""The next iteration of a run, recorded once with the textbook code. Nothing here changes the run."""
+"""The next iteration of a run, or the learner's own input, recorded once with the textbook code.
+
+Nothing here changes the run.
+"""
 
 import math
 import threading
@@ -8,6 +11,7 @@ from itertools import count
 
 import numpy as np
 
+from lstmgui.data.own_input import OwnInput
 from lstmgui.nn import update
 from lstmgui.nn.description import Quantity, Values
 from lstmgui.nn.functions import Array
@@ -15,10 +19,11 @@ from lstmgui.nn.interpreter import Recording, Watcher
 from lstmgui.nn.model import Model
 from lstmgui.nn.network import Block, Ref
 from lstmgui.progress import Report, unwatched
-from lstmgui.stepping.cursor import schedule_of
+from lstmgui.stepping.cursor import schedule
 from lstmgui.stepping.origins import Origins
+from lstmgui.stepping.program import program_of
 from lstmgui.stepping.what_if import Change, changed_inputs, forces, intervention
-from lstmgui.tokens.vocabulary import Vocabulary
+from lstmgui.tokens.vocabulary import Vocabulary, visible
 from lstmgui.training.run import Run
 
 _serials = count(1)
@@ -27,13 +32,27 @@ _serials = count(1)
 class Trace:
     """`steps[block][t]` holds the values of one block at one timestep. `T` is the last phase's length."""
 
-    def __init__(self, run: Run, changes: Sequence[Change], report: Report) -> None:
+    def __init__(
+        self, run: Run, changes: Sequence[Change], report: Report, own: OwnInput | None = None
+    ) -> None:
         self.serial = next(_serials)  # lets a cache tell traces apart without keeping them alive
-        self.run, self.changes, self.state = run, tuple(changes), run.state.carried
-        self.model, self.batch = changed_inputs(run.training_model, run.batch(), changes)
+        self.run = run
+        self.changes = tuple(changes)
+        self.own = own
+        self.notes: Sequence[str] = ()  # on the learner's own input
+        if own:
+            example = run.material.kind.example(run, own)
+            self.notes = example.notes
+            self.state = run.model.zero_state(1)
+            self.model, self.batch = changed_inputs(run.model, example.batch, changes)
+        else:
+            self.state = run.state.carried
+            self.model, self.batch = changed_inputs(run.training_model, run.batch(), changes)
         self.network = self.model.network
         self.cell = self.model.cell
-        self.schedule = schedule_of(run)
+        self.schedule = schedule(
+            program_of(self.network, run.settings.optimizer), self.network.lengths(self.batch)
+        )
         self.program, self.weights = self.schedule.program, self.network.weights
         self.N, self.T = self.batch.rows, self.schedule.lengths[-1]
         lengths = {phase.dimension: phase.length(self.batch) for phase in self.network.phases}
@@ -84,7 +103,18 @@ class Trace:
 
     def labels(self, block: str, row: int) -> list[str]:
         """For the block's time axis: what one row reads."""
-        return self.run.dataset.labels(self.batch, self.network.phase_of[block].reads, row)
+        return self.array_labels(self.network.phase_of[block].reads, row)
+
+    def array_labels(self, array: str, row: int) -> list[str]:
+        """One row of one of the batch's arrays, as people read it."""
+        if self.own and self.run.material.has_tokens:  # which needs no dataset, so the text may be missing
+            return [visible(self.vocabulary[token]) for token in self.batch[array][row]]
+        return self.run.dataset.labels(self.batch, array, row)
+
+    @property
+    def carries_state(self) -> bool:
+        """Does it start from the state that the last batch ended in?"""
+        return not self.own and self.run.dataset.carries_state
 
     @property
     def summed(self) -> bool:
@@ -212,7 +242,14 @@ class Trace:
         return replace(self.model, weights={name: self._updated(name).W_new for name in self.weights})
 
 
-def record(run: Run, changes: Sequence[Change] = (), report: Report = unwatched) -> Trace:
+def record(
+    run: Run, changes: Sequence[Change] = (), report: Report = unwatched, own: OwnInput | None = None
+) -> Trace:
     # An iteration that overflows is just the one that a learner wants to look at.
     with np.errstate(all="ignore"):
-        return Trace(run, changes, report)
+        return Trace(run, changes, report, own)
+
+
+def typed_input(run: Run, text: str) -> OwnInput | None:
+    """What the box above the strip holds, as the run's kind takes it. With no text, Step shows the batch."""
+    return run.material.kind.own_input(text=text) if text else None

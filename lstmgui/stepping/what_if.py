@@ -63,6 +63,13 @@ class CutHandOver:
 Change = HoldGate | SwapToken | EditWeight | CutGradient | PointAttention | CutHandOver
 
 
+def suits_any_input(change: Change) -> bool:
+    """Or does it name a row or a timestep, which another input may not have?"""
+    if isinstance(change, HoldGate):
+        return change.t is None
+    return isinstance(change, EditWeight | CutHandOver)
+
+
 def with_change(changes: Sequence[Change], new: Change) -> list[Change]:
     """Add a change, in place of any earlier one to the same thing."""
 

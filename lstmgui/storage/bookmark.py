@@ -18,6 +18,7 @@ class Bookmark:
     step_size: str = "timestep"
     tool: str = "plots"
     block: str = "cell.0"  # the cell that is open, which a bare `operation` belongs to
+    input: str = ""  # the learner's own, which Step shows in place of the batch
 
     def index_in(self, schedule: Schedule) -> int:
         return schedule.find(self.operation, self.t, self.block) or 0

@@ -4,6 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from html import escape
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -18,6 +19,7 @@ from lstmgui.readers.reading import Reading
 from lstmgui.stepping.trace import Trace
 from lstmgui.training.run import Run
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
 if TYPE_CHECKING:
@@ -54,6 +56,7 @@ class Views(ABC):
     speed: str  # with a {count} for a second
     baselines_tip: str
     held_out_curve: str
+    own_invitation: str  # in the empty box above the strip
     task_note: str = ""
     offer: str = ""  # in the preview, when its kind `would_suit` what was read
     compared_title = mark("Samples")
@@ -123,6 +126,10 @@ class Views(ABC):
     def rows_below_inputs(self) -> list[type["StripRow"]]:
         return []
 
+    @abstractmethod
+    def own_outcome(self, trace: Trace, report: Report) -> str:
+        """What the model makes of the learner's own input, as one line of rich text."""
+
     def own_output(self, trace: Trace, row: int, report: Report) -> str | None:
         """For a what-if: what one row gets when the model is fed its own output, if that differs."""
         return None
@@ -145,3 +152,15 @@ def _views_named(name: str) -> Views:
 def sizes_in_words(trace: Trace, letters: str) -> dict[str, str]:
     """For the {placeholders} of `about_batch`."""
     return {letter: f"{rich.dimension(letter)}={trace.sizes[letter]}" for letter in letters}
+
+
+def outcome_line(caption: str, *results: tuple[str, str]) -> str:
+    """For `own_outcome`. Each result is plain text with a remark, and the first one stands out."""
+    theme = colours()
+    parts = [rich.coloured(escape(caption), theme.muted)]
+    for place, (result, remark) in enumerate(results):
+        colour = theme.text if place else theme.forward
+        parts.append(
+            f"<b>{rich.coloured(escape(result), colour)}</b> {rich.coloured(escape(remark), theme.muted)}"
+        )
+    return " &nbsp; ".join(parts)

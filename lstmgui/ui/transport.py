@@ -65,6 +65,7 @@ class Transport:
             "non-finite": tr("Iteration {k} is the last before the overflow.", k=k),
         }
         session.notice.emit(tr("{reason} Its update has not been applied.", reason=reasons[cause]))
+        self._stepper.type_input("")  # it is the batch that stopped the training
         self._stepper.seek(
             self._stepper.schedule.end_of({"loss": "loss", "iteration": "batch"}.get(cause, "clip"))
         )

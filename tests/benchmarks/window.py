@@ -20,14 +20,15 @@ import psutil
 from PySide6.QtCore import QEventLoop, Qt, QTimer
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QApplication, QPlainTextEdit
+from PySide6.QtWidgets import QApplication, QLineEdit, QPlainTextEdit
 
+from lstmgui.data.settings import Settings
 from lstmgui.training.loop import TrainingLoop
 from lstmgui.training.presets import PRESETS
 from lstmgui.ui.app import open_window
 from lstmgui.ui.state.document import Document
 from tests.benchmarks.common import CHAR, PTB, SGD, SMALL, print_table
-from tests.support import random_pair_run, random_run
+from tests.support import TEXT, random_pair_run, random_run, text_run
 
 SHAPES = {"small": (418, SMALL), "char": (65, CHAR), "ptb": (10_000, PTB)}
 MB = 10**6
@@ -110,6 +111,28 @@ def typing_in(part):
         idle(0.01)
     window.close_without_asking()
     return percentiles(times)
+
+
+def typing_own_input():
+    """At the default sizes, beside a step in the same window."""
+    window = window_on(text_run(**{name: getattr(Settings, name) for name in "NTEH"}, text=TEXT * 20))
+    box = window.findChild(QLineEdit, "step.input")
+
+    def timed(widget, key):
+        start = time.perf_counter()
+        QTest.keyClick(widget, key)
+        painted(window)
+        seconds = time.perf_counter() - start
+        idle(0.01)
+        return seconds
+
+    steps = [timed(window, Qt.Key.Key_Right) for _ in range(100)]
+    keys = []
+    for _ in range(3):
+        window.context.stepper.type_input("The")
+        keys += [timed(box, letter) for letter in " heron stood in the river and sat"]
+    window.close_without_asking()
+    return f"{percentiles(keys)}: {statistics.median(keys) / statistics.median(steps):.1f} steps' time"
 
 
 def held_key(shape):
@@ -237,6 +260,7 @@ CASES = {
     "Key to frame, ptb, by operation": (stepping, "ptb", "operation"),
     "Key to frame, dates with attention": (stepping, "dates"),
     **{f"Key to verdict, cell editor, {part}": (typing_in, part) for part in ("forward", "backward")},
+    "Typed character to frame": (typing_own_input,),
     "Key held, small": (held_key, "small"),
     "Key held, ptb": (held_key, "ptb"),
     **{f"Training, {shape}": (training, shape) for shape in SHAPES},

@@ -9,17 +9,17 @@ from lstmgui.readers.source import open_source
 from lstmgui.training.run import Run
 from tests.support import NAMES, PAIRS, SMALL, TABLE, TEXT
 
-# The file's name and contents, the options for reading it, and a request for a prediction.
+# The file's name and contents, the options for reading it, a request for a prediction, and an own input.
 EXAMPLES = {
-    "text": ("heron.txt", TEXT, {}, {"prompt": "The ", "seed": 1}),
-    "lines": ("names.txt", "\n".join(NAMES), {}, {"count": 3, "seed": 1}),
-    "pairs": ("words.txt", PAIRS, {}, {"prompt": "otters", "seed": 1}),
-    "series": ("heat.csv", TABLE, {"column": "heat"}, {"length": 4}),
+    "text": ("heron.txt", TEXT, {}, {"prompt": "The ", "seed": 1}, {"text": "The heron"}),
+    "lines": ("names.txt", "\n".join(NAMES), {}, {"count": 3, "seed": 1}, {"text": "ana"}),
+    "pairs": ("words.txt", PAIRS, {}, {"prompt": "otters", "seed": 1}, {"text": "otters"}),
+    "series": ("heat.csv", TABLE, {"column": "heat"}, {"length": 4}, {"text": "2024-02-10"}),
 }
 
 
 def example_run(name, folder):
-    file_name, contents, options, _ = EXAMPLES[name]
+    file_name, contents, options, *_ = EXAMPLES[name]
     path = folder / file_name
     path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
     material = Material.read(open_source(path), kind_named(name).reading(**options))
@@ -30,3 +30,8 @@ def example_run(name, folder):
 def example_prediction(run):
     kind = run.material.kind
     return kind.predict(run, kind.request(**EXAMPLES[kind.name][3])).values
+
+
+def example_input(run):
+    kind = run.material.kind
+    return kind.own_input(**EXAMPLES[kind.name][4])

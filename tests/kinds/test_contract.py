@@ -6,6 +6,7 @@ import pickle
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,6 +16,7 @@ from safetensors import safe_open
 import lstmgui
 from lstmgui.analysis.units import read
 from lstmgui.data.registry import kind_names
+from lstmgui.errors import UserError
 from lstmgui.progress import unwatched
 from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_history, export_trace
@@ -22,7 +24,7 @@ from lstmgui.storage.model_file import load_model, read_description, save_model
 from lstmgui.storage.pytorch import export_pytorch
 from lstmgui.training.sample import take_sample
 from lstmgui.training.timeline import Timeline
-from tests.kinds.examples import example_prediction, example_run
+from tests.kinds.examples import example_input, example_prediction, example_run
 from tests.support import assert_same_run, trained
 
 
@@ -72,6 +74,30 @@ def test_it_predicts_without_its_data(run, tmp_path):
     with_data.pop("lines", None)  # only the data can tell which lines are copies
     assert with_data.items() <= without.items()
     assert take_sample(alone).iteration == 5
+
+
+def test_an_own_input_is_one_row_from_a_zero_state_without_dropout(run):
+    run = trained(run.with_settings(replace(run.settings, dropout=0.5)), 5)
+    before = run.copy()
+    trace = record(run, own=example_input(run))
+    assert trace.N == 1 and not any(state.any() for state in trace.state.values())
+    plain = run.dataset.evaluation(run.model, iter([trace.batch]))
+    assert trace.loss == pytest.approx(plain.loss, rel=1e-5)
+    assert trace.norm > 0
+    assert_same_run(run, before)
+
+
+def test_an_own_input_needs_the_data_only_if_the_kind_says_so(run, tmp_path):
+    save_model(tmp_path / "model.lstm", run, include_text=False)
+    run.material.corpus.source.path.unlink()
+    alone = load_model(tmp_path / "model.lstm").run
+    if run.material.kind.example_needs_data:
+        with pytest.raises(UserError, match="without its text"):
+            record(alone, own=example_input(run))
+    else:
+        export_trace(tmp_path / "trace.npz", record(alone, own=example_input(run)))
+        with np.load(tmp_path / "trace.npz") as arrays:
+            assert arrays["loss"] == record(run, own=example_input(run)).loss
 
 
 def test_it_exports(run, tmp_path):

@@ -27,7 +27,8 @@ class Reseeded(SharedRuns):
 
     def facts(self, scene):
         run, *compared = (self.make(self._reseeded(recipe)) for recipe in (scene.run, *scene.compared))
-        return Facts(run, tuple(compared), scene.changes, replace(scene.writing, seed=self._seed))
+        writing = replace(scene.writing, seed=self._seed)
+        return Facts(run, tuple(compared), scene.changes, writing, typed=scene.view.input)
 
     def _reseeded(self, recipe):
         if recipe.saved:

@@ -3,11 +3,13 @@
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
+from lstmgui.data.own_input import OwnBatch, OwnInput
 from lstmgui.data.token_kind import TokenKind
 from lstmgui.i18n import mark
 
 if TYPE_CHECKING:
     from lstmgui.analysis.passage import Passages
+    from lstmgui.training.run import Run
 
 
 class LanguageKind(TokenKind):
@@ -15,6 +17,11 @@ class LanguageKind(TokenKind):
     needs = mark("A language model learns from a text, and {name} was not read as one.")
     optional_settings = frozenset({"T", "E", "init", "lr_decay", "tie", "stateful"})
     continues_text = True
+
+    def example(self, run: "Run", own: OwnInput) -> OwnBatch:
+        from lstmgui.kinds.language.own_input import typed_text
+
+        return typed_text(run, own)
 
     def passages(self) -> "Passages":
         from lstmgui.kinds.language.passages import LanguagePassages

@@ -9,6 +9,7 @@ import msgspec
 from lstmgui.data.kind import Asked, Recognition
 from lstmgui.data.material import Material, TextName
 from lstmgui.data.metric import ACCURACY, Metric
+from lstmgui.data.own_input import OwnBatch
 from lstmgui.data.result import Result
 from lstmgui.data.settings import Settings
 from lstmgui.data.tasks import GeneratedTask
@@ -20,6 +21,7 @@ from lstmgui.kinds.pairs.codec import PairCodec, PairSizes
 from lstmgui.kinds.pairs.corpus import Pairs, read_pairs
 from lstmgui.kinds.pairs.dataset import PairDataset
 from lstmgui.kinds.pairs.layouts import looks_like_pairs
+from lstmgui.kinds.pairs.own_input import OwnQuestion, typed_question
 from lstmgui.kinds.pairs.predict import AnswerRequest, MarkedAnswer, answer_question, marked_answers
 from lstmgui.kinds.pairs.reading import LAYOUTS, PairReading, names_columns
 from lstmgui.limits import MAX_PAIR_TOKENS
@@ -46,6 +48,7 @@ class PairKind(TokenKind):
     network = "seq2seq"
     reading = PairReading
     request = AnswerRequest
+    own_input = OwnQuestion
     switch = Flag("--pairs", mark("read questions and answers"), {"action": "store_true"})
     suggestion = mark("{name} looks like pairs. To learn their answers, add --network seq2seq.")
     reads_answers = True
@@ -125,12 +128,14 @@ class PairKind(TokenKind):
     def predict(self, run: Run, request: AnswerRequest) -> Result:
         return answer_question(run, request)
 
+    def example(self, run: Run, own: OwnQuestion) -> OwnBatch:
+        return typed_question(run, own)
+
     def finish_trace(self, trace: "Trace", arrays: dict[str, Array]) -> None:
-        pairs = trace.run.material.corpus
-        assert isinstance(pairs, Pairs)
         if attention := trace.network.attention:
             arrays["attention"] = trace.series(Ref(attention.name, "attention"))
-        if pairs.even:
+        pairs = trace.run.material.corpus
+        if isinstance(pairs, Pairs) and pairs.even and not trace.own:
             del arrays["read"], arrays["scored"]
 
     def passages(self) -> "Passages":

@@ -11,6 +11,7 @@ from lstmgui.data.evaluation import Evaluation
 from lstmgui.data.kind import Asked, Kind, Recognition
 from lstmgui.data.material import Material, TextName
 from lstmgui.data.metric import Baseline, Metric
+from lstmgui.data.own_input import OwnBatch, OwnInput
 from lstmgui.data.result import Result
 from lstmgui.data.settings import Settings
 from lstmgui.data.tasks import GeneratedTask
@@ -23,6 +24,7 @@ from lstmgui.kinds.series.csv_files import export_forecasts
 from lstmgui.kinds.series.dataset import SAMPLE_ROWS, SeriesDataset, series_dataset
 from lstmgui.kinds.series.evaluation import score_table, training_summary
 from lstmgui.kinds.series.forecasts import OneStep
+from lstmgui.kinds.series.own_input import stretch_up_to
 from lstmgui.kinds.series.predict import ForecastRequest, forecast_on
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.nn.functions import Array
@@ -57,6 +59,7 @@ class SeriesKind(Kind):
     optional_settings = frozenset({"T", "predict"})
     fixed_settings = frozenset({"valid_fraction"})  # the training rows decide the scales
     stops_itself = True
+    example_needs_data = True
     scores_a_share = True
     writes_predictions = True
     iterations_to_compare = 300  # it overfits soon after
@@ -175,6 +178,9 @@ class SeriesKind(Kind):
 
     def predict(self, run: Run, request: ForecastRequest) -> Result:
         return forecast_on(run, request)
+
+    def example(self, run: Run, own: OwnInput) -> OwnBatch:
+        return stretch_up_to(run, own)
 
     def export_predictions(self, path: Path, run: Run, report: Report) -> None:
         export_forecasts(path, run, report)

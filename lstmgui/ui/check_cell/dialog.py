@@ -175,6 +175,7 @@ class CheckCellDialog(QDialog):
 
         def seek() -> None:
             context.show("step")
+            context.stepper.type_input("")
             context.stepper.what_if(())
             context.stepper.pick(size="operation", tool="loop" if check.form.over_time else None)
             # The last step but one: both its past state and its future gradient are in play.

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
-from lstmgui.stepping.trace import record
+from lstmgui.stepping.trace import record, typed_input
 from lstmgui.storage.exports import export_histories, export_history, export_trace
 from lstmgui.storage.pytorch import export_pytorch
 from lstmgui.training.memory import check_memory
@@ -51,15 +51,18 @@ class Exporter(QObject):
         self._export(tr("Forecasts"), "-forecasts.csv", write or kind.export_predictions)
 
     def trace(self) -> None:
-        """The iteration as the model computes it, without any what-if."""
+        """The iteration, or the typed input, as the model computes it, without any what-if."""
         run = self._session.run
-        run.batch()  # raises if the text is missing
+        own = typed_input(run, self._context.stepper.typed)
+        if not own:
+            run.batch()  # raises if the text is missing
         check_memory(run.settings, run.material, stepping=True)
 
         def write(path: Path, run: Run, report: Report) -> None:
-            export_trace(path, record(run, report=report))
+            export_trace(path, record(run, report=report, own=own))
 
-        self._export(tr("This iteration"), f"-iteration-{run.iteration + 1}.npz", write)
+        ending = "-input.npz" if own else f"-iteration-{run.iteration + 1}.npz"
+        self._export(tr("This iteration"), ending, write)
 
     def _export(self, title: str, ending: str, write: Callable[[Path, Run, Report], None]) -> None:
         run, suggestion = self._session.run, paths.suggestion(self._session.document, ending)

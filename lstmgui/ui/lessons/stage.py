@@ -39,7 +39,8 @@ class Stage:
         passage = self.writer.passage
         drawn = tuple(each.token for each in passage.drawn) if passage else ()
         writing = self.writer.options
-        return Facts(self._session.run, self.comparison.runs, self._stepper.changes, writing, drawn)
+        stepper = self._stepper
+        return Facts(self._session.run, self.comparison.runs, stepper.changes, writing, drawn, stepper.typed)
 
     def visible(self, name: str) -> QWidget | None:
         found = self._context.window.findChildren(QWidget, name) if name else []

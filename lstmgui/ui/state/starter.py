@@ -23,4 +23,5 @@ def is_untouched_foreign_starter(document: Document, place: Bookmark) -> bool:
     if its_language == language() or not (document.run is document.latest is opened.run):
         return False
     schedule = schedule_of(opened.run)
-    return place.index_in(schedule) == (opened.bookmark or NO_BOOKMARK).index_in(schedule)
+    opening = opened.bookmark or NO_BOOKMARK
+    return place.input == opening.input and place.index_in(schedule) == opening.index_in(schedule)

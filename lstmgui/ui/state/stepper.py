@@ -7,12 +7,13 @@ from operator import mod
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.i18n import tr
+from lstmgui.limits import MAX_SIZES
 from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.stepping.cursor import START, STEP_SIZES, Cursor, Moment, Schedule, schedule_of
 from lstmgui.stepping.focus import within
 from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
-from lstmgui.stepping.what_if import Change
+from lstmgui.stepping.what_if import Change, suits_any_input
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.ui.state.preferences import Preferences
 from lstmgui.ui.state.session import Session
@@ -20,6 +21,7 @@ from lstmgui.ui.state.trace_loader import TraceLoader
 from lstmgui.ui.state.work import Work
 
 PLAY_MILLISECONDS = 700
+LAST_TIMESTEP = MAX_SIZES["T"]  # the cursor takes a timestep past the end for the last one
 
 
 class Stepper(QObject):
@@ -36,7 +38,7 @@ class Stepper(QObject):
         self.details = preferences.get("details") == "on"  # every number, and not just the operation's
         self.listing = "equations" if self.details else ""  # what stands below the operation, if anything
         self.size, self.tool, self.folded = "timestep", "plots", False
-        self.row, self.unit, self.weight = 0, 0, NO_BOOKMARK.weight
+        self.batch_row, self.unit, self.weight = 0, 0, NO_BOOKMARK.weight
         self.picked_block = NO_BOOKMARK.block
         self.predicting = False  # the learner is asked what comes next, so no view may show its equation
         self.cell_kept = False  # a lesson points at it, so it may not give way to a tool
@@ -74,6 +76,19 @@ class Stepper(QObject):
     @property
     def problem(self) -> str:
         return self._loader.problem
+
+    @property
+    def typed(self) -> str:
+        """The learner's own input. With none, the batch is on show."""
+        return self._loader.typed
+
+    @property
+    def _shows_own(self) -> bool:
+        return bool(self.trace.own if self.trace else self.typed)
+
+    @property
+    def row(self) -> int:
+        return 0 if self._shows_own else self.batch_row
 
     @property
     def schedule(self) -> Schedule:
@@ -176,6 +191,11 @@ class Stepper(QObject):
             iterations, index = self.schedule.move(self.cursor.index, self.size, direction)
             if not iterations:
                 self.seek(index)
+            elif self._shows_own:
+                self.play(False)
+                self._session.notice.emit(
+                    tr("Your own input never trains the model. Go back to the batch to step on.")
+                )
             elif self.changes:
                 self.play(False)
                 self._session.notice.emit(tr("A what-if stays within its iteration. Leave it to go on."))
@@ -275,7 +295,9 @@ class Stepper(QObject):
         trace, moment = self.trace, self.cursor.moment
         if (moment.stage, moment.phase, moment.t) == ("backward", 0, 0):
             QTimer.singleShot(0, self, self._loader.sum_ahead)  # after the paint, which it would slow down
-        elif trace and trace.run is self._run and not self.changes and moment.stage == "update":
+        elif (
+            trace and trace.run is self._run and moment.stage == "update" and not (self.changes or trace.own)
+        ):
             self._ahead.start(self._run, self._session.document.timeline)
 
     def play(self, playing: bool) -> None:
@@ -297,7 +319,7 @@ class Stepper(QObject):
         block: str | None = None,
     ) -> None:
         run = self._session.run
-        self.row = max(0, min(self.row if row is None else row, run.settings.N - 1))
+        self.batch_row = max(0, min(self.batch_row if row is None else row, run.settings.N - 1))
         self.unit = max(0, min(self.unit if unit is None else unit, run.settings.H - 1))
         self.picked_block = block or self.picked_block  # perhaps a compared run's, which this one lacks
         usual = run.model.network.weight_names.get("Wh")
@@ -349,28 +371,75 @@ class Stepper(QObject):
 
     def what_if(self, changes: Sequence[Change]) -> None:
         """Show the iteration with these changes; with none, leave the what-if."""
+        if self.problem and self.trace:  # the changes are to what is on show, not to what was refused
+            self._loader.typed = self.trace.own.text if self.trace.own else ""
         self._loader.changes = tuple(changes)
+        self._record()
+
+    def type_input(self, text: str) -> None:
+        """Show this in place of the batch; with no text, go back to the batch."""
+        if text == self.typed:
+            return
+        self.play(False)
+        if self.trace or not self.typed:
+            self._at = self._place_while_typing()
+        self._set_typed(text)
+
+    def _place_while_typing(self) -> Ref:
+        """The cursor stays. At the last timestep, it moves along with the end of the text."""
+        plan, moment = self.schedule, self.cursor.moment
+        if moment.stage == "batch" and not self.typed:  # nothing is computed there, so nothing would follow
+            moment = plan.moments[plan.end_of("forward")]
+        if moment.phase is not None and moment.t == plan.lengths[moment.phase] - 1:
+            return replace(moment.ref, t=LAST_TIMESTEP)
+        return moment.ref
+
+    def _set_typed(self, text: str) -> None:
+        self._loader.typed = text
+        self._loader.changes = tuple(filter(suits_any_input, self.changes))
+        self.trail = []
         self._record()
 
     def bookmark(self, workspace: str) -> Bookmark:
         at, block = self.cursor.moment.ref, self.opened
+        if self.typed and not self.trace:  # its length is not known yet
+            at = self._at
         operation = self.schedule.program.name_of(at, block)
         return Bookmark(
-            workspace, operation, at.t, self.row, self.unit, self.weight, self.size, self.tool, block
+            workspace,
+            operation,
+            at.t,
+            self.row,
+            self.unit,
+            self.weight,
+            self.size,
+            self.tool,
+            block,
+            self.typed,
         )
 
     def restore(self, bookmark: Bookmark) -> None:
-        self._at = self.schedule.moments[bookmark.index_in(self.schedule)].ref
+        self._at = self._place_of(bookmark)
+        if bookmark.input != self.typed:
+            self._set_typed(bookmark.input)
         self.pick(
             bookmark.row, bookmark.unit, bookmark.weight, bookmark.step_size, bookmark.tool, bookmark.block
         )
 
+    def _place_of(self, bookmark: Bookmark) -> Ref:
+        plan = schedule_of(self._session.run)
+        if not bookmark.input:
+            return plan.moments[bookmark.index_in(plan)].ref
+        found = plan.program.find(bookmark.operation, bookmark.block)  # it may be longer than the batch
+        return Ref(found.block, found.name, bookmark.t) if found else START
+
     def _start_over(self) -> None:
         self.play(False)
+        self._loader.typed = ""
         self._at, self._loader.changes = START, ()
         self._loader.drop()
         self._ahead.drop()
-        self.row = self.unit = self._waiting_step = 0
+        self.batch_row = self.unit = self._waiting_step = 0
 
     def _follow_run(self) -> None:
         old, self._run = self._run, self._session.run

@@ -1,4 +1,4 @@
-"""Records the session's next iteration beside the window, for as long as someone is looking."""
+"""Records the session's next iteration, or a typed input, beside the window while someone is looking."""
 
 from collections.abc import Callable
 from functools import partial
@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject, Signal
 
 from lstmgui.progress import Report
 from lstmgui.stepping.summaries import outcome
-from lstmgui.stepping.trace import Trace, record
+from lstmgui.stepping.trace import Trace, record, typed_input
 from lstmgui.stepping.what_if import Change
 from lstmgui.training.memory import check_memory
 from lstmgui.ui.state.lookahead import Lookahead
@@ -26,7 +26,8 @@ class TraceLoader(QObject):
         self.trace: Trace | None = None
         self.original: Trace | None = None  # the same iteration without the what-if
         self.changes: tuple[Change, ...] = ()
-        self.problem = ""  # why there is no trace
+        self.typed = ""  # the learner's own input
+        self.problem = ""  # why there is no trace, or none of what was typed
         self.watched = False
         self._recording, self._summing = Worker(work, self), Worker(work, self)
         self._summing_ahead = Worker(work, self)
@@ -44,10 +45,13 @@ class TraceLoader(QObject):
     def load(self, summed: bool) -> None:
         """With the weights' gradients added up, if `summed`. Until it is ready, the last frame stays up."""
         run, changes, self.problem = self._session.run, self.changes, ""
-        if (made := self.ahead.trace) and made.run is run:
+        own = typed_input(run, self.typed)
+        if (made := self.ahead.trace) and made.run is run and not own:
             self.trace = self.original = made
         self.ahead.drop()
-        original = self.original if self.original and self.original.run is run else None
+        original = self.original
+        if original and (original.run is not run or original.own != own):
+            original = None
         at_hand = original and self.trace and self.trace.changes == changes
         if self._session.training or not (at_hand or self.watched):
             self.drop()
@@ -55,15 +59,15 @@ class TraceLoader(QObject):
 
             def job(report: Report) -> tuple[Trace, Trace]:
                 check_memory(run.settings, run.material, stepping=True)
-                plain = original or record(run, report=report)
-                traces = plain, record(run, changes, report) if changes else plain
+                plain = original or record(run, report=report, own=own)
+                traces = plain, record(run, changes, report, own) if changes else plain
                 for trace in traces if summed or changes else ():
                     trace.sum_up(report)
                 return traces
 
             # With no frame up, a short wait spares drawing the workspace empty first.
             patience = PATIENCE_SECONDS * (1 if self.trace else 3)
-            self._recording.start(job, self._take, failed=self._fail, patience=patience)
+            self._recording.start(job, self._take, failed=self._refuse, patience=patience)
             if self._recording.busy and not self.trace:
                 self.changed.emit()
             return
@@ -92,6 +96,14 @@ class TraceLoader(QObject):
         self.original, self.trace = traces
         self.changed.emit()
         self.ready.emit()
+
+    def _refuse(self, error: Exception) -> None:
+        """Half a date is on the way to a good input, so the last frame stays up meanwhile."""
+        if self.typed and self.trace and self.trace.run is self._session.run:
+            self.problem = str(error)
+            self.changed.emit()
+        else:
+            self._fail(error)
 
     def _fail(self, error: Exception) -> None:
         self.drop()

@@ -155,7 +155,13 @@ class OperationView(TraceView):
         return f"{head} = {' + '.join(terms)} = {result}"
 
     def _draw_batch(self, trace: Trace, size: int) -> None:
-        self._title.setText(tr("A new batch"))
-        paragraphs = views_of(trace.run).about_batch(trace)
+        if trace.own:
+            self._title.setText(tr("Your own input"))
+            paragraphs: tuple[str, ...] = (
+                tr("It is one row, read from a zero state and without dropout. It never trains the model."),
+            )
+        else:
+            self._title.setText(tr("A new batch"))
+            paragraphs = views_of(trace.run).about_batch(trace)
         paragraphs += (f"<b>{tr('Press → to run the first timestep.')}</b>",)
         self._text.show_html("".join(paragraph(each, size, size - 7) for each in paragraphs))

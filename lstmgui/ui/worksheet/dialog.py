@@ -100,7 +100,7 @@ class WorksheetDialog(QDialog):
         self._row = Whole("worksheet.row", tr("Row"), 0, settings.N - 1)
         self._t = Whole("worksheet.t", tr("From timestep"), 0, settings.T - 1)
         t = context.stepper.cursor.moment.t
-        self._row.show_value(context.stepper.row)
+        self._row.show_value(context.stepper.batch_row)
         self._t.show_value(settings.T // 2 if t is None else t)
         self._side = Choice("worksheet.side", tr("Show"), {"sheet": tr("Worksheet"), "key": tr("Key")})
         self._place = holding(row(*_labelled(self._row, self._t)))

@@ -3,19 +3,35 @@
 from collections.abc import Callable
 from html import escape
 
+import numpy as np
 from PySide6.QtWidgets import QWidget
 
-from lstmgui.i18n import tr
+from lstmgui.i18n import mark, tr
+from lstmgui.kinds.language.own_input import next_chances
+from lstmgui.progress import Report
+from lstmgui.stepping.notation import percent
+from lstmgui.stepping.summaries import likeliest
+from lstmgui.stepping.trace import Trace
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.training.run import Run
 from lstmgui.training.sample import SAMPLING
-from lstmgui.ui.kind_views import ComparedSample
+from lstmgui.ui.kind_views import ComparedSample, outcome_line
 from lstmgui.ui.kinds.tokens.views import TokenViews
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
+NEXT_GUESSES = 3
+
 
 class LanguageViews(TokenViews):
+    own_invitation = mark("Type your own text, and everything follows")
+
+    def own_outcome(self, trace: Trace, report: Report) -> str:
+        guesses = likeliest(np.nan_to_num(next_chances(trace)), NEXT_GUESSES)
+        results = [(visible(trace.vocabulary[token]), percent(chance)) for token, chance in guesses]
+        return outcome_line(tr("next guess"), *results)
+
     def generate_page(self) -> Callable[[Context], QWidget]:
         from lstmgui.ui.kinds.language.generate_page import WritingPage
 

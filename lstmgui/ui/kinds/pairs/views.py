@@ -16,7 +16,7 @@ from lstmgui.progress import Report
 from lstmgui.readers.reading import Reading
 from lstmgui.stepping.trace import Trace
 from lstmgui.training.run import Run
-from lstmgui.ui.kind_views import ComparedSample, sizes_in_words
+from lstmgui.ui.kind_views import ComparedSample, outcome_line, sizes_in_words
 from lstmgui.ui.kinds.tokens.views import TokenViews
 from lstmgui.ui.run_labels import setting_text
 from lstmgui.ui.state.context import Context
@@ -36,6 +36,7 @@ class PairViews(TokenViews):
     title = mark("Pairs")
     counted = mark("{count} pairs")
     held_out_share = mark("Some of the pairs")
+    own_invitation = mark("Type your own question, and everything follows")
     task_note = mark("What comes before the _ is the question, and what follows it is the answer.")
 
     def choices(self, kind: Kind) -> dict[str, str]:
@@ -89,6 +90,13 @@ class PairViews(TokenViews):
                 "The decoder is given the right answer so far, and predicts its next token."
             ),
         )
+
+    def own_outcome(self, trace: Trace, report: Report) -> str:
+        if trace.changes:
+            answer = self.own_output(trace, 0, report)
+        else:
+            answer = pair_codec(trace.run.material).text(trace.batch.ts[0].tolist())
+        return outcome_line(tr("its answer"), (answer, ""))
 
     def own_output(self, trace: Trace, row: int, report: Report) -> str:
         return pair_codec(trace.run.material).text(own_answer(trace, row, report).tokens)

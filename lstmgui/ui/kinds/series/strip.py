@@ -29,6 +29,14 @@ def value_labels(trace: Trace, row: int) -> dict[str, list[str]]:
     }
 
 
+def forecast_at(trace: Trace, row: int, t: int) -> float:
+    """In the table's units."""
+    dataset = series_dataset(trace.run)
+    last = dataset.series.filled[trace.batch["rows"][row, t], 0]
+    scaled = trace.steps[trace.network.output.name][t].y[row]
+    return float(dataset.codec.unscaled(scaled, last)[0])
+
+
 class Forecasts(Meter):
     """Its bar is the error, which is full at one standard deviation of what is forecast."""
 
@@ -41,9 +49,7 @@ class Forecasts(Meter):
         return Ref(block.name, "y", t, (scene.row, 0))
 
     def _number(self, scene: StripScene, block: Block, t: int) -> float:
-        dataset = series_dataset(scene.trace.run)
-        last = dataset.series.filled[scene.trace.batch["rows"][scene.row, t], 0]
-        return float(dataset.codec.unscaled(scene.value(block, "y", t), last)[0])
+        return forecast_at(scene.trace, scene.row, t)
 
     def reading(self, scene: StripScene, block: Block, t: int) -> tuple[str, float, str]:
         error = abs(float(scene.value(block, "error", t)[0])) if scene.has(block, "error", t) else 0

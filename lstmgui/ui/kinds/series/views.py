@@ -11,12 +11,14 @@ from lstmgui.i18n import mark, tr, tr_count
 from lstmgui.kinds.series.codec import series_codec
 from lstmgui.kinds.series.corpus import Series
 from lstmgui.kinds.series.forecasts import OneStep
+from lstmgui.progress import Report
 from lstmgui.readers.tables.questions import excerpt
+from lstmgui.stepping.notation import amount
 from lstmgui.stepping.trace import Trace
 from lstmgui.training.run import Run
-from lstmgui.ui.kind_views import ComparedSample, CorpusFacts, Views, sizes_in_words
+from lstmgui.ui.kind_views import ComparedSample, CorpusFacts, Views, outcome_line, sizes_in_words
 from lstmgui.ui.kinds.series.scores import scored
-from lstmgui.ui.kinds.series.strip import DateRow, Forecasts, value_labels
+from lstmgui.ui.kinds.series.strip import DIGITS, DateRow, Forecasts, forecast_at, value_labels
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.strip.predictions import Losses
 from lstmgui.ui.step.strip.rows import StripRow, Targets
@@ -40,6 +42,7 @@ class SeriesViews(Views):
     baselines_tip = mark("The level lines are the held-out errors of the last value and of a linear model.")
     held_out_curve = mark("held-out")
     task_note = mark("The model learns to forecast each value from those before it.")
+    own_invitation = mark("Type a date or a row's number, to see how it is forecast")
     compared_title = mark("Scores")
     compared_waiting = mark("Each run's error appears here as it trains.")
     scores_on_request = False  # the sample card does it unasked
@@ -101,6 +104,10 @@ class SeriesViews(Views):
             ),
             tr("The strip has the table's own units. Inside the network every value is scaled."),
         )
+
+    def own_outcome(self, trace: Trace, report: Report) -> str:
+        caption = tr("forecast for {date}", date=trace.array_labels("ts", 0)[-1])
+        return outcome_line(caption, (amount(forecast_at(trace, 0, trace.T - 1), DIGITS), ""))
 
     def time_axis_title(self, material: Material) -> str:
         return tr("row of the table") if series_codec(material).calendar.counts == "rows" else tr("date")

@@ -54,7 +54,7 @@ class TokenViews(Views, TokenLayout):
 
     def strip_labels(self, trace: Trace, row: int) -> dict[str, list[str]]:
         arrays = ("ts", *(phase.reads for phase in trace.network.phases))
-        return {name: trace.run.dataset.labels(trace.batch, name, row) for name in arrays}
+        return {name: trace.array_labels(name, row) for name in arrays}
 
     def rows_above_cells(self, details: bool) -> list[type[StripRow]]:
         return [Losses, Targets, Chances, Guesses] if details else [Targets, Chances]

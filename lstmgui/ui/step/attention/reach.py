@@ -82,7 +82,7 @@ class ReachView(TraceView):
             self._map.heat_map("|dx|", np.log10(whole), scale, numbers=whole)
         self._bar.set_decades(scale)
         self._map.outline("source", QRectF(-0.5, source - 0.5, S, 1), theme.text)
-        self._map.y_axis.set_names(trace.run.dataset.labels(trace.batch, "ts", row)[:T])
+        self._map.y_axis.set_names(trace.array_labels("ts", row)[:T])
         self._map.set_range((-0.5, S - 0.5), (-0.5, T - 0.5))
         for plot in (self._curves, self._map):
             plot.x_axis.set_timesteps(self.inputs(trace)[:S])
@@ -91,7 +91,7 @@ class ReachView(TraceView):
         row, sizes, tokens = self.stepper.row, found.whole[source], self.inputs(trace)
         if not np.nansum(sizes) > 0:
             return tr("This step's loss does not count, so it sends no gradient.")
-        target = trace.run.dataset.labels(trace.batch, "ts", row)[source]
+        target = trace.array_labels("ts", row)[source]
         if found.by_attention is None:
             last = int(trace.batch["read"][row].sum()) - 1
             return tr(

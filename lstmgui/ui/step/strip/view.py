@@ -359,7 +359,7 @@ class Strip(PaintedView):
         """Beside a lone cell. In a stack, the layers' names stand there."""
         if len(trace.network.phases[0].cells) > 1:
             return ()
-        carried = trace.run.dataset.carries_state and any(state.any() for state in trace.state.values())
+        carried = trace.carries_state and any(state.any() for state in trace.state.values())
         return tr("from last batch") if carried else f"{', '.join(trace.cell.states)} = 0", tr(
             "gradient stops"
         )

@@ -119,7 +119,7 @@ class WhatIf(TraceView):
         self._kind.set_options(kinds | ({"hold": self.of_layer(trace, kinds["hold"])} if gates else {}))
         self._show_form()
         if attends:
-            tokens = trace.run.dataset.labels(trace.batch, "xs", self.stepper.row)
+            tokens = trace.array_labels("xs", self.stepper.row)
             read = trace.batch["read"][self.stepper.row]
             self._towards.set_options({str(s): f"s={s}  {each}" for s, each in enumerate(tokens) if read[s]})
             self._point_at.setMaximum(trace.T - 1)

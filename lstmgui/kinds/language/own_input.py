@@ -1,0 +1,43 @@
+"""A typed text as one row of a batch, and what the model expects after it."""
+
+import numpy as np
+
+from lstmgui.data.own_input import OwnBatch, OwnInput, check_length, unknown_notes
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.nn.batch import Batch
+from lstmgui.nn.functions import Array
+from lstmgui.nn.interpreter import forward
+from lstmgui.stepping.trace import Trace
+from lstmgui.tokens.prompts import as_meant, hints
+from lstmgui.tokens.tokenizers import encode_prompt
+from lstmgui.training.run import Run
+
+
+def typed_text(run: Run, own: OwnInput) -> OwnBatch:
+    """As in training, each token is the target of the one before, and a line lies between two line ends."""
+    codec = run.material.tokens
+    vocabulary = codec.vocabulary
+    typed = as_meant(own.text, vocabulary, by_line=codec.line_end is not None)
+    ids, unknown = encode_prompt(typed, codec.tokenizer, vocabulary)
+    notes = unknown_notes(unknown, vocabulary.unknown_id is not None) + hints(typed, unknown, vocabulary)
+    check_length(ids)
+    if ids and codec.line_end is not None:
+        ids = [codec.line_end, *ids, codec.line_end]
+    if len(ids) < 2:
+        too_short = tr("It takes two known tokens: one to read, and one to predict.")
+        raise UserError(" ".join([too_short, *notes]))
+    row = np.array([ids])
+    return OwnBatch(Batch(row[:, :-1], row[:, 1:]), notes)
+
+
+@np.errstate(all="ignore")
+def next_chances(trace: Trace) -> Array:
+    """(V,) once the model has read all that was typed, under the trace's what-ifs."""
+    read = trace.batch.xs
+    if trace.run.material.tokens.line_end is None:  # the last token has so far only been a target
+        read = np.hstack((read, trace.batch.ts[:, -1:]))
+    for block, t, s in forward(trace.model, Batch(read, read), trace.state, trace.intervene):
+        if block.layer.prediction and t == read.shape[1] - 1:
+            chances: Array = s.p[0]
+    return chances
