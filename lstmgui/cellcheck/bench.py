@@ -135,7 +135,8 @@ class Subject:
         yield from self.backward()
 
     def set_state(self, *states: str) -> None:
-        self._bench.part, given = "set_state", {state: self._bench.draw(state) for state in states}
+        self._bench.part = "set_state"
+        given = {state: self._bench.draw(state) for state in states}
         self._watch(given)
         self.layer.set_state(*given.values())
 

@@ -55,7 +55,8 @@ def usual_reading(source: Source) -> Reading:
 
 def _python_files() -> list[Path]:
     library = Path(sysconfig.get_path("stdlib"))
-    paths = [path for module in _PYTHON_MODULES if (path := library / f"{module}.py").is_file()]
+    candidates = [library / f"{module}.py" for module in _PYTHON_MODULES]
+    paths = [path for path in candidates if path.is_file()]
     if not paths:
         raise UserError(tr("This Python came without its library's source code. Choose another corpus."))
     return paths

@@ -73,7 +73,8 @@ def _of_forward(definition: Definition) -> Review:
     found = Review(definition, forward, list(forward.mistakes))
     if found.mistakes:
         return found
-    found.twin, found.derivation = twin_of(definition, forward), derive(definition, forward)
+    found.twin = twin_of(definition, forward)
+    found.derivation = derive(definition, forward)
     true = read_backward(definition, forward, found.true_text, {})
     if true.mistakes:
         mistake = CellMistake(why="The backward pass of these lines would be past the limits. Simplify them.")

@@ -86,7 +86,8 @@ class Folder:
     """A lesson comes from someone else, so it reads nothing but what was handed out with it."""
 
     def __init__(self, path: Path, report: Report = unwatched) -> None:
-        self._path, self._report = path.resolve(), report
+        self._path = path.resolve()
+        self._report = report
         self._materials: dict[tuple[str, Options], Material] = {}
         self.models: dict[str, Run] = {}  # those read so far, by name
 

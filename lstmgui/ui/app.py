@@ -21,7 +21,12 @@ if TYPE_CHECKING:
 def _collect_garbage() -> None:
     young, middle, old = gc.get_count()
     if young > 2000:
-        gc.collect(0 if middle < 10 else 1 if old < 10 else 2)
+        if middle < 10:
+            gc.collect(0)
+        elif old < 10:
+            gc.collect(1)
+        else:
+            gc.collect(2)
 
 
 def open_window(path: Path | None, language: str | None, no_display: NoDisplay | None = None) -> "MainWindow":
@@ -55,6 +60,7 @@ def run_window(path: Path | None, language: str | None, no_display: NoDisplay | 
     # A handler may run in the middle of any slot, so it only asks for the next turn of the event loop.
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
     for name in ("SIGTERM", "SIGHUP"):
-        if (number := getattr(signal, name, None)) and signal.getsignal(number) != signal.SIG_IGN:
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:
             signal.signal(number, lambda *_: QTimer.singleShot(0, window, lambda: _end(window)))
     return surviving_errors(QApplication.exec)

@@ -16,7 +16,8 @@ class Appearance(QObject):
 
     def __init__(self, window: QWidget, preferences: Preferences, language: str | None) -> None:
         super().__init__(window)
-        self._window, self._preferences = window, preferences
+        self._window = window
+        self._preferences = preferences
         self._qt_strings = QTranslator(self)
         wanted = (language, preferences.get("language"), *(tag[:2] for tag in QLocale.system().uiLanguages()))
         self.language = next((code for code in wanted if code in i18n.LANGUAGES), "en")
@@ -53,7 +54,12 @@ class Appearance(QObject):
     def change_zoom(self, direction: int) -> None:
         """One size up (1) or down (−1), or back to normal (0)."""
         beyond = [zoom for zoom in ZOOMS if (zoom - self.zoom) * direction > 0] or [self.zoom]
-        self.zoom = beyond[0 if direction > 0 else -1] if direction else 1.0
+        if direction > 0:
+            self.zoom = beyond[0]
+        elif direction < 0:
+            self.zoom = beyond[-1]
+        else:
+            self.zoom = 1.0
         if not self.presenting:
             self._preferences.set("zoom", str(self.zoom))
         self.apply()
@@ -63,7 +69,8 @@ class Appearance(QObject):
             return
         self.presenting = presenting
         if presenting:
-            screen, self._zoom_before = self._window.screen().size(), self.zoom
+            screen = self._window.screen().size()
+            self._zoom_before = self.zoom
             self.zoom = max(1.0, min(screen.width() / SMALLEST_STAGE[0], screen.height() / SMALLEST_STAGE[1]))
         else:
             self.zoom = self._zoom_before

@@ -17,8 +17,10 @@ ROLES = {"quit": QAction.MenuRole.QuitRole, "about": QAction.MenuRole.AboutRole}
 
 class Menus(QObject):
     def __init__(self, target: Window) -> None:
-        super().__init__(window := target.context.window)
-        self._window, self._target = window, target
+        window = target.context.window
+        super().__init__(window)
+        self._window = window
+        self._target = target
         self.actions: dict[str, QAction] = {}
         for name, declared in ACTIONS.items():
             action = self.actions[name] = QAction(self, checkable=declared.checked is not None)

@@ -54,12 +54,14 @@ def run_labels(
     variants: Sequence[Settings], materials: Sequence[Material], names: Sequence[str] = ()
 ) -> list[str]:
     """By their `names`, where they have any, or by what differs; those still alike are numbered."""
-    differing, several_texts = differences(variants), len({each.text for each in materials}) > 1
+    differing = differences(variants)
+    several_texts = len({each.text for each in materials}) > 1
     differing = tuple(name for name in differing if name in FIELDS)  # the data decides the kind of network
     labels = []
     for settings, material, name in zip_longest(variants, materials, names):
         told = [each for each in differing if has_effect(each, settings, material)]
-        if len(switches := [each for each in told if each in DECODER_SWITCHES]) > 1:  # name those that are on
+        switches = [each for each in told if each in DECODER_SWITCHES]
+        if len(switches) > 1:  # name only those that are on
             told = [each for each in told if each not in switches or getattr(settings, each)]
         # Where there are too many, those that fewest other runs share.
         shared = {
@@ -67,10 +69,14 @@ def run_labels(
         }
         rarest = sorted(told, key=shared.__getitem__)[:MOST_PARTS]
         parts = [setting_text(each, settings) for each in told if each in rarest]
-        parts = parts or [tr("Plain")] * (len(switches) > 1)
-        labels.append(
-            name or ", ".join([material.text.name] * several_texts + parts) + " …" * (len(told) > MOST_PARTS)
-        )
+        if not parts and len(switches) > 1:
+            parts = [tr("Plain")]
+        if several_texts:
+            parts.insert(0, material.text.name)
+        label = ", ".join(parts)
+        if len(told) > MOST_PARTS:
+            label += " …"
+        labels.append(name or label)
     return [
         text if text and labels.count(text) == 1 else f"{tr('Run {number}', number=number)}  {text}".strip()
         for number, text in enumerate(labels, 1)

@@ -105,7 +105,9 @@ JAPANESE_FACES = ("Noto Sans CJK JP", "Yu Gothic UI", "Hiragino Sans")
 FACE = "Inter"  # where it is missing, the system's own stands in
 SMALLEST_PRESENTED = 14  # pixels: the least that the back row can read
 
-_theme, _zoom, _smallest = LIGHT, 1.0, 1
+_theme = LIGHT
+_zoom = 1.0
+_smallest = 1
 
 
 def colours() -> Theme:
@@ -167,7 +169,9 @@ def _channels(colour: str) -> tuple[int, int, int]:
 
 def apply(app: QApplication, theme: Theme, zoom: float, presenting: bool = False) -> None:
     global _theme, _zoom, _smallest
-    _theme, _zoom, _smallest = theme, zoom, SMALLEST_PRESENTED if presenting else 1
+    _theme = theme
+    _zoom = zoom
+    _smallest = SMALLEST_PRESENTED if presenting else 1
     role = QPalette.ColorRole
     palette = QPalette(QColor(theme.card), QColor(theme.window))
     for roles, colour in (

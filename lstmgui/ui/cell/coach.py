@@ -23,7 +23,9 @@ class Coach(QWidget):
         named(self, "cell.backward.coach", tr("How the lines stand"))
         self._lines = lines
         self._found: Review | None = None
-        self._subject, self._number, self._asked = "", 0, ASKED_NOTHING
+        self._subject = ""
+        self._number = 0
+        self._asked = ASKED_NOTHING
         self._verdict = named(label(wrap=True, rich=True), "cell.backward.verdict", tr("How the lines stand"))
         self._hint = named(label(wrap=True), "cell.backward.advice", tr("Hint"))
         self._answer = named(label(wrap=True), "cell.backward.answer", tr("Answer"))
@@ -50,7 +52,8 @@ class Coach(QWidget):
             return
         words, colour, subject, self._number = self._standing(found)
         if subject != self._subject:
-            self._subject, self._asked = subject, ASKED_NOTHING
+            self._subject = subject
+            self._asked = ASKED_NOTHING
         self._verdict.setText(rich.coloured(escape(words), colour))
         self._help.setVisible(bool(subject))
         self._help.setText((tr("Hint"), tr("Show the answer"), tr("Write it in"))[self._asked])
@@ -59,11 +62,13 @@ class Coach(QWidget):
         self._answer.setVisible(self._asked == ANSWERED)
         if self._asked:
             self._hint.setText(" ".join(map(worded, hints.hint(found, subject))))
-            self._answer.setText(hints.answer(found, subject) * (self._asked == ANSWERED))
+            answer = hints.answer(found, subject)
+            self._answer.setText(answer if self._asked == ANSWERED else "")
 
     def _standing(self, found: Review) -> tuple[str, str, str, int]:
         """The words and their colour; then the name that help would be about, and its line if it has one."""
-        theme, backward = colours(), found.backward
+        theme = colours()
+        backward = found.backward
         if not (backward and found.true):
             return tr("These lines are judged once the forward pass has no mistake."), theme.muted, "", 0
         faulty = {n: note for n, note in self._lines.notes.items() if note.is_faulty}
@@ -71,7 +76,8 @@ class Coach(QWidget):
             number = self._lines.line_number if self._lines.line_number in faulty else min(faulty)
             name = next((line.name for line in backward.lines if line.number == number), "")
             words = tr("Line {number}: {words}", number=number, words=faulty[number].words)
-            return words, theme.bad, name * (name in found.true.expressions), number
+            subject = name if name in found.true.expressions else ""
+            return words, theme.bad, subject, number
         name = hints.next_to_write(found)
         if not backward.lines:
             words = tr(

@@ -56,13 +56,12 @@ class _Highlighter(QSyntaxHighlighter):
         theme = colours()
         for found in re.finditer(r"#.*|\w+", text[:1000]):
             word = found[0]
-            colour = (
-                theme.muted
-                if word[0] == "#"
-                else theme.forward
-                if word in FUNCTIONS
-                else self.tints.get(word)
-            )
+            if word[0] == "#":
+                colour: str | None = theme.muted
+            elif word in FUNCTIONS:
+                colour = theme.forward
+            else:
+                colour = self.tints.get(word)
             if colour:
                 self.setFormat(_units(text, found.start()), _units(word, len(word)), QColor(colour))
 
@@ -74,7 +73,8 @@ class LinesEdit(QPlainTextEdit):
         self.setInputMethodHints(Qt.InputMethodHint.ImhPreferLatin)
         self.notes: Mapping[int, Note] = {}  # by line number
         self._highlighter = _Highlighter(self.document())
-        self._left, self._right = _Margin(self, self._paint_numbers), _Margin(self, self._paint_notes)
+        self._left = _Margin(self, self._paint_numbers)
+        self._right = _Margin(self, self._paint_notes)
         for margin in (self._left, self._right):
             margin.setFont(font(12, mono=True))
             self.updateRequest.connect(margin.update)
@@ -166,7 +166,8 @@ class LinesEdit(QPlainTextEdit):
 
     def _rows(self, width: int) -> Iterator[tuple[int, QRect]]:
         """Each line in view, with the room beside its first row."""
-        block, height = self.firstVisibleBlock(), self.fontMetrics().height()
+        block = self.firstVisibleBlock()
+        height = self.fontMetrics().height()
         while block.isValid():
             top = round(self.blockBoundingGeometry(block).translated(self.contentOffset()).top())
             if top + height > self.viewport().height():
@@ -180,9 +181,11 @@ class LinesEdit(QPlainTextEdit):
             painter.drawText(area, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter, str(number))
 
     def _paint_notes(self, painter: QPainter, width: int) -> None:
-        theme, metrics = colours(), painter.fontMetrics()
+        theme = colours()
+        metrics = painter.fontMetrics()
         for number, area in self._rows(width):
-            note, x = self.notes.get(number, Note()), px(4)
+            note = self.notes.get(number, Note())
+            x = px(4)
             baseline = area.center().y() + (metrics.ascent() - metrics.descent()) // 2 + 1
             for part in re.findall(r"\d*[NEH]|[^NEH\d]+|\d+", note.shape):
                 painter.setPen(QColor(theme.dimensions.get(part[-1], theme.muted)))
@@ -206,9 +209,11 @@ def _paint_verdict(painter: QPainter, centre: QPointF, verdict: str) -> None:
 
 def _areas(block: QTextBlock, span: tuple[int, int]) -> Iterator[QRectF]:
     """Of some columns of a line, which may wrap."""
-    layout, (start, stop) = block.layout(), (_units(block.text(), column) for column in span)
+    layout = block.layout()
+    start, stop = (_units(block.text(), column) for column in span)
     for line in map(layout.lineAt, range(layout.lineCount())):
-        first, last = max(start, line.textStart()), min(stop, line.textStart() + line.textLength())
+        first = max(start, line.textStart())
+        last = min(stop, line.textStart() + line.textLength())
         if first < last:
             left, right = (line.cursorToX(column)[0] for column in (first, last))  # type: ignore[index]
             yield QRectF(left, line.y(), right - left, line.height())

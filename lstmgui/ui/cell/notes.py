@@ -33,24 +33,26 @@ def fresh_name(found: Review, wanted: Sequence[str]) -> str:
 
 
 def weight_notes(found: Review, numbers: Sequence[int]) -> dict[int, Note]:
-    shapes, weights = found.forward.shapes.named, zip(numbers, found.definition.weights, strict=True)
+    shapes = found.forward.shapes.named
+    weights = zip(numbers, found.definition.weights, strict=True)
     notes = {number: Note(shown(shapes[name])) for number, (name, _) in weights if name in shapes}
     mistakes = (each for each in found.mistakes if each.part == "weights" and each.line)
     return notes | {numbers[each.line - 1]: Note("", "mistake", worded(each.remark)) for each in mistakes}
 
 
 def line_notes(found: Review, part: str) -> dict[int, Note]:
-    lines = found.forward.lines if part == "forward" else found.backward.lines if found.backward else []
-    verdicts, notes = found.verdicts if part == "backward" else {}, {}
+    read = found.forward if part == "forward" else found.backward
+    lines = read.lines if read else []
+    verdicts = found.verdicts if part == "backward" else {}
+    notes = {}
     for line in lines:
         verdict = verdicts.get(line.number, "")
         words = {
             "wrong": tr("This is not the true {name}.", name=line.name),
             "helper": tr("A step of your own: it is judged with the lines that use it."),
         }.get(verdict, "")
-        notes[line.number] = Note(
-            shown(line.shape) if line.shape else "", verdict * (verdict != "helper"), words
-        )
+        shape = shown(line.shape) if line.shape else ""
+        notes[line.number] = Note(shape, "" if verdict == "helper" else verdict, words)
     mistakes = (each for each in found.mistakes if each.part == part and each.line)
     return notes | {each.line: Note("", "mistake", worded(each.remark), each.span) for each in mistakes}
 

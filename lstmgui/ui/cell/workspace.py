@@ -32,7 +32,8 @@ from lstmgui.ui.widgets.panel import Panel
 class CellWorkspace(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.documents.changed)
-        self._context, self._documents = context, context.documents
+        self._context = context
+        self._documents = context.documents
         self._shown: tuple[CellText, tuple[CellText, ...]] | None = None  # a draft's text and earlier ones
         self._in_fields: CellText  # the same text, as the fields give it back
         self._last_changed: list[Field] = []
@@ -66,7 +67,8 @@ class CellWorkspace(Panel):
         QShortcut(QKeySequence.StandardKey.Undo, self, self._undo)
 
     def _heading(self) -> QLayout:
-        start, menu = button("cell.start", tr("Start from"), None), QMenu(self)
+        start = button("cell.start", tr("Start from"), None)
+        menu = QMenu(self)
         start.setStyleSheet("QPushButton { padding-right: 22px }")
         start.setMenu(menu)
         opener = self._context.shared(Opener)
@@ -130,7 +132,8 @@ class CellWorkspace(Panel):
         }
 
     def _read(self) -> CellText:
-        states, weights = self._states.text(), self._weights.text
+        states = self._states.text()
+        weights = self._weights.text
         definition = Definition(
             self._title.text(),
             notes.states_in(states),
@@ -170,7 +173,8 @@ class CellWorkspace(Panel):
             field.undo()
 
     def _show_review(self) -> None:
-        found, states = review(self._typed), self._typed.states
+        found = review(self._typed)
+        states = self._typed.states
         self._weights.show_notes(notes.weight_notes(found, list(notes.weights_in(self._weights.text))))
         self._forward.show_notes(notes.line_notes(found, "forward"))
         self._backward.show_notes(notes.line_notes(found, "backward"))

@@ -109,7 +109,8 @@ class NumbersView(QWidget):
         theme = colours()
         sign, colour = ("✓", theme.good) if comparison.right else ("✗", theme.bad)
         if comparison.actual is None:
-            sign, colour = "–", theme.muted
+            sign = "–"
+            colour = theme.muted
         return [Entry(f"{sign} {comparison.name}", colour, left=True), Entry(comparison.status, colour)]
 
     def _compare(self, current: QModelIndex) -> None:
@@ -134,7 +135,8 @@ def _fill(table: TableView, values: Array | None, off: Array | None, colour: str
     marked = np.zeros(shown.shape, bool) if off is None else off.reshape(shown.shape)
 
     def entry(row: int, column: int) -> Entry:
-        value, background = float(shown[row, column]), blend(colour, 0.16) if marked[row, column] else None
+        value = float(shown[row, column])
+        background = blend(colour, 0.16) if marked[row, column] else None
         return Entry(written(value, 4), background=background, tip=repr(value))
 
     def heading(row: int) -> str:

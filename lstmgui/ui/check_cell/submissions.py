@@ -17,7 +17,8 @@ from lstmgui.ui.widgets.table import Entry, TableView
 def submissions_view(
     found: Submissions, current: str, open_file: Callable[[str], object], save: Callable[[], object]
 ) -> QWidget:
-    files, classes = list(found.verdicts), found.classes
+    files = list(found.verdicts)
+    classes = found.classes
     table = TableView("check.files", tr("Results"), 80)
     table.show_rows([tr("File"), tr("Verdict"), *classes, ""], [_row(found, file, classes) for file in files])
     table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)

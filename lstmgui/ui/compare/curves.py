@@ -28,7 +28,8 @@ class RunsFigure(Panel):
         self, comparison: Comparison, name: str, title: str, plot: Plot, tip: str, *extras: QWidget
     ) -> None:
         super().__init__(comparison.changed)
-        self._comparison, self.plot = comparison, plot
+        self._comparison = comparison
+        self.plot = plot
         plot.wanted_height = 96  # with less than this the workspace scrolls
         self.figure = Figure(name, title, plot, *extras, tip=tip)
         self._keys = label(size=11, muted=True, rich=True, wrap=True)
@@ -58,7 +59,9 @@ class Curves(RunsFigure):
         super().__init__(comparison, f"compare.{quantity}", title, Plot(tr("iteration"), y_title), tip)
 
     def refresh(self) -> None:
-        runs, labels, plot = self._comparison.runs, self._comparison.labels, self.plot
+        runs = self._comparison.runs
+        labels = self._comparison.labels
+        plot = self.plot
         last = max((run.iteration for run in runs), default=0)
         plot.clear_items()
         self.figure.set_legend()
@@ -70,7 +73,9 @@ class Curves(RunsFigure):
             return
         self.set_message("")
         for index, run in enumerate(runs):
-            history, held_out, colour = run.state.history, run.state.held_out, run_colour(index)
+            history = run.state.history
+            held_out = run.state.held_out
+            colour = run_colour(index)
             x, y = thinned(history["iteration"], history[self._quantity], POINTS)
             plot.curve(f"training.{index}", x, y, colour, dots=len(x) == 1, title=labels[index])
             x, y = thinned(held_out["iteration"], held_out[self._quantity], POINTS)
@@ -79,7 +84,9 @@ class Curves(RunsFigure):
         keys = [rich.key(tr("training"), colours().muted)]
         if any(len(run.state.held_out) for run in runs):
             keys.append(rich.key(tr("held-out"), colours().muted, "╍"))
-        curves, bottom, top = [y for _, y in plot.data.values()], 0.0, 1.0
+        curves = [y for _, y in plot.data.values()]
+        bottom = 0.0
+        top = 1.0
         if self._quantity == "loss":
             bottom, top = loss_range(curves, max(run.material.sizes.get("V", 0) for run in runs))
             if any((y > top).any() for y in curves):

@@ -41,7 +41,8 @@ class Distance(RunsFigure):
         self._drawn: tuple[object, str] = (None, "")
 
     def refresh(self) -> None:
-        measuring, block = self._measuring, self._stepper.picked_block
+        measuring = self._measuring
+        block = self._stepper.picked_block
         measuring.keep_up()
         results: list[dict[str, Reach]] = measuring.results
         if self._drawn[0] is results and self._drawn[1] == block:
@@ -105,7 +106,8 @@ class Distance(RunsFigure):
 
     def _explain(self, reaches: list[Reach]) -> None:
         """Only where the cell is all that differs, and so must be the cause."""
-        labels, fair = self._comparison.labels, differences(self._comparison.variants) == ("cell",)
+        labels = self._comparison.labels
+        fair = differences(self._comparison.variants) == ("cell",)
         index = held_back_by_its_gate(reaches) if fair else None
         self._why.setVisible(index is not None)
         if index is not None and index < len(labels):

@@ -57,7 +57,9 @@ class _Column:
 class RunsCard(Panel):
     def __init__(self, context: Context, propose: Propose) -> None:
         super().__init__(context.comparison.changed)
-        self._context, self._comparison, self._propose = context, context.comparison, propose
+        self._context = context
+        self._comparison = context.comparison
+        self._propose = propose
         self._filled: object = None
         self._add = button("compare.add", tr("Add a run"), None)
         self._add.setStyleSheet("QPushButton { padding: 2px 6px }")
@@ -108,7 +110,8 @@ class RunsCard(Panel):
         super().showEvent(event)
 
     def refresh(self) -> None:
-        comparison, documents = self._comparison, self._comparison.documents
+        comparison = self._comparison
+        documents = self._comparison.documents
         # Training must not disturb what is being typed.
         if self._filled != (comparison.run_set, comparison.variants, comparison.labels):
             self._fill()
@@ -119,11 +122,14 @@ class RunsCard(Panel):
 
     def _fill(self) -> None:
         comparison = self._comparison
-        variants, materials, labels = comparison.variants, comparison.materials, comparison.labels
+        variants = comparison.variants
+        materials = comparison.materials
+        labels = comparison.labels
         self._filled = comparison.run_set, variants, labels
         if not variants:
             return
-        varied, count = comparison.changes[0], len(variants)
+        varied = comparison.changes[0]
+        count = len(variants)
         self._add.setEnabled(count < MOST_RUNS)
         others = {
             name: tr(field.title)
@@ -178,7 +184,9 @@ class RunsCard(Panel):
         self._propose(changes, self._fill)
 
     def _offer_runs(self) -> None:
-        comparison, documents, menu = self._comparison, self._context.documents, self._add_menu
+        comparison = self._comparison
+        documents = self._context.documents
+        menu = self._add_menu
         menu.clear()
         menu.addAction(tr("With new weights"), partial(attempt, self, comparison.add_new_run))
         menu.addSeparator()
@@ -213,7 +221,8 @@ def _status(run: Run, overflowed: bool) -> str:
     if overflowed:
         lines = (f"<b>{tr('Overflowed')}</b>", tr("at iteration {k}", k=f"{run.iteration:,}"))
         return rich.coloured("<br>".join(lines), colours().bad)
-    loss, held_out = run.recent("loss"), run.held_out_now("loss")
+    loss = run.recent("loss")
+    held_out = run.held_out_now("loss")
     if loss is None:
         return tr("Untrained")
     parts = [tr("loss {value}", value=_brief(loss))]

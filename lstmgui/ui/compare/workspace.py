@@ -106,7 +106,8 @@ class CompareWorkspace(Panel):
         self._summary.setText(self._what_is_shared())
 
     def _what_is_shared(self) -> str:
-        variants, materials = self._comparison.variants, self._comparison.materials
+        variants = self._comparison.variants
+        materials = self._comparison.materials
         if not variants:
             return ""
         varied = differences(variants)
@@ -121,7 +122,9 @@ class CompareWorkspace(Panel):
             fairness = tr("Same batches, different seeds.")
         else:
             fairness = tr("Same batches, same seed.")
-        return f"{' · '.join([materials[0].text.name] * one_text + parts)}  —  {fairness}"
+        if one_text:
+            parts = [materials[0].text.name, *parts]
+        return f"{' · '.join(parts)}  —  {fairness}"
 
     def _set_count(self, count: int) -> None:
         self._comparison.run_set.count = count

@@ -74,4 +74,7 @@ class CatalogueDialog(Sheet):
 
     def reject(self) -> None:
         """While a download runs, Cancel stops that alone."""
-        self.worker.stop() if self.worker.busy else super().reject()
+        if self.worker.busy:
+            self.worker.stop()
+        else:
+            super().reject()

@@ -35,7 +35,8 @@ from lstmgui.ui.widgets import dialogs
 class Corpora(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._session = context, context.session
+        self._context = context
+        self._session = context.session
         self._worker = Worker(context.work, self)
         self._sorter = Worker(context.work, self)  # finds out what kind of data a file holds
         self._chosen = ChosenSettings()
@@ -121,7 +122,8 @@ class Corpora(QObject):
         self._open_ready_made(partial(_builtin_material, key), wanted, wanted)
 
     def preset(self, key: str) -> None:
-        preset, material = PRESETS[key], self._session.run.material
+        preset = PRESETS[key]
+        material = self._session.run.material
 
         def suggest(document: Document) -> None:
             document.origin.suggested_epochs = preset.epochs
@@ -173,7 +175,8 @@ class Corpora(QObject):
             self._preview(corpus.source, corpus.reading, self._session.document, edits=True)
 
     def find_text(self) -> None:
-        document, name = self._session.document, missing_text(self._session.run.material)
+        document = self._session.document
+        name = missing_text(self._session.run.material)
         if name is None:
             raise UserError(tr("This model already has its text. To go on with another, open that one."))
 
@@ -202,7 +205,8 @@ class Corpora(QObject):
         then: Callable[[Document], object] | None = None,
     ) -> None:
         """Another text gets a document of its own, so that the one before keeps its file and its text."""
-        context, old = self._context, document or self._session.document
+        context = self._context
+        old = document or self._session.document
         self._chosen.note(plan.material, plan.wanted, plan.settings)
         for source in reversed(sources_of(plan.material).values()):
             if source.path:
@@ -224,7 +228,8 @@ class Corpora(QObject):
             if then:
                 then(new)
 
-        run, weights_disposable = old.run, not (old.saving.file or old.unsaved_training)
+        run = old.run
+        weights_disposable = not (old.saving.file or old.unsaved_training)
         if (
             plan.keeps_model
             and old is self._session.document

@@ -193,7 +193,8 @@ class PreviewDialog(Sheet):
             return
         self._material = material
         self._read_as = self._pane.asked(), self._keeps
-        first, self._first_reading = self._first_reading, False
+        first = self._first_reading
+        self._first_reading = False
         if first and self._has_another_texts_codec(material):
             self._model.show_value("keep")
             self._update()

@@ -43,7 +43,8 @@ class TaskDialog(Sheet):
         self._generate()
 
     def _generate(self) -> None:
-        name, size = self._task.value(), self._size.value()
+        name = self._task.value()
+        size = self._size.value()
         prepare = self._preview.prepare
         self.work(
             lambda report: prepare(task_source(name, size), report),

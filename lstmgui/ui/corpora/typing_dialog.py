@@ -17,7 +17,8 @@ class TypingDialog(Sheet):
     def __init__(self, context: Context, on_show: Source | None, chosen: Callable[[Typed], object]) -> None:
         """It holds what was left in it or, failing that, the typed text `on_show`."""
         super().__init__(context, "typing", tr("Type or paste a text"), tr("Next…"))
-        self._chosen, self._unopened = chosen, context.shared(UnopenedText)
+        self._chosen = chosen
+        self._unopened = context.shared(UnopenedText)
         self._open = Typed(on_show.data.decode(errors="replace"), on_show.sha256) if on_show else Typed()
         left = self._unopened.read()
         self._typed = left if left.text else self._open

@@ -27,7 +27,8 @@ class CrashWatch(QObject):
         self._log: TextIO | None = None
         self._seen: set[object] = set()
         self._showing = False
-        self._old_hook, self._had_faulthandler = sys.excepthook, faulthandler.is_enabled()
+        self._old_hook = sys.excepthook
+        self._had_faulthandler = faulthandler.is_enabled()
         with suppress(OSError):  # the dialog works without a log
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._log = self._path.open("a", encoding="utf-8", errors="replace", buffering=1)
@@ -68,7 +69,8 @@ class CrashWatch(QObject):
     def _restore(self) -> None:
         if sys.excepthook == self._caught:
             sys.excepthook = self._old_hook
-        log, self._log = self._log, None
+        log = self._log
+        self._log = None
         if log:
             faulthandler.disable()
             if self._had_faulthandler and sys.__stderr__:

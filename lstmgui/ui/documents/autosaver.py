@@ -20,7 +20,8 @@ AFTER_FAILURE_MILLISECONDS = 30_000
 class Autosaver(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._documents = context, context.documents
+        self._context = context
+        self._documents = context.documents
         self._copies: dict[Document, _Copy] = {}
         self._documents.changed.connect(self._follow)
         context.closing.connect(self._leave)
@@ -58,8 +59,12 @@ class Autosaver(QObject):
 class _Copy(QObject):
     def __init__(self, context: Context, document: Document, autosave: Autosave) -> None:
         super().__init__()
-        self._context, self._document, self._autosave = context, document, autosave
-        self._lock, self._ended = threading.Lock(), threading.Event()  # so that no write lands after the end
+        self._context = context
+        self._document = document
+        self._autosave = autosave
+        # The lock and the event make sure that nothing is written after the autosaver has ended.
+        self._lock = threading.Lock()
+        self._ended = threading.Event()
         self._kept: object = None
         self._worker = Worker(context.work, self)
         self._timer = QTimer(self, singleShot=True)
@@ -81,7 +86,10 @@ class _Copy(QObject):
                 self._timer.start(wait)
 
     def _job(self) -> Callable[..., None]:
-        document, autosave, lock, ended = self._document, self._autosave, self._lock, self._ended
+        document = self._document
+        autosave = self._autosave
+        lock = self._lock
+        ended = self._ended
         stamp = document.saving.file.stamp if document.saving.file else None
         notes = AutosaveNotes(document.title_text, stamp, document.saving.include_text)
         if document.unsaved_cell:
@@ -108,7 +116,7 @@ class _Copy(QObject):
 
     def _try_again(self, error: UserError) -> None:
         self._context.session.notice.emit(str(error))
-        self._kept = error  # equal to no state, and so out of date
+        self._kept = error  # it never equals a state, so the copy counts as out of date
         self._timer.start(AFTER_FAILURE_MILLISECONDS)
 
     def end(self, last: Callable[[Autosave], None]) -> None:

@@ -26,7 +26,8 @@ def filters() -> list[str]:
 def save_cell(context: Context, document: Document, anew: bool = False, then: Then | None = None) -> None:
     """With its mistakes, if a file can hold them. A file changed meanwhile is not replaced unasked."""
     draft = document.edited_cell
-    definition, names = draft.definition, [name for name, _ in draft.definition.weights]
+    definition = draft.definition
+    names = [name for name, _ in draft.definition.weights]
     if twice := next((name for name in names if names.count(name) > 1), None):
         raise UserError(tr("Two weights are called {name}. Rename one, and save again.", name=twice))
     data = to_toml(draft.text).encode(errors="replace")

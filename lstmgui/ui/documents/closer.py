@@ -30,7 +30,8 @@ class _Closing:
 class Closer(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._documents = context, context.documents
+        self._context = context
+        self._documents = context.documents
         self._saver = context.shared(Saver)
         self._asking = False
         self._documents.released.connect(self._tidy)
@@ -174,7 +175,8 @@ class Closer(QObject):
         return [question]
 
     def _about(self, document: Document) -> list[str]:
-        name, k = self._documents.name_of(document), f"{document.latest.iteration:,}"
+        name = self._documents.name_of(document)
+        k = f"{document.latest.iteration:,}"
         if document.unsaved_training:
             said = [
                 tr("“{name}” has reached iteration {k}, which is not saved. Save it first?", name=name, k=k)

@@ -33,7 +33,8 @@ from lstmgui.ui.widgets import dialogs
 class Opener(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._documents = context, context.documents
+        self._context = context
+        self._documents = context.documents
         self._worker = Worker(context.work, self)
 
     def open(self) -> None:
@@ -72,7 +73,8 @@ class Opener(QObject):
 
     def open_path(self, path: Path, then: Callable[[], object] | None = None) -> None:
         """A model, a comparison, a cell or a corpus. Nothing changes until it has loaded."""
-        path, nearby = path.absolute(), self._context.preferences.recent_files()
+        path = path.absolute()
+        nearby = self._context.preferences.recent_files()
         if path.suffix.lower() == ".pkl":
             self._ask_for_book_text(path)
             if then:

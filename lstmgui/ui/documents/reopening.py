@@ -35,9 +35,13 @@ class LastSession(QObject):
         return list(dict.fromkeys(file.path for file in files if file))
 
     def _record(self) -> None:
-        """As they change, so that a crash forgets none; but not as the window closes them."""
-        if self._context.documents.all and (files := self._open_files()) != self._recorded:
-            self._offered, self._recorded = self.files, files
+        """Record the open files whenever they change, so that a crash forgets none."""
+        if not self._context.documents.all:
+            return  # the window is closing them, and they should be offered next time
+        files = self._open_files()
+        if files != self._recorded:
+            self._offered = self.files
+            self._recorded = files
             self._context.preferences.set(KEY, "\n".join(map(str, files)))
 
     def reopen(self) -> None:

@@ -61,7 +61,8 @@ class TextChanged(UserError):
 class Saver(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._window = context, context.window
+        self._context = context
+        self._window = context.window
         self._waiting: list[Then] = []
         self._worker = Worker(context.work, self)
         self._worker.stopped.connect(self._drop_waiting)
@@ -94,7 +95,8 @@ class Saver(QObject):
         if not document.ahead:
             latest()
             return
-        k, last = f"{document.run.iteration:,}", f"{document.latest.iteration:,}"
+        k = f"{document.run.iteration:,}"
+        last = f"{document.latest.iteration:,}"
         question = tr(
             "You have gone back to iteration {k}, and the run reaches {last}. A file holds only one. Which?",
             k=k,
@@ -137,10 +139,13 @@ class Saver(QObject):
 
         first = request.documents[0]
         if request.run_set:
-            title, kind, suffix = tr("Save the comparison"), tr("Comparisons"), comparison_file.SUFFIX
+            title = tr("Save the comparison")
+            kind = tr("Comparisons")
+            suffix = comparison_file.SUFFIX
         else:
             title = tr("Save {name}", name=self._context.documents.name_of(first))
-            kind, suffix = tr("Models"), SUFFIX
+            kind = tr("Models")
+            suffix = SUFFIX
         suggestion = request.file.path if request.file else paths.suggestion(first, suffix)
         if not request.file and suggestion.exists():
             suggestion = paths.beside(suggestion)
@@ -151,7 +156,8 @@ class Saver(QObject):
         self.when_idle(partial(self._write, request, path))
 
     def _write(self, request: SaveRequest, path: Path) -> None:
-        documents, file = request.documents, request.file
+        documents = request.documents
+        file = request.file
         runs = [request.earlier or each.latest for each in documents]
         bookmark = self._context.bookmark_of(documents[0])
         named_only = not (request.include_text or all(each.saving.text_waived for each in documents))
@@ -174,7 +180,8 @@ class Saver(QObject):
         )
 
     def _saved(self, request: SaveRequest, runs: list[Run], file: SavedFile) -> None:
-        context, name = self._context, file.path.name
+        context = self._context
+        name = file.path.name
         for other in context.documents.all:
             home = other.saving.home
             if other not in request.documents and home and paths.same(home.path, file.path):
@@ -224,5 +231,6 @@ class Saver(QObject):
                 tr("Save without it"): without_text,
             }
         else:
-            question, answers = str(error), {tr("Save as…"): partial(self._choose_file, request)}
+            question = str(error)
+            answers = {tr("Save as…"): partial(self._choose_file, request)}
         dialogs.ask(self._window, question, answers)

@@ -15,14 +15,16 @@ from lstmgui.ui.widgets.controls import button, named, row
 from lstmgui.ui.widgets.panel import Panel
 
 UNSAVED = "●"
-NARROWEST, WIDEST_NAME = 80, 170
+NARROWEST = 80
+WIDEST_NAME = 170
 PADDING = 34  # the button's, with its arrow
 
 
 class Switcher(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.documents.changed)
-        self._context, self._documents = context, context.documents
+        self._context = context
+        self._documents = context.documents
         self._back = button("documents.back", tr("Back to my run"), self._documents.show_own)
         self._current = button("documents.current", "", None)
         self._current.setStyleSheet("QPushButton { padding: 2px 20px 2px 8px }")
@@ -45,14 +47,14 @@ class Switcher(Panel):
         self.refresh()
 
     def refresh(self) -> None:
-        documents, current = self._documents, self._documents.current
-        metrics, name = self._current.fontMetrics(), documents.name_of(current)
+        documents = self._documents
+        current = self._documents.current
+        metrics = self._current.fontMetrics()
+        name = documents.name_of(current)
         others = sum(each.unsaved for each in documents.all if each is not current)
         marks = _marked("", current) + (f"   +{others} {UNSAVED}" if others else "")
-        around, widest = (
-            metrics.horizontalAdvance(marks) + PADDING,
-            min(metrics.horizontalAdvance(name) + 1, px(WIDEST_NAME)),
-        )
+        around = metrics.horizontalAdvance(marks) + PADDING
+        widest = min(metrics.horizontalAdvance(name) + 1, px(WIDEST_NAME))
         away = current.owner != "user" and documents.own is not None
         wanted = around + widest + (self._back.sizeHint().width() + px(6) if away else 0)
         if wanted != self._wanted:
@@ -68,7 +70,8 @@ class Switcher(Panel):
             named(self._current, "documents.current", f"{tr('Open models')}: {name}", tip)
 
     def _fill(self) -> None:
-        menu, documents = self._menu, self._documents
+        menu = self._menu
+        documents = self._documents
         menu.clear()
         group = QActionGroup(menu)
         menu.aboutToHide.connect(group.deleteLater)

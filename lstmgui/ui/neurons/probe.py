@@ -27,7 +27,8 @@ class Probe(QObject):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._session, self._stepper = context.session, context.stepper
+        self._session = context.session
+        self._stepper = context.stepper
         self._worker = Worker(context.work, self)
         self._own_text = ""
         self._lesson_text: str | None = None  # stands in for it while a lesson's model is on show
@@ -140,7 +141,8 @@ class Probe(QObject):
         unit: int | None = None,
     ) -> None:
         self._steered |= (signal, feature, unit) != (None, None, None)
-        self._source, self._signal = source or self._source, signal or self._signal
+        self._source = source or self._source
+        self._signal = signal or self._signal
         self._feature = feature or self._feature
         if typed is not None:
             self._type(typed)
@@ -163,7 +165,8 @@ class Probe(QObject):
 
     def keep_up(self) -> None:
         """Read again if the text or the model has changed. Only a view that is on show calls this."""
-        run, source = self._session.run, self.source
+        run = self._session.run
+        source = self.source
         which = self.typed if source == "typed" else self._stretch[source]
         writer = self._session.document if source == "generated" else None
         passages = run.material.kind.passages()
@@ -206,9 +209,12 @@ class Probe(QObject):
             self._coming = None
             self.marked = frozenset(place for place in coming.marked if place < len(new))
             self.picked = new.first_pick if coming.token is None else min(coming.token, len(new) - 1)
-        self.activity, self.run = activity, run
+        self.activity = activity
+        self.run = run
         self.problem = ""
-        self._passage, self._text, self._due = new, text, time.monotonic() + REST_SECONDS
+        self._passage = new
+        self._text = text
+        self._due = time.monotonic() + REST_SECONDS
         if not self._steered and run.model is self._session.run.model:
             self._find_something(activity)
         self.changed.emit()
@@ -231,5 +237,6 @@ class Probe(QObject):
         self._fail(UserError(tr("The text was not read. Choose another to go on.")))
 
     def _fail(self, error: UserError) -> None:
-        self.activity, self.problem = None, str(error)
+        self.activity = None
+        self.problem = str(error)
         self.changed.emit()

@@ -77,7 +77,9 @@ class Ranking(Panel):
 
     def _rank(self) -> str:
         """Returns why there is no ranking, if there is none."""
-        probe, activity, self._ranked = self._probe, self._probe.activity, []
+        probe = self._probe
+        activity = self._probe.activity
+        self._ranked = []
         if activity is None:
             return tr("There is no text yet.")
         feature = feature_values(probe.feature, activity.passage, probe.marked)
@@ -96,7 +98,9 @@ class Ranking(Panel):
             sign = colours().positive if r > 0 else colours().negative
             return Entry(two_places(r), background=blend(sign, 0.45 * abs(r)))
         current = unit == self._probe.unit
-        return Entry(f"{'▸ ' * current}{unit}", background=blend(colours().lit, 0.4) if current else None)
+        if current:
+            return Entry(f"▸ {unit}", background=blend(colours().lit, 0.4))
+        return Entry(str(unit))
 
     def _choose_feature(self) -> None:
         self._probe.choose(feature=self._feature.value())

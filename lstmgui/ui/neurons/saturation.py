@@ -35,7 +35,9 @@ class Saturation(Panel):
         self.setLayout(column(self._figure))
 
     def refresh(self) -> None:
-        activity, unit, plot = self._probe.activity, self._probe.unit, self._plot
+        activity = self._probe.activity
+        unit = self._probe.unit
+        plot = self._plot
         if self._shown == (shown := (activity, self._probe.block, unit)):
             return
         self._shown = shown
@@ -45,7 +47,8 @@ class Saturation(Panel):
         if activity is None or lacking:
             self._figure.set_legend()
             return
-        cell, keys = activity.model.cell, []
+        cell = activity.model.cell
+        keys = []
         gates = saturating_gates(cell)
         self._gates = [gate.name for gate in gates]
         low, high = (f"{value:g}".replace("-", "−") for value in thresholds(gates[0]))
@@ -71,7 +74,8 @@ class Saturation(Panel):
     def _describe(self, x: float, y: float) -> str:
         if not (found := self._nearest(x, y)):
             return ""
-        (gate, unit), plot = found, self._plot
+        gate, unit = found
+        plot = self._plot
         shares = zip((plot.x_axis, plot.y_axis), plot.data[gate], strict=True)
         lines = (f"{axis.labelText}: {values[unit]:.0%}" for axis, values in shares)
         return "\n".join((tr("{signal} of unit {unit}", signal=gate, unit=unit), *lines))

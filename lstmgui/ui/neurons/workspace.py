@@ -72,7 +72,8 @@ class NeuronsWorkspace(Panel):
         probe = self._probe
         self._show_kind()
         probe.keep_up()
-        model, typing = (probe.activity or self._session.run).model, probe.source == "typed"
+        model = (probe.activity or self._session.run).model
+        typing = probe.source == "typed"
         self._source.set_options({source: tr(SOURCES[source]) for source in probe.sources})
         self._source.show_value(probe.source)
         self._another.setVisible(not typing)

@@ -30,16 +30,25 @@ class _StandIn(QWidget):
 
 def _with_wrappers(panel: QWidget) -> QWidget:
     """A view that holds nothing but the panel comes along, since it goes by its own size."""
-    while (
-        (parent := panel.parentWidget())
-        and (layout := parent.layout())
-        and layout.count() == 1
-        and layout.indexOf(panel) == 0
-        and (outer := parent.parentWidget())
-        and (isinstance(outer, QSplitter) or (outer.layout() and not isinstance(outer, QStackedWidget)))
-    ):
-        panel = parent
+    while wrapper := _wrapper_of(panel):
+        panel = wrapper
     return panel
+
+
+def _wrapper_of(panel: QWidget) -> QWidget | None:
+    """The panel's parent, if that holds nothing else and can be taken out of its own parent."""
+    parent = panel.parentWidget()
+    if not parent:
+        return None
+    layout = parent.layout()
+    if not layout or layout.count() != 1 or layout.indexOf(panel) != 0:
+        return None
+    outer = parent.parentWidget()
+    if not outer:
+        return None
+    if isinstance(outer, QSplitter) or (outer.layout() and not isinstance(outer, QStackedWidget)):
+        return parent
+    return None
 
 
 def _swap(old: QWidget, new: QWidget) -> None:
@@ -72,8 +81,10 @@ class Magnifier(QGraphicsView):
         self._page.installEventFilter(self)
 
     def take(self, panel: QWidget) -> None:
-        self.panel, self._lifted = panel, _with_wrappers(panel)
-        self._own_size, self._stand_in = panel.size(), _StandIn(self._lifted)
+        self.panel = panel
+        self._lifted = _with_wrappers(panel)
+        self._own_size = panel.size()
+        self._stand_in = _StandIn(self._lifted)
         home = self._lifted.parentWidget()
         assert home
         direct = Qt.FindChildOption.FindDirectChildrenOnly
@@ -105,10 +116,14 @@ class Magnifier(QGraphicsView):
 
     def give_back(self) -> None:
         """The workspace may meanwhile have deleted the panel, or the place where it was."""
-        lifted, stand_in = self._lifted, self._stand_in
-        self.panel, self._alternatives, spare = None, [], [lifted, stand_in]
+        lifted = self._lifted
+        stand_in = self._stand_in
+        self.panel = None
+        self._alternatives = []
+        spare = [lifted, stand_in]
         if all(map(isValid, spare)):
-            hidden, spare = lifted.isHidden(), [stand_in]
+            hidden = lifted.isHidden()
+            spare = [stand_in]
             self._column.removeWidget(lifted)
             lifted.setMaximumSize(self._largest)
             _swap(stand_in, lifted)

@@ -15,7 +15,8 @@ from lstmgui.ui.widgets.dialogs import attempt, choose_file
 
 
 def add_exports(menu: QMenu, panel: QWidget, context: Context) -> None:
-    window, name = context.window, name_of(panel)
+    window = context.window
+    name = name_of(panel)
 
     def with_panel(action: Callable[..., object], *arguments: object) -> None:
         """The widgets may have been built anew while a menu or a file chooser was open."""
@@ -25,7 +26,8 @@ def add_exports(menu: QMenu, panel: QWidget, context: Context) -> None:
             context.session.notice.emit(tr("That panel is no longer on show."))
 
     def ask(suffix: str, write: Callable[[QWidget, Path], object]) -> None:
-        suggestion, filters = Path(name.replace(".", "-") + suffix), [f"{suffix[1:].upper()} (*{suffix})"]
+        suggestion = Path(name.replace(".", "-") + suffix)
+        filters = [f"{suffix[1:].upper()} (*{suffix})"]
         choose_file(window, tr("Save picture"), filters, partial(with_panel, write), suggestion)
 
     def copy_picture(panel: QWidget) -> None:
@@ -44,6 +46,7 @@ def add_exports(menu: QMenu, panel: QWidget, context: Context) -> None:
     if context.workspace == "step":
         menu.addSeparator()
         record = context.shared(Recorder).record
-        forward, backward = partial(record, stage="forward"), partial(record, stage="backward")
+        forward = partial(record, stage="forward")
+        backward = partial(record, stage="backward")
         menu.addAction(tr("Record the forward pass as a GIF…"), lambda: ask(".gif", forward))
         menu.addAction(tr("Record the backward pass as a GIF…"), lambda: ask(".gif", backward))

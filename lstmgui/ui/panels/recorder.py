@@ -33,7 +33,8 @@ Frame = tuple[tuple[int, int], bytes]  # its size, and four bytes for each pixel
 class Recorder(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._stepper = context, context.stepper
+        self._context = context
+        self._stepper = context.stepper
         self._worker = Worker(context.work, self)
         self._timer = QTimer(self, interval=15)
         self._timer.timeout.connect(self._draw_next)
@@ -50,7 +51,8 @@ class Recorder(QObject):
         stops = schedule.stops["operation" if self._stepper.size == "operation" else "timestep"]
         moments = ((stop, schedule.moments[stop]) for stop in stops)
         self._stops = [stop for stop, moment in moments if moment.stage == stage and moment.t is not None]
-        self._name, self._scale = name_of(panel), max(1.0, min(2.0, WIDTH / panel.width()))
+        self._name = name_of(panel)
+        self._scale = max(1.0, min(2.0, WIDTH / panel.width()))
         self._size: QSize = panel.size() * self._scale
         most = MAX_GIF_PIXELS // (self._size.width() * self._size.height())
         if len(self._stops) > most:
@@ -71,7 +73,7 @@ class Recorder(QObject):
 
     def _on_show(self) -> tuple[object, ...]:
         stepper = self._stepper
-        trace = stepper.trace and stepper.trace.serial
+        trace = stepper.trace.serial if stepper.trace else None
         return trace, stepper.row, stepper.unit, stepper.weight, stepper.size, self._context.workspace
 
     def _draw_next(self) -> None:
@@ -120,7 +122,8 @@ def _write_gif(path: Path, frames: Queue[Frame], count: int, report: Report) -> 
             image = Image.frombytes("RGB", size, pixels, "raw", "RGBX")
             yield image.quantize(255, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
 
-    images, written = arriving(), io.BytesIO()
+    images = arriving()
+    written = io.BytesIO()
     durations = [PLAY_MILLISECONDS] * (count - 1) + [LAST_MILLISECONDS]
     next(images).save(written, "GIF", save_all=True, append_images=images, duration=durations, loop=0)
     report(1.0)

@@ -17,7 +17,8 @@ from PySide6.QtWidgets import QWidget
 from lstmgui.ui.panels.cards import title_of
 from lstmgui.ui.theme import colours, font
 
-SVG, XLINK = "http://www.w3.org/2000/svg", "http://www.w3.org/1999/xlink"
+SVG = "http://www.w3.org/2000/svg"
+XLINK = "http://www.w3.org/1999/xlink"
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -57,7 +58,8 @@ def _legal(text: str) -> str:
 
 def _drawing(widget: QWidget, prefix: str) -> list[Element]:
     """The widget without its children. `prefix` keeps its ids apart from the others'."""
-    buffer, generator = QBuffer(), QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
+    buffer = QBuffer()
+    generator = QSvgGenerator(QSvgGenerator.SvgVersion.Svg11)
     buffer.open(QIODevice.OpenModeFlag.WriteOnly)
     generator.setOutputDevice(buffer)
     generator.setSize(widget.size())
@@ -84,7 +86,8 @@ def _drop_text_clips(root: Element) -> None:
 
 
 def _tidy(element: Element, prefix: str) -> None:
-    element.tag, values = element.tag.removeprefix(f"{{{SVG}}}"), element.attrib
+    element.tag = element.tag.removeprefix(f"{{{SVG}}}")
+    values = element.attrib
     for name, value in values.items():
         values[name] = prefix + value if name == "id" else value.replace("url(#", f"url(#{prefix}")
     values.pop("vector-effect", None)

@@ -36,7 +36,8 @@ class CorpusCard(Panel):
 
     def refresh(self) -> None:
         material = self._session.run.material
-        corpus, name = material.corpus, material.text.name
+        corpus = material.corpus
+        name = material.text.name
         self._name.setText(self._name.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, px(204)))
         self._name.setToolTip(rich.tooltip(name))
         letter, count = next(iter(material.codec.sizes.items()))

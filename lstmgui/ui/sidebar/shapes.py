@@ -44,10 +44,9 @@ class ShapesTable(QWidget):
         lines = [(name, letters, tuple(size[letter] for letter in letters)) for name, letters in batch]
         # The layers of a stack share a line where their shapes are alike.
         matrices = Counter((W, shapes[name]) for name, W in network.weights.items() if len(shapes[name]) > 1)
-        lines += [
-            (symbol(W.name) + f" ×{count}" * (count > 1), W.dimensions, shape)
-            for (W, shape), count in matrices.items()
-        ]
+        for (W, shape), count in matrices.items():
+            times = f" ×{count}" if count > 1 else ""
+            lines.append((symbol(W.name) + times, W.dimensions, shape))
         rows = []
         for name, dimensions, sizes in lines:
             tints = (colours().dimensions.get(dimension[-1], colours().text) for dimension in dimensions)

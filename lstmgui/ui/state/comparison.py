@@ -48,7 +48,8 @@ class Comparison(QObject):
 
     def __init__(self, documents: DocumentList, trainer: Trainer, work: Work) -> None:
         super().__init__(documents)
-        self._documents, self._trainer = documents, trainer
+        self._documents = documents
+        self._trainer = trainer
         # By the owner of the runs that they make.
         self.run_sets: dict[Owner, RunSet] = {"compare": RunSet(), "lesson": RunSet()}
         self._worker = Worker(work, self)
@@ -175,7 +176,9 @@ class Comparison(QObject):
 
     def follow(self) -> None:
         """Keep untrained runs on the text and the settings on show."""
-        run_set, changes, (material, base) = self.run_set, self.changes, self.shared
+        run_set = self.run_set
+        changes = self.changes
+        material, base = self.shared
         if not self._documents.all or self.trained:
             return
         before = run_set.materials[0] if run_set.materials else None
@@ -196,7 +199,8 @@ class Comparison(QObject):
         if not self.trained and self.run_set.follows:
             self.start(self.set_up([*self.changes, self.changes[-1]]))
             return
-        settings, material = self.variants[-1], self.materials[-1]
+        settings = self.variants[-1]
+        material = self.materials[-1]
         check_variants([*self.materials, material], [*self.variants, settings])
         self._worker.start(
             lambda report: Run.start(settings, material), lambda run: self.add(Document.of(run, self._owner))
@@ -226,7 +230,9 @@ class Comparison(QObject):
         owner = owner or self._owner
         old = self.run_sets[owner]
         self._worker.cancel()
-        self._waiting, new.count, self.run_sets[owner] = False, old.count, new
+        self._waiting = False
+        new.count = old.count
+        self.run_sets[owner] = new
         self._trainer.pause([each for each in old.documents if self._trains_together(each)])
         if then:
             then()
@@ -237,7 +243,8 @@ class Comparison(QObject):
 
     def _take_runs(self, run_set: RunSet, owner: Owner, runs: list[Run]) -> None:
         run_set.documents = tuple(Document.of(run, owner) for run in runs)
-        waiting, self._waiting = self._waiting, False
+        waiting = self._waiting
+        self._waiting = False
         self._entitle(run_set)
         if waiting and run_set is self.run_set:
             self.toggle()
@@ -245,7 +252,8 @@ class Comparison(QObject):
     def _entitle(self, run_set: RunSet) -> None:
         """The runs that a comparison made are named by what sets them apart."""
         runs = [each.latest for each in run_set.documents]
-        variants, materials = [run.settings for run in runs], [run.material for run in runs]
+        variants = [run.settings for run in runs]
+        materials = [run.material for run in runs]
 
         def label(index: int) -> str:
             return run_labels(variants, materials)[index]
@@ -256,7 +264,8 @@ class Comparison(QObject):
         self._documents.add(run_set.documents)
 
     def _fail(self, run_set: RunSet, error: UserError) -> None:
-        run_set.problem, self._waiting = str(error), False
+        run_set.problem = str(error)
+        self._waiting = False
         self.changed.emit()
 
     def _drop(self, closed: list[Document]) -> None:
@@ -289,7 +298,10 @@ class Comparison(QObject):
         self.changed.emit()
 
     def toggle(self) -> None:
-        self.pause() if self.running else self.train(self.run_set.count or None)
+        if self.running:
+            self.pause()
+        else:
+            self.train(self.run_set.count or None)
 
     def _trains_together(self, document: Document) -> bool:
         training = self._trainer.training_of(document)

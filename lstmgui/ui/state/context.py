@@ -40,19 +40,23 @@ class Context(QObject):
         super().__init__(window)
         self.window = window  # the parent for dialogs
         self.preferences = preferences
-        self.work, self.trainer, self.documents = Work(self), Trainer(self), DocumentList(first, self)
+        self.work = Work(self)
+        self.trainer = Trainer(self)
+        self.documents = DocumentList(first, self)
         self.session = Session(self.documents, self.trainer, self.work)
         self.stepper = Stepper(self.session, self.work, preferences, self)
         self.comparison = Comparison(self.documents, self.trainer, self.work)
-        self.workspace, self._closed = "step", False
+        self.workspace = "step"
+        self._closed = False
         self.documents.leaving.connect(self._remember_place)
         self.documents.switched.connect(self._return_to_place)
         self._return_to_place()
 
     @property
     def comparing(self) -> Comparison | None:
-        """The comparison, while it is what the Train key is about."""
-        alone = (progress := self.session.progress) and not progress.together
+        """The comparison, if the Train key would now train it and not a single model."""
+        progress = self.session.progress
+        alone = progress and not progress.together
         return self.comparison if self.workspace == "compare" and not alone else None
 
     def show(self, workspace: str) -> None:
@@ -88,17 +92,21 @@ class Context(QObject):
             self.stepper.what_if(document.last_view.what_if)
 
     def follow_language(self) -> None:
-        """A starter that nobody has touched makes way for that of the present language."""
+        """Replace an untouched starter model with the one for the current language."""
         documents = self.documents
         for old in list(documents.all):
-            place, on_show = self.bookmark_of(old), old is documents.current
+            place = self.bookmark_of(old)
+            on_show = old is documents.current
             what_if = self.stepper.changes if on_show else old.last_view.what_if
             in_use = self.comparison.holds(old) or what_if
             if is_untouched_foreign_starter(old, place) and not in_use:
                 new = starter_document()
                 opening = new.last_view.bookmark or NO_BOOKMARK
                 new.last_view.bookmark = replace(opening, workspace=place.workspace)
-                documents.show(new) if on_show else documents.add([new])
+                if on_show:
+                    documents.show(new)
+                else:
+                    documents.add([new])
                 documents.release([old])
 
     def shared(self, kind: type[Shared]) -> Shared:

@@ -17,7 +17,7 @@ from lstmgui.ui.state.draft import Draft
 if TYPE_CHECKING:
     from lstmgui.training.sample import Sample
 
-# Who opened it and still needs it. When they let go, it is the user's.
+# Who opened a document and still needs it. Once they release it, it belongs to the user.
 Owner = Literal["user", "lesson", "compare", "example"]
 
 
@@ -126,7 +126,8 @@ class Document:
 
     @property
     def _followed_script(self) -> bool:
-        latest, timeline = self.latest, self.timeline
+        latest = self.latest
+        timeline = self.timeline
         return not (self.saving.file or timeline.changes_after(timeline.earliest)) and any(
             latest.settings == each and latest.iteration <= last for each, last in self.origin.scripted
         )
@@ -157,13 +158,15 @@ class Document:
 
     def show(self, run: Run) -> None:
         """Move along the timeline."""
-        self.run, self.timeline = run, self.timeline.with_checkpoint(run)
+        self.timeline = self.timeline.with_checkpoint(run)
+        self.run = run
 
     def branch(self, run: Run, timeline: Timeline) -> None:
         """Go on from `run` in another way than before."""
         if self.saving.iteration is not None and self.saving.iteration > run.iteration:
             self.saving.iteration = None
-        self.run, self.timeline = run, timeline
+        self.run = run
+        self.timeline = timeline
         self.saving.edited = True
 
     def mark_saved(self, run: Run, include_text: bool) -> None:

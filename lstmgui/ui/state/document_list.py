@@ -11,14 +11,15 @@ from lstmgui.ui.state.starter import starter_document
 
 class DocumentList(QObject):
     changed = Signal()  # the list, or anything about a document in it
-    leaving = Signal()  # `current` is about to be another
+    leaving = Signal()  # `current` is about to change
     switched = Signal()
-    released = Signal(list)  # these have no use but the user's any more
+    released = Signal(list)  # no lesson or comparison needs these documents any more
     removed = Signal(list)
 
     def __init__(self, first: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
-        self.all, self.current = [first], first
+        self.all = [first]
+        self.current = first
         self._shown = [first]  # the most recent last
 
     @property
@@ -27,7 +28,7 @@ class DocumentList(QObject):
         return next((each for each in reversed(self.all + self._shown) if each.owner == "user"), None)
 
     def name_of(self, document: Document) -> str:
-        """Unlike that of any other open document."""
+        """A name that no other open document has."""
         name = _name(document)
         namesakes = [each for each in self.all if _name(each) == name]
         return f"{name} ({namesakes.index(document) + 1})" if document in namesakes[1:] else name
@@ -75,7 +76,10 @@ class DocumentList(QObject):
         self._shown = [each for each in self._shown if each not in documents]
         if self.current in documents and not with_window:
             lessons = [each for each in self._shown if each.owner == self.current.owner == "lesson"]
-            self.show(lessons[-1]) if lessons else self.show_own()
+            if lessons:
+                self.show(lessons[-1])
+            else:
+                self.show_own()
         self.removed.emit(list(documents))
         self.changed.emit()
 

@@ -20,7 +20,7 @@ class FormMemory(QObject):
         self.waiting_settings: tuple[object, Settings] | None = None
 
     def keep(self, *fields: FormField) -> None:
-        """Once their ranges and options are set. Each new one gets what the last of its name held."""
+        """Give new fields what the old ones of the same name held. Set their ranges and options first."""
         for field in fields:
             name = field.objectName()
             self._fields[name] = field
@@ -28,7 +28,7 @@ class FormMemory(QObject):
                 _enter(field, self._values.pop(name))
 
     def collect(self) -> None:
-        """Just before the widgets go."""
+        """Read the fields' values. Call it just before the widgets are destroyed."""
         for name, field in self._fields.items():
             self._values[name] = field.text() if isinstance(field, QLineEdit) else field.value()
         self._fields.clear()

@@ -10,7 +10,7 @@ from lstmgui.ui.state.work import Work, Worker
 
 
 class Lookahead(QObject):
-    """Its trace takes the room in memory that a what-if's would, so there is never both."""
+    """Its trace uses the memory set aside for a what-if's trace, so the two never exist together."""
 
     ready = Signal()
 
@@ -31,7 +31,8 @@ class Lookahead(QObject):
                 return None
 
         if not self.follows(run, timeline):
-            self.trace, self._after = None, (run, timeline)
+            self.trace = None
+            self._after = (run, timeline)
             self.worker.start(job, self._take, failed=lambda error: self._take(None), patience=0)
 
     def _take(self, trace: Trace | None) -> None:

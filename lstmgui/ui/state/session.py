@@ -28,7 +28,8 @@ class Session(QObject):
 
     def __init__(self, documents: DocumentList, trainer: Trainer, work: Work) -> None:
         super().__init__(documents)
-        self._documents, self._trainer = documents, trainer
+        self._documents = documents
+        self._trainer = trainer
         self._worker = Worker(work, self)
         # Typed after a rewind, and not yet applied. Training on from there takes them along.
         self.waiting_settings: Settings | None = None
@@ -74,7 +75,7 @@ class Session(QObject):
             self.halted.emit(cause, value)
 
     def _leave(self) -> None:
-        """Nothing trains out of sight, where it would only overfit."""
+        """Training stops for a document that is no longer on show, since unwatched it would only overfit."""
         self._worker.cancel()
         self.waiting_settings = None
         if (progress := self.progress) and not progress.together:
@@ -113,7 +114,8 @@ class Session(QObject):
             run = old.with_material(material, settings)
             names = [(each.text, each.held_out_text) for each in (material, old.material)]
             if names[0] == names[1] and run.settings == old.settings:
-                document.run, document.timeline = run, document.timeline.with_material(material)
+                document.timeline = document.timeline.with_material(material)
+                document.run = run
             else:
                 document.branch(run, Timeline((run,)))
             document.samples = tuple(each for each in document.samples if each.iteration < run.iteration)
@@ -146,9 +148,14 @@ class Session(QObject):
             self._trainer.train(self.document, iterations)
 
     def pause(self, then: Callable[[], object] | None = None) -> None:
-        """`then` runs as soon as `run` is the very model that training left, if that is still on show."""
+        """`then` runs once training's final weights have arrived, if the same document is still on show."""
         document = self.document
-        self._trainer.pause([document], then and (lambda: document is self.document and then()))
+
+        def if_still_on_show() -> None:
+            if then and document is self.document:
+                then()
+
+        self._trainer.pause([document], if_still_on_show if then else None)
 
     def go_to(
         self, iteration: int, then: Callable[[], object] | None = None, made: Run | None = None
@@ -165,7 +172,8 @@ class Session(QObject):
                 self.announce([self.document])
 
         def replay() -> None:
-            timeline, near = self.document.timeline, self.run
+            timeline = self.document.timeline
+            near = self.run
             if iteration < timeline.earliest:
                 reason = tr(
                     "Nothing before iteration {k} is kept: the run was opened, or given its text, there.",

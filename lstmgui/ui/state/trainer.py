@@ -50,7 +50,8 @@ class Trainer(QObject):
 
     def train(self, document: Document, count: int | None = None) -> None:
         """From the run on show, as far as its breakpoints allow."""
-        run, halt = document.run, document.stops.halt
+        run = document.run
+        halt = document.stops.halt
         if document.timeline.changes_after(run.iteration):
             document.branch(run, document.timeline.cut_at(run))
         stopped_here = halt[1] if halt and halt[0] is run else None
@@ -74,7 +75,8 @@ class Trainer(QObject):
         self._start(tuple(documents), True, count, Job(tuple(each.run for each in documents), count))
 
     def _start(self, documents: tuple[Document, ...], together: bool, count: int | None, job: Job) -> None:
-        process, self.idle_process = self.idle_process, None
+        process = self.idle_process
+        self.idle_process = None
         if process and not process.alive:
             process.close()
         process = process if process and process.alive else TrainingProcess()
@@ -84,7 +86,7 @@ class Trainer(QObject):
         self.started_or_stopped.emit(list(documents))
 
     def pause(self, documents: Sequence[Document], then: Callable[[], object] | None = None) -> None:
-        """`then` runs as soon as each of these has the very model that training left."""
+        """`then` runs once training's final weights have arrived in each of these documents."""
         trainings = [each for each in self.trainings if set(each.documents) & set(documents)]
         for training in trainings:
             training.resumes = False
@@ -108,7 +110,8 @@ class Trainer(QObject):
         self._timer.stop()
         for process in filter(None, (self.idle_process, *(each.process for each in self.trainings))):
             process.close()
-        self.trainings, self.idle_process = [], None
+        self.trainings = []
+        self.idle_process = None
 
     def _ask_to_pause(self, training: Training) -> None:
         training.pausing = True
@@ -125,7 +128,8 @@ class Trainer(QObject):
         for training in list(self.trainings):
             if training not in self.trainings:  # what waited for an earlier one has closed the window
                 continue
-            alive, snapshot = training.process.alive, training.process.poll()
+            alive = training.process.alive
+            snapshot = training.process.poll()
             if snapshot:
                 self._take(training, snapshot)
             elif not alive:
@@ -151,7 +155,8 @@ class Trainer(QObject):
             self.advanced.emit(list(documents))
             return
         self._end(training, keep_process=sum(state.nbytes for state in snapshot.states) <= KEPT_BYTES)
-        first, halt = documents[0], snapshot.halts[0]
+        first = documents[0]
+        halt = snapshot.halts[0]
         if not training.together and (halt or (training.done and _is_at_break(first))):
             training.resumes = False
             self._halt(first, *((halt.cause, halt.value) if halt else ("iteration", first.run.iteration + 1)))
@@ -195,7 +200,7 @@ class Trainer(QObject):
 
 
 def _at_most(count: int | None, limit: int) -> int | None:
-    """A limit that is not ahead is none."""
+    """A limit that has already been reached is ignored."""
     return min(limit, count or limit) if limit > 0 else count
 
 

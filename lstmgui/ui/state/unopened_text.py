@@ -24,7 +24,8 @@ class Typed(NamedTuple):
 class UnopenedText(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._session, self._path = context.session, user_folder(FILE_NAME)
+        self._session = context.session
+        self._path = user_folder(FILE_NAME)
         self._unwritten: Typed | None = None
         self._timer = QTimer(self, singleShot=True)
         self._timer.timeout.connect(self.write_now)

@@ -17,7 +17,9 @@ PATIENCE_SECONDS = 0.02
 
 class BackgroundCall:
     def __init__(self, job: Callable[[Report], Any], label: str, after: threading.Thread | None) -> None:
-        self.label, self.share, self.cancelled = label, 0.0, False
+        self.label = label
+        self.share = 0.0
+        self.cancelled = False
         self.result: Any = None
         self.error: BaseException | None = None
         self.thread = threading.Thread(target=self._run, args=(job, after), daemon=True)
@@ -92,7 +94,9 @@ class Work(QObject):
         if not call.thread.is_alive():
             del self._calls[call]
             # What the job made may refer back to its call, and would then wait for the garbage collector.
-            outcome, call.result, call.error = (call.result, call.error), None, None
+            outcome = (call.result, call.error)
+            call.result = None
+            call.error = None
             if not call.cancelled:
                 worker.deliver(*outcome)
 
@@ -114,7 +118,7 @@ class Worker(QObject):
 
     @property
     def share(self) -> float:
-        """Of the work in hand that is done."""
+        """The share of the current work that is done."""
         return self._call.share if self._call else 0.0
 
     def start(
@@ -153,7 +157,9 @@ class Worker(QObject):
 
     def deliver(self, result: Any, error: BaseException | None) -> None:
         assert self._handlers
-        (done, failed), self._handlers, self._call = self._handlers, None, None
+        done, failed = self._handlers
+        self._handlers = None
+        self._call = None
         if error is None:
             done(result)
             return

@@ -49,7 +49,8 @@ class WrittenText:
     def laid_out(self) -> list[tuple[int, Drawn | None]]:
         """Its tokens, with how each was drawn. The prompt starts every line that a model of lines writes."""
         prompt: list[tuple[int, Drawn | None]] = [(token, None) for token in self.prompt]
-        tokens, end = list(prompt), self.run.material.tokens.line_end
+        tokens = list(prompt)
+        end = self.run.material.tokens.line_end
         for place, drawn in enumerate(self.drawn):
             if place and self.drawn[place - 1].token == end:
                 tokens += prompt
@@ -69,9 +70,11 @@ class Writer(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._session = context.session
-        self.options, self.problem = Writing(), ""
+        self.options = Writing()
+        self.problem = ""
         self.passage: WrittenText | None = None
-        self._goal, self._network = 0, ""
+        self._goal = 0
+        self._network = ""
         self._worker = Worker(context.work, self)
         self._timer = QTimer(self, interval=16)
         self._timer.timeout.connect(self._stream)
@@ -96,19 +99,22 @@ class Writer(QObject):
         self.clear(passage)
 
     def set_options(self, **values: object) -> None:
-        self.options, self.problem = replace(self.options, **values), ""  # type: ignore[arg-type]
+        self.options = replace(self.options, **values)  # type: ignore[arg-type]
+        self.problem = ""
         self.changed.emit()
 
     def sampling(self, passage: WrittenText) -> Sampling:
-        options, vocabulary = self.options, passage.run.material.vocabulary
+        options = self.options
+        vocabulary = passage.run.material.vocabulary
         skip = skipped_ids(options.skip.split(), vocabulary)[0]
         sampling = Sampling(options.temperature, options.top_k, options.top_p, skip)
         sampling.check(len(vocabulary))
         return sampling
 
     def notes(self) -> list[str]:
-        """That the passage is an older model's, and what was asked for that the vocabulary does not have."""
-        notes, vocabulary = [], self._session.run.material.vocabulary
+        """Notes to show: that an older model wrote the passage, and which typed tokens are unknown."""
+        notes = []
+        vocabulary = self._session.run.material.vocabulary
         if self.passage and self.passage.run.model is not self._session.run.model:
             k = f"{self.passage.run.iteration:,}"
             notes.append(
@@ -120,7 +126,8 @@ class Writer(QObject):
         if self.passage and self.passage.unknown:
             notes.append(unknown_note(self.passage.unknown, vocabulary))
         notes += self.passage.hints if self.passage else []
-        if (stop := self.options.stop.strip()) and find_token(stop, vocabulary) is None:
+        stop = self.options.stop.strip()
+        if stop and find_token(stop, vocabulary) is None:
             notes.append(tr("Not in the vocabulary, so nothing to stop at: {token}", token=stop))
         if missing := skipped_ids(self.options.skip.split(), vocabulary)[1]:
             notes.append(
@@ -163,18 +170,21 @@ class Writer(QObject):
     def clear(self, passage: WrittenText | None = None) -> None:
         self._timer.stop()
         self._worker.cancel()
-        self.passage, self.problem = passage, ""
+        self.passage = passage
+        self.problem = ""
         self.changed.emit()
 
     def begin(self, then: Callable[[], object] | None = None) -> None:
         """Read the prompt, and stand ready for the first token."""
-        run, options = self._session.run, self.options
+        run = self._session.run
+        options = self.options
         self._timer.stop()
         if not run.material.kind.continues_text:  # the others' pages answer as one types
             return
 
         def read(report: Report) -> WrittenText:
-            material, vocabulary = run.material, run.material.vocabulary
+            material = run.material
+            vocabulary = run.material.vocabulary
             typed = as_meant(options.prompt, vocabulary, by_line=material.tokens.line_end is not None)
             prompt, unknown = encode_prompt(typed, material.tokenizer, vocabulary)
             generator = generator_of(run, prompt, options.seed, report)
@@ -184,7 +194,8 @@ class Writer(QObject):
             )
 
         def ready(passage: WrittenText) -> None:
-            self.passage, self.problem = passage, ""
+            self.passage = passage
+            self.problem = ""
             if then:
                 then()
             self.changed.emit()
@@ -208,7 +219,9 @@ class Writer(QObject):
         stop = find_token(self.options.stop.strip(), passage.run.material.vocabulary)
 
         def write(report: Report) -> tuple[list[Drawn], tuple[WrittenLine, ...]]:
-            generator, sampling, drawn = passage.generator, self.sampling(passage), list[Drawn]()
+            generator = passage.generator
+            sampling = self.sampling(passage)
+            drawn = list[Drawn]()
             while len(drawn) < count and not (drawn and drawn[-1].token == stop):
                 drawn.append(generator.draw(sampling) if token is None else generator.take(token))
             if not passage.by_line:
@@ -220,7 +233,8 @@ class Writer(QObject):
             passage.drawn += new[0]
             passage.lines += new[1]
             passage.stopped = passage.drawn[-1].token == stop
-            passage.scores, passage.probabilities = passage.generator.scores, passage.generator.probabilities
+            passage.scores = passage.generator.scores
+            passage.probabilities = passage.generator.probabilities
             if self._has_ended(passage):
                 self._timer.stop()
             self.changed.emit()

@@ -82,7 +82,8 @@ class Controls(Panel):
         super().__init__(
             session.changed, session.training_changed, context.trainer.pausing, session.breakpoints_changed
         )
-        self._context, self._session = context, session
+        self._context = context
+        self._session = session
         self._choices = context.shared(Choices)
         self._toggle = button(
             "train.toggle",
@@ -129,7 +130,8 @@ class Controls(Panel):
         )
 
     def _remember(self) -> None:
-        self._choices.count, self._choices.unit = self._count.value(), self._unit.value()
+        self._choices.count = self._count.value()
+        self._choices.unit = self._unit.value()
 
     def _run_for(self) -> None:
         run = self._session.run
@@ -137,7 +139,9 @@ class Controls(Panel):
         train(self._context, self._count.value() * each)
 
     def refresh(self) -> None:
-        session, run, progress = self._session, self._session.run, self._session.progress
+        session = self._session
+        run = self._session.run
+        progress = self._session.progress
         epochs = session.document.origin.suggested_epochs
         if epochs and self._choices.suggested_for is not session.run.material:
             self._choices.suggested_for = session.run.material
@@ -165,7 +169,8 @@ class Controls(Panel):
         elif progress:
             parts.append(tr("Starting…"))
         if run.material.corpus:
-            epoch, count = f"{run.epoch:,}", f"{run.iterations_per_epoch:,}"
+            epoch = f"{run.epoch:,}"
+            count = f"{run.iterations_per_epoch:,}"
             whole = tr("epoch {epoch} ({count} iterations each)", epoch=epoch, count=count)
             parts.insert(0, tr("epoch {epoch}", epoch=epoch) if progress else whole)
         if run.lr != run.settings.lr:

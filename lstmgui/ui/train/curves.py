@@ -57,7 +57,8 @@ class HistoryPlot(Panel):
         return [rich.key(fell, colours().what_if, "┊")] if decays else []
 
     def frame(self, *also: float) -> None:
-        document, theme = self.session.document, colours()
+        document = self.session.document
+        theme = colours()
         end = max(document.timeline.latest.iteration, 10)
         self.plot.hide_items("now", "later", "other text")
         if since := document.run.state.text_since:
@@ -115,7 +116,8 @@ class LossCurves(HistoryPlot):
     def _chosen_metric(self, run: Run) -> Metric:
         """The learner's choice, until data comes for which another metric is the most telling."""
         metrics = {metric.name: metric for metric in run.material.metrics}
-        choices, most_telling = self._choices, next(iter(metrics))
+        choices = self._choices
+        most_telling = next(iter(metrics))
         if choices.measure not in metrics or choices.most_telling != most_telling:
             choices.measure = choices.most_telling = most_telling
         self._measure.set_options({name: tr(metric.title) for name, metric in metrics.items()})
@@ -191,8 +193,10 @@ class LossCurves(HistoryPlot):
             tr(views_of(run).held_out_curve),
             run.held_out_now(column_name),
         )
-        if held_out[1] is not None and (k := int(run.state.held_out["iteration"][-1])) != run.iteration:
-            held_out = tr("{what} (iteration {k})", what=held_out[0], k=f"{k:,}"), held_out[1]
+        if held_out[1] is not None:
+            k = int(run.state.held_out["iteration"][-1])
+            if k != run.iteration:
+                held_out = tr("{what} (iteration {k})", what=held_out[0], k=f"{k:,}"), held_out[1]
         if self._scored and self._scored[0] is run:
             held_out = (tr("all held-out text"), getattr(self._scored[1], column_name))
         parts = (
@@ -216,7 +220,9 @@ class NormCurves(HistoryPlot):
         self.setLayout(column(self._figure))
 
     def refresh(self) -> None:
-        run, theme, plot = self.session.run, colours(), self.plot
+        run = self.session.run
+        theme = colours()
+        plot = self.plot
         history = self.session.document.timeline.latest.state.history
         self._figure.set_message(
             "" if len(history) else tr("Each weight's gradient appears here as the model trains.")

@@ -12,7 +12,8 @@ from lstmgui.ui.widgets.controls import button, named, problem_label, row
 class OverfittingNote(QWidget):
     def __init__(self, session: Session) -> None:
         super().__init__()
-        self._session, self._iteration = session, 0
+        self._session = session
+        self._iteration = 0
         self._words = named(problem_label(), "train.overfitting", tr("Overfitting"))
         self._words.setIndent(px(4))
         tip = tr("Go back to where the held-out loss was lowest. The later iterations are kept.")
@@ -22,7 +23,8 @@ class OverfittingNote(QWidget):
     def show_best(self, best: Best | None) -> None:
         self.setVisible(best is not None)
         if best:
-            document, self._iteration = self._session.document, best.iteration
+            document = self._session.document
+            self._iteration = best.iteration
             self._words.setText(
                 tr(
                     "Overfitting: since iteration {k} the training loss has fallen, but the held-out loss "

@@ -80,7 +80,8 @@ class SamplePanel(Panel):
         for plot in self.plots[len(now.gates) :]:
             plot.hide()
         for plot, gate in zip(self.plots[: len(now.gates)], cell.gates, strict=False):
-            width, tint = (1 - gate.low) / BINS, colours().signal(cell, gate.name)
+            width = (1 - gate.low) / BINS
+            tint = colours().signal(cell, gate.name)
             plot.bars(
                 "shares",
                 gate.low + width * (np.arange(BINS) + 0.5),

@@ -12,7 +12,9 @@ from lstmgui.ui.widgets.controls import column, row
 class TrainWorkspace(QWidget):
     def __init__(self, context: Context) -> None:
         super().__init__()
-        loss, norms, samples = LossCurves(context), NormCurves(context), SamplePanel(context)
+        loss = LossCurves(context)
+        norms = NormCurves(context)
+        samples = SamplePanel(context)
         for panel in (loss, norms, samples):
             panel.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
             panel.setMinimumSize(px(300), px(130 if panel is samples else 160))

@@ -63,7 +63,8 @@ class ColourBar(QWidget):
         self.set_scale(scale or Scale.signed())
 
     def set_scale(self, scale: Scale, ends: tuple[str, str] | None = None) -> None:
-        self._scale, self._ends = scale, ends or (number(scale.low, 2), number(scale.high, 2))
+        self._scale = scale
+        self._ends = ends or (number(scale.low, 2), number(scale.high, 2))
         self._widths = [QFontMetrics(font(10)).horizontalAdvance(end) + px(4) for end in self._ends]
         self.setFixedSize(QSize(sum(self._widths) + px(52), px(14)))
         self.update()

@@ -126,7 +126,8 @@ class Choice(_DeliberateWheel, QComboBox):
 
     def set_options(self, options: Mapping[Any, str]) -> None:
         if list(options.items()) != list(self._options.items()):
-            chosen, self._options = self.value(), dict(options)
+            chosen = self.value()
+            self._options = dict(options)
             with QSignalBlocker(self):
                 self.clear()
                 self.addItems(list(options.values()))

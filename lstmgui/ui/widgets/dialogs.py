@@ -110,7 +110,12 @@ def choose_file(
     dialog.setLabelText(QFileDialog.DialogLabel.FileType, tr("Files of type:"))
     dialog.setNameFilters(filters)
     modes = QFileDialog.FileMode
-    existing = modes.ExistingFiles if several else modes.ExistingFile if filters else modes.Directory
+    if several:
+        existing = modes.ExistingFiles
+    elif filters:
+        existing = modes.ExistingFile
+    else:
+        existing = modes.Directory
     dialog.setFileMode(modes.AnyFile if save_as else existing)
     if save_as:
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)

@@ -30,5 +30,8 @@ def icon(name: str, colour: str) -> QIcon:
         painter.setBrush(QColor(colour))
         for stroke in _STROKES[name]:
             points = [QPointF(*point) for point in stroke]
-            painter.drawPolygon(points) if stroke[0] == stroke[-1] else painter.drawPolyline(points)
+            if stroke[0] == stroke[-1]:
+                painter.drawPolygon(points)
+            else:
+                painter.drawPolyline(points)
     return QIcon(pixmap)

@@ -11,7 +11,7 @@ Shown = TypeVar("Shown", bound=QWidget)
 
 
 class OneOf(QWidget, Generic[Shown]):
-    """Each is made when it is first needed, and then kept out of sight while another is on show."""
+    """Shows one of several widgets. Each is made when first needed, and hidden while another shows."""
 
     def __init__(self) -> None:
         super().__init__()

@@ -73,7 +73,7 @@ class _Cells(QAbstractTableModel):
 
 _READERS: dict[int, Callable[[Entry], Any]] = {
     Role.DisplayRole: lambda entry: entry.text,
-    Role.ForegroundRole: lambda entry: entry.colour and QColor(entry.colour),
+    Role.ForegroundRole: lambda entry: QColor(entry.colour) if entry.colour else None,
     Role.BackgroundRole: lambda entry: entry.background,
     Role.ToolTipRole: lambda entry: rich.tooltip(entry.tip or entry.text),
     Role.TextAlignmentRole: lambda entry: (
@@ -114,12 +114,14 @@ class TableView(QTableView):
         row_heading: Callable[[int], str] | None = None,
         column_heading: Callable[[int], str] = str,
     ) -> None:
-        cells, size = self._cells, (rows, columns if isinstance(columns, int) else len(columns))
+        cells = self._cells
+        size = (rows, columns if isinstance(columns, int) else len(columns))
         across = column_heading if isinstance(columns, int) else columns.__getitem__
         resized = size != cells.size
         if resized:
             cells.beginResetModel()
-        cells.size, cells.cell = size, cell
+        cells.size = size
+        cells.cell = cell
         cells.headings = {Qt.Orientation.Horizontal: across, Qt.Orientation.Vertical: row_heading or str}
         if resized:
             cells.endResetModel()
@@ -141,7 +143,8 @@ class TableView(QTableView):
             self.horizontalHeader().resizeSection(0, max(widths) + px(16))
 
     def numbers(self) -> list[list[object]]:
-        (rows, columns), cells = self._cells.size, self._cells
+        rows, columns = self._cells.size
+        cells = self._cells
         check_copyable(rows * columns)
         if not rows:
             return []

@@ -30,7 +30,8 @@ class WritingPage(Panel):
     def __init__(self, context: Context) -> None:
         writer = context.shared(Writer)
         super().__init__(writer.changed, context.session.changed)
-        self._writer, self._session = writer, context.session
+        self._writer = writer
+        self._session = context.session
         self._prompt = named(QPlainTextEdit(tabChangesFocus=True), "generate.prompt", tr("Prompt"))
         self._prompt.setFont(font(15))
         set_placeholder(self._prompt, tr("A prompt for the model to continue. It may be empty."))
@@ -87,7 +88,8 @@ class WritingPage(Panel):
     def refresh(self) -> None:
         if not self._session.run.material.kind.continues_text:  # another page is taking over
             return
-        writer, options = self._writer, self._writer.options
+        writer = self._writer
+        options = self._writer.options
         if self._prompt.toPlainText() != options.prompt:
             with QSignalBlocker(self._prompt):
                 self._prompt.setPlainText(options.prompt)

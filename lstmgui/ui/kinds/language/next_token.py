@@ -21,7 +21,8 @@ SHOWN = 14
 class NextToken(Panel):
     def __init__(self, writer: Writer) -> None:
         super().__init__(writer.changed)
-        self._writer, theme = writer, colours()
+        self._writer = writer
+        theme = colours()
         self._rows: list[tuple[int, str]] = []  # each bar's token and tooltip
         self.plot = Plot(tr("probability"), tr("token"), whole_x=False)
         self.plot.view.invertY()
@@ -54,7 +55,9 @@ class NextToken(Panel):
             return
         tokens = [token for token, _ in likeliest(passage.probabilities, SHOWN)]
         names = [visible(passage.run.material.vocabulary[token]) for token in tokens]
-        own, drawn, places = passage.probabilities[tokens], chances[tokens], np.arange(len(tokens))
+        own = passage.probabilities[tokens]
+        drawn = chances[tokens]
+        places = np.arange(len(tokens))
         self._rows = [
             (token, f"{name}\n{tr('model')}: {number(a, 3)}\n{tr('drawn from')}: {number(b, 3)}")
             for token, name, a, b in zip(tokens, names, own.tolist(), drawn.tolist(), strict=True)

@@ -22,7 +22,8 @@ COPIED = "*"  # after a line that is in the training data
 class PassageView(Panel):
     def __init__(self, writer: Writer) -> None:
         super().__init__(writer.changed)
-        self._writer, self._scale = writer, Scale.rising(colours().forward)
+        self._writer = writer
+        self._scale = Scale.rising(colours().forward)
         self._shown: tuple[WrittenText | None, int] = (None, 0)
         self._written = ""  # without the marks on copied lines
         self._text = named(
@@ -52,17 +53,21 @@ class PassageView(Panel):
         return rows
 
     def refresh(self) -> None:
-        passage, (shown, count) = self._writer.passage, self._shown
+        passage = self._writer.passage
+        shown, count = self._shown
         self._show_legend(passage)
         if passage is not shown:
             self._text.clear()
-            count, self._written = 0, ""
+            count = 0
+            self._written = ""
         laid_out = passage.laid_out() if passage else []
         self._shown = (passage, len(laid_out))
         if not passage or count == len(laid_out):
             return
-        material, cursor = passage.run.material, QTextCursor(self._text.document())
-        tokens, end = [material.vocabulary[token] for token, _ in laid_out], material.tokens.line_end
+        material = passage.run.material
+        cursor = QTextCursor(self._text.document())
+        tokens = [material.vocabulary[token] for token, _ in laid_out]
+        end = material.tokens.line_end
         ends = (place for place, (token, _) in enumerate(laid_out) if token == end)
         copies = {place for place, line in zip(ends, passage.lines, strict=False) if line.copied}
         cursor.movePosition(QTextCursor.MoveOperation.End)

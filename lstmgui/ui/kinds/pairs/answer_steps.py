@@ -29,7 +29,8 @@ class Steps(Figure):
         self._story.hide()
 
     def show_reply(self, reply: Reply, forcing: bool) -> None:
-        own, forced = reply.answer, reply.forced
+        own = reply.answer
+        forced = reply.forced
         self.set_title(tr("Its own output, and teacher forcing") if forcing else tr("Token by token"))
         self.set_message(tr("Type the right answer above.") if forcing and not forced else "")
         self._story.setVisible(forced is not None)
@@ -48,19 +49,26 @@ class Steps(Figure):
 
 
 def _read_and_written(reply: Reply, answer: Answer) -> tuple[list[Entry], list[Entry]]:
-    theme, vocabulary, truth = colours(), reply.run.material.vocabulary, reply.truth
-    read = [Entry(name := visible(vocabulary[token]), theme.muted, value=name) for token in answer.inputs]
+    theme = colours()
+    vocabulary = reply.run.material.vocabulary
+    truth = reply.truth
+    names = [visible(vocabulary[token]) for token in answer.inputs]
+    read = [Entry(name, theme.muted, value=name) for name in names]
     written = []
     for t, token in enumerate(answer.tokens):
-        name, right = visible(vocabulary[token]), truth[t : t + 1] == (token,)
+        name = visible(vocabulary[token])
+        right = truth[t : t + 1] == (token,)
         sign, colour = (" ✓", theme.good) if right else (" ✗", theme.bad)
         written.append(Entry(name + sign, colour, value=name) if truth else Entry(name, value=name))
     return read, written
 
 
 def _chances(reply: Reply) -> tuple[list[Entry], list[Entry]]:
-    theme, answer, vocabulary = colours(), reply.answer, reply.run.material.vocabulary
-    own, rivals = [], []
+    theme = colours()
+    answer = reply.answer
+    vocabulary = reply.run.material.vocabulary
+    own = []
+    rivals = []
     for token, chance, log_p in zip(answer.tokens, answer.probabilities.tolist(), answer.log_p, strict=True):
         own.append(Entry(percent(chance), background=blend(theme.forward, 0.25 * chance), value=chance))
         rival = next((int(each) for each in (-log_p).argsort()[:2] if each != token), token)

@@ -13,7 +13,8 @@ from lstmgui.ui.widgets.plot import Plot
 
 class AttentionMap(Figure):
     def __init__(self, name: str) -> None:
-        self.plot, self._scale = Plot(tr("question"), tr("answer")), Scale.rising(colours().forward)
+        self.plot = Plot(tr("question"), tr("answer"))
+        self._scale = Scale.rising(colours().forward)
         tip = tr("Each row adds up to 1: where the decoder looked as it wrote that token.")
         super().__init__(name, tr("Attention"), self.plot, ColourBar(self._scale), tip=tip)
         self.plot.view.invertY()

@@ -22,14 +22,18 @@ LINK = 18  # between two columns
 class BeamTree(QWidget):
     def __init__(self) -> None:
         super().__init__()
-        self._small, self._large = Lettering(font_px(10)), Lettering(font_px(14))
-        self._beam, self._tokens = Beam([], [], []), list[str]()
+        self._small = Lettering(font_px(10))
+        self._large = Lettering(font_px(14))
+        self._beam = Beam([], [], [])
+        self._tokens = list[str]()
         self._ranks: list[int] = []
         self._widths: list[float] = []
 
     def show_beam(self, beam: Beam, vocabulary: Vocabulary) -> None:
-        self._beam, self._tokens = beam, [visible(vocabulary[each.token]) for each in beam.candidates]
-        counts, self._ranks = Counter[int](), []
+        self._beam = beam
+        self._tokens = [visible(vocabulary[each.token]) for each in beam.candidates]
+        counts = Counter[int]()
+        self._ranks = []
         self._widths = [self._small.width("100%")] * (beam.candidates[-1].t + 1)
         for each, token in zip(beam.candidates, self._tokens, strict=True):
             self._ranks.append(counts[each.t])
@@ -45,7 +49,8 @@ class BeamTree(QWidget):
         return self._large.height + self._small.height + px(2)
 
     def _box(self, place: int) -> QRectF:
-        t, scale = self._beam.candidates[place].t, self.width() / sum(self._widths)
+        t = self._beam.candidates[place].t
+        scale = self.width() / sum(self._widths)
         pitch = min(self.height() / (max(self._ranks) + 1), self._node_height * 2)
         centre = QPointF(
             (sum(self._widths[:t]) + self._widths[t] / 2) * scale, (self._ranks[place] + 0.5) * pitch
@@ -63,25 +68,32 @@ class BeamTree(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self._beam.ends:
             return
-        theme, best, candidates = colours(), self._best(), self._beam.candidates
+        theme = colours()
+        best = self._best()
+        candidates = self._beam.candidates
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place in sorted(range(len(candidates)), key=lambda k: (k in best, candidates[k].kept)):
-                each, box = candidates[place], self._box(place)
+                each = candidates[place]
+                box = self._box(place)
                 strength = 1 if place in best else 0.5
                 colour = blend(theme.forward, strength) if each.kept else QColor(theme.line)
                 if each.parent is not None:
                     before = self._box(each.parent)
-                    start, end = (
-                        QPointF(before.right(), before.center().y()),
-                        QPointF(box.left(), box.center().y()),
-                    )
-                    link, half = QPainterPath(start), QPointF((end.x() - start.x()) / 2, 0)
+                    start = QPointF(before.right(), before.center().y())
+                    end = QPointF(box.left(), box.center().y())
+                    link = QPainterPath(start)
+                    half = QPointF((end.x() - start.x()) / 2, 0)
                     link.cubicTo(start + half, end - half, end)
                     painter.strokePath(link, QPen(colour, px(26 if place in best else 12) / 10))
                 fill = colour if place in best else blend(theme.forward, 0.12 * each.kept)
                 plate(painter, box, px(5), fill, QPen(colour, 1))
-                ink = theme.card if place in best else theme.text if each.kept else theme.muted
+                if place in best:
+                    ink = theme.card
+                elif each.kept:
+                    ink = theme.text
+                else:
+                    ink = theme.muted
                 token = QRectF(box.left(), box.top() + px(1), box.width(), self._large.height)
                 self._large.write(painter, token, self._tokens[place], ink, bold=each.kept)
                 chance = QRectF(box.left(), token.bottom(), box.width(), self._small.height)

@@ -53,9 +53,11 @@ MOST_RIVALS = 2
 
 class AnsweringPage(Panel):
     def __init__(self, context: Context) -> None:
-        self._writer, self._session = context.shared(Writer), context.session
+        self._writer = context.shared(Writer)
+        self._session = context.session
         super().__init__(self._writer.changed, context.session.changed)
-        self._worker, self._example = Worker(context.work, self), 0
+        self._worker = Worker(context.work, self)
+        self._example = 0
         self._asked: object = None
         self.reply: Reply | None = None
 
@@ -88,7 +90,9 @@ class AnsweringPage(Panel):
         options = row(self._decoding, *self._options.values(), None, spacing=10)
         asking = column(row((self._edits["prompt"], 1), self._another), self._answer, self._notes, margin=8)
 
-        self._map, self._steps, self._tree = AttentionMap("generate.attention"), Steps(), BeamTree()
+        self._map = AttentionMap("generate.attention")
+        self._steps = Steps()
+        self._tree = BeamTree()
         self._map.plot.y_axis.set_type_size(13)
         tip = tr("Each number is the probability of the whole answer up to that token.")
         self._beam = Figure("generate.tree", tr("Candidates"), scrolling(self._tree), tip=tip)
@@ -119,7 +123,9 @@ class AnsweringPage(Panel):
             self._writer.set_options(prompt="", truth="")
 
     def refresh(self) -> None:
-        run, options, example = self._session.run, self._writer.options, self._example
+        run = self._session.run
+        options = self._writer.options
+        example = self._example
         if not isinstance(run.material.codec, PairCodec):  # another page is taking over
             return
         for name, edit in self._edits.items():
@@ -151,7 +157,9 @@ class AnsweringPage(Panel):
         self._notes.setVisible(bool(note))
 
     def _show(self, found: Reply) -> None:
-        self.reply, answer, material = found, found.answer, found.run.material
+        self.reply = found
+        answer = found.answer
+        material = found.run.material
         text = pair_codec(material).text
         self._edits["prompt"].setPlaceholderText(text(answer.question) if found.example else tr("Question"))
         self._edits["truth"].setPlaceholderText(text(found.example.truth) if found.example else "")
@@ -174,7 +182,9 @@ class AnsweringPage(Panel):
 
 def _headline(found: Reply) -> str:
     """The answer and, smaller, what there is to say about it."""
-    theme, text, asides = colours(), pair_codec(found.run.material).text, []
+    theme = colours()
+    text = pair_codec(found.run.material).text
+    asides = []
     verdict = ""
     if found.truth:
         right = found.answer.tokens == found.truth

@@ -26,9 +26,11 @@ class SeriesDataPage(Panel):
     def __init__(self, context: Context) -> None:
         super().__init__(context.session.changed, context.stepper.changed)
         self._context = context
-        self._bar, self._missing = BatchBar(context), MissingData(context)
+        self._bar = BatchBar(context)
+        self._missing = MissingData(context)
         self._bar.moved.connect(self.refresh)
-        self._whole, self._close = SeriesPlot(), SeriesPlot()
+        self._whole = SeriesPlot()
+        self._close = SeriesPlot()
         self._whole.clicked.connect(self._pick_near)
         self._table = TableView("data.rows.table", "")
         self._series = Figure("data.series", tr("Where each row reads"), self._whole)
@@ -47,15 +49,20 @@ class SeriesDataPage(Panel):
         self._context.stepper.pick(row=int(abs(self._middles - x).argmin()))
 
     def refresh(self) -> None:
-        run, theme = self._context.session.run, colours()
+        run = self._context.session.run
+        theme = colours()
         self._missing.show_run(run)
         self._body.setVisible(run.material.corpus is not None)
-        if run.material.corpus is None or not isinstance(dataset := run.dataset, SeriesDataset):
+        dataset = None if run.material.corpus is None else run.dataset
+        if not isinstance(dataset, SeriesDataset):
             return
         self._bar.show_run(run)
-        batch, n = dataset.batch(run.state.position + self._bar.ahead), self._bar.row
-        if self._drawn != (drawn := (dataset.series, dataset.split, run.settings.N)):
-            self._drawn, self._keys = drawn, self._whole.show_series(dataset.series, dataset.split)
+        batch = dataset.batch(run.state.position + self._bar.ahead)
+        n = self._bar.row
+        drawn = (dataset.series, dataset.split, run.settings.N)
+        if self._drawn != drawn:
+            self._keys = self._whole.show_series(dataset.series, dataset.split)
+            self._drawn = drawn
             self._whole.y_axis.set_title(escape(dataset.codec.column))
         self._middles = batch["rows"].mean(axis=1)
         for k, rows in enumerate(batch["rows"][:MOST_STRETCHES]):
@@ -68,7 +75,9 @@ class SeriesDataPage(Panel):
         self._scaling.setText(_scaling(dataset))
 
     def _show_stretch(self, dataset: SeriesDataset, batch: Batch, n: int) -> None:
-        series, rows, theme = dataset.series, batch["rows"][n], colours()
+        series = dataset.series
+        rows = batch["rows"][n]
+        theme = colours()
         shown = np.append(rows, rows[-1] + 1)
         self._close.set_times(series.times, series.calendar)
         self._close.y_axis.set_title(escape(series.names[0]))
@@ -118,7 +127,8 @@ def _formula(scale: ColumnScale) -> str:
 
 
 def _scaling(dataset: SeriesDataset) -> str:
-    own, level = dataset.codec.scales[0], dataset.codec.level
+    own = dataset.codec.scales[0]
+    level = dataset.codec.level
     scales = [own, level] if level else [own]
     return tr(
         "xs = {formulas}. These numbers come from the first {rows} rows. "

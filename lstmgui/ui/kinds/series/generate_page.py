@@ -41,8 +41,10 @@ def _title(found: Outlook) -> str:
 
 class ForecastingPage(Panel):
     def __init__(self, context: Context) -> None:
-        self._writer, self._session = context.shared(Writer), context.session
-        self._other, self._exporter = context.shared(OtherTable), context.shared(Exporter)
+        self._writer = context.shared(Writer)
+        self._session = context.session
+        self._other = context.shared(OtherTable)
+        self._exporter = context.shared(Exporter)
         super().__init__(self._writer.changed, context.session.changed, self._other.changed)
         self._worker = Worker(context.work, self)
         self._asked: object = None
@@ -59,7 +61,8 @@ class ForecastingPage(Panel):
         )
         horizon = label(tr("Steps ahead"), 12), self._steps
         bar = row(*horizon, (self._note, 1), self._choose, self._back, export, spacing=10, margin=7)
-        self._plot, self._errors = SeriesPlot(), Plot(tr("steps ahead"), "RMSE")
+        self._plot = SeriesPlot()
+        self._errors = Plot(tr("steps ahead"), "RMSE")
         self._ahead = Figure("generate.forecast", tr("Past the end of the table"), self._plot)
         self._ahead.put_legend_below()
         self._growth = Figure("generate.errors", tr("Error against horizon"), self._errors)
@@ -80,7 +83,8 @@ class ForecastingPage(Panel):
         self._choose.setVisible(other is None)
         self._back.setVisible(other is not None)
         notes = [tr("Each forecast is read back as if it were true.")]
-        notes += [tr("The other columns stay at their last values.")] * (len(codec.scales) > 1)
+        if len(codec.scales) > 1:
+            notes.append(tr("The other columns stay at their last values."))
         self._note.setText(" ".join([*notes, *other.notes[:MOST_NOTES]] if other else notes))
         if self._asked != (run, steps, other) and not (self._session.training and self._worker.busy):
             self._asked = run, steps, other
@@ -108,17 +112,21 @@ class ForecastingPage(Panel):
         plot = self._plot
         own = found.ahead["network"]
         codec = series_codec(found.run.material)
-        series, steps = found.table, len(own.values)
+        series = found.table
+        steps = len(own.values)
         if series:
             end = series.end
             first = max(0, end - max(PAST * steps, 2 * found.run.settings.T))
-            past, times = series.values[first:end, 0], own.times
+            past = series.values[first:end, 0]
+            times = own.times
             if series.times is not None and times is not None:
                 times = np.append(series.times[first:end], times)
         else:  # the model keeps the last values, but not their dates
-            past, times = np.array(codec.ending)[-PAST * steps :, 0], own.times
+            past = np.array(codec.ending)[-PAST * steps :, 0]
+            times = own.times
             first = end = len(past) if times is not None else codec.calendar.last
-        before, after = np.arange(end - len(past), end), np.arange(end, end + steps)
+        before = np.arange(end - len(past), end)
+        after = np.arange(end, end + steps)
         plot.clear_items()
         plot.set_times(times, series.calendar if series else codec.calendar, first)
         plot.y_axis.set_title(escape(codec.column))
@@ -126,7 +134,8 @@ class ForecastingPage(Panel):
         plot.draw_rows("past", before, past, theme.forward, codec.column, 1.8)
         keys = [rich.key(tr("the table"), theme.forward)]
         for name, ahead in found.ahead.items():
-            (title, colour), main = methods(found.run)[name], name == "network"
+            title, colour = methods(found.run)[name]
+            main = name == "network"
             width, style = (2.2, SOLID) if main else (1.4, DASHED)
             plot.draw_rows(name, after, ahead.values, colour, title, width, style, MOST_DOTS)
             keys.append(rich.key(escape(title), colour, "━" if main else "╍"))
@@ -144,20 +153,25 @@ class ForecastingPage(Panel):
         self._ahead.set_message("")
 
     def _draw_errors(self, found: Outlook) -> None:
-        plot, keys, errors = self._errors, [], found.errors
+        plot = self._errors
+        keys = []
+        errors = found.errors
         lacking = tr(NOTHING_HELD_OUT) if found.run.material.corpus else tr("This needs the model's text.")
         self._growth.set_message("" if errors else lacking)
         self._story.setVisible(bool(errors))
         for name, error in errors.items():
-            (title, colour), main = methods(found.run)[name], name == "network"
-            style, steps = SOLID if main else DASHED, np.arange(len(error)) + 1
+            title, colour = methods(found.run)[name]
+            main = name == "network"
+            style = SOLID if main else DASHED
+            steps = np.arange(len(error)) + 1
             plot.curve(
                 name, steps, error, colour, 2.2 if main else 1.4, style, dots=len(error) < 40, title=title
             )
             keys.append(rich.key(escape(title), colour, "━" if main else "╍"))
         self._growth.set_legend(*keys)
         if errors:
-            own, last = errors["network"], errors["last_value"]
+            own = errors["network"]
+            last = errors["last_value"]
             plot.fit_range((0.5, len(own) + 0.5))
             self._story.setText(
                 tr(

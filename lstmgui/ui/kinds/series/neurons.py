@@ -29,7 +29,8 @@ class SeriesTraces(Panel):
     def __init__(self, probe: Probe, unit_changed: SignalInstance) -> None:
         super().__init__(probe.changed, unit_changed)
         self._probe = probe
-        self._feature, self._unit = SeriesPlot(), SeriesPlot()
+        self._feature = SeriesPlot()
+        self._unit = SeriesPlot()
         tip = tr(
             "The unit's value once the model has read the T rows up to each date, as it does to forecast."
         )
@@ -38,13 +39,16 @@ class SeriesTraces(Panel):
         self.setLayout(column((self._above, 1), (self._below, 1)))
 
     def refresh(self) -> None:
-        probe, activity = self._probe, self._probe.activity
+        probe = self._probe
+        activity = self._probe.activity
         windows = activity.passage.windows if activity else None
         for figure in (self._above, self._below):
             figure.set_message("" if windows else probe.problem or tr("Reading the text…"))
         if not (activity and isinstance(windows, SeriesWindows)):
             return
-        rows, series, theme = activity.passage.ids, windows.series, colours()
+        rows = activity.passage.ids
+        series = windows.series
+        theme = colours()
         name = tr("{signal} of unit {unit}", signal=probe.signal, unit=probe.unit)
         self._above.title.setText(tr(titles_of(activity.passage)[probe.feature]))
         self._below.title.setText(name)

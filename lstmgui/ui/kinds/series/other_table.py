@@ -26,7 +26,8 @@ class OtherTable(QObject):
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._session = context, context.session
+        self._context = context
+        self._session = context.session
         self._worker = Worker(context.work, self)
         self._chosen: WeakKeyDictionary[Document, tuple[object, Series]] = WeakKeyDictionary()
 
@@ -48,7 +49,9 @@ class OtherTable(QObject):
         self.changed.emit()
 
     def _read(self, path: Path, **answers: str) -> None:
-        document, run, read_for = self._session.document, self._session.run, self._model_reads()
+        document = self._session.document
+        run = self._session.run
+        read_for = self._model_reads()
 
         def read(report: Report) -> Series:
             return read_other_table(run, open_source(path, report), answers, report)

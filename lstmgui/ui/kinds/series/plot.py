@@ -29,7 +29,9 @@ class _Dates:
     """Ticks at round dates. The rows are evenly spaced, whatever time lies between them."""
 
     def __init__(self, times: Array, calendar: Calendar, first: int) -> None:
-        self._times, self._calendar, self._first = times, calendar, first
+        self._times = times
+        self._calendar = calendar
+        self._first = first
 
     def names(self, places: list[int]) -> list[str]:
         return self._calendar.labels(self._times.take(np.array(places, int) - self._first, mode="clip"))
@@ -46,7 +48,8 @@ class _Dates:
             epoch = 1970 if unit == "Y" else 0
             marks = np.arange(first - (first + epoch) % count, last + 1, count).astype(f"M8[{unit}]")
             marks = marks[marks >= times[0]].astype(times.dtype)
-            ticks, free = {}, -math.inf
+            ticks = {}
+            free = -math.inf
             for mark, at in zip(marks, np.searchsorted(times, marks).tolist(), strict=True):
                 if at >= free:  # a gap in the dates would put two in one place
                     ticks[self._first + start + at] = str(mark).replace("T", " ")[part]
@@ -84,7 +87,8 @@ class SeriesPlot(Plot):
             gaps = np.isnan(stretches)
             ends = np.where(gaps, np.inf, stretches).argmin(1), np.where(gaps, -np.inf, stretches).argmax(1)
             kept = np.unique(np.array(ends) + size * np.arange(len(stretches)))
-            rows, values = rows[kept], values[kept]
+            rows = rows[kept]
+            values = values[kept]
         self.curve(name, rows, values, colour, width, style, dots=len(rows) <= most_dots, title=title)
 
     def fit_rows(self, first: int, last: int) -> None:
@@ -97,7 +101,9 @@ class SeriesPlot(Plot):
 
     def show_series(self, series: Series, split: int) -> list[str]:
         """All of its column, with its missing values and its held-out end. Returns the legend's keys."""
-        theme, values, keys = colours(), series.values[:, 0], []
+        theme = colours()
+        values = series.values[:, 0]
+        keys = []
         self.clear_items()
         self.set_times(series.times, series.calendar)
         self.draw_rows("series", np.arange(series.rows), values, theme.forward, series.names[0])

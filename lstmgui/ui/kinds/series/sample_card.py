@@ -28,8 +28,10 @@ class ForecastCard(SampleCard):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._session = context.session
-        self._completing, self._closing_in = Worker(context.work, self), Worker(context.work, self)
-        self._whole, self._close = SeriesPlot(), SeriesPlot()
+        self._completing = Worker(context.work, self)
+        self._closing_in = Worker(context.work, self)
+        self._whole = SeriesPlot()
+        self._close = SeriesPlot()
         tip = tr("Each forecast is one step ahead, made from the true values before it.")
         self._figure = Figure("train.forecast", tr("Forecast of the held-out rows"), self._whole, tip=tip)
         self._close_up = Figure("train.close_up", tr("Close up"), self._close, tip=tip)
@@ -81,7 +83,8 @@ class ForecastCard(SampleCard):
         plot.draw_rows("truth", found.rows, found.truth, colours().forward, tr("truth"), width)
         keys = [rich.key(tr("truth"), colours().forward)]
         for name in names:
-            (title, colour), own = methods(run)[name], name == "network"
+            title, colour = methods(run)[name]
+            own = name == "network"
             plot.draw_rows(
                 name, found.rows, getattr(found, name), colour, title, width, SOLID if own else DASHED
             )

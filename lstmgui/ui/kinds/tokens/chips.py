@@ -26,7 +26,9 @@ class _Line:
     """One line of a chip, centred so far below its top."""
 
     def __init__(self, face: QFont, middle: int) -> None:
-        self.font, self.metrics, self._middle = face, QFontMetrics(face), middle
+        self.font = face
+        self.metrics = QFontMetrics(face)
+        self._middle = middle
         self._kept: dict[tuple[str, float], tuple[QStaticText, QPointF]] = {}
 
     def draw(self, painter: QPainter, box: QRectF, text: str) -> None:
@@ -48,7 +50,8 @@ class _Line:
 class Chips:
     def __init__(self, vocabulary: Vocabulary) -> None:
         self.vocabulary = vocabulary
-        self._token, self._id = _Line(font(13), px(11)), _Line(font(9), px(24))
+        self._token = _Line(font(13), px(11))
+        self._id = _Line(font(9), px(24))
         self._widths: dict[int, int] = {}
 
     def width(self, token_id: int) -> int:
@@ -59,7 +62,9 @@ class Chips:
         return self._widths[token_id]
 
     def draw(self, painter: QPainter, chips: Sequence[Chip]) -> None:
-        ink, muted, radius = QColor(colours().text), QColor(colours().muted), px(3)
+        ink = QColor(colours().text)
+        muted = QColor(colours().muted)
+        radius = px(3)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         for chip in chips:

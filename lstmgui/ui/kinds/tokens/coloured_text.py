@@ -64,23 +64,30 @@ class ColouredText(QTextEdit):
     def set_pieces(self, pieces: Sequence[str]) -> None:
         if pieces is self.pieces:
             return
-        self.pieces, self.fills, self._starts, self._ends = pieces, (), [], []
+        self.pieces = pieces
+        self.fills = ()
+        self._starts = []
+        self._ends = []
         self._laid_out.clear()
-        parts, position = [], 0
+        parts = []
+        position = 0
         for piece in pieces:
             gap = " " if piece.startswith(" ") and piece.strip() else ""
             parts.append(gap + _shown(piece[len(gap) :]) + ("\n" if piece == "\n" else ""))
             self._starts.append(position + len(gap))
             position += _units(parts[-1])
-            self._ends.append(position - (piece == "\n"))
+            self._ends.append(position - 1 if piece == "\n" else position)
         self.setPlainText("".join(parts))
-        spacing, cursor = QTextBlockFormat(), QTextCursor(self.document())
+        spacing = QTextBlockFormat()
+        cursor = QTextCursor(self.document())
         spacing.setLineHeight(px(4), QTextBlockFormat.LineHeightTypes.LineDistanceHeight.value)
         cursor.select(QTextCursor.SelectionType.Document)
         cursor.mergeBlockFormat(spacing)
 
     def paint_tokens(self, fills: Sequence[Sequence[int]], underlined: Sequence[bool], pick: int) -> None:
-        self.fills, self.underlined, self._pick = fills, underlined, pick
+        self.fills = fills
+        self.underlined = underlined
+        self._pick = pick
         if not self.textCursor().hasSelection() and self._token_from(self.textCursor().position()) != pick:
             self._move_to(pick)
         self.viewport().update()
@@ -95,8 +102,13 @@ class ColouredText(QTextEdit):
         start, end = self._starts[place], self._ends[place]
         block = self.document().findBlock(start)
         corner = self.document().documentLayout().blockBoundingRect(block).topLeft()
-        start, end, found = start - block.position(), end - block.position(), []
-        while start < end and (line := block.layout().lineForTextPosition(start)).isValid():
+        start = start - block.position()
+        end = end - block.position()
+        found = []
+        while start < end:
+            line = block.layout().lineForTextPosition(start)
+            if not line.isValid():
+                break
             stop = max(start + 1, min(end, line.textStart() + line.textLength()))
             left, right = sorted(round(corner.x() + line.cursorToX(at)[0]) for at in (start, stop))  # type: ignore[index]
             found.append(QRect(left, round(corner.y() + line.y()), right - left, round(line.height())))

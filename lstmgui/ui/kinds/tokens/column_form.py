@@ -25,7 +25,8 @@ class ColumnForm(QObject):
         tip = tr("The part of the file to learn.")
         self.field = Choice("preview.text_column", tr("Text"), {}, tip)
         self._first = RAW if reading.raw else reading.column
-        self._edition, self.needed = reading.edition, bool(self._first)
+        self._edition = reading.edition
+        self.needed = bool(self._first)
         self._columns: tuple[str, ...] = (reading.column,) if reading.column else ()
         self._list(tr("Auto"))
         self.field.show_value(self._first)
@@ -40,11 +41,13 @@ class ColumnForm(QObject):
     def show_read(self, corpus: TokenCorpus) -> None:
         self.needed = corpus.columns is not None or corpus.reading.raw
         if corpus.columns is not None:
-            self._columns, found = corpus.columns, corpus.reading.column[:24] or tr("The page's prose")
+            self._columns = corpus.columns
+            found = corpus.reading.column[:24] or tr("The page's prose")
             self._list(tr("Auto") if self.field.value() else tr("Auto: {found}", found=found))
 
     def show_refusal(self, error: NoText) -> None:
-        self.needed, self._columns = True, error.choices
+        self.needed = True
+        self._columns = error.choices
         self._list(tr("Choose…") if error.choices else tr("Auto"))
 
     def _list(self, automatic: str) -> None:

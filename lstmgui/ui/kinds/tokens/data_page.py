@@ -30,8 +30,10 @@ class TokenDataPage(Panel):
         self._context = context
         self.view: BatchView | None = None
         self._t = 1  # the marked column of xs
-        self._bar, self._missing = BatchBar(context), MissingData(context)
-        theme, shape = colours(), rich.shape("NT")
+        self._bar = BatchBar(context)
+        self._missing = MissingData(context)
+        theme = colours()
+        shape = rich.shape("NT")
 
         self._strip = PositionsBar()
         self._formula = named(
@@ -48,7 +50,8 @@ class TokenDataPage(Panel):
         xs = Figure("data.xs", f"{rich.coloured(tr('inputs xs'), theme.forward)} {shape}", self._xs)
         ts = Figure("data.ts", f"{rich.coloured(tr('targets ts'), theme.good)} {shape}", self._ts)
         xs.set_legend(tr("rows down, time across"))
-        self._xs_figure, self._ts_figure = xs, ts
+        self._xs_figure = xs
+        self._ts_figure = ts
         self._shift = named(label(size=12, wrap=True, rich=True), "data.shift", tr("The shift by one"))
         self._shift.setContentsMargins(px(8), 0, px(8), 0)
         self._vocabulary = VocabularyList(context)
@@ -108,7 +111,8 @@ class TokenDataPage(Panel):
         self._fit_columns()
 
     def refresh(self) -> None:
-        run, old = self._context.session.run, self.view
+        run = self._context.session.run
+        old = self.view
         corpus = run.material.corpus
         if not run.material.has_tokens:  # another page is taking over
             return
@@ -150,7 +154,8 @@ class TokenDataPage(Panel):
         self._text.is_held_out = view.is_held_out
 
     def _show_grids(self, view: BatchView) -> None:
-        batch, material = view.batch, view.run.material
+        batch = view.batch
+        material = view.run.material
         self._xs.show_ids(batch.xs, view.inputs, material.vocabulary, None, view.input_padding)
         self._ts.show_ids(batch.ts, view.targets, material.vocabulary, view.answers, view.padding)
         title = rich.coloured(tr("inputs xs"), colours().forward)

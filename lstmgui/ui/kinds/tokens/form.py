@@ -111,7 +111,8 @@ class TokenForm(QWidget):
 
     def show_resolved(self, corpus: TokenCorpus) -> None:
         """Say what "automatic" turned out to be."""
-        asked, found = self.reading, corpus.reading
+        asked = self.reading
+        found = corpus.reading
         self._columns.show_read(corpus)
         self._show_columns()
         self._name_automatic(

@@ -35,7 +35,10 @@ class TokenGrid(TableView):
     def show_ids(
         self, ids: Array, positions: Array, vocabulary: Vocabulary, scored: Array | None, padding: Array
     ) -> None:
-        self._ids, self._positions, self._scored, self._padding = ids, positions, scored, padding
+        self._ids = ids
+        self._positions = positions
+        self._scored = scored
+        self._padding = padding
         if vocabulary is not self._chips.vocabulary:
             self._chips = Chips(vocabulary)
         self.show_cells(len(ids), ids.shape[1], self._entry, row_heading=str)
@@ -55,16 +58,25 @@ class TokenGrid(TableView):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.model().rowCount():
             return
-        scored, chips, padding = self._scored, [], []
+        scored = self._scored
+        chips = []
+        padding = []
         tinted = QBrush(blend(self.colour, 0.1 if scored is None else 0.3))
-        lit, bare = QBrush(blend(colours().lit, 0.25)), QBrush(QColor(colours().card))
+        lit = QBrush(blend(colours().lit, 0.25))
+        bare = QBrush(QColor(colours().card))
         columns = _on_screen(self.horizontalHeader(), self.viewport().width())
         for row, y, height in _on_screen(self.verticalHeader(), self.viewport().height()):
             for t, x, width in columns:
                 unscored = scored is not None and not scored[row, t]
                 is_answer = scored is not None and not unscored
-                ground = lit if row == self.row and not is_answer else bare if unscored else tinted
-                box, marked = QRectF(x, y + 1, width - 1, height - 2), self._positions[row, t] == self.marked
+                if row == self.row and not is_answer:
+                    ground = lit
+                elif unscored:
+                    ground = bare
+                else:
+                    ground = tinted
+                box = QRectF(x, y + 1, width - 1, height - 2)
+                marked = self._positions[row, t] == self.marked
                 if self._padding[row, t]:
                     padding.append(box)
                 else:

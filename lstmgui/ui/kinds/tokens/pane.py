@@ -80,7 +80,9 @@ class TokenPane(PreviewPane):
         return None, None
 
     def job(self, open_now: Material, keeps: bool) -> Callable[[Report], Material]:
-        source, reading, second = self.source, self.reading, self.second
+        source = self.source
+        reading = self.reading
+        second = self.second
         answers, second_answers = self.answer_files()
 
         def read(report: Report) -> Material:
@@ -116,7 +118,8 @@ class TokenPane(PreviewPane):
         self._tokens.show_corpus(None)
 
     def _show_counts(self, material: Material, settings: Settings, keeps: bool) -> None:
-        corpus, second = material.corpus, material.held_out
+        corpus = material.corpus
+        second = material.held_out
         assert corpus
         facts = [tr(self._token_layout.counted, count=f"<b>{self._token_layout.count(corpus):,}</b>")]
         facts += [f"{rich.dimension(name)} = <b>{size:,}</b>" for name, size in material.sizes.items()]

@@ -60,7 +60,8 @@ class PositionsBar(QWidget):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not (view := self.view):
             return
-        theme, starts = colours(), view.offsets.tolist()
+        theme = colours()
+        starts = view.offsets.tolist()
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             painter.setFont(font(10))

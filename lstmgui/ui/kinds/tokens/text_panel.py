@@ -34,7 +34,8 @@ class TextPanel(Panel):
         super().__init__(probe.changed, unit_changed)
         self._probe = probe
         self._shown: object = None
-        self._text, self._bar = ColouredText(), ColourBar(strength=STRENGTH)
+        self._text = ColouredText()
+        self._bar = ColourBar(strength=STRENGTH)
         self._text.setObjectName("neurons.tokens")
         self._text.describe = self._describe
         self._text.picked.connect(self._pick)
@@ -47,7 +48,8 @@ class TextPanel(Panel):
         self.setLayout(column(self._figure))
 
     def refresh(self) -> None:
-        probe, activity = self._probe, self._probe.activity
+        probe = self._probe
+        activity = self._probe.activity
         self._figure.set_message("" if activity else probe.problem or tr("Reading the text…"))
         self._bar.setVisible(activity is not None)
         shown = (activity, probe.block, probe.signal, probe.unit, probe.feature, probe.marked, probe.picked)
@@ -55,7 +57,8 @@ class TextPanel(Panel):
             self._figure.set_legend()
         if activity is None or shown == self._shown:
             return
-        self._shown, values = shown, probe.signals[probe.signal][:, probe.unit]
+        self._shown = shown
+        values = probe.signals[probe.signal][:, probe.unit]
         scale = _scale(activity.model.cell, probe.signal, values)
         self._bar.set_scale(scale)
         fills = scale.rgba(values)
@@ -71,7 +74,8 @@ class TextPanel(Panel):
         self._text.paint_tokens(fills.tolist(), underlined.tolist(), probe.picked)
 
     def _numbers(self) -> list[list[object]]:
-        probe, activity = self._probe, self._probe.activity
+        probe = self._probe
+        activity = self._probe.activity
         if activity is None:
             return []
         tokens = (visible(probe.vocabulary[token]) for token in activity.passage.ids)
@@ -79,7 +83,8 @@ class TextPanel(Panel):
         return [[tr("token"), f"{probe.signal}[{probe.unit}]"], *([token, value] for token, value in rows)]
 
     def _describe(self, place: int) -> str:
-        probe, activity = self._probe, self._probe.activity
+        probe = self._probe
+        activity = self._probe.activity
         if activity is None:
             return ""
         value = number(float(probe.signals[probe.signal][place, probe.unit]))

@@ -17,7 +17,8 @@ from lstmgui.ui.widgets.panel import Panel
 from lstmgui.ui.widgets.plot import Plot
 from lstmgui.ui.widgets.table import Entry, TableView
 
-FEWEST_CHARACTERS, FEWEST_WORDS = 24, 8
+FEWEST_CHARACTERS = 24
+FEWEST_WORDS = 8
 
 
 def _chip(token: str, colour: str) -> str:
@@ -30,7 +31,9 @@ class _AboutToken(Panel):
 
     def __init__(self, probe: Probe, work: Work, figure: Figure) -> None:
         super().__init__(probe.changed)
-        self._probe, self._figure, self._worker = probe, figure, Worker(work, self)
+        self._probe = probe
+        self._figure = figure
+        self._worker = Worker(work, self)
         self._asked: object = None
         self.setLayout(column(figure))
 
@@ -39,7 +42,10 @@ class _AboutToken(Panel):
         if asked != self._asked:
             self._asked = asked
             self._worker.cancel()
-            self._ask() if self._probe.activity else self._say(tr("There is no text yet."))
+            if self._probe.activity:
+                self._ask()
+            else:
+                self._say(tr("There is no text yet."))
 
     def _ask(self) -> None:
         raise NotImplementedError
@@ -63,7 +69,9 @@ class DependencePanel(_AboutToken):
         self._plot.describe = self._describe
 
     def _ask(self) -> None:
-        activity, place, vocabulary = self._probe.activity, self._probe.picked, self._probe.vocabulary
+        activity = self._probe.activity
+        place = self._probe.picked
+        vocabulary = self._probe.vocabulary
         assert activity
         if len(activity.model.network.phases) > 1:
             return
@@ -112,7 +120,8 @@ class NeighboursPanel(_AboutToken):
         )
 
     def _ask(self) -> None:
-        activity, run = self._probe.activity, self._probe.run
+        activity = self._probe.activity
+        run = self._probe.run
         assert activity
         vocabulary = run.material.vocabulary
         token = int(activity.passage.ids[self._probe.picked])

@@ -50,7 +50,8 @@ class TokenText(QAbstractScrollArea):
 
     def show_corpus(self, corpus: TokenCorpus | None) -> None:
         if corpus is not self.corpus:
-            self.corpus, self._chips = corpus, Chips(corpus.vocabulary) if corpus else self._chips
+            self.corpus = corpus
+            self._chips = Chips(corpus.vocabulary) if corpus else self._chips
             self.verticalScrollBar().setValue(0)
             self._fit_scroll_bar()
         self.viewport().update()
@@ -74,13 +75,18 @@ class TokenText(QAbstractScrollArea):
 
     def _flow(self, positions: range) -> Iterator[tuple[int, QRectF]]:
         x = y = 0
-        line, room, top, gap = px(LINE), self.viewport().width(), px(4), px(1)
-        height, lowest = px(LINE - 11), max(0, self.viewport().height() - px(LINE - 3))
+        line = px(LINE)
+        room = self.viewport().width()
+        top = px(4)
+        gap = px(1)
+        height = px(LINE - 11)
+        lowest = max(0, self.viewport().height() - px(LINE - 3))
         for position in positions:
             assert self.corpus
             width = self._chips.width(int(self.corpus.ids[position]))
             if x and (x + width > room or self._starts_a_line(position + (positions.step < 0))):
-                x, y = 0, y + line
+                x = 0
+                y = y + line
             if y > lowest:
                 return
             yield position, QRectF(x, y + top, width - 1, height)
@@ -99,7 +105,8 @@ class TokenText(QAbstractScrollArea):
         return list(self._flow(range(self.verticalScrollBar().value(), count)))
 
     def _fit_scroll_bar(self) -> None:
-        count, bar = len(self.corpus.ids) if self.corpus else 0, self.verticalScrollBar()
+        count = len(self.corpus.ids) if self.corpus else 0
+        bar = self.verticalScrollBar()
         last_page = list(self._flow(range(count - 1, -1, -1)))
         bar.setRange(0, count - len(last_page))
         bar.setPageStep(max(1, len(last_page)))
@@ -115,16 +122,24 @@ class TokenText(QAbstractScrollArea):
     def paintEvent(self, event: QPaintEvent) -> None:
         if not self.corpus:
             return
-        theme, chips = colours(), []
-        plain, lit = QBrush(blend(theme.muted, 0.09)), QBrush(blend(theme.lit, 0.25))
+        theme = colours()
+        chips = []
+        plain = QBrush(blend(theme.muted, 0.09))
+        lit = QBrush(blend(theme.lit, 0.25))
         answer = QBrush(blend(theme.good, 0.16))
         hatched = QBrush(QColor(theme.line), Qt.BrushStyle.BDiagPattern)
         with QPainter(self.viewport()) as painter:
             for position, box in self.boxes():
                 held_out = self.is_held_out(position)
-                is_input, is_target = position in self.inputs, position in self.targets
+                is_input = position in self.inputs
+                is_target = position in self.targets
                 usual = answer if self._in_answer(position) else plain
-                ground = lit if is_input or is_target else hatched if held_out else usual
+                if is_input or is_target:
+                    ground = lit
+                elif held_out:
+                    ground = hatched
+                else:
+                    ground = usual
                 chips.append(
                     Chip(box, int(self.corpus.ids[position]), ground, held_out, position == self.marked)
                 )

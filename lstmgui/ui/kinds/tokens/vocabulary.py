@@ -28,7 +28,9 @@ class VocabularyList(Figure):
         table.setSelectionBehavior(TableView.SelectionBehavior.SelectRows)
         body = holding(column(row((search, 1), order, spacing=4), (table, 1), spacing=4, margin=2))
         super().__init__("data.vocabulary", tr("Vocabulary"), body)
-        self._search, self._order, self.table = search, order, table
+        self._search = search
+        self._order = order
+        self.table = table
         self._material: Material | None = None
         self._counts: Array | None = None
         self._listed: list[int] = []
@@ -40,7 +42,8 @@ class VocabularyList(Figure):
     def show_material(self, material: Material) -> None:
         if material is self._material:
             return
-        self._material, self._counts = material, None
+        self._material = material
+        self._counts = None
         self._worker.cancel()
         self._search.clear()
         self._forms.keep(self._search)
@@ -54,7 +57,8 @@ class VocabularyList(Figure):
 
     def _list(self) -> None:
         assert self._material
-        tokens, sought = self._material.vocabulary.tokens, normalise(self._search.text()).casefold()
+        tokens = self._material.vocabulary.tokens
+        sought = normalise(self._search.text()).casefold()
         listed = list(range(len(tokens)))
         if self._order.value() == "count" and self._counts is not None:
             listed = (-self._counts).argsort(kind="stable").tolist()
