@@ -45,7 +45,13 @@ def test_the_books_weights_score_136_08(cli, data):
     ("name", "column", "last_value", "linear", "verdict"),
     [
         ("daily-min-temperatures", "Temp", 2.481, 2.204, "LSTM beats"),
-        ("seattle-weather", "temp_max", 3.062, 2.839, "LSTM beats"),
+        (
+            "seattle-weather",
+            "temp_max",
+            3.062,
+            2.839,
+            "A linear model does as well",
+        ),  # 4% is too near to call
         ("airline-passengers", "Passengers", 53.36, 15.91, "LSTM beats"),
         ("sp500-2000", "close", 32.05, 32.20, "learnt nothing more"),
     ],
@@ -54,7 +60,7 @@ def test_forecasts_on_default_settings(cli, data, name, column, last_value, line
     result = cli(f"train -o m.lstm --json --column {column}", data / f"{name}.csv").json
     assert (result["last_value_rmse"], result["linear_rmse"]) == pytest.approx((last_value, linear), rel=3e-4)
     assert verdict in result["verdict"]
-    assert result["valid_rmse"] < last_value * (1 if "beats" in verdict else 1.05)
+    assert result["valid_rmse"] < last_value * (1.05 if name == "sp500-2000" else 1)
 
 
 @pytest.mark.slow
