@@ -73,7 +73,7 @@ class Material:
             raise UserError(tr(like.kind.needs, name=source.name))
         reading.check()
         learnt = like.codec if like else None
-        return cls.of(kind.read(source, reading, learnt, report), learnt=learnt)
+        return cls.of(kind.read(source.in_edition(reading.edition), reading, learnt, report), learnt=learnt)
 
     @property
     def kind(self) -> Kind:

@@ -20,8 +20,11 @@ from urllib.parse import unquote
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.readers.detection import names_encoding
+from lstmgui.readers.reading import EDITION, MENDING_EDITION
 
-ZIP, GZIP = (b"PK\x03\x04", b"PK\x05\x06"), b"\x1f\x8b\x08"
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+GZIP = b"\x1f\x8b\x08"
 PAGES = (".html", ".htm", ".xhtml")
 JSON = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
@@ -31,6 +34,7 @@ _PREFERENCE = ((*_PROSE, ".jsonl", ".ndjson"), (*TABLES, ".json"), ("",))
 _ABOUT = r"(?i)(^|/)(readme|licen[cs]e|copying)(\.\w+)?$"
 _BUNDLE = b"lstmgui: texts in reading order"
 _EPUB = "META-INF/container.xml"
+_UTF8_FLAG = 0x800  # a member of a zip sets it to say that its name is UTF-8
 _DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
 
 
@@ -55,7 +59,13 @@ def suffix_of(name: str) -> str:
 def natural(name: str) -> tuple[list[str | tuple[int, str]], str]:
     """A key that sorts chapter2 before chapter10."""
     runs = re.split(r"(\d+)", unicodedata.normalize("NFKC", name).casefold())
-    return [(len(run.lstrip("0")), run.lstrip("0")) if i % 2 else run for i, run in enumerate(runs)], name
+    return [_by_value(run) if place % 2 else run for place, run in enumerate(runs)], name
+
+
+def _by_value(digits: str) -> tuple[int, str]:
+    """A key that sorts numbers of any length."""
+    digits = digits.lstrip("0")
+    return len(digits), digits
 
 
 def is_hidden(name: str) -> bool:
@@ -121,8 +131,9 @@ def unbundled(bundle: File) -> list[File]:
 class Unpacker:
     """Holds all that it unpacks to the limits: by the sizes that archives declare, then by the true ones."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, edition: int = EDITION) -> None:
         self._name = name
+        self._edition = edition
         self._size = self._count = 0
 
     def files(self, file: File, depth: int = 2) -> list[File]:
@@ -133,7 +144,8 @@ class Unpacker:
         elif depth and file.data.startswith(ZIP):
             inner = self.unzipped(file)
         if inner is None or inner == [file]:
-            self._size, self._count = self._size + len(file.data), self._count + 1
+            self._size += len(file.data)
+            self._count += 1
             check_size(self._name, self._size)
             check_count(self._name, self._count)
             return [file]
@@ -158,7 +170,7 @@ class Unpacker:
 
     def unzipped(self, file: File) -> list[File]:
         try:
-            with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
+            with self._opened(file) as archive:
                 members = {name: archive.getinfo(name) for name in archive.namelist() if name[-1:] != "/"}
                 if "[Content_Types].xml" in members or "content.xml" in members:
                     return [file]
@@ -167,9 +179,10 @@ class Unpacker:
                 elif is_bundle(file.data):
                     names = list(members)
                 else:
-                    members = {name.replace("\\", "/"): member for name, member in members.items()}
+                    members = {self._with_slashes(name): member for name, member in members.items()}
                     names = [name for name in members if "__MACOSX/" not in name]
-                    names = names if len(names) == 1 else texts_among(names, file.name)
+                    if len(names) != 1:
+                        names = texts_among(names, file.name)
                 check_size(self._name, self._size + sum(members[name].file_size for name in names))
                 files = [File(name, _member(archive, members[name])) for name in names]
         except (*_DAMAGE, LookupError, SyntaxError) as error:
@@ -181,6 +194,23 @@ class Unpacker:
         if _EPUB in members:  # its pages may have any suffix
             return [File(str(PurePosixPath(name).with_suffix(".xhtml")), data) for name, data in files]
         return files
+
+    def _opened(self, file: File) -> zipfile.ZipFile:
+        """With its names decoded. Many zips do not say how they are spelt."""
+        archive = zipfile.ZipFile(io.BytesIO(file.data))
+        unflagged = [member for member in archive.infolist() if not member.flag_bits & _UTF8_FLAG]
+        names = [member.orig_filename.encode("cp437") for member in unflagged]
+        names = [name for name in names if not name.isascii()]
+        if not names or self._edition < MENDING_EDITION:
+            return archive
+        return zipfile.ZipFile(io.BytesIO(file.data), metadata_encoding=names_encoding(names))
+
+    def _with_slashes(self, name: str) -> str:
+        """Some zips from Windows put a backslash after a folder."""
+        if self._edition < MENDING_EDITION:
+            return name.replace("\\", "/")
+        # Where the encoding was guessed wrongly, the one in 表.txt is half a character, and no folder.
+        return re.sub(r"\\(?!\.\w+$)", "/", name)
 
 
 def _member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:

@@ -9,8 +9,10 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr, tr_count
+from lstmgui.i18n import mark, tr, tr_count
 from lstmgui.readers.archives import is_workbook
+from lstmgui.readers.mending import browser_codec, mended
+from lstmgui.readers.reading import MENDING_EDITION
 from lstmgui.readers.source import Source
 
 # The choices to offer beside "auto". Any text codec of Python's is accepted.
@@ -32,6 +34,22 @@ _REPLACEMENTS = {
 _LAST_BREAK = re.compile(r".*[\s。]", re.DOTALL)
 _UNFIT = "\udc80"  # stands for a byte until it has been counted; no text decodes to half a surrogate pair
 _EXCERPT = 60
+_BINARY = mark(
+    "{name} looks like a binary file, not text. If it is text with control codes in it, choose "
+    "its encoding, such as utf-8 (the option is --encoding)."
+)
+_PROBLEMS = {
+    "binary": _BINARY,
+    "other format": _BINARY,
+    "damaged": mark(
+        "No encoding fits all of {name}: some bytes are damaged, or it mixes encodings. Choose its "
+        "encoding, such as utf-8 (the option is --encoding), and the bytes that do not fit are dropped."
+    ),
+    "uncertain": mark(
+        "{name} is not UTF-8, and its encoding cannot be told from its bytes. Choose its encoding, such as "
+        "Windows-1252 for Western Europe or CP932 for Japanese (the option is --encoding)."
+    ),
+}
 
 
 def _mark_unfit(error: UnicodeError) -> tuple[str, int]:
@@ -54,8 +72,12 @@ class Decoder:
 
     def __init__(self, source: Source, encoding: str, by_lines: bool = False) -> None:
         """With `by_lines`, where each line is a record, Unicode's other line breaks are only spaces."""
-        self._source, self._asked, self._by_lines = source, encoding, by_lines
-        self._characters = self._bytes = 0
+        self._source = source
+        self._asked = encoding
+        self._by_lines = by_lines
+        self._characters = 0
+        self._bytes = 0
+        self._first_mended = ""  # a note
         self._guesses: dict[str, str] = {}  # a note for each encoding that was guessed
         self._dropped = 0
         self._first_dropped: dict[str, str] = {}
@@ -71,15 +93,18 @@ class Decoder:
     @property
     def notes(self) -> tuple[str, ...]:
         """What the user should know of the text that has been read so far."""
+        notes = tuple(self._guesses.values())
+        if self._first_mended:
+            notes += (self._first_mended,)
         if not self._dropped:
-            return tuple(self._guesses.values())
+            return notes
         dropped = tr_count(
             "{count} byte that is not valid {encoding} was dropped, on line {line} of {name}.",
             "{count} bytes that are not valid {encoding} were dropped, the first on line {line} of {name}.",
             self._dropped,
             **self._first_dropped,
         )
-        return (*self._guesses.values(), dropped)
+        return (*notes, dropped)
 
     def __iter__(self) -> Iterator[str]:
         return joined(map(self.blocks, self._source.parts))
@@ -88,13 +113,22 @@ class Decoder:
         """Of one of the source's files."""
         rest = ""
         for read in self._decoded(part):
-            block = rest + (re.sub("[\x85\u2028\u2029]", " ", read) if self._by_lines else read)
+            block = rest + read
             end = len(block) if len(block) < BLOCK or block.endswith("\n") else _safe_end(block)
-            block, rest = normalise(block[:end]), block[end:]
+            rest = block[end:]
+            block = self._normalised(block[:end], part)
             self._characters += len(block)
             yield block
         if rest:
-            yield normalise(rest)
+            yield self._normalised(rest, part)
+
+    def _normalised(self, block: str, part: Source) -> str:
+        if is_mended(part) and (right := mended(block)) != block:
+            self._first_mended = self._first_mended or _mending_note(part, block, right)
+            block = right
+        if self._by_lines:
+            block = re.sub("[\x85\u2028\u2029]", " ", block)
+        return normalise(block)
 
     def share(self, characters: int) -> float:
         """Roughly which share of the whole text that many characters are."""
@@ -102,28 +136,19 @@ class Decoder:
 
     def _encoding_of(self, part: Source) -> str:
         encoding = part.encoding if self._asked == "auto" or part.origin != "file" else self._asked
-        if encoding is not None:
-            return encoding
-        if part.looks_binary:
-            message = tr(
-                "{name} looks like a binary file, not text. If it is text with control codes in it, choose "
-                "its encoding, such as utf-8 (the option is --encoding).",
-                name=part.name,
-            )
-            raise UserError(message)
-        message = tr(
-            "No encoding fits all of {name}: some bytes are damaged, or it mixes encodings. Choose its "
-            "encoding, such as utf-8 (the option is --encoding), and the bytes that do not fit are dropped.",
-            name=part.name,
-        )
-        raise UserError(message)
+        if encoding is None:
+            raise UserError(tr(_PROBLEMS[part.detected.problem], name=part.name))
+        return encoding
 
     def _decoded(self, part: Source) -> Iterator[str]:
-        encoding, data = self._encoding_of(part), io.BytesIO(part.data)
+        encoding = self._encoding_of(part)
+        codec = browser_codec(encoding) if is_mended(part) else encoding
+        data = io.BytesIO(part.data)
         guessed = self._asked == "auto" and not encoding.lower().startswith("utf")
-        before, line = self._bytes, 1
+        before = self._bytes
+        line = 1
         try:
-            text = io.TextIOWrapper(data, encoding, errors="lstmgui.unfit")
+            text = io.TextIOWrapper(data, codec, errors="lstmgui.unfit")
         except (LookupError, ValueError):
             message = tr("There is no encoding called {encoding}. Try auto or utf-8.", encoding=encoding)
             raise UserError(message) from None
@@ -136,9 +161,14 @@ class Decoder:
                 self._dropped += block.count(_UNFIT)
                 block = block.replace(_UNFIT, "")
             if guessed and encoding not in self._guesses and not block.isascii():
-                self._guesses[encoding] = _guess_note(part, encoding, block, line)
+                self._guesses[encoding] = _guess_note(part, encoding, mended(block), line)
             line += block.count("\n")
             yield block
+
+
+def is_mended(source: Source) -> bool:
+    """Typed and built-in texts stay as they are, and so does a text that an older edition read."""
+    return source.origin == "file" and source.edition >= MENDING_EDITION
 
 
 def joined(files: Iterable[Iterable[str]]) -> Iterator[str]:
@@ -148,7 +178,8 @@ def joined(files: Iterable[Iterable[str]]) -> Iterator[str]:
         gap = "" if last.endswith("\n") else "\n"
         for block in filter(None, blocks):
             yield gap + block
-            gap, last = "", block
+            gap = ""
+            last = block
 
 
 def decoding_notes(source: Source, encoding: str) -> tuple[str, ...]:
@@ -172,17 +203,31 @@ def _read(text: io.TextIOWrapper, part: Source) -> str:
 
 def _guess_note(part: Source, encoding: str, block: str, line: int) -> str:
     """It quotes the first line that another encoding would read differently."""
-    place = next(place for place, character in enumerate(block) if not character.isascii())
+    place = next((place for place, character in enumerate(block) if not character.isascii()), 0)
     start = max(block.rfind("\n", 0, place) + 1, place - _EXCERPT // 2)
     excerpt = block[start : start + _EXCERPT].partition("\n")[0]
     return tr(
-        "{encoding} is a guess for {name}. Line {line} then reads “{excerpt}”. If that is garbled, "
-        "the file may be UTF-8 with a damaged byte: choose its encoding.",
+        "{encoding} is a guess for {name}. Line {line} then reads “{excerpt}”. "
+        "If that is garbled, choose its encoding.",
         encoding=encoding,
         name=part.name,
         line=f"{line + block.count(chr(10), 0, place):,}",
-        excerpt="".join(each if each.isprintable() else " " for each in excerpt).strip(),
+        excerpt=_printable(excerpt),
     )
+
+
+def _mending_note(part: Source, garbled: str, right: str) -> str:
+    place = next((place for place, character in enumerate(right) if character != garbled[place]), 0)
+    start = max(right.rfind("\n", 0, place) + 1, place - _EXCERPT // 2)
+    return tr(
+        "{name} has UTF-8 that is damaged or was encoded twice. It was mended, and reads “{excerpt}”.",
+        name=part.name,
+        excerpt=_printable(right[start : start + _EXCERPT].partition("\n")[0]),
+    )
+
+
+def _printable(excerpt: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in excerpt).strip()
 
 
 def _safe_end(block: str) -> int:

@@ -7,7 +7,10 @@ from lstmgui.errors import UserError
 from lstmgui.flags import field_names, option
 from lstmgui.i18n import mark, tr
 
-EDITION = 2  # of the rules for reading. The first knew only plain text.
+# A saved model names the edition of the rules that read its text, so that it gets the same tokens again.
+# The first knew only plain text. The second added tables, pages and folders.
+MENDING_EDITION = 3  # detects encodings better, and mends garbled text, loose HTML and the names in a zip
+EDITION = MENDING_EDITION
 
 Other = TypeVar("Other", bound="Reading")
 

@@ -7,8 +7,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
-from lstmgui.readers.decoding import normalise
+from lstmgui.readers.decoding import is_mended, normalise
+from lstmgui.readers.mending import mended
 from lstmgui.readers.scripts import UNSPACED
+from lstmgui.readers.source import Source
 
 Columns = Mapping[str, Sequence[str]]
 
@@ -40,13 +42,16 @@ def is_json_lines(start: str) -> bool:
         return False
 
 
-def json_columns(text: str, name: str) -> Columns:
+def json_columns(text: str, source: Source) -> Columns:
     """The strings of JSON lines or of one JSON document, by their keys. Those inside are like user.name."""
     columns = defaultdict[str, list[str]](list)
 
+    # JSON's escapes hide garbled text from the decoder.
+    right = mended if is_mended(source) else str
+
     def gather(value: object, key: str) -> None:
         if isinstance(value, str):
-            columns[key or "text"].append(value)
+            columns[key or "text"].append(right(value))
         elif isinstance(value, list):
             for each in value:
                 gather(each, key)
@@ -54,7 +59,8 @@ def json_columns(text: str, name: str) -> Columns:
             for inner, each in value.items():
                 gather(each, f"{key}.{inner}" if key else inner)
 
-    decoder, end = json.JSONDecoder(strict=False, parse_int=float), 0
+    decoder = json.JSONDecoder(strict=False, parse_int=float)
+    end = 0
     while (start := _BETWEEN.match(text, end).end()) < len(text):  # type: ignore[union-attr]
         try:
             record, end = decoder.raw_decode(text, start)
@@ -65,10 +71,10 @@ def json_columns(text: str, name: str) -> Columns:
             message = tr(
                 "Line {line} of {name} is not valid JSON. Mend it, or read the file as it is (--raw).",
                 line=f"{text.count(chr(10), 0, place) + 1:,}",
-                name=name,
+                name=source.name,
             )
             raise NoText(message) from None
-    return {_whole(key): cells for key, cells in columns.items()}
+    return {_whole(right(key)): cells for key, cells in columns.items()}
 
 
 def text_columns(columns: Columns) -> list[str]:
@@ -100,15 +106,13 @@ def chosen_column(columns: Columns, asked: str, name: str) -> str:
     if choices and not asked and letters[0] >= _MOST * sum(letters):
         return choices[0]
     listed = ", ".join(each[:30] for each in choices[:20])
-    raise NoText(
-        tr(
-            _SEVERAL if choices and not asked else _OTHERS if choices else _NONE,
-            name=name,
-            column=asked,
-            choices=listed,
-        ),
-        choices,
-    )
+    if not choices:
+        message = _NONE
+    elif asked:
+        message = _OTHERS
+    else:
+        message = _SEVERAL
+    raise NoText(tr(message, name=name, column=asked, choices=listed), choices)
 
 
 def lines_of(cells: Sequence[str], one_line_each: bool) -> Iterator[str]:

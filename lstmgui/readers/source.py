@@ -5,11 +5,11 @@ import os
 import re
 import stat
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 from lstmgui import limits
 from lstmgui.errors import UserError
@@ -17,9 +17,8 @@ from lstmgui.i18n import mark, tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.readers import archives
 from lstmgui.readers.archives import File, Unpacker, check_size
-
-if TYPE_CHECKING:
-    from chardet import DetectionDict
+from lstmgui.readers.detection import Detection, detect
+from lstmgui.readers.reading import EDITION, MENDING_EDITION
 
 TYPED_NAME = "typed.txt"
 # A terminal's colours and cursor moves, and its titles and links.
@@ -28,13 +27,6 @@ TERMINAL_CODES = r"\x1b(?:(?:\(B\x1b)?\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]{0,2000
 _PDF = mark("{name} is a PDF, not plain text. Copy its text and paste it, or export it as a .txt file.")
 _WORD = mark("{name} is a Word or Office document, not plain text. Save it as a .txt file and open that.")
 _DOCUMENTS = {b"%PDF-": _PDF, b"\xd0\xcf\x11\xe0": _WORD, b"{\\rtf": _WORD, b"PK\x03\x04": _WORD}
-# Not those in which any bytes are valid, such as DOS pages: a damaged UTF-8 file would pass for one.
-_CANDIDATES = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
-    *("cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"),
-    *("gb18030", "big5hkscs", "cp949", "euc_kr", "iso2022_kr"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1257", "cp874"),
-)
 
 
 @dataclass(frozen=True)
@@ -45,6 +37,13 @@ class Source:
     path: Path | None = None
     answers: "Source | None" = None  # where this holds questions, the file with an answer to each line
     inner_name: str = field(default="", compare=False)  # of the one file in an archive
+    edition: int = field(default=EDITION, compare=False)  # of the rules that turn it into text
+
+    def in_edition(self, edition: int) -> "Source":
+        if edition == self.edition:
+            return self
+        answers = self.answers.in_edition(edition) if self.answers else None
+        return replace(self, edition=edition, answers=answers)
 
     @cached_property
     def sha256(self) -> str:
@@ -67,30 +66,24 @@ class Source:
     @cached_property
     def _bundled(self) -> tuple["Source", ...]:
         files = archives.unbundled(File(self.name, self.data))
-        return tuple(Source(name, data, "file") for name, data in files)
+        return tuple(Source(name, data, "file", edition=self.edition) for name, data in files)
 
     @property
     def encoding(self) -> str | None:
         """The encoding that the bytes appear to have; None where none fits."""
-        return self.detected["encoding"] if self.origin == "file" else "utf-8"
+        return self.detected.encoding if self.origin == "file" else "utf-8"
 
     @property
     def looks_binary(self) -> bool:
         """Rather than like text that no encoding fits."""
-        return self.encoding is None and self.detected["confidence"] > 0
+        return self.encoding is None and self.detected.problem in ("binary", "other format")
 
     @cached_property
-    def detected(self) -> "DetectionDict":
-        import chardet
-
-        text = re.sub(TERMINAL_CODES.encode(), b"", self.data)
-        return chardet.detect(
-            text,
-            max_bytes=len(text) or 1,
-            prefer_superset=True,
-            include_encodings=_CANDIDATES,
-            no_match_encoding=None,
-        )
+    def detected(self) -> Detection:
+        data = self.data
+        if b"\x1b" in data:
+            data = re.sub(TERMINAL_CODES.encode(), b"", data)
+        return detect(data, self.edition)
 
 
 def typed_source(text: str) -> Source:
@@ -99,19 +92,30 @@ def typed_source(text: str) -> Source:
     return Source(TYPED_NAME, data, "typed")
 
 
-def open_source(path: str | os.PathLike[str], report: Report = unwatched) -> Source:
+def open_source(path: str | os.PathLike[str], report: Report = unwatched, edition: int = EDITION) -> Source:
     """Read a file, the texts in an archive or those in a folder. The source keeps the name on disk."""
     path = Path(path).absolute()
     name = _legible(path.name)
-    files = _unpacked(_files_at(path), name, report)
+    files = _unpacked(_files_at(path), name, report, edition)
     if len(files) != 1 or path.is_dir():
         return Source(name, archives.bundled([*map(_no_document, files)]), "file", path)
     data = _no_document(File(name, files[0].data)).data
     source = Source(name, data, "file", path, inner_name="" if files[0].name == name else files[0].name)
     if archives.is_workbook(data):
         return source
-    if source.encoding is None and source.detected["mime_type"] != "application/octet-stream":
+    if source.detected.problem == "other format":
         raise not_text(name)  # a picture or the like, which no choice of encoding would help
+    return source
+
+
+def as_packed_by(source: Source, edition: int) -> Source:
+    """The same archive or folder, as an older edition read it. The names in a zip are part of its hash."""
+    if edition >= MENDING_EDITION or source.path is None or source.origin != "file":
+        return source
+    if not archives.is_bundle(source.data) or all(part.name.isascii() for part in source.parts):
+        return source
+    with suppress(UserError):
+        return replace(open_source(source.path, edition=edition), answers=source.answers)
     return source
 
 
@@ -119,7 +123,7 @@ def open_sources(paths: Sequence[Path], report: Report = unwatched) -> Source:
     """Several files as one text. It has no path to be found at, so a model includes it."""
     paths = sorted(paths, key=lambda path: archives.natural(str(path)))
     name = f"{_legible(paths[0].name)} +{len(paths) - 1}"
-    files = _unpacked([file for path in paths for file in _files_at(path)], name, report)
+    files = _unpacked([file for path in paths for file in _files_at(path)], name, report, EDITION)
     return Source(name, archives.bundled([*map(_no_document, files)]), "file")
 
 
@@ -159,9 +163,10 @@ def _files_at(path: Path) -> list[tuple[str, Path]]:
     return [(each, found[each]) for each in archives.texts_among(found, name)]
 
 
-def _unpacked(files: Sequence[tuple[str, Path]], whole: str, report: Report) -> list[File]:
+def _unpacked(files: Sequence[tuple[str, Path]], whole: str, report: Report, edition: int) -> list[File]:
     check_size(whole, sum(_size(name, path) for name, path in files))
-    unpacker, texts = Unpacker(whole), []
+    unpacker = Unpacker(whole, edition)
+    texts = []
     for done, (name, path) in enumerate(files):
         report(done / len(files))
         with _refusals(name):

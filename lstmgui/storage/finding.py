@@ -13,7 +13,7 @@ from lstmgui.i18n import tr
 from lstmgui.limits import MAX_TEXT_BYTES
 from lstmgui.progress import Report, unwatched
 from lstmgui.readers.corpus import Corpus
-from lstmgui.readers.source import Source, open_source
+from lstmgui.readers.source import Source, as_packed_by, open_source
 from lstmgui.training.run import Run
 
 ANSWERS = ".answers"  # after a text's key, for its second file
@@ -105,8 +105,10 @@ def source_if_named(path: Path, text: TextName, size: object) -> Source | None:
 
 
 def as_named(source: Source, text: TextName) -> Source:
-    """Format 1 took one .txt file from a zip, whatever other texts were in it."""
-    if text.reading.edition == 1:
+    """An archive as the model's edition unpacked it, if that gives the model's text."""
+    if not text.names(source) and text.names(older := as_packed_by(source, text.reading.edition)):
+        return older
+    if text.reading.edition == 1:  # it took one .txt file from a zip, whatever other texts were in it
         part = next(filter(text.names, source.parts), source)
         if part is not source:
             return replace(source, data=part.data)
@@ -116,7 +118,8 @@ def as_named(source: Source, text: TextName) -> Source:
 def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run:
     """The same run, with `source` as whichever of its texts it is."""
     texts = named_texts(run.material)
-    source = as_named(source, run.material.text)
+    for text, _ in texts.values():
+        source = as_named(source, text)
     if not any(text.names(source) for text, _ in texts.values()):
         missing = next((text for text, found in texts.values() if found is None), run.material.text)
         raise UserError(

@@ -74,9 +74,9 @@ class Prose:
         suffix = "" if part.origin == "typed" else part.suffix
         if suffix in archives.PAGES or (suffix != ".txt" and pages.is_page(start)):
             self.columns = self.columns or ()
-            return _in_blocks(pages.prose_of(self._whole(blocks), part.name).splitlines(keepends=True))
+            return _in_blocks(pages.prose_of(self._whole(blocks), part).splitlines(keepends=True))
         if suffix in archives.JSON or ((suffix != ".txt" or reading.column) and records.is_json_lines(start)):
-            columns = records.json_columns(self._whole(blocks), part.name)
+            columns = records.json_columns(self._whole(blocks), part)
             return self._column_of(columns, self.column or reading.column, part)
         if suffix in archives.TABLES or _is_heading(reading.column, start):
             deque(blocks, maxlen=0)  # for the decoder's notes

@@ -54,8 +54,9 @@ class TokenReading(Reading):
         if asked.get("column") and asked.get("raw"):
             raise UserError(tr("Give only one of {first} and {second}.", first="--column", second="--raw"))
         if "column" in asked or asked.get("raw") is False:
-            # Only today's rules can take the text out of a table.
-            asked = {"raw": False, "edition": EDITION} | asked
+            asked = {"raw": False} | asked
+            if self.edition == 1:  # which cannot take the text out of a table
+                asked = {"edition": EDITION} | asked
         return super().changed(asked)
 
     def changed_for_model(self, asked: dict[str, object]) -> Self:

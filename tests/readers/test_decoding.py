@@ -46,7 +46,7 @@ def test_a_file_cut_inside_a_character_loses_only_that(read, tokens, encoding):
 
 
 def test_a_chosen_encoding_is_used_or_refused_by_name(read, tokens):
-    assert tokens(read("é!", encoding="cp1252")) == list("Ã©!")
+    assert tokens(read(b"\xe9!", encoding="cp1251")) == list("й!")
     assert tokens(read(b"a\0\0\x01\xffb", encoding="utf-8")) == list("a\0\0\x01b")
     with pytest.raises(UserError, match="no byte order mark"):
         read(JAPANESE.encode("utf-16-le"), encoding="utf-16")
@@ -66,12 +66,65 @@ def test_a_stray_byte_costs_only_itself_once_the_encoding_is_chosen(read, tokens
     assert "3 bytes" in read(data * 3, encoding="utf-8").notes[0]
 
 
-def test_a_stray_byte_is_never_passed_over_in_silence(read):
+@pytest.mark.parametrize("name", ["stray-byte-en.txt", "utf8-one-bad-byte.txt"])
+def test_a_stray_byte_garbles_nothing_else(read, tokens, name):
+    data = (TEXT_FIXTURES / name).read_bytes()
+    corpus = read(data)
+    written = data.decode(errors="replace")
+    differences = [was for was, now in zip(written, tokens(corpus), strict=True) if was != now]
+    assert differences == ["\ufffd"]
+    assert "was mended" in corpus.notes[-1]
+    assert tokens(read(data, encoding=corpus.reading.encoding)) == tokens(corpus)
+
+
+def test_lines_of_utf8_and_of_windows_1252_are_both_read_right(read, tokens):
+    assert tokens(read(ENGLISH.encode() + "Un été à Nîmes.\n".encode("cp1252"))) == [
+        *ENGLISH,
+        *"Un été à Nîmes.\n",
+    ]
+
+
+def test_utf8_that_cannot_be_mended_is_refused(read):
     with pytest.raises(UserError, match=r"some bytes are damaged.*Choose its encoding"):
         read((TEXT_FIXTURES / "stray-byte-ja.txt").read_bytes())
-    # These bytes are all valid in a Windows page too.
-    (note,) = read((TEXT_FIXTURES / "stray-byte-en.txt").read_bytes()).notes
-    assert "is a guess" in note and "Line 2 " in note and "UTF-8 with a damaged byte" in note
+    with pytest.raises(UserError, match="--encoding"):
+        read(JAPANESE.encode() + JAPANESE.encode("cp932"))
+
+
+@pytest.mark.parametrize("text", [ENGLISH, JAPANESE])
+def test_text_that_was_encoded_twice_is_mended(read, tokens, text):
+    assert tokens(read(text.encode().decode("latin-1"))) == list(text)
+
+
+def test_right_text_is_not_mended(read, tokens):
+    text = "„Viel Spaß“, sagte er. «Un café…» NÃO É\n"
+    assert tokens(read(text)) == list(text)
+
+
+def test_ascii_is_called_utf8(read):
+    assert read("plain").reading.encoding == "utf-8"
+
+
+@pytest.mark.parametrize(
+    ("heading", "row", "encoding"),
+    [
+        ("年月日,ppm", "2019年{}月1日,154.3", "cp932"),
+        ("年月,値", "2019年{}月,154.3", "cp932"),
+        ("date,ppm", "2019年{}月1日,154.3", "cp932"),
+        ("日付,気温", "2019-{}-01,15.3", "cp932"),
+        ("Date Time,Sun (W/m²),Light (µmol/m²/s)", "14.05.2023 00:{}:00,7.5,15.25", "latin-1"),
+        ("Größe,Fläche", "{},15.3", "cp1252"),
+    ],
+)
+def test_rows_of_numbers_do_not_drown_a_heading(read, tokens, heading, row, encoding):
+    table = "\n".join([heading, *map(row.format, range(60)), ""])
+    assert tokens(read(table.encode(encoding))) == list(table)
+
+
+def test_one_sign_is_too_little_to_guess_from(read):
+    prices = "".join(f"2020-01-{day},£{100 + day}.00\n" for day in range(1, 30))
+    with pytest.raises(UserError, match=r"cannot be told.*--encoding"):
+        read(prices.encode("cp1252"))
 
 
 @pytest.mark.parametrize(
@@ -79,6 +132,7 @@ def test_a_stray_byte_is_never_passed_over_in_silence(read):
     [
         (JAPANESE.partition("\n")[0], "cp932"),
         ("Паром ушёл в шесть часов, и никто не помахал.", "cp1251"),
+        ("Паром ушёл в шесть часов, и никто не помахал.", "koi8-r"),
         ("Prom odpłynął o szóstej i nikt nie pomachał ręką.", "cp1250"),
         ("Το πλοίο έφυγε στις έξι και κανείς δεν χαιρέτησε.", "cp1253"),
         ("渡船六点钟就开走了，码头上没有一个人挥手。", "gb18030"),

@@ -9,11 +9,14 @@ from lstmgui.data.material import Material
 from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.kinds.pairs.respelling import respelled
 from lstmgui.limits import MAX_PAIR_TOKENS
-from lstmgui.tokens.tokenizers import encode_prompt, pieces
+from lstmgui.tokens.tokenizers import encode_prompt, pieces, tokenize
 from lstmgui.tokens.vocabulary import END_OF_LINE
 
-BOOK_START, START, END = "_", "<bos>", END_OF_LINE
+BOOK_START = "_"
+START = "<bos>"
+END = END_OF_LINE
 
 
 @dataclass(frozen=True)
@@ -77,7 +80,9 @@ class PairCodec(TokenCodec):
     def answer(self, typed: str) -> tuple[list[int], list[str]]:
         """The targets that a typed answer stands for, and its unknown tokens."""
         ids, unknown = self._encoded(typed)
-        return self._filled(ids, self.lengths.T) if self.end is None else [*ids, self.end], unknown
+        if self.end is None:
+            return self._filled(ids, self.lengths.T), unknown
+        return [*ids, self.end], unknown
 
     def tokens(self, ids: Sequence[int]) -> list[str]:
         """Of a question or an answer, without its end or the spaces that fill it."""
@@ -94,18 +99,39 @@ class PairCodec(TokenCodec):
         if self.lengths.padded:
             line = line.removesuffix(BOOK_START).rstrip()  # as copied from the file
         ids, unknown = encode_prompt(line, self.tokenizer, self.vocabulary)
-        if len(ids) > MAX_PAIR_TOKENS:
-            message = tr(
-                "That is {count} tokens, and the limit for a question or an answer is {limit}.",
-                count=f"{len(ids):,}",
-                limit=f"{MAX_PAIR_TOKENS:,}",
-            )
-            raise UserError(message)
+        if unknown:
+            tokens = tokenize(line, self.tokenizer)
+            _check_length(len(tokens))  # first, since respelling takes time
+            if (as_in_corpus := respelled(tokens, self.vocabulary)) != tokens:
+                ids, unknown = self._looked_up(as_in_corpus)
+        _check_length(len(ids))
         return ids, unknown
+
+    def _looked_up(self, tokens: list[str]) -> tuple[list[int], list[str]]:
+        ids = []
+        unknown = []
+        for token in tokens:
+            found = self.vocabulary.id_of(token)
+            if found is None:
+                unknown.append(token)
+                found = self.vocabulary.unknown_id
+            if found is not None:
+                ids.append(found)
+        return ids, list(dict.fromkeys(unknown))
 
     def _filled(self, ids: list[int], length: int) -> list[int]:
         space = self.vocabulary.id_of(" ") if self.lengths.padded else None
         return ids if space is None else ids + [space] * (length - len(ids))
+
+
+def _check_length(count: int) -> None:
+    if count > MAX_PAIR_TOKENS:
+        message = tr(
+            "That is {count} tokens, and the limit for a question or an answer is {limit}.",
+            count=f"{count:,}",
+            limit=f"{MAX_PAIR_TOKENS:,}",
+        )
+        raise UserError(message)
 
 
 def pair_codec(material: Material) -> PairCodec:
