@@ -24,7 +24,7 @@ _PARTS = {
     "setting": "cell N T E H optimizer lr clip shapes",
     "data": "next row positions text xs ts vocabulary series stretch rows",
     "step": "network cell attention weights operation operation.picture tools row unit scrubber details "
-    "stage.forward stage.loss stage.backward stage.clip stage.update",
+    "input stage.forward stage.loss stage.backward stage.clip stage.update",
     "train": "toggle loss norms samples gates attention forecast close_up",
     "generate": "prompt temperature top_k top_p go another one passage next "
     "question asking attention steps tree forecast errors horizon",
@@ -41,6 +41,7 @@ PLACES = (
 )
 _OUTSIDE_PANELS = (
     "step.tools",
+    "step.input",
     "step.row",
     "step.unit",
     "step.scrubber",

@@ -14,6 +14,7 @@ _SETTERS = {
     "step_size": ("toolbar.size",),
     "row": ("step.row",),
     "unit": ("step.unit",),
+    "input": ("step.input",),
     "tool": ("step.tools",),
     "workspace": ("workspaces",),
 }

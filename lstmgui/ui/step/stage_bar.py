@@ -101,10 +101,12 @@ class StageBar(TraceView):
     def _scrub(self, place: int) -> None:
         self.stepper.seek(self._stops()[place])
 
-    def _show_parts(self) -> None:
+    def _show_parts(self, trace: Trace) -> None:
         """The strip does the scrubber's work for a beginner, so it comes with the details."""
         offered = self._offered
         wanted = {part: offered.shows(*names) for names, part in self._parts.items()}
+        if trace.own:  # it has only one row
+            wanted[self._parts["step.row", ""]] = False
         scrubbing = self.stepper.details and not offered.narrowed
         wanted[self._scrubber] = scrubbing or offered.is_needed("step.scrubber")
         if self._shown != list(wanted.values()):
@@ -113,7 +115,7 @@ class StageBar(TraceView):
                 part.setVisible(shown)
 
     def draw(self, trace: Trace) -> None:
-        self._show_parts()
+        self._show_parts(trace)
         cursor, stops = self.stepper.cursor, self._stops()
         for stage, made in self._stages.items():
             made.setChecked(stage == cursor.moment.stage)
@@ -123,7 +125,7 @@ class StageBar(TraceView):
         self._iteration.setText(tr("Iteration {k}", k=f"{trace.run.iteration + 1:,}"))
         spare = self.width() - self._rest.minimumSize().width()
         fits = spare > self._iteration.sizeHint().width() + px(20)
-        self._iteration.setVisible(fits and not self._offered.narrowed)
+        self._iteration.setVisible(fits and not (self._offered.narrowed or trace.own))
         self._details.setChecked(self.stepper.details)
         self._row.show_value(self.stepper.row, trace.N - 1)
         self._unit.show_value(self.stepper.unit, trace.sizes["H"] - 1)

@@ -9,9 +9,11 @@ from lstmgui.equations.cell_file import title_of
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import layer_title
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.state.stepper import Stepper
 from lstmgui.ui.step.attention.card import AttentionCard
 from lstmgui.ui.step.cell.view import CellView
+from lstmgui.ui.step.input_bar import InputBar
 from lstmgui.ui.step.operation_view import OperationView
 from lstmgui.ui.step.stage_bar import StageBar
 from lstmgui.ui.step.strip.view import Strip
@@ -110,7 +112,10 @@ class StepWorkspace(Panel):
         self._empty = holding(
             column(None, self._message, row(None, self._pause, self._find, None), None, spacing=12, margin=40)
         )
-        self.setLayout(column(self._body, self._empty))
+        self._input = InputBar(context)
+        self._offered = context.shared(Offered)
+        self._offered.changed.connect(self.invalidate)
+        self.setLayout(column(self._input, (self._body, 1), (self._empty, 1), spacing=3))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._context.stepper.set_watched(True)
@@ -122,6 +127,7 @@ class StepWorkspace(Panel):
     def refresh(self) -> None:
         session, stepper = self._context.session, self._context.stepper
         trace = stepper.trace
+        self._input.setVisible(bool(stepper.typed) or self._offered.shows("step.input"))
         if not trace:
             waiting = tr("Training is running. Pause it to step through the very model that it has reached.")
             self._message.setText(

@@ -179,7 +179,7 @@ class FlowView(TraceView):
         self._map.set_range((-0.5, self.timesteps(trace) - 0.5), (-0.5, trace.T - 0.5))
 
         start, end = found.sizes["dh"][source, first], found.sizes["dh"][source, 0]
-        target = trace.run.dataset.labels(trace.batch, "ts", self.stepper.row)[source]
+        target = trace.array_labels("ts", self.stepper.row)[source]
         self._story.setText(
             tr(
                 "This follows only the loss for predicting “{target}”. After {steps} steps back, "

@@ -1,0 +1,119 @@
+"""The box above the strip: Step follows what the learner types, and nothing trains."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from PySide6.QtTest import QTest
+
+from lstmgui.limits import MAX_OWN_TOKENS
+from lstmgui.stepping.notation import percent
+from lstmgui.stepping.what_if import CutGradient, HoldGate
+from lstmgui.tokens.tokenizers import encode_prompt
+from lstmgui.tokens.vocabulary import visible
+from lstmgui.training.run import Run
+from lstmgui.training.sample import generator_of
+from lstmgui.ui.widgets import rich
+from tests.kinds.examples import EXAMPLES, example_run
+from tests.support import assert_same_run, text_run, trained
+
+
+def said(app):
+    return rich.plain(app.find("step.input.outcome").text())
+
+
+def read(app):
+    return "".join(app.stepper.trace.labels("cell.0", 0))
+
+
+def type_on(app, text):
+    QTest.keyClicks(app.find("step.input"), text)
+    app.settle()
+
+
+def test_step_follows_the_text_and_ends_with_the_next_guess(app):
+    run = trained(text_run(dropout=0.5), 30)
+    app.open_run(run)
+    app.type("step.input", "The her", enter=False)
+    assert read(app) == "The␣he"
+    assert (app.stepper.cursor.moment.stage, app.stepper.t) == ("forward", 5)
+    prompt, _ = encode_prompt("The her", "char", run.material.vocabulary)
+    chances = generator_of(run, prompt, 0).probabilities
+    assert f"{visible(run.material.vocabulary[chances.argmax()])} {percent(chances.max())}" in said(app)
+
+    type_on(app, "on")
+    assert app.stepper.t == 7  # at the end, the cursor moves along
+    app.press("Return")
+    app.press("Right", 4)
+    assert (app.stepper.cursor.moment.stage, app.stepper.t) == ("backward", 5)
+    type_on(app, " st")
+    assert (app.stepper.cursor.moment.stage, app.stepper.t) == ("backward", 5)
+    assert read(app) == "The␣heron␣s"
+
+
+def test_it_never_trains_and_one_click_returns_to_the_batch(app):
+    run = trained(text_run(), 3)
+    app.open_run(run.copy())
+    app.stepper.pick(row=1)
+    app.type("step.input", "The heron", enter=False)
+    app.press("Esc")
+    notices = []
+    app.session.notice.connect(notices.append)
+    for keys in ("End", "Right", "Home", "Left"):
+        app.press(keys)
+    assert len(notices) == 2 and "never trains" in notices[0]
+    assert_same_run(app.session.run, run)
+
+    app.click("step.input.leave")
+    assert app.stepper.row == 1 and app.find("step.input").text() == ""
+    np.testing.assert_array_equal(app.stepper.trace.batch.xs, run.batch().xs)
+
+
+def test_unknown_tokens_get_a_note_and_a_refused_text_leaves_the_last_frame_up(app):
+    app.open_run(text_run())
+    app.type("step.input", "The#", enter=False)
+    assert "Unknown" in said(app) and "#" in said(app)
+    shown = app.stepper.trace
+    app.find("step.input").insert("e" * MAX_OWN_TOKENS)
+    app.settle()
+    assert str(MAX_OWN_TOKENS) in said(app) and app.stepper.trace is shown
+
+
+def test_a_what_if_stays_unless_it_names_a_timestep(app):
+    app.open_run(trained(text_run(), 30))
+    app.type("step.input", "The heron", enter=False)
+    plain = said(app)
+    app.stepper.what_if([HoldGate("o", 0), CutGradient(6)])
+    app.settle()
+    assert said(app) != plain
+    type_on(app, "s")
+    assert app.stepper.trace.changes == (HoldGate("o", 0),)
+
+
+@pytest.mark.slow
+def test_the_text_outlives_the_widgets(app):
+    app.open_run(text_run())
+    app.type("step.input", "The heron")
+    for action in ("theme.dark", "zoom-in", "language.ja"):
+        app.trigger(action)
+        assert app.find("step.input").text() == "The heron" and read(app) == "The␣hero"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_tool_draws_the_own_input_of_every_kind(app, tmp_path, name):
+    from lstmgui.ui.step.tool_tabs import TOOLS
+
+    run = example_run(name, tmp_path)
+    typed = EXAMPLES[name][4]["text"]
+    if not run.material.kind.example_needs_data:
+        run = Run(run.settings, replace(run.material, corpus=None), run.state)
+    app.open_run(run)
+    app.type("step.input", typed)
+    assert app.stepper.trace.own.text == typed and said(app)
+    for tool in TOOLS:
+        app.stepper.pick(tool=tool)
+        for key in ("Home", "Right", "End"):
+            app.press(key)
+            app.page().grab()
+    assert app.stepper.cursor.moment.stage == "update"
