@@ -49,6 +49,7 @@ class Axis(pg.AxisItem):
         self._dated: dict[int, str] = {}
         self._is_time = self._by_date = self._numbered = False
         self._title: tuple[str, str] | None = None
+        self._title_hidden = False
         self.enableAutoSIPrefix(False)
         self.setPen(QPen(QColor(colours().faint), 1))  # not cosmetic, so that it grows with a picture
         self.setTextPen(colours().muted)
@@ -65,10 +66,21 @@ class Axis(pg.AxisItem):
             return
         self._title = (title, colour)
         self.setLabel(title or None, color=colour or colours().muted)
+        self._make_room()
+
+    def hide_title(self, hidden: bool) -> None:
+        """It still names the axis in a tooltip or a table."""
+        if hidden != self._title_hidden:
+            self._title_hidden = hidden
+            self._make_room()
+
+    def _make_room(self) -> None:
+        titled = bool(self.labelText) and not self._title_hidden
+        self.showLabel(titled)
         if self.orientation == "bottom":
-            self.setHeight(_room(33 if title else 19))
+            self.setHeight(_room(33 if titled else 19))
         else:
-            self.setWidth(_room(48 if title else 34))
+            self.setWidth(_room(48 if titled else 34))
 
     def resizeEvent(self, event: object = None) -> None:
         super().resizeEvent(event)

@@ -1,18 +1,18 @@
 """Each gate and state as a unit × time map, side by side in one plot."""
 
-from functools import partial
-
 import numpy as np
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from lstmgui.i18n import tr
+from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering, TextRun
+from lstmgui.ui.step.tools.low_plot import LowPlot
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, font_px, px
 from lstmgui.ui.widgets import rich
@@ -20,6 +20,8 @@ from lstmgui.ui.widgets.colour_maps import Scale
 from lstmgui.ui.widgets.controls import column, holding
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.plot import Plot
+
+Maps = dict[str, tuple[np.ndarray, Scale]]
 
 
 class _Headings(QWidget):
@@ -67,7 +69,7 @@ class GateMaps(TraceView):
     def __init__(self, context: Context, name: str, brief: bool = False) -> None:
         super().__init__(context)
         self._brief = brief
-        self.plot = Plot(tr("input token at t"), tr("unit"))
+        self.plot = LowPlot(tr("input token at t"), tr("unit"))
         self.plot.y_axis.whole = True
         self.plot.y_axis.setWidth(round(font_px(10) * 3.9))
         self.plot.grid.setContentsMargins(0, px(4), px(3), 0)
@@ -93,7 +95,7 @@ class GateMaps(TraceView):
             return Scale.rising(colours().signal(trace.cell, name))
         return Scale.signed(1.0 if gate or name == "h" else summaries.round_up(summaries.largest(values)))
 
-    def _lay_out(self, trace: Trace) -> dict[str, tuple[np.ndarray, Scale]]:
+    def _lay_out(self, trace: Trace) -> Maps:
         pitch, names = self._pitch(trace), self._names(trace)
         maps = {name: summaries.unit_map(trace, self.in_cell(name), self.stepper.row) for name in names}
         found = {name: (values, self._scale(trace, name, values)) for name, values in maps.items()}
@@ -121,22 +123,34 @@ class GateMaps(TraceView):
         return found
 
     def draw(self, trace: Trace) -> None:
-        cursor, unit = self.stepper.cursor, self.stepper.unit
+        """Most steps change only one of the three, so each is drawn apart."""
+        cursor = self.stepper.cursor
+        block = self.stepper.block
         maps = self.once("maps", lambda: self._lay_out(trace))
+        known = {name: cursor.times(Ref(block, name)) for name in maps}
+        self.once("values", lambda: self._draw_values(trace, maps, known), known)
+        self.once("cursor", lambda: self._mark_timestep(trace, cursor.moment.t), cursor.moment.t)
+        self.once("unit", self._mark_unit, self.stepper.unit)
+
+    def _draw_values(self, trace: Trace, maps: Maps, known: dict[str, list[bool]]) -> None:
+        pitch = self._pitch(trace)
         for k, (name, (values, scale)) in enumerate(maps.items()):
-            left, known = k * self._pitch(trace), cursor.times(self.in_cell(name))
-            show = partial(self.plot.heat_map, name, np.where(known, values, np.nan), scale, left)
-            self.once(f"map {name}", show, sum(known))
-            if cursor.moment.t is None:
+            self.plot.heat_map(name, np.where(known[name], values, np.nan), scale, k * pitch)
+
+    def _mark_timestep(self, trace: Trace, t: int | None) -> None:
+        pitch = self._pitch(trace)
+        for k, name in enumerate(self._names(trace)):
+            if t is None:
                 self.plot.hide_items(f"{name} cursor")
             else:
-                self.plot.outline(
-                    f"{name} cursor",
-                    QRectF(left + cursor.moment.t - 0.5, -0.5, 1, len(values)),
-                    colours().text,
-                )
-        self.plot.rule("unit", unit, colours().dimensions["H"], style=Qt.PenStyle.DotLine)
-        self.figure.set_legend(rich.key(tr("unit {unit}", unit=unit), colours().dimensions["H"], "┈"))
+                area = QRectF(k * pitch + t - 0.5, -0.5, 1, trace.sizes["H"])
+                self.plot.outline(f"{name} cursor", area, colours().text)
+
+    def _mark_unit(self) -> None:
+        unit = self.stepper.unit
+        colour = colours().dimensions["H"]
+        self.plot.rule("unit", unit, colour, style=Qt.PenStyle.DotLine)
+        self.figure.set_legend(rich.key(tr("unit {unit}", unit=unit), colour, "┈"))
 
     def _place(self, x: float, y: float) -> tuple[str, int, int] | None:
         trace = self.stepper.trace

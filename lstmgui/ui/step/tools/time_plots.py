@@ -10,12 +10,13 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.tools.low_plot import LowPlot
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column
 from lstmgui.ui.widgets.figure import Figure
-from lstmgui.ui.widgets.plot import DOTTED, Plot
+from lstmgui.ui.widgets.plot import DOTTED
 
 
 class TimePlot(TraceView):
@@ -33,7 +34,8 @@ class TimePlot(TraceView):
     ) -> None:
         super().__init__(context)
         self._whole = whole
-        self.plot = Plot(tr("input token at t"), y_title, log)
+        self._marked: int | None = None  # the timestep that the cursor's band is on
+        self.plot = LowPlot(tr("input token at t"), y_title, log)
         self.plot.clicked.connect(self._seek)
         self.figure = Figure(name, title, self.plot, tip=tip)
         self.setLayout(column(self.figure))
@@ -58,7 +60,11 @@ class TimePlot(TraceView):
 
     def mark_cursor(self) -> None:
         moment, trace = self.stepper.cursor.moment, self.stepper.trace
-        if (t := moment.t) is None or not trace or moment.phase != self._phase(trace):
+        t = moment.t if trace and moment.phase == self._phase(trace) else None
+        if t == self._marked:
+            return
+        self._marked = t
+        if t is None:
             self.plot.hide_items("cursor")
         else:
             self.plot.band("cursor", t - 0.5, t + 0.5, colours().lit)
