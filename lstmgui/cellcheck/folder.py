@@ -34,7 +34,7 @@ class Submissions:
 
     @property
     def classes(self) -> list[str]:
-        """Those that any file has."""
+        """The classes that are found in any of the files."""
         found = {cell.name for verdict in self.verdicts.values() for cell in verdict.cells}
         return [name for name in FORMS if name in found]
 

@@ -28,11 +28,14 @@ def _rewritable(lines: Lines, **given: Any) -> Values:
 
 class TextbookCell:
     def __init__(self, form: Form, lines: Lines, *weights: Array) -> None:
-        self._form, self._lines, self.params = form, lines, list(weights)
+        self._form = form
+        self._lines = lines
+        self.params = list(weights)
         self.grads = [np.zeros_like(weight) for weight in weights]
 
     def forward(self, x: Array, *previous: Array) -> Any:
-        form, (N, H) = self._form, previous[0].shape
+        form = self._form
+        N, H = previous[0].shape
         given = {"b": 0, **dict(zip(form.weights, self.params, strict=True))}
         given |= {f"{state}_prev": value for state, value in zip(form.states, previous, strict=True)}
         s = self._values = _rewritable(self._lines, x=x, N=N, H=H, dh_out=0, **given)
@@ -40,7 +43,8 @@ class TextbookCell:
         return tuple(s[state] for state in form.states) if len(previous) > 1 else s.h
 
     def backward(self, *future: Array) -> tuple[Array, ...]:
-        form, s = self._form, self._values
+        form = self._form
+        s = self._values
         s.with_constants({f"d{state}_future": each for state, each in zip(form.states, future, strict=True)})
         form.backward(s)
         self.grads = [s[name] for name in form.names["grads"]]
@@ -51,7 +55,9 @@ class TimeLayer:
     """Each `s.name = ...` is a line that a mistake can rewrite. Their names are none of a cell's."""
 
     def __init__(self, form: Form, lines: Lines, *weights: Array, stateful: bool = False) -> None:
-        self._form, self._lines, self.params = form, lines, list(weights)
+        self._form = form
+        self._lines = lines
+        self.params = list(weights)
         self._loop = _rewritable(
             lines,
             stateful=stateful,
@@ -73,7 +79,8 @@ class TimeLayer:
         s.kept = s.state_reset
 
     def forward(self, xs: Array) -> Array:
-        s, hs = self._loop, []
+        s = self._loop
+        hs = []
         s.weights = self.params
         s.zero = np.zeros((len(xs), len(self.params[1])))
         s.start = [kept if s.stateful and kept is not None else s.zero for kept in s.kept]

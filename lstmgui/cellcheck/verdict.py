@@ -133,7 +133,7 @@ class Verdict:
 
     @property
     def outcome(self) -> str:
-        """That of its worst class."""
+        """The outcome of the file's worst class."""
         return min((cell.outcome for cell in self.cells), key=list(OUTCOMES).index, default="failed")
 
     @property

@@ -41,7 +41,7 @@ class Recognition(IntEnum):
 class Kind(ABC):
     name: str  # of its package, and its tag in a model file
     noun: str  # for messages, such as "a series"
-    needs: str  # the refusal when its network is given other data
+    needs: str  # the error message for when its network is given another kind of data
     network: str  # one of nn.networks.NETWORKS
 
     reading: type[Reading]  # its options for reading a file
@@ -80,7 +80,7 @@ class Kind(ABC):
 
     @abstractmethod
     def codec(self, corpus: Any, learnt: Any = None, settings: Settings | None = None) -> Codec:
-        """A new one, for weights that will be trained with `settings`; or `learnt`, brought up to date."""
+        """A new codec for weights that will be trained with `settings`, or `learnt` brought up to date."""
 
     @abstractmethod
     def stored_codec(self, description: Mapping[str, Any], texts: list["TextName"]) -> Codec:
@@ -107,11 +107,11 @@ class Kind(ABC):
         """What a new model starts with: `base`, but for what this data needs otherwise."""
 
     def imposed_settings(self, material: "Material") -> frozenset[str]:
-        """Those that suit only such data, and so are not carried over to the next text."""
+        """The settings that suit only such data, and so are not carried over to the next text."""
         return frozenset()
 
     def rate_for(self, optimizer: str) -> float:
-        """A learning rate that learns. Adam's would leave SGD standing still, and SGD's would wreck Adam."""
+        """A learning rate that suits the optimiser. SGD needs a far higher one than Adam."""
         return 1.0 if optimizer == "sgd" else Settings.lr
 
     @abstractmethod
@@ -129,7 +129,7 @@ class Kind(ABC):
 
     @abstractmethod
     def metrics(self, material: "Material") -> tuple[Metric, ...]:
-        """The most telling first."""
+        """The curves that can be plotted, the most useful first."""
 
     @abstractmethod
     def baselines(self, run: "Run", sampled: Any) -> list[Baseline]:
@@ -137,7 +137,7 @@ class Kind(ABC):
 
     @abstractmethod
     def guessing_loss(self, material: "Material") -> float:
-        """That of a model that knows nothing."""
+        """The loss of a model that knows nothing."""
 
     @abstractmethod
     def summary(self, run: "Run", held_out: Evaluation, report: Report) -> dict[str, Any]:

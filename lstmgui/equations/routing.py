@@ -19,7 +19,7 @@ LEVELS = (0, *range(51, 276, 28), HEIGHT)
 BORE = 20  # full wires on neighbouring levels stay apart
 BOX = 40  # a narrower node is a sign
 STATE_ROWS = (4, 0, 1, 2)
-# What each costs, in steps of the grid. Cramped is a turn or a fork right above or below a node.
+# What each flaw in a route costs, in grid steps. CRAMPED is a turn or fork just above or below a node.
 BEND = 3
 CROSSING = 7
 OVERLAP = 200
@@ -102,7 +102,7 @@ def _rows(plan: RoutingPlan, columns: list[list[str]], chance: random.Random) ->
     """From a random start, swap nodes within their columns for as long as the wires get straighter."""
     rows = {"x": ROWS - 1} | {f"{z}_prev": row for z, row in plan.state_rows.items()}
     edges = [*plan.edges, *((z, f"{z}_prev") for z in plan.states)]
-    # The memory's own way should be straight. Chance gives each attempt another picture.
+    # The memory's wire should be straight. A random term makes each attempt's layout different.
     pulls = [
         (a, b, 3 if "_prev" in a + b and "h_prev" not in (a, b) else chance.uniform(0.3, 1.5))
         for a, b in edges

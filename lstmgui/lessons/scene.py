@@ -31,7 +31,9 @@ class Recipe:
 
     def sets_up(self, run: Run) -> bool:
         """The same text and settings, however far it has been trained."""
-        own, other = self.material, run.material  # starting a run may give a series other scales
+        # Compare the data and not the materials, because starting a run may give a series other scales.
+        own = self.material
+        other = run.material
         return run.settings == self.settings and own.corpus is other.corpus and own.held_out is other.held_out
 
     def lengths(self, typed: str = "") -> tuple[int, ...]:
@@ -45,7 +47,8 @@ class Recipe:
         return self.settings.training_network.lengths(batch)
 
     def _typed_lengths(self, typed: str) -> tuple[int, ...]:
-        kind, network = self.material.kind, self.settings.training_network
+        kind = self.material.kind
+        network = self.settings.training_network
         read, *written = network.lengths(kind.example(self.start(), kind.own_input(text=typed)).batch)
         # How long the model's own answer is will be known only once it has been trained.
         return read, *(self.material.sizes["T"] for _ in written)

@@ -113,7 +113,8 @@ def _with_changes(keys: SettingKeys, recipe: Recipe) -> Recipe:
 
 
 def checked(recipe: Recipe) -> Recipe:
-    material, settings = recipe.material, recipe.settings
+    material = recipe.material
+    settings = recipe.settings
     sizes = sizes_of(settings, material)
     steps = sum(sizes[phase.dimension] for phase in settings.training_network.phases)
     work = weight_count(settings, material) * settings.N * steps * recipe.trained
@@ -184,14 +185,16 @@ def _view(keys: ShowKeys, last: Bookmark, recipe: Recipe) -> Bookmark:
     ]
     if keys.block is not None and keys.block not in opening:
         raise unknown(keys.block, opening, "block")
-    if keys.block is None and (block := view.operation.rpartition(".")[0]) in opening:
+    block = view.operation.rpartition(".")[0]
+    if keys.block is None and block in opening:
         view = replace(view, block=block)
     if view.input:
         view = replace(view, row=0)
         with blaming("input"):
             recipe.lengths(view.input)  # raises if the model cannot read it
     sizes = {"row": 1 if view.input else settings.N, "unit": settings.H}
-    if keys.t is not None and (ref := program.find(view.operation, view.block)):
+    ref = None if keys.t is None else program.find(view.operation, view.block)
+    if ref:
         sizes["t"] = recipe.lengths(view.input)[network.phases.index(network.phase_of[ref.block])]
     _check_indices(keys, sizes)
     if keys.weight is None:

@@ -174,7 +174,8 @@ def variables(
         ]
     totals = []
     for name in (f"d{W.name}" for W in trace.cell.weights):
-        text, shares = f"{name}{list(element(name).index or ())}", over_time(name)
+        text = f"{name}{list(element(name).index or ())}"
+        shares = over_time(name)
         totals.append(Variable(text, np.cumsum(shares[::-1])[::-1], Ref(block, name), name, name))
     above = plain("dhs[:, t]", "dh_out", "loop", "dh")
     after = plain("dh", "dh_future", "enter", "dh", "dh_out")

@@ -143,7 +143,7 @@ def _hand_overs(network: Network) -> Iterator[tuple[Block, str, int | None]]:
 
 
 def hand_over_gradients(network: Network) -> Iterator[Force]:
-    """Those that let no gradient back through the hand-over."""
+    """The forced values that stop the gradient at the hand-over from the encoder."""
     for block, name, t in _hand_overs(network):
         yield Force(Ref(block.name, block.gradient_names[name], t), None, 0.0)
 

@@ -37,8 +37,11 @@ class BatchBar(QWidget):
         self.moved.emit()
 
     def show_run(self, run: Run) -> None:
-        self._run, self.ahead = run, self.ahead if run is self._run else 0
-        self.row, k = min(self._stepper.batch_row, run.settings.N - 1), f"{run.iteration + 1 + self.ahead:,}"
+        if run is not self._run:
+            self.ahead = 0
+        self._run = run
+        self.row = min(self._stepper.batch_row, run.settings.N - 1)
+        k = f"{run.iteration + 1 + self.ahead:,}"
         self._which.setText(
             tr("Looking ahead to iteration {k}", k=k) if self.ahead else tr("The batch of iteration {k}", k=k)
         )

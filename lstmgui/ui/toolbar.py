@@ -21,7 +21,8 @@ class Toolbar(QToolBar):
         super().__init__(movable=False)
         named(self, "toolbar", tr("Toolbar")).setIconSize(QSize(px(15), px(15)))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
-        self._context, self._actions = context, actions
+        self._context = context
+        self._actions = actions
         self._buttons: dict[str, QToolButton] = {}
         self._offered = context.shared(Offered)
         self._slots: dict[str, QAction] = {}  # a toolbar hides a widget by its action
@@ -122,7 +123,8 @@ class Toolbar(QToolBar):
                 parts.append(tr("training perplexity {value}", value=number(perplexity(loss), 3)))
         # Where there is little room, whole parts go rather than half of one.
         texts = ["  ·  ".join(shown) + " " for shown in (parts, parts[-1:], parts[:1])]
-        room, width = self._status.width(), self._status.fontMetrics().horizontalAdvance
+        room = self._status.width()
+        width = self._status.fontMetrics().horizontalAdvance
         self._status.setText(next((text for text in texts if width(text) <= room), ""))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

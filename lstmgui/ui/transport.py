@@ -11,7 +11,9 @@ from lstmgui.ui.widgets.dialogs import Answer, ask
 
 class Transport:
     def __init__(self, context: Context) -> None:
-        self._context, self._session, self._stepper = context, context.session, context.stepper
+        self._context = context
+        self._session = context.session
+        self._stepper = context.stepper
 
     def step(self, direction: int) -> None:
         self._stepper.play(False)
@@ -50,7 +52,8 @@ class Transport:
 
     def open_at_halt(self, cause: str, value: float) -> None:
         """Show the iteration that stopped training, before its update."""
-        session, k = self._session, f"{self._session.run.iteration + 1:,}"
+        session = self._session
+        k = f"{self._session.run.iteration + 1:,}"
         if cause == "enough":
             session.notice.emit(f"{stopping_note(session.run.iteration)} {tr('Press Train to go on.')}")
             return
@@ -79,7 +82,8 @@ def train(context: Context, iterations: int | None = None) -> None:
         return
 
     def start() -> None:
-        wanted, session.waiting_settings = session.waiting_settings, None
+        wanted = session.waiting_settings
+        session.waiting_settings = None
         if wanted and session.document.ahead:
             session.change_settings(wanted)
         session.train(iterations)

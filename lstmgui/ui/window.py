@@ -58,11 +58,15 @@ class MainWindow(QMainWindow):
         preferences = Preferences()
         self.appearance = Appearance(self, preferences, language)
         self.context = context = Context(starter_document(), preferences, self)
-        self.opener, self.saver = context.shared(Opener), context.shared(Saver)
-        self.exporter, self.corpora = context.shared(Exporter), context.shared(Corpora)
-        self._closer, self.autosaver = context.shared(Closer), context.shared(Autosaver)
+        self.opener = context.shared(Opener)
+        self.saver = context.shared(Saver)
+        self.exporter = context.shared(Exporter)
+        self.corpora = context.shared(Corpora)
+        self._closer = context.shared(Closer)
+        self.autosaver = context.shared(Autosaver)
         context.shared(LastSession)
-        self.transport, self.menus = Transport(self.context), Menus(self)
+        self.transport = Transport(self.context)
+        self.menus = Menus(self)
         self._sidebar_wanted = {False: True, True: False}  # by whether we are presenting
         self._pointer = Pointer(context, lambda: self.panels)
         self._toolbar: Toolbar | None = None
@@ -105,7 +109,8 @@ class MainWindow(QMainWindow):
                 old.deleteLater()
         self._toolbar = Toolbar(self.context, self.menus.actions, presenting)
         self.addToolBar(self._toolbar)
-        self._sidebar, workspaces = Sidebar(self.context, self.menus), Workspaces(self.context)
+        self._sidebar = Sidebar(self.context, self.menus)
+        workspaces = Workspaces(self.context)
         self._workspaces = workspaces
         self._offer = holding(row(ReopenOffer(self.context), TourOffer(self.context)))
         workspaces.offers.addWidget(self._offer)
@@ -190,12 +195,18 @@ class MainWindow(QMainWindow):
         self.menus.actions["escape"].setEnabled(self.appearance.presenting or bool(self.panels.enlarged))
 
     def escape(self) -> None:
-        self.panels.restore() if self.panels.enlarged else self.present(False)
+        if self.panels.enlarged:
+            self.panels.restore()
+        else:
+            self.present(False)
 
     def turn_page(self, direction: int) -> None:
         """What a clicker's two buttons do."""
         if self.learning and self.tutor.lesson:
-            self.tutor.advance() if direction > 0 else self.tutor.back()
+            if direction > 0:
+                self.tutor.advance()
+            else:
+                self.tutor.back()
         else:
             self.transport.step(direction)
 
@@ -250,10 +261,13 @@ class MainWindow(QMainWindow):
         if old and old is not self._tabbed_to and not (old.isEnabled() and old.isVisible()):
             self._workspaces.setFocus()  # not Tab, but a clicked button going away: the keys are for stepping
             return True
-        moved, passed = super().focusNextPrevChild(forwards), set()
-        while self.panels.covers(reached := self.focusWidget()) and reached not in passed:
+        moved = super().focusNextPrevChild(forwards)
+        passed = set()
+        reached = self.focusWidget()
+        while self.panels.covers(reached) and reached not in passed:
             passed.add(reached)
             super().focusNextPrevChild(forwards)
+            reached = self.focusWidget()
         self._tabbed_to = self.focusWidget()
         self.menus.yield_stepping_keys(True)
         return moved

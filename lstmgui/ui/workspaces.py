@@ -41,11 +41,17 @@ class Workspaces(QWidget):
 
     def _offer_cell(self) -> None:
         """The editor has a tab only for those who use it."""
-        document, place = self._context.documents.current, list(WORKSPACES).index("cell")
+        document = self._context.documents.current
+        place = list(WORKSPACES).index("cell")
         in_use = document.draft or not isinstance(document.run.settings.cell, str)
-        if (wanted := bool(in_use) or self._context.workspace == "cell") != (self._tabs.count() > place):
+        wanted = bool(in_use) or self._context.workspace == "cell"
+        has_tab = self._tabs.count() > place
+        if wanted != has_tab:
             with QSignalBlocker(self._tabs):
-                self._tabs.addTab(tr(WORKSPACES["cell"])) if wanted else self._tabs.removeTab(place)
+                if wanted:
+                    self._tabs.addTab(tr(WORKSPACES["cell"]))
+                else:
+                    self._tabs.removeTab(place)
 
     def _offer_tabs(self) -> None:
         """In a lesson's step, the open tab stays to say where the learner is."""

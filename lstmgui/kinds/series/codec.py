@@ -163,7 +163,7 @@ class SeriesCodec(Codec):
 
     @property
     def is_sound(self) -> bool:
-        """For one that a file gave."""
+        """Are the numbers usable? A codec that was read from a file may be damaged."""
         numbers = [
             *(x for s in self.inputs for x in (s.mean, s.spread)),
             *(x for row in self.ending for x in row),

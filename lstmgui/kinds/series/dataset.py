@@ -113,11 +113,11 @@ class SeriesDataset(Dataset):
         return 0, 0
 
     def all_rows(self) -> Array:
-        """Those that have a row before them to forecast from."""
+        """The rows that have a row before them to forecast from."""
         return np.arange(self.series.first + 1, self.series.end)
 
     def held_out_rows(self, most: int | None = None) -> Array:
-        """With `most`, evenly spread."""
+        """The held-out rows or, with `most`, that many of them, evenly spread."""
         rows = np.arange(max(self.split, self.series.first + 1), self.series.end)
         return rows[np.linspace(0, len(rows) - 1, most).astype(int)] if most and len(rows) > most else rows
 
@@ -144,7 +144,7 @@ def series_dataset(run: Run) -> SeriesDataset:
 # The window makes a dataset for every snapshot of a run.
 @lru_cache(maxsize=4)
 def _starts(series: Series, split: int, T: int, warm_up: int) -> Array:
-    """Of every stretch whose targets are training rows, and that has one to score."""
+    """The first row of each stretch whose targets are all training rows, with at least one to score."""
     starts = np.arange(series.first + 1, split - T)
     counted = series.known.cumsum()
     return starts[counted[starts + T] > counted[starts + warm_up]]

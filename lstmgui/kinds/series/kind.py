@@ -132,7 +132,7 @@ class SeriesKind(Kind):
         return frozenset({*sizes, "init", "weight_scale", "optimizer", "lr"})
 
     def rate_for(self, optimizer: str) -> float:
-        """At these, the best stretch of training is wide, so where it stops matters less."""
+        """At these rates the error stays near its best for long, so it matters less where training stops."""
         return 0.1 if optimizer == "sgd" else 0.005
 
     def dataset(self, settings: Settings, material: Material) -> SeriesDataset:

@@ -53,7 +53,7 @@ def period_of(series: Series, split: int) -> Period | None:
 
 
 def _periods_in(calendar: Calendar) -> list[Period]:
-    """Those that are a whole number of steps, and more than one. The shortest comes first."""
+    """The periods that last a whole number of steps, at least two. The shortest comes first."""
     if calendar.counts == "rows":
         return []
     if calendar.counts == "weekdays":

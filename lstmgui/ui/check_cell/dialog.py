@@ -38,7 +38,8 @@ class CheckCellDialog(QDialog):
     def __init__(self, context: Context) -> None:
         super().__init__(context.window)
         named(self, "check", tr("Check my cell")).setWindowTitle(tr("Check my cell"))
-        self._context, self._last = context, context.shared(LastCheck)
+        self._context = context
+        self._last = context.shared(LastCheck)
         self._worker = Worker(context.work, self)
         self.finished.connect(self._worker.cancel)
         self._progress = named(
@@ -88,7 +89,8 @@ class CheckCellDialog(QDialog):
         return made
 
     def _show(self, body: QWidget, title: str = "") -> None:
-        path, busy = self._last.path, self._worker.busy
+        path = self._last.path
+        busy = self._worker.busy
         if old := self._body.takeWidget():  # the click that asks for another may still be inside it
             old.deleteLater()
         self._body.setWidget(body)
@@ -98,7 +100,12 @@ class CheckCellDialog(QDialog):
         self._stop.setVisible(busy)
         self._again.setVisible(not busy)
         self._again.setEnabled(path is not None)
-        (self._stop if busy else self._again if path else self._choose).setFocus()
+        if busy:
+            self._stop.setFocus()
+        elif path:
+            self._again.setFocus()
+        else:
+            self._choose.setFocus()
 
     def _say(self, text: str, colour: str = "") -> None:
         message = sentence("message", text, colour=colour)
@@ -113,11 +120,13 @@ class CheckCellDialog(QDialog):
         dialogs.choose_file(self, tr("Run every file in a folder"), [], self._chosen)
 
     def _chosen(self, path: Path) -> None:
-        self._last.path, self._last.file = path, ""
+        self._last.path = path
+        self._last.file = ""
         self._check()
 
     def _check(self) -> None:
-        path, self._last.found = self._last.path, None
+        path = self._last.path
+        self._last.found = None
         assert path
         check = check_folder if path.is_dir() else check_cell
         self._worker.start(lambda report: check(path, report=report), self._show_found, failed=self._refuse)
@@ -161,7 +170,8 @@ class CheckCellDialog(QDialog):
         def save(path: Path) -> None:
             write_atomically(path, resource("cells", form.starter).read_bytes())
             self._worker.cancel()
-            self._last.path, self._last.found = path, None
+            self._last.path = path
+            self._last.found = None
             self._say(
                 tr("Open {path} in your editor, fill in its lines, save, and press Check again.", path=path)
             )
@@ -169,8 +179,10 @@ class CheckCellDialog(QDialog):
         dialogs.choose_file(self, tr("Check my cell"), ["Python (*.py)"], save, Path(f"my_{form.starter}"))
 
     def _show_operation(self, check: CellCheck) -> None:
-        context, session = self._context, self._context.session
-        cell_name, operation = check.form.in_stepper, check.operation
+        context = self._context
+        session = self._context.session
+        cell_name = check.form.in_stepper
+        operation = check.operation
         assert cell_name and operation
 
         def seek() -> None:

@@ -22,7 +22,8 @@ from lstmgui.ui.widgets import dialogs
 class Exporter(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
-        self._context, self._session = context, context.session
+        self._context = context
+        self._session = context.session
         self._workers: list[Worker] = []
 
     def pytorch(self) -> None:
@@ -34,12 +35,16 @@ class Exporter(QObject):
         """All that the curves show, also after a rewind."""
         comparison = self._context.comparison
         compared = dict(zip(comparison.labels, comparison.runs, strict=False))
-        in_compare, latest = self._context.workspace == "compare", self._session.document.latest
+        in_compare = self._context.workspace == "compare"
+        latest = self._session.document.latest
         if not any(len(run.state.history) for run in (compared.values() if in_compare else [latest])):
             raise UserError(tr("There is no history yet. Train first."))
 
         def write(path: Path, *_: object) -> None:
-            export_histories(path, compared) if in_compare else export_history(path, latest)
+            if in_compare:
+                export_histories(path, compared)
+            else:
+                export_history(path, latest)
 
         self._export(tr("History"), "-history.csv", write)
 
@@ -65,7 +70,8 @@ class Exporter(QObject):
         self._export(tr("This iteration"), ending, write)
 
     def _export(self, title: str, ending: str, write: Callable[[Path, Run, Report], None]) -> None:
-        run, suggestion = self._session.run, paths.suggestion(self._session.document, ending)
+        run = self._session.run
+        suggestion = paths.suggestion(self._session.document, ending)
 
         def chosen(path: Path) -> None:
             self._free_worker().start(

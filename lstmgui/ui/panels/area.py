@@ -20,13 +20,15 @@ class PanelArea(QWidget):
 
     def __init__(self, context: Context, sidebar: QWidget, workspaces: QWidget) -> None:
         super().__init__()
-        self._context, self._workspaces = context, workspaces
+        self._context = context
+        self._workspaces = workspaces
         self._enlargement = context.shared(Enlargement)
         self.setLayout(row(sidebar, (workspaces, 1)))
         self._magnifier: Magnifier | None = None
         self._handle: Handle | None = None
         self._pointed: QWidget | None = None
-        self._shown_name, self._inspected = "", context.stepper.inspected
+        self._shown_name = ""
+        self._inspected = context.stepper.inspected
         # Workspaces show and hide their panels without telling anyone.
         self._watch = QTimer(self, interval=50)
         self._watch.timeout.connect(self.follow)
@@ -103,8 +105,12 @@ class PanelArea(QWidget):
 
     def follow(self) -> None:
         """Enlarge the chosen panel whenever its workspace shows it."""
-        name, magnifier = self._enlargement.name, self._magnifier
-        self._watch.start() if name else self._watch.stop()
+        name = self._enlargement.name
+        magnifier = self._magnifier
+        if name:
+            self._watch.start()
+        else:
+            self._watch.stop()
         if magnifier and magnifier.panel and name == self._shown_name:
             if magnifier.wanted:
                 return
@@ -122,7 +128,8 @@ class PanelArea(QWidget):
             self.changed.emit()
 
     def _follow_stepper(self) -> None:
-        before, self._inspected = self._inspected, self._context.stepper.inspected
+        before = self._inspected
+        self._inspected = self._context.stepper.inspected
         if self._inspected not in (before, None) and self.enlarged and INSPECTOR not in self._shown_name:
             self.restore()  # a click has asked for the inspector, which lies behind
         elif self._enlargement.name:

@@ -35,7 +35,8 @@ def panels_in(widget: QWidget) -> list[QWidget]:
 def find_panel(root: QWidget, name: str) -> QWidget | None:
     """The panel on show that has this object name, or that lies around or within the widget that has."""
     for widget in root.findChildren(QWidget, name) if name else ():
-        for panel in (around,) if (around := panel_around(widget)) else panels_in(widget):
+        around = panel_around(widget)
+        for panel in [around] if around else panels_in(widget):
             if panel.isVisible():
                 return panel
     return None

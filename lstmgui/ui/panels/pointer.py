@@ -33,13 +33,15 @@ def _is_control(widget: QWidget) -> bool:
 class Pointer(QObject):
     def __init__(self, context: Context, area: Callable[[], PanelArea]) -> None:
         super().__init__(context)
-        self._context, self._area = context, area
+        self._context = context
+        self._area = area
         self._presses: deque[_Press] = deque(maxlen=2)  # the window is sent both before a double-click
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QMouseEvent) or QApplication.activePopupWidget():
             return False
-        area, point = self._area(), event.globalPosition().toPoint()
+        area = self._area()
+        point = event.globalPosition().toPoint()
         if event.type() == QEvent.Type.MouseMove:
             area.point_at(area.panel_at(point))
         elif event.button() != Qt.MouseButton.LeftButton:
@@ -52,7 +54,8 @@ class Pointer(QObject):
         return False
 
     def _before_press(self, area: PanelArea, point: QPoint) -> _Press:
-        panel, stepper = area.panel_at(point), self._context.stepper
+        panel = area.panel_at(point)
+        stepper = self._context.stepper
         under = [each.childAt(each.mapFromGlobal(point)) for each in (area, panel) if each]
         free = not any(_is_control(each) for widget in under for each in ancestry(widget))
         name = name_of(panel) if panel and free else ""
@@ -60,9 +63,13 @@ class Pointer(QObject):
 
     def _toggle(self, first: _Press) -> None:
         """Its first click may have moved the cursor or opened the inspector, which was not meant."""
-        stepper, enlargement = self._context.stepper, self._context.shared(Enlargement)
+        stepper = self._context.stepper
+        enlargement = self._context.shared(Enlargement)
         if stepper.bookmark(self._context.workspace) != first.place:
             stepper.restore(first.place)
             stepper.fold(first.folded)
         QApplication.sendPostedEvents()  # so that the panels are back in their places
-        enlargement.clear() if first.enlarged else enlargement.choose(first.panel)
+        if first.enlarged:
+            enlargement.clear()
+        else:
+            enlargement.choose(first.panel)

@@ -49,7 +49,8 @@ def _written(changes: dict[str, float]) -> str:
 class SettingsForm(Panel):
     def __init__(self, context: Context, presets: QWidget) -> None:
         super().__init__(context.session.changed)
-        self._context, self._session = context, context.session
+        self._context = context
+        self._session = context.session
         self._shown: tuple[object, ...] = ()
         self._memory = context.shared(FormMemory)
         self._offered = context.shared(Offered)
@@ -57,7 +58,8 @@ class SettingsForm(Panel):
         self._inputs = {setting: make_input(setting) for setting in FIELDS}
         cells = self._inputs["cell"]
         assert isinstance(cells, CellChoice)
-        self._cells, cells.leads_to_editor = cells, True
+        self._cells = cells
+        cells.leads_to_editor = True
         self._captions: dict[str, QWidget] = {}
         self._settle = QTimer(self, interval=SETTLE_MILLISECONDS, singleShot=True)
         self._settle.timeout.connect(self._commit)
@@ -102,7 +104,8 @@ class SettingsForm(Panel):
         grid.setContentsMargins(0, 0, 0, 0)
         grid.setSpacing(px(3))
         for line, setting in enumerate(settings):
-            widget, title = self._inputs[setting], tr(FIELDS[setting].title)
+            widget = self._inputs[setting]
+            title = tr(FIELDS[setting].title)
             if isinstance(widget, QCheckBox):
                 grid.addWidget(widget, line, 0, 1, 2)
                 continue
@@ -208,14 +211,16 @@ class SettingsForm(Panel):
             self._cells.show_value(self._session.run.settings.cell)
             self._context.show("cell")
             return
-        wanted, settings = self._wanted(), self._session.run.settings
+        wanted = self._wanted()
+        settings = self._session.run.settings
         if self.sender() is self._inputs["optimizer"] and wanted.optimizer != settings.optimizer:
             self._fill(replace(wanted, lr=kind_learnt_by(wanted.network).rate_for(wanted.optimizer)))
         self._commit()
 
     def _commit(self) -> None:
         self._settle.stop()
-        wanted, run = self._wanted(), self._session.run
+        wanted = self._wanted()
+        run = self._session.run
         self._preview(wanted)
         self._stop_waiting()
         if wanted == run.settings:
@@ -263,7 +268,8 @@ class SettingsForm(Panel):
         self._waiting.show()
 
     def _apply_waiting(self) -> None:
-        wanted, run = self._wanted(), self._session.run
+        wanted = self._wanted()
+        run = self._session.run
         try:
             self._check(wanted)
         except NearMiss as error:

@@ -40,7 +40,8 @@ class Figure(QFrame):
     def set_changing_title(self, title: str) -> None:
         """For one that changes at every step. A fixed size spares laying the window out again."""
         self.title.setText(title)
-        needed, slack = self.title.sizeHint(), px(8)
+        needed = self.title.sizeHint()
+        slack = px(8)
         if (
             not 0 <= self.title.maximumWidth() - needed.width() <= 2 * slack
             or self.title.height() < needed.height()
@@ -64,7 +65,10 @@ class Figure(QFrame):
         self.legend.hide()
 
     def set_legend(self, *keys: str) -> None:
-        self.legend.setText("&nbsp; ".join(keys) + "&nbsp;" * bool(keys))  # a last letter may overhang
+        text = "&nbsp; ".join(keys)
+        if keys:
+            text += "&nbsp;"  # room for a last letter that overhangs
+        self.legend.setText(text)
 
     def set_message(self, text: str) -> None:
         """Say what to do in place of an empty figure; with no text, show the figure."""

@@ -50,7 +50,8 @@ class Mark(pg.GraphicsObject):
 
 def _pixels(to_pixels: QTransform, x: Array, y: Array) -> tuple[list[float], list[float]]:
     with np.errstate(all="ignore"):
-        across, down = x * to_pixels.m11() + to_pixels.dx(), y * to_pixels.m22() + to_pixels.dy()
+        across = x * to_pixels.m11() + to_pixels.dx()
+        down = y * to_pixels.m22() + to_pixels.dy()
     return np.clip(across, -FARTHEST, FARTHEST).tolist(), np.clip(down, -FARTHEST, FARTHEST).tolist()
 
 
@@ -78,7 +79,8 @@ class Polyline(Mark):
 
 
 class Dots(Mark):
-    _points, _pen = QPolygonF(), QPen()
+    _points = QPolygonF()
+    _pen = QPen()
 
     def set_points(self, x: Array, y: Array, colour: str | QColor, size: float) -> None:
         self._points = QPolygonF([*map(QPointF, x.tolist(), y.tolist())])
@@ -86,7 +88,8 @@ class Dots(Mark):
         self.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
-        points, radius = to_pixels.map(self._points), self._pen.widthF() / 2
+        points = to_pixels.map(self._points)
+        radius = self._pen.widthF() / 2
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if painter.paintEngine().type() == QPaintEngine.Type.SVG:  # where a point would be a very short line
             painter.setPen(Qt.PenStyle.NoPen)
@@ -116,16 +119,22 @@ class Bars(Mark):
 
 
 class Rule(Mark):
-    _at, _vertical, _pen = 0.0, False, QPen()
+    _at = 0.0
+    _vertical = False
+    _pen = QPen()
 
     def set_place(self, at: float, vertical: bool, pen: QPen) -> None:
         if (at, vertical, pen) != (self._at, self._vertical, self._pen):
-            self._at, self._vertical, self._pen = at, vertical, pen
+            self._at = at
+            self._vertical = vertical
+            self._pen = pen
             self.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
-        area, at = self._area, np.full(2, self._at)
-        across, down = np.array([area.left(), area.right()]), np.array([area.top(), area.bottom()])
+        area = self._area
+        at = np.full(2, self._at)
+        across = np.array([area.left(), area.right()])
+        down = np.array([area.top(), area.bottom()])
         x, y = _pixels(to_pixels, *((at, down) if self._vertical else (across, at)))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(self._pen)
@@ -133,10 +142,12 @@ class Rule(Mark):
 
 
 class ShadedBand(Mark):
-    _stretch, _shade = (0.0, 0.0), QColor()
+    _stretch = (0.0, 0.0)
+    _shade = QColor()
 
     def set_stretch(self, start: float, end: float, shade: QColor) -> None:
-        self._stretch, self._shade = (start, end), shade
+        self._stretch = (start, end)
+        self._shade = shade
         self.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
@@ -171,11 +182,15 @@ class Caption(Mark):
 
 
 class Box(Mark):
-    _box, _pen, _brush = QRectF(), QPen(), QBrush()
+    _box = QRectF()
+    _pen = QPen()
+    _brush = QBrush()
 
     def set_box(self, box: QRectF, pen: QPen, brush: QBrush) -> None:
         if (box, pen, brush) != (self._box, self._pen, self._brush):
-            self._box, self._pen, self._brush = box, pen, brush
+            self._box = box
+            self._pen = pen
+            self._brush = brush
             self.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:

@@ -20,7 +20,8 @@ DIGITS = 3
 
 def value_labels(trace: Trace, row: int) -> dict[str, list[str]]:
     """What the strip writes for a series, where a text has its tokens. An input may stand in for a gap."""
-    series, rows = series_dataset(trace.run).series, trace.batch["rows"][row]
+    series = series_dataset(trace.run).series
+    rows = trace.batch["rows"][row]
     targets = series.values[rows + 1, 0].tolist()
     return {
         "xs": [amount(value, DIGITS) for value in series.filled[rows, 0].tolist()],
@@ -66,7 +67,9 @@ class DateRow(StripRow):
         return scene.small.width(scene.labels["dates"][-1]) + px(12)
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
-        theme, text, width = colours(), scene.labels["dates"][t], self.reach(scene)
+        theme = colours()
+        text = scene.labels["dates"][t]
+        width = self.reach(scene)
         if width <= area.width():
             scene.small.write(painter, area, text, theme.muted)
         elif t % math.ceil(width / area.width()) == 0 and area.left() + width <= scene.right:

@@ -84,9 +84,11 @@ class TokenText(QAbstractScrollArea):
         for position in positions:
             assert self.corpus
             width = self._chips.width(int(self.corpus.ids[position]))
-            if x and (x + width > room or self._starts_a_line(position + (positions.step < 0))):
+            # Going backwards, the row ends where the token after this one starts a line.
+            boundary = position + 1 if positions.step < 0 else position
+            if x and (x + width > room or self._starts_a_line(boundary)):
                 x = 0
-                y = y + line
+                y += line
             if y > lowest:
                 return
             yield position, QRectF(x, y + top, width - 1, height)
