@@ -12,6 +12,7 @@ from lstmgui.i18n import tr
 from lstmgui.limits import MAX_SIZES
 from lstmgui.nn.network import Network
 from lstmgui.nn.networks import NETWORKS, network_of
+from lstmgui.nn.networks.classifier import POOLS
 from lstmgui.nn.update import OPTIMIZERS
 
 # The size of the initial embedding, which is all that the two ways of starting differ in.
@@ -23,7 +24,21 @@ MAX_SEED = 2**31 - 1
 SPECIFYING = tuple(field.name for field in fields(AnyCellSpecification))
 NEEDS_NEW_WEIGHTS = (*SPECIFYING, "seed", "dtype", "init", "weight_scale", "forget_bias", "predict")
 # The settings that only some networks have. Each kind of data lists those of its own.
-OPTIONAL = ("T", "E", "init", "lr_decay", "tie", "stateful", "predict", "reverse", "attention", "peeky")
+OPTIONAL = (
+    "T",
+    "E",
+    "init",
+    "lr_decay",
+    "tie",
+    "stateful",
+    "predict",
+    "reverse",
+    "attention",
+    "peeky",
+    "bidirectional",
+    "pool",
+    "embedding",
+)
 
 
 class NearMiss(UserError):
@@ -106,6 +121,7 @@ class Settings(AnyCellSpecification):
             "dtype": [*DTYPES],
             "init": [*INITS],
             "predict": [*PREDICTS],
+            "pool": [*POOLS],
         }
         if isinstance(self.cell, Definition):
             checked(self.cell)
@@ -144,7 +160,7 @@ class Settings(AnyCellSpecification):
             raise UserError(
                 tr("The learning rate is divided by its decay. Choose 1 (off) or more, such as 4.")
             )
-        for name in ("stateful", "tie", "reverse", "attention", "peeky"):
+        for name in ("stateful", "tie", "reverse", "attention", "peeky", "bidirectional", "embedding"):
             if type(getattr(self, name)) is not bool:
                 raise UserError(tr("{name} must be one of: {choices}.", name=name, choices="true, false"))
 

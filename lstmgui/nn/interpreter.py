@@ -14,7 +14,7 @@ from lstmgui.nn.batch import Batch
 from lstmgui.nn.description import Hook, Procedure, Values
 from lstmgui.nn.functions import Array
 from lstmgui.nn.model import Model, State
-from lstmgui.nn.network import BATCH, Block, Link, Network
+from lstmgui.nn.network import BATCH, Block, Link, Network, Sweep
 
 # Sees (block, t, name, value) for each value as it is stored, and returns the value to keep.
 Intervention = Callable[[str, int, str, Any], Any]
@@ -31,27 +31,29 @@ def forward(
 ) -> Iterator[Step]:
     """Yields each step once it has run. Without `predict`, the output block is left out."""
     network = model.network
-    earlier: dict[tuple[str, str], list[Array]] = {key: [] for key in network.handed_on}
+    earlier: dict[tuple[str, str], dict[int, Array]] = {key: {} for key in network.handed_on}
 
     def over_time(link: Link) -> Array:
         if link.source != BATCH:
-            return np.stack(earlier[link.source, link.name], axis=1)
+            steps = earlier[link.source, link.name]
+            return np.stack([steps[t] for t in sorted(steps)], axis=1)
         array = batch[link.name]
         return array if array.dtype.kind in "iu" else array.astype(model.dtype, copy=False)
 
     def handed_on(link: Link) -> Array:
         if link.when == "all":
             return over_time(link)
-        return over_time(link)[np.arange(batch.rows), network.phase_of[link.source].last_steps(batch)]
+        return over_time(link)[np.arange(batch.rows), network.sweep_of[link.source].last_steps(batch)]
 
-    for phase in network.phases:
-        blocks = [block for block in phase.blocks if predict or not block.layer.prediction]
+    for sweep in network.sweeps:
+        blocks = [block for block in sweep.blocks if predict or not block.layer.prediction]
         constants = {block: model.weights_of(block) | block.sizes(model.sizes) for block in blocks}
         links = {link for block in blocks for link in block.links.values()}
-        data = {link: over_time(link) for link in links if link.source == BATCH and link.when == "now"}
+        own = {block.name for block in blocks}
+        data = {link: over_time(link) for link in links if link.source not in own and link.when == "now"}
         fixed = {link: handed_on(link) for link in links if link.when != "now"}
         before: dict[str, Values] = {}
-        for t in range(phase.length(batch)):
+        for t in sweep.times(sweep.phase.length(batch)):
             now: dict[str, Values] = {}
             linked = fixed | {link: array[:, t] for link, array in data.items()}
             for block in blocks:
@@ -59,19 +61,27 @@ def forward(
                     name: linked[link] if link in linked else now[link.source][link.name]
                     for name, link in block.links.items()
                 }
-                if t:
-                    given |= {f"{z}_prev": before[block.name][z] for z in block.layer.states}
-                else:
-                    given |= {f"{z}_prev": state[name] for z, name in block.carried.items()}
+                given |= {f"{z}_prev": state[name] for z, name in block.carried.items()}
+                if before:
+                    for z in block.layer.states:
+                        first = given[f"{z}_prev"]
+                        given[f"{z}_prev"] = _unless_starting(sweep, batch, t, before[block.name][z], first)
                 hook = hook_at(intervene, block.name, t)
                 s = Values(hook, **given).with_constants(constants[block])
                 now[block.name] = s
                 block.layer.forward(s)
                 for name in block.layer.outputs:
                     if (block.name, name) in earlier:
-                        earlier[block.name, name].append(s[name])
+                        earlier[block.name, name][t] = s[name]
                 yield block, t, s
             before = now
+
+
+def _unless_starting(sweep: Sweep, batch: Batch, t: int, passed_on: Array, instead: Array | int) -> Array:
+    """What passes between step t and the step read before it. Nothing does in a row that starts at t."""
+    if not sweep.backwards:
+        return passed_on  # every row has started at t = 0
+    return np.where(sweep.starting(batch, t)[:, None], instead, passed_on)
 
 
 def backward(
@@ -81,37 +91,48 @@ def backward(
 
     Without `from_losses`, the output block's values must bring the gradients of its inputs with them.
     """
-    arrived: dict[Link, Array] = {}  # gradients, keyed by the link that they came back along
+    # Gradients, by the link that they came back along and, for a link of "now", by the timestep.
+    arrived: dict[tuple[Link, int | None], Array] = {}
+
+    def send_back(link: Link, t: int, gradient: Array) -> None:
+        key = link, t if link.when == "now" else None
+        arrived[key] = arrived[key] + gradient if key in arrived else gradient
 
     def gradient_of(block: Block, t: int, name: str, like: Array) -> Array:
         parts = []
         link = Link(block.name, name)
-        if link in arrived:
-            parts.append(arrived.pop(link))
+        if (link, t) in arrived:
+            parts.append(arrived.pop((link, t)))
         if (block.name, name) in network.handed_on:
-            if (link := Link(block.name, name, "all")) in arrived:
-                parts.append(arrived[link][:, t])
-            if (link := Link(block.name, name, "last")) in arrived:
-                ends_here = network.phase_of[block.name].last_steps(batch) == t
-                parts.append(np.where(ends_here[:, None], arrived[link], 0))
+            if (key := (Link(block.name, name, "all"), None)) in arrived:
+                parts.append(arrived[key][:, t])
+            if (key := (Link(block.name, name, "last"), None)) in arrived:
+                ends_here = network.sweep_of[block.name].last_steps(batch) == t
+                parts.append(np.where(ends_here[:, None], arrived[key], 0))
         return sum(parts[1:], parts[0]) if parts else np.zeros_like(like)
 
-    for phase in reversed(network.phases):
+    for sweep in reversed(network.sweeps):
         after: dict[str, Values] = {}
-        for t in reversed(range(phase.length(batch))):
-            for block in reversed(phase.blocks):
-                s, layer, later = values_at(block, t), block.layer, after.get(block.name)
+        for t in reversed(sweep.times(sweep.phase.length(batch))):
+            for block in reversed(sweep.blocks):
+                s = values_at(block, t)
+                layer = block.layer
                 for name, gradient in layer.outputs.items():
                     setattr(s, gradient, gradient_of(block, t, name, s[name]))
                 for z in layer.states:
-                    # Nothing comes from beyond the batch: this is the truncation.
-                    setattr(s, f"d{z}_future", later[f"d{z}_prev"] if later else np.zeros_like(s[z]))
+                    if later := after.get(block.name):
+                        future = _unless_starting(sweep, batch, t + sweep.direction, later[f"d{z}_prev"], 0)
+                    else:
+                        future = np.zeros_like(s[z])  # nothing comes from beyond the batch: the truncation
+                    setattr(s, f"d{z}_future", future)
                 if from_losses or not layer.prediction:
                     layer.backward(s)
-                for name, gradient in block.gradient_names.items():
-                    if t == 0 or name in layer.inputs:
-                        link = block.links[name]
-                        arrived[link] = arrived[link] + s[gradient] if link in arrived else s[gradient]
+                for name, gradient in layer.inputs.items():
+                    if block.links[name].source != BATCH:
+                        send_back(block.links[name], t, s[gradient])
+                for z, link in block.starts.items():
+                    if (starting := sweep.starting(batch, t)).any():
+                        send_back(link, t, np.where(starting[:, None], s[f"d{z}_prev"], 0))
                 after[block.name] = s
                 yield block, t, s
 
@@ -149,6 +170,9 @@ class Recording:
             watch(block, s)
             s.let_go_of(*block.layer.transient)
             self.steps[block.name].append(s)
+        for block in self.network.blocks.values():
+            if block.backwards:
+                self.steps[block.name].reverse()  # so that t counts from the row's start here too
         self.whole = mean_loss([s.loss for s in self.steps[self.network.output.name]], batch)
         for s in self.steps[self.network.output.name]:
             s.count = self.whole.count
@@ -157,9 +181,12 @@ class Recording:
 
     @property
     def state(self) -> State:
-        """The cells' states after the last timestep."""
-        blocks = self.network.blocks.values()
-        return {name: self.steps[block.name][-1][z] for block in blocks for z, name in block.carried.items()}
+        """The cells' states after the last timestep. One that reads backwards hands on its first state."""
+        return {
+            name: self.steps[block.name][-1][f"{z}_prev" if block.backwards else z]
+            for block in self.network.blocks.values()
+            for z, name in block.carried.items()
+        }
 
     def backward(self, watch: Watcher = lambda block, s: None) -> "Recording":
         for block, _, s in backward(self.network, self.batch, lambda block, t: self.steps[block.name][t]):

@@ -4,13 +4,15 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 from typing import Literal
 
 import numpy as np
 
+from lstmgui.nn.attention import ATTENTION
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import Cell
-from lstmgui.nn.description import Layer, Quantity, size_of, terms_of
+from lstmgui.nn.description import DIMENSIONS, Layer, Quantity, size_of, terms_of
 from lstmgui.nn.functions import Array
 
 BATCH = "batch"  # as a link's source: one of the batch's arrays
@@ -34,7 +36,7 @@ class Ref:
 
 @dataclass(frozen=True)
 class Link:
-    """Another block's output: at this timestep, at an earlier phase's last, or at all of them (N,S,…)."""
+    """Another block's output: at this timestep, at the last that it read, or at all of them (N,S,…)."""
 
     source: str
     name: str
@@ -56,6 +58,7 @@ class Block:
     names: Mapping[str, str] = field(default_factory=dict)
     # Renames the layer's dimensions for this block: {"E": "H"} for a cell that reads another cell.
     dimensions: Mapping[str, str] = field(default_factory=dict)
+    backwards: bool = False  # it reads each row from its last real timestep to its first
 
     @cached_property
     def weights(self) -> dict[str, str]:
@@ -78,8 +81,9 @@ class Block:
         return {**self.layer.inputs, **{f"{z}_prev": f"d{z}_prev" for z in self.starts}}
 
     def sizes(self, sizes: Mapping[str, int]) -> dict[str, int]:
-        """The network's sizes as the layer sees them."""
-        return {**sizes, **{letter: size_of(here, sizes) for letter, here in self.dimensions.items()}}
+        """The network's sizes as the layer sees them. Another letter, such as C, may name its tensor."""
+        known = {letter: size for letter, size in sizes.items() if letter in DIMENSIONS}
+        return {**known, **{letter: size_of(here, sizes) for letter, here in self.dimensions.items()}}
 
     def placed(self, quantity: Quantity) -> Quantity:
         """One of the layer's quantities, with its shape in the network's dimensions."""
@@ -102,6 +106,7 @@ class Phase:
 
     Where rows differ in length, `mask` names the array that is False at the padding, which must come after
     a row's own timesteps. `last` then means each row's own last, so no state that is handed on saw padding.
+    `dimension` is the letter for the phase's length, or "1" for a phase of one step.
     """
 
     blocks: tuple[Block, ...]
@@ -113,6 +118,12 @@ class Phase:
     def cells(self) -> tuple[Block, ...]:
         return tuple(block for block in self.blocks if isinstance(block.layer, Cell))
 
+    @cached_property
+    def sweeps(self) -> tuple["Sweep", ...]:
+        """A new one starts wherever the direction changes from one block to the next."""
+        runs = groupby(self.blocks, lambda block: block.backwards)
+        return tuple(Sweep(self, tuple(blocks), backwards) for backwards, blocks in runs)
+
     def length(self, batch: Batch) -> int:
         return int(batch[self.reads].shape[1])
 
@@ -121,6 +132,35 @@ class Phase:
         if self.mask:
             return np.maximum(batch[self.mask].sum(axis=1) - 1, 0)
         return np.full(batch.rows, self.length(batch) - 1)
+
+
+@dataclass(frozen=True, eq=False)
+class Sweep:
+    """One pass along a phase's timesteps, by blocks that read the same way. It ends before the next."""
+
+    phase: Phase
+    blocks: tuple[Block, ...]
+    backwards: bool
+
+    @property
+    def direction(self) -> int:
+        """What to add to t for the timestep that is read next."""
+        return -1 if self.backwards else 1
+
+    def times(self, length: int) -> range:
+        """The timesteps in the order of the forward pass."""
+        return range(length)[:: self.direction]
+
+    def last_steps(self, batch: Batch) -> Array:
+        """(N,) the real timestep that each row reads last."""
+        return np.zeros(batch.rows, int) if self.backwards else self.phase.last_steps(batch)
+
+    def starting(self, batch: Batch, t: int) -> Array:
+        """(N,) True for a row whose state at t is its first state, and not the one of the step before.
+
+        Backwards, the padding comes first, so a row starts anew at every step until its last real one.
+        """
+        return self.phase.last_steps(batch) <= t if self.backwards else np.full(batch.rows, t == 0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -138,6 +178,14 @@ class Network:
         return {block.name: phase for phase in self.phases for block in phase.blocks}
 
     @cached_property
+    def sweeps(self) -> tuple[Sweep, ...]:
+        return tuple(sweep for phase in self.phases for sweep in phase.sweeps)
+
+    @cached_property
+    def sweep_of(self) -> dict[str, Sweep]:
+        return {block.name: sweep for sweep in self.sweeps for block in sweep.blocks}
+
+    @cached_property
     def cells(self) -> tuple[Block, ...]:
         return tuple(block for phase in self.phases for block in phase.cells)
 
@@ -145,13 +193,19 @@ class Network:
     def output(self) -> Block:
         return self.phases[-1].blocks[-1]
 
+    @property
+    def has_decoder(self) -> bool:
+        """Do cells of a second phase go on from those of the first?"""
+        return len(self.phases) > 1 and bool(self.phases[-1].cells)
+
+    @property
+    def pools(self) -> bool:
+        """Is each row summed up for one prediction, in a last phase of one step?"""
+        return self.phases[-1].dimension == "1"
+
     @cached_property
     def attention(self) -> Block | None:
-        """The block that looks back over all of an earlier phase, if there is one."""
-        for block in self.blocks.values():
-            if any(link.when == "all" for link in block.links.values()):
-                return block
-        return None
+        return next((block for block in self.blocks.values() if block.layer is ATTENTION), None)
 
     @cached_property
     def uses(self) -> dict[str, list[tuple[Block, str]]]:
@@ -197,12 +251,17 @@ class Network:
 
     @cached_property
     def handed_on(self) -> tuple[tuple[str, str], ...]:
-        """The (block, output) pairs that a later phase reads."""
+        """The (block, output) pairs that a later sweep reads."""
         return tuple(
-            key
-            for key, readers in self.readers.items()
-            if any(block.links[name].when != "now" for block, name in readers)
+            (source, output)
+            for (source, output), readers in self.readers.items()
+            if any(self.sweep_of[reader.name] is not self.sweep_of[source] for reader, _ in readers)
         )
+
+    def layer_of(self, cell: Block) -> int:
+        """How many layers lie below a cell. The two directions of a layer count as one."""
+        alike = [each for each in self.phase_of[cell.name].cells if each.backwards == cell.backwards]
+        return alike.index(cell)
 
     def lengths(self, batch: Batch) -> tuple[int, ...]:
         return tuple(phase.length(batch) for phase in self.phases)

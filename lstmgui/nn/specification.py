@@ -19,6 +19,9 @@ class Specification:
     reverse: bool = True  # an encoder reads its question backwards
     attention: bool = True
     peeky: bool = False  # a decoder's cell and its affine layer also read the encoder's last h
+    bidirectional: bool = False  # each layer of a classifier has a second cell, which reads backwards
+    pool: str = "last"  # a classifier sums a row up by its "last" h, or by the "mean" over time
+    embedding: bool = True  # a classifier reads token ids; or else D numbers at each timestep
 
     @property
     def cell_layer(self) -> Cell:

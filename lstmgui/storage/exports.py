@@ -51,14 +51,17 @@ def export_trace(path: Path, trace: Trace) -> None:
     cell = trace.model.cell
     batch = trace.batch
     arrays: dict[str, Any] = {"xs": batch.xs, "ts": batch.ts, "loss": np.float64(trace.loss)}
-    if batch.scored is not None:
+    if trace.network.pools:
+        arrays["ts"] = batch.ts[:, 0]
+    elif batch.scored is not None:
         arrays["scored"] = batch.scored
     over_time = (*cell.signals, *(f"d{z}" for z in cell.states))
     for block in trace.network.cells:
-        own = {f"{z}0": trace.steps[block.name][0][f"{z}_prev"] for z in cell.states}
+        first = trace.steps[block.name][-1 if block.backwards else 0]
+        own = {f"{z}0": first[f"{z}_prev"] for z in cell.states}
         own |= {name: trace.series(Ref(block.name, name)) for name in over_time}
         arrays |= {f"{block.name}.{name}": array for name, array in own.items()}
-        if len(trace.network.phases) == 1:
+        if not trace.network.has_decoder:
             arrays = own | arrays  # a bare name means the first layer
     arrays |= batch.more
     trace.run.material.kind.finish_trace(trace, arrays)

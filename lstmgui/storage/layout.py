@@ -255,7 +255,7 @@ def _model(tensors: Tensors, settings: Settings, material: Material) -> Model:
     blocks = network_of(settings.specification).blocks
     for name in tensors:
         # Unknown tensors are ignored, but not these: without them the model would differ from the file's.
-        layer = re.match(r"(\w+\.)?cell\.\d+(?=\.)", name)
+        layer = re.match(r"(\w+\.)?cell\.\d+(\.reverse)?(?=\.)", name)
         if (layer and layer[0] not in blocks) or (name == "affine.W" and name not in shapes):
             raise Damaged(tr("its settings have no place for the tensor {tensor}", tensor=name))
     return Model(

@@ -7,6 +7,7 @@ from lstmgui.readers.archives import JSON, PAGES, TABLES, suffix_of
 
 Entries = dict[str, Any]
 _READING_1 = ("tokenizer", "encoding", "clean", "max_tokens", "max_vocabulary")
+_SETTINGS_SINCE_3 = {"bidirectional": False, "pool": "last", "embedding": True}  # ignored in an older file
 
 
 def _from_1(description: Entries) -> Entries:
@@ -45,6 +46,8 @@ def _from_2(description: Entries) -> Entries:
 
     Its forecaster read each column once, had no floor, and filled in blank rows at the end.
     """
+    if isinstance(settings := description.get("settings"), dict):
+        description = description | {"settings": settings | _SETTINGS_SINCE_3}
     text = description.get("text")
     reading = text.get("reading") if isinstance(text, dict) else None
     if not (isinstance(text, dict) and isinstance(reading, dict)):

@@ -27,14 +27,18 @@ def torch_weights(model: Model) -> dict[str, Array]:
         "output.bias": weights["affine.b"],
     }
     for phase in model.network.phases:
+        if not phase.cells:
+            continue
         side = phase.cells[0].name.removesuffix("cell.0")  # "encoder.", "decoder." or nothing
         if f"{side}embedding.W" in weights:
             tensors[f"{side}embedding.weight"] = weights[f"{side}embedding.W"]
-        for k, block in enumerate(phase.cells):
+        for block in phase.cells:
+            k = model.network.layer_of(block)
+            suffix = f"l{k}_reverse" if block.backwards else f"l{k}"
             own = model.weights_of(block)
             own.setdefault("bh", np.zeros_like(own["b"]))
             tensors |= {
-                f"{side}rnn.{theirs}_l{k}": converted(own[ours]) for ours, theirs in TORCH_NAMES.items()
+                f"{side}rnn.{theirs}_{suffix}": converted(own[ours]) for ours, theirs in TORCH_NAMES.items()
             }
     return tensors
 

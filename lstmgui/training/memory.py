@@ -8,7 +8,7 @@ from lstmgui.data.material import Material
 from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.nn.description import shape_of
+from lstmgui.nn.description import shape_of, size_of
 from lstmgui.nn.fast import buffer_bytes
 from lstmgui.nn.model import weight_shapes
 from lstmgui.nn.network import Network
@@ -42,7 +42,7 @@ def memory_needed(settings: Settings, material: Material, stepping: bool) -> int
 
 def _recorded_numbers(network: Network, sizes: dict[str, int]) -> int:
     return sum(
-        sizes[network.phase_of[name].dimension] * math.prod(shape_of(line, block.sizes(sizes)))
+        size_of(network.phase_of[name].dimension, sizes) * math.prod(shape_of(line, block.sizes(sizes)))
         for name, block in network.blocks.items()
         for line in (*block.layer.forward.computes, *block.layer.backward.computes)
         if line.shape.startswith("N") and line.name not in block.layer.transient

@@ -159,7 +159,7 @@ class Run:
         """How many timesteps each phase has in the next iteration."""
         network = self.model.network
         if self.material.corpus is None:
-            return (self.settings.T,) * len(network.phases)
+            return tuple(1 if phase.dimension == "1" else self.settings.T for phase in network.phases)
         return network.lengths(self.dataset.batch(self.state.position))
 
     def copy(self) -> "Run":

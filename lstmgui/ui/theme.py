@@ -66,6 +66,7 @@ LIGHT = Theme(
         "D": "#a23bb0",  # as E: either is the width of what the cell reads
         "H": "#3f51d8",
         "V": "#5c7500",
+        "C": "#5c7500",  # as V: either is the number of choices that softmax has
     },
     series=("#0072b2", "#d55e00", "#009e73", "#b8569a", "#b58900", "#3aa0d8", "#666f7d"),
 )
@@ -95,6 +96,7 @@ DARK = Theme(
         "D": "#e298ee",
         "H": "#9aa7ff",
         "V": "#bcd456",
+        "C": "#bcd456",
     },
     series=("#56b4e9", "#ff8d52", "#3fd0a0", "#e79ac8", "#f0d442", "#9aa7ff", "#a9b2c0"),
 )

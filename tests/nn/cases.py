@@ -15,7 +15,7 @@ from lstmgui.nn.fast import Engine
 from lstmgui.nn.interpreter import Recording, forward, loss_of
 from lstmgui.nn.model import Model, new_model
 from lstmgui.nn.update import OPTIMIZERS, clip, limit, measure
-from tests.nn.other_networks import D, reshaped
+from tests.nn.other_networks import C, D, reshaped
 
 SCORED = ("all", "some", "none")
 shapes = st.fixed_dictionaries(
@@ -43,7 +43,7 @@ def case(
     random = np.random.default_rng(seed)
     model = new_model(
         AnyCellSpecification(cell=cell, E=E, H=H, **wiring),
-        {"V": V, "D": D},
+        {"V": V, "D": D, "C": C},
         random,
         dtype,
         embedding_scale=1.0,
@@ -57,7 +57,7 @@ def case(
     state = model.zero_state(N)
     for value in state.values():
         value += carried * random.uniform(-1, 1, value.shape)
-    batch = reshaped(Batch(xs, ts, mask), model.specification.network, random)
+    batch = reshaped(Batch(xs, ts, mask), model.specification, random)
     model = replace(model, dropout=dropout > 0)
     return Case(
         model, batch.with_arrays(masks(model.network, batch, model.sizes, dropout, dtype, seed, 0)), state

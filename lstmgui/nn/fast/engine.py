@@ -7,7 +7,7 @@ import numpy as np
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.fast import optimizers
 from lstmgui.nn.fast.buffers import Buffers
-from lstmgui.nn.fast.kernels import kernel_for
+from lstmgui.nn.fast.kernels import kernel_in
 from lstmgui.nn.fast.kernels.kernel import Rows, Tally, Tensors, as_columns
 from lstmgui.nn.fast.numerics import length
 from lstmgui.nn.functions import Array
@@ -32,7 +32,8 @@ class Engine:
     def __init__(self, model: Model) -> None:
         self._network = model.network
         self._kernels = {
-            name: kernel_for(block, model.sizes, model.dtype) for name, block in self._network.blocks.items()
+            name: kernel_in(self._network, block, model.sizes, model.dtype)
+            for name, block in self._network.blocks.items()
         }
         self._links = {
             block: {name: link for name, link in kernel.block.links.items() if name not in kernel.unlinked}
@@ -104,7 +105,7 @@ class Engine:
 
     def _ends(self, block: str, batch: Batch) -> tuple[Array, slice, Array]:
         """Picks each row's last timestep out of (T,F,N), as (N,F)."""
-        return self._network.phase_of[block].last_steps(batch), slice(None), np.arange(batch.rows)
+        return self._network.sweep_of[block].last_steps(batch), slice(None), np.arange(batch.rows)
 
     def _gradient_of(
         self, block: Block, output: str, shape: tuple[int, ...], found: dict[str, Tensors], batch: Batch

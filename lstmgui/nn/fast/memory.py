@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from lstmgui.nn.description import shape_of
-from lstmgui.nn.fast.kernels import kernel_for
+from lstmgui.nn.description import shape_of, size_of
+from lstmgui.nn.fast.kernels import kernel_in
 from lstmgui.nn.fast.optimizers import PIECE
 from lstmgui.nn.network import Network
 
@@ -23,8 +23,8 @@ def buffer_bytes(network: Network, sizes: dict[str, int], itemsize: int) -> int:
     numbers += sum(math.prod(shapes[name]) for name, uses in network.uses.items() if len(uses) > 1)
     for name, block in network.blocks.items():
         N = sizes["N"]
-        T = sizes[network.phase_of[name].dimension]
-        numbers += kernel_for(block, sizes, np.dtype(f"f{itemsize}")).numbers_held(N, T)
+        T = size_of(network.phase_of[name].dimension, sizes)
+        numbers += kernel_in(network, block, sizes, np.dtype(f"f{itemsize}")).numbers_held(N, T)
         for line in block.layer.forward.computes:
             if len(network.readers.get((name, line.name), ())) > 1 or (name, line.name) in network.handed_on:
                 # A copy, and its gradient's sum.

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from lstmgui.nn.dropout import without_dropout
 from lstmgui.nn.network import Network
+from lstmgui.nn.networks.classifier import classifier
 from lstmgui.nn.networks.language import language_model
 from lstmgui.nn.networks.seq2seq import seq2seq
 from lstmgui.nn.networks.series import forecaster
@@ -14,6 +15,7 @@ NETWORKS: dict[str, Callable[[Specification], Network]] = {
     "language": language_model,
     "seq2seq": seq2seq,
     "series": forecaster,
+    "classifier": classifier,
 }
 
 

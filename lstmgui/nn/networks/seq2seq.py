@@ -9,7 +9,7 @@ from lstmgui.nn.attention import ATTENTION, JOIN, PEEK
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.layers import EMBEDDING, SOFTMAX_OUTPUT
 from lstmgui.nn.network import BATCH, Block, Link, Network, Phase
-from lstmgui.nn.networks.stack import stack
+from lstmgui.nn.networks.stack import recurrent_layers, stack
 from lstmgui.nn.specification import Specification
 
 
@@ -26,8 +26,8 @@ def _embedding(side: str, reads: str) -> Block:
 
 def _encoder(specification: Specification) -> tuple[Block, ...]:
     embedding = _embedding("encoder", "xs")
-    cells, _ = stack(specification, Link(embedding.name, "x"), prefix="encoder.")
-    return embedding, *cells[:-1]  # without the last dropout: the decoder gets the encoder's h whole
+    cells, _ = recurrent_layers(specification, Link(embedding.name, "x"), prefix="encoder.")
+    return embedding, *cells  # with no dropout above: the decoder gets the encoder's h whole
 
 
 def _decoder(specification: Specification, encoder_top: str) -> tuple[Block, ...]:
