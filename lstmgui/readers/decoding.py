@@ -63,7 +63,8 @@ codecs.register_error("lstmgui.unfit", _mark_unfit)
 def normalise(text: str) -> str:
     """One spelling for text that reads the same. Corpora and prompts both pass through here."""
     for old, new in _REPLACEMENTS.items():
-        text = text.replace(old, new)
+        if old[0] in text:  # much quicker than a replace that finds nothing
+            text = text.replace(old, new)
     return unicodedata.normalize("NFC", text)
 
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from chardet import DetectionDict
 
 _WESTERN = "Windows-1252"
-# Saved models depend on this list, in which any page leaves some bytes undefined.
+# Models of edition 2 detect the encodings of a folder again, so this list must not change.
 _CANDIDATES = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
     *("cp932", "shift_jis_2004", "euc_jis_2004", "iso2022_jp_2", "iso2022_jp_2004", "iso2022_jp_ext"),

@@ -8,7 +8,10 @@ _SUSPECT = re.compile(f"[\xc2-\xf4]{_LATER_BYTE}")
 
 
 def mended(text: str) -> str:
-    if text.isascii() or not _SUSPECT.search(text):
+    # A suspect starts with a letter of Latin-1, and this is the quickest way to see that there is none.
+    if text.isascii() or text.encode("latin-1", "ignore").isascii():
+        return text
+    if not _SUSPECT.search(text):
         return text
     return "\n".join(map(_mended_line, text.split("\n")))
 
