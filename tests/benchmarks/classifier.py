@@ -47,8 +47,8 @@ def our_step(model, batches):
     return step
 
 
-def their_step(model, batches):
-    """From the same weights, on packed rows."""
+def their_step(model, batches, packed=True):
+    """From the same weights. Unpacked, it reads the padding too: a wrong result, but its fastest kernel."""
     wiring = model.specification
     network = Classifier("LSTM", D, H, C, 1, wiring.bidirectional, wiring.pool)
     network.load_state_dict({name: torch.tensor(W) for name, W in torch_weights(model).items()})
@@ -57,7 +57,8 @@ def their_step(model, batches):
 
     def step():
         batch = next(batches)
-        loss = network(*map(torch.from_numpy, (batch.xs, batch["read"].sum(axis=1), batch.ts[:, 0])))
+        lengths = torch.from_numpy(batch["read"].sum(axis=1)) if packed else None
+        loss = network(torch.from_numpy(batch.xs), lengths, torch.from_numpy(batch.ts[:, 0]))
         optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights, CLIP)
@@ -75,12 +76,14 @@ def measure():
         model = new_model(wiring, {"D": D, "C": C}, random)
         steps = [make(model.copy(), cycle(batches)) for make in (our_step, their_step)]
         np.testing.assert_allclose(steps[0](), steps[1](), rtol=1e-4)
-        ours, theirs = race(steps, rounds=7)
+        ours, theirs, unpacked = race([*steps, their_step(model, cycle(batches), packed=False)], rounds=7)
         yield {
             "Case": f"{'both ways' if bidirectional else 'one way'}, {pool}",
             "Ours": f"{1000 * ours:.1f} ms",
             "PyTorch": f"{1000 * theirs:.1f} ms",
             "Ratio": f"{ours / theirs:.2f}",
+            "PyTorch, unpacked": f"{1000 * unpacked:.1f} ms",
+            "Ratio to that": f"{ours / unpacked:.2f}",
         }
 
 

@@ -16,13 +16,16 @@ class Classifier(nn.Module):
         self.output = nn.Linear(self.directions * H, C)
 
     def forward(self, xs, lengths, ts):
-        """The loss."""
+        """The loss. With `lengths` of None, the padding is read as if it were real."""
         x = self.embedding(xs)
-        packed = nn.utils.rnn.pack_padded_sequence(x, lengths, batch_first=True, enforce_sorted=False)
-        hs, state = self.rnn(packed)
+        if lengths is not None:
+            x = nn.utils.rnn.pack_padded_sequence(x, lengths, batch_first=True, enforce_sorted=False)
+        hs, state = self.rnn(x)
         if self.pool == "last":
             h = state[0] if isinstance(state, tuple) else state
             summary = torch.cat(list(h[-self.directions :]), 1)
+        elif lengths is None:
+            summary = hs.mean(1)
         else:
             summary = nn.utils.rnn.pad_packed_sequence(hs, batch_first=True)[0].sum(1) / lengths[:, None]
         return nn.functional.cross_entropy(self.output(summary), ts)
