@@ -166,7 +166,8 @@ class Verdict:
     @property
     def remark(self) -> str:
         """For a table with no column of its own for the notes."""
-        return " ".join(filter(None, (self.cause, *self.notes[: bool(self.unchecked)])))
+        first_note = self.notes[:1] if self.unchecked else ()
+        return " ".join(filter(None, (self.cause, *first_note)))
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -10,7 +10,9 @@ _TEXTS = ("title", "text", "question", "task", "result")  # these keep all their
 def in_language(step: Any, code: str) -> Any:
     if not isinstance(step, dict):
         return step
-    return {key: (_within if key in _TEXTS else chosen)(value, code) for key, value in step.items()}
+    return {
+        key: _within(value, code) if key in _TEXTS else chosen(value, code) for key, value in step.items()
+    }
 
 
 def chosen(value: Any, code: str) -> Any:

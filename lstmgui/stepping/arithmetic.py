@@ -176,7 +176,9 @@ class _Reader:
                 values.astype(np.float64).ravel(), lambda k: self.element(inner, _unravelled(k, values.shape))
             )
         axis %= values.ndim
-        before, after = index[:axis], index[axis + (len(index) == values.ndim) :]  # keepdims leaves its place
+        keeps_axis = len(index) == values.ndim  # with keepdims, the index still has the summed axis
+        before = index[:axis]
+        after = index[axis + 1 :] if keeps_axis else index[axis:]
         line = np.moveaxis(values, axis, -1)[(*before, *after)]
         return Sum(line.astype(np.float64), lambda k: self.element(inner, (*before, k, *after)))
 

@@ -48,13 +48,12 @@ class Schedule:
         self._over_time: dict[Ref, list[int]] = {}
         pairs = list(enumerate(pairwise(self.moments)))
         steps = [i for i, (a, b) in pairs if (a.stage, a.phase, a.t) != (b.stage, b.phase, b.t)]
-        self._ends = {
-            (moment.stage, t, phase): index
-            for index in (*steps, self.last)
-            for moment in [self.moments[index]]
-            for t in (None, moment.t)
-            for phase in (None, moment.phase)
-        }
+        self._ends: dict[tuple[str, int | None, int | None], int] = {}
+        for index in (*steps, self.last):
+            moment = self.moments[index]
+            for t in (None, moment.t):
+                for phase in (None, moment.phase):
+                    self._ends[moment.stage, t, phase] = index
         self.stops = {
             "operation": list(range(self.last + 1)),
             "timestep": [*steps, self.last],

@@ -214,7 +214,10 @@ class Working:
             case Sum() if not self._terms:
                 return f"Σ[{number(term.value)}]", ATOM
             case Sum():
-                shown, others, rest = term.largest(self._terms + (len(term.values) == self._terms + 1))
+                most = self._terms
+                if len(term.values) == most + 1:
+                    most += 1  # a single term takes no more room than a note that it was left out
+                shown, others, rest = term.largest(most)
                 texts = [self.write(part, PRODUCT if k else SUM) for k, part in enumerate(shown)] or ["0"]
                 if others:
                     note = tr("{count} more", count=f"{others:,}").replace(" ", "&nbsp;")

@@ -63,7 +63,7 @@ def run_labels(
         switches = [each for each in told if each in DECODER_SWITCHES]
         if len(switches) > 1:  # name only those that are on
             told = [each for each in told if each not in switches or getattr(settings, each)]
-        # Where there are too many, those that fewest other runs share.
+        # If too many settings differ, name those whose values the fewest other runs share.
         shared = {
             each: [getattr(other, each) for other in variants].count(getattr(settings, each)) for each in told
         }

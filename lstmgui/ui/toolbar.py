@@ -103,7 +103,7 @@ class Toolbar(QToolBar):
             ("play", self._context.stepper.playing, colours().text),
             ("train", comparison.running if comparison else self._context.session.training, colours().card),
         ):
-            # What a key has started needs its Pause.
+            # Something that was started with a key still needs its Pause button.
             self._offer(name, running or self._offered.shows(f"toolbar.{name}", self._actions[name].text()))
             text = tr("Pause") if running else self._actions[name].text()
             if text != self._buttons[name].text() or self._buttons[name].icon().isNull():

@@ -148,7 +148,7 @@ class CellWorkspace(Panel):
         return self._in_fields.definition
 
     def _edited(self) -> None:
-        # Colouring the text also says that it changed.
+        # Qt reports a change of text even when the text has only been coloured.
         if self._shown is None or (text := self._read()) == self._in_fields:
             return
         document = self._documents.current

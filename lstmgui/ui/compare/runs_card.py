@@ -102,7 +102,8 @@ class RunsCard(Panel):
                     widget.setKeyboardTracking(False)
                     widget.valueChanged.connect(self._edit)
                 else:
-                    (widget.activated if isinstance(widget, Choice) else widget.clicked).connect(self._edit)
+                    picked = widget.activated if isinstance(widget, Choice) else widget.clicked
+                    picked.connect(self._edit)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._filled = None  # a cell may have been written meanwhile

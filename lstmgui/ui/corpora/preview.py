@@ -244,7 +244,7 @@ class PreviewDialog(Sheet):
     def _settings_for(self, material: Material, wanted: Settings) -> Settings:
         old = self._run.material
         if self._keeps:
-            # What only the old data called for, such as a task's T, gives way.
+            # Settings that only the old data needed, such as a task's T, are not kept.
             freed = old.kind.imposed_settings(old) - material.kind.imposed_settings(material)
             return replace(self._run.settings, **{name: getattr(wanted, name) for name in freed})
         rereads = self._is_open_now and material.kind is old.kind

@@ -28,7 +28,7 @@ def panel_around(widget: QWidget | None) -> QWidget | None:
 
 
 def panels_in(widget: QWidget) -> list[QWidget]:
-    """Those on show."""
+    """The visible panels inside a widget."""
     return [each for each in widget.findChildren(QFrame) if each.property("card") and each.isVisible()]
 
 

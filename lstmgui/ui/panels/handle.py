@@ -36,7 +36,7 @@ class Handle(QWidget):
         named(self._toggle, "panel.enlarge", tip, tip).setText("Esc" if enlarged else "")
         self._toggle.setIcon(icon("shrink" if enlarged else "enlarge", colours().muted))
         self.adjustSize()
-        # Astride the border, where a panel has nothing of its own.
+        # It sits on the panel's border, where it covers nothing.
         self.move(area.right() - self.width() - px(8), max(0, area.top() - px(12)))
         if not enlarged:
             self._keep_clear_of_controls(area)

@@ -68,7 +68,8 @@ class SettingsForm(Panel):
                 widget.valueChanged.connect(self._typed)
                 widget.editingFinished.connect(self._finished_typing)
             else:
-                (widget.activated if isinstance(widget, Choice) else widget.clicked).connect(self._picked)
+                picked = widget.activated if isinstance(widget, Choice) else widget.clicked
+                picked.connect(self._picked)
         self._shapes = ShapesTable(context.preferences)
         self._problem = named(problem_label(), "setting.problem", tr("Why the settings are not applied"))
         self._apply = button("setting.apply", tr("Apply"), self._apply_waiting, look="primary")

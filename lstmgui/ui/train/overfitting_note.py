@@ -32,6 +32,6 @@ class OverfittingNote(QWidget):
                     k=f"{best.iteration:,}",
                 )
             )
-            # Where training stops itself, the held-out part is the test: to choose by it would flatter.
+            # If training stops itself, the held-out part is the test, so choosing by it would be unfair.
             reachable = document.timeline.earliest <= best.iteration != document.run.iteration
             self._back.setVisible(reachable and not document.run.material.kind.stops_itself)

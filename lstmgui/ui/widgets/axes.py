@@ -88,7 +88,8 @@ class Axis(pg.AxisItem):
             self.label.moveBy(*((0, -2) if self.orientation == "bottom" else (1, 0)))
 
     def set_dates(self, dates: DateTicks | None) -> None:
-        self.dates, self.picture = dates, None
+        self.dates = dates
+        self.picture = None
         self.update()
 
     def set_timesteps(self, tokens: Sequence[str], starts: Sequence[int] = (0,), dates: bool = False) -> None:
@@ -96,7 +97,8 @@ class Axis(pg.AxisItem):
 
         Every third date does not.
         """
-        self._is_time, self._by_date = True, dates
+        self._is_time = True
+        self._by_date = dates
         self.set_names(tokens, starts)
 
     def set_names(self, names: Sequence[str], starts: Sequence[int] = (0,)) -> None:
@@ -146,17 +148,22 @@ class Axis(pg.AxisItem):
             painter.drawText(origin, text)
 
     def _lay_out(self) -> Drawing:
-        area, level = self.mapRectFromParent(self.geometry()), self.orientation == "bottom"
+        area = self.mapRectFromParent(self.geometry())
+        level = self.orientation == "bottom"
         left, top, right, bottom = area.getCoords()
-        (first, last), size = self.range, area.width() if level else area.height()
+        first, last = self.range
+        size = area.width() if level else area.height()
         lines = [
             QLineF(left - 1, top + 1, right, top + 1)
             if level
             else QLineF(right - 1, top, right - 1, bottom + 1)
         ]
         values = [value for _, each in self.tickValues(first, last, size) for value in each]
-        metrics, tick, labels = QFontMetricsF(self.style["tickFont"]), px(3), []
-        rise, room = metrics.capHeight(), self.mapRectFromParent(self.parentItem().boundingRect())
+        metrics = QFontMetricsF(self.style["tickFont"])
+        tick = px(3)
+        labels = []
+        rise = metrics.capHeight()
+        room = self.mapRectFromParent(self.parentItem().boundingRect())
         for value, text in zip(values, self.tickStrings(values, 1, 1), strict=True):
             if not 0 <= (share := (value - first) / (last - first)) <= 1:
                 continue

@@ -20,7 +20,9 @@ from lstmgui.ui.widgets.colour_maps import Scale
 from lstmgui.ui.widgets.marks import Bars, Box, Caption, Dots, Mark, Polyline, Rule, ShadedBand
 from lstmgui.ui.widgets.table import check_copyable
 
-SOLID, DASHED, DOTTED = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+SOLID = Qt.PenStyle.SolidLine
+DASHED = Qt.PenStyle.DashLine
+DOTTED = Qt.PenStyle.DotLine
 
 
 def _pen(colour: str | QColor, width: float, style: Qt.PenStyle = SOLID) -> QPen:
@@ -36,7 +38,8 @@ class Plot(pg.GraphicsView):
 
     def __init__(self, x_title: str, y_title: str, log: bool = False, whole_x: bool = True) -> None:
         super().__init__(background=colours().card)
-        self.x_axis, self.y_axis = Axis("bottom", x_title), Axis("left", y_title)
+        self.x_axis = Axis("bottom", x_title)
+        self.y_axis = Axis("left", y_title)
         self.x_axis.whole = whole_x
         self.y_axis.setLogMode(log)
         self.log = log
@@ -59,7 +62,8 @@ class Plot(pg.GraphicsView):
         self._items: dict[str, Any] = {}
         self._titles: dict[str, str] = {}
         self._map_numbers: dict[str, Array] = {}
-        self._horizontal, self._click = False, (0.0, 0.0)
+        self._horizontal = False
+        self._click = (0.0, 0.0)
         self._second_click = QTimer(self, singleShot=True, interval=QApplication.doubleClickInterval())
         self._second_click.timeout.connect(self._confirm_click)
 
@@ -98,8 +102,10 @@ class Plot(pg.GraphicsView):
         title: str = "",
     ) -> None:
         """NaN leaves a gap. A `title` names the curve when the pointer is over it."""
-        x, placed = np.asarray(x, np.float64), self._placed(y)
-        self.data[name], self._titles[name] = (x, np.asarray(y)), title
+        x = np.asarray(x, np.float64)
+        placed = self._placed(y)
+        self.data[name] = (x, np.asarray(y))
+        self._titles[name] = title
         known = ~np.isnan(placed)
         self._item(name, lambda: Polyline(self.view), 2).set_points(x, placed, _pen(colour, width, style))
         if dots:
@@ -123,7 +129,8 @@ class Plot(pg.GraphicsView):
         horizontal: bool = False,
     ) -> None:
         x, y = np.asarray(x, np.float64), np.asarray(y, np.float64)
-        self.data[name], self._titles[name] = (x, y), title
+        self.data[name] = (x, y)
+        self._titles[name] = title
         known = np.isfinite(y)
         self._item(name, lambda: Bars(self.view), 1).set_bars(x[known], y[known], width, colour, horizontal)
         self._horizontal = horizontal
@@ -164,7 +171,8 @@ class Plot(pg.GraphicsView):
         `size` is the shape of the matrix that they stand for, where they are a reduction of it.
         `numbers` are what a copy gives, where the values are a reduction or a logarithm of them.
         """
-        self.maps[name], self._map_numbers[name] = values, values if numbers is None else numbers
+        self.maps[name] = values
+        self._map_numbers[name] = values if numbers is None else numbers
         area = QRectF(left - 0.5, -0.5, *(size or values.shape)[::-1])
         hatching = QBrush(QColor(colours().line), Qt.BrushStyle.BDiagPattern)
         ground = self._item(f"{name} ground", lambda: Box(self.view), -2)
@@ -193,7 +201,7 @@ class Plot(pg.GraphicsView):
         wanted = [[float(x[0]), float(x[1])], [float(low), float(high)] if high > low else [0.0, 1.0]]
         if wanted != self.view.targetRange():
             self.view.setRange(xRange=wanted[0], yRange=wanted[1], padding=0)
-            self.view.updateMatrix()  # left until the paint, it would ask for a second one
+            self.view.updateMatrix()  # now, because doing it during the paint would trigger a second paint
             for item in self._items.values():
                 if isinstance(item, Mark):
                     item.cover(self.view.viewRect())
@@ -204,7 +212,8 @@ class Plot(pg.GraphicsView):
         placed = np.clip(placed[~np.isnan(placed)], -300, 300 if self.log else 1e300)
         low, high = (placed.min(), placed.max()) if len(placed) else (0.0, 1.0)
         margin = 0.06 * (high - low) or 0.5
-        low, high = low - (margin if self.log or low < 0 else 0), high + margin
+        low = low - (margin if self.log or low < 0 else 0)
+        high = high + margin
         self.set_range(x, (10 ** max(low, -307), 10 ** min(high, 307)) if self.log else (low, high))
 
     def position_of(self, x: float, y: float) -> QPoint:
@@ -238,7 +247,8 @@ class Plot(pg.GraphicsView):
         return [list(row) for columns in tables.values() for row in (*zip(*columns, strict=True), ())][:-1]
 
     def _describe_curves(self, x: float, y: float) -> str:
-        lines, place = [], math.nan
+        lines = []
+        place = math.nan
         for name, (xs, ys) in self.data.items():
             if self._titles[name] and len(xs):
                 nearest = int(np.abs(xs - x).argmin())

@@ -119,7 +119,8 @@ class AnsweringPage(Panel):
         if options.decoding == "sampled":
             self._writer.set_options(seed=(options.seed + 1) % (MAX_SEED + 1))
         else:
-            self._example += not options.prompt
+            if not options.prompt:
+                self._example += 1
             self._writer.set_options(prompt="", truth="")
 
     def refresh(self) -> None:
@@ -169,8 +170,12 @@ class AnsweringPage(Panel):
         if answer.attention is not None:
             self._map.set_message("")
             self._map.show_attention(answer.attention, answer.question, answer.tokens, material.vocabulary)
-        (self._steps if found.beam else self._beam).hide()
-        (self._beam if found.beam else self._steps).show()
+        if found.beam:
+            self._steps.hide()
+            self._beam.show()
+        else:
+            self._beam.hide()
+            self._steps.show()
         if found.beam:
             self._beam.set_message("")
             self._tree.show_beam(found.beam, material.vocabulary)

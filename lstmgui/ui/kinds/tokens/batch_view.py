@@ -123,7 +123,7 @@ class BatchView(ABC):
 
 
 class ExamplesView(BatchView):
-    """Of a batch with an example of its own in each row."""
+    """Shows a batch in which each row is a separate example."""
 
     @property
     def dataset(self) -> ExampleDataset:
