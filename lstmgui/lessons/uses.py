@@ -22,7 +22,7 @@ _SETTERS = {
 
 @dataclass(frozen=True)
 class Uses:
-    places: frozenset[str]  # what it points at, and what its task needs
+    places: frozenset[str]  # what it points at, what its task needs, and the options that it sets
     titles: frozenset[str]  # what its sentences put in bold, which is how they name a control
     tools: frozenset[str]  # those below the cell that it opens
 
@@ -40,11 +40,15 @@ def uses_of(step: Step) -> Uses:
     if step.task:
         for field in step.task.shows:
             places.update(_SETTERS.get(field, ()))
+        places.update(f"generate.{name}" for name in step.task.writes)
         if step.task.trains and step.after.view.workspace != "compare":
             places.add("toolbar.train")
     before = vars(step.scene.run.settings)
     after = vars(step.after.run.settings)
     places.update(f"setting.{name}" for name in before if before[name] != after[name])
+    writing = step.after.writing
+    usual = vars(type(writing)())
+    places.update(f"generate.{name}" for name, value in vars(writing).items() if value != usual[name])
     prose = " ".join(str(words) for words in (*step.opening, step.result) if words)
     titles = re.findall(r"\*\*(.+?)\*\*", prose)
     tools = {step.scene.view.tool, step.after.view.tool}

@@ -32,10 +32,15 @@ run = { corpus = "recall-20", cell = "lstm", forget_bias = 3 }
 show = { at = "dW_embed", t = 0 }
 point = "step.flow.decay"
 text = "a"
+[[step]]
+title = "Writing"
+generate.temperature = 0.3
+point = "generate.passage"
+text = "a"
 """
 CONTROLS = [
     *("toolbar.step", "toolbar.play", "toolbar.size", "toolbar.train"),
-    *("step.stage.loss", "step.unit", "step.details", "step.tools", "step.loss"),
+    *("step.stage.loss", "step.unit", "step.details", "step.listing.code", "step.tools", "step.loss"),
 ]
 
 
@@ -85,6 +90,16 @@ def test_a_step_shows_the_controls_that_it_uses_until_all_are_asked_for(app, lea
     learner.click("lesson.list")
     assert on_show(app) == CONTROLS and tabs.isTabVisible(0)
     assert not app.find("toolbar.everything").isVisible()
+
+
+@pytest.mark.slow
+def test_generate_shows_the_option_that_a_step_sets(app, learner):
+    learner.tutor.go(3)
+    learner.wait()
+    assert app.find("generate.temperature").isVisible() and not app.find("generate.top_k").isVisible()
+    learner.click("lesson.close")
+    app.context.show("generate")
+    assert app.find("generate.top_k").isVisible()
 
 
 @pytest.mark.slow

@@ -184,6 +184,7 @@ def test_skipping_and_going_back_give_the_model_that_training_gives(app, learner
     skipped = app.session.run
     learner.click("lesson.back")
     assert app.session.run.iteration == 0
+    learner.click("toolbar.everything")
     learner.click("train.run")  # asks for 200, but the step's goal comes first
     assert_same_run(app.session.run, skipped)
     result = learner.says("result")

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QLayout, QWidget
 
 from lstmgui.ui.state.context import Context
 
@@ -43,3 +44,22 @@ class Offered(QObject):
     def shows_tabs_over(self, tool: str) -> bool:
         """A learner who has opened some other tool needs the tabs to get back."""
         return self.shows("step.tools") or (self.uses is not None and tool not in self.uses.tools)
+
+
+class WhenOffered(QWidget):
+    """Holds a control, with its caption, and hides while a lesson's step does not use it."""
+
+    def __init__(self, context: Context, control: QWidget, layout: QLayout) -> None:
+        super().__init__()
+        self._offered = context.shared(Offered)
+        self._control = control
+        self.setLayout(layout)
+        self._offered.changed.connect(self._follow)
+        if not self._is_offered():  # showing it before it has a parent would make it a window
+            self.hide()
+
+    def _is_offered(self) -> bool:
+        return self._offered.shows(self._control.objectName(), self._control.accessibleName())
+
+    def _follow(self) -> None:
+        self.setVisible(self._is_offered())

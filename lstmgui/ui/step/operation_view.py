@@ -13,6 +13,7 @@ from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.step.card_body import CardBody
 from lstmgui.ui.step.equation_list import EquationList
 from lstmgui.ui.step.linked_text import LinkedText, paragraph, tinted_symbols
@@ -38,6 +39,8 @@ class OperationView(TraceView):
         self._text = LinkedText("step.working", tr("Equation, numbers and explanation"), self.stepper)
         self._equations, self._source = EquationList(context), SourceView("step.source", tr("Source code"))
         self._picture = PictureView(context)
+        self._offered = context.shared(Offered)
+        self._offered.changed.connect(self.invalidate)
         self._buttons = {}
         for key, title in LISTINGS.items():
             made = self._buttons[key] = button(f"step.listing.{key}", tr(title), partial(self._toggle, key))
@@ -64,6 +67,7 @@ class OperationView(TraceView):
         for key, made in self._buttons.items():
             made.setEnabled(may_list)
             made.setChecked(key == listing)
+            made.setVisible(bool(listing) or self._offered.shows(made.objectName(), made.text()))
         roomy = not listing and min(self.width(), self.height()) >= px(ROOMY_FROM)
         sizes = ROOMY if roomy else COMPACT
         self._edit.setVisible(listing == "code" and bool(operation and operation.block == self.stepper.block))

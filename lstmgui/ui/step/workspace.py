@@ -27,6 +27,7 @@ from lstmgui.ui.widgets.panel import Panel
 
 # Of the height: the share of the plots, and that of any other tool, which is then what the screen is about.
 PLOTS_SHARE, TOOL_SHARE = 0.25, 0.48
+STRIP_FRAME = 18  # its card's margins, and a little air
 LEAST_MIDDLE, ROOM_FOR_BOTH = 165, 430  # the second is for the cell and such a tool together
 
 
@@ -53,7 +54,7 @@ class Splitter(QSplitter):
             now := (share, stepper.tool, stepper.cell_kept, height, self._strip.minimumHeight())
         ):
             self._shared_for = now
-            strip = self._strip.minimumHeight() + px(12)
+            strip = self._strip.minimumHeight() + px(STRIP_FRAME)
             alone = self._cell_gives_way(height - strip)
             self._middle.setVisible(not alone)
             most = height - strip - px(LEAST_MIDDLE) * (not alone)

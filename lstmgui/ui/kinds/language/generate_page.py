@@ -4,13 +4,14 @@ from functools import partial
 
 from PySide6.QtCore import QSignalBlocker
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from lstmgui.i18n import tr
 from lstmgui.ui.kinds.language.next_token import NextToken
 from lstmgui.ui.kinds.language.passage_view import PassageView
 from lstmgui.ui.kinds.tokens.option_boxes import sampling_boxes
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.offered import WhenOffered
 from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.theme import font, px
 from lstmgui.ui.widgets.controls import (
@@ -24,6 +25,11 @@ from lstmgui.ui.widgets.controls import (
     set_placeholder,
 )
 from lstmgui.ui.widgets.panel import Panel
+
+
+def _captioned(context: Context, option: QWidget) -> QWidget:
+    caption = label(option.accessibleName(), 11, muted=True)
+    return WhenOffered(context, option, column(caption, option, spacing=1))
 
 
 class WritingPage(Panel):
@@ -41,19 +47,20 @@ class WritingPage(Panel):
         options = row(spacing=8)
         for name, box in self._numbers.items():
             box.valueChanged.connect(partial(self._set, name))
-            options.addLayout(column(label(box.accessibleName(), 11, muted=True), box, spacing=1))
+            options.addWidget(_captioned(context, box))
         skip = tr(
             "Tokens that are never written, with spaces between them, such as <unk> N $. "
             "Use ↵ for a line end."
         )
         self._skip = named(QLineEdit(), "generate.skip", tr("Tokens to skip"), skip)
         self._skip.textEdited.connect(partial(self._set, "skip"))
-        options.addLayout(column(label(tr("Tokens to skip"), 11, muted=True), self._skip, spacing=1), 1)
+        options.addWidget(_captioned(context, self._skip), 1)
         stop = tr("The text ends once this token is written, such as a full stop. Use ↵ for a line end.")
         self._stop = named(QLineEdit(), "generate.stop", tr("Stop at"), stop)
         self._stop.setFixedWidth(px(64))
         self._stop.textEdited.connect(partial(self._set, "stop"))
-        options.addLayout(column(label(tr("Stop at"), 11, muted=True), self._stop, spacing=1))
+        options.addWidget(_captioned(context, self._stop))
+        options.addStretch()
         self._go = button("generate.go", tr("Generate"), writer.toggle, look="primary")
         another = button(
             "generate.another", tr("Another"), writer.another, tr("Generate with the next seed.")
