@@ -63,11 +63,6 @@ def view_of(place: str) -> dict[str, str]:
     return view | {"tool": tool} if tool else view
 
 
-def link_to(tool: str) -> str:
-    """The name of the link that opens a tool from another under the same tab."""
-    return f"step.open.{tool}"
-
-
 def is_panel(place: str) -> bool:
     """Or a part of one: can it be enlarged?"""
     return "workspace" in view_of(place) and not place.startswith(_OUTSIDE_PANELS)

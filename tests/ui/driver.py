@@ -6,11 +6,11 @@ from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
 
-from lstmgui.lessons.places import link_to
 from lstmgui.ui.state.context import WORKSPACES
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.writer import Writer
 from lstmgui.ui.step.tool_tabs import TABS, TOOLS
+from lstmgui.ui.step.tools.link import link_to
 
 PATIENCE = 60_000
 

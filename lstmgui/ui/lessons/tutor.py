@@ -14,7 +14,7 @@ from lstmgui.lessons.findings import Findings, examine
 from lstmgui.lessons.lesson import Lesson, Step
 from lstmgui.lessons.loading import TOUR, builtin_lessons, load_lesson
 from lstmgui.lessons.marking import Mark, mark_of
-from lstmgui.lessons.places import in_sidebar, is_beside_cell, link_to, stays_in_view, view_of
+from lstmgui.lessons.places import in_sidebar, is_beside_cell, stays_in_view, view_of
 from lstmgui.lessons.run_cache import RunCache
 from lstmgui.lessons.scene import Scene
 from lstmgui.lessons.uses import uses_of
@@ -27,6 +27,7 @@ from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.state.work import Worker
+from lstmgui.ui.step.tools.link import link_to
 from lstmgui.ui.theme import is_presenting
 from lstmgui.ui.widgets import dialogs
 

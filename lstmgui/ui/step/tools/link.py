@@ -1,10 +1,14 @@
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QPushButton
 
-from lstmgui.lessons.places import link_to
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.theme import colours, font
 from lstmgui.ui.widgets.controls import named
+
+
+def link_to(tool: str) -> str:
+    """The name of the link that opens a tool from another under the same tab."""
+    return f"step.open.{tool}"
 
 
 class ToolLink(QPushButton):
