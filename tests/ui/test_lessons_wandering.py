@@ -162,6 +162,7 @@ def test_a_result_waits_for_the_check_that_it_reports(app, learner, monkeypatch)
 def test_the_numbers_follow_the_live_model(app, learner):
     learner.open("03-loss", 5)
     assert f"{app.session.run.state.history.recent('loss'):.2f}" in learner.says("text")
+    learner.click("toolbar.everything")
     app.train(300)
     learner.wait()
     assert app.session.run.iteration == 1200
