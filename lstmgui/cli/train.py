@@ -185,6 +185,6 @@ def _summary(
         "lr": run.lr,
         "tokens_per_second": speed,
         "N": run.settings.N,
-        **{phase.dimension: sizes[phase.dimension] for phase in reversed(run.model.network.phases)},
+        **{phase.dimension: sizes[phase.dimension] for phase in reversed(run.model.network.recurrent_phases)},
         "stopped": stopped,
     }

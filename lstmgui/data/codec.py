@@ -18,6 +18,11 @@ class Codec(ABC):
     def sizes(self) -> dict[str, int]:
         """The network's dimensions that it decides, such as V."""
 
+    @property
+    def label_names(self) -> tuple[str, ...]:
+        """Of data that has labels: the C of them, by id."""
+        return ()
+
     @abstractmethod
     def entries(self, settings: Settings) -> dict[str, Any]:
         """Its part of a model file's description. `Kind.stored_codec` reads it back."""

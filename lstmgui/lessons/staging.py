@@ -116,7 +116,7 @@ def checked(recipe: Recipe) -> Recipe:
     material = recipe.material
     settings = recipe.settings
     sizes = sizes_of(settings, material)
-    steps = sum(sizes[phase.dimension] for phase in settings.training_network.phases)
+    steps = sum(sizes[phase.dimension] for phase in settings.training_network.recurrent_phases)
     work = weight_count(settings, material) * settings.N * steps * recipe.trained
     if (
         work > MOST_WORK
@@ -227,7 +227,7 @@ def _changes(keys: WhatIfKeys, recipe: Recipe, typed: str) -> Iterator[Change]:
                 raise unknown(name, gates)
             yield HoldGate(name, validated(value, float))
     for name in ("cut_encoder", "cut_hand_over", "point"):
-        if getattr(keys, name) and len(settings.training_network.phases) == 1:
+        if getattr(keys, name) and not settings.training_network.has_decoder:
             raise Mistake(name, tr("This needs a model of questions and answers."))
     for name, t in given(keys, CUTS).items():
         length = recipe.lengths(typed)[CUTS[name]]

@@ -151,7 +151,7 @@ def _view(shown: Shown) -> Table:
         "show": {key: value for key, value in msgspec.to_builtins(keys).items() if value is not None},
         "generate": _differences(shown.writing, Writing()) if view.workspace == "generate" else None,
         "neurons": _differences(shown.neurons, NeuronChoices()) if shown.neurons else None,
-        "what_if": _what_if(shown.changes, len(shown.run.model.network.phases)),
+        "what_if": _what_if(shown.changes, len(shown.run.model.network.recurrent_phases)),
     }
 
 

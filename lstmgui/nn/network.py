@@ -151,6 +151,10 @@ class Sweep:
         """The timesteps in the order of the forward pass."""
         return range(length)[:: self.direction]
 
+    def first_steps(self, batch: Batch) -> Array:
+        """(N,) the real timestep that each row reads first."""
+        return self.phase.last_steps(batch) if self.backwards else np.zeros(batch.rows, int)
+
     def last_steps(self, batch: Batch) -> Array:
         """(N,) the real timestep that each row reads last."""
         return np.zeros(batch.rows, int) if self.backwards else self.phase.last_steps(batch)
@@ -160,7 +164,7 @@ class Sweep:
 
         Backwards, the padding comes first, so a row starts anew at every step until its last real one.
         """
-        return self.phase.last_steps(batch) <= t if self.backwards else np.full(batch.rows, t == 0)
+        return (t - self.first_steps(batch)) * self.direction <= 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -193,10 +197,19 @@ class Network:
     def output(self) -> Block:
         return self.phases[-1].blocks[-1]
 
+    @cached_property
+    def recurrent_phases(self) -> tuple[Phase, ...]:
+        """Those that have cells. They come first."""
+        return tuple(phase for phase in self.phases if phase.cells)
+
     @property
     def has_decoder(self) -> bool:
         """Do cells of a second phase go on from those of the first?"""
-        return len(self.phases) > 1 and bool(self.phases[-1].cells)
+        return len(self.recurrent_phases) > 1
+
+    @property
+    def reads_both_ways(self) -> bool:
+        return any(cell.backwards for cell in self.cells)
 
     @property
     def pools(self) -> bool:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import groupby, pairwise
 
 from lstmgui.i18n import mark
-from lstmgui.nn.network import BATCH, WHOLE, Ref
+from lstmgui.nn.network import BATCH, WHOLE, Block, Ref, Sweep
 from lstmgui.stepping.program import Operation, Program, program_of
 from lstmgui.training.run import Run
 
@@ -47,7 +47,8 @@ class Schedule:
             self._first.setdefault((moment.stage, moment.ref.block, moment.t), index)
         self._over_time: dict[Ref, list[int]] = {}
         pairs = list(enumerate(pairwise(self.moments)))
-        steps = [i for i, (a, b) in pairs if (a.stage, a.phase, a.t) != (b.stage, b.phase, b.t)]
+        steps = [i for i, (a, b) in pairs if self._step_of(a) != self._step_of(b)]
+        self._step_ends = {self._step_of(self.moments[index]): index for index in steps}
         self._ends: dict[tuple[str, int | None, int | None], int] = {}
         for index in (*steps, self.last):
             moment = self.moments[index]
@@ -63,13 +64,17 @@ class Schedule:
 
     def _moments(self) -> Iterator[Moment]:
         operations = self.program.operations.values()
-        for (stage, phase), group in groupby(
-            operations, lambda each: (each.stage, self.phase_of(each.block))
-        ):
+        sweep_of = self.program.network.sweep_of
+        for (stage, sweep), group in groupby(operations, lambda each: (each.stage, sweep_of.get(each.block))):
             together = list(group)
-            times = [None] if phase is None else [*range(self.lengths[phase])]
+            phase = self.phase_of(together[0].block)
+            times = [None] if sweep is None or phase is None else [*sweep.times(self.lengths[phase])]
             for t in times if stage == "forward" else reversed(times):
                 yield from (Moment(stage, operation.at(t), phase) for operation in together)
+
+    def _step_of(self, moment: Moment) -> tuple[str, Sweep | None, int | None]:
+        """What the moments of one timestep have in common."""
+        return moment.stage, self.program.network.sweep_of.get(moment.ref.block), moment.t
 
     def phase_of(self, block: str) -> int | None:
         network = self.program.network
@@ -96,11 +101,25 @@ class Schedule:
         if (index := self.index(ref)) is not None:
             return index
         if block := self.program.network.blocks.get(ref.block):
+            if block.backwards and (passed_on := self._passed_on(block, ref)) is not None:
+                return passed_on
             if ref.name in block.layer.outputs.values():
                 return self._first.get(("backward", ref.block, ref.t), 1) - 1
             if ref.name in block.links and block.links[ref.name].source != BATCH:
                 return self._first.get(("forward", ref.block, ref.t), 1) - 1
         return 0
+
+    def _passed_on(self, block: Block, ref: Ref) -> int | None:
+        """When a cell that reads backwards has its state from t + 1, or that state's gradient from t − 1.
+
+        Rows start at different timesteps there, so such a tensor as a whole may have no one origin.
+        """
+        for z in block.layer.states:
+            if ref.t is not None and ref.name == f"{z}_prev":
+                return self.index(Ref(block.name, z, ref.t + 1))
+            if ref.t is not None and ref.name == f"d{z}_future":
+                return self.index(Ref(block.name, f"d{z}_prev", ref.t - 1))
+        return None
 
     def known_over_time(self, ref: Ref) -> list[int]:
         if ref not in self._over_time:
@@ -111,6 +130,10 @@ class Schedule:
     def end_of(self, stage: str, t: int | None = None, phase: int | None = None) -> int:
         """The last moment of a stage, or of one timestep in it."""
         return self._ends[stage, t, phase]
+
+    def end_of_step(self, stage: str, block: str, t: int) -> int:
+        """The last moment of a timestep, in the sweep that the block belongs to."""
+        return self._step_ends[stage, self.program.network.sweep_of[block], t]
 
     def move(self, index: int, size: str, direction: int) -> tuple[int, int]:
         """One step forwards (1) or back (−1): how many iterations on that is, and the index there."""

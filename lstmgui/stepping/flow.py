@@ -94,6 +94,7 @@ def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Grad
     product = np.ones((T, trace.sizes["H"]))
     whole = trace.series(Ref(block, "dh"))[row]
     added = np.zeros(whole.shape)
+    real = trace.real_steps(block, row)
     for t, s in follow(trace, block, np.full(T, row), np.arange(T), report):
         later = slice(t if _scored_beside(trace, block) else 0, None)
         for name, size in sizes.items():
@@ -105,7 +106,7 @@ def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Grad
         with np.errstate(invalid="ignore"):
             gains[later, t] = coming_out / going_in
         added[t] = s.dh.sum(axis=0)
-        if cell.keep_gate:
+        if cell.keep_gate and real[t]:
             kept[later, t] = product[later].mean(axis=1)
             product[later] *= s[cell.keep_gate][later]
     mismatch = np.linalg.norm(added - whole) / (np.linalg.norm(added) or 1)
@@ -170,4 +171,14 @@ def by_distance(trace: Trace, block: str, report: Report = unwatched) -> Array:
     """The length of the last loss's gradient in a cell's whole state, in all rows, 0, 1, 2... steps back."""
     sources = np.full(trace.N, last_scored(trace))
     steps = follow(trace, block, np.arange(trace.N), sources, report)
-    return np.array([np.linalg.norm(_state_gradient(trace.cell, s)) for _, s in steps])
+    sweep = trace.network.sweep_of[block]
+    if not sweep.phase.mask:
+        return np.array([np.linalg.norm(_state_gradient(trace.cell, s)) for _, s in steps])
+    # The rows end at different timesteps, so each counts its steps back from its own end.
+    ends = sweep.last_steps(trace.batch)
+    squares = np.zeros(trace.length(block))
+    for t, s in steps:
+        real = trace.batch[sweep.phase.mask][:, t]
+        by_row = np.square(np.hstack(_state_gradient(trace.cell, s))).sum(axis=1)
+        np.add.at(squares, abs(ends[real] - t), by_row[real])
+    return np.sqrt(squares)

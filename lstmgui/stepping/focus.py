@@ -26,7 +26,9 @@ def focus(trace: Trace, tensor: Ref, t: int, weight: str, row: int, unit: int) -
             return row
         if dimension == "S":  # the token that gets the most attention
             return int(trace.steps[ref.block][ref.t or 0].attention[row].argmax())
-        if dimension == "V":
+        if dimension == "T":
+            return min(t, trace.sizes["T"] - 1)
+        if dimension in ("V", "C"):
             return _token(trace, ref, dimensions, row, t)
         return unit % size_of(dimension, trace.sizes) if dimension[-1] in "EH" else 0
 
@@ -53,7 +55,7 @@ def within(trace: Trace, ref: Ref) -> Ref | None:
 
 
 def _token(trace: Trace, ref: Ref, dimensions: list[str], row: int, t: int) -> int:
-    """Of the vocabulary, the token that was read or the one that should have been predicted."""
+    """The token that was read, or the token or label that should have been predicted."""
     network = trace.network
     block = network.blocks.get(ref.block) or network.uses[ref.block][0][0]
     was_read = dimensions == ["V", "E"] and block is not network.output

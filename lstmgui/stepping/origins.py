@@ -28,11 +28,12 @@ class Origins:
             return self._weight(block.weights[name], ref)
         if t is None or (block.name, name) in self._program.operations:
             return ref
+        onward = self._network.sweep_of[block.name].direction
         for z in block.layer.states:
-            if name == f"{z}_prev" and t > 0:
-                return replace(ref, name=z, t=t - 1)
-            if name == f"d{z}_future" and t < self._length(block.name) - 1:
-                return replace(ref, name=f"d{z}_prev", t=t + 1)
+            if name == f"{z}_prev" and self._goes_on(ref, t):
+                return replace(ref, name=z, t=t - onward)
+            if name == f"d{z}_future" and self._goes_on(ref, t + onward):
+                return replace(ref, name=f"d{z}_prev", t=t + onward)
         if name in block.links:
             return self._source(block.links[name], ref)
         if name in block.layer.outputs.values():
@@ -70,6 +71,16 @@ class Origins:
                 parts += [Ref(reader.name, gradient, t, ref.index) for t in times]
         return parts
 
+    def _goes_on(self, ref: Ref, t: int) -> bool:
+        """Does step t take its state from the step read before it? In the element's row, or else in all."""
+        if not 0 <= t < self._length(ref.block):
+            return False
+        sweep = self._network.sweep_of[ref.block]
+        if not sweep.backwards:
+            return t > 0
+        starting = sweep.starting(self._batch, t)
+        return not (starting[ref.index[0]] if ref.index else starting.any())
+
     def _outside_blocks(self, ref: Ref) -> Ref:
         if ref.name == "W":
             return self._weight(ref.block, ref)
@@ -103,7 +114,7 @@ class Origins:
         return self._network.phase_of[block].length(self._batch)
 
     def _last_steps(self, block: str) -> Array:
-        return self._network.phase_of[block].last_steps(self._batch)
+        return self._network.sweep_of[block].last_steps(self._batch)
 
     @cached_property
     def _counted_places(self) -> Array:

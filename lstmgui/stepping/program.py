@@ -31,6 +31,14 @@ _CARRIED = mark(
     "The last step of the previous batch left this state. It is 0 at the start, or if not stateful."
 )
 _TRUNCATED = mark("No gradient comes from beyond the batch, so at the last step this is 0: the truncation.")
+_FROM_THE_RIGHT = mark(
+    "This cell reads from right to left, so its state comes from step t + 1. "
+    "It is 0 at a row's last real timestep, and in the padding."
+)
+_FROM_THE_LEFT = mark(
+    "This cell reads from right to left, so this gradient comes from step t − 1. "
+    "It is 0 at t = 0, and in the padding."
+)
 _SUMMED = mark("A value that was used more than once gets the sum of the gradients of all its uses.")
 _GIVEN_TO_WHOLE = (
     Quantity("count", "", mark("Losses in the mean"), mark("N × T for a text; in a task, the answers.")),
@@ -128,9 +136,10 @@ class Program:
         layer = block.layer
         yield from (replace(block.placed(weight), why=_IS_WEIGHT) for weight in layer.weights)
         yield from map(block.placed, layer.data)
+        state, gradient = (_FROM_THE_RIGHT, _FROM_THE_LEFT) if block.backwards else (_CARRIED, _TRUNCATED)
         for z in layer.states:
-            yield Quantity(f"{z}_prev", "N H", mark("Carried state"), _CARRIED)
-            yield Quantity(f"d{z}_future", "N H", mark("Gradient from the future"), _TRUNCATED)
+            yield Quantity(f"{z}_prev", "N H", mark("Carried state"), state)
+            yield Quantity(f"d{z}_future", "N H", mark("Gradient from the future"), gradient)
         for output, gradient in layer.outputs.items():
             shape = self.operations[block.name, output].quantity.shape
             yield Quantity(gradient, shape, mark("Gradient from every use"), _SUMMED)

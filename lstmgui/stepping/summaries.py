@@ -20,8 +20,9 @@ def lengths(trace: Trace, ref: Ref, row: int) -> Array:
 
 
 def unit_map(trace: Trace, ref: Ref, row: int) -> Array:
-    """(H,T) one row's values."""
-    return np.stack([s[ref.name][row] for s in trace.steps[ref.block]], axis=1)
+    """(H,T) one row's values; NaN at its padding, which nothing reads."""
+    values = np.stack([s[ref.name][row] for s in trace.steps[ref.block]], axis=1)
+    return np.where(trace.real_steps(ref.block, row), values, np.nan)
 
 
 def _losses(trace: Trace) -> Array:
@@ -114,7 +115,7 @@ class Growth:
     """How one weight's gradient builds up in the backward pass."""
 
     shares: Array  # (T,) the length of each step's share
-    totals: Array  # (T,) the length of the sum from the last step down to each
+    totals: Array  # (T,) the length of the sum from the step that is read last to each
 
 
 def growth(trace: Trace, block: str, report: Report = unwatched) -> dict[str, Growth]:
@@ -123,8 +124,8 @@ def growth(trace: Trace, block: str, report: Report = unwatched) -> dict[str, Gr
     names = [f"d{symbol}" for symbol in trace.network.blocks[block].weights]
     sums: dict[str, Array] = {}
     found = {name: Growth(np.zeros(T), np.zeros(T)) for name in names}
-    for t in reversed(range(T)):
-        report(1 - t / T)
+    for done, t in enumerate(reversed(trace.network.sweep_of[block].times(T))):
+        report(done / T)
         s = trace.rerun(Ref(block, names[0], t))
         for name in names:
             sums[name] = sums.get(name, 0) + s[name]

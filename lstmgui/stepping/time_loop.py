@@ -41,6 +41,14 @@ _IN_A_DECODER = _WITHOUT_STATE | {
     _START: mark("A decoder's h is first set to the encoder's last h, as the book's set_state does."),
     _DONE: mark("The totals are the weights' gradients. The last dh goes back to the encoder."),
 }
+_RIGHT_TO_LEFT = _WITHOUT_STATE | {
+    _START: mark(
+        "This cell starts from 0 at a row's last real timestep. These lines are for a row with no padding."
+    ),
+    _CUT: mark("No step is read after t=0, so the gradient from there starts at 0."),
+    _BACK: mark("This cell read from right to left, so its gradient goes from left to right."),
+    _ADD: mark("Every timestep used this weight, so each adds its share."),
+}
 
 
 @dataclass(frozen=True)
@@ -55,8 +63,12 @@ def class_name(cell: Cell) -> str:
     return cell.title if cell.title.isidentifier() else cell.torch_module or "Cell"
 
 
+def _loop(descending: bool) -> str:
+    return "    for t in reversed(range(T)):" if descending else "    for t in range(T):"
+
+
 @lru_cache(maxsize=16)
-def forward_lines(cell: Cell) -> tuple[LoopLine, ...]:
+def forward_lines(cell: Cell, backwards: bool = False) -> tuple[LoopLine, ...]:
     states = ", ".join(cell.states)
     kept = [f"self.{z}" for z in cell.states]
     return (
@@ -66,18 +78,20 @@ def forward_lines(cell: Cell) -> tuple[LoopLine, ...]:
         LoopLine("    if not self.stateful or self.h is None:"),
         LoopLine(f"        {' = '.join(kept)} = np.zeros((N, self.H))"),
         LoopLine(f"    {states} = {', '.join(kept)}", "enter", _START),
-        LoopLine("    for t in range(T):"),
+        LoopLine(_loop(descending=backwards)),
         LoopLine(f"        layer = {class_name(cell)}(*self.params)", "loop", _ONWARD),
         LoopLine(f"        {states} = layer.forward(xs[:, t], {states})", "cell", _STEP),
         LoopLine("        hs[:, t] = h", "collect", _COLLECT),
-        LoopLine("        self.layers.append(layer)"),
+        LoopLine(
+            "        self.layers.insert(0, layer)" if backwards else "        self.layers.append(layer)"
+        ),
         LoopLine(f"    {', '.join(kept)} = {states}", "leave", _KEEP),
         LoopLine("    return hs"),
     )
 
 
 @lru_cache(maxsize=16)
-def backward_lines(cell: Cell) -> tuple[LoopLine, ...]:
+def backward_lines(cell: Cell, backwards: bool = False) -> tuple[LoopLine, ...]:
     carried = [f"d{z}" for z in cell.states]
     totals = [f"d{W.name}" for W in cell.weights]
     given = ", ".join(["dhs[:, t] + dh", *carried[1:]])
@@ -90,7 +104,7 @@ def backward_lines(cell: Cell) -> tuple[LoopLine, ...]:
         LoopLine("    dxs = np.empty((N, T, self.D))"),
         LoopLine(f"    {unpacked} = map(np.zeros_like, self.params)"),
         LoopLine(f"    {' = '.join(carried)} = np.zeros((N, H))", "enter", _CUT),
-        LoopLine("    for t in reversed(range(T)):", "loop", _BACK),
+        LoopLine(_loop(descending=not backwards), "loop", _BACK),
         LoopLine("        layer = self.layers[t]"),
         LoopLine(f"        dx, {', '.join(carried)} = layer.backward({given})", "cell", _STEP_BACK),
         *(LoopLine(f"        {name} += layer.grads[{k}]", name, _ADD) for k, name in enumerate(totals)),
@@ -101,6 +115,8 @@ def backward_lines(cell: Cell) -> tuple[LoopLine, ...]:
 
 
 def reason_for(line: LoopLine, trace: Trace, block: str) -> str:
+    if trace.network.blocks[block].backwards:
+        return _RIGHT_TO_LEFT.get(line.why, line.why)
     if trace.network.blocks[block].starts:
         return _IN_A_DECODER.get(line.why, line.why)
     return line.why if trace.carries_state else _WITHOUT_STATE.get(line.why, line.why)
@@ -122,6 +138,8 @@ def place(
         role = "enter"
     elif moment.t is None:
         role = "leave"
+    elif operation.block not in (each.name for each in sweep.blocks):  # the pooling comes after this loop
+        role = "leave" if forward else "enter"
     elif operation.block == block:
         if operation.name in roles:
             role = operation.name
@@ -132,7 +150,7 @@ def place(
     elif (order.index(operation.block) > order.index(block)) == forward:
         role = "collect"
     else:
-        role = "enter" if not forward and moment.t == trace.length(block) - 1 else "loop"
+        role = "enter" if not forward and moment.t == sweep.times(trace.length(block))[-1] else "loop"
     return lines, roles.index(role)
 
 
@@ -176,7 +194,8 @@ def variables(
     for name in (f"d{W.name}" for W in trace.cell.weights):
         text = f"{name}{list(element(name).index or ())}"
         shares = over_time(name)
-        totals.append(Variable(text, np.cumsum(shares[::-1])[::-1], Ref(block, name), name, name))
+        back = -trace.network.sweep_of[block].direction
+        totals.append(Variable(text, np.cumsum(shares[::back])[::back], Ref(block, name), name, name))
     above = plain("dhs[:, t]", "dh_out", "loop", "dh")
     after = plain("dh", "dh_future", "enter", "dh", "dh_out")
     # Not the cell's own dh, which a written cell may get wrong.

@@ -101,12 +101,31 @@ class Trace:
     def vocabulary(self) -> Vocabulary:
         return self.run.material.vocabulary
 
+    def names_along(self, dimension: str) -> Sequence[str]:
+        """What each place of an axis stands for: a token or a label. Other axes have no names."""
+        if dimension == "V":
+            return self.vocabulary.tokens
+        return self.run.material.codec.label_names if dimension == "C" else ()
+
+    @property
+    def outcomes(self) -> Sequence[str]:
+        """The tokens or labels that the network chooses among, if it chooses."""
+        bias = self.weights[self.network.output.weights["b_out"]]
+        return self.names_along(bias.shape)
+
+    def real_steps(self, block: str, row: int) -> Array:
+        """(T,) False where the block reads a row's padding."""
+        mask = self.network.phase_of[block].mask
+        return self.batch[mask][row] if mask else np.ones(self.length(block), bool)
+
     def labels(self, block: str, row: int) -> list[str]:
         """For the block's time axis: what one row reads."""
         return self.array_labels(self.network.phase_of[block].reads, row)
 
     def array_labels(self, array: str, row: int) -> list[str]:
         """One row of one of the batch's arrays, as people read it."""
+        if array == "ts" and self.network.pools:
+            return [visible(self.outcomes[label]) for label in self.batch.ts[row]]
         if self.own and self.run.material.has_tokens:  # which needs no dataset, so the text may be missing
             return [visible(self.vocabulary[token]) for token in self.batch[array][row]]
         return self.run.dataset.labels(self.batch, array, row)

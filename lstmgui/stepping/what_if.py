@@ -40,7 +40,7 @@ class EditWeight:
 
 @dataclass(frozen=True)
 class CutGradient:
-    """No gradient passes from step t to the step before."""
+    """No gradient passes between step t and step t − 1. `phase` counts those that have cells."""
 
     t: int
     phase: int = -1
@@ -113,8 +113,9 @@ def forces(network: Network, changes: Sequence[Change]) -> list[Force]:
 
 def _forces(network: Network, change: Change) -> Iterator[Force]:
     if isinstance(change, CutGradient):
-        for block in network.phases[change.phase].blocks:
-            yield from (Force(Ref(block.name, f"d{z}_prev", change.t), None, 0.0) for z in block.layer.states)
+        for block in network.recurrent_phases[change.phase].cells:
+            t = change.t - 1 if block.backwards else change.t  # the one of the two that is read later
+            yield from (Force(Ref(block.name, f"d{z}_prev", t), None, 0.0) for z in block.layer.states)
     elif isinstance(change, CutHandOver):
         for block, name, t in _hand_overs(network):
             yield Force(Ref(block.name, name, t), None, 0.0)

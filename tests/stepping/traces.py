@@ -22,7 +22,8 @@ def tensors(trace):
     for tensor in (*(operation.at() for operation in trace.program.operations.values()), *arriving):
         match trace.program.scope(tensor):
             case "step":
-                yield from (replace(tensor, t=t) for t in (0, 2, trace.length(tensor.block) - 1))
+                last = trace.length(tensor.block) - 1
+                yield from (replace(tensor, t=min(t, last)) for t in (0, 2, last))
             case "weight":
                 yield from (replace(tensor, block=weight) for weight in trace.weights)
             case "whole":

@@ -20,6 +20,8 @@ from lstmgui.stepping.trace import Trace
 from lstmgui.tokens.vocabulary import visible
 
 MOST_SHOWN = 128  # places of one axis
+CHOICES = ("V", "C")  # the dimensions that softmax chooses along
+TIMES = ("S", "T")  # those of the timesteps that a block looks back over
 OUTLIERS = 0.03  # as a share of an array's numbers
 FURTHEST_OUTLIER = 4  # times the size that gets the full colour
 
@@ -126,10 +128,9 @@ class Operands:
         return Ruler(dimension, size, places, position, self.tokens(dimension), self._gates(dimension))
 
     def tokens(self, dimension: str) -> Callable[[int], str] | None:
-        if dimension == "V":
-            vocabulary = self.trace.vocabulary
-            return lambda place: visible(vocabulary[place])
-        if dimension == "S":
+        if names := self.trace.names_along(dimension):
+            return lambda place: visible(names[place])
+        if dimension in TIMES:
             return self.trace.labels(self.trace.network.phases[0].blocks[0].name, self.row).__getitem__
         return None
 

@@ -54,7 +54,7 @@ class Distance(RunsFigure):
         )
         blocks = [_block_like(block, picked_phase, network) for network in networks[: len(results)]]
         in_encoder = any(
-            network.phase_of[each] is not network.phases[-1]
+            network.phase_of[each] is not network.recurrent_phases[-1]
             for network, each in zip(networks, blocks, strict=False)
         )
         self.plot.x_axis.set_title(
@@ -125,4 +125,5 @@ def _block_like(picked: str, phase: int, network: Network) -> str:
     """A run that has no such layer shows its top one on the same side."""
     if any(cell.name == picked for cell in network.cells):
         return picked
-    return network.phases[min(phase, len(network.phases) - 1)].cells[-1].name
+    phases = network.recurrent_phases
+    return phases[min(phase, len(phases) - 1)].cells[-1].name

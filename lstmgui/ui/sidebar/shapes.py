@@ -39,7 +39,7 @@ class ShapesTable(QWidget):
         shapes = weight_shapes(settings.specification, material.sizes)
         size = sizes_of(settings, material)
         per_step = ["D"] if "D" in size else []  # a token is one id, and anything else D numbers
-        batch = [(phase.reads, ["N", phase.dimension, *per_step]) for phase in network.phases]
+        batch = [(phase.reads, ["N", phase.dimension, *per_step]) for phase in network.recurrent_phases]
         batch.append(("h", ["N", "T", "H"]))
         lines = [(name, letters, tuple(size[letter] for letter in letters)) for name, letters in batch]
         # The layers of a stack share a line where their shapes are alike.
