@@ -142,6 +142,10 @@ class Sweep:
     blocks: tuple[Block, ...]
     backwards: bool
 
+    @cached_property
+    def cells(self) -> tuple[Block, ...]:
+        return tuple(block for block in self.blocks if isinstance(block.layer, Cell))
+
     @property
     def direction(self) -> int:
         """What to add to t for the timestep that is read next."""

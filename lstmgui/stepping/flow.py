@@ -180,5 +180,5 @@ def by_distance(trace: Trace, block: str, report: Report = unwatched) -> Array:
     for t, s in steps:
         real = trace.batch[sweep.phase.mask][:, t]
         by_row = np.square(np.hstack(_state_gradient(trace.cell, s))).sum(axis=1)
-        np.add.at(squares, abs(ends[real] - t), by_row[real])
+        np.add.at(squares, abs(ends[real] - t).astype(int), by_row[real])
     return np.sqrt(squares)

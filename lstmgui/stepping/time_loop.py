@@ -131,7 +131,9 @@ def place(
 ) -> tuple[tuple[LoopLine, ...], int]:
     """The method that is running, and which of its lines `operation` belongs to."""
     forward = is_forward(moment)
-    lines = forward_lines(trace.cell) if forward else backward_lines(trace.cell)
+    sweep = trace.network.sweep_of[block]
+    lines_of = forward_lines if forward else backward_lines
+    lines = lines_of(trace.cell, sweep.backwards)
     roles = [line.role for line in lines]
     order = list(trace.network.blocks)
     if operation is None:

@@ -114,8 +114,8 @@ def forces(network: Network, changes: Sequence[Change]) -> list[Force]:
 def _forces(network: Network, change: Change) -> Iterator[Force]:
     if isinstance(change, CutGradient):
         for block in network.recurrent_phases[change.phase].cells:
-            t = change.t - 1 if block.backwards else change.t  # the one of the two that is read later
-            yield from (Force(Ref(block.name, f"d{z}_prev", t), None, 0.0) for z in block.layer.states)
+            later = change.t - 1 if block.backwards else change.t  # of the two, in reading
+            yield from (Force(Ref(block.name, f"d{z}_prev", later), None, 0.0) for z in block.layer.states)
     elif isinstance(change, CutHandOver):
         for block, name, t in _hand_overs(network):
             yield Force(Ref(block.name, name, t), None, 0.0)

@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_SIZES
-from lstmgui.nn.network import WHOLE, Ref
+from lstmgui.nn.network import WHOLE, Block, Ref
 from lstmgui.stepping.cursor import START, STEP_SIZES, Cursor, Moment, Schedule, schedule_of
 from lstmgui.stepping.focus import within
 from lstmgui.stepping.program import Operation
@@ -107,22 +107,37 @@ class Stepper(QObject):
 
     @property
     def phase(self) -> int:
-        """The cursor's or, between the passes, the nearest."""
+        """That of the open cell: the cursor's or, where no cell runs, the nearest."""
         moment = self.cursor.moment
-        last = len(self.schedule.lengths) - 1
-        return moment.phase if moment.phase is not None else last if moment.stage == "loss" else 0
+        last = len(self.schedule.program.network.recurrent_phases) - 1
+        if moment.phase is not None:
+            return min(moment.phase, last)
+        return last if moment.stage == "loss" else 0
 
     @property
     def t(self) -> int:
-        """The cursor's timestep or, between the passes, the nearest."""
+        """That of the open cell: the cursor's timestep or, where no cell runs, the nearest."""
         moment = self.cursor.moment
-        last = self.schedule.lengths[-1] - 1
-        return moment.t if moment.t is not None else last if moment.stage == "loss" else 0
+        if moment.t is not None and self._running_cells:
+            return moment.t
+        if moment.t is None and moment.stage != "loss":
+            return 0
+        network = self.schedule.program.network
+        if network.pools and self.trace:
+            ends = network.sweep_of[self.block].last_steps(self.trace.batch)
+            return int(ends[min(self.row, self.trace.N - 1)])
+        return self.schedule.lengths[self.phase] - 1
+
+    @property
+    def _running_cells(self) -> tuple[Block, ...]:
+        """Those of the cursor's sweep. None run between the passes, or while a row is pooled."""
+        sweep = self.schedule.program.network.sweep_of.get(self.cursor.moment.ref.block)
+        return sweep.cells if sweep else ()
 
     @property
     def block(self) -> str:
-        """The cell that is open: the one last picked or stepped into, of those in the cursor's phase."""
-        cells = self.schedule.program.network.phases[self.phase].cells
+        """The cell that is open: the one last picked or stepped into, of those that run at the cursor."""
+        cells = self._running_cells or self.schedule.program.network.phases[self.phase].cells
         if any(cell.name == self.picked_block for cell in cells):
             return self.picked_block
         return cells[-1 if self.attending else 0].name
@@ -243,10 +258,10 @@ class Stepper(QObject):
             )
         )
 
-    def seek_timestep(self, t: int, phase: int | None = None) -> None:
-        """In the pass that the cursor is in, or has last been through; in its phase, unless one is given."""
+    def seek_timestep(self, t: int, block: str = "") -> None:
+        """In the pass that the cursor is in, or has last been through: the open cell's, or else `block`'s."""
         stage = "forward" if self.cursor.moment.stage in ("batch", "forward", "loss") else "backward"
-        self.seek(self.schedule.end_of(stage, t, self.phase if phase is None else phase))
+        self.seek(self.schedule.end_of_step(stage, block or self.block, t))
 
     def open_cell(self, block: str, t: int | None = None) -> None:
         """The chosen weight and the inspected number move along, if they were the open cell's."""
@@ -264,8 +279,14 @@ class Stepper(QObject):
         ):
             shape = self.trace.tensor(moved := replace(ref, block=new.name)).shape
             self.inspected = replace(moved, index=ref.index and tuple(map(mod, ref.index, shape)))
+        runs_apart = network.sweep_of[block] is not network.sweep_of[old.name]
+        if t is None and runs_apart and self._running_cells and new in network.phase_of[old.name].cells:
+            t = self.t  # a cell is open only while it runs, so the cursor goes to it
         self._open(block)
-        self._announce() if t is None else self.seek_timestep(t, self.schedule.phase_of(block))
+        if t is None:
+            self._announce()
+        else:
+            self.seek_timestep(t, block)
 
     def change_layer(self, direction: int) -> None:
         """Open the cell above (1) or below (−1). Attention lies above them all."""

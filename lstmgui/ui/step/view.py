@@ -96,6 +96,11 @@ class TraceView(Panel):
     def timesteps(self, trace: Trace) -> int:
         return trace.length(self.timed_by(trace))
 
+    def marked_timestep(self, trace: Trace) -> int | None:
+        """Where the cursor is on the view's time axis, if it is on it."""
+        moment = self.stepper.cursor.moment
+        return moment.t if moment.phase == trace.schedule.phase_of(self.timed_by(trace)) else None
+
     def label_time(self, trace: Trace, axis: Axis, starts: Sequence[int] = (0,)) -> None:
         views = views_of(trace.run)
         axis.set_title(views.time_axis_title(trace.run.material))

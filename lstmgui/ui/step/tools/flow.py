@@ -63,8 +63,8 @@ class FlowView(TraceView):
         self._in_cell = holding(row(*zip(self._figures, (35, 35, 30), strict=True)))
         for part in (self._way, self._reach):
             part.hide()
-        follow = label(tr("Follow the loss at t ="), 12)
-        story = row(follow, self._source, self._way, (self._story, 1), margin=3)
+        self._follow = label(tr("Follow the loss at t ="), 12)
+        story = row(self._follow, self._source, self._way, (self._story, 1), margin=3)
         story.setContentsMargins(px(8), px(2), px(8), px(2))
         heading = named(card(story), "step.flow.summary", tr("What the plot shows"))
         self.setLayout(column(heading, (self._in_cell, 1), (self._reach, 1), spacing=4))
@@ -80,9 +80,11 @@ class FlowView(TraceView):
     def draw(self, trace: Trace) -> None:
         block, row = self.stepper.block, self.stepper.row
         source = last_scored(trace, row) if self._picked is None else max(0, min(self._picked, trace.T - 1))
-        has_question = len(trace.network.phases) > 1
+        has_question = trace.network.has_decoder
         to_question = has_question and self._way.value() == "question"
         self._way.setVisible(has_question)
+        for among_losses in (self._follow, self._source, self._figures[-1]):
+            among_losses.setVisible(not trace.network.pools)  # there a row has only one
         self._in_cell.setVisible(not to_question)
         self._reach.setVisible(to_question)
         if to_question:
@@ -119,30 +121,40 @@ class FlowView(TraceView):
 
     def _entry(self, trace: Trace, source: int) -> int:
         """The step at which that loss's gradient enters the open cell."""
-        phase = trace.network.phase_of[self.stepper.block]
-        if phase is trace.network.phases[-1]:
+        sweep = trace.network.sweep_of[self.stepper.block]
+        if sweep.phase is trace.network.phases[-1]:
             return source
-        return int(phase.last_steps(trace.batch)[self.stepper.row])
+        return int(sweep.last_steps(trace.batch)[self.stepper.row])
+
+    def _far_end(self, trace: Trace) -> int:
+        """The step that the open cell read first, and that the gradient reaches last."""
+        return int(trace.network.sweep_of[self.stepper.block].first_steps(trace.batch)[self.stepper.row])
 
     def _mark_loss(self, trace: Trace, plot: Plot, source: int) -> None:
         entry = self._entry(trace, source)
         plot.band("loss", entry - 0.5, entry + 0.5, colours().lit)
-        plot.caption("way", entry + 0.4, tr("← runs back from this loss"), colours().backward)
+        if trace.network.blocks[self.stepper.block].backwards:
+            plot.caption(
+                "way", self._far_end(trace) + 0.4, tr("runs back from the loss →"), colours().backward
+            )
+        else:
+            plot.caption("way", entry + 0.4, tr("← runs back from this loss"), colours().backward)
 
     def _draw_decay(self, trace: Trace, found: GradientFlow, source: int) -> None:
         theme, plot = colours(), self._decay
         self._source.show_value(source, trace.T - 1)
         plot.clear_curves()
         entry = self._entry(trace, source)
+        far_end = self._far_end(trace)
         keys = []
         for (name, sizes), tint in zip(found.sizes.items(), (theme.backward, theme.text), strict=False):
             ratios = _relative(sizes[source], entry)
-            keys.append(self._curve(plot, name, ratios, f"|{name}|", tint) + _arriving(ratios))
+            keys.append(self._curve(plot, name, ratios, f"|{name}|", tint) + _arriving(ratios[far_end]))
         if found.kept is not None and (gate := trace.cell.keep_gate):
             kept = _relative(found.kept[source], entry)
             title = tr("product of {gate}", gate=gate)
             tint = theme.signal(trace.cell, gate)
-            keys.append(self._curve(plot, "kept", kept, title, tint, dashed=True) + _arriving(kept))
+            keys.append(self._curve(plot, "kept", kept, title, tint, dashed=True) + _arriving(kept[far_end]))
         plot.rule("one", 1, theme.faint, style=SOLID)
         self._mark_loss(trace, plot, source)
         largest = summaries.largest(np.concatenate([ratios for _, ratios in plot.data.values()]))
@@ -178,14 +190,15 @@ class FlowView(TraceView):
         self.label_time(trace, self._map.x_axis)
         self._map.set_range((-0.5, self.timesteps(trace) - 0.5), (-0.5, trace.T - 0.5))
 
-        start, end = found.sizes["dh"][source, first], found.sizes["dh"][source, 0]
+        far_end = self._far_end(trace)
+        start, end = found.sizes["dh"][source, first], found.sizes["dh"][source, far_end]
         target = trace.array_labels("ts", self.stepper.row)[source]
         self._story.setText(
             tr(
                 "This follows only the loss for predicting “{target}”. After {steps} steps back, "
                 "its |dh| is {ratio} times what it was.",
                 target=target,
-                steps=first,
+                steps=abs(first - far_end),
                 ratio=number(end / start, 3),
             )
             if start > 0
@@ -218,11 +231,11 @@ def _relative(sizes: Array, entry: int) -> Array:
     return np.full_like(sizes, np.nan)
 
 
-def _arriving(ratios: Array) -> str:
-    """What is left at the first step, for a curve's key."""
-    if np.isnan(ratios[0]):
+def _arriving(ratio: float) -> str:
+    """What is left at the step that was read first, for a curve's key."""
+    if np.isnan(ratio):
         return ""
-    return f"&nbsp;<b>×{number(ratios[0], 2)}</b>"
+    return f"&nbsp;<b>×{number(ratio, 2)}</b>"
 
 
 build = FlowView

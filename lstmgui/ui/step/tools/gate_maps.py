@@ -129,7 +129,8 @@ class GateMaps(TraceView):
         maps = self.once("maps", lambda: self._lay_out(trace))
         known = {name: cursor.times(Ref(block, name)) for name in maps}
         self.once("values", lambda: self._draw_values(trace, maps, known), known)
-        self.once("cursor", lambda: self._mark_timestep(trace, cursor.moment.t), cursor.moment.t)
+        t = self.marked_timestep(trace)
+        self.once("cursor", lambda: self._mark_timestep(trace, t), t)
         self.once("unit", self._mark_unit, self.stepper.unit)
 
     def _draw_values(self, trace: Trace, maps: Maps, known: dict[str, list[bool]]) -> None:
@@ -172,6 +173,8 @@ class GateMaps(TraceView):
         where = tr(
             "unit {unit}, t={t}, input {token}", unit=unit, t=t, token=self.inputs(self.stepper.trace)[t]
         )
+        if not self.stepper.trace.real_steps(self.stepper.block, self.stepper.row)[t]:
+            return f"{where}\n{tr('padding')}"
         return f"{where}\n{name}: {tr('not computed yet') if np.isnan(value) else number(value)}"
 
     def _choose(self, x: float, y: float) -> None:

@@ -82,7 +82,7 @@ class Variables(PaintedView):
         colour = theme.forward if time_loop.is_forward(moment) else theme.backward
         height, pitch = min(self.height() / len(filled), px(46)), chart.width() / self.timesteps(trace)
         latest = self.stepper.t
-        if moment.t is not None:
+        if self.marked_timestep(trace) is not None:
             now = QRectF(chart.left() + latest * pitch, 0, pitch, height * len(filled))
             plate(painter, now, px(3), blend(theme.lit, 0.24))
         for k, (variable, values) in enumerate(filled):
@@ -131,7 +131,7 @@ class TimeLoopView(TraceView):
         moment, operation, name = stepper.cursor.moment, stepper.operation, time_loop.class_name(trace.cell)
         lines, lit = time_loop.place(trace, stepper.block, moment, operation)
         loop.title.setText(self.of_layer(trace, f"Time{name}"))
-        loop.set_legend("" if moment.t is None else f"t = {moment.t}")
+        loop.set_legend("" if self.marked_timestep(trace) is None else f"t = {moment.t}")
         totals.set_legend(tr("row {row}, unit {unit}", row=stepper.row, unit=stepper.unit))
         self._loop.show_lines([line.text for line in lines], lit)
         self._why.setText(tr(time_loop.reason_for(lines[lit], trace, stepper.block)))

@@ -32,7 +32,8 @@ class Provenance(LinkedText):
         digits = 7 if trace.model.dtype.itemsize == 4 else 15
         head = f"<b>{notation.label(trace, ref)} = {notation.number(value, digits)}</b>"
         if ref.name in TOKENS and trace.tensor(ref).dtype.kind in "iu":
-            head += f" &nbsp;“{escape(visible(trace.vocabulary[int(value)]))}”"
+            names = trace.outcomes if ref.name == "target" else trace.vocabulary.tokens
+            head += f" &nbsp;“{escape(visible(names[int(value)]))}”"
         parts = [paragraph(head, 14)]
         if operation and term:
             equation = notation.equation(trace, operation, ref.block, tinted_symbols(trace))
@@ -52,7 +53,7 @@ class Provenance(LinkedText):
 
     def _tokens(self, trace: Trace, ref: Ref, operation: Operation) -> list[Number]:
         """The token that picked out the element, which the arithmetic itself does not mention."""
-        names = [name for name in operation.reads if name in TOKENS and "V" in trace.sizes]
+        names = [name for name in operation.reads if name in TOKENS and trace.outcomes]
         if not (ref.index and trace.dimensions(ref)[0] == "N"):
             return []
         refs = [Ref(ref.block, name, ref.t, ref.index[:1]) for name in names]

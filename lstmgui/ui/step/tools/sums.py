@@ -70,7 +70,7 @@ class SplitPlot(TimePlot):
 
 class GrowthPlot(TimePlot):
     def __init__(self, context: Context) -> None:
-        tip = tr("Read it from right to left: each step adds its share to the sum of the later ones.")
+        tip = tr("Read it the way the gradient goes: each step adds its share to the sum so far.")
         super().__init__(context, "step.sums.weights", tr("Summed so far"), tr("length"), tip=tip)
         self.figure.put_legend_below()
 

@@ -43,13 +43,13 @@ class TensorView(QStackedWidget):
         self._page, self._rank, self._values = page, min(values.ndim, 2), np.atleast_2d(values[page])
         matrix, (down, across) = self._values, ["", "", *dimensions][-2:]
         # The table keeps its callbacks while hidden, and they must not keep the whole trace.
-        tokens = trace.vocabulary.tokens if "V" in dimensions else ()
+        names = {dimension: trace.names_along(dimension) for dimension in dimensions}
         H = trace.sizes["H"]
         gates = trace.cell.gates if trace.cell.gates_in_order else ()
 
         def heading(dimension: str, place: int) -> str:
-            if dimension == "V":
-                return f"{place} {visible(tokens[place])}"
+            if names.get(dimension):
+                return f"{place} {visible(names[dimension][place])}"
             if dimension == f"{len(gates)}H":
                 return f"{place} ({gates[place // H].name})"
             return str(place) if dimension else ""

@@ -43,10 +43,7 @@ class TimePlot(TraceView):
     def _seek(self, x: float, y: float) -> None:
         if self.stepper.trace:
             last = self.timesteps(self.stepper.trace) - 1
-            self.stepper.seek_timestep(max(0, min(round(x), last)), self._phase(self.stepper.trace))
-
-    def _phase(self, trace: Trace) -> int | None:
-        return trace.schedule.phase_of(self.timed_by(trace))
+            self.stepper.seek_timestep(max(0, min(round(x), last)), self.timed_by(self.stepper.trace))
 
     def so_far(self, values: Array, tensor: Ref) -> Array:
         return values if self._whole else np.where(self.stepper.cursor.times(tensor), values, np.nan)
@@ -59,8 +56,8 @@ class TimePlot(TraceView):
         return np.arange(self.timesteps(trace))
 
     def mark_cursor(self) -> None:
-        moment, trace = self.stepper.cursor.moment, self.stepper.trace
-        t = moment.t if trace and moment.phase == self._phase(trace) else None
+        trace = self.stepper.trace
+        t = self.marked_timestep(trace) if trace else None
         if t == self._marked:
             return
         self._marked = t
@@ -88,7 +85,35 @@ class LossPlot(TimePlot):
         return trace.network.output.name
 
     def draw(self, trace: Trace) -> None:
-        self.redraw_if_filled(self._draw_losses, trace, Ref(trace.network.output.name, "loss"))
+        draw = self._draw_by_row if trace.network.pools else self._draw_losses
+        self.redraw_if_filled(draw, trace, Ref(trace.network.output.name, "loss"))
+
+    def marked_timestep(self, trace: Trace) -> int | None:
+        return self.stepper.row if trace.network.pools else super().marked_timestep(trace)
+
+    def _seek(self, x: float, y: float) -> None:
+        if self.stepper.trace and self.stepper.trace.network.pools:
+            self.stepper.pick(row=round(x))
+        else:
+            super()._seek(x, y)
+
+    def _draw_by_row(self, trace: Trace) -> None:
+        """Where each row has only one loss, the rows take the place of the timesteps."""
+        theme = colours()
+        loss = Ref(trace.network.output.name, "loss")
+        own, *original = (each.series(loss)[:, 0] for each in self.traces(trace))
+        rows = np.arange(trace.N)
+        self.plot.x_axis.set_title(tr("row"))
+        self.plot.x_axis.set_timesteps([str(row) for row in rows])
+        self.plot.y_axis.set_title(tr(trace.run.material.loss_metric.unit))
+        top = 1.08 * summaries.largest(np.concatenate([own, *original]))
+        self.plot.set_range((-0.6, trace.N - 0.4), (0, top))
+        colour = theme.what_if if original else theme.forward
+        titles = (tr("what if"), tr("original")) if original else (tr("each row"), tr("all rows"))
+        beside = self.so_far(original[0] if original else np.full(trace.N, trace.loss), loss)
+        self.plot.bars("row", rows, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])
+        self.plot.curve("beside", rows, beside, theme.text, 1.2, dots=trace.N <= 60, title=titles[1])
+        self.figure.set_legend(rich.key(titles[0], colour, "■"), rich.key(titles[1], theme.text, "●"))
 
     def _draw_losses(self, trace: Trace) -> None:
         theme, row, loss = colours(), self.stepper.row, Ref(trace.network.output.name, "loss")
@@ -140,7 +165,7 @@ class GradientPlot(TimePlot):
                 times,
                 self.so_far(sizes[0][name], self.in_cell(name)),
                 tint,
-                dots=trace.T <= 60,
+                dots=len(times) <= 60,
                 title=f"|{name}|",
             )
             for original in sizes[1:]:

@@ -105,7 +105,7 @@ class WhatIf(TraceView):
         self._forms.setCurrentIndex(list(self._kinds).index(self._kind.value()))
 
     def draw(self, trace: Trace) -> None:
-        has_question = len(trace.network.phases) > 1
+        has_question = trace.network.has_decoder
         attends = trace.network.attention is not None
         held = {} if trace.cell.gated else {"hold": tr("Hold the state at a value")}
         gates = [gate for gate in trace.cell.gates if gate.gradient_before]
@@ -129,7 +129,7 @@ class WhatIf(TraceView):
         self._unit.setMaximum(trace.sizes["H"] - 1)
         for box in (self._when, self._swap_at, self._cut_at):
             box.setMaximum(self.timesteps(trace) - 1)
-        self.once("middle", lambda: self._cut_at.setValue(self._cut_at.value() or trace.T // 2))
+        self.once("middle", lambda: self._cut_at.setValue(self._cut_at.value() or self.timesteps(trace) // 2))
         self._weight.fit(trace)
         self.context.shared(FormMemory).keep(*self._fields)
         original = self.stepper.original
