@@ -8,14 +8,11 @@ from threadpoolctl import threadpool_limits
 from lstmgui.data.builtin import builtin_reading, builtin_source
 from lstmgui.data.material import Material
 from lstmgui.locations import resource
-from lstmgui.nn.network import Ref
-from lstmgui.stepping.trace import record
-from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import save_model
 from lstmgui.storage.starters import STARTERS
 from lstmgui.training.run import Run
 
-CELL, OPENING_T = "cell.0", 5
+CELL = "cell.0"
 SLOW_UNITS, SLOW_BIAS = 10, 2.0
 # How the two stages differ from a starter's own settings. The first reads a fifth of the text in longer
 # stretches, and that is where a unit takes to quotations: in English, that fifth is full of short ones.
@@ -25,19 +22,6 @@ STAGES = {
     "en": ((1200, FIRST_FIFTH), (500, WHOLE_TEXT)),
     "ja": ((400, FIRST_FIFTH), (500, WHOLE_TEXT)),
 }
-
-
-def opening(run: Run, unit: int) -> Bookmark:
-    """Part of the way back, so that both passes are on show."""
-    trace = record(run)
-    step = trace.steps[CELL][OPENING_T]
-    wires = [
-        step[name] for name in ("dh_out", "dh_future", "dc_future", "dc_prev", "da_f", "da_g", "da_i", "da_o")
-    ]
-    # Of the rows that it predicts best, one where no wire's gradient is tiny and the memory lasts.
-    rows = trace.series(Ref("affine", "loss")).mean(axis=1).argsort()[:8]
-    liveliness = (np.abs(wires).min(axis=0) * step.f**4)[rows, unit]
-    return Bookmark(operation="dW_embed", t=OPENING_T, row=int(rows[liveliness.argmax()]), unit=unit)
 
 
 def slow_down(run: Run) -> None:
@@ -58,7 +42,7 @@ def main() -> None:
             for _ in range(count):
                 run.advance()
         run = run.with_settings(starter.settings)
-        save_model(resource(starter.file), run, include_text=False, bookmark=opening(run, starter.unit))
+        save_model(resource(starter.file), run, include_text=False)
         print(f"{language}: training loss {run.recent('loss'):.3f}, held-out {run.held_out_now('loss'):.3f}")
 
 

@@ -32,6 +32,7 @@ class Waiter:
 def debugger(app: Driver) -> Iterator[str]:
     stepper = app.stepper
     yield "step"
+    app.click("step.input.leave")
     stepper.pick(size="operation")
     stepper.seek_operation("dh", 5)
     stepper.inspect(Ref("affine", "dh_out", 5, (stepper.row, stepper.unit)))

@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from lstmgui.data.settings import Settings
 from lstmgui.locations import resource
+from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.model_file import Saved, load_model
 
 
@@ -37,4 +38,7 @@ STARTERS = {
 
 
 def load_starter(language: str) -> Saved:
-    return load_model(resource(STARTERS[language].file))
+    """Its bookmark is on its sentence, with the forward pass done: the next step starts the gradient back."""
+    starter = STARTERS[language]
+    opening = Bookmark(operation="L", unit=starter.unit, input=starter.sentence)
+    return replace(load_model(resource(starter.file)), bookmark=opening)

@@ -1,5 +1,6 @@
 import gc
 import threading
+from dataclasses import replace
 from functools import partial, wraps
 
 import psutil
@@ -7,6 +8,7 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtGui import QFontDatabase
 
+from lstmgui.storage.starters import load_starter
 from lstmgui.ui import theme
 from lstmgui.ui.crash.survival import surviving_errors
 from tests.ui.driver import Driver
@@ -20,15 +22,25 @@ def pytest_pyfunc_call(pyfuncitem):
     pyfuncitem.obj = wraps(test)(lambda **fixtures: surviving_errors(partial(test, **fixtures)))
 
 
+def starter_in_batch(language):
+    """Part of the way back, so that both passes are on show."""
+    starter = load_starter(language)
+    return replace(starter, bookmark=replace(starter.bookmark, operation="dW_embed", t=5, row=12, input=""))
+
+
 @pytest.fixture
-def launch(qtbot, qapp):
+def launch(qtbot, qapp, monkeypatch):
     """Opens real windows, and afterwards checks that none left a thread or a process behind."""
     from lstmgui.ui.window import MainWindow
 
     windows, threads = [], set(threading.enumerate())
     gc.disable()  # as in the app: Qt objects must not be collected on a worker thread
 
-    def open_window(language="en"):
+    def open_window(language="en", on_sentence=False):
+        """Most tests are about a batch, so the starter opens on its sentence only when asked."""
+        monkeypatch.setattr(
+            "lstmgui.ui.state.starter.load_starter", load_starter if on_sentence else starter_in_batch
+        )
         windows.append(MainWindow(language))
         return Driver(qtbot, windows[-1])
 

@@ -9,6 +9,7 @@ from PySide6.QtTest import QTest
 from lstmgui.limits import MAX_OWN_TOKENS
 from lstmgui.stepping.notation import percent
 from lstmgui.stepping.what_if import CutGradient, HoldGate
+from lstmgui.storage.starters import STARTERS
 from lstmgui.tokens.tokenizers import encode_prompt
 from lstmgui.tokens.vocabulary import visible
 from lstmgui.training.run import Run
@@ -117,3 +118,24 @@ def test_every_tool_draws_the_own_input_of_every_kind(app, tmp_path, name):
             app.press(key)
             app.page().grab()
     assert app.stepper.cursor.moment.stage == "update"
+
+
+@pytest.mark.parametrize(("language", "guess"), [("en", "e"), ("ja", "た")])
+def test_the_app_opens_on_a_sentence_and_the_next_step_starts_the_gradient_back(launch, language, guess):
+    app, starter = launch(language, on_sentence=True), STARTERS[language]
+    assert app.find("step.input").text() == starter.sentence
+    assert (app.stepper.cursor.moment.stage, app.stepper.unit) == ("loss", starter.unit)
+    assert f" {guess} " in said(app)
+    assert not app.find("step.network.scroll").isVisible()
+    app.press("Right")
+    assert (app.stepper.cursor.moment.stage, app.stepper.t) == ("backward", len(starter.sentence) - 2)
+
+
+@pytest.mark.slow
+def test_the_opening_sentence_follows_the_language_until_the_learner_types(launch):
+    app = launch("en", on_sentence=True)
+    app.trigger("language.ja")
+    assert app.find("step.input").text() == STARTERS["ja"].sentence
+    app.stepper.type_input("くまが")
+    app.trigger("language.en")
+    assert app.find("step.input").text() == "くまが"
