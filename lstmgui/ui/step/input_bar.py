@@ -16,7 +16,7 @@ from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import button, label, named, row, set_placeholder
 
-HEIGHT = 28
+HEIGHT = 25
 _LEAVING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
 
@@ -45,7 +45,7 @@ class InputBar(TraceView):
         self._box.setMinimumWidth(px(120))
         self._box.textEdited.connect(self.stepper.type_input)
         self._outcome = named(
-            label(size=13, rich=True), "step.input.outcome", tr("What the model makes of it")
+            label(size=15, rich=True), "step.input.outcome", tr("What the model makes of it")
         )
         # Otherwise the box would change its width with every guess.
         self._outcome.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)

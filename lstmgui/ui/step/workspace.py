@@ -27,7 +27,9 @@ from lstmgui.ui.widgets.panel import Panel
 
 # Of the height: the share of the plots, and that of any other tool, which is then what the screen is about.
 PLOTS_SHARE, TOOL_SHARE = 0.25, 0.48
-STRIP_FRAME = 18  # its card's margins, and a little air
+STRIP_FRAME = 12  # its card's margins
+STRIP_AIR, LANE_AIR = 12, 20  # beyond what the strip needs, without its memory lane and with it
+FOLDED_TOOLS = 32  # their tabs
 LEAST_MIDDLE, ROOM_FOR_BOTH = 165, 430  # the second is for the cell and such a tool together
 
 
@@ -50,11 +52,9 @@ class Splitter(QSplitter):
         stepper, height = self._stepper, self.height() - 2 * self.handleWidth()
         share = 0 if stepper.folded else PLOTS_SHARE if stepper.tool == "plots" else TOOL_SHARE
         share *= 0.8 if stepper.details and share == PLOTS_SHARE else 1  # more room for the wires' numbers
-        if self._shared_for != (
-            now := (share, stepper.tool, stepper.cell_kept, height, self._strip.minimumHeight())
-        ):
+        strip = self._strip_height(height)
+        if self._shared_for != (now := (share, stepper.tool, stepper.cell_kept, height, strip)):
             self._shared_for = now
-            strip = self._strip.minimumHeight() + px(STRIP_FRAME)
             alone = self._cell_gives_way(height - strip)
             self._middle.setVisible(not alone)
             most = height - strip - px(LEAST_MIDDLE) * (not alone)
@@ -64,6 +64,18 @@ class Splitter(QSplitter):
                 else max(1, min(max(round(height * share), px(LEAST_HEIGHT) * bool(share)), most))
             )
             self.setSizes([strip, height - strip - tools, tools])
+
+    def _strip_height(self, height: int) -> int:
+        """With the memory lane, unless that would crowd out the cell or the tools."""
+        least = self._strip.minimumHeight() + px(STRIP_FRAME)
+        if self._strip.lane_height:
+            tools = px(FOLDED_TOOLS if self._stepper.folded else LEAST_HEIGHT)
+            for air in (px(LANE_AIR), 0):
+                wanted = least + self._strip.lane_height + air
+                room = height - wanted
+                if room >= px(LEAST_MIDDLE) + tools and not self._cell_gives_way(room):
+                    return wanted
+        return least + px(STRIP_AIR)
 
     def _cell_gives_way(self, room: int) -> bool:
         """To the open tool, where there is no room for both."""
@@ -116,7 +128,7 @@ class StepWorkspace(Panel):
         self._input = InputBar(context)
         self._offered = context.shared(Offered)
         self._offered.changed.connect(self.invalidate)
-        self.setLayout(column(self._input, (self._body, 1), (self._empty, 1), spacing=3))
+        self.setLayout(column(self._input, (self._body, 1), (self._empty, 1), spacing=2))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._context.stepper.set_watched(True)

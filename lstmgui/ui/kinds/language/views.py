@@ -22,13 +22,15 @@ from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
 NEXT_GUESSES = 3
+LEAST_CHANCE = 0.01  # of a runner-up that is worth showing
 
 
 class LanguageViews(TokenViews):
     own_invitation = mark("Type your own text, and everything follows")
 
     def own_outcome(self, trace: Trace, report: Report) -> str:
-        guesses = likeliest(np.nan_to_num(next_chances(trace)), NEXT_GUESSES)
+        best, *others = likeliest(np.nan_to_num(next_chances(trace)), NEXT_GUESSES)
+        guesses = [best, *(guess for guess in others if guess[1] >= LEAST_CHANCE)]
         results = [(visible(trace.vocabulary[token]), percent(chance)) for token, chance in guesses]
         return outcome_line(tr("next guess"), *results)
 

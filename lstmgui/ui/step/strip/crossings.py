@@ -148,7 +148,7 @@ def arc_shares(scene: StripScene, block: Block, t: int, back: bool) -> Array:
 def _arc(foot: QPointF, junction: QPointF, ceiling: float) -> QPainterPath:
     """The farther it comes, the higher it rises, so that arcs do not cross."""
     reach = junction.x() - foot.x()
-    rise = (junction.y() - ceiling) * 2 * min(1.0, reach / px(420))
+    rise = (junction.y() - ceiling) * 2 * min(1.0, reach / px(260))
     path = QPainterPath(foot)
     path.cubicTo(QPointF(foot.x(), junction.y() - rise), junction - QPointF(reach * 0.45, 0), junction)
     return path

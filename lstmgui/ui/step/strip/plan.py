@@ -1,5 +1,7 @@
 """Which rows a network's strip has. A layer that should be seen there gets a StripRow, listed in ROWS."""
 
+from itertools import takewhile
+
 from lstmgui.nn.attention import ATTENTION, PEEK
 from lstmgui.nn.layers import DROPOUT, EMBEDDING
 from lstmgui.nn.network import Block, Network
@@ -9,7 +11,8 @@ from lstmgui.ui.step.strip.rows import CellRow, Dropouts, Feed, Inputs, Riser, S
 
 # By the layer's name; any cell has Cells.
 ROWS: dict[str, type[StripRow]] = {DROPOUT.name: Dropouts, ATTENTION.name: Looks, PEEK.name: Peeks}
-RISE, RISE_IN_A_STACK = 13, 9
+RISE, RISE_IN_A_STACK = 10, 9
+ARC_STRETCH = 24
 
 
 def rows_of(network: Network, views: Views, details: bool) -> list[StripRow]:
@@ -23,6 +26,8 @@ def rows_of(network: Network, views: Views, details: bool) -> list[StripRow]:
             Riser({k: b for k, b in strip_row.blocks.items() if _is_read_now(network, b)}, rise),
             strip_row,
         )
+    if network.attention:
+        _make_room_for_arcs(strip_rows)
     first = {k: phase.blocks[0] for k, phase in enumerate(network.phases)}
     bottom = Riser if first[0].layer is EMBEDDING else Feed
     return [
@@ -31,6 +36,13 @@ def rows_of(network: Network, views: Views, details: bool) -> list[StripRow]:
         Inputs(first),
         *(row_type(first) for row_type in views.rows_below_inputs()),
     ]
+
+
+def _make_room_for_arcs(strip_rows: list[StripRow]) -> None:
+    """Height to spare goes above the top layer, where attention's arcs rise."""
+    for strip_row in takewhile(lambda each: not isinstance(each, CellRow), strip_rows):
+        if isinstance(strip_row, Riser):
+            strip_row.stretch = ARC_STRETCH
 
 
 def _is_read_now(network: Network, block: Block) -> bool:

@@ -42,15 +42,29 @@ class Meter(StripRow):
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme, least = colours(), scene.small.width("100%") + px(2)
-        box = around(area.center(), max(least, min(px(58), area.width() - px(5))), area.height() - px(2))
+        air = (
+            px(10) if scene.trace.own and scene.trace.run.material.has_tokens else 0
+        )  # a sentence is for reading
+        has_digits = area.width() >= least + air or not scene.scores_neighbours
+        width = min(px(58), area.width() - px(5))
+        if has_digits:
+            box = around(area.center(), max(least, width), area.height() - px(2))
+        else:
+            box = around(area.center(), width, area.height() * 0.4)
         if self._shows(scene, block, t):
             text, share, colour = self.reading(scene, block, t)
             if scene.small.width(text) > box.width() + px(4):  # cut short, it would read as a smaller number
                 text = f"{self._number(scene, block, t):.1e}".replace("e+0", "e").replace("-", "−")
             plate(painter, box, px(3), blend(theme.muted, 0.09))
             filled = box.width() * (min(share, 1) if math.isfinite(share) else 1)
-            plate(painter, QRectF(box.left(), box.top(), filled, box.height()), px(3), blend(colour, 0.3))
-            scene.small.write(painter, box.adjusted(-px(2), 0, px(2), 0), text, theme.text)
+            plate(
+                painter,
+                QRectF(box.left(), box.top(), filled, box.height()),
+                px(3),
+                blend(colour, 0.3 if has_digits else 0.55),
+            )
+            if has_digits:
+                scene.small.write(painter, box.adjusted(-px(2), 0, px(2), 0), text, theme.text)
         elif scene.value(block, "counted", t):
             painter.setPen(QPen(QColor(theme.line), 1, Qt.PenStyle.DashLine))
             painter.setBrush(Qt.BrushStyle.NoBrush)

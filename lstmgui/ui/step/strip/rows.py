@@ -49,6 +49,12 @@ class StripScene:
         value: Array = self.trace.steps[block.name][t][name][self.row]
         return value
 
+    @property
+    def scores_neighbours(self) -> bool:
+        """Or does each scored timestep stand alone, as a task's answer does?"""
+        counted = self.trace.batch.counted[self.row]
+        return bool((counted[1:] & counted[:-1]).any())
+
     def last_step(self, phase: int) -> int:
         """The row's own. What comes after it is padding."""
         return int(self.trace.network.phases[phase].last_steps(self.trace.batch)[self.row])
@@ -242,7 +248,8 @@ class CellRow(StripRow):
         current = is_open and cursor.moment.t == t and cursor.moment.phase == phase and not scene.attending
         fill = QColor(colour) if current else blend(colour, 0.12 if is_open else 0.04)
         plate(painter, box, px(5), fill, QPen(blend(colour, 1 if is_open else 0.55), px(14) / 10))
-        if is_open:
+        is_crowded = trace.own and area.width() < px(36)
+        if is_open and (current or t % 5 == 0 or not is_crowded):
             for text in (f"t={t}", str(t)):
                 widest = text.replace(str(t), str(trace.length(block.name) - 1))
                 if scene.small.width(widest, bold=True) <= box.width() - 2:

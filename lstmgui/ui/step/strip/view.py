@@ -1,4 +1,7 @@
-"""The unrolled network for one row of the batch: a column for each timestep, a band for each layer."""
+"""The unrolled network for one row of the batch: a column for each timestep, a band for each layer.
+
+Under its tokens lies the memory lane of the chosen unit.
+"""
 
 import math
 from itertools import pairwise
@@ -21,6 +24,7 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
 from lstmgui.ui.step.painting import log_share, plate
 from lstmgui.ui.step.strip.crossings import Looks
+from lstmgui.ui.step.strip.memory_lane import MemoryLane
 from lstmgui.ui.step.strip.plan import rows_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
 from lstmgui.ui.step.strip.rows import CellRow, Column, Inputs, PhaseSpan, Riser, StripRow, StripScene
@@ -43,6 +47,9 @@ class Strip(PaintedView):
         self._small, self._large = Lettering(font_px(11)), Lettering(font_px(14))
         self.strip_rows: list[StripRow] = []
         self.columns: list[Column] = []
+        self.lane_height = (
+            0  # what the memory lane needs beyond the least height; without that, it is left out
+        )
         self._gutter = 1.0
         self._narrowest = np.ones(1)  # by column, with the gap before it
         self._followed, self._turned, self._drawn_at = -1, 0, 0
@@ -51,40 +58,60 @@ class Strip(PaintedView):
 
     def plan(self, trace: Trace) -> None:
         """Settle the strip's rows, and with them the least height."""
-        self.once("plan", lambda: self._plan(trace), self.stepper.details, self.stepper.unit)
+        self.once("plan", lambda: self._plan(trace), self.stepper.details, self.stepper.unit, self.size())
 
     def _plan(self, trace: Trace) -> None:
+        self.lane = self._lane_of(trace)
         self.strip_rows = rows_of(trace.network, views_of(trace.run), self.stepper.details)
+        self.setMinimumHeight(math.ceil(sum(self._least_heights())) + 2 * px(MARGIN) + SCROLL_BAR // 2)
+        self.lane_height = 0
+        if self.stepper.details or not trace.network.attention:  # there, the arcs are the picture
+            self.lane_height = math.ceil(self.lane.height(self._small.height))
+        if self.lane_height and self.height() >= self.minimumHeight() + self.lane_height:
+            self.strip_rows.append(self.lane)
         self.columns = [Column(k, t) for k, T in enumerate(trace.schedule.lengths) for t in range(T)]
         scene, small = self._scene(trace), self._small
         captions = [*(strip_row.caption(scene) for strip_row in self.strip_rows), *self._entrance(trace)]
         self._gutter = max(map(small.width, captions)) + px(10)
-        least = [self._least_width(scene, k) for k in range(len(trace.network.phases))]
-        self._narrowest = np.array([least[k] + self._gap_before(Column(k, t)) for k, t in self.columns])
+        roomy, has_decoder = self._column_widths(scene, tight=False), len(trace.network.phases) > 1
+        should_be_whole = trace.run.material.has_tokens and (trace.own or has_decoder)
+        is_tight = should_be_whole and roomy.sum() > self._stage().width()
+        self._narrowest = self._column_widths(scene, tight=True) if is_tight else roomy
         # Enlarged, it must still show both ends of an arc.
-        whole = math.ceil(self._gutter + self._narrowest.sum()) + px(EXIT + 16)
-        if self.property("wanted_width") != (wanted := whole if len(least) > 1 else 0):
+        whole = math.ceil(self._gutter + roomy.sum()) + px(EXIT + 16)
+        if self.property("wanted_width") != (wanted := whole if has_decoder else 0):
             self.setProperty("wanted_width", wanted)
             self.updateGeometry()
-        self.setMinimumHeight(math.ceil(sum(self._least_heights())) + 2 * px(MARGIN) + SCROLL_BAR // 2)
         self.update()
 
-    def _least_width(self, scene: StripScene, k: int) -> float:
+    def _lane_of(self, trace: Trace) -> MemoryLane:
+        """Of the open cell's layer, in every phase."""
+        network, stepper = trace.network, self.stepper
+        layer = network.phase_of[stepper.block].cells.index(network.blocks[stepper.block])
+        cells = {k: phase.cells[layer] for k, phase in enumerate(network.phases)}
+        return MemoryLane(cells, trace, stepper.row, stepper.unit)
+
+    def _column_widths(self, scene: StripScene, tight: bool) -> Array:
+        least = [self._least_width(scene, k, tight) for k in range(len(scene.trace.network.phases))]
+        return np.array([least[k] + self._gap_before(Column(k, t)) for k, t in self.columns])
+
+    def _least_width(self, scene: StripScene, k: int, tight: bool) -> float:
+        """In `tight` columns the meters give up their digits, so that the whole input can be seen."""
         trace, small = scene.trace, self._small
         predicts = k == len(trace.network.phases) - 1
         labels = scene.labels[trace.network.phases[k].reads] + (scene.labels["ts"] if predicts else [])
         tokens = sorted(self._large.width(each, bold=True) for each in labels)
         # In running text, one long word may be cut rather than widen every column.
-        widest = len(tokens) * 3 // 4 if trace.run.material.kind.continues_text else -1
-        token = min(tokens[widest], px(96))
+        may_cut = trace.run.material.kind.continues_text and not trace.own
+        token = min(tokens[len(tokens) * 3 // 4 if may_cut else -1], px(96))
         if not predicts:
-            return max(token + px(2), px(15))
+            return max(token, px(12)) if tight else max(token + px(2), px(15))
+        has_guesses = any(isinstance(each, Guesses) for each in self.strip_rows)
+        guess = token + small.width("100%") + px(6) if has_guesses else 0
+        if tight:
+            return max(px(18), token + px(4), guess)
         # A lone answer's number may reach over its neighbours, so a task's long question fits on the screen.
-        counted = trace.batch.counted[scene.row]
-        meter = small.width("100%") + px(5) if (counted[1:] & counted[:-1]).any() else 0
-        guess = (
-            token + small.width("100%") + px(6) if any(isinstance(x, Guesses) for x in self.strip_rows) else 0
-        )
+        meter = small.width("100%") + px(5) if scene.scores_neighbours else 0
         return max(px(24), token + px(8 if trace.run.material.has_tokens else 5), meter, guess)
 
     def _gap_before(self, column: Column) -> int:
@@ -228,6 +255,10 @@ class Strip(PaintedView):
             return None
         return next((at for at, area in self._areas().items() if x < area.right()), self.columns[-1])
 
+    def _is_in_lane(self, point: QPointF) -> bool:
+        band = self.bands().get(self.lane)
+        return band is not None and band.contains(point)
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         """A number opens the inspector. Anywhere else goes to that timestep, and opens the nearest cell."""
         event.ignore()
@@ -238,6 +269,8 @@ class Strip(PaintedView):
         phase = at.phase if at else self.stepper.phase
         cells = [strip_row for strip_row in self.strip_rows if strip_row.opens and phase in strip_row.blocks]
         nearest = min(cells, key=lambda each: abs(bands[each].center().y() - point.y())).blocks[phase].name
+        if self._is_in_lane(point):
+            nearest = self.lane.blocks[phase].name
         if not at:
             self.stepper.open_cell(nearest)
             return
@@ -264,7 +297,7 @@ class Strip(PaintedView):
             rows_of(trace.network, views_of(trace.run), details=True)[::-1],
             self._scene(trace),
         )
-        rows = [self._facts(scene, strip_rows, at) for at in self.columns]
+        rows = [self._facts(scene, [*strip_rows, self.lane], at) for at in self.columns]
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
         return [[*headings], *([row.get(heading, math.nan) for heading in headings] for row in rows)]
 
@@ -272,14 +305,16 @@ class Strip(PaintedView):
         if not (at := self._column_at(position.x())):
             return ""
         scene, output = self._scene(trace), trace.network.output
-        facts = self._facts(scene, rows_of(trace.network, views_of(trace.run), details=True)[::-1], at)
+        in_lane = self._is_in_lane(position)
+        above = rows_of(trace.network, views_of(trace.run), details=True)[::-1]
+        facts = self._facts(scene, [self.lane] if in_lane else above, at)
         lines = [
             f"{heading}: {number(fact) if isinstance(fact, float) else fact}"
             for heading, fact in facts.items()
             if not (isinstance(fact, float) and math.isnan(fact))
         ]
         predicts = at.phase == len(trace.network.phases) - 1 and "p" in output.layer.forward.names
-        if predicts and scene.has(output, "p", at.t):
+        if predicts and not in_lane and scene.has(output, "p", at.t):
             guesses = summaries.likeliest(scene.value(output, "p", at.t), MOST_GUESSES)
             lines += ["", tr("predicted")]
             lines += [f"{visible(trace.vocabulary[token])}  {chance:.1%}" for token, chance in guesses]
@@ -370,7 +405,9 @@ class Strip(PaintedView):
             top = band.top() if isinstance(strip_row, Guesses) else band.center().y() - small.height / 2
             area, blocks = QRectF(0, top, width, small.height), list(strip_row.blocks.values())
             is_open = isinstance(strip_row, CellRow) and any(block.name == scene.block for block in blocks)
-            if caption := strip_row.caption(scene):
+            if strip_row is self.lane:
+                self.lane.paint_caption(painter, scene, QRectF(0, band.top(), width, band.height()))
+            elif caption := strip_row.caption(scene):
                 small.write(painter, area, caption, theme.text if is_open else theme.muted, RIGHT)
             elif isinstance(strip_row, CellRow) and not self._scroll.value():
                 reached = scene.has(strip_row.blocks[0], "dh_prev", 0)
