@@ -42,6 +42,8 @@ class InputBar(TraceView):
         )
         self._box = named(InputBox(), "step.input", tr("Your own input"), tip)
         self._box.setFont(font(15))
+        self._box.setStyleSheet("QLineEdit { padding-top: 0; padding-bottom: 0 }")  # Japanese type is tall
+        self._box.setFixedHeight(px(HEIGHT))
         self._box.setMinimumWidth(px(120))
         self._box.textEdited.connect(self.stepper.type_input)
         self._outcome = named(

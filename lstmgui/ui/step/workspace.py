@@ -30,7 +30,7 @@ PLOTS_SHARE, TOOL_SHARE = 0.25, 0.48
 STRIP_FRAME = 12  # its card's margins
 STRIP_AIR, LANE_AIR = 12, 20  # beyond what the strip needs, without its memory lane and with it
 FOLDED_TOOLS = 32  # their tabs
-LEAST_MIDDLE, ROOM_FOR_BOTH = 165, 430  # the second is for the cell and such a tool together
+LEAST_MIDDLE, ROOM_FOR_BOTH = 158, 430  # the second is for the cell and such a tool together
 
 
 class Splitter(QSplitter):
