@@ -9,6 +9,7 @@ import numpy as np
 from numpy.random import default_rng  # now: a learner's folder may hold a random.py
 
 from lstmgui.cellcheck.forms import Form
+from lstmgui.cellcheck.unusable import Unusable
 from lstmgui.nn.functions import Array
 
 MOST_ELEMENTS = 10_000
@@ -25,10 +26,6 @@ class BenchResult(NamedTuple):
 
 
 Results = Iterator[BenchResult]
-
-
-class Unusable(Exception):
-    """What a method gave is not what the book's form asks for."""
 
 
 def accepts(function: Any, *arguments: object, **keywords: object) -> bool:
@@ -76,7 +73,7 @@ class Subject:
         self._names = bench.form.names
         bench.part = "__init__"
         E, H = bench.sizes["E"], bench.sizes["H"]
-        columns = bench.form.blocks * H
+        columns = len(bench.form.blocks) * H
         shapes = {"Wx": (E, columns), "Wh": (H, columns), "b": (columns,)}
         scale = 1 if H < 8 else 0.5  # or a wide RNN would be chaotic, and magnify its rounding
         self._weights = {name: scale * bench.draw(name, *shapes[name]) for name in bench.form.weights}

@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from lstmgui.cellcheck.forms import FORMS
+from lstmgui.cellcheck.forms import KNOWN_NAMES
 from lstmgui.cellcheck.judging import judge
 from lstmgui.cellcheck.process import run_file
 from lstmgui.cellcheck.source import read_source
@@ -14,7 +14,7 @@ from lstmgui.progress import Report, unwatched
 
 TIME_LIMIT = 10
 SUFFIXES = (".py", ".ipynb")  # of the files that a folder's check and the window's chooser take
-_KNOWN_NAME = re.compile(rf"\b({'|'.join(FORMS)})\b")
+_KNOWN_NAME = re.compile(rf"\b({'|'.join(KNOWN_NAMES)})\b")
 
 
 def check_cell(

@@ -6,12 +6,12 @@ from itertools import combinations, islice
 
 import numpy as np
 
-from lstmgui.cellcheck.bench import Unusable
 from lstmgui.cellcheck.comparison import agree
 from lstmgui.cellcheck.forms import Form
 from lstmgui.cellcheck.mistakes import ClassicMistake, catalogue
 from lstmgui.cellcheck.textbook import textbook_class
 from lstmgui.cellcheck.trials import trials_of
+from lstmgui.cellcheck.unusable import Unusable
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 

@@ -4,15 +4,18 @@ import inspect
 import sys
 import traceback
 from collections.abc import Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from types import FrameType, ModuleType
 from typing import Any
 
-from lstmgui.cellcheck.bench import Bench, Unusable
-from lstmgui.cellcheck.forms import FORMS, Form
+from lstmgui.cellcheck.bench import Bench
+from lstmgui.cellcheck.forms import FORMS, FUNCTION_FORMS, Form
 from lstmgui.cellcheck.loading import is_the_books, load
+from lstmgui.cellcheck.own_gradients import agrees_with_own_forward
 from lstmgui.cellcheck.source import LearnerSource
 from lstmgui.cellcheck.trials import trials_of
+from lstmgui.cellcheck.unusable import Unusable
 
 Event = dict[str, Any]
 
@@ -40,11 +43,19 @@ class Examination:
         # One imported from the book's package would pass in place of theirs.
         theirs = {name: made for name, made in known.items() if self._is_their_class(made)}
         forms = {name: _form_of(name, made) for name, made in theirs.items()}
+        used = [base.__name__ for made in theirs.values() for base in inspect.getmro(made)]
+        imported = [name for name in known if name not in theirs]
+        for name, form in FUNCTION_FORMS.items():
+            assert form.pair
+            functions = {part: defined.get(f"{name}_{part}") for part in ("forward", "backward")}
+            if any(map(callable, functions.values())):
+                theirs[name] = partial(form.pair.as_class, functions)
+                forms[name] = form
         yield {
             "event": "classes",
             "weights": {name: len(form.weights) for name, form in forms.items()},
-            "used": [base.__name__ for made in theirs.values() for base in inspect.getmro(made)],
-            "imported": [name for name in known if name not in theirs],
+            "used": used,
+            "imported": imported,
             "missing": missing,
         }
         for self._class, made in theirs.items():
@@ -64,7 +75,8 @@ class Examination:
                 for result in trial.script(self._bench):
                     yield {"event": "result", **about, **result._asdict()}
         absent = [name for name in ("set_state", "reset_state") if form.over_time and not hasattr(made, name)]
-        yield {"event": "finished", "class": self._class, "absent": absent}
+        agreeing = None if form.over_time else agrees_with_own_forward(form, made)
+        yield {"event": "finished", "class": self._class, "absent": absent, "own_forward": agreeing}
 
     def _is_their_class(self, made: Any) -> bool:
         if not isinstance(made, type) or is_the_books(made):

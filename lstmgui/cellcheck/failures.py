@@ -43,6 +43,8 @@ def explain(event: Event, own: LearnerSource, form: Form | None, time_limit: flo
     places = [(_source(file, own), line) for file, line in event["places"]]
     source, line = places[-1] if places else (own, None)
     method = _method(own, event["class"], "backward" if event["part"] in ("grads", "dh") else event["part"])
+    if form and form.pair:
+        method = own.functions.get(_function_name(form, event["part"]))
     if kind == "params":
         method = _method(own, event["class"], "__init__")
     blank = _first_blank(method) if method and kind in ("exception", "count", "array") else None
@@ -108,6 +110,8 @@ def _stray_character(message: str, text: str, column: int | None) -> str:
 def _reason(event: Event, form: Form | None, time_limit: float) -> str:
     detail = event["detail"]
     part = event["part"]
+    if form and form.pair and (reason := _of_function(event, form)):
+        return reason
     match event["kind"]:
         case "syntax":
             return tr("Python cannot read this line. SyntaxError: {detail}", detail=detail)
@@ -143,6 +147,35 @@ def _reason(event: Event, form: Form | None, time_limit: float) -> str:
         return detail
     calls = form.filled_in("{name}({init_takes}), forward({forward_takes}), backward({backward_takes})")
     return f"{detail}. " + tr("The class must have the book's form: {form}.", form=calls)
+
+
+def _function_name(form: Form, part: str) -> str:
+    return f"{form.name}_forward" if part == "forward" else f"{form.name}_backward"
+
+
+def _of_function(event: Event, form: Form) -> str:
+    """Empty where the words for a class serve."""
+    assert form.pair
+    function = _function_name(form, event["part"])
+    part = function.rpartition("_")[2]
+    call = f"{function}({form.pair.takes[part]})"
+    match event["kind"], event["detail"]:
+        case "absent", _:
+            return tr("{call} is still to be written.", call=call)
+        case "count", _:
+            return tr(
+                "{function} must end with: return {names}", function=function, names=form.pair.gives[part]
+            )
+        case "key", name:
+            return tr("The dictionary that {function} returns has no {name}.", function=function, name=name)
+        case "array", name:
+            return tr("{name} is not an array of numbers of a usable size.", name=form.their_name(name))
+        case "shape", [name, actual, expected]:
+            text = tr("{name} has the shape {actual}, but should have {expected}.")
+            return text.format(name=name, actual=tuple(actual), expected=tuple(expected))
+        case "exception", detail if not event["places"]:
+            return f"{detail}. " + tr("The function is called as {call}.", call=call)
+    return ""
 
 
 def _method(source: LearnerSource, class_name: str, name: str) -> ast.stmt | None:

@@ -13,11 +13,11 @@ SIZE_NAMES = {"N", "T", "D", "E", "H", "batch_size", "time_size", "input_size", 
 def fixed_sizes(source: LearnerSource, class_name: str) -> list[str]:
     """A sentence for each."""
     definition = next((node for node in reversed(source.classes) if node.name == class_name), None)
-    if definition is None:
-        return []
+    functions = (source.functions.get(f"{class_name}_{part}") for part in ("forward", "backward"))
+    body = definition.body if definition else [each for each in functions if each]
     outside = _numbers(source.statements)
-    found = _numbers(ast.walk(definition))
-    for method in (node for node in definition.body if isinstance(node, ast.FunctionDef)):
+    found = _numbers(node for statement in body for node in ast.walk(statement))
+    for method in (node for node in body if isinstance(node, ast.FunctionDef)):
         names = [node for node in ast.walk(method) if isinstance(node, ast.Name)]
         local = {n.id for n in names if isinstance(n.ctx, ast.Store)} | {a.arg for a in method.args.args}
         found |= {name.id: outside[name.id] for name in names if name.id in outside.keys() - local}

@@ -11,7 +11,7 @@ from typing import Any
 
 from lstmgui.cellcheck.check import SUFFIXES, TIME_LIMIT, check_cell
 from lstmgui.cellcheck.failures import Failure
-from lstmgui.cellcheck.forms import FORMS
+from lstmgui.cellcheck.forms import EVERY_FORM
 from lstmgui.cellcheck.verdict import OUTCOMES, Verdict
 from lstmgui.equations.cell_file import is_cell_file
 from lstmgui.errors import UserError
@@ -36,7 +36,7 @@ class Submissions:
     def classes(self) -> list[str]:
         """The classes that are found in any of the files."""
         found = {cell.name for verdict in self.verdicts.values() for cell in verdict.cells}
-        return [name for name in FORMS if name in found]
+        return [name for name in EVERY_FORM if name in found]
 
     @property
     def columns(self) -> list[str]:

@@ -1,12 +1,14 @@
-"""The classes that can be checked, and the book's names for what each takes and gives."""
+"""The classes and functions that can be checked, and the book's names for what each takes and gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 from lstmgui.cellcheck import gru_parts
+from lstmgui.cellcheck.functions import LSTM_CELL, LSTM_STEP, RNN_STEP, FunctionPair
 from lstmgui.nn.cells import LSTM, RNN
 from lstmgui.nn.description import Values
+from lstmgui.nn.functions import Array
 
 _OUTLINE = """class {name}:
     def __init__(self, {init_takes}):
@@ -20,7 +22,7 @@ _OUTLINE = """class {name}:
         ...
         self.grads = [{grads}]{kept}
         return {backward}"""
-_OPERATIONS = {"hs": "h", "dxs": "dx", "dh": "dh_prev"}
+_OPERATIONS = {"hs": "h", "dxs": "dx", "dh": "dh_prev", "y": "h"}
 
 
 @dataclass(frozen=True)
@@ -29,13 +31,16 @@ class Form:
     forward: Callable[[Values], None]
     backward: Callable[[Values], None]
     states: tuple[str, ...]
-    blocks: int  # of H columns each, in the weights
+    blocks: tuple[str, ...]  # of H columns each, in the weights
     in_stepper: str | None  # the stepper's cell that has these very equations
     over_time: bool = False
     weights: tuple[str, ...] = ("Wx", "Wh", "b")
+    pair: FunctionPair | None = None  # where the cell is two functions, and not a class
 
     @property
     def name(self) -> str:
+        if self.pair:
+            return self.pair.name
         return f"Time{self.cell}" if self.over_time else self.cell
 
     @property
@@ -57,14 +62,28 @@ class Form:
                 "backward": ["dxs"],
                 "grads": grads,
             }
+        predicted = ["y"] if self.pair and self.pair.predicts else []
         return {
             "init_takes": list(self.weights),
             "forward_takes": ["x", *(f"{state}_prev" for state in self.states)],
-            "forward": [f"{state}_next" for state in self.states],
+            "forward": [*(f"{state}_next" for state in self.states), *predicted],
             "backward_takes": [f"d{state}_next" for state in self.states],
             "backward": ["dx", *(f"d{state}_prev" for state in self.states)],
             "grads": grads,
         }
+
+    def as_theirs(self, results: Mapping[str, Array]) -> dict[str, Array]:
+        """The book's results, under the learner's names and in their layout."""
+        return self.pair.as_theirs(results) if self.pair else dict(results)
+
+    def their_name(self, name: str) -> str:
+        return self.pair.names.get(name, name) if self.pair else name
+
+    def operation_of(self, result: str) -> str:
+        """The stepper's name for one of the learner's results."""
+        if self.pair:
+            result = self.pair.book_name(result)
+        return _OPERATIONS.get(result, result.removesuffix("_next"))
 
     def filled_in(self, text: str) -> str:
         names = {part: ", ".join(each) for part, each in self.names.items()}
@@ -80,12 +99,15 @@ class Form:
 
 
 _CELLS = (
-    Form("LSTM", LSTM.forward, LSTM.backward, LSTM.states, 4, LSTM.name),
-    Form("RNN", RNN.forward, RNN.backward, RNN.states, 1, RNN.name),
-    Form("GRU", gru_parts.forward, gru_parts.backward, ("h",), 3, None),
+    Form("LSTM", LSTM.forward, LSTM.backward, LSTM.states, ("f", "g", "i", "o"), LSTM.name),
+    Form("RNN", RNN.forward, RNN.backward, RNN.states, ("h",), RNN.name),
+    Form("GRU", gru_parts.forward, gru_parts.backward, ("h",), ("z", "r", "h̃"), None),
 )
 FORMS = {form.name: form for form in (*_CELLS, *(replace(cell, over_time=True) for cell in _CELLS))}
-
-
-def operation_of(result: str) -> str:
-    return _OPERATIONS.get(result, result.removesuffix("_next"))
+FUNCTION_FORMS = {
+    pair.name: replace(FORMS[cell], pair=pair)
+    for cell, pair in (("LSTM", LSTM_STEP), ("RNN", RNN_STEP), ("LSTM", LSTM_CELL))
+}
+EVERY_FORM = FORMS | FUNCTION_FORMS
+FUNCTION_NAMES = [f"{name}_{part}" for name in FUNCTION_FORMS for part in ("forward", "backward")]
+KNOWN_NAMES = {*FORMS, *FUNCTION_NAMES}

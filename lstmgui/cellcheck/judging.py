@@ -11,7 +11,8 @@ from lstmgui.cellcheck.diagnosis import Key, agreeing, answers, diagnose
 from lstmgui.cellcheck.examination import Event
 from lstmgui.cellcheck.failures import Failure, explain, line_name
 from lstmgui.cellcheck.fixed_sizes import fixed_sizes
-from lstmgui.cellcheck.forms import FORMS, Form
+from lstmgui.cellcheck.forms import EVERY_FORM, Form
+from lstmgui.cellcheck.narrowing import narrowed, wrong_gates
 from lstmgui.cellcheck.source import LearnerSource
 from lstmgui.cellcheck.trials import OTHER_SIZE, trials_of
 from lstmgui.cellcheck.verdict import CellCheck, Verdict, no_class
@@ -36,7 +37,9 @@ def judge(
         raise no_class(source.path.name, unchecked)
     checks: dict[str, CellCheck] = {}
     for name, weights in found["weights"].items():
-        form = FORMS[name] if weights == len(FORMS[name].weights) else FORMS[name].without_bias()
+        form = EVERY_FORM[name]
+        if weights != len(form.weights):
+            form = form.without_bias()
         record = Record(form, [event for event in events if event.get("class") == name])
         event = failures.get(name)
         if not event and not record.finished:
@@ -45,7 +48,8 @@ def judge(
         failure = None
         if event:
             failure = explain(event, source, form if event["class"] else None, time_limit)
-        checks[name] = _check(record, failure, source, checks.get(form.cell), report)
+        repeated = checks.get(form.cell) if form.over_time else None
+        checks[name] = _check(record, failure, source, repeated, report)
     notes = [tr("{name} is not installed. The check went on without it.", name=m) for m in found["missing"]]
     return Verdict(tuple(checks.values()), None, printed, unchecked, tuple(notes))
 
@@ -83,15 +87,27 @@ class Record:
             if event["before"] is None:
                 self.theirs[*at, event["name"]] = values
             else:
-                kept = TensorComparison(event["name"], np.array(event["before"]), values, True)
-                if kept.differs:
-                    self.changed.setdefault(at, []).append(kept)
+                before = form.as_theirs({event["name"]: np.array(event["before"])})
+                for name, after in form.as_theirs({event["name"]: values}).items():
+                    kept = TensorComparison(name, before[name], after, True)
+                    if kept.differs:
+                        self.changed.setdefault(at, []).append(kept)
         trials = [event["trial"] for event in events if event["event"] == "trial"] or [0]
         self.rounds = {at: ours for trial in trials for at, ours in _rounds(form, trial).items()}
 
+    @property
+    def own_forward(self) -> dict[str, bool] | None:
+        """For each gradient, whether it is that of their own forward pass."""
+        return self.finished["own_forward"] if self.finished else None
+
+    def results(self, at: Round) -> dict[str, Array]:
+        """Theirs, by the book's names."""
+        return {name: self.theirs[*at, name] for name in self.rounds[at] if (*at, name) in self.theirs}
+
     def comparisons(self, at: Round) -> list[TensorComparison]:
-        ours = self.rounds[at].items()
-        results = [TensorComparison(name, expected, self.theirs.get((*at, name))) for name, expected in ours]
+        ours = self.form.as_theirs(self.rounds[at])
+        theirs = self.form.as_theirs(self.results(at))
+        results = [TensorComparison(name, expected, theirs.get(name)) for name, expected in ours.items()]
         return results + self.changed.get(at, [])
 
     def first_fault(self) -> Round | None:
@@ -114,6 +130,7 @@ def _check(
         failure,
         finished=record.finished is not None,
         ran_once=at != next(iter(record.rounds)) and (failure is None or failure.kind != "time"),
+        matches_own_forward=all(record.own_forward.values()) if record.own_forward else None,
         notes=tuple(_notes(record)),
     )
     if fault is None:
@@ -138,9 +155,16 @@ def _check(
             )
         ]
     elif not mistakes:
+        if not trial.hint:
+            check = replace(check, wrong_gates=wrong_gates(form, record.results(at), record.rounds[at]))
         sentences = list(_hints(check, record, at, source))
     elif not whole:
         sentences += [tr("Something else is wrong as well. Mend this, and check again.")]
+    if form.pair and any(mistake.key != "gate-order" for mistake in mistakes):
+        names = ", ".join(f"{book} = {theirs}" for book, theirs in form.pair.names.items())
+        sentences += [
+            tr("This is in the book's notation, with examples as rows, where {names}.", names=names)
+        ]
     return replace(check, diagnosis=tuple(sentences))
 
 
@@ -173,11 +197,13 @@ def _hints(check: CellCheck, record: Record, at: Round, source: LearnerSource) -
     if trial.hint and not fixed:
         yield tr(trial.hint, first=trials[0].situation(form), these=trial.situation(form))
     elif first and first.actual is not None and not fixed:
-        others = [name for name, expected in record.rounds[at].items() if agree(first.actual, expected)]
+        others = [each.name for each in check.comparisons if agree(first.actual, each.expected)]
         if others:
             text = tr("What stands in the place of {name} is the right {other}. Check their order.")
             yield text.format(name=first.name, other=others[0])
-        elif form.in_stepper:
+            return
+        yield from narrowed(form, record.results(at), record.rounds[at], record.own_forward)
+        if form.in_stepper:
             yield tr(
                 "This is none of the classic mistakes. Compare your lines with the stepper's, one by one."
             )

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from lstmgui.cellcheck.forms import FORMS
+from lstmgui.cellcheck.functions import LSTM_CELL, softmax_of_columns
 from lstmgui.cellcheck.source import LearnerSource
 from lstmgui.cellcheck.statements import Statement, dormant_classes, statements_to_run
 from lstmgui.nn.functions import sigmoid
@@ -34,6 +35,8 @@ def load(source: LearnerSource, module: ModuleType) -> list[str]:
     names = vars(module)
     missing = []
     names.update(__file__=str(source.path), np=np, sigmoid=sigmoid)
+    if f"{LSTM_CELL.name}_forward" in source.functions:
+        names["softmax"] = softmax_of_columns
     statements = statements_to_run(source)
     for statement in statements:
         own = {name: names[name] for name in FORMS if _is_own(names.get(name))}

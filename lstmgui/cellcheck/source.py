@@ -1,7 +1,7 @@
 """A learner's Python file or notebook, as one run of numbered lines."""
 
 import ast
-import codecs
+import json
 import re
 import textwrap
 import warnings
@@ -76,6 +76,11 @@ class LearnerSource:
     def classes(self) -> list[ast.ClassDef]:
         return sorted((n for n in self.nodes if isinstance(n, ast.ClassDef)), key=lambda node: node.lineno)
 
+    @cached_property
+    def functions(self) -> dict[str, ast.FunctionDef]:
+        """The last of each name."""
+        return {node.name: node for node in self.statements if isinstance(node, ast.FunctionDef)}
+
     def place(self, line: int) -> tuple[int | None, int, str]:
         """The notebook's cell, the line within it, and that line's text."""
         if not self.pieces:
@@ -121,8 +126,9 @@ def _decoded(data: bytes) -> str:
 
 def _notebook_cells(path: Path, data: bytes) -> tuple[Piece, ...]:
     try:
-        notebook = msgspec.json.decode(data.removeprefix(codecs.BOM_UTF8), type=_Notebook)
-    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        # Python's own reader, because it takes the NaN that an output may hold.
+        notebook = msgspec.convert(json.loads(data.decode("utf-8-sig")), _Notebook)
+    except (msgspec.ValidationError, ValueError, RecursionError) as error:
         text = tr("{name} is not a notebook that can be read. Save it again from Jupyter.", name=path.name)
         raise UserError(text) from error
     code = {n: "".join(cell.source) for n, cell in enumerate(notebook.cells, 1) if cell.cell_type == "code"}
@@ -130,6 +136,7 @@ def _notebook_cells(path: Path, data: bytes) -> tuple[Piece, ...]:
     pieces = []
     line = 1
     for number, text in code.items():
+        text = text.encode("utf-8", "replace").decode()  # JSON can spell half a character
         text = textwrap.dedent(re.sub(r"\r\n?", "\n", text))
         magic = re.match(r"\s*%%(\w+)", text)
         if magic and magic[1] not in _PYTHON_MAGICS:

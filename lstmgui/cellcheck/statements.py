@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from types import CodeType
 
-from lstmgui.cellcheck.forms import FORMS
+from lstmgui.cellcheck.forms import FORMS, KNOWN_NAMES
 from lstmgui.cellcheck.source import LearnerSource
 
 
@@ -55,7 +55,7 @@ def statements_to_run(source: LearnerSource) -> list[Statement]:
     every = [Statement(each, file, flags) for node in nodes for each in _one_import_each(node)]
     if not source.is_notebook:
         return [each for each in every if each.code]  # a syntax error comes before anything has run
-    chosen, needed = _needed([each for each in every if _compiles(each) or _is_known_class(each.node)])
+    chosen, needed = _needed([each for each in every if _compiles(each) or _is_checked(each.node)])
     for piece in (piece for piece in source.pieces if piece.statements is None):
         defined = set(re.findall(r"(?m)^\s*(?:class|def)\s+(\w+)", piece.text))
         later = {name for each in chosen if each.node.lineno > piece.first_line for name in each.writes}
@@ -94,13 +94,13 @@ def _compiles(statement: Statement) -> bool:
         return False
 
 
-def _is_known_class(node: ast.stmt) -> bool:
-    return isinstance(node, ast.ClassDef) and node.name in FORMS
+def _is_checked(node: ast.stmt) -> bool:
+    return isinstance(node, ast.ClassDef | ast.FunctionDef) and node.name in KNOWN_NAMES
 
 
 def _needed(statements: list[Statement]) -> tuple[list[Statement], set[str]]:
     imported = {name for each in statements if each.imports for name in each.writes}
-    needed = set(FORMS)
+    needed = set(KNOWN_NAMES)
     chosen = {each for each in statements if _prepares_imports(each.node)}
     while True:
         needed.update(*(each.reads for each in chosen))

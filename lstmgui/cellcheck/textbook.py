@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from lstmgui.cellcheck.forms import Form
+from lstmgui.cellcheck.functions import prediction
 from lstmgui.nn.description import Values
 from lstmgui.nn.functions import Array
 
@@ -40,6 +41,8 @@ class TextbookCell:
         given |= {f"{state}_prev": value for state, value in zip(form.states, previous, strict=True)}
         s = self._values = _rewritable(self._lines, x=x, N=N, H=H, dh_out=0, **given)
         form.forward(s)
+        if "y" in form.names["forward"]:
+            return s.h, s.c, prediction(s.h)
         return tuple(s[state] for state in form.states) if len(previous) > 1 else s.h
 
     def backward(self, *future: Array) -> tuple[Array, ...]:

@@ -7,7 +7,7 @@ from typing import Any
 
 from lstmgui.cellcheck.comparison import TensorComparison
 from lstmgui.cellcheck.failures import Failure
-from lstmgui.cellcheck.forms import FORMS, Form, operation_of
+from lstmgui.cellcheck.forms import FORMS, FUNCTION_FORMS, Form
 from lstmgui.cellcheck.mistakes import ClassicMistake
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
@@ -23,14 +23,18 @@ SIGNS = {"wrong": "✗", "failed": "✗", "gate-order": "⇄", "right": "✓"}
 
 
 def no_class(file: str, others: Sequence[str]) -> UserError:
-    text = tr("{name} defines no class named {known}. Give yours one of those names.")
+    text = tr(
+        "{name} defines no class named {known}, and none of the functions {functions}. "
+        "Use one of those names."
+    )
+    functions = ", ".join(f"{name}_forward" for name in FUNCTION_FORMS)
     found = " " + tr("Not checked: {names}.", names=", ".join(others)) if others else ""
-    return UserError(text.format(name=file, known=", ".join(FORMS)) + found)
+    return UserError(text.format(name=file, known=", ".join(FORMS), functions=functions) + found)
 
 
 @dataclass(frozen=True, eq=False)
 class CellCheck:
-    """Of one class."""
+    """Of one class, or one pair of functions."""
 
     form: Form
     # Those of the first forward and backward that went wrong, or else the first.
@@ -42,6 +46,8 @@ class CellCheck:
     mistakes: tuple[ClassicMistake, ...] = ()
     wholly_explained: bool = False  # the mistakes give every one of their results, at every size
     diagnosis: tuple[str, ...] = ()
+    wrong_gates: tuple[str, ...] = ()  # by the book's names; looked for where no known mistake fits
+    matches_own_forward: bool | None = None  # None if that could not be tried
     notes: tuple[str, ...] = ()
 
     @property
@@ -78,7 +84,9 @@ class CellCheck:
         """Where to look in the stepper: at the mistake if it is known, or else at the result."""
         if not self.form.in_stepper or not self.first or self.first.is_input:
             return None
-        return self.mistakes[0].operation if self.mistakes else operation_of(self.first.name)
+        if self.mistakes:
+            return self.mistakes[0].operation
+        return f"da_{self.wrong_gates[0]}" if self.wrong_gates else self.form.operation_of(self.first.name)
 
     @property
     def headline(self) -> str:
@@ -106,6 +114,8 @@ class CellCheck:
             "expected": first.expected.tolist() if first else None,
             "actual": _finite(first.actual.tolist()) if first and first.actual is not None else None,
             "mistakes": [mistake.key for mistake in self.mistakes],
+            "wrong_gates": [self.form.their_name(gate) for gate in self.wrong_gates],
+            "matches_own_forward": self.matches_own_forward,
             "diagnosis": list(self.diagnosis),
             "failure": str(self.failure) if self.failure else None,
         }

@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.cursor import Moment
-from tests.cellcheck.cells import book_style, edited, filled, line_of
+from tests.cellcheck.cells import FIXTURES, book_style, edited, filled, line_of
 
 
 def endless(id_file):
@@ -119,3 +119,14 @@ def test_a_folder_is_listed_saved_and_stopped(app, tmp_path):
     app.click("check.stop")
     assert app.find("check.message").text() == "The check was stopped."
     assert not psutil.pid_exists(int((tmp_path / "id").read_text()))
+
+
+@pytest.mark.slow
+def test_a_slip_in_a_pair_of_functions_links_to_its_gate(app, tmp_path):
+    source = (FIXTURES / "as_functions.py").read_text("utf-8")
+    choose(app, tmp_path / "mine.py", edited(source, "(1 - new**2)", "(1 + new**2)"))
+    assert "wrong for c̃, and right for f, i, o" in app.find("check.diagnosis").text()
+    app.click("check.link")
+    assert app.stepper.cursor.moment == Moment(
+        "backward", Ref("cell.0", "da_g", app.session.run.settings.T - 2), 0
+    )

@@ -3,7 +3,7 @@
 from functools import cache
 
 from lstmgui.cellcheck.forms import Form
-from lstmgui.cellcheck.mistakes import cells, gru, loop
+from lstmgui.cellcheck.mistakes import cells, gru, loop, restated
 from lstmgui.cellcheck.mistakes.mistake import ClassicMistake
 
 __all__ = ["ClassicMistake", "catalogue"]
@@ -18,4 +18,6 @@ _OF_CELL = {
 def catalogue(form: Form) -> tuple[ClassicMistake, ...]:
     in_loop = loop.in_loop(form.states) if form.over_time else ()
     in_cell = (each for listed in (*_OF_CELL[form.cell], cells.in_weight_gradients) for each in listed())
+    if form.pair:
+        return tuple(restated.for_functions(in_cell, form.pair))
     return (*in_loop, *in_cell)

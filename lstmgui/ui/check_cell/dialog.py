@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QDialog, QMenu, QProgressBar, QWidget
 
 from lstmgui.cellcheck import TIME_LIMIT, CellCheck, Submissions, Verdict, check_cell, check_folder
 from lstmgui.cellcheck.check import SUFFIXES
-from lstmgui.cellcheck.forms import FORMS, Form
+from lstmgui.cellcheck.forms import FORMS, FUNCTION_FORMS, Form
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.locations import resource
@@ -214,6 +214,8 @@ def _forms() -> QWidget:
         form.setFont(font(12, mono=True))
         cards.append((card(column(form, None, margin=12)), 1))
     hint = tr("Write any of {names} in the book's form. np and sigmoid are supplied.", names=", ".join(FORMS))
+    pairs = ", ".join(f"{name}_forward" for name in FUNCTION_FORMS)
+    hint += " " + tr("Or write a function, with its _backward: {names}.", names=pairs)
     return holding(column(label(hint, muted=True, wrap=True), (row(*cards, spacing=10), 1)))
 
 
