@@ -5,7 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from lstmgui.cellcheck.verdict import SIGNS, Verdict
-from lstmgui.equations.cell_file import load_cell, worded
+from lstmgui.equations.cell_file import load_cell, worded, zero_gain_notes
+from lstmgui.equations.cells import cell_from
 from lstmgui.equations.hints import hint
 from lstmgui.equations.lines import EquationLine
 from lstmgui.equations.review import Review, review
@@ -40,6 +41,10 @@ class WrittenVerdict(Verdict):
 
     @property
     def notes(self) -> list[str]:
+        return [*self._on_backward, *zero_gain_notes(cell_from(self.found.definition))]
+
+    @property
+    def _on_backward(self) -> list[str]:
         """A hint for each wrong line, but not its answer."""
         if not self._lines:
             return [tr("The forward pass is sound. It has no backward pass, so one is derived.")]

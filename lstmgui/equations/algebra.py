@@ -83,13 +83,11 @@ def cut(node: ast.expr, shape: Shape, columns: Columns) -> ast.expr:
     start, stop = columns
     if columns == (ZERO, shape[-1]):
         return node
-    part = ast.Slice(
-        None if start == ZERO else _counted(start), None if stop == shape[-1] else _counted(stop)
-    )
+    part = ast.Slice(None if start == ZERO else counted(start), None if stop == shape[-1] else counted(stop))
     return ast.Subscript(node, ast.Tuple([ast.Slice(), part]) if len(shape) == 2 else part)
 
 
-def _counted(width: Width) -> ast.expr:
+def counted(width: Width) -> ast.expr:
     sizes = ((width.H, ast.Name("H")), (width.E, ast.Name("E")))
     terms = [size if count == 1 else times(number(count), size) for count, size in sizes if count]
     if width.fixed:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 
 from lstmgui.equations import roles
-from lstmgui.equations.definition import Definition
+from lstmgui.equations.definition import Definition, start_value
 from lstmgui.equations.drawing import draw
 from lstmgui.equations.kernel import WrittenKernel
 from lstmgui.equations.review import Review, review
@@ -46,6 +46,8 @@ def cell_of(definition: Definition) -> WrittenCell:
         torch_order=twin.torch_order if twin else (),
         keep_gate=roles.keep_gate(found, gates),
         keep_bias=roles.keep_bias(found),
+        starts={name: start_value(text) for name, text in definition.start},
+        zero_gains=found.zero_gains,
         sums=_sums(found),
         definition=definition,
         forward_lines=forward,

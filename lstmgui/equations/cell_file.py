@@ -7,8 +7,11 @@ from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
+import msgspec
+
 from lstmgui.equations.cells import CELLS, cell_from
-from lstmgui.equations.definition import CellMistake, Definition, Remark
+from lstmgui.equations.definition import CellMistake, Definition, Remark, start_value
+from lstmgui.equations.written_cell import WrittenCell
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.locations import resource
@@ -23,6 +26,8 @@ EXAMPLES = {
     "coupled": mark("Coupled gates"),
     "no-forget": mark("LSTM without a forget gate"),
     "book-gru": mark("The book's GRU"),
+    "min-gru": mark("minGRU"),
+    "layer-norm": mark("RNN with layer normalisation"),
 }
 UNTITLED = mark("My cell")
 
@@ -31,6 +36,7 @@ class CellKeys(Keys, kw_only=True):
     title: str = UNTITLED
     states: tuple[str, ...] = ("h",)
     weights: dict[str, object]
+    start: dict[str, object] = msgspec.field(default_factory=dict)
     forward: str
     backward: str = ""
 
@@ -39,7 +45,13 @@ def definition_from(table: object) -> Definition:
     """From a file's keys. Its lines are not yet checked."""
     keys = validated(table, CellKeys)
     weights = tuple((name, str(shape)) for name, shape in keys.weights.items())
-    return Definition(keys.title, keys.states, weights, keys.forward, keys.backward)
+    for name in keys.start:
+        if name not in keys.weights:
+            raise unknown(name, keys.weights, f"start.{name}")
+    start = tuple(
+        (name, str(start_value(str(keys.start[name])))) for name in keys.weights if name in keys.start
+    )
+    return Definition(keys.title, keys.states, weights, keys.forward, keys.backward, start)
 
 
 def read_cell(path: Path) -> Definition:
@@ -92,16 +104,21 @@ def as_toml(definition: Definition) -> str:
     def lines(text: str) -> str:
         return '"""\n' + "\n".join(quoted(line)[1:-1] for line in text.split("\n")) + '"""'
 
-    weights = (
-        f"{name if name.isascii() and name.isidentifier() else quoted(name)} = {quoted(shape)}"
-        for name, shape in definition.weights
-    )
-    return (
-        f"title = {quoted(definition.title)}\n"
-        f"states = [{', '.join(map(quoted, definition.states))}]\n"
-        f"weights = {{ {', '.join(weights)} }}\n"
-        f"forward = {lines(definition.forward)}\n"
-    ) + (f"backward = {lines(definition.backward)}\n" if definition.backward else "")
+    def entry(name: str, value: float | str) -> str:
+        key = name if name.isascii() and name.isidentifier() else quoted(name)
+        return f"{key} = {quoted(value) if isinstance(value, str) else value}"
+
+    weights = ", ".join(entry(name, shape) for name, shape in definition.weights)
+    starts = ", ".join(entry(name, start_value(text)) for name, text in definition.start)
+    toml = f"title = {quoted(definition.title)}\n"
+    toml += f"states = [{', '.join(map(quoted, definition.states))}]\n"
+    toml += f"weights = {{ {weights} }}\n"
+    if starts:
+        toml += f"start = {{ {starts} }}\n"
+    toml += f"forward = {lines(definition.forward)}\n"
+    if definition.backward:
+        toml += f"backward = {lines(definition.backward)}\n"
+    return toml
 
 
 @cache
@@ -118,7 +135,11 @@ def cell_named(name: str) -> str | Definition:
 
 def keys_of(definition: Definition) -> dict[str, object]:
     """The reverse of `definition_from`."""
-    return vars(definition) | {"states": list(definition.states), "weights": dict(definition.weights)}
+    keys = vars(definition) | {"states": list(definition.states), "weights": dict(definition.weights)}
+    del keys["start"]
+    if definition.start:
+        keys["start"] = {name: start_value(text) for name, text in definition.start}
+    return keys
 
 
 def lines_of(cell: str | Definition) -> Definition:
@@ -158,6 +179,17 @@ def _excerpt(text: str) -> str:
 
 
 def title_of(cell: Cell) -> str:
-    """Plain text, which says so if the cell's backward pass is wrong."""
-    is_unmarked = cell.is_wrong and cell.name not in CELLS
-    return tr("{cell} (wrong backward)", cell=tr(cell.title)) if is_unmarked else tr(cell.title)
+    """Plain text, which says so if the cell's backward pass is wrong, or a gain starts at 0."""
+    title = tr(cell.title)
+    if cell.is_wrong and cell.name not in CELLS:
+        return tr("{cell} (wrong backward)", cell=title)
+    if isinstance(cell, WrittenCell) and cell.zero_gains:
+        return tr("{cell} ({name} starts at 0)", cell=title, name=cell.zero_gains[0])
+    return title
+
+
+def zero_gain_notes(cell: Cell) -> list[str]:
+    """For whoever has the cell as a file."""
+    gains = cell.zero_gains if isinstance(cell, WrittenCell) else ()
+    text = tr("{name} starts at 0, so at first no gradient gets past it. Add {line} to the cell's file.")
+    return [text.format(name=name, line=f"start = {{ {name} = 1 }}") for name in gains]

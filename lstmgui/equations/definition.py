@@ -1,5 +1,7 @@
 """A written cell as its author typed it, the limits on it, and what can be said about a place in it."""
 
+import math
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,6 +33,18 @@ class Definition:
     weights: tuple[tuple[str, str], ...]  # each name with its shape, as "E 4H"
     forward: str
     backward: str = ""  # without any line, it is derived
+    start: tuple[
+        tuple[str, str], ...
+    ] = ()  # some of the weights, in their order, each with "1" or "identity"
+
+
+def start_value(text: str) -> float | str:
+    """The number that a start spells, or else its text."""
+    with suppress(ValueError):
+        number = float(text)
+        if math.isfinite(number):
+            return int(number) if number.is_integer() and abs(number) <= LARGEST_NUMBER else number
+    return text
 
 
 class Remark:

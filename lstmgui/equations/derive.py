@@ -171,6 +171,23 @@ class _Deriver:
                 return algebra.summed_to(_by_element(node, inner, gradient), shape, own)
             case ast.Call(ast.Name("sum")):
                 return total([gradient, algebra.zero_like(inner)])
+            case ast.Call(ast.Name("mean"), _, [axis, *_]):
+                count = algebra.counted(own[compute(axis.value, int)])
+                # The zeros only give the sum its shape, so the shortest part of that shape will do.
+                alike = (part for part in walk(inner) if self._shape(part) == own)
+                zeros = algebra.zero_like(min(alike, key=lambda part: len(text_of(part))))
+                return total([applied(gradient, ast.Div(), count), zeros])
+            case ast.Call(ast.Name("maximum"), [left, right]):
+                # A tie goes to the second, so that maximum(a, 0) has relu's slope.
+                left_wins = ast.Compare(left, [ast.Gt()], [right])
+                wins = left_wins if inner is left else one_minus(left_wins)
+                return algebra.summed_to(times(gradient, wins), shape, own)
+            case ast.Call(ast.Name("exp")):
+                return times(gradient, self._output(node))
+            case ast.Call(ast.Name("log")):
+                return applied(gradient, ast.Div(), inner)
+            case ast.Call(ast.Name("sqrt")):
+                return applied(gradient, ast.Div(), times(algebra.number(2), self._output(node)))
             case ast.Call(ast.Name("hstack"), [ast.Tuple(blocks)]):
                 start = ZERO
                 for block in blocks[: blocks.index(inner)]:
@@ -178,9 +195,13 @@ class _Deriver:
                 return algebra.cut(gradient, shape, (start, start.plus(own[-1])))
         return self._unsquashed(node, inner, gradient)
 
+    def _output(self, node: ast.expr) -> ast.expr:
+        """By its name, if it is a whole line."""
+        return ast.Name(self._line) if node is self._forward[self._line] else node
+
     def _unsquashed(self, node: ast.expr, inner: ast.expr, gradient: ast.expr) -> ast.expr:
         is_line = node is self._forward[self._line]
-        output = ast.Name(self._line) if is_line else node
+        output = self._output(node)
         slopes: dict[str, list[ast.expr]] = {
             "sigmoid": [output, one_minus(output)],
             "tanh": [one_minus(power(output, 2))],

@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from lstmgui.equations.algebra import inlined
 from lstmgui.equations.definition import Remark
 from lstmgui.equations.review import Review, agree
-from lstmgui.equations.syntax import function_of, operands, reads, text_of
+from lstmgui.equations.syntax import ACTIVATIONS, function_of, operands, reads, text_of
 
 LONGEST_ANSWER = 160
 _RULES = {
     "sigmoid": Remark(why="The slope of a sigmoid is its output times one minus its output."),
     "tanh": Remark(why="The slope of tanh is one minus its output squared."),
     "relu": Remark(why="relu lets the gradient through where its output is above 0, written (a > 0)."),
+    "exp": Remark(why="The slope of exp is its own output."),
+    "log": Remark(why="The slope of log(a) is 1 / a."),
+    "sqrt": Remark(why="The slope of sqrt is 1 over twice its output."),
+    "maximum": Remark(why="The larger one gets the gradient: times (a > b) for a, and 1 − (a > b) for b."),
+    "mean": Remark(why="A mean hands each of its terms the gradient, divided by their number."),
     "hstack": Remark(why="What was joined gets back its own columns of the gradient."),
     "sum": Remark(why="A sum hands the gradient to each of its terms."),
     "Add": Remark(why="A sum hands the gradient to each of its terms."),
@@ -117,7 +122,7 @@ def _uses(found: Review, value: str, users: list[str]) -> Iterator[Remark]:
         yield Remark(why="{name} is used {count} times, and the gradients add.", name=value, count=len(paths))
     for path, is_cut in zip(paths, are_cuts, strict=True):
         kinds = [_kind(node) for node in (path[-1:] if is_cut and value in forward else path)]
-        if len(kinds) > 1 and function_of(path[0]):
+        if len(kinds) > 1 and function_of(path[0]) in ACTIVATIONS:
             kinds = kinds[1:]  # a gate's slope has a line of its own
         kinds = [kind for kind in kinds if kind != "Add"]  # a sum passes the gradient on unchanged
         if len(shape.named[value]) == 1:

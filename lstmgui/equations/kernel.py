@@ -137,6 +137,8 @@ def _function(node: ast.expr, sizes: dict[str, int]) -> Step:
             return lambda values: first(values)[columns]
         case ast.Call(ast.Name("hstack")):
             return lambda values: np.concatenate([part(values) for part in parts], axis=-1)
+        case ast.Call(ast.Name("maximum")):
+            return lambda values: np.maximum(first(values), second(values))
         case ast.Call(ast.Name(called), _, keywords):
             function = _sigmoid if called == "sigmoid" else FUNCTIONS[called]
             named = {str(keyword.arg): compute(keyword.value, int) for keyword in keywords}

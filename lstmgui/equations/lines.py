@@ -19,11 +19,14 @@ from lstmgui.equations.definition import (
     Definition,
 )
 from lstmgui.equations.shapes import INPUT, ROWS, SIZES, STATE, Shape, ShapeFinder, shown, weight_shape
+from lstmgui.equations.starts import check_start
 from lstmgui.nn.description import DIMENSIONS, Values
 from lstmgui.nn.expressions import CONSTANTS, FUNCTIONS
 
 # Beside the language's own words, those by which the stepper finds what lies outside the cell.
 _RESERVED = {*DIMENSIONS, *CONSTANTS, *FUNCTIONS, *keyword.kwlist, *vars(Values), "np", "L", "loss", "grad"}
+# Saved cells use these as names. A call has brackets, so the two are never confused.
+_RESERVED -= {"mean", "maximum"}
 
 
 @dataclass(frozen=True, eq=False)
@@ -166,10 +169,13 @@ def read_forward(definition: Definition) -> Pass:
             named[f"{state}_prev"] = STATE
         except CellMistake as mistake:
             mistakes.append(mistake.at("states", number))
+    starts = dict(definition.start)
     for number, (name, shape) in enumerate(definition.weights[:MOST_WEIGHTS], 1):
         try:
             _check_name(name, (*forward.names, *states))
             named[name] = weight_shape(shape)
+            if name in starts:
+                check_start(starts[name], named[name])
         except CellMistake as mistake:
             mistakes.append(mistake.at("weights", number))
             forward.unknown.add(name)
@@ -193,6 +199,10 @@ def _in_heading(definition: Definition) -> Iterator[CellMistake]:
         ).at("states")
     if not 1 <= len(definition.weights) <= MOST_WEIGHTS:
         yield CellMistake(why="A cell has 1 to {most} weights.", most=MOST_WEIGHTS).at("weights")
+    for name in dict(definition.start).keys() - dict(definition.weights).keys():
+        yield CellMistake(why="“{name}” has a start, but is no weight.", name=name[:LONGEST_NAME]).at(
+            "weights"
+        )
 
 
 def arriving(definition: Definition) -> list[str]:

@@ -13,6 +13,7 @@ from lstmgui.equations.definition import CellMistake, Definition
 from lstmgui.equations.derive import Derivation, derive
 from lstmgui.equations.lines import Pass, arriving, read_backward, read_forward, results
 from lstmgui.equations.shapes import STATE, Shape
+from lstmgui.equations.starts import is_gain
 from lstmgui.equations.syntax import reads
 from lstmgui.nn.cells.cell import Cell
 from lstmgui.nn.description import size_of
@@ -43,6 +44,7 @@ class Review:
     # Each written line's value when all the gradients that it reads are the true ones.
     own_values: list[Trial] = field(default_factory=list)
     wrong_results: list[str] = field(default_factory=list)
+    zero_gains: tuple[str, ...] = ()  # the gains that start at 0 only because nothing says otherwise
 
     @property
     def true_text(self) -> str:
@@ -87,7 +89,16 @@ def _of_forward(definition: Definition) -> Review:
             found.mistakes.append(mistake.at("forward", line.number if line in forward.lines else 0))
             return found
     found.true = true
+    found.zero_gains = _zero_gains(definition, forward, true, found.true_values[0])
     return found
+
+
+def _zero_gains(definition: Definition, forward: Pass, true: Pass, trial: Trial) -> tuple[str, ...]:
+    shapes = forward.shapes.named
+    wholes = {f"d{name}" for name in shapes}
+    unsaid = [name for name, _ in definition.weights if name not in dict(definition.start)]
+    at_zero = [name for name in unsaid if len(shapes[name]) == 1]
+    return tuple(name for name in at_zero if is_gain(name, true.expressions, trial, wholes))
 
 
 def _trial(definition: Definition, forward: Pass, true: Pass, sizes: Mapping[str, int]) -> Trial:
@@ -100,9 +111,19 @@ def _trial(definition: Definition, forward: Pass, true: Pass, sizes: Mapping[str
     given = forward.shapes.named | dict.fromkeys(arriving(definition), STATE)
     values: Trial = {name: drawn(shape) for name, shape in given.items() if name not in lines}
     values |= sizes
-    for name, expression in lines.items():
-        values[name] = compute(expression, values.__getitem__)
-    return values
+    values |= _values(lines, values, keep_true=False)
+    if _are_finite(values):
+        return values
+    # A state under a log or a root may never be negative, so take the states that a first step leaves.
+    zeros = {f"{state}_prev": 0 * values[f"{state}_prev"] for state in definition.states}
+    first = _values(forward.expressions, values | zeros, keep_true=False)
+    second = values | {f"{state}_prev": first[state] for state in definition.states}
+    second |= _values(lines, second, keep_true=False)
+    return second if _are_finite(second) else values
+
+
+def _are_finite(trial: Trial) -> bool:
+    return all(np.isfinite(values).all() for values in trial.values())
 
 
 def _judge(found: Review, true: Pass) -> None:

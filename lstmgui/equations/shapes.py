@@ -7,6 +7,8 @@ from collections.abc import Mapping
 from itertools import zip_longest
 from typing import NamedTuple
 
+import numpy as np
+
 from lstmgui.equations.definition import (
     LARGEST_NUMBER,
     LARGEST_POWER,
@@ -14,10 +16,12 @@ from lstmgui.equations.definition import (
     MOST_MULTIPLES,
     CellMistake,
 )
-from lstmgui.equations.syntax import operands, reads, span_of, text_of
+from lstmgui.equations.syntax import CURVES, function_of, operands, reads, span_of, text_of, walk
 from lstmgui.nn.expressions import compute
 
 SIZES = ("E", "H")  # which lines may read as numbers
+LARGEST_SIZE = 10_000  # beyond any E or H
+LARGEST_FLOAT32 = float(np.finfo(np.float32).max)
 
 
 class Width(NamedTuple):
@@ -149,7 +153,9 @@ class ShapeFinder:
                 )
             case ast.BinOp() if not any(inner):
                 return _plain_number(node)
-            case ast.BinOp() | ast.Compare() if any(inner):
+            case ast.Call(ast.Name(function)) if function in CURVES and not any(inner):
+                return _plain_number(node)
+            case ast.BinOp() | ast.Compare() | ast.Call(ast.Name("maximum")) if any(inner):
                 return _elementwise(node, *inner)
         if not all(inner):
             raise CellMistake(span_of(node), why="This needs a tensor, not a plain number.")
@@ -160,8 +166,8 @@ class ShapeFinder:
                 return _cut(node, inner[0])
             case ast.Call(ast.Name("hstack")):
                 return _joined(node, inner)
-            case ast.Call(ast.Name("sum")):
-                return self._sum(node, inner[0])
+            case ast.Call(ast.Name("sum" | "mean")):
+                return self._reduced(node, inner[0])
         return inner[0]
 
     def _mixing(self, node: ast.expr) -> CellMistake:
@@ -188,33 +194,52 @@ class ShapeFinder:
             raise self._mixing(node)
         return left[0], right[1]
 
-    def _sum(self, node: ast.Call, shape: Shape) -> Shape:
+    def _reduced(self, node: ast.Call, shape: Shape) -> Shape:
         axis = compute(node.keywords[0].value, int)
         keeps = len(node.keywords) > 1
         if axis >= len(shape):
             raise CellMistake(
-                span_of(node), why="sum needs a matrix, but this is {shape}.", shape=shown(shape)
+                span_of(node),
+                why="{name} needs a matrix, but this is {shape}.",
+                name=function_of(node),
+                shape=shown(shape),
             )
         if self._rows_apart and shape[axis] == ROWS:
             raise self._mixing(node)
         if self._rows_apart and not keeps:
-            raise CellMistake(span_of(node), why="Add keepdims=True, so that the sum stays a matrix.")
+            raise CellMistake(span_of(node), why="Add keepdims=True, so that the result stays a matrix.")
         if len(shape) == 1 and not keeps:
             raise CellMistake(span_of(node), why="This needs a tensor, not a plain number.")
         kept = (ONE,) if keeps else ()
         return (*shape[:axis], *kept, *shape[axis + 1 :])
 
 
-def _plain_number(node: ast.BinOp) -> Shape:
-    if reads(node) and not (isinstance(node.left, ast.Name) and isinstance(node.op, ast.Pow)):
-        raise CellMistake(span_of(node), why="Let E or H meet a tensor directly, as in a / H.")
-    try:
-        value = compute(node, lambda size: 1)
-    except ArithmeticError:
-        value = math.inf
-    if isinstance(value, complex) or not abs(value) <= LARGEST_NUMBER:
+def _plain_number(node: ast.expr) -> Shape:
+    """It must be an ordinary number at every E and H."""
+    match node:
+        case ast.BinOp(_, ast.Div(), part) | ast.BinOp(part, ast.Pow(), _) | ast.Call(_, [part]):
+            if reads(part) and any(map(_subtracts, walk(part))):
+                raise CellMistake(
+                    span_of(part),
+                    why="At some E or H this may be 0 or less. Let it meet a tensor, as in a / (H - 1).",
+                )
+    if not (_size_at(node, 1) <= LARGEST_NUMBER and _size_at(node, LARGEST_SIZE) <= LARGEST_FLOAT32):
         raise CellMistake(span_of(node), why="This gives no ordinary number.")
     return ()
+
+
+def _subtracts(node: ast.expr) -> bool:
+    return isinstance(getattr(node, "op", None), ast.Sub | ast.USub) or function_of(node) == "log"
+
+
+@np.errstate(all="ignore")
+def _size_at(node: ast.expr, size: int) -> float:
+    """How large a plain number is when E and H have this size. Infinite if it is no real number."""
+    try:
+        value = compute(node, lambda letter: size)
+    except ArithmeticError:
+        return math.inf
+    return math.inf if isinstance(value, complex) else abs(value)
 
 
 def _elementwise(node: ast.expr, left: Shape, right: Shape) -> Shape:

@@ -9,7 +9,9 @@ from typing import NamedTuple
 from lstmgui.equations.definition import LARGEST_NUMBER, CellMistake, Limits
 
 ACTIVATIONS = ("sigmoid", "tanh", "relu")
-FUNCTIONS = (*ACTIVATIONS, "hstack", "sum")
+CURVES = ("exp", "log", "sqrt")  # unlike an activation, these make no gate
+REDUCTIONS = ("sum", "mean")
+FUNCTIONS = (*ACTIVATIONS, *CURVES, "maximum", *REDUCTIONS, "dot", "hstack")
 _SIGNS = (
     {"+": ast.Add, "-": ast.Sub},
     {"*": ast.Mult, "/": ast.Div, "@": ast.MatMult},
@@ -63,7 +65,9 @@ def operands(node: ast.expr) -> list[ast.expr]:
             return [left, right]
         case ast.Call(_, [ast.Tuple(blocks)]):
             return blocks
-        case ast.UnaryOp(_, inner) | ast.Attribute(inner) | ast.Subscript(inner) | ast.Call(_, [inner]):
+        case ast.Call(_, arguments):
+            return arguments
+        case ast.UnaryOp(_, inner) | ast.Attribute(inner) | ast.Subscript(inner):
             return [inner]
     return []
 
@@ -207,11 +211,22 @@ class _Parser:
         if function not in FUNCTIONS:
             raise _no_such(function, span)
         inner = self._blocks() if function == "hstack" else self._comparison()
-        if function == "sum":
+        if function in REDUCTIONS:
             self._takes(",")
-            return self._sum(inner)
+            return self._reduction(function, inner)
+        if function in ("maximum", "dot"):
+            if not self._takes(","):
+                raise CellMistake(span, why="{name} takes two values, as in {name}(a, b).", name=function)
+            return self._with_second(function, inner)
         self._expect(")")
         return call(function, inner)
+
+    def _with_second(self, function: str, first: ast.expr) -> ast.expr:
+        second = self._comparison()
+        self._expect(")")
+        if function == "dot":
+            return ast.BinOp(first, ast.MatMult(), second)
+        return ast.Call(ast.Name(function), [first, second], [])
 
     def _blocks(self) -> ast.expr:
         span = self._next.span
@@ -227,7 +242,7 @@ class _Parser:
         self._expect(closing)
         return ast.Tuple(blocks)
 
-    def _sum(self, inner: ast.expr) -> ast.expr:
+    def _reduction(self, function: str, inner: ast.expr) -> ast.expr:
         start = self._next.span[0]
         rest = ""
         while self._next.text not in (")", ""):
@@ -235,10 +250,15 @@ class _Parser:
         if not (found := re.fullmatch(r"(?:axis=)?(0|1|-1)(?:,keepdims=(True|False))?", rest)):
             raise CellMistake(
                 (start, self._next.span[1]),
-                why="Give the axis: sum(a, axis=0) adds the rows, and axis=1, keepdims=True the columns.",
+                why="Give the axis: {name}(a, axis=0) is over the rows, and axis=1, keepdims=True over the "
+                "columns.",
+                name=function,
             )
         self._expect(")")
-        return call("sum", inner, axis=abs(int(found[1])), **{"keepdims": True} if found[2] == "True" else {})
+        axis = abs(int(found[1]))
+        if found[2] == "True":
+            return call(function, inner, axis=axis, keepdims=True)
+        return call(function, inner, axis=axis)
 
     def _attribute(self, inner: ast.expr) -> ast.expr:
         if self._next.kind != "name":
@@ -246,10 +266,10 @@ class _Parser:
         _, text, span = self._take()
         if text == "T":
             return ast.Attribute(inner, "T")
-        if text != "sum":
+        if text not in (*REDUCTIONS, "dot"):
             raise _no_such(text, span)
         self._expect("(")
-        return self._sum(inner)
+        return self._with_second(text, inner) if text == "dot" else self._reduction(text, inner)
 
     def _cut(self, inner: ast.expr) -> ast.expr:
         all_rows = [token.text for token in self._tokens[self._place : self._place + 2]] == [":", ","]
@@ -263,7 +283,7 @@ class _Parser:
 
 
 def _no_such(function: str, span: tuple[int, int]) -> CellMistake:
-    if function in ("dot", "matmul"):
+    if function == "matmul":
         return CellMistake(span, why="The matrix product is written with @, as in x @ Wx.")
     known = ", ".join((*FUNCTIONS, ".T"))
     return CellMistake(span, why="There is no “{name}” here. There are: {known}.", name=function, known=known)

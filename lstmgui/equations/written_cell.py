@@ -13,3 +13,4 @@ class WrittenCell(Cell):
     definition: Definition
     forward_lines: Mapping[str, ast.expr]  # by the name that each computes
     backward_lines: Mapping[str, ast.expr]
+    zero_gains: tuple[str, ...]

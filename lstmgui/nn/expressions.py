@@ -29,6 +29,8 @@ ELEMENTWISE: dict[str, Callable[..., Any]] = {
 FUNCTIONS: dict[str, Callable[..., Any]] = ELEMENTWISE | {
     "hstack": np.hstack,
     "sum": np.sum,
+    "mean": np.mean,
+    "maximum": np.maximum,
     "where": np.where,
     "softmax": softmax,
     "cross_entropy": cross_entropy,
@@ -68,7 +70,10 @@ def compute(node: ast.expr | None, value_of: Callable[[str], Any]) -> Any:
         case ast.Call():
             function, arguments = called(node)
             keywords = {str(keyword.arg): part(keyword.value) for keyword in node.keywords}
-            return FUNCTIONS[function](*map(part, arguments), **keywords)
+            values = list(map(part, arguments))
+            result = FUNCTIONS[function](*values, **keywords)
+            # As one of NumPy's numbers, sqrt(H) would turn a float32 tensor into float64.
+            return float(result) if all(type(value) in (int, float) for value in values) else result
     raise NotImplementedError(ast.unparse(node))
 
 
@@ -83,6 +88,6 @@ def called(call: ast.Call) -> tuple[str, list[ast.expr]]:
 
 
 def summed_axis(call: ast.Call) -> ast.expr | None:
-    """Of a call of sum; None where it adds up everything."""
+    """Of a call of sum or mean; None where it adds up everything."""
     named = (keyword.value for keyword in call.keywords if keyword.arg == "axis")
     return next(iter([*called(call)[1][1:], *named]), None)

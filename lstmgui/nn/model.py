@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from lstmgui.nn.cells import Cell
+from lstmgui.nn.cells.cell import IDENTITY
 from lstmgui.nn.description import shape_of, size_of
 from lstmgui.nn.functions import Array
 from lstmgui.nn.layers import EMBEDDING
@@ -89,6 +90,11 @@ def new_model(
             scale = min(scale, 1 / np.sqrt(H))
         scale *= weight_scale if isinstance(layer, Cell) else 1
         weights[name] = (random.standard_normal(shape) * scale).astype(dtype)
+    # After all were drawn, so that a start changes no other weight.
+    for block in network.cells:
+        for symbol, value in cell.starts.items():
+            weight = weights[block.weights[symbol]]
+            weight[...] = np.eye(len(weight)) if value == IDENTITY else value
     if keep := cell.keep_bias:
         for block in network.cells:
             start = size_of(keep.start, block.sizes({**data_sizes, "E": specification.E, "H": H}))

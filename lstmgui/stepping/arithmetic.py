@@ -59,6 +59,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "**": operator.pow,
     "negative": operator.neg,
     **ELEMENTWISE,
+    "maximum": np.maximum,
     "if>": lambda left, right, then, otherwise: then if left > right else otherwise,
 }
 
@@ -144,6 +145,9 @@ class _Reader:
         match function, arguments:
             case "sum", [inner, *_]:
                 return self._sum(inner, self._computed(summed_axis(call)), index)
+            case "mean", [inner]:
+                terms = self._sum(inner, self._computed(summed_axis(call)), index)
+                return _apply("/", terms, Number(len(terms.values)))
             case "hstack", [ast.Tuple(blocks) | ast.List(blocks)]:
                 *rows, column = index
                 for block in blocks:

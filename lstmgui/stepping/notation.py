@@ -14,7 +14,7 @@ from lstmgui.stepping.trace import Trace
 
 DIGITS = 4
 _SIGNS = {ast.Add: "+", ast.Sub: "−", ast.Mult: "⊙", ast.MatMult: "·", ast.Div: "/"}
-_SCALARS = {"lr", "scale", "count", "limit", "norm", "k"}
+_SCALARS = {"lr", "scale", "count", "limit", "norm", "k", "E", "H"}
 _NAMES = {"sigmoid": "σ", "sqrt": "√", "one_hot": "one-hot"}
 SUM, PRODUCT, POWER, ATOM = range(4)
 
@@ -143,6 +143,10 @@ def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = 
         case ast.Call(ast.Attribute(_, "sum") | ast.Name("sum")):
             text = f"Σ{_axis_mark(summed_axis(node))} {part(called(node)[1][0], ATOM)}"
             binding = PRODUCT
+        case ast.Call(ast.Name("mean"), [inner]):
+            text = f"mean{_axis_mark(summed_axis(node))}({part(inner)})"
+        case ast.Call(ast.Name("maximum"), [first, second]):
+            text = f"max({part(first)}, {part(second)})"
         case ast.Call(ast.Name("where"), [condition, then, otherwise]):
             text = _choice(part(condition), part(then), part(otherwise))
             binding = SUM
@@ -239,6 +243,8 @@ class Working:
             case Apply("if>", parts):
                 left_text, right_text, then, otherwise = map(self.write, parts)
                 return _choice(f"{left_text} &gt; {right_text}", then, otherwise), SUM
+            case Apply("maximum", (one, other)):
+                return f"max({self.write(one)}, {self.write(other)})", ATOM
             case Apply(function, (inner,)):
                 return f"{_NAMES.get(function, function)}({self.write(inner)})", ATOM
         raise NotImplementedError(term)

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lstmgui.equations.cell_file import as_toml, definition_from, read_cell_file
-from lstmgui.equations.definition import Definition
+from lstmgui.equations.definition import Definition, start_value
 
 if TYPE_CHECKING:
     from tomlkit import TOMLDocument
@@ -28,8 +28,7 @@ class CellText:
 
     @property
     def weights(self) -> str:
-        plain = (f"{name} = {shape}" for name, shape in self.definition.weights)
-        return self.typed_weights or "\n".join(plain)
+        return self.typed_weights or "\n".join(_weight_lines(self.definition).values())
 
     @property
     def commented_lines(self) -> list[str]:
@@ -38,6 +37,15 @@ class CellText:
 
     def says_the_same_as(self, other: "CellText") -> bool:
         return self.definition == other.definition and self.commented_lines == other.commented_lines
+
+
+def _weight_lines(definition: Definition) -> dict[str, str]:
+    """As the editor shows them, by name."""
+    lines = {name: f"{name} = {shape}" for name, shape in definition.weights}
+    for name, start in definition.start:
+        if name in lines:
+            lines[name] += f", start {start}"
+    return lines
 
 
 def read_cell_text(path: Path) -> CellText:
@@ -63,7 +71,9 @@ def to_toml(text: CellText) -> str:
             document[key] = new.get(key, "")
     if text.states != old.states:
         _write_states(document, text)
-    if text.weights != old.weights:
+    if text.definition.start != old.definition.start:
+        _write_start(document, text.definition, old.definition)
+    if _without_starts(text) != _without_starts(old):
         _write_weights(document, text, new["weights"])
     written = document.as_string()
     return written.replace("\n", "\r\n") if "\r\n" in text.toml else written
@@ -76,7 +86,7 @@ def _from_toml(toml: str) -> CellText:
     definition = definition_from(tomllib.loads(toml))
     document = tomlkit.parse(toml.replace("\r\n", "\n"))
     states = _with_comment(", ".join(definition.states), document.get("states"))
-    shapes = dict(definition.weights)
+    codes = _weight_lines(definition)
     table = document["weights"]
     if isinstance(table, Table):
         entries = [(key.key if key else None, item) for key, item in table.value.body]
@@ -85,7 +95,7 @@ def _from_toml(toml: str) -> CellText:
     lines = []
     for name, item in entries:
         if name is not None:
-            lines.append(_with_comment(f"{name} = {shapes[name]}", item))
+            lines.append(_with_comment(codes[name], item))
         elif isinstance(item, Comment):
             lines.append(item.trivia.comment)
         elif isinstance(table, Table):
@@ -104,6 +114,23 @@ def _write_states(document: "TOMLDocument", text: CellText) -> None:
         else:
             names.append(state)
     _set_comment(names, _comment_of(text.states))
+
+
+def _without_starts(text: CellText) -> object:
+    """What the file's table of weights holds."""
+    return text.definition.weights, [_comment_of(line) for line in text.weights.split("\n")]
+
+
+def _write_start(document: "TOMLDocument", new: Definition, old: Definition) -> None:
+    """In place, since its entries may have comments."""
+    import tomlkit
+
+    table: Any = document.setdefault("start", tomlkit.inline_table())
+    for name in dict(old.start).keys() - dict(new.start).keys():
+        del table[name]
+    for name, start in new.start:
+        if (name, start) not in old.start:
+            table[name] = start_value(start)
 
 
 def _write_weights(document: "TOMLDocument", text: CellText, on_one_line: object) -> None:

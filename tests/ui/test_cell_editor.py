@@ -188,3 +188,21 @@ def test_a_cell_is_not_saved_under_a_models_name(editor, tmp_path):
     editor.save_as(tmp_path / "cell.lstm")
     assert "End the name in .toml" in editor.answer("OK")
     assert not (tmp_path / "cell.lstm").exists()
+
+
+def test_a_gain_at_0_is_pointed_at_and_its_start_is_typed_saved_and_used(app, tmp_path):
+    toml = "# Mine.\n" + as_toml(replace(example("layer-norm"), start=()))
+    (path := tmp_path / "c.toml").write_text(toml)
+    app.open_file(path)
+    assert "gain = H, start 1" in app.find("cell.parts.problem").text()
+    retype(app, "cell.parts.weights", 3, "gain = H, start identity")
+    assert "Only a square matrix" in app.find("cell.parts.problem").text()
+    retype(app, "cell.parts.weights", 3, "gain = (H,), start 1.0  # the gain")
+    assert not app.find("cell.parts.problem").isVisible()
+    app.click("cell.save")
+    app.settle()
+    assert load_cell(path).start == (("gain", "1"),)
+    assert "# Mine." in path.read_text() and "# the gain" in path.read_text()
+    app.click("cell.use")
+    app.settle()
+    assert set(app.session.run.model.weights["cell.0.gain"].tolist()) == {1}

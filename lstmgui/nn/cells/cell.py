@@ -8,6 +8,8 @@ from typing import NamedTuple
 from lstmgui.nn.cells.diagram import Diagram
 from lstmgui.nn.description import Layer
 
+IDENTITY = "identity"
+
 
 @dataclass(frozen=True)
 class Gate:
@@ -43,6 +45,8 @@ class Cell(Layer):
     torch_order: tuple[int, ...]  # which of our blocks of columns PyTorch puts first, second...
     keep_gate: str | None = None  # the gate that lets the last state through
     keep_bias: KeepBias | None = None
+    # The weights that start as one number throughout, or as IDENTITY, and not in the usual way.
+    starts: Mapping[str, float | str] = field(default_factory=dict)
     # For a state's gradient, the two gradients that add up to it.
     sums: dict[str, tuple[str, str]] = field(default_factory=dict)
     kernel: type | None = None  # a fast Kernel, for a cell that nn/fast/ does not know

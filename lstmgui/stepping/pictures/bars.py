@@ -7,10 +7,11 @@ import numpy as np
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
+from lstmgui.stepping import notation
 from lstmgui.stepping.arithmetic import Sum, Term
 from lstmgui.stepping.pictures.forms import BarColumn, BarsPicture, Graph, TallyPicture
 from lstmgui.stepping.pictures.operands import Operands
-from lstmgui.stepping.pictures.terms import addends, factors, written
+from lstmgui.stepping.pictures.terms import addends, factors, label_of, written
 from lstmgui.stepping.program import names_in
 
 MOST_TOKENS = 30
@@ -104,7 +105,21 @@ def mean_tally(operands: Operands, inner: ast.expr) -> TallyPicture:
         return tr("row {row}, t={t}", row=places[k, 0], t=places[k, 1])
 
     mean = float(operands.tensor(operands.ref.name))
-    return TallyPicture(written(inner), operands.whole(inner), name, operands.ref.name, mean, is_mean=True)
+    return TallyPicture(
+        written(inner), operands.whole(inner), name, operands.ref.name, mean, is_mean=True, of_losses=True
+    )
+
+
+def axis_tally(operands: Operands, inner: ast.expr, axis: int) -> TallyPicture:
+    """The row or the column of which one number is the mean."""
+    values = operands.whole(inner)
+    if values.ndim == 2:
+        values = values[operands.index[0]] if axis == 1 else values[:, operands.index[-1]]
+    label = label_of(inner, notation.ATOM)
+    mean = float(operands.tensor(operands.ref.name)[operands.index])
+    return TallyPicture(
+        label_of(inner), values, lambda k: f"{label}[{k}]", operands.ref.name, mean, is_mean=True
+    )
 
 
 def share_tally(operands: Operands, term: Term | None) -> TallyPicture:

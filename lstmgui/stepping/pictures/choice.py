@@ -57,6 +57,8 @@ def _of_named_form(operands: Operands, node: ast.expr) -> Picture | None:
                 return _cut(operands, whole, cut, function)
         case ast.Call(ast.Name("hstack"), [ast.Tuple(pieces) | ast.List(pieces)]) if is_vector:
             return _joined(operands, pieces)
+        case ast.Call(ast.Name("mean"), [inner], [ast.keyword(_, ast.Constant(int(axis))), *_]):
+            return bars.axis_tally(operands, inner, axis)
         case ast.Call(ast.Name("softmax"), [scores]):
             return bars.softmax_bars(operands, scores)
         case ast.Call(ast.Name("cross_entropy"), [_, target]):

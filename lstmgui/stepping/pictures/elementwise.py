@@ -72,9 +72,20 @@ def elementwise(operands: Operands, node: ast.expr) -> ElementwisePicture:
         case ast.Call(ast.Name(function), [inner]) if function in ELEMENTWISE and is_vector:
             graph = graph_of(function, reader.patch(inner).values[0], result.values[0])
             return ElementwisePicture(_addends(reader, inner), replace(result, sign=graph.name), graph)
+        case ast.Call(ast.Name("maximum"), [first, second]):
+            return _larger_of(reader.patch(first), reader.patch(second, ","), result)
     if is_vector and (sloped := _through_slope(reader, node, result)):
         return sloped
     return _on_one_scale(ElementwisePicture(_addends(reader, node), result))
+
+
+def _larger_of(first: Patch, second: Patch, result: Patch) -> ElementwisePicture:
+    """All on one scale, so that each place of the result has the colour of the one that it came from."""
+    result = replace(result, sign="max")
+    patches = (first, second, result)
+    reach = max(patch.reach for patch in patches if patch is result or not patch.is_number)
+    first, second, result = (replace(patch, reach=reach, is_share=False) for patch in patches)
+    return ElementwisePicture((Addend((first, second), result, is_loose=True),), result)
 
 
 def _addends(reader: PlaceReader, node: ast.expr) -> tuple[Addend, ...]:
@@ -96,7 +107,8 @@ def _addends(reader: PlaceReader, node: ast.expr) -> tuple[Addend, ...]:
 
 def _factor(reader: PlaceReader, node: ast.expr, sign: str, bracketed: bool) -> Patch:
     patch = reader.patch(node, sign)
-    return replace(patch, label=label_of(node, notation.PRODUCT)) if bracketed else patch
+    binding = notation.POWER if sign == "/" else notation.PRODUCT
+    return replace(patch, label=label_of(node, binding)) if bracketed else patch
 
 
 def _ingredients(reader: PlaceReader, node: ast.expr) -> Addend:

@@ -206,6 +206,7 @@ class TallyPicture:
     result_label: str
     result: float
     is_mean: bool
+    of_losses: bool = False
 
 
 Picture = (

@@ -4,12 +4,17 @@ import re
 from collections.abc import Sequence
 
 from lstmgui.equations.cell_file import worded
-from lstmgui.equations.definition import LONGEST_NAME, MOST_STATES
+from lstmgui.equations.definition import LONGEST_NAME, MOST_STATES, start_value
 from lstmgui.equations.review import Review
 from lstmgui.equations.shapes import shown
 from lstmgui.equations.syntax import code_of, name_defined
 from lstmgui.i18n import tr
 from lstmgui.ui.cell.lines_edit import Note
+
+# As in "gain = H, start 1". A colon may stand for the =.
+_WEIGHT_LINE = re.compile(
+    r"(?P<name>[^\s=:]*)[\s=:]*(?P<shape>.*?)(?:,? *\bstart\b[\s=:]*(?P<start>.*))?", re.DOTALL
+)
 
 
 def states_in(text: str) -> tuple[str, ...]:
@@ -17,10 +22,26 @@ def states_in(text: str) -> tuple[str, ...]:
 
 
 def weights_in(text: str) -> dict[int, tuple[str, str]]:
-    """By line number. A line is a name and a shape, with = or : between."""
-    lines = enumerate((code_of(line).strip() for line in text.split("\n")), 1)
-    found = ((number, re.match(r"([^\s=:]*)[\s=:]*(.*)", line, re.DOTALL)) for number, line in lines if line)
-    return {number: (parts[1], parts[2].strip('"')) for number, parts in found if parts}
+    """Each name with its shape, by line number."""
+    return {number: (line["name"], line["shape"].strip('"')) for number, line in _weight_lines(text).items()}
+
+
+def starts_in(text: str) -> tuple[tuple[str, str], ...]:
+    said = (line for line in _weight_lines(text).values() if line["start"] is not None)
+    return tuple((line["name"], str(start_value(line["start"].strip('"')))) for line in said)
+
+
+def _weight_lines(text: str) -> dict[int, re.Match[str]]:
+    codes = enumerate((code_of(line).strip() for line in text.split("\n")), 1)
+    return {number: line for number, code in codes if code and (line := _WEIGHT_LINE.fullmatch(code))}
+
+
+def zero_gain_words(found: Review) -> str:
+    if not found.zero_gains:
+        return ""
+    name = found.zero_gains[0]
+    line = f"{name} = {dict(found.definition.weights)[name]}, start 1"
+    return tr("{name} starts at 0, so at first no gradient gets past it. Write: {line}", name=name, line=line)
 
 
 def fresh_name(found: Review, wanted: Sequence[str]) -> str:

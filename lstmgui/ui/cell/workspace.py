@@ -44,6 +44,9 @@ class CellWorkspace(Panel):
         )
         self._states.setFont(font(14, mono=True))
         self._weights = LinesEdit("cell.parts.weights", tr("Weights"), "Wx = E H")
+        self._weights.setToolTip(
+            tr("A line may say how its weight starts: “gain = H, start 1”, or “Wh = H H, start identity”.")
+        )
         self._forward = LinesEdit("cell.forward.lines", tr("Forward"), "h = tanh(x @ Wx + h_prev @ Wh + b)")
         self._backward = LinesEdit("cell.backward.lines", tr("Backward"))
         self._parts_problem = named(problem_label(), "cell.parts.problem", tr("Mistakes"))
@@ -140,6 +143,7 @@ class CellWorkspace(Panel):
             tuple(notes.weights_in(weights).values()),
             self._forward.text,
             self._backward.text,
+            notes.starts_in(weights),
         )
         return CellText(definition, states, weights)
 
@@ -208,6 +212,8 @@ class CellWorkspace(Panel):
             )
             if lines is self._forward and not found.mistakes and found.unused:
                 words = tr("Nothing uses {names}.", names=", ".join(found.unused))
+            if lines is self._weights and not words:
+                words = notes.zero_gain_words(found)
             shown.setText(words)
             shown.setVisible(bool(words))
 

@@ -97,7 +97,10 @@ def paint_tally(canvas: Canvas, area: QRectF, picture: TallyPicture) -> list[str
         canvas.write(heading, (value,), RIGHT)
     if picture.is_mean:
         _mean(canvas, area.adjusted(0, line + 3, 0, -2), picture)
-        return [tr("All {count} losses, and their mean.", count=f"{len(picture.values):,}")]
+        count = f"{len(picture.values):,}"
+        if picture.of_losses:
+            return [tr("All {count} losses, and their mean.", count=count)]
+        return [tr("All {count} numbers, and their mean.", count=count)]
     _running_sum(canvas, area.adjusted(0, line + 3, 0, -line - 2), picture)
     return [
         tr("Each timestep adds its share, from the last to the first."),
