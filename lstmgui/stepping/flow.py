@@ -132,7 +132,7 @@ def jacobian_norms(trace: Trace, block: str, row: int, report: Report = unwatche
     seeds = dict(
         zip((f"d{z}_future" for z in cell.states), np.hsplit(np.eye(count), len(cell.states)), strict=True)
     )
-    for t in range(T):
+    for t in np.flatnonzero(trace.real_steps(block, row)).tolist():
         report(t / T)
         values = _forward_values(trace, trace.network.blocks[block], t, np.full(count, row))
         s = Values(hook_at(trace.intervene, block, t)).with_constants(values | constants | seeds)

@@ -163,7 +163,10 @@ class StepWorkspace(Panel):
             opened.set_changing_title(tr("Attention at t={t}, row {row}, unit {unit}", **place))
         elif opened is self._cell:
             cell = f"{escape(title_of(trace.cell))} {layer_title(trace.network, stepper.block)}".strip()
-            opened.set_changing_title(tr("{cell} at t={t}, row {row}, unit {unit}", cell=cell, **place))
+            title = tr("{cell} at t={t}, row {row}, unit {unit}", cell=cell, **place)
+            if not trace.real_steps(stepper.block, stepper.row)[stepper.t]:
+                title = tr("{title}: padding, which nothing reads", title=title)
+            opened.set_changing_title(title)
         self._banner.setVisible(bool(trace.changes))
         self._empty.hide()
         self._body.show()

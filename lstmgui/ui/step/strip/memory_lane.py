@@ -1,6 +1,7 @@
 """The memory lane: the chosen unit over time, as a band with the valves that write, keep and read it."""
 
 import math
+from itertools import compress
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF
@@ -15,7 +16,7 @@ from lstmgui.stepping.trace import Trace
 from lstmgui.ui.step.amounts import band_colour, band_width, full_scale, paint_valve, valve_bore
 from lstmgui.ui.step.lettering import RIGHT
 from lstmgui.ui.step.painting import around
-from lstmgui.ui.step.strip.rows import StripRow, StripScene
+from lstmgui.ui.step.strip.rows import StripRow, StripScene, in_reading_direction
 from lstmgui.ui.theme import blend, colours, px
 
 BAND, STREAM = 28, 13  # the least heights of the band's part, and of the part above or below it
@@ -60,7 +61,11 @@ class MemoryLane(StripRow):
     def __init__(self, blocks: dict[int, Block], trace: Trace, row: int, unit: int) -> None:
         super().__init__(blocks)
         self.roles = memory_roles(trace.program, blocks[0].name)
-        steps = [step for block in blocks.values() for step in trace.steps[block.name]]
+        steps = [
+            step
+            for block in blocks.values()
+            for step in compress(trace.steps[block.name], trace.real_steps(block.name, row))
+        ]
 
         def amounts(name: str) -> list[float]:
             return [float(step[each][row, unit]) for step in steps for each in (name, f"{name}_prev")]
@@ -167,6 +172,10 @@ class MemoryLane(StripRow):
     # Painting
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
+        with in_reading_direction(painter, block, area):
+            self._paint_step(painter, scene, block, t, area)
+
+    def _paint_step(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         stretches = self.stretches(scene, block, t, area)
         goes_back = any(stretch.is_gradient for stretch in stretches)
         valves = self.valves(scene, block, t, area)

@@ -3,10 +3,12 @@
 from itertools import takewhile
 
 from lstmgui.nn.attention import ATTENTION, PEEK
+from lstmgui.nn.labelling import BOTH_DIRECTIONS, LAST, MEAN
 from lstmgui.nn.layers import DROPOUT, EMBEDDING
 from lstmgui.nn.network import Block, Network
 from lstmgui.ui.kind_views import Views
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks, Peeks
+from lstmgui.ui.step.strip.pooling import Pooling, ReverseCellRow
 from lstmgui.ui.step.strip.rows import CellRow, Dropouts, Feed, Inputs, Riser, StripRow
 
 # By the layer's name; any cell has Cells.
@@ -22,13 +24,13 @@ def rows_of(network: Network, views: Views, details: bool) -> list[StripRow]:
     middle = _middle(network)
     rise = RISE if len(middle) == 1 else RISE_IN_A_STACK
     for strip_row in reversed(middle):
-        strip_rows += (
-            Riser({k: b for k, b in strip_row.blocks.items() if _is_read_now(network, b)}, rise),
-            strip_row,
-        )
+        if not (strip_rows and isinstance(strip_rows[-1], ReverseCellRow)):  # the two directions lie together
+            rising = {k: _joined(network, block) for k, block in strip_row.blocks.items()}
+            strip_rows.append(Riser({k: b for k, b in rising.items() if _is_read_now(network, b)}, rise))
+        strip_rows.append(strip_row)
     if network.attention:
         _make_room_for_arcs(strip_rows)
-    first = {k: phase.blocks[0] for k, phase in enumerate(network.phases)}
+    first = {k: phase.blocks[0] for k, phase in enumerate(network.recurrent_phases)}
     bottom = Riser if first[0].layer is EMBEDDING else Feed
     return [
         *strip_rows,
@@ -45,6 +47,12 @@ def _make_room_for_arcs(strip_rows: list[StripRow]) -> None:
             strip_row.stretch = ARC_STRETCH
 
 
+def _joined(network: Network, block: Block) -> Block:
+    """What rises from a row: the block's own output, or that of both directions side by side."""
+    readers = network.readers.get((block.name, next(iter(block.layer.outputs))), ())
+    return next((reader for reader, _ in readers if reader.layer is BOTH_DIRECTIONS), block)
+
+
 def _is_read_now(network: Network, block: Block) -> bool:
     """Does its output go up at each timestep? What an encoder hands on goes across instead."""
     readers = network.readers.get((block.name, next(iter(block.layer.outputs))), ())
@@ -54,11 +62,23 @@ def _is_read_now(network: Network, block: Block) -> bool:
 def _middle(network: Network) -> list[StripRow]:
     """From the bottom up. The phases share rows: the first cell of each, the second, and so on."""
     found: dict[tuple[type[StripRow], int], dict[int, Block]] = {}
-    cells = HandedOver if len(network.phases) > 1 else CellRow
-    for k, phase in reversed(list(enumerate(network.phases))):
+    for k, phase in reversed(list(enumerate(network.recurrent_phases))):
         kinds: list[type[StripRow]] = []
         for block in phase.blocks:
-            if kind := cells if block in phase.cells else ROWS.get(block.layer.name):
+            if kind := _row_type(network, block):
                 found.setdefault((kind, kinds.count(kind)), {})[k] = block
                 kinds.append(kind)
-    return [kind(blocks) for (kind, _), blocks in found.items()]
+    strip_rows = [kind(blocks) for (kind, _), blocks in found.items()]
+    if network.pools:
+        blocks = network.phases[-1].blocks
+        strip_rows.append(Pooling([block for block in blocks if block.layer in (LAST, MEAN)]))
+        strip_rows += [Dropouts({1: block}) for block in blocks if block.layer is DROPOUT]
+    return strip_rows
+
+
+def _row_type(network: Network, block: Block) -> type[StripRow] | None:
+    if block not in network.cells:
+        return ROWS.get(block.layer.name)
+    if block.backwards:
+        return ReverseCellRow
+    return HandedOver if network.has_decoder else CellRow

@@ -100,7 +100,7 @@ class Losses(Meter):
 
     def reading(self, scene: StripScene, block: Block, t: int) -> tuple[str, float, str]:
         loss = self._number(scene, block, t)
-        blind_guess = math.log(max(scene.trace.sizes.get("V", 0), 2))
+        blind_guess = math.log(max(len(scene.trace.outcomes), 2))
         return f"{loss:.2f}" if loss < 100 else number(loss, 1), loss / blind_guess, colours().muted
 
 
@@ -123,7 +123,7 @@ class Guesses(StripRow):
             np.nan_to_num(scene.value(block, "p", t)), int(area.height() / line + 0.1)
         )
         # No wider than it must be, or a number would stand nearer to the next column's token than to its own.
-        texts = (f"{visible(scene.trace.vocabulary[token])}  100%" for token, _ in guesses)
+        texts = (f"{visible(scene.trace.outcomes[token])}  100%" for token, _ in guesses)
         needed = max([px(58), *(scene.small.width(text, bold=True) + px(4) for text in texts)])
         width = min(area.width() - px(4), needed)
         return [
@@ -140,7 +140,7 @@ class Guesses(StripRow):
             painter.fillRect(bar, blend(theme.good if right else theme.forward, 0.3 if right else 0.18))
             words, inner = percent(chance), box.adjusted(px(2), 0, -px(2), 0)
             left = inner.adjusted(0, 0, -small.width(words), 0)
-            small.write(painter, left, visible(scene.trace.vocabulary[token]), theme.text, LEFT, bool(right))
+            small.write(painter, left, visible(scene.trace.outcomes[token]), theme.text, LEFT, bool(right))
             small.write(painter, inner, words, theme.muted, RIGHT)
 
     def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:

@@ -1,7 +1,8 @@
 """The strip's rows. They follow from the network's blocks, and each draws itself at one timestep."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Block, Ref
 from lstmgui.stepping.cursor import Cursor
+from lstmgui.stepping.notation import layer_title
 from lstmgui.stepping.trace import Trace
 from lstmgui.stepping.what_if import CutGradient
 from lstmgui.ui.step.lettering import Lettering
@@ -64,12 +66,19 @@ class StripScene:
         arrow(painter, [start, end], colour, px(14) / 10, px(5))
 
     def backward(self, painter: QPainter, start: QPointF, end: QPointF, gradient: Ref, t: int) -> None:
+        self.backward_along(painter, [start, end], gradient, t)
+
+    def backward_along(self, painter: QPainter, points: list[QPointF], gradient: Ref, t: int) -> None:
         if width := self.widths[gradient][t]:
-            head = min(px(4) + width * 0.8, (end - start).manhattanLength() * 0.8)
-            moment = self.cursor.moment
-            current = moment.t == t and moment.phase == self.trace.schedule.phase_of(gradient.block)
-            colour = blend(colours().backward, 1 if current else 0.66)
-            arrow(painter, [start, end], colour, min(width, head * 0.75), head)
+            head = min(px(4) + width * 0.8, (points[-1] - points[-2]).manhattanLength() * 0.8)
+            colour = blend(colours().backward, 1 if self.is_current(gradient.block, t) else 0.66)
+            arrow(painter, points, colour, min(width, head * 0.75), head)
+
+    def is_current(self, block: str, t: int) -> bool:
+        """Is the cursor at this timestep, in the block's sweep?"""
+        moment = self.cursor.moment
+        sweep_of = self.trace.network.sweep_of
+        return moment.t == t and sweep_of.get(moment.ref.block) is sweep_of[block]
 
 
 @dataclass(frozen=True)
@@ -80,7 +89,21 @@ class PhaseSpan:
     columns: Mapping[Column, QRectF]
     gap: QRectF  # between the phases
     top_cells: QRectF  # the band of the highest layer
+    cells: Mapping[str, QRectF]  # the band of each cell
     ceiling: float
+
+
+@contextmanager
+def in_reading_direction(painter: QPainter, block: Block, area: QRectF) -> Iterator[None]:
+    """For a block that reads right to left, what is painted is mirrored within its column."""
+    if not block.backwards:
+        yield
+        return
+    painter.save()
+    painter.translate(area.left() + area.right(), 0)
+    painter.scale(-1, 1)
+    yield
+    painter.restore()
 
 
 class StripRow:
@@ -190,7 +213,7 @@ class Feed(Riser):
 def _stops_at(trace: Trace, phase: int, t: int) -> bool:
     """Does a what-if stop the gradient between this step and the one before?"""
     cuts = (change for change in trace.changes if isinstance(change, CutGradient))
-    return any((cut.phase % len(trace.network.phases), cut.t) == (phase, t) for cut in cuts)
+    return any((cut.phase % len(trace.network.recurrent_phases), cut.t) == (phase, t) for cut in cuts)
 
 
 class CellRow(StripRow):
@@ -211,41 +234,63 @@ class CellRow(StripRow):
 
     def caption(self, scene: StripScene) -> str:
         network, block = scene.trace.network, self.blocks[0]
-        cells = network.phases[0].cells
-        return tr("layer {k}", k=cells.index(block)) if len(cells) > 1 else ""
+        layer = tr("layer {k}", k=network.layer_of(block))
+        has_layers = network.layer_of(network.cells[-1]) > 0
+        if not network.reads_both_ways:
+            return layer if has_layers else ""
+        if has_layers:
+            return f"{layer} {'←' if block.backwards else '→'}"
+        return layer_title(network, block.name)
 
     def gradients(self) -> dict[Ref, list[str]]:
         blocks = self.blocks.values()
         return {Ref(each.name, "dh_prev"): [f"d{z}_prev" for z in each.layer.states] for each in blocks}
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
-        theme, trace, cursor = colours(), scene.trace, scene.cursor
-        box, (upper, lower) = self.box(area), self.tracks(area)
-        gap, apart = area.width() - box.width(), (lower - upper) / 2
-        behind, phase = box.left() - gap if t else area.left(), trace.schedule.phase_of(block.name) or 0
-        handed_over = t == 0 and bool(block.starts)  # those arrows are drawn across
-        if t == 0 and not handed_over:
-            handed = scene.has(block, "h_prev", 0)
+        with in_reading_direction(painter, block, area):
+            self._paint_arrows(painter, scene, block, t, area)
+        self._paint_box(painter, scene, block, t, area)
+
+    def _paint_arrows(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
+        """As for a cell that reads left to right."""
+        theme = colours()
+        trace = scene.trace
+        box = self.box(area)
+        upper, lower = self.tracks(area)
+        gap = area.width() - box.width()
+        phase = trace.schedule.phase_of(block.name) or 0
+        times = trace.network.sweep_of[block.name].times(scene.last_step(phase) + 1)
+        is_first = t == times[0]
+        behind = area.left() if is_first else box.left() - gap
+        handed_over = is_first and bool(block.starts)  # those arrows are drawn across
+        if is_first and not handed_over:
+            handed = scene.has(block, "h_prev", t)
             scene.forward(painter, QPointF(behind, upper), QPointF(box.left(), upper), handed)
-        if t < scene.last_step(phase) or len(trace.network.phases) == 1:
-            onward = box.right() + (gap if t < trace.length(block.name) - 1 else gap / 2 + px(6))
+        if t != times[-1] or len(trace.network.phases) == 1:
+            onward = box.right() + (gap / 2 + px(6) if t == times[-1] else gap)
             scene.forward(
                 painter, QPointF(box.right(), upper), QPointF(onward, upper), scene.has(block, "h", t)
             )
         reached = scene.has(block, "dh_prev", t)
-        if _stops_at(trace, phase, t):
+        if _stops_at(trace, phase, t + 1 if block.backwards else t):
             arm = min(px(5), gap / 2 - 1)
             cross(painter, QPointF(box.left() - gap / 2, lower), arm, theme.what_if)
         elif reached and not handed_over:
             ends = QPointF(box.left(), lower), QPointF(behind, lower)
             scene.backward(painter, *ends, Ref(block.name, "dh_prev"), t)
-        if t == 0 and not block.starts:  # the gradient goes no further
+        if is_first and not block.starts:  # the gradient goes no further
+            apart = (lower - upper) / 2
             wall = QRectF(area.left() - px(3), lower - apart * 1.2, px(3), apart * 2.4)
             painter.fillRect(wall, QColor(theme.backward if reached else theme.faint))
+
+    def _paint_box(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
+        theme = colours()
+        trace = scene.trace
+        box = self.box(area)
         backward, begun = (scene.has(block, name, t) for name in ("dh", block.layer.forward.names[0]))
         colour = theme.backward if backward else theme.forward if begun else theme.faint
         is_open = block.name == scene.block
-        current = is_open and cursor.moment.t == t and cursor.moment.phase == phase and not scene.attending
+        current = is_open and scene.is_current(block.name, t) and not scene.attending
         fill = QColor(colour) if current else blend(colour, 0.12 if is_open else 0.04)
         plate(painter, box, px(5), fill, QPen(blend(colour, 1 if is_open else 0.55), px(14) / 10))
         is_crowded = trace.own and area.width() < px(36)

@@ -73,7 +73,7 @@ class Strip(PaintedView):
         scene, small = self._scene(trace), self._small
         captions = [*(strip_row.caption(scene) for strip_row in self.strip_rows), *self._entrance(trace)]
         self._gutter = max(map(small.width, captions)) + px(10)
-        roomy, has_decoder = self._column_widths(scene, tight=False), len(trace.network.phases) > 1
+        roomy, has_decoder = self._column_widths(scene, tight=False), trace.network.has_decoder
         should_be_whole = trace.run.material.has_tokens and (trace.own or has_decoder)
         is_tight = should_be_whole and roomy.sum() > self._stage().width()
         self._narrowest = self._column_widths(scene, tight=True) if is_tight else roomy
@@ -88,7 +88,7 @@ class Strip(PaintedView):
         """Of the open cell's layer, in every phase."""
         network, stepper = trace.network, self.stepper
         layer = network.phase_of[stepper.block].cells.index(network.blocks[stepper.block])
-        cells = {k: phase.cells[layer] for k, phase in enumerate(network.phases)}
+        cells = {k: phase.cells[layer] for k, phase in enumerate(network.recurrent_phases)}
         return MemoryLane(cells, trace, stepper.row, stepper.unit)
 
     def _column_widths(self, scene: StripScene, tight: bool) -> Array:
@@ -104,6 +104,8 @@ class Strip(PaintedView):
         # In running text, one long word may be cut rather than widen every column.
         may_cut = trace.run.material.kind.continues_text and not trace.own
         token = min(tokens[len(tokens) * 3 // 4 if may_cut else -1], px(96))
+        if predicts and trace.network.pools:
+            return max(px(64), token + small.width("100%") + px(8))
         if not predicts:
             return max(token, px(12)) if tight else max(token + px(2), px(15))
         has_guesses = any(isinstance(each, Guesses) for each in self.strip_rows)
@@ -150,7 +152,9 @@ class Strip(PaintedView):
 
     def draw(self, trace: Trace) -> None:
         self.plan(trace)
-        place = self.columns.index(Column(self.stepper.phase, self.stepper.t))
+        moment = self.stepper.cursor.moment
+        at_label = trace.network.pools and (moment.phase == 1 or moment.stage == "loss")
+        place = self.columns.index(Column(1, 0) if at_label else Column(self.stepper.phase, self.stepper.t))
         self._scroll.setRange(0, len(self.columns) - self._fitting(self._narrowest[::-1]))
         self._scroll.setVisible(self._scroll.maximum() > 0)
         shown = self._shown()
@@ -219,19 +223,30 @@ class Strip(PaintedView):
         """Of each column, without the gap before it. Those on show fill the stage."""
 
         def place() -> dict[Column, QRectF]:
-            shown, edges = self._shown(), np.concatenate(([0], np.cumsum(self._narrowest)))
-            edges -= edges[shown.start]
-            scale = max(1, stage.width()) / edges[shown.stop]
-            spans = zip(self.columns, pairwise((stage.left() + edges * scale).tolist()), strict=True)
+            shown = self._shown()
+            scales = self._scales(shown, max(1, stage.width()))
+            edges = np.concatenate(([0], np.cumsum(self._narrowest * scales)))
+            edges += stage.left() - edges[shown.start]
+            spans = zip(self.columns, pairwise(edges.tolist()), scales.tolist(), strict=True)
             return {
                 at: QRectF(left, 0, right - left, stage.height()).adjusted(
                     self._gap_before(at) * scale, 0, 0, 0
                 )
-                for at, (left, right) in spans
+                for at, (left, right), scale in spans
             }
 
         stage = self._stage()
         return self.once("areas", place, stage, self._scroll.value(), self._narrowest.tobytes())
+
+    def _scales(self, shown: range, width: float) -> Array:
+        """How much each column is widened. A label's is not: the timesteps have more use for the room."""
+        widths = self._narrowest[shown.start : shown.stop]
+        trace = self.stepper.trace
+        shows_label = trace is not None and trace.network.pools and shown.stop == len(self.columns)
+        if not shows_label or len(widths) == 1:
+            return np.full(len(self.columns), width / widths.sum())
+        scale = (width - widths[-1]) / widths[:-1].sum()
+        return np.append(np.full(len(self.columns) - 1, scale), 1)
 
     def _least_heights(self) -> list[float]:
         return [strip_row.height(self._small.height) for strip_row in self.strip_rows]
@@ -266,21 +281,21 @@ class Strip(PaintedView):
         if not (trace and event.button() == Qt.MouseButton.LeftButton):
             return
         bands, at = self.bands(), self._column_at(point.x())
+        for strip_row, band in bands.items():
+            if at and band.contains(point) and (block := strip_row.blocks.get(at.phase)):
+                area = band & self.column_area(at.t, at.phase)
+                if ref := strip_row.number_at(self._scene(trace), block, at.t, area, point):
+                    self.stepper.inspect(ref)
+                    return
         phase = at.phase if at else self.stepper.phase
+        if not trace.network.phases[phase].cells:
+            self.stepper.seek_timestep(0, trace.network.output.name)
+            return
         cells = [strip_row for strip_row in self.strip_rows if strip_row.opens and phase in strip_row.blocks]
         nearest = min(cells, key=lambda each: abs(bands[each].center().y() - point.y())).blocks[phase].name
         if self._is_in_lane(point):
             nearest = self.lane.blocks[phase].name
-        if not at:
-            self.stepper.open_cell(nearest)
-            return
-        for strip_row, band in bands.items():
-            if band.contains(point) and (block := strip_row.blocks.get(phase)):
-                area = band & self.column_area(at.t, phase)
-                if ref := strip_row.number_at(self._scene(trace), block, at.t, area, point):
-                    self.stepper.inspect(ref)
-                    return
-        self.stepper.open_cell(nearest, at.t)
+        self.stepper.open_cell(nearest, at.t if at else None)
 
     def _facts(self, scene: StripScene, strip_rows: list[StripRow], at: Column) -> dict[str, object]:
         each = (
@@ -317,7 +332,7 @@ class Strip(PaintedView):
         if predicts and not in_lane and scene.has(output, "p", at.t):
             guesses = summaries.likeliest(scene.value(output, "p", at.t), MOST_GUESSES)
             lines += ["", tr("predicted")]
-            lines += [f"{visible(trace.vocabulary[token])}  {chance:.1%}" for token, chance in guesses]
+            lines += [f"{visible(trace.outcomes[token])}  {chance:.1%}" for token, chance in guesses]
         return rich.tooltip("\n".join(lines))
 
     def paint(self, painter: QPainter, trace: Trace) -> None:
@@ -333,7 +348,7 @@ class Strip(PaintedView):
                 bands[self.strip_rows[0]].top() - px(MARGIN),
                 bands[self.strip_rows[-1]].bottom() + px(MARGIN),
             )
-            lit = self.column_area(moment.t) & QRectF(0, top, self.width(), bottom - top)
+            lit = self.column_area(moment.t, moment.phase) & QRectF(0, top, self.width(), bottom - top)
             plate(painter, lit, px(6), blend(theme.lit, 0.24))
         if len(trace.network.phases) > 1:
             self._paint_across(painter, scene, bands)
@@ -373,15 +388,23 @@ class Strip(PaintedView):
         ]
 
     def _paint_across(self, painter: QPainter, scene: StripScene, bands: dict[StripRow, QRectF]) -> None:
-        theme, stage, S = colours(), self._stage(), scene.trace.schedule.lengths[0]
+        S = scene.trace.schedule.lengths[0]
         gap = QRectF(self.column_area(S - 1, 0).topRight(), self.column_area(0, 1).bottomLeft())
+        if scene.trace.network.has_decoder:
+            self._paint_encoder(painter, bands, gap)
+        cell_bands = {row.blocks[0].name: band for row, band in bands.items() if isinstance(row, CellRow)}
+        top_cells = next(iter(cell_bands.values()))
+        ceiling = bands[self.strip_rows[0]].top() + self._small.height
+        for strip_row, band in bands.items():
+            span = PhaseSpan(band, self._areas(), gap, top_cells, cell_bands, ceiling)
+            strip_row.paint_across(painter, scene, span)
+
+    def _paint_encoder(self, painter: QPainter, bands: dict[StripRow, QRectF], gap: QRectF) -> None:
+        theme = colours()
+        stage = self._stage()
         top, foot = bands[self.strip_rows[0]].top(), bands[self.strip_rows[-1]]
         encoder = QRectF(QPointF(stage.left() - px(8), top), QPointF(gap.left() + px(2), foot.bottom()))
         plate(painter, encoder, px(6), veil(theme.muted, 0.07))
-        top_cells = next(band for strip_row, band in bands.items() if isinstance(strip_row, CellRow))
-        areas, ceiling = self._areas(), top + self._small.height
-        for strip_row, band in bands.items():
-            strip_row.paint_across(painter, scene, PhaseSpan(band, areas, gap, top_cells, ceiling))
         # The names stand in the free room above the encoder, the decoder's pointing on to it.
         line = QRectF(encoder.left() + px(12), top, encoder.width() - px(16), self._small.height)
         names = tr("encoder"), tr("to the decoder") + " →"
