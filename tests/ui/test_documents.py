@@ -138,7 +138,7 @@ def test_closing_notices_that_the_saved_file_has_gone(app, heron, tmp_path):
 def test_a_lessons_model_stays_open_only_if_trained_beyond_the_lesson(app, way_out):
     learner, own = Learner(app), app.session.document
     for further in (0, 3):
-        learner.open("10-overfitting", 1)
+        learner.open("12-overfitting", 1)
         learner.click("lesson.do")
         assert not app.window.isWindowModified()
         app.go_to(reached := app.session.run.iteration + further)

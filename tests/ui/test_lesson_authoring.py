@@ -86,7 +86,7 @@ def test_a_scene_of_uneven_pairs_plays_back_in_either_phase(app, path):
 @pytest.mark.slow
 def test_scenes_of_series_play_back_with_their_scales_and_horizon(app, path):
     learner, runs = Learner(app), []
-    learner.open("16-seasons", 8)
+    learner.open("18-seasons", 8)
     for own in (None, series_run(iterations=2, reading={"inputs": ("wind",)})):
         if own:
             app.open_run(own)
@@ -121,7 +121,7 @@ def test_a_task_trains_a_series_past_its_automatic_stopping_point(app, path):
 @pytest.mark.slow
 def test_a_comparison_becomes_a_step_that_trains_it(app, path):
     learner = Learner(app)
-    learner.open("08-gates", 6)
+    learner.open("10-gates", 6)
     app.context.comparison.train(5)
     learner.wait()
     add(app, path)

@@ -13,7 +13,7 @@ MENDING, FAULTY_LINE = 5, 8
 @pytest.fixture
 def learner(app):
     learner = Learner(app)
-    learner.open("09-bug", MENDING)
+    learner.open("11-bug", MENDING)
     return learner
 
 
@@ -60,7 +60,7 @@ def test_other_lines_are_the_learners_work_and_stay_open(app, learner):
 def test_keys_reach_an_enlarged_editor(app):
     """F, D, Space and the arrows all mean something else to the window."""
     learner = Learner(app)
-    learner.open("18-building")
+    learner.open("09-building")
     app.activate()
     editor, window = app.find("cell.forward.lines"), app.window.windowHandle()
     assert app.window.panels.enlarged

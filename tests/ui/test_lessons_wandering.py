@@ -72,7 +72,7 @@ def test_all_that_is_the_users_comes_back(app, learner, way_out):
     learner.click("lesson.next")
     learner.click("lesson.choice.0")
     learner.click("lesson.do")
-    learner.open("12-generating", 2)
+    learner.open("14-generating", 2)
     learner.click("lesson.do")
     learner.click(way_out)
     assert state() == before
@@ -145,7 +145,7 @@ def test_no_code_gives_away_what_is_to_be_predicted(app, learner):
 
 @pytest.mark.slow
 def test_a_result_waits_for_the_check_that_it_reports(app, learner, monkeypatch):
-    learner.open("09-bug", 2)
+    learner.open("11-bug", 2)
     over, real = threading.Event(), check.check_gradients
     monkeypatch.setattr(check, "check_gradients", lambda *given: over.wait() and real(*given))
     try:
@@ -171,7 +171,7 @@ def test_the_numbers_follow_the_live_model(app, learner):
 
 @pytest.mark.slow
 def test_measures_of_generated_text_are_of_the_text_on_show(app, learner):
-    learner.open("12-generating", 2)
+    learner.open("14-generating", 2)
     foreseen = written_text(learner.tutor.stage.facts)
     learner.press("Ctrl+G")
     assert learner.says("result")
@@ -180,7 +180,7 @@ def test_measures_of_generated_text_are_of_the_text_on_show(app, learner):
 
 @pytest.mark.slow
 def test_skipping_and_going_back_give_the_model_that_training_gives(app, learner):
-    learner.open("10-overfitting", 1)
+    learner.open("12-overfitting", 1)
     learner.click("lesson.next")
     skipped = app.session.run
     learner.click("lesson.back")
@@ -217,7 +217,7 @@ def test_after_a_look_elsewhere_the_panel_leads_back(app, learner):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("key", ["01-batches", "04-backward", "12-generating"])
+@pytest.mark.parametrize("key", ["01-batches", "04-backward", "14-generating"])
 def test_a_lesson_can_be_taken_from_the_keyboard(app, learner, key):
     learner.press("Ctrl+L")
     entry = app.find(f"lessons.{key}")
@@ -299,10 +299,10 @@ def test_the_list_opens_at_the_chapter_of_the_next_lesson(app, learner):
     learner.click("toolbar.lessons")
     assert listed() == ["00", "01", "02", "03", "04", "05"]
     learner.click("lessons.chapter.8")
-    assert listed() == ["00", "14", "15"]
-    learner.open("15-attention-backward", 6)
+    assert listed() == ["00", "16", "17"]
+    learner.open("17-attention-backward", 6)
     learner.click("lesson.next")
-    assert listed() == ["00", "16", "17", "18"]
+    assert listed() == ["00", "18", "19"]
 
 
 def test_the_strip_marks_a_cut_before_the_gradient_gets_there(app):

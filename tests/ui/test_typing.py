@@ -126,7 +126,7 @@ def test_undo_brings_back_replaced_lines(app, button, then):
 @pytest.mark.parametrize("keys", [["PgDown"], ["PgDown", "PgDown", "PgUp"]])
 def test_undo_brings_back_a_try_that_the_lesson_replaced(app, keys):
     learner = Learner(app)
-    learner.open("18-building")
+    learner.open("09-building")
     retype(app, FORWARD, 1, "a = mine")
     mine = app.find(FORWARD).text
     app.find(FORWARD).clearFocus()

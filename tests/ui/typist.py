@@ -113,7 +113,7 @@ class Typist(User):
 
     def let_lesson_write_and_undo(self):
         learner = Learner(self.app)
-        learner.open("18-building")
+        learner.open("09-building")
         self.write_in_cell("cell.forward.lines")
         self.app.window.turn_page(1)
         learner.wait()
