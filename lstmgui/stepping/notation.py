@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from lstmgui.i18n import tr
 from lstmgui.nn.expressions import called, summed_axis
-from lstmgui.nn.network import Network, Ref
+from lstmgui.nn.network import Block, Network, Ref
 from lstmgui.stepping.arithmetic import Apply, Number, Sum, Term
 from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
@@ -73,13 +73,23 @@ def weight_symbol(network: Network, weight: str) -> str:
 
 def layer_titles(network: Network) -> dict[str, str]:
     """By block. Counted from 0, as the weights' names are."""
-    if len(network.phases) == 1:
-        return {cell.name: tr("layer {k}", k=k) for k, cell in enumerate(network.cells)}
+    if not network.has_decoder:
+        return {cell.name: _layer_and_direction(network, cell) for cell in network.cells}
     return {
         cell.name: f"{side} {k}" if len(phase.cells) > 1 else side
         for side, phase in zip((tr("encoder"), tr("decoder")), network.phases, strict=True)
         for k, cell in enumerate(phase.cells)
     }
+
+
+def _layer_and_direction(network: Network, cell: Block) -> str:
+    layer = tr("layer {k}", k=network.layer_of(cell))
+    if not network.reads_both_ways:
+        return layer
+    # Not "forward" and "backward": those are the passes.
+    direction = tr("right to left") if cell.backwards else tr("left to right")
+    has_layers = network.layer_of(network.cells[-1]) > 0
+    return tr("{title}, {layer}", title=layer, layer=direction) if has_layers else direction
 
 
 def layer_title(network: Network, block: str) -> str:

@@ -10,7 +10,7 @@ from lstmgui.nn.functions import Array
 from lstmgui.stepping import notation
 from lstmgui.stepping.arithmetic import Sum, Term
 from lstmgui.stepping.pictures.forms import BarColumn, BarsPicture, Graph, TallyPicture
-from lstmgui.stepping.pictures.operands import Operands
+from lstmgui.stepping.pictures.operands import CHOICES, TIMES, Operands
 from lstmgui.stepping.pictures.terms import addends, factors, label_of, written
 from lstmgui.stepping.program import names_in
 
@@ -31,37 +31,43 @@ def loss_bars(operands: Operands, target: ast.expr) -> BarsPicture:
     token = int(operands.of_row(target)[0])
     loss = float(operands.tensor(operands.ref.name)[operands.row])
     graph = Graph("−log", lambda p: -np.log(p), chances[[token]], np.array([loss]), (0, 1))
-    picture = _by_token(operands, "V", [BarColumn("p", chances, is_share=True)], token, chances)
+    dimension = operands.dimensions_of("p")[-1]
+    picture = _by_token(operands, dimension, [BarColumn("p", chances, is_share=True)], token, chances)
     return replace(picture, graph=graph)
 
 
 def difference_bars(operands: Operands, node: ast.expr) -> BarsPicture | None:
     """For a sum over the vocabulary that is then scaled, as the gradient of the scores is."""
     terms = addends(factors(node)[0][1])
-    if operands.dimensions != ["N", "V"] or len(terms) < 2:
+    if not _has_axes(operands, CHOICES) or len(terms) < 2:
         return None
     columns = [
         BarColumn(written(term), operands.of_row(term)[0], operands.is_share(term), sign)
         for sign, term in terms
     ]
     columns.append(BarColumn(operands.ref.name, operands.result_row(), sign="→"))
-    return _by_token(operands, "V", columns, operands.index[-1], columns[0].values)
+    return _by_token(operands, operands.dimensions[-1], columns, operands.index[-1], columns[0].values)
 
 
 def question_bars(operands: Operands, node: ast.expr) -> BarsPicture | None:
-    """For any other value of each token of a question: what goes into it, token by token."""
-    if operands.dimensions != ["N", "S"]:
+    """For any other value of each token that was read: what goes into it, token by token."""
+    if not _has_axes(operands, TIMES):
         return None
-    read = [ast.Name(name) for name in names_in(node) if operands.dimensions_of(name) == ["N", "S"]]
+    read = [ast.Name(name) for name in names_in(node) if operands.dimensions_of(name) == operands.dimensions]
     columns = [BarColumn(each.id, operands.of_row(each)[0], operands.is_share(each)) for each in read]
     columns.append(BarColumn(operands.ref.name, operands.result_row(), sign="→"))
-    return _by_token(operands, "S", columns, operands.index[-1], operands.result_row())
+    return _by_token(operands, operands.dimensions[-1], columns, operands.index[-1], operands.result_row())
+
+
+def _has_axes(operands: Operands, dimensions: tuple[str, ...]) -> bool:
+    """Is the result the batch's rows by one of these dimensions?"""
+    return any(operands.dimensions == ["N", each] for each in dimensions)
 
 
 def _by_token(
     operands: Operands, dimension: str, columns: list[BarColumn], lit: int, strength: Array
 ) -> BarsPicture:
-    in_order = dimension != "V"
+    in_order = dimension in TIMES
     if in_order:
         listed = np.flatnonzero(operands.trace.batch["read"][operands.row]).tolist()
     else:
