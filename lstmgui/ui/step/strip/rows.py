@@ -66,12 +66,14 @@ class StripScene:
         arrow(painter, [start, end], colour, px(14) / 10, px(5))
 
     def backward(self, painter: QPainter, start: QPointF, end: QPointF, gradient: Ref, t: int) -> None:
-        self.backward_along(painter, [start, end], gradient, t)
+        self.backward_along(painter, [start, end], gradient, t, lit=self.is_current(gradient.block, t))
 
-    def backward_along(self, painter: QPainter, points: list[QPointF], gradient: Ref, t: int) -> None:
+    def backward_along(
+        self, painter: QPainter, points: list[QPointF], gradient: Ref, t: int, lit: bool = False
+    ) -> None:
         if width := self.widths[gradient][t]:
             head = min(px(4) + width * 0.8, (points[-1] - points[-2]).manhattanLength() * 0.8)
-            colour = blend(colours().backward, 1 if self.is_current(gradient.block, t) else 0.66)
+            colour = blend(colours().backward, 1 if lit else 0.66)
             arrow(painter, points, colour, min(width, head * 0.75), head)
 
     def is_current(self, block: str, t: int) -> bool:
