@@ -1,5 +1,6 @@
 """The memory lane: the chosen unit over time, as a band with the valves that write, keep and read it."""
 
+import ast
 import math
 from itertools import compress
 from typing import NamedTuple
@@ -74,7 +75,7 @@ class MemoryLane(StripRow):
         self.full_value = full_scale(amounts(self.roles.memory), least=1)
         self.full_gradient = full_scale(amounts(f"d{self.roles.memory}"))
         self._heights = (STREAM if self.roles.write else 0, BAND, STREAM if self.roles.read else 0)
-        self._found: dict[tuple[str, int, str], tuple[int, float]] = {}
+        self._known_from: dict[tuple[str, str], list[int]] = {}
 
     def height(self, line: int) -> float:
         return px(GAP + sum(self._heights))
@@ -92,22 +93,12 @@ class MemoryLane(StripRow):
 
     def _amount(self, scene: StripScene, block: Block, t: int, expression: str) -> float | None:
         """None until the cursor has come that far."""
-        key = block.name, t, expression
-        if key not in self._found:
-            self._found[key] = self._look_up(scene, block, t, expression)
-        known_from, amount = self._found[key]
-        return amount if known_from <= scene.cursor.index else None
-
-    def _look_up(self, scene: StripScene, block: Block, t: int, expression: str) -> tuple[int, float]:
-        trace, step, index = scene.trace, scene.trace.steps[block.name][t], (scene.row, scene.unit)
-        # What a step is handed shows only once its pass has come to that step.
-        is_handed_back = expression.endswith(("_future", "_out"))
-        begins = block.layer.backward.names[0] if is_handed_back else block.layer.forward.names[0]
-        names = (begins, *names_in(parse(expression)))
-        known_from = max(trace.schedule.known_from(Ref(block.name, name, t)) for name in names)
-        if expression in step:
-            return known_from, float(step[expression][index])
-        return known_from, evaluate(trace, block.name, t, expression, index)
+        key = block.name, expression
+        if key not in self._known_from:
+            self._known_from[key] = _known_over_time(scene.trace, block, expression)
+        if self._known_from[key][t] > scene.cursor.index:
+            return None
+        return _value(scene, block, t, parse(expression))
 
     # The shapes
 
@@ -223,6 +214,28 @@ class MemoryLane(StripRow):
         expressions[f"d{memory}"] = f"d{memory}"
         amounts = {name: self._amount(scene, block, t, each) for name, each in expressions.items()}
         return {name: math.nan if amount is None else amount for name, amount in amounts.items()}
+
+
+def _known_over_time(trace: Trace, block: Block, expression: str) -> list[int]:
+    """For each timestep, the first moment that shows it. What a step is handed waits for that step's turn."""
+    is_handed_back = expression.endswith("_future")
+    names = [block.layer.backward.names[0] if is_handed_back else block.layer.forward.names[0]]
+    names += [name for name in names_in(parse(expression)) if (block.name, name) in trace.program.operations]
+    each = [trace.schedule.known_over_time(Ref(block.name, name)) for name in names]
+    return [max(moments) for moments in zip(*each, strict=True)]
+
+
+def _value(scene: StripScene, block: Block, t: int, node: ast.expr) -> float:
+    """Every typed character redraws the whole lane, so the usual forms are read directly."""
+    step, index = scene.trace.steps[block.name][t], (scene.row, scene.unit)
+    match node:
+        case ast.Name(name) if name in step and step[name].ndim == 2:
+            return float(step[name][index])
+        case ast.BinOp(left, ast.Mult(), right):
+            return _value(scene, block, t, left) * _value(scene, block, t, right)
+        case ast.BinOp(ast.Constant(1), ast.Sub(), right):
+            return 1 - _value(scene, block, t, right)
+    return evaluate(scene.trace, block.name, t, ast.unparse(node), index)
 
 
 def _paint_valves(painter: QPainter, valves: list[LaneValve]) -> None:
