@@ -3,13 +3,13 @@
 Backward has one rule: a value that was used twice gets the sum of its gradients.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from lstmgui.nn import layers
+from lstmgui.nn import layers, stand_in
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.description import Hook, Procedure, Values
 from lstmgui.nn.functions import Array
@@ -84,6 +84,11 @@ def _unless_starting(sweep: Sweep, batch: Batch, t: int, passed_on: Array, inste
     return np.where(sweep.starting(batch, t)[:, None], instead, passed_on)
 
 
+def _from_outside(sweep: Sweep, batch: Batch, t: int, gradient: str) -> Array:
+    """The gradient that reaches a state from outside the network, in the rows that end at step t."""
+    return np.where((sweep.last_steps(batch) == t)[:, None], batch[gradient], 0)
+
+
 def backward(
     network: Network, batch: Batch, values_at: Callable[[Block, int], Values], from_losses: bool = True
 ) -> Iterator[Step]:
@@ -124,6 +129,8 @@ def backward(
                         future = _unless_starting(sweep, batch, t + sweep.direction, later[f"d{z}_prev"], 0)
                     else:
                         future = np.zeros_like(s[z])  # nothing comes from beyond the batch: the truncation
+                    if z in block.ends:
+                        future = future + _from_outside(sweep, batch, t, block.ends[z])
                     setattr(s, f"d{z}_future", future)
                 if from_losses or not layer.prediction:
                     layer.backward(s)
@@ -137,17 +144,30 @@ def backward(
                 yield block, t, s
 
 
-def mean_loss(losses: list[Array], batch: Batch) -> Values:
-    """Average the timesteps' losses. The result's `L` is the loss of the batch."""
-    whole = Values(losses=np.stack(losses, axis=1)[batch.counted], count=batch.count)
-    layers.average(whole)
+def whole_procedure(network: Network) -> Procedure:
+    """What makes one number of the timesteps' losses."""
+    return layers.average if network.has_loss else stand_in.total
+
+
+def whole_loss(network: Network, batch: Batch, steps: Iterable[Step]) -> Values:
+    """The result's `L` is the loss of the batch."""
+    losses = {}
+    ends = 0.0
+    for block, t, s in steps:
+        if block.layer.prediction:
+            losses[t] = s.loss
+        for z, gradient in block.ends.items():
+            ends += (s[z] * _from_outside(network.sweep_of[block.name], batch, t, gradient)).sum()
+    by_row = np.stack([losses[t] for t in sorted(losses)], axis=1)
+    whole = Values(losses=by_row[batch.counted], count=batch.count, ends=ends)
+    whole_procedure(network)(whole)
     return whole
 
 
 def loss_of(model: Model, batch: Batch, state: State, intervene: Intervention | None = None) -> float:
     """The forward pass, keeping nothing."""
     steps = forward(model, batch, state, intervene)
-    return float(mean_loss([s.loss for block, _, s in steps if block.layer.prediction], batch).L)
+    return float(whole_loss(model.network, batch, steps).L)
 
 
 class Recording:
@@ -173,7 +193,9 @@ class Recording:
         for block in self.network.blocks.values():
             if block.backwards:
                 self.steps[block.name].reverse()  # so that t counts from the row's start here too
-        self.whole = mean_loss([s.loss for s in self.steps[self.network.output.name]], batch)
+        blocks = self.network.blocks.values()
+        steps = ((block, t, s) for block in blocks for t, s in enumerate(self.steps[block.name]))
+        self.whole = whole_loss(self.network, batch, steps)
         for s in self.steps[self.network.output.name]:
             s.count = self.whole.count
         self.loss = float(self.whole.L)

@@ -14,6 +14,7 @@ from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.description import DIMENSIONS, Layer, Quantity, size_of, terms_of
 from lstmgui.nn.functions import Array
+from lstmgui.nn.stand_in import STAND_IN
 
 BATCH = "batch"  # as a link's source: one of the batch's arrays
 WHOLE = ""  # as a Ref's block: what belongs to the iteration as a whole
@@ -59,6 +60,8 @@ class Block:
     # Renames the layer's dimensions for this block: {"E": "H"} for a cell that reads another cell.
     dimensions: Mapping[str, str] = field(default_factory=dict)
     backwards: bool = False  # it reads each row from its last real timestep to its first
+    # By state, the batch's (N,H) array of the gradient that reaches its last value from outside the network.
+    ends: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def weights(self) -> dict[str, str]:
@@ -67,13 +70,14 @@ class Block:
 
     @cached_property
     def starts(self) -> dict[str, Link]:
-        """By state, the links that give a first value."""
-        return {z: self.links[f"{z}_prev"] for z in self.layer.states if f"{z}_prev" in self.links}
+        """By state, the links that take a first value from another block."""
+        firsts = {z: self.links[f"{z}_prev"] for z in self.layer.states if f"{z}_prev" in self.links}
+        return {z: link for z, link in firsts.items() if link.source != BATCH}
 
     @cached_property
     def carried(self) -> dict[str, str]:
         """The states that are carried over from the last batch, each with its name in a State."""
-        return {z: f"{self.name}.{z}" for z in self.layer.states if z not in self.starts}
+        return {z: f"{self.name}.{z}" for z in self.layer.states if f"{z}_prev" not in self.links}
 
     @cached_property
     def gradient_names(self) -> dict[str, str]:
@@ -214,6 +218,11 @@ class Network:
     @property
     def reads_both_ways(self) -> bool:
         return any(cell.backwards for cell in self.cells)
+
+    @property
+    def has_loss(self) -> bool:
+        """Or is it a part of some other model, whose loss and update are not known?"""
+        return self.output.layer is not STAND_IN
 
     @property
     def pools(self) -> bool:

@@ -101,7 +101,7 @@ class Schedule:
         if (index := self.index(ref)) is not None:
             return index
         if block := self.program.network.blocks.get(ref.block):
-            if block.backwards and (passed_on := self._passed_on(block, ref)) is not None:
+            if (block.backwards or block.ends) and (passed_on := self._passed_on(block, ref)) is not None:
                 return passed_on
             if ref.name in block.layer.outputs.values():
                 return self._first.get(("backward", ref.block, ref.t), 1) - 1
@@ -110,15 +110,16 @@ class Schedule:
         return 0
 
     def _passed_on(self, block: Block, ref: Ref) -> int | None:
-        """When a cell that reads backwards has its state from t + 1, or that state's gradient from t − 1.
+        """When a cell has its state from the step read before, or that state's gradient from the next.
 
-        Rows start at different timesteps there, so such a tensor as a whole may have no one origin.
+        Where rows start or end at different timesteps, such a tensor as a whole may have no one origin.
         """
+        onward = self.program.network.sweep_of[block.name].direction
         for z in block.layer.states:
             if ref.t is not None and ref.name == f"{z}_prev":
-                return self.index(Ref(block.name, z, ref.t + 1))
+                return self.index(Ref(block.name, z, ref.t - onward))
             if ref.t is not None and ref.name == f"d{z}_future":
-                return self.index(Ref(block.name, f"d{z}_prev", ref.t - 1))
+                return self.index(Ref(block.name, f"d{z}_prev", ref.t + onward))
         return None
 
     def known_over_time(self, ref: Ref) -> list[int]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.description import Values
 from lstmgui.nn.functions import Array
@@ -46,10 +47,20 @@ def follow(
             workers | constants.get(each, {})
         )
 
-    for each, t, s in backward(network, trace.batch.take(rows), values_at, from_losses=False):
+    for each, t, s in backward(network, _batch_of(trace, rows, sources), values_at, from_losses=False):
         report(1 - t / trace.length(each.name))
-        if each.name == block and not (_scored_beside(trace, block) and t > sources.max()):
+        if each.name == block and _reaches(trace, block, sources, t).any():
             yield t, s
+
+
+def _batch_of(trace: Trace, rows: Array, sources: Array) -> Batch:
+    """A gradient that reaches a last state from outside counts as the loss of the step where it enters."""
+    batch = trace.batch.take(rows)
+    own: dict[str, Array] = {}
+    for cell in trace.network.cells:
+        enters = trace.network.sweep_of[cell.name].last_steps(batch) == sources
+        own |= {name: np.where(enters[:, None], batch[name], 0) for name in cell.ends.values()}
+    return batch.with_arrays(own)
 
 
 def _constants(trace: Trace, block: Block) -> dict[str, Any]:
@@ -71,6 +82,21 @@ def _widened(array: Array) -> Array:
 def _scored_beside(trace: Trace, block: str) -> bool:
     """Does the block run in the phase that has the losses?"""
     return trace.network.phase_of[block] is trace.network.phases[-1]
+
+
+def _lies_behind(trace: Trace, block: str, sources: Array, t: int) -> Array:
+    """For each loss: had the cell read step t by the time that it came to the loss?"""
+    if not _scored_beside(trace, block):
+        return np.ones(len(sources), bool)
+    return (sources - t) * trace.network.sweep_of[block].direction >= 0
+
+
+def _reaches(trace: Trace, block: str, sources: Array, t: int) -> Array:
+    """For each loss: can its gradient get to step t? Below a top layer that reads both ways, all can."""
+    network = trace.network
+    if network.reads_both_ways and network.blocks[block] not in network.cells[-2:]:
+        return np.ones(len(sources), bool)
+    return _lies_behind(trace, block, sources, t)
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,7 +122,7 @@ def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Grad
     added = np.zeros(whole.shape)
     real = trace.real_steps(block, row)
     for t, s in follow(trace, block, np.full(T, row), np.arange(T), report):
-        later = slice(t if _scored_beside(trace, block) else 0, None)
+        later = _reaches(trace, block, np.arange(T), t)
         for name, size in sizes.items():
             size[later, t] = np.linalg.norm(s[name][later], axis=1)
         going_in, coming_out = (
@@ -107,8 +133,9 @@ def flow(trace: Trace, block: str, row: int, report: Report = unwatched) -> Grad
             gains[later, t] = coming_out / going_in
         added[t] = s.dh.sum(axis=0)
         if cell.keep_gate and real[t]:
-            kept[later, t] = product[later].mean(axis=1)
-            product[later] *= s[cell.keep_gate][later]
+            behind = _lies_behind(trace, block, np.arange(T), t)
+            kept[behind, t] = product[behind].mean(axis=1)
+            product[behind] *= s[cell.keep_gate][behind]
     mismatch = np.linalg.norm(added - whole) / (np.linalg.norm(added) or 1)
     return GradientFlow(sizes, kept if cell.keep_gate else None, gains, float(mismatch))
 
@@ -160,11 +187,11 @@ def spectral_radius(trace: Trace, block: str) -> float | None:
     return float(np.abs(np.linalg.eigvals(square.astype(np.float64))).max())
 
 
-def last_scored(trace: Trace, row: int | None = None) -> int:
-    """The last timestep whose loss counts, in one row or in any."""
+def last_scored(trace: Trace, row: int | None = None, backwards: bool = False) -> int:
+    """The last timestep whose loss counts, in one row or in any. Read `backwards`, that is the leftmost."""
     counted = trace.batch.counted
     times = np.flatnonzero(counted.any(axis=0) if row is None else counted[row])
-    return int(times[-1]) if len(times) else trace.T - 1
+    return int(times[0 if backwards else -1]) if len(times) else trace.T - 1
 
 
 def by_distance(trace: Trace, block: str, report: Report = unwatched) -> Array:

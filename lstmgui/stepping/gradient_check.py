@@ -28,7 +28,7 @@ class _Bench:
         self.loss = recording.loss
         self.gradients = recording.gradients()
         # Below this, the difference of two losses says nothing about the gradient.
-        self.rounding = float(4 * np.finfo(np.float64).eps * max(self.loss, 1))
+        self.rounding = float(4 * np.finfo(np.float64).eps * max(abs(self.loss), 1))
 
     def loss_with(self, name: str, index: Index, nudge: float) -> float:
         W = self.model.weights[name]

@@ -32,7 +32,7 @@ class Origins:
         for z in block.layer.states:
             if name == f"{z}_prev" and self._goes_on(ref, t):
                 return replace(ref, name=z, t=t - onward)
-            if name == f"d{z}_future" and self._goes_on(ref, t + onward):
+            if name == f"d{z}_future" and self._goes_on(ref, t + onward) and not self._enters(ref, z):
                 return replace(ref, name=f"d{z}_prev", t=t + onward)
         if name in block.links:
             return self._source(block.links[name], ref)
@@ -80,6 +80,13 @@ class Origins:
             return t > 0
         starting = sweep.starting(self._batch, t)
         return not (starting[ref.index[0]] if ref.index else starting.any())
+
+    def _enters(self, ref: Ref, z: str) -> bool:
+        """Does the state's gradient come from outside the network here? In the element's row, or in any."""
+        if z not in self._network.blocks[ref.block].ends:
+            return False
+        ending = self._last_steps(ref.block) == ref.t
+        return bool(ending[ref.index[0]] if ref.index else ending.any())
 
     def _outside_blocks(self, ref: Ref) -> Ref:
         if ref.name == "W":

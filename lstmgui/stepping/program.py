@@ -8,9 +8,10 @@ from functools import lru_cache
 from typing import Literal
 
 from lstmgui.i18n import mark
-from lstmgui.nn import layers, update
+from lstmgui.nn import layers, stand_in, update
 from lstmgui.nn.description import DIMENSIONS, Listing, Procedure, Quantity
 from lstmgui.nn.expressions import CONSTANTS
+from lstmgui.nn.interpreter import whole_procedure
 from lstmgui.nn.network import BATCH, WHOLE, Block, Network, Ref
 
 STAGES = {
@@ -38,6 +39,13 @@ _FROM_THE_RIGHT = mark(
 _FROM_THE_LEFT = mark(
     "This cell reads from right to left, so this gradient comes from step t − 1. "
     "It is 0 at t = 0, and in the padding."
+)
+_RECORDED_STATE = mark(
+    "At the step that a row reads first, this is the state that the module was given, or else 0."
+)
+_RECORDED_GRADIENT = mark(
+    "At the step that a row reads last, this is the gradient that came back to that last state, "
+    "such as c_n. That of the top layer's h_n comes in with the output's."
 )
 _SUMMED = mark("A value that was used more than once gets the sum of the gradients of all its uses.")
 _GIVEN_TO_WHOLE = (
@@ -85,6 +93,8 @@ class Program:
         self.network = network
         self.operations = {(each.block, each.name): each for each in _in_order(network, optimizer)}
         self.given = {(WHOLE, each.name): each for each in (*_GIVEN_TO_WHOLE, *_GIVEN_TO_EACH_WEIGHT)}
+        if not network.has_loss:
+            self.given[WHOLE, stand_in.ENDS.name] = stand_in.ENDS
         for block in network.blocks.values():
             self.given |= {(block.name, each.name): each for each in self._given_to(block)}
 
@@ -137,6 +147,8 @@ class Program:
         yield from (replace(block.placed(weight), why=_IS_WEIGHT) for weight in layer.weights)
         yield from map(block.placed, layer.data)
         state, gradient = (_FROM_THE_RIGHT, _FROM_THE_LEFT) if block.backwards else (_CARRIED, _TRUNCATED)
+        if block.ends:
+            state, gradient = _RECORDED_STATE, _RECORDED_GRADIENT
         for z in layer.states:
             yield Quantity(f"{z}_prev", "N H", mark("Carried state"), state)
             yield Quantity(f"d{z}_future", "N H", mark("Gradient from the future"), gradient)
@@ -164,12 +176,14 @@ def _in_order(network: Network, optimizer: str) -> Iterator[Operation]:
     blocks = list(network.blocks.values())
     for block in blocks:
         yield from _operations(block.layer.forward, "forward", "step", block)
-    yield from _operations(layers.average, "loss", "whole")
+    yield from _operations(whole_procedure(network), "loss", "whole")
     for block in reversed(blocks):
         both = (block.layer.backward, block.layer.shares)
         lines, shares = (list(_operations(each, "backward", "step", block)) for each in both)
         yield from (*lines[:-1], *shares, *lines[-1:])  # as in a cell, handing the gradient on comes last
     yield from _operations(layers.add_share, "backward", "weight")
+    if not network.has_loss:
+        return
     yield from _operations(update.measure, "clip", "weight")
     yield from _operations(update.limit, "clip", "whole")
     yield from _operations(update.clip, "clip", "weight")

@@ -195,10 +195,13 @@ def outcome(trace: Trace, report: Report = unwatched) -> Outcome:
 
 @np.errstate(all="ignore")
 def _outcome(trace: Trace) -> Outcome:
-    loss = loss_of(trace.updated_model(), trace.batch, trace.state, trace.intervene)
+    names: tuple[str, ...] = ("grad",)
+    loss = trace.loss
+    if trace.network.has_loss:  # or else there is no update
+        names = ("grad", "clipped", "change")
+        loss = loss_of(trace.updated_model(), trace.batch, trace.state, trace.intervene)
     sizes = {
-        weight: tuple(length(trace.tensor(Ref(weight, name))) for name in ("grad", "clipped", "change"))
-        for weight in trace.weights
+        weight: tuple(length(trace.tensor(Ref(weight, name))) for name in names) for weight in trace.weights
     }
     sizes[""] = tuple(length(np.array(column)) for column in zip(*sizes.values(), strict=True))
     return Outcome(sizes, loss)

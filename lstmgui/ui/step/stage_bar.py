@@ -119,13 +119,16 @@ class StageBar(TraceView):
         cursor, stops = self.stepper.cursor, self._stops()
         for stage, made in self._stages.items():
             made.setChecked(stage == cursor.moment.stage)
+            made.setVisible(trace.network.has_loss or stage not in ("clip", "update"))
         with QSignalBlocker(self._scrubber):
             self._scrubber.setMaximum(len(stops) - 1)
             self._scrubber.setValue(bisect_left(stops, cursor.index))
         self._iteration.setText(tr("Iteration {k}", k=f"{trace.run.iteration + 1:,}"))
         spare = self.width() - self._rest.minimumSize().width()
         fits = spare > self._iteration.sizeHint().width() + px(20)
-        self._iteration.setVisible(fits and not (self._offered.narrowed or trace.own))
+        self._iteration.setVisible(
+            fits and trace.network.has_loss and not (self._offered.narrowed or trace.own)
+        )
         self._details.setChecked(self.stepper.details)
         self._row.show_value(self.stepper.row, trace.N - 1)
         self._unit.show_value(self.stepper.unit, trace.sizes["H"] - 1)

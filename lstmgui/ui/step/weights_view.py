@@ -37,19 +37,23 @@ class WeightsView(TraceView):
             "outcome", partial(summaries.outcome, trace), of_trace=True
         )
         lengths = outcome.lengths if outcome else {}
-        shown = [cursor.has(Ref(WHOLE, name)) and outcome for name in ("grad", "clipped", "change")]
+        columns = ("grad", "clipped", "change") if trace.network.has_loss else ("grad",)
+        shown = [cursor.has(Ref(WHOLE, name)) and outcome for name in columns]
         rows = []
         for name, weight in (*trace.weights.items(), ("", None)):
             lit = blend(theme.lit, 0.3) if name == self.stepper.weight else None
-            numbers = [number(lengths[name][k]) if shown[k] else "" for k in range(3)]
+            numbers = [number(lengths[name][k]) if shown[k] else "" for k in range(len(columns))]
             shape = "×".join(map(str, trace.model.weights[name].shape)) if weight else ""
             title = trace.network.weight_labels[name] if weight else tr("all")
             tied = weight and len(trace.network.uses[name]) > 1
             cells = [tr("{weight}, tied", weight=title) if tied else title, shape, *numbers]
             tints = (None, theme.muted, theme.backward, theme.backward, None)
-            rows.append([Entry(text, tint, lit) for text, tint in zip(cells, tints, strict=True)])
-        self._table.show_rows([tr("weight"), tr("shape"), "‖grad‖", "‖clipped‖", "‖change‖"], rows)
+            rows.append([Entry(text, tint, lit) for text, tint in zip(cells, tints, strict=False)])
+        self._table.show_rows([tr("weight"), tr("shape"), *(f"‖{name}‖" for name in columns)], rows)
         self._table.fit_first_column()
+        if not trace.network.has_loss:
+            self._verdict.setText(tr("The replay ends here. Clipping and the update are your own program's."))
+            return
         lines = [self._clipping(trace)] if cursor.has(Ref(WHOLE, "scale")) else []
         if cursor.has(Ref(WHOLE, "W_new")) and outcome:
             before, after = number(trace.loss, 5), number(outcome.loss_after, 5)

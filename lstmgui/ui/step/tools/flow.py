@@ -3,7 +3,7 @@
 import numpy as np
 from PySide6.QtCore import QRectF
 
-from lstmgui.i18n import tr
+from lstmgui.i18n import mark, tr
 from lstmgui.nn.functions import Array
 from lstmgui.stepping import summaries
 from lstmgui.stepping.flow import GradientFlow, flow, jacobian_norms, last_scored, spectral_radius
@@ -22,6 +22,14 @@ from lstmgui.ui.widgets.plot import DASHED, DOTTED, SOLID, Plot
 
 # The axis spans at least this, so that a gradient that fades and one that lasts are seen on one scale.
 FAINTEST, STRONGEST = 1e-6, 10
+STORY = mark(
+    "This follows only the loss for predicting “{target}”. After {steps} steps back, "
+    "its |dh| is {ratio} times what it was."
+)
+STORY_WITHOUT_LOSS = mark(
+    "This follows only the gradient that comes in at “{target}”. After {steps} steps back, "
+    "its |dh| is {ratio} times what it was."
+)
 
 
 class FlowView(TraceView):
@@ -79,7 +87,9 @@ class FlowView(TraceView):
 
     def draw(self, trace: Trace) -> None:
         block, row = self.stepper.block, self.stepper.row
-        source = last_scored(trace, row) if self._picked is None else max(0, min(self._picked, trace.T - 1))
+        source = last_scored(trace, row, trace.network.blocks[block].backwards)
+        if self._picked is not None:
+            source = max(0, min(self._picked, trace.T - 1))
         has_question = trace.network.has_decoder
         to_question = has_question and self._way.value() == "question"
         self._way.setVisible(has_question)
@@ -186,7 +196,8 @@ class FlowView(TraceView):
             self._map.heat_map("dh", np.log10(found.sizes["dh"]), scale, numbers=found.sizes["dh"])
         self._bar.set_decades(scale)
         first = self._entry(trace, source)
-        self._map.outline("source", QRectF(-0.5, source - 0.5, first + 1, 1), theme.text)
+        left, right = sorted((first, self._far_end(trace)))
+        self._map.outline("source", QRectF(left - 0.5, source - 0.5, right - left + 1, 1), theme.text)
         self.label_time(trace, self._map.x_axis)
         self._map.set_range((-0.5, self.timesteps(trace) - 0.5), (-0.5, trace.T - 0.5))
 
@@ -195,8 +206,7 @@ class FlowView(TraceView):
         target = trace.array_labels("ts", self.stepper.row)[source]
         self._story.setText(
             tr(
-                "This follows only the loss for predicting “{target}”. After {steps} steps back, "
-                "its |dh| is {ratio} times what it was.",
+                STORY if trace.network.has_loss else STORY_WITHOUT_LOSS,
                 target=target,
                 steps=abs(first - far_end),
                 ratio=number(end / start, 3),

@@ -80,11 +80,19 @@ class TimePlot(TraceView):
 class LossPlot(TimePlot):
     def __init__(self, context: Context, name: str, whole: bool = False) -> None:
         super().__init__(context, name, tr("Loss"), tr("nats"), whole=whole)
+        context.session.replaced.connect(self._hide_without_loss)
+        if not context.session.run.model.network.has_loss:
+            self.hide()
+
+    def _hide_without_loss(self) -> None:
+        self.setVisible(self.context.session.run.model.network.has_loss)
 
     def timed_by(self, trace: Trace) -> str:
         return trace.network.output.name
 
     def draw(self, trace: Trace) -> None:
+        if not trace.network.has_loss:
+            return
         draw = self._draw_by_row if trace.network.pools else self._draw_losses
         self.redraw_if_filled(draw, trace, Ref(trace.network.output.name, "loss"))
 

@@ -135,14 +135,7 @@ class WhatIf(TraceView):
         original = self.stepper.original
         answers = self._answers(trace, original) if has_question and trace.changes and original else ""
         self._outcome.setText(
-            answers
-            + tr(
-                "Loss of the batch: {before} → {after}\nLength of the gradient: {norm_before} → {norm_after}",
-                before=number(original.loss),
-                after=number(trace.loss),
-                norm_before=number(original.norm),
-                norm_after=number(trace.norm),
-            )
+            answers + _consequences(original, trace)
             if trace.changes and original
             else tr("Changes are made on a copy of this iteration. Your run is not touched.")
         )
@@ -185,6 +178,22 @@ class WhatIf(TraceView):
                 self.stepper.what_if(with_change(self.stepper.changes, self._change(trace)))
             except UserError as error:
                 self._problem.setText(str(error))
+
+
+def _consequences(original: Trace, trace: Trace) -> str:
+    norms = {"norm_before": number(original.norm), "norm_after": number(trace.norm)}
+    if not trace.network.has_loss:
+        return tr(
+            "Length of the gradient: {norm_before} → {norm_after}\n"
+            "The gradient from the rest of your model stays as it was recorded.",
+            **norms,
+        )
+    return tr(
+        "Loss of the batch: {before} → {after}\nLength of the gradient: {norm_before} → {norm_after}",
+        before=number(original.loss),
+        after=number(trace.loss),
+        **norms,
+    )
 
 
 def _find_token(trace: Trace, typed: str) -> int:
