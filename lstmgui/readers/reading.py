@@ -1,11 +1,12 @@
 """How a file is to be read. Each kind of data adds its own options to these."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self, TypeVar
 
 from lstmgui.errors import UserError
-from lstmgui.flags import field_names, option
+from lstmgui.flags import field_names, option, whole_number
 from lstmgui.i18n import mark, tr
+from lstmgui.readers.tables.layout import Layout
 
 # A saved model names the edition of the rules that read its text, so that it gets the same tokens again.
 # The first knew only plain text. The second added tables, pages and folders.
@@ -26,14 +27,33 @@ class Reading:
         "", "--column", mark("the column of a table, or the field of JSON, to read"), metavar="NAME"
     )
     sheet: str = option("", "--sheet", mark("the sheet of a workbook"), metavar="NAME")
+    header_row: int | None = option(
+        None,
+        "--header-row",
+        mark("the line with a table's headings; 0 for none"),
+        type=whole_number(0),
+        metavar="N",
+    )
+    first_row: int = option(
+        0, "--first-row", mark("the first line of its data"), type=whole_number(1), metavar="N"
+    )
+    last_row: int = option(
+        0, "--last-row", mark("the last line of its data"), type=whole_number(1), metavar="N"
+    )
     edition: int = EDITION
+    # What the options came to in this table. While it is kept, nothing is proposed or asked again.
+    layout: Layout | None = field(default=None, compare=False)
 
     def check(self) -> None:
         """Raise UserError if an option has a value that it cannot have."""
 
     def for_another_file(self) -> Self:
         """The same data, from the whole of a file that may have been saved in another way."""
-        return replace(self, encoding="auto", sheet="", edition=EDITION)
+        unplaced = replace(self.without_layout(), header_row=None, first_row=0, last_row=0)
+        return replace(unplaced, encoding="auto", sheet="", edition=EDITION)
+
+    def without_layout(self) -> Self:
+        return replace(self, layout=None)
 
     def for_the_whole_file(self) -> Self:
         """The same file again, without any limit on how much of it is read."""
@@ -41,7 +61,8 @@ class Reading:
 
     def changed(self, asked: dict[str, object]) -> Self:
         """With the options that someone has asked for."""
-        return replace(self, **asked)  # type: ignore[arg-type]
+        changed = replace(self, **asked)  # type: ignore[arg-type]
+        return changed if changed == self else changed.without_layout()
 
     def changed_for_model(self, asked: dict[str, object]) -> Self:
         """Likewise, for a model that was trained with this reading. It refuses what cannot change."""
@@ -50,7 +71,8 @@ class Reading:
     def converted(self, other: type[Other]) -> Other:
         """As another kind's options. Those that both kinds have keep their values."""
         shared = set(field_names(type(self))) & set(field_names(other))
-        return other(**{name: getattr(self, name) for name in shared})
+        converted = other(**{name: getattr(self, name) for name in shared})
+        return converted if other is type(self) else converted.without_layout()
 
 
 def check_choice(name: str, value: str, allowed: tuple[str, ...]) -> None:

@@ -13,9 +13,9 @@ from pathlib import Path
 
 import numpy as np
 
+from lstmgui.kinds.series.selection import select
 from lstmgui.readers.source import open_source
 from lstmgui.readers.tables.reader import read_table
-from lstmgui.readers.tables.selection import select
 
 SPELLINGS = {
     "2000-01-31 09:00:00,1234.56": "{0:%Y-%m-%d %H:%M:%S},{1:.2f},{2:.2f},North\n",
@@ -47,7 +47,7 @@ def _measure_one(small, path):
 if __name__ == "__main__":
     print("| Spelling | Rows of 4 columns | CPU time | Added memory | Longest gap between reports |")
     print("|---|---|---|---|---|")
-    # A process for each, since a peak never falls and Polars' memory is hidden from tracemalloc.
+    # A process for each, since a peak never falls and a library's own memory is hidden from tracemalloc.
     with (
         tempfile.TemporaryDirectory() as folder,
         multiprocessing.get_context("spawn").Pool(1, None, (), 1) as pool,

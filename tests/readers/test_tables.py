@@ -12,10 +12,11 @@ import pytest
 
 from lstmgui import limits
 from lstmgui.errors import UserError
+from lstmgui.kinds.series.selection import select
+from lstmgui.readers.reading import Reading
 from lstmgui.readers.source import Source, open_source, typed_source
 from lstmgui.readers.tables.questions import Question
-from lstmgui.readers.tables.reader import is_table, read_table, table_rows
-from lstmgui.readers.tables.selection import select
+from lstmgui.readers.tables.reader import is_table, read_table
 
 FIXTURES = Path(__file__).parent / "fixtures"
 DAYS = [datetime.datetime(2023, 1, 25) + datetime.timedelta(day) for day in range(12)]
@@ -317,7 +318,7 @@ def test_a_workbook():
     assert_clean(select(read_table(source)))
     with pytest.raises(Question, match="--sheet: north, south"):
         read_table(workbook(north=rows, south=rows))
-    assert read_table(workbook(north=rows, south=rows), sheet="south").sheet == "south"
+    assert read_table(workbook(north=rows, south=rows), Reading(sheet="south")).grid.sheet == "south"
     with pytest.raises(UserError, match="damaged"):
         read_table(Source("book.xlsx", source.data[:-30], "file"))
     with pytest.raises(UserError, match="no rows"):
@@ -343,7 +344,7 @@ def test_a_workbook_is_measured_before_it_is_read(monkeypatch):
 def test_text_columns_keep_their_line_breaks():
     source = saved('Posts\n\nid,text\n1,"One,\ntwo"\n2,"She said ""no"""\n3,NA\n')
     assert read_table(source).cells("TEXT") == ["One,\ntwo", 'She said "no"', "NA"]
-    assert [line for line, _ in table_rows(source)] == [3, 4, 6, 7]
+    assert read_table(source).lines.tolist() == [4, 6, 7]
 
 
 def test_between_tabs_a_quote_is_part_of_the_sentence():
@@ -368,7 +369,7 @@ def test_pasted_cells_are_told_from_prose(text, expected):
 
 
 def test_readers_are_imported_only_when_a_table_is_read():
-    code = "import sys, lstmgui.readers.tables; print({'polars', 'python_calamine'} & set(sys.modules))"
+    code = "import sys, lstmgui.readers.tables.reader; print({'pandas', 'python_calamine'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 

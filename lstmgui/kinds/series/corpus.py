@@ -1,5 +1,6 @@
 """A series as it was read from a table."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -13,15 +14,16 @@ from lstmgui.i18n import tr, tr_count
 from lstmgui.kinds.series.calendar import Calendar, Times
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report, unwatched
+from lstmgui.readers.archives import TABLES
 from lstmgui.readers.corpus import Corpus
 from lstmgui.readers.records import is_prose
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables import Table
 from lstmgui.readers.tables.cells import names_time, plain
 from lstmgui.readers.tables.reader import is_table, read_table
+from lstmgui.readers.tables.table import Table
 
 Numbers = NDArray[np.float64]
-_AMOUNT = r"^\W{0,3}\d[\d.,' ]*\p{L}{1,3}\.?$"
+_AMOUNT = r"\W{0,3}\d[\d.,' ]*[^\W\d]{1,3}\.?"
 _QUESTION_HEADINGS = ("question", "questions", "problem", "prompt", "質問", "問題")  # of pairs, such as sums
 _READING = 0.85  # the share of the progress bar that the table takes
 
@@ -34,6 +36,7 @@ class Series(Corpus):
     names: tuple[str, ...]
     values: Numbers  # (rows, D), oldest first; NaN where missing
     times: Times | None
+    lines: NDArray[np.int64] | None = None  # of the file, that the rows come from
 
     @property
     def rows(self) -> int:
@@ -95,11 +98,19 @@ def holds_series(source: Source, reading: SeriesReading, report: Report = unwatc
     first = source.parts[0]  # several tables of numbers are refused when they are read
     if is_named_as_text(first) and not reading.column:
         return False
-    if not is_table(first, reading.encoding):
+    if first.origin in ("builtin", "task") and first.suffix not in TABLES:
         return False
-    table = read_table(first, reading.encoding, reading.sheet, report, most_rows=2000)
+    if not (reading.header_row or reading.first_row or is_table(first, reading.encoding)):
+        return False
+    from lstmgui.kinds.series.selection import ask_of_encoding, runs_across, varies
+
+    table = read_table(first, reading, report, most_rows=2000)
+    if reading.encoding == "auto":
+        ask_of_encoding(table)
     texts = [each for each in table.of_kind("text") if not _holds_amounts(table, each)]
     if reading.column:
+        if reading.column not in table.columns and runs_across(table):
+            return True
         heading = table.find(reading.column)
         return heading not in texts and table.kinds[heading] != "date"
     if not table.of_kind("number"):
@@ -109,8 +120,6 @@ def holds_series(source: Source, reading: SeriesReading, report: Report = unwatc
         return True
     if any(plain(heading) in _QUESTION_HEADINGS for heading in words):
         return False
-    from lstmgui.readers.tables.selection import varies
-
     # An id beside each name is nothing to forecast.
     measured = any(varies(table.columns[heading]) for heading in table.of_kind("number"))
     return measured and not any(is_prose(table.cells(heading)) for heading in words)
@@ -118,26 +127,30 @@ def holds_series(source: Source, reading: SeriesReading, report: Report = unwatc
 
 def _holds_amounts(table: Table, heading: str) -> bool:
     """Such as 1.5M. They are meant as numbers, so they are refused, and not learnt as text."""
-    return 2 * table.columns[heading].str.contains(_AMOUNT).sum() > len(table)
+    return 2 * sum(bool(re.fullmatch(_AMOUNT, cell)) for cell in table.cells(heading)) > len(table)
 
 
 def read_series(source: Source, reading: SeriesReading, report: Report = unwatched) -> Series:
-    table = read_table(source, reading.encoding, reading.sheet, lambda share: report(_READING * share))
+    table = read_table(source, reading, lambda share: report(_READING * share))
     return series_in(table, source, reading)
 
 
 def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
     """Raises a `Question` where the table leaves something open."""
-    from lstmgui.readers.tables.selection import select
+    from lstmgui.kinds.series.selection import ask_of_encoding, select
 
     reading.check()
     if len(reading.inputs) >= limits.MAX_SERIES_COLUMNS:
         raise UserError(tr("A model reads {most} columns at most.", most=limits.MAX_SERIES_COLUMNS))
-    found = select(table, reading.column, reading.inputs, reading.where, reading.dates, reading.decimal)
+    if reading.encoding == "auto":
+        ask_of_encoding(table)
+    answers = reading.where, reading.dates, reading.decimal, reading.time_column, reading.missing
+    found = select(table, reading.column, reading.inputs, *answers)
     reading = replace(
-        reading,
-        encoding=table.encoding,
-        sheet=table.sheet,
+        reading.without_layout(),
+        layout=found.layout,
+        encoding=table.grid.encoding,
+        sheet=table.grid.sheet,
         column=found.columns[0],
         inputs=found.columns[1:],
     )
@@ -148,6 +161,7 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
         names=found.columns,
         values=found.values,
         times=found.times,
+        lines=found.lines,
     )
     _check_values(series)
     return replace(series, notes=(*found.notes, *_notes_on_blanks(series)))

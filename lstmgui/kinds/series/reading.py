@@ -1,6 +1,6 @@
 """The options for reading a series from a table."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import ClassVar, Self
 
 from lstmgui.flags import option
@@ -36,7 +36,28 @@ class SeriesReading(Reading):
     decimal: str = option(
         "", "--decimal", mark("the decimal mark of a number such as 1,234"), choices=DECIMAL_MARKS
     )
+    time_column: str = option(
+        "",
+        "--time-column",
+        mark("the columns that hold the time, from the year down; or none"),
+        metavar="A,B",
+    )
+    # One value to a line.
+    missing: str = option(
+        "",
+        "--missing",
+        mark("a number that stands for a missing value; repeatable. With none, no other does"),
+        "\n".join,
+        action="append",
+        metavar="VALUE",
+    )
     fills_end: bool = False  # blank rows at the end repeat the last value, as format 2's models read them
+    # Format 2 stored no layout, so one is looked for that gives the series that the model remembers.
+    lost_layout: bool = field(default=False, compare=False)
+    scaled_without: float | None = field(default=None, compare=False)  # this share, if on this table
+
+    def without_layout(self) -> Self:
+        return replace(self, layout=None, lost_layout=False, scaled_without=None)
 
     def for_another_file(self) -> Self:
         return replace(super().for_another_file(), dates="", decimal="", fills_end=False)

@@ -1,10 +1,5 @@
-"""Tables as people save them: CSV, TSV, workbooks and pasted cells.
+"""Tables as people save them: CSV, TSV, aligned columns, workbooks and pasted cells.
 
-Importing this is cheap. Polars and the workbook reader are imported when a table is read.
+A file is split into a `Grid`. Its `Layout` is proposed, or comes from a saved model, and makes it a `Table`.
+pandas is imported only for a series, and the workbook reader only for a workbook.
 """
-
-from lstmgui.readers.tables.questions import Question
-from lstmgui.readers.tables.reader import is_table, read_table, table_rows
-from lstmgui.readers.tables.table import Table
-
-__all__ = ["Question", "Table", "is_table", "read_table", "table_rows"]

@@ -1,4 +1,4 @@
-"""What a cell holds, judged by its spelling. The patterns suit both `re` and Polars."""
+"""What a cell holds, judged by its spelling."""
 
 import re
 import unicodedata
@@ -6,11 +6,14 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal
 
+import numpy as np
+
 Kind = Literal["missing", "number", "date", "text"]
 Row = tuple[int, list[str]]  # the number of its first line, and its cells
+Cells = np.ndarray  # of NumPy's strings, which take a quarter of the memory of Python's
 
 MISSING = (
-    r"[-–—−.?*/×…_]*|[+-]?(?:nan|inf|infinity|∞)|n[./]?[ad]\.?|nul+|none|nil|missing|<na>|\\n|欠測|欠損"
+    r"[-–—−.:?*/×…_]*|[+-]?(?:nan|inf|infinity|∞)|n[./]?[ad]\.?|nul+|none|nil|missing|<na>|\\n|欠測|欠損"
     r"|#[\w/ ]+[!?]?|#+"  # a spreadsheet's errors
 )
 # Marks beside a number that leave its value as it is. Not "k" or "M".
@@ -18,6 +21,8 @@ UNITS = (
     r"(?:us|r|c|a|hk|nz)?\$|[€£¥₩₹₽₺¢%円元人件個]|°[cf]?|usd|eur|gbp|jpy|chf|cny|cad|aud|inr|kr\.?|zł"
     r"|kwh|hpa|km/h|m/s|mm|cm|km|kg"
 )
+FOOTNOTE = r"(?<=\d)(?: ?[*#†‡\]]+| [bepr])$"  # such as for an estimate
+COMMENT = r"[#%](?!\S*[/!?]|\d)"  # but not #N/A or #1
 MONTHS = (
     *("jan|ene|gen", "f[eé][bv]", "m[aä]r|mrz", "a[pbv]r", "ma[yig]|mei", "jun|juin|giu"),
     *("jul|juil|lug", "aug|ao[uû]|ago", "se[pt]", "o[ckut]t", "nov", "d[eé][cz]|dic"),
@@ -26,7 +31,7 @@ MONTH = rf"(?:{'|'.join(MONTHS)})[a-zéû]{{0,7}}\.?"
 # What stands beside a date and does not change it: its weekday, or a mark for a provisional figure.
 ASIDES = (
     r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|\([月火水木金土日]\)|[月火水木金土日]曜日?"
-    r"| ?(?:\((?:[per]|(?:速報|暫定|確報|改定)値?)\)|\*+)$"
+    r"| ?(?:\((?:[per]|(?:速報|暫定|確報|改定)値?)\)|\*+|\[\w+\])$"
 )
 ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "r": 2018, "h": 1988, "s": 1925}
 CLOCK = (
@@ -70,7 +75,8 @@ def kind_of(cell: str) -> Kind:
     day = re.sub(BEFORE_CLOCK, r"\1", re.sub(CLOCK, "", re.sub(ASIDES, "", cell)).strip(" ,"))
     if re.fullmatch(_DATE, day) or is_clock(cell):
         return "date"
-    return "number" if re.fullmatch(_NUMBER, re.sub(UNITS, "", cell).strip()) else "text"
+    bare = re.sub(f"{UNITS}|{FOOTNOTE}", "", cell).strip()
+    return "number" if re.fullmatch(_NUMBER, bare) else "text"
 
 
 def is_clock(cell: str) -> bool:
@@ -80,6 +86,16 @@ def is_clock(cell: str) -> bool:
 def kind_of_most(cells: Iterable[str]) -> Kind:
     kinds = Counter(kind for kind in map(kind_of, cells) if kind != "missing")
     return kinds.most_common(1)[0][0] if kinds else "missing"
+
+
+def is_time(cell: str) -> bool:
+    """A date, or a year."""
+    return kind_of(cell) == "date" or re.fullmatch(r"(1[5-9]|2[01])\d\d( \[\w+\])?", cell) is not None
+
+
+def spread_sample(cells: Cells, count: int = 50) -> list[str]:
+    filled = np.flatnonzero(cells != "")
+    return cells[filled[:: max(1, len(filled) // count)]].tolist()
 
 
 def names_time(heading: str) -> bool:

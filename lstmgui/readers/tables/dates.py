@@ -1,205 +1,193 @@
-"""A column's cells as dates and times."""
+"""Cells as dates and times: proposing their formats, and reading by them."""
 
+import re
 from itertools import pairwise
 
 import numpy as np
-import polars as pl
+import pandas as pd
 from numpy.typing import NDArray
 
 from lstmgui.i18n import tr
-from lstmgui.readers.tables.cells import ASIDES, BEFORE_CLOCK, CLOCK, ERAS, MONTH, MONTHS
-from lstmgui.readers.tables.numbers import plain_cells
+from lstmgui.readers.tables.cells import ASIDES, BEFORE_CLOCK, CLOCK, ERAS, MONTHS, Cells, plain
 from lstmgui.readers.tables.questions import Question, excerpt
 
 Times = NDArray[np.datetime64]  # in milliseconds; NaT where a cell cannot be read
-UNIT = "datetime64[ms]"
 
-# Each order's formats, for cells whose parts `_uniform` has joined with hyphens.
-_ORDERS = {
+# The formats are for dates as `_uniform` spells them.
+ORDERS = {
     "day-first": ("%d-%m-%Y", "%d-%m-%y"),
     "month-first": ("%m-%d-%Y", "%m-%d-%y"),
     "year-first": ("%Y-%m-%d", "%y-%m-%d"),
 }
-_WITHOUT_DOUBT = (
-    *("%Y-%m-%d", "%Y-%m", "%m-%Y", "%Y", "%Y-m-%m", "%G-w-%V-%u"),
-    *("%d-%b-%Y", "%b-%d-%Y", "%Y-%b-%d", "%b-%Y", "%Y-%b", "%d-%b-%y", "%b-%d-%y", "%b-%y"),
-)
-_ENGLISH = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_SUMMER_TIME = r"^(?:[a-z]+dt|[cew]est|bst)$"
-_LAST_YEAR = 2044
-_FIRST_YEAR = np.datetime64("1000", "ms")  # below it, two digits were taken for a whole year
+DAYS = ("%Y-%m-%d", "%d-m%m-%Y", "m%m-%d-%Y", "%Y-m%m-%d", "%d-m%m-%y", "m%m-%d-%y")
+# A column keeps to one of these. A year among months would be sorted in as a January.
+_PERIODS = (("%Y-%m", "%m-%Y", "%Y-m%m", "m%m-%Y", "m%m-%y"), ("%Y-q%m", "q%m-%Y"), ("%G-w%V-%u",), ("%Y",))
+_DIGITS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M"}
+# Numbers that count from a day: the least and the most that are dates, that day, and milliseconds in one.
+_COUNTS = {
+    "spreadsheet": (20_000, 80_000, "1899-12-30", 86_400_000),
+    "unix seconds": (1e8, 5e9, "1970", 1000),
+    "unix milliseconds": (1e11, 5e12, "1970", 1),
+}
+ISO = "ISO8601"
+# Beside a column of years, counted from 1 January: how many months or days each is.
+WITHIN_YEAR = {"quarter": (3, "%Y-%m"), "week": (7, "%Y-%j"), "day of year": (1, "%Y-%j")}
+_ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?"
+_CLOCK = re.compile(CLOCK)
+_CLOCK_BEGINS = re.compile(r"(?:午[前後] ?)?\d\d?[:時：]")
+_LATEST_SHORT_YEAR = 2044
 
 
-def dates_in(cells: pl.Series, order: str = "") -> Times:
-    for layout in ("%Y-%m-%d", "%Y-%m-%d %H:%M:%S", "%Y-%m-%dT%H:%M:%S", "%Y-%m-%d %H:%M"):
-        if (
-            not np.isnat(_parsed(cells[:1], layout)[0])
-            and not np.isnat(times := _parsed(cells, layout)).any()
-        ):
-            return times
-    spelt = plain_cells(cells).str.replace_all(ASIDES, "")
-    days = spelt.str.replace(CLOCK, "")
-    distinct = days.unique(maintain_order=True)
-    places = days.cast(pl.Enum(distinct)).to_physical().to_numpy()
-    return _days(distinct, order)[places] + clock_in(spelt)
+def read_dates(cells: Cells, formats: tuple[str, ...], last_year: int = 0) -> Times:
+    if formats == (ISO,):
+        return _parsed(cells.astype(object), ISO)
+    if formats and formats[0] in _COUNTS:
+        *_, origin, milliseconds = _COUNTS[formats[0]]
+        elapsed = np.round(counts(cells) * milliseconds, -3 if milliseconds > 1000 else 0)
+        return np.datetime64(origin, "ms") + elapsed.astype("m8[ms]")
+    days, clocks = _days_and_clocks(cells)
+    places, distinct = pd.factorize(days)
+    spell = _numbers if set(formats) & set(WITHIN_YEAR) else _uniform
+    return _first_that_fits([*map(spell, distinct)], formats, last_year)[places] + read_clocks(clocks)
 
 
-def clock_in(cells: pl.Series) -> NDArray[np.timedelta64]:
+def read_clocks(cells: np.ndarray) -> NDArray[np.timedelta64]:
     """The time of day, or 0. Where the offset from UTC changes, all are given in the first one's."""
-    parts = cells.str.extract_groups(CLOCK).struct.unnest()
-    hour, minute, second = (
-        parts[name].str.replace(",", ".").cast(pl.Float64, strict=False).fill_null(0).to_numpy()
-        for name in ("hour", "minute", "second")
-    )
-    half = parts.select(
-        pl.coalesce("half", "before", "after").replace({"午前": "a", "午後": "p"})
-    ).to_series()
-    hour = np.where(half.is_null().to_numpy(), hour, hour % 12 + 12 * half.eq_missing("p").to_numpy())
-    offset = (
-        parts["offset"]
-        .str.replace(r"^([+-])(\d)(:|$)", "${1}0${2}")
-        .str.replace(":", "")
-        .str.pad_end(5, "0")
-        .cast(pl.Int64, strict=False)
-        .fill_null(0)
-        .to_numpy()
-    )
-    ahead = np.sign(offset) * (abs(offset) // 100 * 60 + abs(offset) % 100)
-    ahead += 60 * parts["zone"].str.contains(_SUMMER_TIME).fill_null(False).to_numpy() * (offset == 0)
-    minutes = hour * 60 + minute
-    if np.ptp(minutes):  # a daily close at 00:00 must not slip into the day before for the summer
-        minutes = minutes - ahead + ahead[0]
-    return np.rint((minutes * 60 + second) * 1000).astype("timedelta64[ms]")
+    places, distinct = pd.factorize(cells.astype(object))
+    seconds, ahead = np.array([_clock(cell) for cell in distinct]).T
+    if np.ptp(seconds):  # a daily close at 00:00 must not slip into the day before for the summer
+        seconds = seconds - ahead + ahead[0]
+    return np.rint(seconds * 1000).astype("m8[ms]")[places]
 
 
-def dates_from_numbers(values: NDArray[np.float64]) -> Times | None:
-    """Years, 20240131, a spreadsheet's day numbers or Unix times, told apart by their size."""
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    for digits, layout in ((4, "%Y"), (6, "%Y%m"), (8, "%Y%m%d"), (10, "%Y%m%d%H"), (12, "%Y%m%d%H%M")):
-        scale = 10 ** (digits - 4)
-        if low >= 1500 * scale and high < 2200 * scale and not np.any(values % 1 > 0):
-            times = _parsed(pl.Series(values).cast(pl.Int64, strict=False).cast(pl.String), layout)
-            if np.array_equal(np.isnat(times), np.isnan(values)):
-                return times
-    for least, most, origin, milliseconds in (
-        (20_000, 80_000, "1899-12-30", 86_400_000),
-        (1e8, 5e9, "1970", 1000),
-        (1e11, 5e12, "1970", 1),
-    ):
-        if least <= low and high < most:
-            elapsed = np.round(values * milliseconds, -3 if milliseconds > 1000 else 0)
-            return np.datetime64(origin, "ms") + elapsed.astype("timedelta64[ms]")
-    return None
+def _clock(cell: str) -> tuple[float, float]:
+    """Seconds since midnight, and seconds ahead of UTC."""
+    found = _CLOCK.search(re.sub(ASIDES, "", plain(cell)).strip())
+    if not found:
+        return 0, 0
+    hour = int(found["hour"])
+    if half := found["half"] or found["before"] or found["after"]:
+        hour = hour % 12 + (12 if half in ("p", "午後") else 0)
+    seconds = 3600 * hour + 60 * int(found["minute"] or 0) + float((found["second"] or "0").replace(",", "."))
+    if offset := re.fullmatch(r"([+-])(\d\d?):?(\d\d)?", found["offset"] or ""):
+        return seconds, int(offset[1] + "1") * (3600 * int(offset[2]) + 60 * int(offset[3] or 0))
+    is_summer_time = re.fullmatch(r"[a-z]+dt|[cew]est|bst", found["zone"] or "")
+    return seconds, 3600 if is_summer_time else 0
 
 
-def _parsed(cells: pl.Series, layout: str) -> Times:
-    # The parser wants a whole date, and minutes after an hour.
-    if layout.endswith("%H"):
-        cells, layout = cells + "00", layout + "%M"
-    if not any(month in layout for month in ("%m", "%b", "%V")):
-        cells, layout = cells + " 1", layout + " %m"
-    if "%d" not in layout and "%u" not in layout:
-        cells, layout = cells + " 1", layout + " %d"
-    times = cells.str.to_datetime(layout, time_unit="ms", strict=False, cache=False).to_numpy()
-    return np.where(times < _FIRST_YEAR, np.datetime64("NaT", "ms"), times)
+def _days_and_clocks(cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+    """Apart, since a million rows have only a few thousand of either."""
+    days, clocks = [], []
+    seen: dict[str, str] = {}  # so that equal texts share their memory
+    for cell in cells:
+        found = _CLOCK_BEGINS.search(cell)
+        day, clock = (cell[: found.start()], cell[found.start() :]) if found else (cell, "")
+        days.append(seen.setdefault(day, day))
+        clocks.append(seen.setdefault(clock, clock))
+    return np.array(days, object), np.array(clocks, object)
 
 
-def _uniform(days: pl.Series) -> pl.Series:
-    """Numbers and English months, with a hyphen between each two."""
-    days = (
-        days.str.strip_chars(" ,")
-        .str.replace(BEFORE_CLOCK, "${1}")
-        .str.replace_all(" de ", " ")
-        .str.replace("元年", "1年")
-        .str.replace(r"(\d)(?:st|nd|rd|th)", "${1}")
-    )
-    if days.str.contains(MONTH).any():
-        for spellings, month in zip(MONTHS, _ENGLISH, strict=True):
-            days = days.str.replace(rf"(^|[^a-z])(?:{spellings})[a-zéû]*", f"${{1}}-{month}-")
-    if days.str.contains(era := rf"^({'|'.join(ERAS)})(\d+)").any():
-        year = days.str.extract(era, 1).replace_strict(ERAS, default=None) + days.str.extract(era, 2).cast(
-            int, strict=False
-        )
-        days = year.cast(pl.String).fill_null("") + days.str.replace(era, "")
-    next_year = days.str.contains(r"^\d{4}年度 ?0?[123]月")  # Japan's fiscal year begins in April
-    if next_year.any():
-        year = days.str.slice(0, 4).cast(int, strict=False) + 1
-        days = (year.cast(pl.String) + days.str.slice(4)).zip_with(next_year, days)
-    if days.str.contains(r"q\d").any():
-        days = days.str.replace_many(["q1", "q2", "q3", "q4"], ["-jan-", "-apr-", "-jul-", "-oct-"])
-    days = days.str.replace(r"w(\d\d)$", "-w-${1}-1").str.replace(r"(\d)m(\d)", "${1}-m-${2}")
-    return days.str.replace_all(r"[^0-9a-z]+", "-").str.strip_chars("-")
+def _numbers(day: str) -> str:
+    return "-".join(re.findall(r"\d+", plain(day))[:2])
 
 
-def _of_the_usual_length(days: pl.Series, cells: pl.Series) -> pl.Series:
-    """A year among months, or a month among days, is no date like the others: it would be sorted in."""
-    parts = np.minimum(days.str.count_matches("-").to_numpy() + 1, 3)
-    periods = np.where(cells.str.contains(r"q\d").to_numpy(), 0, parts)
-    dated = periods[days.str.contains(r"\d").to_numpy()]
-    return (
-        days.clone().scatter(np.flatnonzero(periods != np.bincount(dated).argmax()), "")
-        if len(dated)
-        else days
-    )
+def _uniform(day: str) -> str:
+    """Its numbers with hyphens between them: 5 March 2024 is 5-m3-2024."""
+    day = re.sub(BEFORE_CLOCK, r"\1", re.sub(ASIDES, "", plain(day)).strip(" ,"))
+    day = re.sub(r"(?<=\d)(?:st|nd|rd|th)| de(?= )|\.0\b(?= |$)", "", day).replace("元年", "1年")
+    if re.search("[a-z]{3}|[éäû]", day):
+        for number, spellings in enumerate(MONTHS, 1):
+            day = re.sub(rf"(?<![a-z])(?:{spellings})[a-zéû]*", f"-m{number}-", day)
+    day = re.sub(rf"^({'|'.join(ERAS)})(\d+)", lambda era: str(ERAS[era[1]] + int(era[2])), day)
+    # Japan's fiscal year begins in April.
+    day = re.sub(r"^\d{4}(?=年度 ?0?[123]月)", lambda year: str(int(year[0]) + 1), day)
+    day = re.sub(r"q([1-4])", lambda quarter: f"-q{3 * int(quarter[1]) - 2}-", day)
+    day = re.sub(r"(w\d\d)$", r"-\1-1", day)
+    return "-".join(re.findall(r"[a-z]*[0-9]+|[a-z]+", day))
 
 
-def _first_that_fits(days: pl.Series, layouts: tuple[str, ...], times: Times | None = None) -> Times:
-    times = np.full(len(days), "NaT", UNIT) if times is None else times.copy()
-    for layout in layouts:
-        if len(rest := np.flatnonzero(np.isnat(times))):
-            times[rest] = _parsed(days.gather(rest), layout)
+def _parsed(texts: list[str] | np.ndarray, format: str) -> Times:
+    if format in WITHIN_YEAR:
+        length, format = WITHIN_YEAR[format]
+        texts = [re.sub(r"-(\d+)$", lambda n: f"-{length * (int(n[1]) - 1) + 1}", each) for each in texts]
+    try:
+        times = pd.to_datetime(texts, format=format, errors="coerce", utc=True, cache=False)
+    except (ValueError, re.error):  # a model file may give any format
+        return np.full(len(texts), "NaT", "M8[ms]")
+    return times.tz_localize(None).to_numpy().astype("M8[ms]")
+
+
+def _first_that_fits(days: list[str], formats: tuple[str, ...], last_year: int = 0) -> Times:
+    times, texts = np.full(len(days), "NaT", "M8[ms]"), np.array(days, object)
+    for format in formats:
+        unread = np.isnat(times)
+        found = _parsed(texts[unread], format)
+        if "%y" in format and last_year:
+            months, years = found.astype("M8[M]"), _years(found)
+            centuries = np.where(np.isnat(found), 0, (last_year - years) // 100)
+            found = (months + (1200 * centuries).astype("m8[M]")).astype("M8[ms]") + (found - months)
+        times[unread] = found
     return times
 
 
-def _days(cells: pl.Series, order: str) -> Times:
-    days = _of_the_usual_length(_uniform(cells), cells)
-    sure = _first_that_fits(days, _WITHOUT_DOUBT)
-    readings = {name: _first_that_fits(days, layouts, sure) for name, layouts in _ORDERS.items()}
-    if not days.str.contains(r"\d{4}").any():
-        readings = {name: _in_one_century(times) for name, times in readings.items()}
-    if order:
-        return readings[order]
-    fewest = min(np.isnat(times).sum() for times in readings.values())
-    fullest = {name: times for name, times in readings.items() if np.isnat(times).sum() == fewest}
-    ordered = {name: times for name, times in fullest.items() if in_order(times)}
-    if not ordered and (swapped := _half_swapped(readings["day-first"], readings["month-first"])) is not None:
-        return swapped
-    readings = ordered or fullest
-    if "day-first" in readings and cells.str.contains(r"^\d\d?\. ?\d\d?\. ?\d{4}").any():
-        return readings["day-first"]  # nobody who writes points puts the month first
-    differing = [(a != b) & ~np.isnat(a) for a, b in pairwise(readings.values())]
-    if not np.any(differing):
-        return next(iter(readings.values()))
-    at = int(np.argmax(np.any(differing, axis=0)))
-    choices = {name: str(times[at].astype("datetime64[D]")) for name, times in readings.items()}
-    question = tr(
-        "Which date is “{cell}”: {dates}?",
-        cell=excerpt(cells[at]),
-        dates=" / ".join(f"{date} ({name})" for name, date in choices.items()),
-    )
-    raise Question(question, "dates", choices)
+def _years(times: Times) -> NDArray[np.int64]:
+    return times.astype("M8[Y]").astype(np.int64) + 1970
 
 
-def _half_swapped(day_first: Times, month_first: Times) -> Times | None:
-    """A spreadsheet of another country swaps day and month where it can, which is up to the 12th."""
-    for one, other in ((day_first, month_first), (month_first, day_first)):
-        times = np.where(np.isnat(one), other, one)
-        if len(times) > 12 and in_order(times):
-            return times
-    return None
+def counts(cells: Cells) -> NDArray[np.float64]:
+    return pd.to_numeric(np.strings.replace(cells, ",", ".").astype(object), errors="coerce").astype(float)
 
 
-def _in_one_century(times: Times) -> Times:
-    """Years of two digits begin after their longest gap, and end by _LAST_YEAR."""
-    if np.isnat(times).all():
-        return times
-    months, years = times.astype("M8[M]"), times.astype("M8[Y]").astype(np.int64) + 1970
-    seen = np.unique(years[~np.isnat(times)] % 100)
-    last = _LAST_YEAR - (_LAST_YEAR - seen[np.diff(seen, append=seen[0] + 100).argmax()]) % 100
-    shift = np.where(np.isnat(times), 0, last - (last - years) % 100 - years)
-    return (months + 12 * shift).astype(UNIT) + (times - months)
-
-
-def in_order(times: Times) -> bool:
+def _in_order(times: Times) -> bool:
     steps = np.diff(times[~np.isnat(times)].astype(np.int64))
     return bool((steps >= 0).all() or (steps <= 0).all())
+
+
+def formats_of_numbers(cells: Cells) -> tuple[str, ...]:
+    """Years, 20240131, a spreadsheet's day numbers or Unix times, told apart by their size."""
+    values = counts(cells)
+    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
+    for digits, format in _DIGITS.items():
+        scale = 10 ** (digits - 4)
+        fits = low >= 1500 * scale and high < 2200 * scale and not np.any(values % 1 > 0)
+        if fits and np.array_equal(np.isnat(read_dates(cells, (format,))), np.isnan(values)):
+            return (format,)
+    return tuple(name for name, (least, most, *_) in _COUNTS.items() if least <= low and high < most)
+
+
+def formats_of_dates(cells: Cells, order: str = "") -> tuple[tuple[str, ...], int]:
+    """With the last year that two digits can mean. Asks if the order of day and month is open."""
+    looks_iso = re.fullmatch(_ISO, cells[0]) and np.ptp(np.strings.str_len(cells)) == 0
+    if looks_iso and not np.isnat(read_dates(cells, (ISO,))).any():  # which is far quicker
+        return (ISO,), 0
+    spelt = pd.unique(_days_and_clocks(cells)[0])
+    days = [_uniform(day) for day in spelt]
+    options = {name: DAYS + formats for name, formats in ORDERS.items() if order in ("", name)}
+    options |= {formats[0]: formats for formats in _PERIODS}
+    readings = {name: _first_that_fits(days, formats) for name, formats in options.items()}
+    fewest = min(np.isnat(times).sum() for times in readings.values())
+    fullest = [name for name, times in readings.items() if np.isnat(times).sum() == fewest]
+    has_whole_years = any(re.search(r"\d{4}", day) for day in days)
+    last_years = {name: 0 if has_whole_years else _last_year(readings[name]) for name in fullest}
+    readings = {name: _first_that_fits(days, options[name], last_years[name]) for name in fullest}
+    likely = [name for name in fullest if _in_order(readings[name])] or fullest
+    if "day-first" in likely and any(re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", day) for day in spelt):
+        likely = ["day-first"]  # nobody who writes points puts the month first
+    for one, other in pairwise(readings[name] for name in likely):
+        if len(differing := np.flatnonzero((one != other) & ~np.isnat(one))) and likely[0] in ORDERS:
+            choices = {name: str(readings[name][differing[0]].astype("M8[D]")) for name in likely}
+            dates = " / ".join(f"{date} ({name})" for name, date in choices.items())
+            question = tr("Which date is “{cell}”: {dates}?", cell=excerpt(spelt[differing[0]]), dates=dates)
+            raise Question(question, "dates", choices)
+    used = tuple(format for format in options[likely[0]] if not np.isnat(_parsed(days, format)).all())
+    return used, last_years[likely[0]]
+
+
+def _last_year(times: Times) -> int:
+    """Years of two digits are one stretch, which ends where their longest gap begins."""
+    seen = np.unique(_years(times[~np.isnat(times)]) % 100)
+    if not len(seen):
+        return 0
+    gaps = np.diff(seen, append=seen[0] + 100)
+    last = 2000 + int(seen[gaps.argmax()])
+    return last if last <= _LATEST_SHORT_YEAR else last - 100

@@ -6,26 +6,39 @@ from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, pairwise
+from typing import NamedTuple
 
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.readers.tables.cells import Row, kind_of
+from lstmgui.readers.tables.cells import COMMENT, Row, kind_of
+from lstmgui.readers.tables.layout import Layout, Separator
 
-ONE_COLUMN = "\x1f"  # a separator that no table holds
-_SEPARATORS = ("\t", ";", "|", ",")  # a comma is the likeliest to be part of a cell
-_SAMPLE_LINES = 200
-_NOT_A_ROW = re.compile(r'\s*(```\w*|"?sep=."?)\s*')
+_SEPARATORS: tuple[Separator, ...] = ("\t", ";", "|", ",")  # a comma is the likeliest to be part of a cell
+_SAMPLE_LINES = 400
+_NOT_A_ROW = re.compile(r'\s*(```\w*|"?sep=."?|#|%)\s*')
+_WORD = re.compile(r'"[^"]*"|\S+')
 
 csv.field_size_limit(limits.MAX_TEXT_BYTES)
 
 
-def split_rows(blocks: Iterable[str], name: str) -> tuple[str, Iterator[Row]]:
-    """The separator, and the rows that are not blank."""
-    lines = _lines(blocks)
-    head = ["\n" if _NOT_A_ROW.fullmatch(line) else line for line in islice(lines, _SAMPLE_LINES)]
-    separator = _separator([line[:20_000] for line in head if line.strip()])
-    return separator, _rows(chain(head, lines), separator, separator != "\t" or _quotes_cells(head), name)
+class _Fit(NamedTuple):
+    """How well a separator splits the rows."""
+
+    is_even: bool  # most are of one width
+    figures: float  # the share of cells that are numbers or dates
+    usual: float  # the share of rows that have the usual width
+
+
+def split_rows(blocks: Iterable[str], name: str, layout: Layout | None) -> tuple[Layout, Iterator[Row]]:
+    """The rows that are not blank. Without a layout, the first lines propose how to split them."""
+    rest = _lines(blocks)
+    head = ["\n" if _NOT_A_ROW.fullmatch(line) else line for line in islice(rest, _SAMPLE_LINES)]
+    layout = layout or _proposed([line[:20_000] for line in head if line.strip()])
+    lines = chain(head, rest)
+    if layout.separator == " ":
+        return layout, ((at, _spaced(line, layout)) for at, line in enumerate(lines, 1) if line.strip())
+    return layout, _rows(lines, layout.separator, layout.quoted, name)
 
 
 def _lines(blocks: Iterable[str]) -> Iterator[str]:
@@ -41,8 +54,8 @@ def _lines(blocks: Iterable[str]) -> Iterator[str]:
 
 def _rows(lines: Iterable[str], separator: str, quoted: bool, name: str) -> Iterator[Row]:
     reader = csv.reader(
-        (line.strip() for line in lines) if separator == " " else lines,
-        delimiter=separator,
+        lines,
+        delimiter=separator or "\x1f",  # which no table holds
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
         strict=True,  # or one stray quote would swallow the rows after it
@@ -63,6 +76,54 @@ def _rows(lines: Iterable[str], separator: str, quoted: bool, name: str) -> Iter
         raise UserError(message) from None
 
 
+def _words(line: str) -> list[str]:
+    return [word.strip('"') for word in _WORD.findall(line)] if '"' in line else line.split()
+
+
+def _spaced(line: str, layout: Layout) -> list[str]:
+    """A word to a cell. In a row with more or fewer, each goes to the column that it stands in."""
+    if re.match(COMMENT, line):
+        first, *others = _spaced(" " + line[1:].replace(",", " "), layout) or [""]
+        return [f"{line[0]} {first}", *others]
+    words, spans = _words(line), layout.spans
+    is_data = re.match(r"\s*[-+]?\d", line) is not None
+    if len(words) == layout.words:
+        is_indented = len(spans) > 1 and not line[: spans[1][1]].strip()
+        has_remark = is_data and bool(spans) and line.rfind(words[-1]) > spans[-1][1] and words[-1].isalpha()
+        if not (is_indented or has_remark):
+            return words
+    elif not is_data and (not spans or "  " not in line.strip() or re.search(r"\S( \S+){3}", line)):
+        return [line]  # a sentence
+    if not spans:
+        return words
+    cells = [""] * (len(spans) + 1)  # the last is for a remark
+    for word in _WORD.finditer(line):
+        overlaps = [min(end, word.end()) - max(start, word.start()) for start, end in spans]
+        place = -1 if word.start() > spans[-1][1] else overlaps.index(max(overlaps))
+        cells[place] += " " + word[0]
+    return cells
+
+
+def _proposed(head: list[str]) -> Layout:
+    lines = [line for line in head if not re.match(COMMENT, line)] or head
+    separator = _separator(lines)
+    if separator != " ":
+        return Layout(separator=separator, quoted=separator != "\t" or _quotes_cells(head))
+    rows = _of_figures(lines)
+    words = Counter(len(_words(line)) for line in rows).most_common(1)[0][0]
+    whole = [list(_WORD.finditer(line)) for line in rows[len(rows) // 2 :] if len(_words(line)) == words]
+    columns = zip(*whole, strict=False)
+    spans = tuple((min(w.start() for w in column), max(w.end() for w in column)) for column in columns)
+    lined_up = all(left[1] < right[0] for left, right in pairwise(spans))
+    return Layout(separator=" ", words=words, spans=spans if lined_up else ())
+
+
+def _of_figures(lines: list[str]) -> list[str]:
+    """Without the titles and the notes, if most lines are mainly digits."""
+    figures = [line for line in lines if sum(map(str.isdigit, line)) > sum(map(str.isalpha, line))]
+    return figures if 2 * len(figures) > len(lines) else lines
+
+
 def _sample(lines: list[str], separator: str, quoted: bool = True) -> list[list[str]]:
     rows = []
     with suppress(UserError):  # the sample may end inside a cell
@@ -81,29 +142,30 @@ def _quotes_cells(lines: list[str]) -> bool:
     return needed or 2 * sum(any(cell.startswith('"') for cell in row) for row in bare) > len(bare)
 
 
-def _separator(lines: list[str]) -> str:
-    lines = [line for line in lines if not line.startswith("#")] or lines
+def _separator(lines: list[str]) -> Separator:
     if _one_column_of_numbers(lines):
-        return ONE_COLUMN
+        return ""
     fits = {separator: _fit(_sample(lines, separator, separator != "\t")) for separator in _SEPARATORS}
     fits["\t"] = max(fits["\t"], _fit(_sample(lines, "\t")))
     best = max(fits, key=fits.__getitem__)
-    spaced = _fit(_sample(lines, " "))
-    if spaced[0] and spaced[1] > max(0.9 if fits[best][0] else 0.5, fits[best][1]):
+    spaced = _fit([_words(line) for line in _of_figures(lines)])
+    needed = 0.9 if fits[best].is_even else 0.5
+    if spaced.is_even and spaced.figures > max(needed, fits[best].figures):
         return " "
-    return best if fits[best][2] >= 0.5 else ONE_COLUMN
+    return best if fits[best].usual >= 0.5 else ""
 
 
-def _fit(rows: list[list[str]]) -> tuple[bool, float, float]:
-    """Whether the rows are of one width, the share of numbers and dates in them, and the share that wide."""
+def _fit(rows: list[list[str]]) -> _Fit:
     widths = Counter(len(row) for row in rows if len(row) > 1)
     if not widths:
-        return False, 0, 0
+        return _Fit(False, 0, 0)
     width = widths.most_common(1)[0][0]
     late = rows[len(rows) // 2 :]
     cells = [cell for row in late[:10] for cell in row[:20]]
-    typed = sum(kind_of(cell) != "text" for cell in cells) / len(cells)
-    return sum(len(row) == width for row in late) >= 0.7 * len(late), typed, widths[width] / len(rows)
+    is_even = sum(len(row) == width for row in late) >= 0.7 * len(late)
+    return _Fit(
+        is_even, sum(kind_of(cell) != "text" for cell in cells) / len(cells), widths[width] / len(rows)
+    )
 
 
 def _one_column_of_numbers(lines: list[str]) -> bool:

@@ -1,116 +1,88 @@
-"""A column's cells as numbers."""
+"""A column's cells as numbers, and the questions that they raise."""
 
-from typing import NamedTuple
+import math
+import re
+from contextlib import suppress
 
 import numpy as np
-import polars as pl
+import pandas as pd
 from numpy.typing import NDArray
 
-from lstmgui.i18n import tr, tr_count
-from lstmgui.readers.tables.cells import MISSING, UNITS
+from lstmgui.i18n import tr
+from lstmgui.readers.tables.cells import FOOTNOTE, UNITS, Cells, plain, spread_sample
+from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.questions import Question, excerpt
 from lstmgui.readers.tables.table import Table
 
-_NEGATIVE = r"^[-−–▲△]|-$|^\(.*\)$"
+Numbers = NDArray[np.float64]
+
+_BESIDE = re.compile(rf"{UNITS}|[\s'’]")
+_FOOTNOTE = re.compile(FOOTNOTE)
 # With each decimal mark. India groups by twos above the thousands.
-_SPELLINGS = {
-    "point": r"^(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?(?:e[-+]?\d+)?$",
-    "comma": r"^(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?(?:e[-+]?\d+)?$",
-}
-# What instruments write for "no reading", with either sign.
-_STAND_INS = (99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999)
-_APART = {-1: 2, 1: 8}  # how many times the next value's size one must be. A price may well be 99.99
+_POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?(?:e[-+]?\d+)?")
+_COMMA = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?(?:e[-+]?\d+)?")
+_NINES = (99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999)
 _LARGEST = 1e100  # its square must be a number too
-_SAMPLE = 2000
 
 
-class Numbers(NamedTuple):
-    values: NDArray[np.float64]  # NaN where missing
-    unreadable: NDArray[np.bool_]  # missing, though the cell holds something
+def numbers_in(cells: Cells, column: str, layout: Layout) -> Numbers:
+    """NaN where a value is missing."""
+    comma = column in layout.decimal_commas
+    values = None
+    if not comma:
+        with suppress(ValueError):  # most columns hold plain numbers and nothing else
+            values = cells.astype(np.float64)
+    if values is None:
+        places, distinct = pd.factorize(cells.astype(object))
+        values = np.array([number_in(cell, comma, layout.drops_footnotes) for cell in distinct])[places]
+    stand_ins = [value for name, value in layout.missing if name == column]
+    return np.where((np.abs(values) < _LARGEST) & ~np.isin(values, stand_ins), values, np.nan)
 
 
-def numbers_in(table: Table, column: str, decimal: str = "") -> Numbers:
-    cells = table.columns[column]
-    mark = decimal or _decimal_mark(table, column)
-    values = np.full(len(cells), np.nan)
-    if mark == "point":
-        values = cells.cast(pl.Float64, strict=False).to_numpy(writable=True)
-    unreadable = np.zeros(len(cells), bool)
-    if len(rest := np.flatnonzero(np.isnan(values))):
-        spelt = plain_cells(cells.gather(rest))
-        values[rest] = _parsed(spelt, mark)
-        if np.isnan(values[rest]).any():  # some were typed with the other mark
-            other = _parsed(spelt, "comma" if mark == "point" else "point")
-            values[rest] = np.where(np.isnan(values[rest]), other, values[rest])
-        unreadable[rest] = np.isnan(values[rest]) & ~spelt.str.contains(f"^(?:{MISSING})$").to_numpy()
-    values[~(np.abs(values) < _LARGEST)] = np.nan
-    for sign, apart in _APART.items():
-        sizes = sign * values
-        extreme = np.fmax.reduce(sizes)
-        others = sizes[sizes < extreme]
-        if extreme in _STAND_INS and (sign < 0 or len(others)) and others.max(initial=0) < extreme / apart:
-            unreadable |= sizes == extreme
-            values[sizes == extreme] = np.nan
-    return Numbers(values, unreadable)
-
-
-def unreadable_note(table: Table, column: str, rows: NDArray[np.intp]) -> str:
-    return tr_count(
-        "“{cell}” on line {line} is no value of {column}, and counts as missing.",
-        "{count} cells are no values of {column}, and count as missing, such as “{cell}” on line {line}.",
-        len(rows),
-        column=column,
-        cell=excerpt(table.columns[column][int(rows.min())]),
-        line=table.lines[rows.min()],
+def number_in(cell: str, comma: bool, drops_footnotes: bool = True) -> float:
+    """A cell that only the other decimal mark can read was typed with that one."""
+    cell = plain(cell)
+    signed = _BESIDE.sub("", _FOOTNOTE.sub("", cell) if drops_footnotes else cell)
+    digits = signed.strip("-+−–▲△()")
+    if (comma or not _POINT.fullmatch(digits)) and _COMMA.fullmatch(digits):
+        digits = digits.replace(".", "").replace(",", ".")
+    elif _POINT.fullmatch(digits):
+        digits = digits.replace(",", "")
+    else:
+        return math.nan
+    is_negative = (
+        signed.startswith(tuple("-−–▲△")) or signed.endswith("-") or signed[:1] + signed[-1:] == "()"
     )
+    try:
+        return -float(digits) if is_negative else float(digits)
+    except ValueError:  # it has no digits
+        return math.nan
 
 
-def plain_cells(cells: pl.Series) -> pl.Series:
-    return cells.str.normalize("NFKC").str.to_lowercase()
+def _marked(cells: Cells) -> list[str]:
+    return [cell for cell in spread_sample(cells, 2000) if re.search(r"\d[.,．，]|[.,]\d", cell)]
 
 
-def _signed(cells: pl.Series) -> pl.Series:
-    return cells.str.replace_all(rf"{UNITS}|[\s'’]", "")
+def _votes_for_comma(cells: Cells) -> int:
+    digits = [_BESIDE.sub("", plain(cell)).strip("-+−–▲△()") for cell in _marked(cells)]
+    return sum(bool(_COMMA.fullmatch(each)) - bool(_POINT.fullmatch(each)) for each in digits)
 
 
-def _digits(signed: pl.Series) -> pl.Series:
-    return signed.str.strip_chars("-+−–▲△()")
-
-
-def _parsed(cells: pl.Series, mark: str) -> NDArray[np.float64]:
-    signed = _signed(cells)
-    digits = _digits(signed)
-    bare = digits.str.replace_all("," if mark == "point" else ".", "", literal=True)
-    values = bare.str.replace(",", ".", literal=True).cast(pl.Float64, strict=False).to_numpy()
-    values = np.where(digits.str.contains(_SPELLINGS[mark]).to_numpy(), values, np.nan)
-    return np.where(signed.str.contains(_NEGATIVE).to_numpy(), -values, values)
-
-
-def _marked(cells: pl.Series) -> pl.Series:
-    marked = cells.filter(cells.str.contains(r"\d[.,．，]|[.,]\d"))
-    return marked.gather_every(max(1, len(marked) // _SAMPLE))
-
-
-def _evidence(cells: pl.Series) -> int:
-    """How many more cells can be read with a decimal point than with a decimal comma."""
-    digits = _digits(_signed(plain_cells(cells)))
-    point, comma = (int(digits.str.contains(spelling).sum()) for spelling in _SPELLINGS.values())
-    return point - comma
-
-
-def _decimal_mark(table: Table, column: str) -> str:
+def has_decimal_comma(table: Table, column: str) -> bool:
     """1.234 and 1,234 say nothing. Then the other columns may, or the separator, or the currency."""
     marked = _marked(table.columns[column])
-    if marked.is_empty():
-        return "point"
-    votes = _evidence(marked) or sum(_evidence(_marked(table.columns[c])) for c in table.of_kind("number"))
+    if not marked:
+        return False
+    votes = _votes_for_comma(table.columns[column])
+    if not votes:
+        votes = sum(_votes_for_comma(table.columns[other]) for other in table.of_kind("number"))
     if votes:
-        return "point" if votes > 0 else "comma"
-    example = marked[0]
-    usual = table.separator == "," or (table.separator not in (";", "\t") and "." in example)
-    if usual or any(currency in example for currency in "$£¥円"):
-        return "point"
-    readings = {mark: f"{_parsed(plain_cells(marked[:1]), mark)[0]:.12g}" for mark in _SPELLINGS}
+        return votes > 0
+    example, separator = marked[0], table.layout.separator
+    is_usual = separator == "," or (separator not in (";", "\t") and "." in example)
+    if is_usual or any(currency in example for currency in "$£¥円"):
+        return False
+    readings = {"point": f"{number_in(example, False):.12g}", "comma": f"{number_in(example, True):.12g}"}
     question = tr(
         "Is “{cell}” in the column {column} {point} (a decimal point) or {comma} (a decimal comma)?",
         cell=excerpt(example),
@@ -118,3 +90,33 @@ def _decimal_mark(table: Table, column: str) -> str:
         **readings,
     )
     raise Question(question, "decimal", readings)
+
+
+def far_nines(values: Numbers) -> list[float]:
+    """Instruments write such as -999 for "no reading". A price may well be 99.99, so it must stand apart."""
+    found = []
+    for sign, times_the_next in ((-1, 2), (1, 8)):
+        sizes = sign * values
+        extreme = np.fmax.reduce(sizes)
+        others = sizes[sizes < extreme]
+        if (
+            extreme in _NINES
+            and (sign < 0 or len(others))
+            and others.max(initial=0) < extreme / times_the_next
+        ):
+            found.append(float(sign * extreme))
+    return found
+
+
+def suspicious(values: Numbers) -> list[float]:
+    """Those that may stand for a missing value: nines, or one that comes again and again far from the rest."""
+    found = far_nines(values)
+    distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
+    if len(distinct) > 10:
+        gaps, spread = np.diff(distinct), distinct[-2] - distinct[1]
+        is_the_only_negative = distinct[0] < 0 <= distinct[1] and gaps[0] > 20 * np.median(gaps)
+        if counts[0] > 2 and distinct[0] != 0 and (gaps[0] > 3 * spread or is_the_only_negative):
+            found.append(float(distinct[0]))
+        if counts[-1] > 2 and distinct[-1] != 0 and gaps[-1] > 10 * spread:
+            found.append(float(distinct[-1]))
+    return found

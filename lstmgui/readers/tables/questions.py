@@ -7,6 +7,7 @@ from lstmgui.i18n import tr
 
 _MOST_NAMED = 20
 ALL_ROWS = "all"  # as a filter: the rows are one series, though their dates repeat
+NONE = "none"  # as the time's column or a missing value: there is none
 
 
 class Question(UserError):
@@ -16,7 +17,8 @@ class Question(UserError):
     """
 
     def __init__(self, question: str, field: str, choices: dict[str, str]) -> None:
-        remedy = tr("Choose with --{option}: {choices}", option=field, choices=listed(choices))
+        added = (choice.rpartition("\n")[2] for choice in choices)  # a repeatable option has one to a line
+        remedy = tr("Choose with --{option}: {choices}", option=field, choices=listed(added))
         super().__init__(f"{question}\n{remedy}")
         self.question, self.field = question, field
         self.choices = choices  # each value, and how to show it

@@ -1,7 +1,7 @@
-"""A table's cells, still as text."""
+"""A table's cells, still as text: as the file has them, and as a layout arranges them."""
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,27 +9,48 @@ from numpy.typing import NDArray
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.readers.tables.cells import Kind, plain
+from lstmgui.readers.tables.cells import Cells, Kind, kind_of_most, plain, spread_sample
+from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.questions import listed
 
-if TYPE_CHECKING:
-    import polars as pl
+HEAD_ROWS = 400  # titles and headings are looked for in so many
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """Every row of the file that is not blank."""
+
+    name: str
+    cells: Cells  # (rows, columns), without the white space around each
+    lines: NDArray[np.int64]  # where each row begins in the file
+    splitting: Layout  # only its first part counts
+    encoding: str = "utf-8"
+    sheet: str = ""
+    sheets: tuple[str, ...] = ()  # all of a workbook's
+    notes: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    name: str
-    columns: "dict[str, pl.Series]"  # by heading; one that has none goes by its number, from 1
-    kinds: dict[str, Kind]  # what most of each column's cells hold
-    lines: NDArray[np.int64]  # where each row begins in the file
-    separator: str  # empty in a workbook
-    sheet: str
-    sheets: tuple[str, ...]  # all of a workbook's
-    encoding: str
+    """The rows of data."""
+
+    grid: Grid
+    layout: Layout
+    columns: dict[str, Cells]  # by name
+    lines: NDArray[np.int64]
     notes: tuple[str, ...]  # what the user should know of how it was read
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def name(self) -> str:
+        return self.grid.name
+
+    @cached_property
+    def kinds(self) -> dict[str, Kind]:
+        """What most of each column's cells hold."""
+        return {name: kind_of_most(spread_sample(cells)) for name, cells in self.columns.items()}
 
     @property
     def headings(self) -> list[str]:
@@ -55,8 +76,12 @@ class Table:
         raise UserError(message)
 
     def cells(self, column: str) -> list[str]:
-        """Without the white space around each. Line breaks inside a cell are kept."""
-        return self.columns[self.find(column)].to_list()
+        """Line breaks inside a cell are kept."""
+        return self.columns[self.find(column)].tolist()
+
+
+def no_rows(name: str) -> UserError:
+    return UserError(tr("{name} has no rows of data. Choose another file, or export it again.", name=name))
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:

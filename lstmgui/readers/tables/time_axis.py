@@ -1,166 +1,153 @@
 """Which columns say when each row was."""
 
 import re
+from dataclasses import replace
+from functools import reduce
 from itertools import pairwise
-from typing import NamedTuple
 
 import numpy as np
-import polars as pl
-from numpy.typing import NDArray
 
-from lstmgui.readers.tables.cells import MONTHS, is_clock, names_time, plain
-from lstmgui.readers.tables.dates import Times, clock_in, dates_from_numbers, dates_in, in_order
-from lstmgui.readers.tables.numbers import numbers_in, plain_cells
-from lstmgui.readers.tables.questions import Question
+from lstmgui.errors import UserError
+from lstmgui.i18n import mark, tr
+from lstmgui.readers.tables import dates
+from lstmgui.readers.tables.cells import Cells, is_clock, is_time, names_time, plain, spread_sample
+from lstmgui.readers.tables.layout import Layout
+from lstmgui.readers.tables.questions import NONE, excerpt
 from lstmgui.readers.tables.table import Table
 
+# The parts of a time that may have a column each: their usual headings, and their cells.
 _PARTS = {
-    "Y": ("year", "yr", "yyyy", "jahr", "年"),
-    "Q": ("quarter", "qtr", "quartal", "四半期"),
-    "W": ("week", "wk", "woche", "週"),
-    "J": ("doy", "day of year", "yday", "jday"),
-    "M": ("month", "mo", "mon", "monat", "月"),
-    "D": ("day", "dy", "dd", "tag", "日"),
-    "h": ("hour", "hr", "hh", "hhmm", "stunde", "時"),
-    "m": ("minute", "minuten", "分"),
+    "year": ("year|yr|yyyy|jahr|年|年度|西暦", r"\D*\d{1,4}(\.0|\D*)|.*元年"),
+    "month": ("month|mo|mon|monat|月|period", r"m?(0?[1-9]|1[0-2])(\.0|月)?|\D{3,}"),
+    "quarter": ("quarter|qtr|quartal|四半期", r"\D*[1-4]\D*"),
+    "day of year": ("doy|day of year|yday|jday", r"[0-3]?\d?\d"),
+    "week": ("week|wk|woche|週|kw", r"\D*[0-5]?\d\D*"),
+    "day": ("day|dy|dd|tag|日", r"[0-3]?\d(\.0|日)?"),
+    "hour": ("hour|hr|hh|hhmm|stunde|時", r"([01]?\d|2[0-4])([0-5]\d)?(\.0)?"),
+    "minute": ("minute|minuten|分", r"[0-5]?\d(\.0)?"),
 }
-_MOST_IN_A_YEAR = {"J": 366, "W": 53}
-_HALVES = {"am": "am", "a.m.": "am", "午前": "am", "pm": "pm", "p.m.": "pm", "午後": "pm"}
-_SAMPLE = 2000
+_HALVES = ("am", "a.m.", "午前", "pm", "p.m.", "午後")
+_NO_DATE = mark("“{cell}” in {name} is no date that can be read. Choose another --time-column, or none.")
 
 
-class TimeAxis(NamedTuple):
-    columns: tuple[str, ...]
-    times: Times | None
-    backwards: bool = False  # without dates: the one column counts down
-    rivals: bool = False  # other columns hold dates too
+def read_times(table: Table, layout: Layout) -> dates.Times:
+    times = dates.read_dates(_joined(table, layout.date_columns), layout.date_formats, layout.last_year)
+    if not layout.clock_columns:
+        return times
+    first, *others = (table.columns[table.find(name)] for name in layout.clock_columns)
+    if table.kinds[table.find(layout.clock_columns[0])] != "number":
+        first = np.where(first == "1900-01-01", "24:00", first)  # as a workbook holds it
+        return times + dates.read_clocks(reduce(np.strings.add, others, first))
+    hours = dates.counts(first)
+    minutes = hours * 60 if np.fmax.reduce(hours) <= 24 else hours // 100 * 60 + hours % 100  # as in 0930
+    return times + ((minutes + sum(map(dates.counts, others))) * 60_000).astype("m8[ms]")
 
 
-def time_axis(table: Table, order: str = "", besides: str = "") -> TimeAxis:
+def _joined(table: Table, names: tuple[str, ...]) -> Cells:
+    """A year that is written only beside its first month counts for the others too."""
+    first, *others = (table.columns[table.find(name)] for name in names)
+    if others:
+        first = first[np.maximum.accumulate(np.where(first == "", 0, np.arange(len(first))))]
+    return reduce(lambda left, right: left + " " + right, others, first)
+
+
+def with_time(table: Table, asked: str = "", order: str = "", besides: str = "") -> Layout:
+    """The table's layout, with the columns that are asked for as its time, or else with proposed ones."""
+    undated = replace(table.layout, order="oldest first")
+    if asked == NONE:
+        return undated
+    given = [asked] if asked in table.columns else asked.split("\n" if "\n" in asked else ",")
+    names = [table.find(name.strip()) for name in given] if asked else _proposed(table, besides)
+    if (dated := _dated_by(table, names, order)).date_formats:
+        return dated
+    for name in names if asked else _may_count_steps(table, besides):
+        if direction := _direction(table, name):
+            return replace(
+                undated, date_columns=(name,), order="oldest first" if direction > 0 else "newest first"
+            )
+    if asked:
+        raise UserError(tr(_NO_DATE, cell=excerpt(_joined(table, tuple(names))[0]), name=table.name))
+    return undated
+
+
+def part_named(table: Table, name: str) -> str:
+    """Which part of a time a column is, if both its heading and its cells say so."""
+    heading = "month" if plain(name) == "mm" and "yyyy" in map(plain, table.columns) else plain(name)
+    for part, (headings, spelling) in _PARTS.items():
+        if re.fullmatch(headings, heading) and name != "kW":  # kilowatts, and not Kalenderwoche
+            fits = [bool(re.fullmatch(spelling, plain(cell))) for cell in spread_sample(table.columns[name])]
+            return part if sum(fits) > 0.8 * len(fits) else ""
+    return ""
+
+
+def _is_clock(table: Table, name: str) -> bool:
+    return any(is_clock(cell) or plain(cell) in _HALVES for cell in spread_sample(table.columns[name], 1)[:1])
+
+
+def _proposed(table: Table, besides: str) -> list[str]:
     """A column of dates, or a year, a month and so on in a column each. Either may have a time beside it."""
-    dated = sorted(table.of_kind("date"), key=lambda heading: not names_time(heading))
-    clocks = [heading for heading in dated if is_clock(_first(table.columns[heading]))]
-    parts = {
-        unit: heading
-        for unit, names in _PARTS.items()
-        for heading in table.headings
-        if plain(heading) in names and heading != besides and heading not in dated
-    }
-    named = {plain(heading): heading for heading in table.headings if heading != besides}
-    if {"yyyy", "mm"} <= named.keys():  # beside "year", it is more likely the rain
-        parts.setdefault("M", named["mm"])
-    if "jahr" in named and named.get("kw") == "KW":  # otherwise, kilowatts
-        parts.setdefault("W", "KW")
-    if days := [heading for heading in dated if heading not in clocks]:
-        columns = [max(days, key=lambda each: _fitness(table.columns[each], order))] if days[1:] else days[:1]
-        times = dates_in(table.columns[columns[0]], order)
-    elif "Y" in parts and "M" in parts:
-        columns = [parts[unit] for unit in "YMD" if unit in parts]
-        cells = [table.columns[heading].str.strip_suffix(".0") for heading in columns]
-        if table.kinds[parts["M"]] == "text":
-            for number, spellings in enumerate(MONTHS, 1):
-                cells[1] = cells[1].str.replace(rf"(?i)^(?:{spellings}).*", str(number))
-        joined = pl.select(pl.concat_str(cells, separator="-")).to_series()
-        times = dates_in(joined, "year-first")
-    elif "Y" in parts and "Q" in parts:
-        columns = [parts["Y"], parts["Q"]]
-        year, quarter = (_digits(table.columns[heading]) for heading in columns)
-        times = dates_in((year + "q" + quarter).fill_null(""), "year-first")
-    elif found := _counted_from_new_year(table, parts) or _numbered_dates(table, besides):
-        columns, times = found
+    names = [name for name in table.headings if name != besides]
+    parts = {part_named(table, name): name for name in reversed(names)}
+    clocks = [name for name in names if _is_clock(table, name)]
+    dated = [name for name in table.of_kind("date") if name not in clocks]
+    within_year = [parts[part] for part in ("month", "quarter", "day of year", "week") if part in parts]
+    if "year" in parts and within_year and dated in ([], [parts["year"]]):
+        days = [parts["year"], within_year[0], *([parts["day"]] if {"month", "day"} <= set(parts) else [])]
+    elif dated:
+        days = [max(dated, key=lambda name: _fitness(table, name))]
     else:
-        return _without_dates(table, clocks, besides)
-    if not np.any((times - times.astype("datetime64[D]")) > np.timedelta64(0)):
-        if clocks:
-            times = times + clock_in(_clock_cells(table, clocks[0]))
-            return TimeAxis((*columns, clocks[0]), times, rivals=len(days) > 1)
-        for unit in "hm":
-            if unit in parts and table.kinds[parts[unit]] == "number":
-                minutes = _minutes(unit, numbers_in(table, parts[unit], "point").values)
-                if minutes is None:
-                    break
-                columns.append(parts[unit])
-                times = times + (minutes * 60_000).astype("timedelta64[ms]")
-    return TimeAxis(tuple(columns), times, rivals=len(days) > 1)
+        numbered = [name for name in names if table.kinds[name] == "number" and names_time(name)]
+        days = [name for name in numbered if dates.formats_of_numbers(table.columns[name])][:1]
+    if not days or dates.read_clocks(table.columns[days[0]][:50]).any():
+        return days
+    if clocks:
+        return days + clocks[:1] + [name for name in clocks[1:] if table.kinds[name] == "text"]
+    return days + [parts[part] for part in ("hour", "minute") if part in parts and "hour" in parts]
 
 
-def _fitness(cells: pl.Series, order: str) -> tuple[bool, int]:
-    """Of several columns of dates, the time axis is the one that runs in order and tells most rows apart."""
-    sample = cells[:_SAMPLE]
-    try:
-        return sample.n_unique() > 1 and in_order(dates_in(sample, order)), sample.n_unique()
-    except Question:  # it is in order either way
-        return True, sample.n_unique()
+def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
+    """Of several columns of dates, the time is the one that runs one way and tells most rows apart."""
+    return _direction(table, name) != 0, len(set(table.columns[name][:2000])), names_time(name)
 
 
-def _clock_cells(table: Table, heading: str) -> pl.Series:
-    """With AM or PM, where that has a column of its own."""
-    cells = plain_cells(table.columns[heading]).str.replace("^1900-01-01$", "24:00")  # as a workbook holds it
-    for other in table.of_kind("text"):
-        if set(plain_cells(table.columns[other][:_SAMPLE]).unique()) <= _HALVES.keys():
-            return cells + plain_cells(table.columns[other]).replace_strict(_HALVES, default="")
-    return cells
+def _dated_by(table: Table, names: list[str], order: str) -> Layout:
+    """Columns whose headings do not say which part they are go from the year down."""
+    parts = {name: part_named(table, name) for name in names}
+    if all(parts.values()):
+        names = sorted(names, key=lambda name: list(_PARTS).index(parts[name]))
+    days = tuple(
+        name for name in names if parts[name] not in ("hour", "minute") and not _is_clock(table, name)
+    )
+    if not days:
+        return table.layout
+    is_year = re.fullmatch(_PARTS["year"][1], table.columns[days[0]][0])
+    days, last_year = days[: 3 if is_year else 1], 0
+    if len(days) == 2 and parts[days[1]] in dates.WITHIN_YEAR:
+        formats: tuple[str, ...] = (parts[days[1]],)
+    elif len(days) == 1 and table.kinds[days[0]] == "number":
+        formats = dates.formats_of_numbers(table.columns[days[0]])
+    else:
+        formats, last_year = dates.formats_of_dates(_joined(table, days), "year-first" if days[1:] else order)
+    clocks = tuple(name for name in names if name not in days)
+    layout = replace(table.layout, order="by date", date_columns=days, clock_columns=clocks)
+    return replace(layout, date_formats=formats, last_year=last_year)
 
 
-def _minutes(unit: str, values: NDArray[np.float64]) -> NDArray[np.float64] | None:
-    """Of a column of hours, which may be written 0930, or of minutes. None if it holds no time of day."""
-    low, high = np.fmin.reduce(values), np.fmax.reduce(values)
-    if low >= 0 and high <= (24 if unit == "h" else 60):
-        return values * (60 if unit == "h" else 1)
-    if unit == "h" and low >= 0 and high <= 2400 and not np.any(values % 100 >= 60):
-        return values // 100 * 60 + values % 100
-    return None
+def _may_count_steps(table: Table, besides: str) -> list[str]:
+    names = [name for name in table.headings if _is_clock(table, name) or names_time(name)]
+    if "1" in table.columns and (table.kinds["1"] == "text" or is_time(table.columns["1"][0])):
+        names.append("1")
+    return [name for name in names if name != besides and len(table.columns) > 1]
 
 
-def _without_dates(table: Table, clocks: list[str], besides: str) -> TimeAxis:
-    """Times of day, days with no year or numbered steps still say which way time runs."""
-    first = table.headings[0]
-    headless = table.kinds[first] == "text" or re.fullmatch(r"(1[5-9]|20)\d\d", table.columns[first][0])
-    for heading in (
-        *clocks,
-        *filter(names_time, table.headings),
-        *([first] if first == "1" and headless else []),
-    ):
-        cells = table.columns[heading][:200]
-        parts = [[float(part) for part in re.findall(r"\d{1,30}(?:\.\d+(?![.\d]))?", cell)] for cell in cells]
-        # Mostly one part of a date changes from row to row, whichever that is.
-        changes = [[y - x for x, y in zip(a, b, strict=False) if x != y] for a, b in pairwise(parts)]
-        signs = [np.sign(change[0]) for change in changes if len(change) == 1]
-        steady = abs(sum(signs)) >= (1 if table.kinds[heading] == "number" else 0.7) * len(signs)
-        if heading != besides and len(table.headings) > 1 and 2 * len(signs) > len(changes) and steady:
-            return TimeAxis((heading,), None, sum(signs) < 0)
-    return TimeAxis((), None)
-
-
-def is_part_of_a_date(heading: str) -> bool:
-    return heading == "KW" or any(plain(heading) in names for names in _PARTS.values())
-
-
-def _counted_from_new_year(table: Table, parts: dict[str, str]) -> tuple[list[str], Times] | None:
-    """A year, and the number of a day or a week in it."""
-    for unit, most in _MOST_IN_A_YEAR.items():
-        if "Y" in parts and unit in parts:
-            counts = _digits(table.columns[parts[unit]]).cast(pl.Float64).to_numpy()
-            if np.fmax.reduce(counts) <= most:
-                years = dates_in(_digits(table.columns[parts["Y"]]).fill_null(""), "year-first")
-                elapsed = (counts - 1) * (7 if unit == "W" else 1)
-                return [parts["Y"], parts[unit]], years + elapsed.astype("timedelta64[D]")
-    return None
-
-
-def _digits(cells: pl.Series) -> pl.Series:
-    return plain_cells(cells).str.extract(r"([0-9]+)")
-
-
-def _numbered_dates(table: Table, besides: str) -> tuple[list[str], Times] | None:
-    for heading in table.of_kind("number"):
-        if names_time(heading) and heading != besides:
-            decimal = "comma" if "," in _first(table.columns[heading]) else "point"
-            times = dates_from_numbers(numbers_in(table, heading, decimal).values)
-            if times is not None:
-                return [heading], times
-    return None
-
-
-def _first(cells: pl.Series) -> str:
-    return cells.filter(cells != "")[0]
+def _direction(table: Table, name: str) -> int:
+    """Times of day, days with no year or numbered steps still say which way time runs. 0 if they do not."""
+    rows = [re.findall(r"\d{1,30}(?:\.\d+(?![.\d]))?", cell) for cell in table.columns[name][:200]]
+    signs = []
+    for before, after in pairwise(rows):
+        changes = [float(y) - float(x) for x, y in zip(before, after, strict=False) if float(x) != float(y)]
+        if len(changes) == 1:  # mostly one part of a date changes from row to row, whichever that is
+            signs.append(np.sign(changes[0]))
+    needed = 1 if table.kinds[name] == "number" else 0.7
+    is_steady = 2 * len(signs) >= len(rows) and abs(sum(signs)) >= needed * len(signs)
+    return int(np.sign(sum(signs))) if is_steady else 0

@@ -1,9 +1,8 @@
-"""The rows of an Excel workbook's sheet, as the text that a CSV file would hold."""
+"""The rows of a workbook's sheet, as the text that a CSV file would hold."""
 
 import io
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from datetime import timedelta
 from typing import TYPE_CHECKING
@@ -23,24 +22,28 @@ _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 _FEWEST_ROWS = 10  # a sheet with fewer, beside a longer one, holds notes
 
 
-def sheet_rows(source: Source, sheet: str) -> tuple[str, tuple[str, ...], Iterator[Row]]:
+def sheet_rows(source: Source, sheet: str, fills_merged: bool) -> tuple[str, tuple[str, ...], Iterator[Row]]:
     """The sheet's name, those of all sheets, and its rows that are not blank."""
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineWorkbook
 
     try:
-        _check_size(source)
+        if source.data.startswith(b"PK"):
+            _check_size(source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheet = _chosen(book, sheet, source.name)
-        found = book.get_sheet_by_name(sheet, load_merged_cells=False)
-    except (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        merges = fills_merged and b"opendocument" not in source.data[:100]  # calamine has none for .ods
+        found = book.get_sheet_by_name(sheet, load_merged_cells=merges)
+        cells = found.to_python(skip_empty_area=False)
+    except (UserError, KeyboardInterrupt):
+        raise
+    except BaseException as error:  # a panic in the library's Rust is no Exception
         message = tr("{name} is a damaged or locked workbook. Save it again, or as CSV.", name=source.name)
         raise UserError(message) from error
-    rows = (list(map(_text, row)) for row in (found.iter_rows() if found.start else ()))
-    return (
-        sheet,
-        tuple(book.sheet_names),
-        ((line, cells) for line, cells in enumerate(rows, 1) if "".join(cells).strip()),
-    )
+    for (top, left), (bottom, _) in (found.merged_cell_ranges or ()) if merges else ():
+        for row in cells[top + 1 : bottom + 1]:  # downwards only, or a title would look like headings
+            row[left : left + 1] = cells[top][left : left + 1]
+    rows = enumerate(([_text(cell) for cell in row] for row in cells), 1)
+    return sheet, tuple(book.sheet_names), ((line, row) for line, row in rows if "".join(row).strip())
 
 
 def _check_size(source: Source) -> None:

@@ -1,0 +1,132 @@
+"""The series of a model of format 2, which stored no layout, and whose reader guessed and repaired more.
+
+The model remembers its scales and its last rows. Layouts are tried until one gives exactly those.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice, product
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.kinds.series.codec import ColumnScale, SeriesCodec
+from lstmgui.kinds.series.corpus import Series, series_in
+from lstmgui.kinds.series.reading import SeriesReading
+from lstmgui.progress import Report
+from lstmgui.readers.source import Source
+from lstmgui.readers.tables.dates import ORDERS
+from lstmgui.readers.tables.layout import Layout
+from lstmgui.readers.tables.numbers import far_nines, has_decimal_comma, numbers_in
+from lstmgui.readers.tables.outline import distinct_names, outlined
+from lstmgui.readers.tables.questions import Question
+from lstmgui.readers.tables.reader import read_grid, table_in
+from lstmgui.readers.tables.table import Grid, Table
+from lstmgui.readers.tables.time_axis import with_time
+
+_MOST_NAMINGS = 20
+
+
+def remembered_series(source: Source, reading: SeriesReading, model: SeriesCodec, report: Report) -> Series:
+    for table in _tables(source, reading, report):
+        for named in islice(_namings(table, reading, model), _MOST_NAMINGS):
+            for layout in _times(named, reading, model):
+                report(0.9)
+                with suppress(UserError):
+                    series = series_in(replace(named, layout=layout), source, reading)
+                    if _is_remembered(series, model, reading.scaled_without):
+                        return series
+    message = tr(
+        "No way of reading {name} gives the series that this model learnt. It still forecasts. "
+        "To train it further, open the table again and keep the model, or give --resume and --header-row.",
+        name=source.name,
+    )
+    raise UserError(message)
+
+
+def _tables(source: Source, reading: SeriesReading, report: Report) -> Iterator[Table]:
+    """The old reader gave words to columns in their order, wherever they stood, and filled no merged cell."""
+    grid = read_grid(source, reading, report)
+    plainer = replace(grid.splitting, spans=(), fills_merged=False, drops_footnotes=False)
+    if grid.sheet or grid.splitting.spans:
+        grids = [read_grid(source, replace(reading, layout=plainer), report), grid]
+    else:
+        grids = [grid]
+    for each in grids:
+        for layout in _outlines(each, reading):
+            with suppress(UserError):
+                yield table_in(each, replace(layout, drops_footnotes=False), strict=False)
+
+
+def _outlines(grid: Grid, reading: SeriesReading) -> Iterator[Layout]:
+    """It may have taken a heading or a note for data, or a few rows of data for those."""
+    layout = outlined(grid, reading)
+    width = grid.cells.shape[1]
+    layout = replace(layout, names=distinct_names([*layout.names, *[""] * (width - len(layout.names))]))
+    start, last = grid.lines.searchsorted([layout.first_row, layout.last_row]).tolist()
+    starts = [at for at in (start, start - 1, start + 1, start - 2, 0) if 0 <= at <= last]
+    lasts = [at for at in (last, len(grid.lines) - 1, last + 1, last - 1) if start <= at < len(grid.lines)]
+    for skipped, end, first in product({layout.skipped_rows: 0, (): 0}, dict.fromkeys(lasts), starts):
+        rows = int(grid.lines[first]), int(grid.lines[end])
+        yield replace(layout, first_row=rows[0], last_row=rows[1], skipped_rows=skipped)
+
+
+def _namings(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator[Table]:
+    """Its headings may have slid, so any column that has a model's last values may be the model's."""
+    commas = [name for name in table.of_kind("number") if _has_comma(table, name, reading)]
+    layout = replace(table.layout, decimal_commas=tuple(commas))
+    values = {name: numbers_in(table.columns[name], name, layout) for name in table.of_kind("number")}
+    wanted = (reading.column, *reading.inputs)
+    choices = []
+    for name, ending in zip(wanted, zip(*model.ending, strict=True), strict=False):
+        holders = [each for each in values if np.isin(ending, values[each]).all()]
+        choices.append(sorted(holders, key=name.__ne__))
+    for chosen in product(*choices):
+        renamed = {name: f"{name} ({at})" for at, name in enumerate(layout.names, 1) if name in wanted}
+        renamed |= dict(zip(chosen, wanted, strict=False))
+        nines = [(renamed[name], value) for name in chosen for value in far_nines(values[name])]
+        named = replace(
+            layout,
+            names=tuple(renamed.get(name, name) for name in layout.names),
+            decimal_commas=tuple(renamed.get(name, name) for name in commas),
+            missing=tuple(nines),
+        )
+        yield table_in(table.grid, named, strict=False)
+
+
+def _has_comma(table: Table, name: str, reading: SeriesReading) -> bool:
+    with suppress(Question):
+        return reading.decimal == "comma" if reading.decimal else has_decimal_comma(table, name)
+    return False
+
+
+def _times(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator[Layout]:
+    """By the dates, also with days and months swapped up to the 12th; or else in the file's order."""
+    if model.calendar.counts != "rows":
+        for asked in ("", *table.of_kind("date")):
+            with suppress(UserError):
+                yield with_time(table, asked, reading.dates, reading.column)
+        for one, other in (("day-first", "month-first"), ("month-first", "day-first")):
+            with suppress(UserError):
+                layout = with_time(table, "", one, reading.column)
+                yield replace(layout, date_formats=ORDERS[one] + ORDERS[other])
+    yield replace(table.layout, order="oldest first")
+    yield replace(table.layout, order="newest first")
+
+
+def _is_remembered(series: Series, model: SeriesCodec, share: float | None) -> bool:
+    """The scales tell only if they were fitted to this table, with that `share` held out."""
+    if not np.array_equal(series.filled[-len(model.ending) :], model.ending):
+        return False
+    if model.calendar.counts == "rows" and series.rows != model.calendar.last:
+        return False
+    if share is None:
+        return series.times is None or series.calendar.last == model.calendar.last
+    for scale, values in zip(model.scales, series.values[: series.training_rows(share)].T, strict=True):
+        found = ColumnScale.fitted(scale.column, values, "change" if scale.changes else "level")
+        error = abs(found.mean - scale.mean) + abs(found.spread - scale.spread)
+        if error > 1e-9 * scale.spread:
+            return False
+    return True

@@ -1,0 +1,159 @@
+"""Proposing where a table's data is, among titles, headings, units, totals and footnotes."""
+
+import re
+from dataclasses import replace
+from itertools import accumulate, pairwise
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.readers.reading import Reading
+from lstmgui.readers.tables.cells import COMMENT, Cells, Kind, is_time, kind_of, kind_of_most, names_time
+from lstmgui.readers.tables.layout import Layout
+from lstmgui.readers.tables.table import HEAD_ROWS, Grid, no_rows
+
+_TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|average|mean|合計|総計|計|平均):?"
+_SUBTOTAL = r"(?i)計|平均|\b(?:(?:sub)?totals?|average|mean|summe|gesamt)\b|^# "  # or a comment
+
+Figures = dict[int, Kind]  # the columns of numbers or of dates, by their places
+
+
+def outlined(grid: Grid, reading: Reading) -> Layout:
+    """The rows that the reading does not give are proposed."""
+    kinds = _column_kinds(grid.cells)
+    figures: Figures = {at: kind for at, kind in enumerate(kinds) if kind in ("number", "date")}
+    top = _row_at(grid, reading.header_row) if reading.header_row else -1
+    if reading.first_row:
+        start = _row_at(grid, reading.first_row)
+    elif figures:
+        rows = range(top + 1, min(top + HEAD_ROWS, len(grid.lines)))
+        start = next((at for at in rows if _begins_data(grid.cells, at, figures)), max(top, 0) + 1)
+    else:  # words below words: the first full row is taken for the headings
+        start = (first_full_row(grid) if reading.header_row is None else top) + 1
+    end = int(grid.lines.searchsorted(reading.last_row or grid.lines[-1], "right"))
+    while figures and not reading.last_row and end > start + 1 and _is_footer(grid.cells[end - 1], figures):
+        end -= 1
+    if start >= end:
+        raise no_rows(grid.name)
+    used = [at for at, kind in enumerate(kinds) if kind != "missing"] or [0]
+    if reading.header_row is None:
+        top = _heading(grid.cells[:start], used)
+    skipped = _not_data(grid, top, figures)[start:end]
+    return replace(
+        grid.splitting,
+        header_row=int(grid.lines[top]) if top >= 0 else 0,
+        first_row=int(grid.lines[start]),
+        last_row=int(grid.lines[end - 1]),
+        skipped_rows=tuple(grid.lines[start:end][skipped].tolist()),
+        names=distinct_names(_names(grid, top, start, used) if top >= 0 else [""] * (used[-1] + 1)),
+    )
+
+
+def _row_at(grid: Grid, line: int) -> int:
+    if line not in grid.lines:
+        raise UserError(tr("No row of {name} begins on line {line}.", name=grid.name, line=line))
+    return int(grid.lines.searchsorted(line))
+
+
+def first_full_row(grid: Grid) -> int:
+    """Those above it are titles."""
+    filled = (grid.cells[:10] != "").sum(axis=1)
+    return int(np.argmax(filled >= min(2, filled.max())))
+
+
+def _column_kinds(cells: Cells) -> list[Kind]:
+    """By a spread of rows, without the top ones. A column that few of them fill counts as empty."""
+    rows = [row for row in cells[:: len(cells) // 60 + 1].tolist() if not re.match(COMMENT, row[0])]
+    late = rows[len(rows) // 3 :] or cells[:1].tolist()
+    columns = zip(*late, strict=True)
+    return [kind_of_most(each) if 4 * sum(map(bool, each)) > len(late) else "missing" for each in columns]
+
+
+def _begins_data(cells: Cells, at: int, figures: Figures) -> bool:
+    row = cells[at].tolist()
+    found = [kind_of(row[place]) for place in figures]
+    dates = [row[place] for place in figures if figures[place] == "date"]
+    if re.match(COMMENT, row[0]) or _counts_years(row):
+        return False
+    if sum(map(bool, row)) == 1 and max(figures) > 0:  # a title, unless it is a date with data just below
+        return found[0] != "text" and at + 1 < len(cells) and _begins_data(cells, at + 1, figures)
+    if dates:
+        # One that is misspelt beside its numbers is data too, so that it is refused and not passed over.
+        is_misspelt = "number" in found and found.count("text") == 1 and re.search(r"\d", dates[0])
+        return "date" in map(kind_of, dates) or bool(is_misspelt and kind_of(dates[0]) == "text")
+    is_gap = at > 0 and set(found) == {"missing"} and any(row[place].isalpha() for place in figures)
+    return found.count("number") > found.count("text") or is_gap
+
+
+def _counts_years(row: list[str]) -> bool:
+    """Such a row heads a table in which time runs across."""
+    numbers = [cell for cell in row if kind_of(cell) == "number"]
+    if len(numbers) < 3 or not all(map(is_time, numbers)):
+        return False
+    return {abs(int(right) - int(left)) for left, right in pairwise(numbers)} <= {1, 2, 5, 10}
+
+
+def _is_footer(row: Cells, figures: Figures) -> bool:
+    filled = row[row != ""].tolist() or [""]
+    found = [kind_of(row[at]) for at in figures]
+    first = figures[min(figures)]
+    if re.fullmatch(_TOTAL, filled[0]) or (first, found[0]) == ("date", "text"):
+        return True
+    is_sentence = len(filled) == 1 and len(row[0]) > 30 and 0 not in figures
+    return is_sentence or (found[0] != first and found.count("text") >= max(1, found.count("number")))
+
+
+def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
+    """Subtotals, comments, and the headings again where files were joined."""
+    skipped = np.zeros(len(grid.lines), bool)
+    if top >= 0 and figures:
+        skipped |= (grid.cells == grid.cells[top]).all(axis=1)
+    for at in (at for at, kind in figures.items() if kind == "date" or at == 0):
+        words = np.strings.strip(grid.cells[:, at], "0123456789-/.: ").tolist()  # few of these differ
+        odd = {each for each in set(words) if re.search(_SUBTOTAL, each)}
+        skipped |= [each in odd for each in words]
+    return skipped
+
+
+def _heading(above: Cells, used: list[int]) -> int:
+    """The fullest of the rows above the data, or -1. A title stands in the first column alone."""
+    fullness = {}
+    for at in reversed(range(len(above))):
+        first, *others = above[at, used[0] : used[-1] + 1].tolist()
+        if fullness and (re.match(COMMENT, above[at, 0]) or not any(others)):
+            break
+        words = [cell for cell in (first, *others) if re.search(r"\w", cell) and cell[0] not in "(["]
+        if any(others) or not others or names_time(first):
+            fullness[at] = len(words), len(set(words)), any(map(names_time, words))
+        elif at < len(above) - 1:  # one line, such as of units, may stand between
+            break
+    return max(fullness, key=fullness.__getitem__, default=-1)
+
+
+def _names(grid: Grid, top: int, start: int, used: list[int]) -> list[str]:
+    """The header's other rows are added only where they tell columns apart."""
+    width = max([*used, *np.flatnonzero(grid.cells[top] != "")]) + 1
+    names = grid.cells[top, :width].tolist()
+    names[0] = names[0].lstrip("#% ") or names[0]
+    others = grid.cells[top + 1 : start, :width].tolist()
+    for at in reversed(range(top)):
+        row = grid.cells[at, :width].tolist()
+        if grid.lines[at] + 1 < grid.lines[at + 1] or not any(row[1:]) or re.match(COMMENT, row[0]):
+            break
+        others.append(list(accumulate(row, lambda left, cell: cell or left)))  # as if they were merged
+    for row in others:
+        pairs = list(zip(names, row, strict=True))
+        shared = {name for name, cell in pairs if not name or row[names.index(name)] != cell}
+        names = [f"{name} {cell}".strip() if name in shared else name for name, cell in pairs]
+    return names
+
+
+def distinct_names(names: list[str]) -> tuple[str, ...]:
+    found: list[str] = []
+    for number, name in enumerate(names, 1):
+        name = " ".join(name.split()) or str(number)
+        while name in found:
+            name = f"{name} ({number})"
+        found.append(name)
+    return tuple(found)
