@@ -121,6 +121,9 @@ def read(source: Source, reading: Reading, arguments: Namespace, like: Material 
         raise UserError(
             tr("{name} is not a table or JSON, so it has no columns. Leave out --column.", name=source.name)
         )
+    places_rows = reading.header_row is not None or reading.first_row or reading.last_row
+    if places_rows and not (material.text.reading.layout or material.text.reading.column):
+        raise UserError(tr("{name} is not read as a table, so it has no rows to choose.", name=source.name))
     say_notes(material.corpus)
     better = None if like else better_kind(material.corpus)
     if better and _switch_for(better, arguments) is None:

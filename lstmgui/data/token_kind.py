@@ -7,6 +7,7 @@ from weakref import WeakKeyDictionary
 
 from lstmgui.data.evaluation import Evaluation
 from lstmgui.data.kind import Kind
+from lstmgui.data.layout_words import layout_entry, layout_in_words
 from lstmgui.data.material import Material
 from lstmgui.data.metric import (
     CROSS_ENTROPY,
@@ -57,8 +58,10 @@ class TokenKind(Kind):
         removals = ", ".join(f"{tr(part.kind)} ({part.characters:,})" for part in corpus.removed)
         gap = "" if reading.tokenizer == "char" else " "
         return Result(
-            values | {"removed": removed, "notes": corpus.notes, "head": head},
-            for_people=values | {"removed": removals or None, "head": gap.join(map(visible, head))},
+            values | layout_entry(reading.layout) | {"removed": removed, "notes": corpus.notes, "head": head},
+            for_people=values
+            | layout_in_words(reading.layout)
+            | {"removed": removals or None, "head": gap.join(map(visible, head))},
         )
 
     def metrics(self, material: Material) -> tuple[Metric, ...]:

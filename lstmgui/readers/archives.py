@@ -27,7 +27,7 @@ ZIP = (b"PK\x03\x04", b"PK\x05\x06")
 GZIP = b"\x1f\x8b\x08"
 PAGES = (".html", ".htm", ".xhtml")
 JSON = (".jsonl", ".ndjson", ".json")
-TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
+TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
 _SOURCE_CODE = (".py", ".c", ".h", ".cpp", ".java", ".rs", ".go")
 _PROSE = (".txt", ".text", ".md", ".rst", ".tex", ".log", ".srt", ".epub", ".zip", *PAGES, *_SOURCE_CODE)
 _PREFERENCE = ((*_PROSE, ".jsonl", ".ndjson"), (*TABLES, ".json"), ("",))
@@ -44,7 +44,10 @@ class File(NamedTuple):
 
 
 def is_workbook(data: bytes) -> bool:
-    return data.startswith(ZIP) and b"xl/workbook.xml" in data and not is_bundle(data)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):  # an old Office file, which lists its streams by name
+        return "Workbook\0".encode("utf-16-le") in data and "WordDocument".encode("utf-16-le") not in data
+    is_ods = b"opendocument.spreadsheet" in data[:100]
+    return data.startswith(ZIP) and (is_ods or b"xl/workbook.xml" in data) and not is_bundle(data)
 
 
 def has_text_suffix(name: str) -> bool:

@@ -144,6 +144,7 @@ def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run
     }
     material = replace(
         run.material,
+        text=_as_read(run.material.text, corpora["text"]),
         corpus=corpora["text"],
         held_out=corpora.get("held_out_text"),
         halves=tuple(each for each in at_hand if each.sha256 in waiting),
@@ -152,6 +153,11 @@ def with_found_text(run: Run, source: Source, report: Report = unwatched) -> Run
     if found.material.corpus:
         found.dataset.check()
     return found
+
+
+def _as_read(text: TextName, corpus: Corpus | None) -> TextName:
+    """A model of an older format keeps its table's layout from now on."""
+    return replace(text, reading=corpus.reading) if corpus and corpus.reading.layout else text
 
 
 def _assembled(text: TextName, at_hand: Sequence[Source]) -> Source | None:

@@ -41,6 +41,14 @@ def _from_1(description: Entries) -> Entries:
     )
 
 
+def _lost_layout(description: Entries) -> Entries:
+    """A forecaster's scales come from its table, unless it has gone on to another or has never trained."""
+    settings = description.get("settings")
+    is_first_table = description.get("iteration") and not description.get("text_since")
+    share = settings.get("valid_fraction") if is_first_table and isinstance(settings, dict) else None
+    return {"lost_layout": True, "scaled_without": share}
+
+
 def _from_2(description: Entries) -> Entries:
     """Format 2 had no tag for the kind: it followed from other entries.
 
@@ -56,7 +64,7 @@ def _from_2(description: Entries) -> Entries:
         return description | {
             "kind": "series",
             "series": series | {"level": None, "never_negative": False},
-            "text": text | {"reading": reading | {"fills_end": True}},
+            "text": text | {"reading": reading | {"fills_end": True} | _lost_layout(description)},
         }
     if description.get("pairs"):
         return description | {"kind": "pairs"}

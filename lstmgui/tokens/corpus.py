@@ -68,7 +68,13 @@ def read_corpus(
         tokenizer = "char" if task else auto.resolve(tokenizer, sample)
     notes = auto.notes_on(reading.tokenizer, tokenizer)
     tokens, ids = _number(blocks, replace(reading, tokenizer=tokenizer), prose.decoder, report)
-    reading = replace(reading, tokenizer=tokenizer, encoding=prose.decoder.encoding, column=prose.column)
+    reading = replace(
+        reading,
+        tokenizer=tokenizer,
+        encoding=prose.decoder.encoding,
+        column=prose.column,
+        layout=prose.layout,
+    )
     answers = None
     period = 1
     if task and tokenizer == "char":

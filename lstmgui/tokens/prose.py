@@ -14,6 +14,7 @@ from lstmgui.readers import archives, decoding, pages, records
 from lstmgui.readers.archives import is_workbook
 from lstmgui.readers.decoding import Decoder, joined
 from lstmgui.readers.source import Source
+from lstmgui.readers.tables.layout import Layout
 from lstmgui.tokens.cleaning import Cleaner
 from lstmgui.tokens.reading import TokenReading
 
@@ -26,6 +27,7 @@ class Prose:
     def __init__(self, source: Source, reading: TokenReading, report: Report) -> None:
         self.decoder, self.cleaner = Decoder(source, reading.encoding), Cleaner(reading.edition)
         self.column = ""
+        self.layout: Layout | None = None
         self.columns: tuple[str, ...] | None = None  # those that could have been read; a page has none
         self._table_notes: list[str] = []
         self._source, self._reading, self._report = source, reading, report
@@ -78,7 +80,7 @@ class Prose:
         if suffix in archives.JSON or ((suffix != ".txt" or reading.column) and records.is_json_lines(start)):
             columns = records.json_columns(self._whole(blocks), part)
             return self._column_of(columns, self.column or reading.column, part)
-        if suffix in archives.TABLES or _is_heading(reading.column, start):
+        if suffix in archives.TABLES or reading.header_row is not None or _is_heading(reading.column, start):
             deque(blocks, maxlen=0)  # for the decoder's notes
             return self._table_column(part)
         return blocks
@@ -87,11 +89,11 @@ class Prose:
         from lstmgui.readers.tables.reader import read_table
 
         try:
-            table = read_table(
-                part, self._reading.encoding, self._reading.sheet, report=lambda _: self._report(0.0)
-            )
+            table = read_table(part, self._reading, report=lambda _: self._report(0.0))
         except UserError as error:
             raise records.NoText(str(error)) from error
+        if len(self._source.parts) == 1:  # each of several has its own
+            self.layout = table.layout
         asked = self.column or self._reading.column
         with suppress(UserError):  # the refusal that follows lists the columns of text
             asked = asked and table.find(asked)

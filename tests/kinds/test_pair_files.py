@@ -90,12 +90,11 @@ def test_the_books_spaces_are_characters_even_where_an_editor_took_them_away(tex
         ({"text": "a\tb\n\tc\n"}, "Line 2 of pairs.txt has no question"),
         ({"text": "a\tb\nc\td\te\n"}, "Line 2 of pairs.txt has 3 columns"),
         ({"text": "\nJust prose.\nMore of it.\n"}, "line 2 has no answer"),
-        ({"text": "a\nb\nc\n", "answers": "x\n\nz\n"}, "Line 2 of answers.txt has no answer"),
         ({"text": "a\nb\nc\n", "answers": "x\ny\n"}, "pairs.txt has a line 3, and answers.txt has ended"),
         ({"text": "a\n", "answers": "x\ny\n"}, "answers.txt has a line 2"),
         ({"text": 'q,a\n"two\nlines",b\nc\n', "name": "t.csv"}, "Line 4 of t.csv has no answer"),
         ({"text": "q,a\nwell, then,b\n", "name": "t.csv"}, "Line 2 of t.csv has more cells"),
-        ({"text": "id,q,a\n1,b,c\n", "name": "t.csv"}, "by number: id, q, a"),
+        ({"text": "id,x,y\n1,b,c\n", "name": "t.csv"}, "by number: id, x, y"),
         ({"text": "a\tb\n" + "x" * 501 + "\ty\n"}, "question on line 2 .* 501 tokens, and the limit is 500"),
         ({"text": "a_" + "y" * 501}, "answer on line 1 .* 501 tokens"),
         ({"text": "a\tb\n" + "word " * 100_000}, "Line 2 of pairs.txt is far too long"),
@@ -177,8 +176,9 @@ def test_a_tables_first_pairs_stay_though_the_later_answers_are_numbers():
 
 
 def test_json_is_not_cut_into_pairs_at_an_underscore():
-    with pytest.raises(UserError, match="holds JSON"):
-        read_pairs(source('{"q_text": "a", "answer": "b"}\n' * 9, "qa.jsonl"), PairReading())
+    assert listed(read('{"q_text": "a", "answer": 7}\n' * 9, "qa.jsonl")) == [("a", "7")] * 9
+    with pytest.raises(UserError, match="not a list of JSON records"):
+        read('{"q_text": "a", "answer', "qa.json")
 
 
 def test_a_line_separator_inside_a_sentence_does_not_end_its_pair():

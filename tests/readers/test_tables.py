@@ -12,7 +12,7 @@ import pytest
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.kinds.series.selection import select
+from lstmgui.kinds.series.selection import ask_of_encoding, select
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.source import Source, open_source, typed_source
 from lstmgui.readers.tables.questions import Question
@@ -189,7 +189,9 @@ def test_a_time_in_several_columns(headings, rows, expected):
 def test_days_and_months_that_a_spreadsheet_swapped_where_it_could(early, late):
     days = [datetime.datetime(2023, 1, 1) + datetime.timedelta(day) for day in range(80)]
     rows = "".join(f"{day:{early if day.day <= 12 else late}},{k}.5\n" for k, day in enumerate(days))
-    assert chosen(f"date,x\n{rows}").times.tolist() == days
+    with pytest.raises(Question, match="--dates: mixed"):
+        chosen(f"date,x\n{rows}")
+    assert chosen(f"date,x\n{rows}", dates="mixed").times.tolist() == days
 
 
 def test_a_date_that_is_out_of_order_is_named():
@@ -207,9 +209,13 @@ def test_a_date_that_is_out_of_order_is_named():
         (-70, "-99.9", False),
     ],
 )
-def test_nines_far_from_every_other_value_are_no_reading(usual, cell, missing):
-    found = chosen(f"x\n{usual}\n{cell}\n{usual + 0.1}\n{usual - 0.2}\n")
-    assert np.isnan(found.values[1, 0]) == missing == any(cell in note for note in found.notes)
+def test_nines_far_from_every_other_value_are_asked_about(usual, cell, missing):
+    text = f"x\n{usual}\n{cell}\n{usual + 0.1}\n{usual - 0.2}\n"
+    if missing:
+        with pytest.raises(Question, match=f"--missing: {cell}, none"):
+            chosen(text)
+    assert chosen(text, missing="none" if missing else "").values[1, 0] == float(cell)
+    assert np.isnan(chosen(text, missing=cell).values[1, 0])
 
 
 def test_rows_that_are_passed_over_as_headings_are_told():
@@ -250,13 +256,13 @@ def test_one_column_with_decimal_commas(heading):
     assert found.times is None
 
 
-@pytest.mark.parametrize("cell", ["", "NA", "n/a", "-", "#DIV/0!", "inf", "NaN", "about 7", "7k", "-9999"])
+@pytest.mark.parametrize("cell", ["", "NA", "n/a", "-", "#DIV/0!", "inf", "NaN", "about 7", "7k"])
 def test_a_missing_value_is_no_number(cell):
     found = chosen("date,sales\n" + body().replace("1200.5", cell))
     assert np.isnan(found.values[0, 0])
     assert found.values[1:, 0].tolist() == VALUES[1:]
     named = any(f"“{cell}” on line 2" in note for note in found.notes)
-    assert named == (cell in ("about 7", "7k", "-9999"))
+    assert named == (cell in ("about 7", "7k"))
 
 
 def test_missing_values_at_the_start_of_a_lone_column_are_counted():
@@ -369,7 +375,9 @@ def test_pasted_cells_are_told_from_prose(text, expected):
 
 
 def test_readers_are_imported_only_when_a_table_is_read():
-    code = "import sys, lstmgui.readers.tables.reader; print({'pandas', 'python_calamine'} & set(sys.modules))"
+    code = (
+        "import sys, lstmgui.readers.tables.reader; print({'pandas', 'python_calamine'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
 
 
@@ -455,3 +463,30 @@ def test_a_workbooks_24_o_clock_ends_its_day(layout):
     book.save(data)
     found = select(read_table(Source("book.xlsx", data.getvalue(), "file")))
     assert found.values[:, 0].tolist() == [k * k for k in range(48)]
+
+
+def test_a_blank_in_lined_up_columns_does_not_move_its_neighbours():
+    rows = [f"{1990 + k}  {k * k:5.1f}  {50 + k * k:5.1f}\n" for k in range(12)]
+    rows[3] = "1993          59.0\n"
+    found = chosen("year   rain    sun\n" + "".join(rows), column="rain", inputs=["sun"])
+    assert np.array_equal(found.values[2:5], [[4, 54], [np.nan, 59], [16, 66]], equal_nan=True)
+
+
+def test_a_year_that_is_written_only_beside_its_first_month():
+    times = [(k, f"{f'平成{y - 1988}年' if m == 1 else ''},{m}月") for k, (y, m) in enumerate(MONTHS)]
+    assert np.array_equal(values_of("年,月", times).times, np.arange("2016-01", "2019-01", dtype="M8[M]"))
+
+
+def test_the_rows_that_are_given_overrule_the_proposal():
+    source = saved("when,what\n0,1\ndate,sales\n" + body())
+    table = read_table(source, Reading(header_row=1, first_row=5, last_row=7))
+    assert select(table).columns == ("what",) and table.cells("what") == ["1310.25", "-1420.0", "980.5"]
+    assert read_table(source, Reading(header_row=0)).headings == ["1", "2"]
+    with pytest.raises(UserError, match="begins on line 99"):
+        read_table(source, Reading(header_row=99))
+
+
+def test_a_guessed_encoding_that_leaves_no_numbers_is_asked_about():
+    source = Source("pounds.csv", ("date,sales\n" + body(number="£{}".format)).encode("cp1252"), "file")
+    with pytest.raises(Question, match=r"--encoding: .*Windows-1252"):
+        ask_of_encoding(read_table(source, Reading(encoding="Windows-1250")))

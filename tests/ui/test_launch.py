@@ -8,7 +8,7 @@ import sys
 import lstmgui.ui  # noqa: F401
 
 LIBRARIES = [
-    "polars",
+    "pandas",
     "PIL",
     "python_calamine",
     "lxml",

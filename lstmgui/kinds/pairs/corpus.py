@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr
+from lstmgui.i18n import tr, tr_count
 from lstmgui.kinds.pairs.codec import END, START, PairCodec, PairSizes
+from lstmgui.kinds.pairs.columns import are_headings
 from lstmgui.kinds.pairs.layouts import SAMPLE_LINES, Pair, pairs_in, with_layout
 from lstmgui.kinds.pairs.reading import PairReading
 from lstmgui.progress import Report, unwatched
@@ -63,7 +64,8 @@ def read_pairs(
     report(0.0)
     asked = reading
     reading = _with_encodings(source, with_layout(source, reading))
-    pairs = _listed(source, reading, report)
+    gaps: list[int] = []
+    pairs = _listed(source, reading, gaps, report)
     tokenizer = model.tokenizer if model else _tokenizer(reading, pairs[:SAMPLE_LINES])
     reading = replace(reading, tokenizer=tokenizer)
     padded = model.lengths if model and model.lengths.padded else None
@@ -86,7 +88,29 @@ def read_pairs(
     if source.answers:
         chosen = asked.encoding if asked.answers_encoding == "auto" else asked.answers_encoding
         notes += decoding_notes(source.answers, chosen)
-    return replace(read, notes=notes + auto.notes_on(asked.tokenizer, tokenizer))
+    notes += (*_notes_on_lines(reading, gaps), *auto.notes_on(asked.tokenizer, tokenizer))
+    return replace(read, notes=notes)
+
+
+def _notes_on_lines(reading: PairReading, gaps: list[int]) -> Iterator[str]:
+    layout = reading.layout
+    if (
+        layout
+        and layout.header_row
+        and not (reading.header_row or reading.question_column or are_headings(layout.names))
+    ):
+        yield tr(
+            "Line {line} was taken as the headings. If it is a pair, give --header-row 0.",
+            line=layout.header_row,
+        )
+    if gaps:
+        yield tr_count(
+            "Line {line} is blank in one of the two files, so its pair was left out.",
+            "{count} lines are blank in one of the two files, the first being line {line}. "
+            "Their pairs were left out.",
+            len(gaps),
+            line=gaps[0],
+        )
 
 
 def _with_encodings(source: Source, reading: PairReading) -> PairReading:
@@ -100,9 +124,9 @@ def _with_encodings(source: Source, reading: PairReading) -> PairReading:
     )
 
 
-def _listed(source: Source, reading: PairReading, report: Report) -> list[Pair]:
+def _listed(source: Source, reading: PairReading, gaps: list[int], report: Report) -> list[Pair]:
     pairs: list[Pair] = []
-    for pair in pairs_in(source, reading):
+    for pair in pairs_in(source, reading, gaps):
         if len(pairs) % _AT_ONCE == 0:
             report(0.1)
         if len(pairs) == limits.MAX_PAIRS:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice, zip_longest
 from typing import NamedTuple
@@ -10,13 +9,22 @@ from typing import NamedTuple
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.kinds.pairs.codec import BOOK_START
+from lstmgui.kinds.pairs.columns import (
+    are_headings,
+    column_rows,
+    holds_json,
+    pair_grid,
+    pair_layout,
+    with_columns,
+)
 from lstmgui.kinds.pairs.reading import PairReading
-from lstmgui.readers.archives import JSON, PAGES, is_workbook
+from lstmgui.readers.archives import PAGES, is_workbook
 from lstmgui.readers.decoding import BLOCK, Decoder
-from lstmgui.readers.records import is_json_lines, is_prose
+from lstmgui.readers.records import is_prose
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import Row
-from lstmgui.readers.tables.reader import table_rows, too_many_cells
+from lstmgui.readers.tables.outline import first_full_row
+from lstmgui.readers.tables.table import HEAD_ROWS
 
 SAMPLE_LINES = 200
 _NUMERIC = re.compile(r"[\d\s:/.,T-]+")
@@ -30,25 +38,27 @@ class Pair(NamedTuple):
 
 def with_layout(source: Source, reading: PairReading) -> PairReading:
     """With the layout that most of the first lines have, in place of "auto"."""
-    if reading.pairs != "auto":
-        return reading
+    if reading.pairs == "auto":
+        reading = _proposed(source, reading)
+    return with_columns(source, reading) if reading.pairs == "table" else reading.without_layout()
+
+
+def _proposed(source: Source, reading: PairReading) -> PairReading:
     if not source.answers and reading.question_column and _has_columns(source, reading):
         return replace(reading, pairs="table")  # as the file that the model learnt from
     reading = replace(reading, question_column="", answer_column="")
     if source.answers:
         return replace(reading, pairs="files")
-    if is_workbook(source.data) or (source.suffix == ".csv" and len(columns_of(source, reading)) > 1):
+    has_rows = reading.header_row is not None or reading.first_row or reading.last_row
+    if has_rows or is_workbook(source.data) or holds_json(source):
+        return replace(reading, pairs="table")
+    if source.suffix == ".csv" and len(columns_of(source, reading)) > 1:
         return replace(reading, pairs="table")
     lines = [line.strip() for line in islice(_lines(source, reading.encoding), SAMPLE_LINES)]
-    if is_json_lines("\n".join(lines)) or source.suffix in JSON:
-        message = tr(
-            "{name} holds JSON, from which pairs are not read. Save them as two columns of a CSV file.",
-            name=source.name,
-        )
-        raise UserError(message)
-    for layout, separator in (("tab", "\t"), ("book", BOOK_START)):
-        if 2 * sum(separator in line for line in lines) >= sum(map(bool, lines)):
-            return replace(reading, pairs=layout)
+    if 2 * sum("\t" in line for line in lines) >= sum(map(bool, lines)):
+        return replace(reading, pairs="table" if _is_a_table(lines) else "tab")
+    if 2 * sum(BOOK_START in line for line in lines) >= sum(map(bool, lines)):
+        return replace(reading, pairs="book")
     message = tr(
         "{name} holds no pairs: line {line} has no answer. Put a tab between each question and its answer, "
         "or give the answers as a second file.",
@@ -56,6 +66,22 @@ def with_layout(source: Source, reading: PairReading) -> PairReading:
         line=next(number for number, line in enumerate(lines, 1) if line and "\t" not in line),
     )
     raise UserError(message)
+
+
+def _is_a_table(lines: list[str]) -> bool:
+    """Lines with tabs are, if they have headings, quotes around every question, or more columns."""
+    rows = [[cell for cell in line.split("\t") if cell.strip()] for line in lines if line]
+    if not rows:
+        return False
+    is_quoted = all(re.fullmatch(r'"([^"]|"")*"', row[0]) for row in rows[1:] or rows)
+    return are_headings(rows[0]) or is_quoted or all(len(row) > 2 for row in rows)
+
+
+def columns_of(source: Source, reading: PairReading) -> tuple[str, ...]:
+    """As they are named if the table has headings."""
+    grid = pair_grid(source, reading, HEAD_ROWS)
+    header_row = reading.header_row or int(grid.lines[first_full_row(grid)])
+    return pair_layout(grid, replace(reading, layout=None, header_row=header_row)).names
 
 
 def _has_columns(source: Source, reading: PairReading) -> bool:
@@ -66,13 +92,18 @@ def _has_columns(source: Source, reading: PairReading) -> bool:
 
 def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
     """Nearly all of its first lines have two parts, and those are not the times and values of a series."""
-    if any(part.suffix in (*JSON, *PAGES, ".log") for part in source.parts):
+    if any(part.suffix in (*PAGES, ".log") for part in source.parts):
+        return False
+    if holds_json(source) and not _names_both_sides(source):
         return False
     try:
         reading = with_layout(source, PairReading(encoding=encoding))
-        rows = [
-            cells for _, cells in islice(_ROWS[reading.pairs](source, reading), SAMPLE_LINES) if any(cells)
-        ]
+        found = (
+            column_rows(source, reading, SAMPLE_LINES)
+            if reading.layout
+            else _ROWS[reading.pairs](source, reading)
+        )
+        rows = [cells for _, cells in islice(found, SAMPLE_LINES) if any(cells)]
     except UserError:
         return False
     pairs = [(cells[0].strip(), cells[1].strip()) for cells in rows if all(map(str.strip, cells[:2]))]
@@ -84,16 +115,30 @@ def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
     return len(pairs) >= max(2, 0.9 * len(rows)) and not (series or numbered_texts)
 
 
-def pairs_in(source: Source, reading: PairReading) -> Iterator[Pair]:
-    """Without the white space around each question and answer. Blank lines are passed over."""
+def _names_both_sides(source: Source) -> bool:
+    """A quick look at JSON's first keys, so that other records are not read twice."""
+    return are_headings(re.findall(r'"([^"]*)"\s*:', source.data[:10_000].decode("utf-8", "replace")))
+
+
+def pairs_in(source: Source, reading: PairReading, gaps: list[int]) -> Iterator[Pair]:
+    """Without the white space around each question and answer. Blank lines are passed over.
+
+    So are the lines that only one of two files leaves blank, which are added to `gaps`.
+    """
     for line, cells in _ROWS[reading.pairs](source, reading):
-        question, answer = cells[0].strip(), cells[1].strip()
+        question = cells[0].strip()
+        answer = cells[1].strip()
         if question and answer:
             yield Pair(line, question, answer)
+        elif source.answers and (question or answer):
+            gaps.append(line)
         elif question:
-            name = (source.answers or source).name
             raise UserError(
-                tr("Line {line} of {name} has no answer. Add one, or remove the pair.", line=line, name=name)
+                tr(
+                    "Line {line} of {name} has no answer. Add one, or remove the pair.",
+                    line=line,
+                    name=source.name,
+                )
             )
         elif answer:
             message = tr(
@@ -135,7 +180,7 @@ def _tab_rows(source: Source, reading: PairReading) -> Iterator[Row]:
         if len(cells) > 2:
             message = tr(
                 "Line {line} of {name} has {count} columns, where a pair has two. "
-                "Remove the others, or choose the question's and the answer's column.",
+                "Remove the others, or choose two with --question-column and --answer-column.",
                 line=number,
                 name=source.name,
                 count=len(cells),
@@ -169,39 +214,4 @@ def _aligned_rows(source: Source, reading: PairReading) -> Iterator[Row]:
         yield number, [question or "", answer or ""]
 
 
-def columns_of(source: Source, reading: PairReading) -> list[str]:
-    with suppress(StopIteration):
-        return [heading.strip() for heading in next(table_rows(source, reading.encoding, reading.sheet))[1]]
-    return []
-
-
-def _chosen_columns(source: Source, reading: PairReading) -> Iterator[Row]:
-    """Columns that are chosen by their numbers have no headings."""
-    headings = columns_of(source, reading)
-    chosen = [reading.question_column, reading.answer_column]
-    if len(headings) == 2 and not any(chosen):
-        places, headed = [0, 1], True
-    else:
-        places = [_place_of(column, headings, source) for column in chosen]
-        headed = any(column in headings for column in chosen)
-    for line, cells in islice(table_rows(source, reading.encoding, reading.sheet), headed, None):
-        if any(map(str.strip, cells[len(headings) :])):
-            raise too_many_cells(line, source.name, cells[len(headings) :])
-        yield line, [cells[place].replace("\n", " ") if place < len(cells) else "" for place in places]
-
-
-def _place_of(column: str, headings: list[str], source: Source) -> int:
-    if column and column in headings:
-        return headings.index(column)
-    if column in (str(number + 1) for number in range(len(headings))):
-        return int(column) - 1
-    message = tr(
-        "Choose the question's and the answer's column of {name} (--question-column, --answer-column), "
-        "by heading or by number: {columns}.",
-        name=source.name,
-        columns=", ".join(heading[:30] for heading in headings[:20]),
-    )
-    raise UserError(message)
-
-
-_ROWS = {"book": _book_rows, "tab": _tab_rows, "table": _chosen_columns, "files": _aligned_rows}
+_ROWS = {"book": _book_rows, "tab": _tab_rows, "table": column_rows, "files": _aligned_rows}

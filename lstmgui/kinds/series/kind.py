@@ -9,6 +9,7 @@ import msgspec
 
 from lstmgui.data.evaluation import Evaluation
 from lstmgui.data.kind import Asked, Kind, Recognition
+from lstmgui.data.layout_words import layout_entry, layout_in_words
 from lstmgui.data.material import Material, TextName
 from lstmgui.data.metric import Baseline, Metric
 from lstmgui.data.own_input import OwnBatch, OwnInput
@@ -41,6 +42,7 @@ if TYPE_CHECKING:
     from lstmgui.stepping.trace import Trace
 
 HEAD_VALUES = 200
+FIRST_ROWS = 3
 SQUARED_ERROR = Metric("loss", mark("Loss"), mark("squared error (scaled)"), mark("error²"))
 
 
@@ -74,7 +76,13 @@ class SeriesKind(Kind):
             holds = True
         return Recognition.SURE if holds else Recognition.NO
 
-    def read(self, source: Source, reading: SeriesReading, learnt: object, report: Report) -> Series:
+    def read(
+        self, source: Source, reading: SeriesReading, learnt: SeriesCodec | None, report: Report
+    ) -> Series:
+        if reading.lost_layout and learnt:
+            from lstmgui.kinds.series.lost_layout import remembered_series
+
+            return remembered_series(source, reading, learnt, report)
         return read_series(source, reading, report)
 
     def codec(
@@ -116,7 +124,11 @@ class SeriesKind(Kind):
             "inputs": ", ".join(corpus.names[1:]) or None,
             "head": " ".join(f"{x:.10g}" for x in head),
         }
-        return Result(values | {"notes": corpus.notes, "head": head}, for_people=values | in_words)
+        layout = corpus.reading.layout
+        return Result(
+            values | layout_entry(layout) | {"notes": corpus.notes, "head": head},
+            for_people=values | layout_in_words(layout) | _first_rows(corpus) | in_words,
+        )
 
     def tasks(self) -> dict[str, GeneratedTask]:
         from lstmgui.kinds.series.tasks import SERIES_TASKS
@@ -197,6 +209,19 @@ class SeriesKind(Kind):
         from lstmgui.kinds.series.measures import SERIES_MEASURES
 
         return SERIES_MEASURES
+
+
+def _first_rows(series: Series) -> dict[str, str]:
+    """As they were read, each with the line of the file that it comes from."""
+    rows = range(min(series.rows, FIRST_ROWS))
+    found = {}
+    for row, label in zip(rows, series.labels(rows), strict=True):
+        cells = [] if series.times is None else [label]
+        cells += [f"{value:.10g}" for value in series.values[row]]
+        if series.lines is not None:
+            cells.append(tr("(line {line})", line=series.lines[row]))
+        found[f"row {row + 1}"] = "  ".join(cells)
+    return found
 
 
 KIND = SeriesKind()

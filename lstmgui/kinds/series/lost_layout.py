@@ -17,7 +17,7 @@ from lstmgui.kinds.series.corpus import Series, series_in
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables.dates import ORDERS
+from lstmgui.readers.tables.dates import MIXED
 from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.numbers import far_nines, has_decimal_comma, numbers_in
 from lstmgui.readers.tables.outline import distinct_names, outlined
@@ -105,13 +105,9 @@ def _has_comma(table: Table, name: str, reading: SeriesReading) -> bool:
 def _times(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator[Layout]:
     """By the dates, also with days and months swapped up to the 12th; or else in the file's order."""
     if model.calendar.counts != "rows":
-        for asked in ("", *table.of_kind("date")):
+        for asked, order in product(("", *table.of_kind("date")), (reading.dates, MIXED)):
             with suppress(UserError):
-                yield with_time(table, asked, reading.dates, reading.column)
-        for one, other in (("day-first", "month-first"), ("month-first", "day-first")):
-            with suppress(UserError):
-                layout = with_time(table, "", one, reading.column)
-                yield replace(layout, date_formats=ORDERS[one] + ORDERS[other])
+                yield with_time(table, asked, order, reading.column)
     yield replace(table.layout, order="oldest first")
     yield replace(table.layout, order="newest first")
 

@@ -7,7 +7,7 @@ from lstmgui.flags import option
 from lstmgui.i18n import mark
 from lstmgui.readers.reading import Reading, check_choice
 
-DATE_ORDERS = ("day-first", "month-first", "year-first")
+DATE_ORDERS = ("day-first", "month-first", "year-first", "mixed")
 DECIMAL_MARKS = ("point", "comma")
 
 

@@ -162,7 +162,8 @@ def _check_numbers(table: Table, name: str) -> None:
         cells = table.columns[name][:200]
         at = next((at for at, cell in enumerate(cells) if kind_of(cell) == table.kinds[name]), 0)
         message = tr(
-            "The column {column} of {name} does not hold numbers: line {line} has “{cell}”. These do: {columns}",
+            "The column {column} of {name} does not hold numbers: line {line} has “{cell}”. "
+            "These do: {columns}",
             column=name,
             name=table.name,
             line=table.lines[at],

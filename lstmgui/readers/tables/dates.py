@@ -30,6 +30,7 @@ _COUNTS = {
     "unix milliseconds": (1e11, 5e12, "1970", 1),
 }
 ISO = "ISO8601"
+MIXED = "mixed"
 # Beside a column of years, counted from 1 January: how many months or days each is.
 WITHIN_YEAR = {"quarter": (3, "%Y-%m"), "week": (7, "%Y-%j"), "day of year": (1, "%Y-%j")}
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?"
@@ -162,7 +163,8 @@ def formats_of_dates(cells: Cells, order: str = "") -> tuple[tuple[str, ...], in
         return (ISO,), 0
     spelt = pd.unique(_days_and_clocks(cells)[0])
     days = [_uniform(day) for day in spelt]
-    options = {name: DAYS + formats for name, formats in ORDERS.items() if order in ("", name)}
+    options: dict[str, tuple[str, ...]]
+    options = {name: DAYS + formats for name, formats in ORDERS.items() if order in ("", MIXED, name)}
     options |= {formats[0]: formats for formats in _PERIODS}
     readings = {name: _first_that_fits(days, formats) for name, formats in options.items()}
     fewest = min(np.isnat(times).sum() for times in readings.values())
@@ -170,7 +172,15 @@ def formats_of_dates(cells: Cells, order: str = "") -> tuple[tuple[str, ...], in
     has_whole_years = any(re.search(r"\d{4}", day) for day in days)
     last_years = {name: 0 if has_whole_years else _last_year(readings[name]) for name in fullest}
     readings = {name: _first_that_fits(days, options[name], last_years[name]) for name in fullest}
-    likely = [name for name in fullest if _in_order(readings[name])] or fullest
+    likely = [name for name in fullest if _in_order(readings[name])]
+    if not likely and order in ("", MIXED) and (mixed := _mixed_formats(days)):
+        if order:
+            return mixed, 0
+        choices = {MIXED: tr("Swap them back"), fullest[0]: tr("Read them as they are")}
+        raise Question(
+            tr("Were days and months swapped up to the 12th, as a spreadsheet does?"), "dates", choices
+        )
+    likely = likely or fullest
     if "day-first" in likely and any(re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", day) for day in spelt):
         likely = ["day-first"]  # nobody who writes points puts the month first
     for one, other in pairwise(readings[name] for name in likely):
@@ -181,6 +191,13 @@ def formats_of_dates(cells: Cells, order: str = "") -> tuple[tuple[str, ...], in
             raise Question(question, "dates", choices)
     used = tuple(format for format in options[likely[0]] if not np.isnat(_parsed(days, format)).all())
     return used, last_years[likely[0]]
+
+
+def _mixed_formats(days: list[str]) -> tuple[str, ...]:
+    """Day first and month first in one column, if that puts the dates in order."""
+    both = ORDERS["day-first"] + ORDERS["month-first"]
+    fitting = (each for each in (both, both[::-1]) if _in_order(_first_that_fits(days, each)))
+    return next(fitting, ()) if len(days) > 12 and not np.isnat(_first_that_fits(days, both)).any() else ()
 
 
 def _last_year(times: Times) -> int:

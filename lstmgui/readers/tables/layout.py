@@ -18,7 +18,7 @@ class Layout:
     # Where the data is, in lines of the file from 1
     header_row: int = 0  # 0 for none
     first_row: int = 1
-    last_row: int = 0
+    last_row: int = 0  # 0 for the end of the file
     skipped_rows: tuple[int, ...] = ()  # totals, comments and repeated headings among the data
     names: tuple[str, ...] = ()  # of the columns; one without a heading goes by its number
 

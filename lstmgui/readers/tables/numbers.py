@@ -109,7 +109,7 @@ def far_nines(values: Numbers) -> list[float]:
 
 
 def suspicious(values: Numbers) -> list[float]:
-    """Those that may stand for a missing value: nines, or one that comes again and again far from the rest."""
+    """Those that may stand for a missing value: nines, or one that recurs far from the rest."""
     found = far_nines(values)
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(distinct) > 10:

@@ -23,9 +23,9 @@ def outlined(grid: Grid, reading: Reading) -> Layout:
     """The rows that the reading does not give are proposed."""
     kinds = _column_kinds(grid.cells)
     figures: Figures = {at: kind for at, kind in enumerate(kinds) if kind in ("number", "date")}
-    top = _row_at(grid, reading.header_row) if reading.header_row else -1
+    top = row_at(grid, reading.header_row) if reading.header_row else -1
     if reading.first_row:
-        start = _row_at(grid, reading.first_row)
+        start = row_at(grid, reading.first_row)
     elif figures:
         rows = range(top + 1, min(top + HEAD_ROWS, len(grid.lines)))
         start = next((at for at in rows if _begins_data(grid.cells, at, figures)), max(top, 0) + 1)
@@ -50,7 +50,7 @@ def outlined(grid: Grid, reading: Reading) -> Layout:
     )
 
 
-def _row_at(grid: Grid, line: int) -> int:
+def row_at(grid: Grid, line: int) -> int:
     if line not in grid.lines:
         raise UserError(tr("No row of {name} begins on line {line}.", name=grid.name, line=line))
     return int(grid.lines.searchsorted(line))
@@ -77,7 +77,8 @@ def _begins_data(cells: Cells, at: int, figures: Figures) -> bool:
     if re.match(COMMENT, row[0]) or _counts_years(row):
         return False
     if sum(map(bool, row)) == 1 and max(figures) > 0:  # a title, unless it is a date with data just below
-        return found[0] != "text" and at + 1 < len(cells) and _begins_data(cells, at + 1, figures)
+        is_figure = "number" in found or "date" in found
+        return is_figure and at + 1 < len(cells) and _begins_data(cells, at + 1, figures)
     if dates:
         # One that is misspelt beside its numbers is data too, so that it is refused and not passed over.
         is_misspelt = "number" in found and found.count("text") == 1 and re.search(r"\d", dates[0])
@@ -118,7 +119,7 @@ def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
 
 def _heading(above: Cells, used: list[int]) -> int:
     """The fullest of the rows above the data, or -1. A title stands in the first column alone."""
-    fullness = {}
+    fullness: dict[int, tuple[int, int, bool]] = {}
     for at in reversed(range(len(above))):
         first, *others = above[at, used[0] : used[-1] + 1].tolist()
         if fullness and (re.match(COMMENT, above[at, 0]) or not any(others)):
@@ -135,7 +136,8 @@ def _names(grid: Grid, top: int, start: int, used: list[int]) -> list[str]:
     """The header's other rows are added only where they tell columns apart."""
     width = max([*used, *np.flatnonzero(grid.cells[top] != "")]) + 1
     names = grid.cells[top, :width].tolist()
-    names[0] = names[0].lstrip("#% ") or names[0]
+    if names[0] not in ("#", "%") or grid.splitting.separator == " ":
+        names[0] = re.sub(r"^(#+|% |%$)", "", names[0])
     others = grid.cells[top + 1 : start, :width].tolist()
     for at in reversed(range(top)):
         row = grid.cells[at, :width].tolist()

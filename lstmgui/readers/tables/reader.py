@@ -67,7 +67,7 @@ def read_grid(
     if line_count > limits.MAX_TABLE_ROWS and most_rows is None:  # refuse it without reading it all
         above = outlined(read_grid(source, reading, most_rows=HEAD_ROWS), Reading()).first_row - 1
         check_shape(source.name, line_count - above, 0)
-    decoder = Decoder(source, reading.encoding)
+    decoder = Decoder(source.in_edition(reading.edition), reading.encoding)
     layout, rows = split_rows(decoder, source.name, reading.layout)
     cells, lines = gathered(islice(rows, most_rows), source.name, lambda at: report(at / max(line_count, at)))
     return Grid(source.name, cells, lines, layout, decoder.encoding, notes=decoder.notes)
@@ -97,7 +97,7 @@ def _evened(row: list[str], width: int) -> list[str]:
 
 def table_in(grid: Grid, layout: Layout, strict: bool = True) -> Table:
     """With `strict`, a row is refused if it has a cell beyond the last column."""
-    start, end = grid.lines.searchsorted([layout.first_row, layout.last_row + 1])
+    start, end = grid.lines.searchsorted([layout.first_row, (layout.last_row or grid.lines[-1]) + 1])
     cells, lines = grid.cells[start:end], grid.lines[start:end]
     if layout.skipped_rows:
         is_data = ~np.isin(lines, layout.skipped_rows)

@@ -13,7 +13,7 @@ from lstmgui.storage import comparison_file, model_file
 
 Answer = Callable[[], object]
 MODEL_SUFFIXES = (model_file.SUFFIX, comparison_file.SUFFIX)
-TEXTS = "*.txt *.md *.log *.html *.htm *.epub *.zip *.gz *.json *.jsonl *.tsv *.csv *.xlsx"
+TEXTS = "*.txt *.md *.log *.html *.htm *.epub *.zip *.gz *.json *.jsonl *.tsv *.csv *.xlsx *.xls *.ods"
 
 
 @runtime_checkable

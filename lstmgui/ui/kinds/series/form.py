@@ -23,6 +23,7 @@ ANSWERS = {
         "day-first": mark("Day first"),
         "month-first": mark("Month first"),
         "year-first": mark("Year first"),
+        "mixed": mark("Swapped up to the 12th"),
     },
     "decimal": {"point": mark("Decimal point"), "comma": mark("Decimal comma")},
 }
@@ -80,12 +81,17 @@ class SeriesForm(QWidget):
         self._show()
 
     def answer(self, field: str, value: object) -> None:
-        reading = replace(self.reading, **{field: value})  # type: ignore[arg-type]
-        if field in ("sheet", "encoding") and reading != self.reading:  # the headings may be others
-            reading = replace(reading, column="", inputs=(), where="")
-        self.reading = replace(
-            reading, inputs=tuple(name for name in reading.inputs if name != reading.column)
-        )
+        self.change({field: value})
+
+    def change(self, options: dict[str, object]) -> None:
+        reading = self.reading.changed(options)
+        is_another_grid = reading != self.reading and options.keys() & {"sheet", "encoding"}
+        if is_another_grid or options.get("column") == "":  # the headings may be others
+            reading = replace(reading, column="", inputs=(), where="", time_column="")
+        if reading.sheet != self.reading.sheet:
+            reading = replace(reading, header_row=None, first_row=0, last_row=0)
+        inputs = tuple(name for name in reading.inputs if name != reading.column)
+        self.reading = replace(reading, inputs=inputs)
         self._show()
         self.changed.emit()
 

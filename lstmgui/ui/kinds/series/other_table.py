@@ -41,7 +41,7 @@ class OtherTable(QObject):
         return run.material.text, run.settings.T
 
     def choose(self) -> None:
-        filters = [tr("Tables") + " (*.csv *.tsv *.xlsx *.txt)", dialogs.any_file()]
+        filters = [tr("Tables") + " (*.csv *.tsv *.xlsx *.xls *.ods *.txt)", dialogs.any_file()]
         dialogs.choose_file(self._context.window, tr("Go on from another table"), filters, self._read)
 
     def forget(self) -> None:

@@ -1,63 +1,35 @@
 """The preview of a series: a table's column, plotted. It asks what the table leaves open."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
-from lstmgui.data.codec import Codec
 from lstmgui.data.material import Material
 from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.kinds.series.codec import HELD_OUT_SHARE
-from lstmgui.kinds.series.corpus import Series, read_series, series_in
+from lstmgui.kinds.series.corpus import Series, read_series
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables import Table
 from lstmgui.readers.tables.questions import Question, excerpt
-from lstmgui.readers.tables.reader import read_table
 from lstmgui.training.run import Run
+from lstmgui.ui.corpora.layout_grid import LayoutGrid
 from lstmgui.ui.corpora.pane import PaneStart, PreviewPane
 from lstmgui.ui.corpora.task_preview import TaskPreview
-from lstmgui.ui.kinds.series.form import Offers, SeriesForm
+from lstmgui.ui.kinds.series.form import SeriesForm
 from lstmgui.ui.kinds.series.plot import SeriesPlot
+from lstmgui.ui.kinds.series.table_look import TableLook
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets.controls import card, column, holding, label, named
 from lstmgui.ui.widgets.figure import Figure
 
 MOST_NOTES = 6
-
-
-@dataclass(frozen=True, eq=False)
-class TableLook:
-    """How far a reading got. Its table serves the next one too, unless that is of another sheet."""
-
-    reading: SeriesReading
-    table: Table | None = None
-    offers: Offers | None = None
-    material: Material | None = None
-    problem: UserError | None = None
-
-    def again(
-        self, source: Source, reading: SeriesReading, learnt: Codec | None, report: Report
-    ) -> "TableLook":
-        from lstmgui.readers.tables.selection import groups, numeric_columns
-
-        table, offers = self.table, self.offers
-        if table and (reading.encoding != self.reading.encoding or reading.sheet not in ("", table.sheet)):
-            table = offers = None
-        try:
-            table = table or read_table(source, reading.encoding, reading.sheet, report)
-            offers = offers or Offers(numeric_columns(table), groups(table), table.sheets)
-            material = Material.of(series_in(table, source, reading), learnt=learnt)
-        except UserError as error:
-            return TableLook(reading, table, offers, problem=error)
-        return TableLook(reading, table, offers, material)
 
 
 class SeriesPane(PreviewPane):
@@ -83,7 +55,10 @@ class SeriesPane(PreviewPane):
         self._answers.itemClicked.connect(self._answer)
         self._asking = card(column(self._question, (self._answers, 1), spacing=10, margin=16))
         self._asking.hide()
-        self.view = holding(column(self._facts, (self._figure, 1), (self._asking, 1), spacing=8))
+        self._grid = LayoutGrid(lambda name, cell: self._look.changes_at(name, cell))
+        self._grid.asked.connect(self.form.change)
+        parts = (self._facts, (self._grid, 1), (self._figure, 1), (self._asking, 1))
+        self.view = holding(column(*parts, spacing=8))
 
     @property
     def reading(self) -> SeriesReading:
@@ -106,6 +81,7 @@ class SeriesPane(PreviewPane):
         question = look.problem if isinstance(look.problem, Question) else None
         self.form.show_table(look.offers, look.material.text.reading if look.material else None, question)
         self._look = replace(look, reading=self.reading)
+        self._grid.show_painted(self._look.painted())
         self._asking.setVisible(question is not None)
         self._figure.setVisible(question is None)
         self._facts.setVisible(look.material is not None)

@@ -38,6 +38,11 @@ class ColumnForm(QObject):
         edition = self._edition if chosen == self._first else EDITION
         return replace(reading, column="" if chosen == RAW else chosen, raw=chosen == RAW, edition=edition)
 
+    def choose(self, column: str) -> None:
+        self._columns = tuple(dict.fromkeys(filter(None, (*self._columns, column))))
+        self._list(tr("Auto"))
+        self.field.show_value(column)
+
     def show_read(self, corpus: TokenCorpus) -> None:
         self.needed = corpus.columns is not None or corpus.reading.raw
         if corpus.columns is not None:

@@ -109,6 +109,9 @@ class TokenForm(QWidget):
         self._tokenizer.setEnabled(not model_reading)
         self._cap.setEnabled(not model_reading)
 
+    def choose_column(self, name: str) -> None:
+        self._columns.choose(name)
+
     def show_resolved(self, corpus: TokenCorpus) -> None:
         """Say what "automatic" turned out to be."""
         asked = self.reading

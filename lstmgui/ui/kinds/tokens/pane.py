@@ -1,7 +1,7 @@
 """The preview of a text: its first tokens, its counts, and what was removed from it."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from PySide6.QtCore import Qt
@@ -13,10 +13,15 @@ from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report
+from lstmgui.readers.archives import TABLES, is_workbook
 from lstmgui.readers.source import Source, open_source
+from lstmgui.readers.tables.outline import outlined
+from lstmgui.readers.tables.reader import read_grid
+from lstmgui.readers.tables.table import Grid
 from lstmgui.tokens.corpus import TokenCorpus
 from lstmgui.tokens.reading import TokenReading
 from lstmgui.training.run import Run
+from lstmgui.ui.corpora.layout_grid import Change, ColumnRole, LayoutGrid, PaintedGrid
 from lstmgui.ui.corpora.pane import PaneStart, PreviewPane
 from lstmgui.ui.kinds.tokens.form import TokenForm
 from lstmgui.ui.kinds.tokens.layout import token_layout
@@ -25,6 +30,22 @@ from lstmgui.ui.theme import colours, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import card, column, holding, label, named
 from lstmgui.ui.widgets.table import Entry, TableView
+
+
+@dataclass(frozen=True)
+class GridLook:
+    painted: PaintedGrid | None = None
+    reading: TokenReading | None = None
+
+    def grid_for(self, reading: TokenReading) -> Grid | None:
+        """The grid that was read before, if it serves this reading too."""
+        if not (self.painted and self.reading):
+            return None
+        is_same = (reading.encoding, reading.sheet) == (self.reading.encoding, self.reading.sheet)
+        return self.painted.grid if is_same else None
+
+
+TokenLook = tuple[Material | UserError, GridLook]
 
 
 class TokenPane(PreviewPane):
@@ -48,7 +69,12 @@ class TokenPane(PreviewPane):
         self._removed.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self._cleaning = card(column(self.form.clean, self._removed, margin=10))
         text = card(column(self._counts, self._notes, (self._tokens, 1), margin=10))
-        self.view = holding(column((text, 1), self._cleaning, spacing=8))
+        self._grid = LayoutGrid(self.changes_at)
+        self._grid.asked.connect(self.change)
+        self._look = GridLook()
+        self._start_reading: TokenReading = start.reading
+        self._row_options: Change = {}
+        self.view = holding(column((self._grid, 1), (text, 1), self._cleaning, spacing=8))
         self._cleaning.setVisible(not start.reading.clean)
         self.second = start.second
 
@@ -58,7 +84,37 @@ class TokenPane(PreviewPane):
 
     @property
     def reading(self) -> TokenReading:
-        return self.form.reading
+        reading = self.own_options(replace(self.form.reading, **self._row_options))  # type: ignore[arg-type]
+        return reading if reading == self._start_reading else reading.without_layout()
+
+    def own_options(self, reading: TokenReading) -> TokenReading:
+        return reading
+
+    # The grid, where the file is a table
+
+    def changes_at(self, name: str, cell: str) -> dict[str, Change]:
+        return {tr("Learn the text of this column"): {"column": name}}
+
+    def change(self, options: Change) -> None:
+        for option, value in options.items():
+            if option.endswith("column"):
+                self.choose_column(option, str(value))
+            else:
+                self._row_options[option] = value
+        self.changed.emit()
+
+    def choose_column(self, option: str, name: str) -> None:
+        self.form.choose_column(name)
+
+    @staticmethod
+    def paint(source: Source, reading: TokenReading, before: GridLook, report: Report) -> GridLook:
+        """Runs in a worker. `reading` is as it came out or, if the file was refused, as it was asked for."""
+        is_table = reading.layout or is_workbook(source.data) or source.suffix in TABLES
+        if reading.is_plain or not is_table:
+            return GridLook()
+        grid = before.grid_for(reading) or read_grid(source, reading, report)
+        roles = {reading.column: ColumnRole(tr("text"), colours().forward)} if reading.column else {}
+        return GridLook(PaintedGrid(grid, reading.layout or outlined(grid, reading), roles), reading)
 
     @property
     def share(self) -> float:
@@ -79,11 +135,12 @@ class TokenPane(PreviewPane):
         """Those that go with the text and with the held-out text."""
         return None, None
 
-    def job(self, open_now: Material, keeps: bool) -> Callable[[Report], Material]:
+    def job(self, open_now: Material, keeps: bool) -> Callable[[Report], TokenLook]:
         source = self.source
         reading = self.reading
         second = self.second
         answers, second_answers = self.answer_files()
+        before = self._look
 
         def read(report: Report) -> Material:
             material = Material.read(_opened(source, answers), reading, open_now if keeps else None, report)
@@ -95,10 +152,25 @@ class TokenPane(PreviewPane):
             held_out = _opened(second, second_answers) if isinstance(second, Path) else second
             return material.holding_out(held_out, report)
 
-        return read
+        def look(report: Report) -> TokenLook:
+            try:
+                found: Material | UserError = read(report)
+            except UserError as error:
+                found = error
+            as_read = found.text.reading if isinstance(found, Material) else reading
+            try:
+                return found, self.paint(source, as_read, before, report)  # type: ignore[arg-type]
+            except UserError:  # then the reading has named the cause
+                return found, before
 
-    def take(self, material: Material) -> Material:
-        return material
+        return look
+
+    def take(self, look: TokenLook) -> Material:
+        found, self._look = look
+        self._grid.show_painted(self._look.painted)
+        if isinstance(found, UserError):
+            raise found
+        return found
 
     def show_material(self, material: Material, settings: Settings, keeps: bool) -> None:
         corpus = material.corpus
