@@ -11,6 +11,8 @@ from lstmgui.limits import MAX_FORECAST_STEPS
 Times = NDArray[np.datetime64]
 Unit = Literal["Y", "M", "D", "m", "s", "ms"]
 _DAY = 86_400_000
+_ONE_DAY = np.timedelta64(1, "D")
+_ONE_MONTH = np.timedelta64(1, "M")
 _RECENT = 1000  # the rows that say what the step is
 
 
@@ -35,7 +37,7 @@ class Calendar:
         months = recent.astype("M8[M]")
         if step >= 28 * _DAY:
             apart = max(_usual(np.diff(months).astype(np.int64)), 1)
-            if ((days + 4).astype("M8[M]") != months).all():  # also the last working day
+            if ((days + 4 * _ONE_DAY).astype("M8[M]") != months).all():  # also the last working day
                 return cls(last, apart, "month ends", unit)
             if np.ptp((days - months).astype(np.int64)) <= 3:
                 return cls(last, apart, "months", unit)
@@ -62,11 +64,12 @@ class Calendar:
         day = last.astype("M8[D]")
         month = last.astype("M8[M]")
         if self.counts == "milliseconds":
-            return last + steps
+            return last + steps.astype("m8[ms]")
         if self.counts == "weekdays":
             return np.busday_offset(day, steps, "backward") + (last - day)
-        ends = (month + steps + 1).astype("M8[D]") - 1
-        days = ends if self.counts == "month ends" else np.minimum(month + steps + (day - month), ends)
+        months = month + steps * _ONE_MONTH
+        ends = (months + _ONE_MONTH).astype("M8[D]") - _ONE_DAY
+        days = ends if self.counts == "month ends" else np.minimum(months + (day - month), ends)
         return days + (last - day)
 
     def labels(self, times: Times) -> list[str]:

@@ -23,14 +23,14 @@ def waves(period: int) -> bytes:
     hours = np.arange(40 * max(period, 25))
     turns = 2 * np.pi * hours / period
     heights = 10 * np.sin(turns) + 5 * np.sin(turns * 2.3 + 1) + _noise(f"waves {period}", len(hours))
-    return _table("time,height", np.datetime64("2020-01-01T00:00") + 60 * hours, heights)
+    return _table("time,height", np.datetime64("2020-01-01T00:00") + hours.astype("m8[h]"), heights)
 
 
 def seasons(years: int) -> bytes:
     months = np.arange(12 * years)
     season = np.array([-22, -26, -12, -2, 8, 22, 36, 32, 10, -8, -24, -14])[months % 12]
     sales = 100 + 0.5 * months + season + 3 * _noise(f"seasons {years}", len(months))
-    return _table("month,sales", np.datetime64("2000-01") + months, sales)
+    return _table("month,sales", np.datetime64("2000-01") + months.astype("m8[M]"), sales)
 
 
 def walk(days: int) -> bytes:

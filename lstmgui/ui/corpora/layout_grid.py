@@ -100,8 +100,9 @@ class LayoutGrid(Figure):
         view.clearSpans()
         after = int(grid.lines.searchsorted(painted.layout.last_row or grid.lines[-1], "right"))
         for row in (*range(min(start, 400)), *range(after, len(grid.lines))[:400]):
-            if len(names) > 1 and not (grid.cells[row, 1:] != "").any():
-                view.setSpan(row, 0, 1, len(names))
+            last = int(np.flatnonzero(grid.cells[row] != "").max(initial=0))
+            if last < len(names) - 1 and grid.lines[row] != painted.layout.header_row:
+                view.setSpan(row, last, 1, len(names) - last)
 
     def _offer_for_column(self, column: int) -> None:
         if self._painted and (name := self._painted.name(column)):

@@ -90,7 +90,7 @@ class PreviewDialog(Sheet):
             label(tr("Model"), bold=True), self._model, self._sizes, self._defaults, None, margin=10
         )
         left = column(card(self._forms), (card(model), 1), spacing=8)
-        self.fill(1040, 540, (row(left, (self._views, 1), spacing=8), 1))
+        self.fill(1040, 640, (row(left, (self._views, 1), spacing=8), 1))
 
     # Which kind it is read as
 
