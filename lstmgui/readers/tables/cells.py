@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Literal
 
 import numpy as np
@@ -66,6 +67,7 @@ def plain(cell: str) -> str:
     return unicodedata.normalize("NFKC", cell).strip().lower()
 
 
+@lru_cache(maxsize=4096)
 def kind_of(cell: str) -> Kind:
     if len(cell) > 60:
         return "text"

@@ -1,6 +1,7 @@
 """Cells as dates and times: proposing their formats, and reading by them."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -8,7 +9,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lstmgui.i18n import tr
-from lstmgui.readers.tables.cells import ASIDES, BEFORE_CLOCK, CLOCK, ERAS, MONTHS, Cells, plain
+from lstmgui.readers.tables.cells import (
+    ASIDES,
+    BEFORE_CLOCK,
+    CLOCK,
+    ERAS,
+    MONTHS,
+    Cells,
+    plain,
+    spread_sample,
+)
 from lstmgui.readers.tables.questions import Question, excerpt
 
 Times = NDArray[np.datetime64]  # in milliseconds; NaT where a cell cannot be read
@@ -35,7 +45,7 @@ MIXED = "mixed"
 WITHIN_YEAR = {"quarter": (3, "%Y-%m"), "week": (7, "%Y-%j"), "day of year": (1, "%Y-%j")}
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?"
 _CLOCK = re.compile(CLOCK)
-_CLOCK_BEGINS = re.compile(r"(?:午[前後] ?)?\d\d?[:時：]")
+_CLOCK_BEGINS = re.compile(r"午[前後]|\d\d?[:時：]")
 _LATEST_SHORT_YEAR = 2044
 
 
@@ -76,7 +86,7 @@ def _clock(cell: str) -> tuple[float, float]:
     return seconds, 3600 if is_summer_time else 0
 
 
-def _days_and_clocks(cells: Cells) -> tuple[np.ndarray, np.ndarray]:
+def _days_and_clocks(cells: Iterable[str]) -> tuple[np.ndarray, np.ndarray]:
     """Apart, since a million rows have only a few thousand of either."""
     days, clocks = [], []
     seen: dict[str, str] = {}  # so that equal texts share their memory
@@ -158,16 +168,18 @@ def formats_of_numbers(cells: Cells) -> tuple[str, ...]:
 
 def formats_of_dates(cells: Cells, order: str = "") -> tuple[tuple[str, ...], int]:
     """With the last year that two digits can mean. Asks if the order of day and month is open."""
-    looks_iso = re.fullmatch(_ISO, cells[0]) and np.ptp(np.strings.str_len(cells)) == 0
-    if looks_iso and not np.isnat(read_dates(cells, (ISO,))).any():  # which is far quicker
-        return (ISO,), 0
-    spelt = pd.unique(_days_and_clocks(cells)[0])
+    sample = [*spread_sample(cells, 5000), cells[-1]]
+    if np.ptp(np.strings.str_len(cells)) == 0 and all(re.fullmatch(_ISO, cell) for cell in sample):
+        return (ISO,), 0  # which is read far quicker
+    spelt = pd.unique(_days_and_clocks(sample)[0])
     days = [_uniform(day) for day in spelt]
     options: dict[str, tuple[str, ...]]
     options = {name: DAYS + formats for name, formats in ORDERS.items() if order in ("", MIXED, name)}
     options |= {formats[0]: formats for formats in _PERIODS}
     readings = {name: _first_that_fits(days, formats) for name, formats in options.items()}
     fewest = min(np.isnat(times).sum() for times in readings.values())
+    if fewest == len(days):
+        return (), 0
     fullest = [name for name, times in readings.items() if np.isnat(times).sum() == fewest]
     has_whole_years = any(re.search(r"\d{4}", day) for day in days)
     last_years = {name: 0 if has_whole_years else _last_year(readings[name]) for name in fullest}
@@ -189,8 +201,7 @@ def formats_of_dates(cells: Cells, order: str = "") -> tuple[tuple[str, ...], in
             dates = " / ".join(f"{date} ({name})" for name, date in choices.items())
             question = tr("Which date is “{cell}”: {dates}?", cell=excerpt(spelt[differing[0]]), dates=dates)
             raise Question(question, "dates", choices)
-    used = tuple(format for format in options[likely[0]] if not np.isnat(_parsed(days, format)).all())
-    return used, last_years[likely[0]]
+    return options[likely[0]], last_years[likely[0]]
 
 
 def _mixed_formats(days: list[str]) -> tuple[str, ...]:

@@ -109,11 +109,12 @@ def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
     """Subtotals, comments, and the headings again where files were joined."""
     skipped = np.zeros(len(grid.lines), bool)
     if top >= 0 and figures:
-        skipped |= (grid.cells == grid.cells[top]).all(axis=1)
+        alike = np.flatnonzero(grid.cells[:, 0] == grid.cells[top, 0])
+        skipped[alike] = (grid.cells[alike] == grid.cells[top]).all(axis=1)
     for at in (at for at, kind in figures.items() if kind == "date" or at == 0):
         words = np.strings.strip(grid.cells[:, at], "0123456789-/.: ").tolist()  # few of these differ
-        odd = {each for each in set(words) if re.search(_SUBTOTAL, each)}
-        skipped |= [each in odd for each in words]
+        if odd := {each for each in set(words) if re.search(_SUBTOTAL, each)}:
+            skipped |= [each in odd for each in words]
     return skipped
 
 

@@ -1,5 +1,6 @@
 """From a source to a grid, and from that to a table."""
 
+from array import array
 from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -79,20 +80,21 @@ def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) ->
     if not head:
         raise no_rows(name)
     width = max(len(row) for _, row in head)
-    rows, parts, lines = chain(head, rows), [], []
-    count = 0
-    while chunk := list(islice(rows, _CHUNK_CELLS // width + 1)):
-        count += len(chunk)
-        check_shape(name, count - HEAD_ROWS, width)  # the first rows may be titles
-        report_line(chunk[-1][0])
-        even = [[*row, ""] if len(row) == width else _evened(row, width) for _, row in chunk]
-        parts.append(np.strings.strip(np.array(even, np.dtypes.StringDType())))
-        lines.append(np.array([line for line, _ in chunk]))
-    return np.concatenate(parts), np.concatenate(lines)
-
-
-def _evened(row: list[str], width: int) -> list[str]:
-    return [*row[:width], *[""] * (width - len(row)), " ".join(row[width:])]
+    rows = chain(head, rows)
+    parts, lines = [], array("q")
+    while True:
+        cells: list[str] = []  # one flat list, since a list of rows would keep the garbage collector busy
+        for line, row in islice(rows, _CHUNK_CELLS // width + 1):
+            lines.append(line)
+            if len(row) == width:
+                cells += *row, ""
+            else:
+                cells += *row[:width], *[""] * (width - len(row)), " ".join(row[width:])
+        if not cells:
+            return np.concatenate(parts).reshape(-1, width + 1), np.array(lines)
+        check_shape(name, len(lines) - HEAD_ROWS, width)  # the first rows may be titles
+        report_line(lines[-1])
+        parts.append(np.array([*map(str.strip, cells)], np.dtypes.StringDType()))
 
 
 def table_in(grid: Grid, layout: Layout, strict: bool = True) -> Table:
