@@ -107,3 +107,18 @@ def test_pairs_inside_json_records(cli):
     Path("t.jsonl").write_text((json.dumps({"id": 1, "text": {"en": "a", "fr": "b"}}) + "\n") * 2)
     read = cli("corpus t.jsonl --question-column text.fr --answer-column text.en --json").json
     assert read["head"][:3] == ["b", "<bos>", "a"]
+
+
+def test_a_second_table_below_rows_without_dates_is_not_joined_on(cli):
+    Path("two.csv").write_text("no,x\n" + "1,5\n2,9\n3,4\n4,8\n" + "By year\n" + "1,50\n2,90\n")
+    assert "“By year” on line 6" in cli("corpus two.csv --column x", status=2).err
+    assert cli("corpus two.csv --column x --last-row 5 --json").json["head"] == [5, 9, 4, 8]
+
+
+@pytest.mark.parametrize("suffix", ["xls", "ods"])
+def test_older_and_open_workbooks(cli, suffix):
+    read = cli("corpus --json", TABLES / f"sales.{suffix}").json
+    assert (read["rows"], read["first"], read["head"][:2]) == (12, "2023-01-01", [0.5, 1.5])
+    whole = (TABLES / f"sales.{suffix}").read_bytes()
+    Path(f"cut.{suffix}").write_bytes(whole[:-700] if suffix == "ods" else whole[:600] + whole[1700:])
+    assert "damaged" in cli(f"corpus cut.{suffix}", status=2).err

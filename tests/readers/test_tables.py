@@ -490,3 +490,10 @@ def test_a_guessed_encoding_that_leaves_no_numbers_is_asked_about():
     source = Source("pounds.csv", ("date,sales\n" + body(number="£{}".format)).encode("cp1252"), "file")
     with pytest.raises(Question, match=r"--encoding: .*Windows-1252"):
         ask_of_encoding(read_table(source, Reading(encoding="Windows-1250")))
+
+
+def test_rows_of_codes_and_weights_below_the_headings_are_no_data():
+    rows = "".join(f"{y}{m:02},{100 + k * k}\n" for k, (y, m) in enumerate(MONTHS))
+    found = chosen("品目,総合\n符号,0001\nウエイト,10000\n" + rows)
+    assert (found.columns, found.values[:2, 0].tolist()) == (("総合",), [100, 101])
+    assert found.times[0] == np.datetime64("2016-01")

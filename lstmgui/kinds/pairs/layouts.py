@@ -18,7 +18,7 @@ from lstmgui.kinds.pairs.columns import (
     with_columns,
 )
 from lstmgui.kinds.pairs.reading import PairReading
-from lstmgui.readers.archives import PAGES, is_workbook
+from lstmgui.readers.archives import PAGES, TABLES, is_workbook
 from lstmgui.readers.decoding import BLOCK, Decoder
 from lstmgui.readers.records import is_prose
 from lstmgui.readers.source import Source
@@ -59,6 +59,8 @@ def _proposed(source: Source, reading: PairReading) -> PairReading:
         return replace(reading, pairs="table" if _is_a_table(lines) else "tab")
     if 2 * sum(BOOK_START in line for line in lines) >= sum(map(bool, lines)):
         return replace(reading, pairs="book")
+    if source.suffix in TABLES and len(columns_of(source, reading)) > 1:
+        return replace(reading, pairs="table")
     message = tr(
         "{name} holds no pairs: line {line} has no answer. Put a tab between each question and its answer, "
         "or give the answers as a second file.",
@@ -74,7 +76,8 @@ def _is_a_table(lines: list[str]) -> bool:
     if not rows:
         return False
     is_quoted = all(re.fullmatch(r'"([^"]|"")*"', row[0]) for row in rows[1:] or rows)
-    return are_headings(rows[0]) or is_quoted or all(len(row) > 2 for row in rows)
+    first = next((row for row in rows if len(row) > 1), [])  # below any titles
+    return are_headings(first) or is_quoted or all(len(row) > 2 for row in rows)
 
 
 def columns_of(source: Source, reading: PairReading) -> tuple[str, ...]:

@@ -18,7 +18,8 @@ from lstmgui.readers.archives import TABLES
 from lstmgui.readers.corpus import Corpus
 from lstmgui.readers.records import is_prose
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables.cells import names_time, plain
+from lstmgui.readers.tables.cells import kind_of, names_time, plain
+from lstmgui.readers.tables.questions import excerpt
 from lstmgui.readers.tables.reader import is_table, read_table
 from lstmgui.readers.tables.table import Table
 
@@ -146,6 +147,8 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
         ask_of_encoding(table)
     answers = reading.where, reading.dates, reading.decimal, reading.time_column, reading.missing
     found = select(table, reading.column, reading.inputs, *answers)
+    if found.times is None and not (reading.layout or reading.last_row or reading.lost_layout):
+        _check_one_table(table, found.columns[0])
     reading = replace(
         reading.without_layout(),
         layout=found.layout,
@@ -165,6 +168,23 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
     )
     _check_values(series)
     return replace(series, notes=(*found.notes, *_notes_on_blanks(series)))
+
+
+def _check_one_table(table: Table, column: str) -> None:
+    """Without dates, nothing else would notice a second table below the first."""
+    first = table.headings[0]
+    if first == column or table.kinds[first] != "number":
+        return
+    for row in np.flatnonzero(table.columns[column] == ""):
+        if kind_of(cell := table.columns[first][row]) == "text":
+            message = tr(
+                "“{cell}” on line {line} of {name} may begin another table. "
+                "Say where the data ends: --last-row.",
+                cell=excerpt(cell),
+                line=table.lines[row],
+                name=table.name,
+            )
+            raise UserError(message)
 
 
 def _check_values(series: Series) -> None:

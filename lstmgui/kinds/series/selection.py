@@ -127,8 +127,11 @@ def _distinct(cells: Cells) -> list[str]:
 
 def _turned(table: Table, where: str) -> Table:
     """Where time runs across: the headings and the one row that `where` picks, as two columns."""
+    times = [name for name in table.headings if is_time(name)]
     rows = _matching(table, where)
-    if len(rows) > 1:
+    if len(rows) > 1:  # then notes, and rows without any value, are not meant
+        rows = rows[np.any([table.columns[name][rows] != "" for name in times], axis=0)]
+    if len(rows) != 1:
         labels = {name: _distinct(cells[rows]) for name, cells in table.columns.items() if not is_time(name)}
         name = next((name for name, values in labels.items() if len(values) > 1), table.headings[0])
         choices = {
@@ -137,7 +140,6 @@ def _turned(table: Table, where: str) -> Table:
         raise Question(
             tr("Time runs across {name}. Which row is to be forecast?", name=table.name), "where", choices
         )
-    times = [name for name in table.headings if is_time(name)]
     cells = [[re.sub(r" \[\w+\]$", "", name), table.columns[name][rows[0]]] for name in times]
     time, value = np.array(cells, np.dtypes.StringDType()).reshape(-1, 2).T
     return replace(table, columns={"time": time, "value": value}, lines=table.lines[rows].repeat(len(times)))
@@ -228,7 +230,8 @@ def _by_date(
     lost = undated[~np.isnan(values[undated])] if len(rows) else undated
     if len(lost) and (lost[0] < len(table) - 1 or not len(rows)):
         message = tr(
-            "“{cell}” on line {line} of {name} is not a date like the others. Correct it, or remove the row.",
+            "“{cell}” on line {line} of {name} is not a date like the others. "
+            "Correct it, or choose the rows with --first-row and --last-row.",
             cell=written(lost[0]),
             line=table.lines[lost[0]],
             name=table.name,

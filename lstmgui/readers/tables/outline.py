@@ -83,6 +83,8 @@ def _begins_data(cells: Cells, at: int, figures: Figures) -> bool:
         # One that is misspelt beside its numbers is data too, so that it is refused and not passed over.
         is_misspelt = "number" in found and found.count("text") == 1 and re.search(r"\d", dates[0])
         return "date" in map(kind_of, dates) or bool(is_misspelt and kind_of(dates[0]) == "text")
+    if 0 in figures and found[0] == "text":  # a label, such as of the columns' codes or weights
+        return False
     is_gap = at > 0 and set(found) == {"missing"} and any(row[place].isalpha() for place in figures)
     return found.count("number") > found.count("text") or is_gap
 
@@ -127,7 +129,8 @@ def _heading(above: Cells, used: list[int]) -> int:
             break
         words = [cell for cell in (first, *others) if re.search(r"\w", cell) and cell[0] not in "(["]
         if any(others) or not others or names_time(first):
-            fullness[at] = len(words), len(set(words)), any(map(names_time, words))
+            texts = {word for word in words if kind_of(word) == "text"}
+            fullness[at] = len(words), len(texts), any(map(names_time, words))
         elif at < len(above) - 1:  # one line, such as of units, may stand between
             break
     return max(fullness, key=fullness.__getitem__, default=-1)

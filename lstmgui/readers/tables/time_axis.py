@@ -96,13 +96,22 @@ def _proposed(table: Table, besides: str) -> list[str]:
     elif dated:
         days = [max(dated, key=lambda name: _fitness(table, name))]
     else:
-        numbered = [name for name in names if table.kinds[name] == "number" and names_time(name)]
+        numbered = [name for name in names if table.kinds[name] == "number" and _may_be_dates(table, name)]
         days = [name for name in numbered if dates.formats_of_numbers(table.columns[name])][:1]
     if not days or dates.read_clocks(table.columns[days[0]][:50]).any():
         return days
     if clocks:
         return days + clocks[:1] + [name for name in clocks[1:] if table.kinds[name] == "text"]
     return days + [parts[part] for part in ("hour", "minute") if part in parts and "hour" in parts]
+
+
+def _may_be_dates(table: Table, name: str) -> bool:
+    """Its heading says so, or it comes first and is spelt like 202401 or 20240131."""
+    is_first = name == table.headings[0] and len(table.columns) > 1 and len(table) > 31
+    cells = spread_sample(table.columns[name])
+    return names_time(name) or (
+        is_first and all(re.fullmatch(r"(19|20)\d\d(0\d|1[012])(\d\d)?", each) for each in cells)
+    )
 
 
 def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
