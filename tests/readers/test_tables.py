@@ -12,7 +12,8 @@ import pytest
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.kinds.series.selection import ask_of_encoding, select
+from lstmgui.kinds.series.column_choice import ask_of_encoding
+from lstmgui.kinds.series.selection import select
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.source import Source, open_source, typed_source
 from lstmgui.readers.tables.questions import Question
@@ -497,3 +498,16 @@ def test_rows_of_codes_and_weights_below_the_headings_are_no_data():
     found = chosen("品目,総合\n符号,0001\nウエイト,10000\n" + rows)
     assert (found.columns, found.values[:2, 0].tolist()) == (("総合",), [100, 101])
     assert found.times[0] == np.datetime64("2016-01")
+
+
+def test_headings_that_look_like_years_beside_a_column_of_dates_do_not_turn_the_table():
+    rows = "".join(f"{row},1,2,3\n" for row in body().splitlines())
+    assert_clean(chosen("date,1605,1801,1925,2002\n" + rows), "1605")
+
+
+def test_a_table_one_row_past_the_limit_is_refused_before_it_is_read(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_TABLE_ROWS", 1000)
+    text = "Title\n\nx,y\n" + "1,5\n" * 1000
+    assert len(read_table(saved(text))) == 1000
+    with pytest.raises(UserError, match="over 1,000 rows"):
+        read_table(saved(text + "1,5\n"), report=pytest.fail)

@@ -103,7 +103,8 @@ def holds_series(source: Source, reading: SeriesReading, report: Report = unwatc
         return False
     if not (reading.header_row or reading.first_row or is_table(first, reading.encoding)):
         return False
-    from lstmgui.kinds.series.selection import ask_of_encoding, runs_across, varies
+    from lstmgui.kinds.series.column_choice import ask_of_encoding, varies
+    from lstmgui.kinds.series.row_choice import runs_across
 
     table = read_table(first, reading, report, most_rows=2000)
     if reading.encoding == "auto":
@@ -138,7 +139,8 @@ def read_series(source: Source, reading: SeriesReading, report: Report = unwatch
 
 def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
     """Raises a `Question` where the table leaves something open."""
-    from lstmgui.kinds.series.selection import ask_of_encoding, select
+    from lstmgui.kinds.series.column_choice import ask_of_encoding
+    from lstmgui.kinds.series.selection import select
 
     reading.check()
     if len(reading.inputs) >= limits.MAX_SERIES_COLUMNS:

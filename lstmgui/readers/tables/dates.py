@@ -129,13 +129,14 @@ def _parsed(texts: list[str] | np.ndarray, format: str) -> Times:
 
 
 def _first_that_fits(days: list[str], formats: tuple[str, ...], last_year: int = 0) -> Times:
-    times, texts = np.full(len(days), "NaT", "M8[ms]"), np.array(days, object)
+    times = np.full(len(days), "NaT", "M8[ms]")
+    texts = np.array(days, object)
     for format in formats:
         unread = np.isnat(times)
         found = _parsed(texts[unread], format)
         if "%y" in format and last_year:
-            months, years = found.astype("M8[M]"), _years(found)
-            centuries = np.where(np.isnat(found), 0, (last_year - years) // 100)
+            months = found.astype("M8[M]")
+            centuries = np.where(np.isnat(found), 0, (last_year - _years(found)) // 100)
             found = (months + (1200 * centuries).astype("m8[M]")).astype("M8[ms]") + (found - months)
         times[unread] = found
     return times

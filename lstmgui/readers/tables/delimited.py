@@ -85,7 +85,8 @@ def _spaced(line: str, layout: Layout) -> list[str]:
     if re.match(COMMENT, line):
         first, *others = _spaced(" " + line[1:].replace(",", " "), layout) or [""]
         return [f"{line[0]} {first}", *others]
-    words, spans = _words(line), layout.spans
+    words = _words(line)
+    spans = layout.spans
     is_data = re.match(r"\s*[-+]?\d", line) is not None
     if len(words) == layout.words:
         is_indented = len(spans) > 1 and not line[: spans[1][1]].strip()

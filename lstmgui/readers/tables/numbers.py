@@ -78,7 +78,8 @@ def has_decimal_comma(table: Table, column: str) -> bool:
         votes = sum(_votes_for_comma(table.columns[other]) for other in table.of_kind("number"))
     if votes:
         return votes > 0
-    example, separator = marked[0], table.layout.separator
+    example = marked[0]
+    separator = table.layout.separator
     is_usual = separator == "," or (separator not in (";", "\t") and "." in example)
     if is_usual or any(currency in example for currency in "$£¥円"):
         return False
@@ -113,7 +114,8 @@ def suspicious(values: Numbers) -> list[float]:
     found = far_nines(values)
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
     if len(distinct) > 10:
-        gaps, spread = np.diff(distinct), distinct[-2] - distinct[1]
+        gaps = np.diff(distinct)
+        spread = distinct[-2] - distinct[1]
         is_the_only_negative = distinct[0] < 0 <= distinct[1] and gaps[0] > 20 * np.median(gaps)
         if counts[0] > 2 and distinct[0] != 0 and (gaps[0] > 3 * spread or is_the_only_negative):
             found.append(float(distinct[0]))

@@ -81,7 +81,8 @@ def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) ->
         raise no_rows(name)
     width = max(len(row) for _, row in head)
     rows = chain(head, rows)
-    parts, lines = [], array("q")
+    parts: list[Cells] = []
+    lines = array("q")
     while True:
         cells: list[str] = []  # one flat list, since a list of rows would keep the garbage collector busy
         for line, row in islice(rows, _CHUNK_CELLS // width + 1):

@@ -130,7 +130,8 @@ def _dated_by(table: Table, names: list[str], order: str) -> Layout:
     if not days:
         return table.layout
     is_year = re.fullmatch(_PARTS["year"][1], table.columns[days[0]][0])
-    days, last_year = days[: 3 if is_year else 1], 0
+    days = days[:3] if is_year else days[:1]
+    last_year = 0
     if len(days) == 2 and parts[days[1]] in dates.WITHIN_YEAR:
         formats: tuple[str, ...] = (parts[days[1]],)
     elif len(days) == 1 and table.kinds[days[0]] == "number":

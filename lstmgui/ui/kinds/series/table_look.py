@@ -58,7 +58,8 @@ class TableLook:
         return self.grid if is_same else None
 
     def _offers_in(self, table: Table) -> Offers:
-        from lstmgui.kinds.series.selection import groups, runs_across, varies
+        from lstmgui.kinds.series.column_choice import varies
+        from lstmgui.kinds.series.row_choice import groups, runs_across
         from lstmgui.readers.tables.time_axis import part_named
 
         if self.offers and table.grid is self.grid and _rows_of(self.layout) == _rows_of(table.layout):
@@ -93,7 +94,8 @@ class TableLook:
         return PaintedGrid(self.grid, layout, roles, np.sort(series.lines), partial(_is_missing, layout))
 
     def changes_at(self, name: str, cell: str) -> dict[str, Change]:
-        reading, layout = self.reading, self.layout
+        reading = self.reading
+        layout = self.layout
         if self.offers is None or layout is None:
             return {}
         changes: dict[str, Change] = {}

@@ -1,0 +1,106 @@
+"""Which columns of a table are the series, and how their numbers are written."""
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from lstmgui.errors import UserError
+from lstmgui.i18n import tr
+from lstmgui.readers.decoding import ENCODINGS
+from lstmgui.readers.tables.cells import Cells, kind_of, spread_sample
+from lstmgui.readers.tables.layout import Layout
+from lstmgui.readers.tables.numbers import Numbers, has_decimal_comma, number_in, suspicious
+from lstmgui.readers.tables.questions import NONE, Question, excerpt, listed
+from lstmgui.readers.tables.table import Table
+
+
+def varies(cells: Cells) -> bool:
+    """It neither counts the rows nor stays the same."""
+    with suppress(ValueError, OverflowError):
+        if np.unique(np.diff(cells.astype(np.int64))).tolist() in ([1], [-1]):
+            return False
+    return bool((cells != cells[0]).any())
+
+
+def only_measure(table: Table, layout: Layout) -> str:
+    numeric = [name for name in table.of_kind("number") if name not in layout.time_columns]
+    found = [name for name in numeric if varies(table.columns[name])] or numeric
+    if not found:
+        message = tr(
+            "{name} has no column of numbers to forecast. It has: {columns}",
+            name=table.name,
+            columns=listed(table.headings),
+        )
+        raise UserError(message)
+    if len(found) > 1:
+        question = tr("{name} has several columns of numbers. Which one is to be forecast?", name=table.name)
+        raise Question(question, "column", {heading: heading for heading in found})
+    return found[0]
+
+
+def with_numbers(
+    table: Table, layout: Layout, columns: tuple[str, ...], decimal: str, missing: str
+) -> Layout:
+    commas = []
+    stand_ins = []
+    for name in columns:
+        _check_numbers(table, name)
+        if decimal == "comma" or (not decimal and has_decimal_comma(table, name)):
+            commas.append(name)
+        # A cell that is no number is missing anyway.
+        values = [number_in(each, comma="," in each) for each in missing.splitlines()]
+        stand_ins += [(name, value) for value in values if np.isfinite(value)]
+    return replace(layout, decimal_commas=tuple(commas), missing=tuple(stand_ins))
+
+
+def _check_numbers(table: Table, name: str) -> None:
+    if table.kinds[name] != "number":
+        cells = table.columns[name][:200]
+        at = next((at for at, cell in enumerate(cells) if kind_of(cell) == table.kinds[name]), 0)
+        message = tr(
+            "The column {column} of {name} does not hold numbers: line {line} has “{cell}”. "
+            "These do: {columns}",
+            column=name,
+            name=table.name,
+            line=table.lines[at],
+            cell=excerpt(cells[at]),
+            columns=listed(table.of_kind("number")) or "—",
+        )
+        raise UserError(message)
+
+
+def ask_of_stand_ins(column: str, values: Numbers, missing: str) -> None:
+    for value in suspicious(values):
+        spelt = f"{value:.12g}"
+        question = tr(
+            "{value} is far from every other value of {column}. Does it mean “missing”?",
+            value=spelt,
+            column=column,
+        )
+        answers = {spelt: tr("Yes, it is missing"), NONE: tr("No, it is a real value")}
+        raise Question(question, "missing", {f"{missing}\n{each}".strip(): answers[each] for each in answers})
+
+
+def ask_of_encoding(table: Table) -> None:
+    """For an encoding that was guessed: it is in doubt if another makes numbers or dates of some text."""
+    guess = table.grid.encoding
+    if guess.lower().startswith("utf"):
+        return
+    for name in table.of_kind("text"):
+        cell = spread_sample(table.columns[name])[0]
+        choices = {}
+        for encoding in ENCODINGS:
+            with suppress(UnicodeError):
+                other = cell.encode(guess).decode(encoding)
+                if re.search(r"[0-9]", other) and kind_of(other) in ("number", "date"):
+                    choices[encoding] = f"{other}  ({encoding})"
+        if choices:
+            question = tr(
+                "Which encoding has {name}? As {guess}, a cell reads “{cell}”.",
+                name=table.name,
+                guess=guess,
+                cell=excerpt(cell),
+            )
+            raise Question(question, "encoding", choices | {guess: f"{cell}  ({guess})"})
