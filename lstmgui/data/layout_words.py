@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from lstmgui.i18n import mark, tr
-from lstmgui.readers.tables.layout import Layout
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.questions import listed
 
 _SEPARATORS = {

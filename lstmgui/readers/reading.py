@@ -6,7 +6,7 @@ from typing import ClassVar, Self, TypeVar
 from lstmgui.errors import UserError
 from lstmgui.flags import field_names, option, whole_number
 from lstmgui.i18n import mark, tr
-from lstmgui.readers.tables.layout import Layout
+from lstmgui.readers.layout import Layout
 
 # A saved model names the edition of the rules that read its text, so that it gets the same tokens again.
 # The first knew only plain text. The second added tables, pages and folders.

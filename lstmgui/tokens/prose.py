@@ -13,8 +13,8 @@ from lstmgui.progress import Report
 from lstmgui.readers import archives, decoding, pages, records
 from lstmgui.readers.archives import is_workbook
 from lstmgui.readers.decoding import Decoder, joined
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.tokens.cleaning import Cleaner
 from lstmgui.tokens.reading import TokenReading
 

@@ -9,11 +9,11 @@ from lstmgui.i18n import tr
 from lstmgui.kinds.pairs.reading import PairReading
 from lstmgui.readers.archives import JSON, is_workbook, suffix_of
 from lstmgui.readers.decoding import Decoder, normalise
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.reading import MENDING_EDITION
 from lstmgui.readers.records import is_json_lines
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import Row, plain
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.outline import distinct_names, first_full_row, row_at
 from lstmgui.readers.tables.reader import gathered, read_grid, table_in
 from lstmgui.readers.tables.table import HEAD_ROWS, Grid

@@ -9,8 +9,8 @@ import numpy as np
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.readers.decoding import ENCODINGS
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import Cells, kind_of, spread_sample
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.numbers import Numbers, has_decimal_comma, number_in, suspicious
 from lstmgui.readers.tables.questions import NONE, Question, excerpt, listed
 from lstmgui.readers.tables.table import Table

@@ -16,9 +16,9 @@ from lstmgui.kinds.series.codec import ColumnScale, SeriesCodec
 from lstmgui.kinds.series.corpus import Series, series_in
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.dates import MIXED
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.numbers import far_nines, has_decimal_comma, numbers_in
 from lstmgui.readers.tables.outline import distinct_names, outlined
 from lstmgui.readers.tables.questions import Question

@@ -10,9 +10,9 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 from lstmgui.kinds.series.column_choice import ask_of_stand_ins, only_measure, with_numbers
 from lstmgui.kinds.series.row_choice import Rows, ask_of_repeats, matching_rows, runs_across, turned
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import kind_of
 from lstmgui.readers.tables.dates import Times
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.numbers import Numbers, numbers_in
 from lstmgui.readers.tables.questions import NONE, excerpt
 from lstmgui.readers.tables.table import Table

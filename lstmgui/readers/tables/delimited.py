@@ -11,8 +11,8 @@ from typing import NamedTuple
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.readers.layout import Layout, Separator
 from lstmgui.readers.tables.cells import COMMENT, Row, kind_of
-from lstmgui.readers.tables.layout import Layout, Separator
 
 _SEPARATORS: tuple[Separator, ...] = ("\t", ";", "|", ",")  # a comma is the likeliest to be part of a cell
 _SAMPLE_LINES = 400

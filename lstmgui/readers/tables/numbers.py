@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from lstmgui.i18n import tr
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import FOOTNOTE, UNITS, Cells, plain, spread_sample
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.questions import Question, excerpt
 from lstmgui.readers.tables.table import Table
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.tables.cells import COMMENT, Cells, Kind, is_time, kind_of, kind_of_most, names_time
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.table import HEAD_ROWS, Grid, no_rows
 
 _TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|average|mean|合計|総計|計|平均):?"

@@ -13,11 +13,11 @@ from lstmgui.i18n import mark, tr, tr_count
 from lstmgui.progress import Report, unwatched
 from lstmgui.readers.archives import TABLES, is_workbook
 from lstmgui.readers.decoding import Decoder
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import Cells, Row, kind_of
 from lstmgui.readers.tables.delimited import split_rows
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.outline import outlined
 from lstmgui.readers.tables.questions import excerpt
 from lstmgui.readers.tables.table import HEAD_ROWS, Grid, Table, check_shape, no_rows

@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import Cells, Kind, kind_of_most, plain, spread_sample
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.questions import listed
 
 HEAD_ROWS = 400  # titles and headings are looked for in so many

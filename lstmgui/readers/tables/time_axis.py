@@ -9,9 +9,9 @@ import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables import dates
 from lstmgui.readers.tables.cells import Cells, is_clock, is_time, names_time, plain, spread_sample
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.questions import NONE, excerpt
 from lstmgui.readers.tables.table import Table
 

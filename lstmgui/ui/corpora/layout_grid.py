@@ -10,7 +10,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu
 
 from lstmgui.i18n import tr
-from lstmgui.readers.tables.layout import Layout
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.questions import excerpt
 from lstmgui.readers.tables.table import Grid
 from lstmgui.ui.theme import colours, px

@@ -12,9 +12,9 @@ from lstmgui.i18n import tr
 from lstmgui.kinds.series.corpus import Series, series_in
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report
+from lstmgui.readers.layout import Layout
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import is_time, kind_of
-from lstmgui.readers.tables.layout import Layout
 from lstmgui.readers.tables.outline import outlined
 from lstmgui.readers.tables.questions import NONE, excerpt
 from lstmgui.readers.tables.reader import read_grid, table_in
