@@ -11,7 +11,7 @@ class Layout:
     # How the cells are split
     separator: Separator = ""  # none in a workbook, or in a single column
     quoted: bool = True  # a cell may stand between quotes
-    words: int = 0  # in a whole row, where spaces separate the cells
+    words: int = 0  # in a whole row, where spaces separate the cells; with 0, any line is one
     spans: tuple[tuple[int, int], ...] = ()  # where those columns begin and end, if they are lined up
     fills_merged: bool = True  # a workbook's merged cell counts in each of its rows
 

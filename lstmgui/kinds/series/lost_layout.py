@@ -27,6 +27,7 @@ from lstmgui.readers.tables.table import Grid, Table
 from lstmgui.readers.tables.time_axis import with_time
 
 _MOST_NAMINGS = 20
+_MOST_HEADINGS = 10
 
 
 def remembered_series(source: Source, reading: SeriesReading, model: SeriesCodec, report: Report) -> Series:
@@ -49,8 +50,8 @@ def remembered_series(source: Source, reading: SeriesReading, model: SeriesCodec
 def _tables(source: Source, reading: SeriesReading, report: Report) -> Iterator[Table]:
     """The old reader gave words to columns in their order, wherever they stood, and filled no merged cell."""
     grid = read_grid(source, reading, report)
-    plainer = replace(grid.splitting, spans=(), fills_merged=False, drops_footnotes=False)
-    if grid.sheet or grid.splitting.spans:
+    plainer = replace(grid.splitting, words=0, spans=(), fills_merged=False, drops_footnotes=False)
+    if grid.sheet or grid.splitting.words:
         grids = [read_grid(source, replace(reading, layout=plainer), report), grid]
     else:
         grids = [grid]
@@ -66,7 +67,8 @@ def _outlines(grid: Grid, reading: SeriesReading) -> Iterator[Layout]:
     width = grid.cells.shape[1]
     layout = replace(layout, names=distinct_names([*layout.names, *[""] * (width - len(layout.names))]))
     start, last = grid.lines.searchsorted([layout.first_row, layout.last_row]).tolist()
-    starts = [at for at in (start, start - 1, start + 1, start - 2, 0) if 0 <= at <= last]
+    nearby = (start, start - 1, start + 1, *range(start - 2, start - _MOST_HEADINGS, -1), 0)
+    starts = [at for at in dict.fromkeys(nearby) if 0 <= at <= last]
     lasts = [at for at in (last, len(grid.lines) - 1, last + 1, last - 1) if start <= at < len(grid.lines)]
     for skipped, end, first in product({layout.skipped_rows: 0, (): 0}, dict.fromkeys(lasts), starts):
         rows = int(grid.lines[first]), int(grid.lines[end])

@@ -82,6 +82,8 @@ def _words(line: str) -> list[str]:
 
 def _spaced(line: str, layout: Layout) -> list[str]:
     """A word to a cell. In a row with more or fewer, each goes to the column that it stands in."""
+    if not layout.words:
+        return _words(line)
     if re.match(COMMENT, line):
         first, *others = _spaced(" " + line[1:].replace(",", " "), layout) or [""]
         return [f"{line[0]} {first}", *others]

@@ -60,7 +60,8 @@ class LayoutGrid(Figure):
         self._view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft)
         self._view.viewport().setCursor(Qt.CursorShape.PointingHandCursor)
         self._view.clicked.connect(self._offer)
-        self._view.activated.connect(self._offer)
+        self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)  # also for the Menu key
+        self._view.customContextMenuRequested.connect(lambda: self._offer(self._view.currentIndex()))
         self._view.horizontalHeader().sectionClicked.connect(self._offer_for_column)
         self._menu = QMenu(self)
         self._menu.setObjectName("preview.changes")
@@ -110,7 +111,8 @@ class LayoutGrid(Figure):
 
     def _offer(self, index: QModelIndex) -> None:
         painted = self._painted
-        assert painted
+        if painted is None or not index.isValid():
+            return
         line = int(painted.grid.lines[index.row()])
         name = painted.name(index.column())
         cell = painted.grid.cells[index.row(), index.column()] if painted.is_data(line) else ""
