@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import Trace
 from lstmgui.storage.atomic import replacing
@@ -25,6 +26,12 @@ def export_histories(path: Path, runs: Mapping[str, Run]) -> None:
     columns = dict.fromkeys(column for run in runs.values() for column in _history_columns(run))
     rows = ({"run": name, **row} for name, run in runs.items() for row in _history_rows(run))
     write_csv(path, ["run", *columns], rows)
+
+
+def history_arrays(run: Run) -> dict[str, Array]:
+    """The columns of `export_history`, with NaN for its blanks."""
+    rows = _history_rows(run)
+    return {name: np.array([row.get(name, math.nan) for row in rows]) for name in _history_columns(run)}
 
 
 def _curves(run: Run) -> dict[str, History]:
@@ -48,6 +55,12 @@ def _history_rows(run: Run) -> list[dict[str, float]]:
 
 
 def export_trace(path: Path, trace: Trace) -> None:
+    arrays = trace_arrays(trace)
+    with replacing(path) as file:
+        np.savez(file, **arrays)
+
+
+def trace_arrays(trace: Trace) -> dict[str, Any]:
     cell = trace.model.cell
     batch = trace.batch
     arrays: dict[str, Any] = {"xs": batch.xs, "ts": batch.ts, "loss": np.float64(trace.loss)}
@@ -66,5 +79,4 @@ def export_trace(path: Path, trace: Trace) -> None:
     arrays |= batch.more
     trace.run.material.kind.finish_trace(trace, arrays)
     arrays |= {f"grad.{name}": gradient for name, gradient in trace.gradients.items()}
-    with replacing(path) as file:
-        np.savez(file, **arrays)
+    return arrays

@@ -66,6 +66,12 @@ def is_model_file(path: Path) -> bool:
     return False
 
 
+def holds_only_copy(run: Run) -> bool:
+    """Is one of its texts typed, or known only from inside a model's file?"""
+    sources = sources_of(run.material).values()
+    return any(each.origin in ("typed", "file") and each.path is None for each in sources)
+
+
 def save_model(path: Path, run: Run, include_text: bool, bookmark: Bookmark = NO_BOOKMARK) -> None:
     included = _texts_to_include(Path(path), run) if include_text else {}
     write_model(path, run, included, bookmark)

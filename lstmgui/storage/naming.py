@@ -11,7 +11,9 @@ from lstmgui.readers.source import Source, open_source
 from lstmgui.storage.model_file import is_model_file
 
 
-def source_named(name: str) -> Source:
+def source_named(name: str | Source) -> Source:
+    if isinstance(name, Source):  # from Python, and already in memory
+        return name
     scheme, colon, key = name.partition(":")
     if colon and scheme == "builtin":
         if key in BUILTIN:
@@ -30,6 +32,6 @@ def source_named(name: str) -> Source:
     raise UserError(tr("There is no corpus {name}. Choose from: {known}.", name=name, known=", ".join(known)))
 
 
-def source_with_answers(name: str, answers: str | None) -> Source:
+def source_with_answers(name: str | Source, answers: str | Source | None) -> Source:
     source = source_named(name)
     return replace(source, answers=source_named(answers)) if answers else source

@@ -14,6 +14,7 @@ from lstmgui.i18n import tr
 from lstmgui.progress import Report
 from lstmgui.readers.archives import has_text_suffix
 from lstmgui.readers.source import Source, not_text, open_source, open_sources, typed_source
+from lstmgui.storage import handover
 from lstmgui.storage.cell_text import read_cell_text
 from lstmgui.storage.comparison_file import is_comparison_file, load_comparison
 from lstmgui.storage.finding import missing_text
@@ -127,6 +128,10 @@ class Opener(QObject):
         dialogs.attempt(self._context.window, lambda: self._context.shared(Corpora).open_source(source))
 
     def _show_model(self, file: SavedFile, saved: Saved) -> None:
+        if handover.is_handed_over(file.path):  # it gets no file, so that Save asks where to keep it
+            handover.discard(file.path)
+            self.show_saved(_document_of(saved, "user"), saved)
+            return
         self._context.preferences.add_recent(file.path)
         for each in self._documents.all:
             unchanged = each.saving.file and each.saving.file.stamp == file.stamp and not each.unsaved

@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from lstmgui.data.settings import Settings
 from lstmgui.stepping.what_if import Change
 from lstmgui.storage.bookmark import Bookmark
-from lstmgui.storage.finding import sources_of
-from lstmgui.storage.model_file import Saved
+from lstmgui.storage.model_file import Saved, holds_only_copy
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Run
 from lstmgui.training.timeline import Timeline
 from lstmgui.ui.state.draft import Draft
@@ -210,9 +209,3 @@ class Document:
             if old.iteration < newest.iteration and (not kept or old.iteration >= 2 * kept[-1].iteration):
                 kept.append(old)
         self.samples = (*kept, newest)
-
-
-def holds_only_copy(run: Run) -> bool:
-    """Is one of its texts typed, or known only from inside a model's file?"""
-    sources = sources_of(run.material).values()
-    return any(each.origin in ("typed", "file") and each.path is None for each in sources)
