@@ -68,11 +68,11 @@ def classroom(app: Driver) -> Iterator[str]:
             tutor.do_task()
             app.until(lambda: not (tutor.waiting or tutor.busy))
 
-    lesson("08-gates", 6, do_it=True)
+    lesson("10-gates", 6, do_it=True)
     yield "lesson"
     app.trigger("language.ja")
     app.trigger("theme.dark")
-    lesson("08-gates", 3)
+    lesson("10-gates", 3)
     yield "lesson-ja"
     tutor.leave()
     app.trigger("theme.light")

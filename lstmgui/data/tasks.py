@@ -1,6 +1,6 @@
 """Generated data with a known rule. Each kind brings its own; saved models find them by name and hash."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
@@ -26,6 +26,8 @@ class GeneratedTask:
     sizes: range
     generate: Callable[[int], Episodes | bytes]  # for a size
     reading: Reading
+    # For tokens typed without their answers: the right answer at each place that asks for one.
+    solve: Callable[[Sequence[str]], dict[int, str]] | None = None
 
 
 @cache

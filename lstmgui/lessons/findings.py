@@ -38,6 +38,9 @@ def examine(step: Step, facts: Facts, done: bool, report: Report = unwatched) ->
     formulas += [choice.right_if for choice in step.choices if done]
     if step.task and step.task.answer:
         formulas.append(step.task.answer)
+    if step.task and step.task.until:
+        formulas.append(step.task.until)
+    formulas += [blank for slider in step.sliders for blank in slider.words.blanks]
     values: dict[Formula, Value | None] = {}
     for formula in dict.fromkeys(formulas):
         report(len(values) / len(formulas))

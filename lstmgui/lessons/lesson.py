@@ -7,6 +7,7 @@ from lstmgui.equations.definition import Definition
 from lstmgui.i18n import language
 from lstmgui.lessons.formula import Formula
 from lstmgui.lessons.scene import Scene
+from lstmgui.stepping.what_if import EditWeight
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,20 @@ class QuizChoice:
 
 
 @dataclass(frozen=True, eq=False)
+class WeightSlider:
+    words: Words
+    weight: str
+    places: tuple[tuple[int, ...], ...]  # it gives them all the same number
+    low: float
+    high: float
+    goal: float | None  # where the task leaves it
+    colour: str | None  # that of a gate
+
+    def edits(self, value: float) -> tuple[EditWeight, ...]:
+        return tuple(EditWeight(self.weight, index, value) for index in self.places)
+
+
+@dataclass(frozen=True, eq=False)
 class StepTask:
     words: Words
     shows: frozenset[str]  # the fields of the view that the learner must set
@@ -58,6 +73,7 @@ class StepTask:
     edit: str | Definition | None  # the cell to write
     answer: Formula | None  # the number to work out and type
     needs_answer: bool  # there is nothing else to do
+    until: Formula | None = None  # what the sliders must make true
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,6 +89,7 @@ class Step:
     task_point: str  # what to point at while the task waits
     result: Words | None
     enlarge: bool = False  # the panel that it points at
+    sliders: tuple[WeightSlider, ...] = ()
 
     @property
     def opening(self) -> list[Words]:

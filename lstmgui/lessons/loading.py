@@ -10,14 +10,15 @@ from lstmgui.equations.definition import Definition
 from lstmgui.errors import UserError
 from lstmgui.i18n import LANGUAGES, tr
 from lstmgui.lessons import staging
+from lstmgui.lessons.by_hand import at_goals, read_slider
 from lstmgui.lessons.cells import LessonCells
 from lstmgui.lessons.edits import will_do
 from lstmgui.lessons.formula import Formula, read_formula
 from lstmgui.lessons.languages import in_language
-from lstmgui.lessons.lesson import Lesson, QuizChoice, Step, StepTask, Words
+from lstmgui.lessons.lesson import Lesson, QuizChoice, Step, StepTask, WeightSlider, Words
 from lstmgui.lessons.places import is_panel
 from lstmgui.lessons.scene import Recipe, Scene
-from lstmgui.lessons.shapes import ChoiceKeys, LessonKeys, StepKeys, TaskKeys, TextKeys
+from lstmgui.lessons.shapes import ChoiceKeys, LessonKeys, SliderKeys, StepKeys, TaskKeys, TextKeys
 from lstmgui.lessons.sources import Folder, starter
 from lstmgui.lessons.words import read_words
 from lstmgui.locations import resource
@@ -26,7 +27,7 @@ from lstmgui.validation import Mistake, blaming, given, missing, validated
 
 MOST_BYTES = 256 * 2**10
 TOUR = "00-tour"
-_DEEDS = ("show", "generate", "settings", "train", "press", "edit", "answer")
+_DEEDS = ("show", "generate", "settings", "train", "press", "edit", "answer", "until")
 
 
 def builtin_lessons() -> dict[str, Path]:
@@ -111,8 +112,11 @@ def _step(keys: StepKeys, last: Scene, folder: Folder) -> Step:
         raise missing("question" if keys.choices else "choices")
     if keys.enlarge and not is_panel(keys.point or ""):
         raise Mistake("enlarge", tr("This needs a point that is a panel, such as step.cell."))
+    sliders = tuple(_slider(each, f"sliders[{k}]", scene) for k, each in enumerate(keys.sliders, 1))
+    if sliders and keys.task and (keys.task.train or keys.task.settings):
+        raise Mistake("sliders", tr("A step with sliders cannot ask for training or for other settings."))
     with blaming("task"):
-        task, after = _task(keys.task, scene) if keys.task else (None, scene)
+        task, after = _task(keys.task, scene, sliders) if keys.task else (None, scene)
     return Step(
         title=read_words(keys.title, "title", blanks=False),
         text=read_words(keys.text, "text"),
@@ -125,6 +129,7 @@ def _step(keys: StepKeys, last: Scene, folder: Folder) -> Step:
         task_point=(keys.task and (keys.task.point or keys.task.press)) or keys.point or "",
         result=optional(keys.result, "result"),
         enlarge=keys.enlarge,
+        sliders=sliders,
     )
 
 
@@ -134,7 +139,12 @@ def _choice(keys: ChoiceKeys, key: str) -> QuizChoice:
         return QuizChoice(words, read_formula(keys.right_if))
 
 
-def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:
+def _slider(keys: SliderKeys, key: str, scene: Scene) -> WeightSlider:
+    with blaming(key):
+        return read_slider(keys, scene.run)
+
+
+def _task(keys: TaskKeys, scene: Scene, sliders: tuple[WeightSlider, ...]) -> tuple[StepTask, Scene]:
     if not given(keys, _DEEDS):
         raise UserError(tr("Say what to wait for, with one of: {names}.", names=", ".join(_DEEDS)))
     if keys.settings:
@@ -147,6 +157,13 @@ def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:
     if keys.edit is not None:
         with blaming("edit"):
             scene = _edited(scene, keys.edit)
+    until = None
+    if keys.until is not None:
+        with blaming("until"):
+            if len(given(keys, _DEEDS)) > 1:
+                raise UserError(tr("Give the sliders a task of their own, with nothing else to wait for."))
+            until = read_formula(keys.until)
+            scene = replace(scene, run=at_goals(sliders, scene.run))
     shows = frozenset(given(keys.show))
     writes = frozenset(given(keys.generate))
     task = StepTask(
@@ -158,6 +175,7 @@ def _task(keys: TaskKeys, scene: Scene) -> tuple[StepTask, Scene]:
         edit=keys.edit,
         answer=_answer(keys),
         needs_answer=keys.answer is not None and not shows,
+        until=until,
     )
     return task, staging.with_view(keys, scene)
 
@@ -183,6 +201,8 @@ def _trained(scene: Scene, count: int) -> Scene:
         return staging.checked(replace(recipe, trained=recipe.trained + count))
 
     if scene.view.workspace != "compare":
+        if scene.run.by_hand:
+            raise UserError(tr("This needs new weights. Name a corpus in run."))
         return replace(scene, run=further(scene.run), view=replace(scene.view, workspace="train"), changes=())
     if not scene.compared:
         raise UserError(tr("There are no runs to train here. List them in compare."))

@@ -216,6 +216,7 @@ COMMON_MEASURES: dict[str, Callable[..., Value]] = {
     "ln": lambda facts, x: calculated(math.log, x),
     "exp": lambda facts, x: calculated(math.exp, x),
     "tanh": lambda facts, x: math.tanh(x),
+    "sigmoid": lambda facts, x: (1 + math.tanh(x / 2)) / 2,
     "abs": lambda facts, x: abs(x),
     "near": lambda facts, x, y, share=1e-4: math.isclose(x, y, rel_tol=abs(share)),
 }

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from lstmgui.lessons.by_hand import edited
 from lstmgui.lessons.scene import Recipe
 from lstmgui.progress import Report, unwatched
 from lstmgui.training.loop import TrainingLoop
@@ -19,8 +20,13 @@ class RunCache:
 
     def make(self, recipe: Recipe, report: Report = unwatched) -> Run:
         if recipe not in self._made:
-            self._made[recipe] = self._train(recipe, report) if recipe.trained else recipe.start()
+            self._made[recipe] = self._make_anew(recipe, report)
         return self._made[recipe]
+
+    def _make_anew(self, recipe: Recipe, report: Report) -> Run:
+        if recipe.by_hand:
+            return edited(self.make(replace(recipe, by_hand=()), report), recipe.by_hand)
+        return self._train(recipe, report) if recipe.trained else recipe.start()
 
     def _train(self, recipe: Recipe, report: Report) -> Run:
         done = next((k for k in range(recipe.trained, 0, -1) if replace(recipe, trained=k) in self._made), 0)

@@ -1,13 +1,13 @@
 """What a step puts in the window. A scene is complete in itself, so steps can be taken in any order."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from lstmgui.analysis.neuron_choices import NeuronChoices
 from lstmgui.data.material import Material
 from lstmgui.data.settings import Settings
 from lstmgui.data.writing import Writing
 from lstmgui.equations.definition import Definition
-from lstmgui.stepping.what_if import Change
+from lstmgui.stepping.what_if import Change, EditWeight
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.training.run import Run
 
@@ -20,6 +20,7 @@ class Recipe:
     settings: Settings
     saved: Run | None = None  # a model to go on from, in place of new weights
     trained: int = 0
+    by_hand: tuple[EditWeight, ...] = ()  # set once the training is done
 
     @classmethod
     def of(cls, saved: Run) -> "Recipe":
@@ -28,6 +29,10 @@ class Recipe:
     @property
     def final_iteration(self) -> int:
         return self.trained + (self.saved.iteration if self.saved else 0)
+
+    def with_edits(self, edits: tuple[EditWeight, ...]) -> "Recipe":
+        latest = {(edit.weight, edit.index): edit for edit in (*self.by_hand, *edits)}
+        return replace(self, by_hand=tuple(latest.values()))
 
     def sets_up(self, run: Run) -> bool:
         """The same text and settings, however far it has been trained."""

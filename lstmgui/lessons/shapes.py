@@ -18,6 +18,7 @@ from lstmgui.validation import Keys, optional_keys
 MOST_STEPS = 50
 MOST_ITERATIONS = 5000
 LONGEST_WRITING = 2000
+MOST_SLIDERS = 6
 
 # These are made from the app's own lists and records, which mypy cannot follow.
 Place: Any = Literal[PLACES]
@@ -113,6 +114,14 @@ class WhatIfKeys(Keys):
     point: PointKeys | None = None
 
 
+class SliderKeys(Versions, kw_only=True):  # type: ignore[call-arg]
+    weight: str
+    at: Annotated[tuple[tuple[int, ...], ...], Meta(min_length=1)]
+    range: tuple[float, float]
+    goal: float | None = None
+    gate: str | None = None
+
+
 class TaskKeys(Versions):
     point: Place | None = None
     show: ShowKeys | None = None
@@ -122,6 +131,7 @@ class TaskKeys(Versions):
     press: Button | None = None
     edit: Any = None  # a cell, named as in a run
     answer: str | None = None  # a formula for the number to work out
+    until: str | None = None  # a formula to make true with the sliders
 
 
 class StepKeys(Keys):
@@ -132,6 +142,8 @@ class StepKeys(Keys):
     task: TaskKeys | None = None
     result: str | TextKeys | None = None
     run: RunKeys | None = None
+    weights: dict[str, Any] = field(default_factory=dict)  # the model decides which there are
+    sliders: Annotated[tuple[SliderKeys, ...], Meta(max_length=MOST_SLIDERS)] = ()
     compare: Annotated[list[DataKeys], Meta(min_length=FEWEST_RUNS, max_length=MOST_RUNS)] | None = None
     show: ShowKeys | None = None
     generate: GenerateKeys | None = None

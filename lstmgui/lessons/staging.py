@@ -11,6 +11,7 @@ from lstmgui.data.writing import Writing
 from lstmgui.errors import UserError
 from lstmgui.flags import field_names
 from lstmgui.i18n import tr
+from lstmgui.lessons.by_hand import with_weights
 from lstmgui.lessons.places import view_of
 from lstmgui.lessons.scene import Recipe, Scene
 from lstmgui.lessons.shapes import (
@@ -55,6 +56,9 @@ def read_scene(step: StepKeys, last: Scene, folder: Folder) -> Scene:
     if step.run:
         with blaming("run"):
             scene = Scene(checked(named_recipe(step.run, folder)), view=Bookmark(last.view.workspace))
+    if step.weights:
+        with blaming("weights"):
+            scene = replace(scene, run=with_weights(step.weights, scene.run))
     if step.compare:
         compared = []
         for number, keys in enumerate(step.compare, 1):
@@ -77,7 +81,7 @@ def _compared(keys: DataKeys, run: Recipe, folder: Folder) -> Recipe:
     if names_data:
         data = RunKeys(**given(keys, names_data))
         run = named_recipe(data, folder)
-    untrained = replace(run, saved=None, trained=0)
+    untrained = replace(run, saved=None, trained=0, by_hand=())
     return checked(_with_changes(keys, untrained))
 
 
@@ -98,7 +102,7 @@ def with_view(keys: StepKeys | TaskKeys, scene: Scene) -> Scene:
 
 def with_settings(keys: SettingKeys, recipe: Recipe, key: str) -> Recipe:
     with blaming(key):
-        return checked(_with_changes(keys, recipe))
+        return checked(_with_changes(keys, replace(recipe, by_hand=())))
 
 
 def _with_changes(keys: SettingKeys, recipe: Recipe) -> Recipe:

@@ -36,6 +36,7 @@ SOLVERS = {
     "recall": lambda before: before[0],
     "brackets": lambda before: dict(["()", "[]", "{}", "<>"])[still_open(before)[-1]],
     "counting": lambda before: "b" if before.count("b") < before.count("a") else ".",
+    "latest": lambda before: before.strip(".?")[-1],
     "sums": lambda before: following(before, str(sum(map(int, before.split("_")[0].split("+"))))),
     "dates": lambda before: following(before, in_iso(before.split("_")[0].strip())),
 }

@@ -1,6 +1,6 @@
 """Takes a lesson in the real window, doing each task as its text asks."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel
@@ -57,6 +57,9 @@ class Learner:
             app.click_tab("workspaces", WORKSPACES.index(after.view.workspace))
         if "tool" in task.shows:
             app.open_tool(after.view.tool)
+        for place, slider in enumerate(step.sliders):
+            if slider.goal is not None:
+                self.slide(place, (slider.goal - slider.low) / (slider.high - slider.low))
         if task.edit:
             self.write(lines_of(task.edit))
         if task.answer:
@@ -65,6 +68,20 @@ class Learner:
             self._step_to(after.view)
         if task.trains or task.press:
             app.click(step.task_point)
+        self.wait()
+
+    def slide(self, place, share):
+        """Drags a slider's handle to this share of its track."""
+        slider = self.app.find(f"lesson.slider.{place}")
+        assert slider.isVisible()
+        half = slider.height() / 2
+
+        def point(along):
+            return QPoint(round(half + along * (slider.width() - 2 * half)), round(half))
+
+        QTest.mousePress(slider, Qt.MouseButton.LeftButton, pos=point(slider.value() / slider.maximum()))
+        QTest.mouseMove(slider, point(share))
+        QTest.mouseRelease(slider, Qt.MouseButton.LeftButton, pos=point(share))
         self.wait()
 
     def write(self, wanted):

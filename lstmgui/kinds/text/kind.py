@@ -7,9 +7,10 @@ from typing import Any, ClassVar
 from lstmgui.data.codec import TokenCodec
 from lstmgui.data.material import Material, TextName
 from lstmgui.data.metric import ACCURACY, Metric
+from lstmgui.data.own_input import OwnBatch, OwnInput
 from lstmgui.data.result import Result
 from lstmgui.data.settings import Settings
-from lstmgui.data.tasks import GeneratedTask, scored_characters
+from lstmgui.data.tasks import GeneratedTask, scored_characters, task_of
 from lstmgui.i18n import mark, tr
 from lstmgui.kinds.language.base import LanguageKind
 from lstmgui.kinds.language.predict import Continuer, ContinueRequest, sample_tokens
@@ -75,6 +76,15 @@ class TextKind(LanguageKind):
     def metrics(self, material: Material) -> tuple[Metric, ...]:
         usual = super().metrics(material)
         return (ACCURACY, *usual) if is_task(material) else usual
+
+    def example(self, run: Run, own: OwnInput) -> OwnBatch:
+        from lstmgui.kinds.text.own_input import typed_questions
+
+        corpus = run.material.corpus
+        task = task_of(corpus.source) if corpus else None
+        if task and task.solve and is_task(run.material):
+            return typed_questions(run, own, task.solve)
+        return super().example(run, own)
 
     def sample(self, run: Run, report: Report, quick: bool) -> TaskAnswers | list[int]:
         return task_answers(run) if is_task(run.material) else sample_tokens(run)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from lstmgui.kinds.language.measures import as_text, words_in, written_text
 from lstmgui.kinds.text.batches import Stream
 from lstmgui.kinds.text.dataset import streams_of
+from lstmgui.kinds.text.own_input import given_answers
 from lstmgui.lessons.facts import Facts, Unmeasurable, kept
 from lstmgui.lessons.indexing import element, shown_token, whole
 
@@ -64,6 +65,8 @@ TEXT_MEASURES: dict[str, Callable[..., float | str]] = {
     "token": _token,
     "id": lambda facts, position: element(_training(facts).ids, position),
     "start": _start,
+    "right_answers": lambda facts: sum(right for _, _, right in given_answers(facts.trace)),
+    "wrong_answers": lambda facts: sum(not right for _, _, right in given_answers(facts.trace)),
     "real_words": _real_words,
     "longest_copy": _longest_copy,
 }

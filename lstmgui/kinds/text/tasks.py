@@ -1,5 +1,7 @@
 """Generated texts with known answers: episodes of one length, one to a line."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from lstmgui.data.hashed_random import hashed_random
@@ -62,6 +64,40 @@ def _counting(most: int) -> Episodes:
     return text, (place == start + 2 * n) | (place == start + n + 1 + draws[2] % (n - 1))
 
 
+def _latest_letter(length: int) -> Episodes:
+    """.A...?A..B.A....?A
+
+    A letter comes early in every line, so that each ? has an answer.
+    """
+    count = _episode_count(length)
+    draws = hashed_random(f"latest {length}", 16, count, length)
+    text = ascii_codes("AB??" + "." * 12)[draws]
+    text[:, 0] = ord(".")
+    text[:, 1] = ascii_codes("AB")[draws[:, 1] % 2]
+    text[0, :4] = ascii_codes(".AB?")  # tokens are numbered as they first appear
+    text[:, -2] = ord("?")
+    text[:, -3][text[:, -3] == ord("?")] = ord(".")
+    text[:, -1] = ord(".")
+    answers = np.zeros(text.shape, bool)
+    latest = text[:, 1]
+    for place in range(2, length):
+        answers[:, place] = text[:, place - 1] == ord("?")
+        text[:, place] = np.where(answers[:, place], latest, text[:, place])
+        latest = np.where(np.isin(text[:, place], ascii_codes("AB")), text[:, place], latest)
+    return text, answers
+
+
+def _latest_letter_at_each_question(typed: Sequence[str]) -> dict[int, str]:
+    answers = {}
+    latest = ""
+    for place, token in enumerate(typed):
+        if token in ("A", "B"):
+            latest = token
+        elif token == "?" and latest:
+            answers[place] = latest
+    return answers
+
+
 def text_tasks(reading: Reading) -> dict[str, GeneratedTask]:
     return {
         "recall": GeneratedTask(
@@ -92,5 +128,15 @@ def text_tasks(reading: Reading) -> dict[str, GeneratedTask]:
             range(2, 101),
             _counting,
             reading,
+        ),
+        "latest": GeneratedTask(
+            mark("The latest letter"),
+            mark("A and B come now and then among dots. After each ?, the model must repeat the latest."),
+            mark("Length of a line"),
+            24,
+            range(8, 201),
+            _latest_letter,
+            reading,
+            _latest_letter_at_each_question,
         ),
     }

@@ -15,6 +15,7 @@ from lstmgui.ui.lessons.answer_box import AnswerBox
 from lstmgui.ui.lessons.contents import chapter_note
 from lstmgui.ui.lessons.markup import html
 from lstmgui.ui.lessons.parts import WordyButton, plain_button, prose, spoken
+from lstmgui.ui.lessons.sliders import Sliders
 from lstmgui.ui.lessons.tutor import NO_ANSWER, Attempt, Tutor
 from lstmgui.ui.theme import blend, colours, px
 from lstmgui.ui.widgets import rich
@@ -43,6 +44,7 @@ class LessonPage(QWidget):
         self._task, self._result = prose("lesson.task", theme.lit), prose("lesson.result", theme.forward)
         self._note, self._status = prose("lesson.note", theme.bad), prose("lesson.status", theme.faint)
         self._answer = AnswerBox(tutor)
+        self._sliders = Sliders(tutor.stage)
         self._do = plain_button("lesson.do", tr("Do it for me"), tutor.do_task, "Ctrl+D")
         self._resume = plain_button(
             "lesson.resume", tr("Go on with the lesson"), tutor.resume, look="primary"
@@ -50,7 +52,8 @@ class LessonPage(QWidget):
         self._restore = plain_button("lesson.restore", tr("Set the scene again"), tutor.resume)
         self._show_me = plain_button("lesson.show", tr("Show me where"), tutor.show_point)
         self._parts = [
-            *(self._text, self._question, *self._choices, self._task, self._answer, self._do, self._result),
+            *(self._text, self._question, *self._choices, self._sliders),
+            *(self._task, self._answer, self._do, self._result),
             *(self._note, self._status, self._resume, self._restore, self._show_me),
         ]
         self.area = scrolling(holding(column(self._title, *self._parts, None, spacing=8)))
@@ -105,6 +108,8 @@ class LessonPage(QWidget):
         self._next.setAccessibleName(text)
 
     def _scroll(self, to_end: bool) -> None:
+        if self._sliders.held:  # it must not slip from under the pointer
+            return
         bar = self.area.verticalScrollBar()
         bar.setValue(bar.maximum() if to_end else 0)
 
@@ -155,6 +160,9 @@ class LessonPage(QWidget):
             self._fill_choices(findings, revealed)
         if tutor.asking:
             return
+        if step.sliders:
+            self._sliders.refresh(findings)
+            self._wanted.add(self._sliders)
         if tutor.stage.training:
             self._say(self._status, tr("Training…"))
         elif step.task and tutor.waiting:

@@ -7,12 +7,15 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QWidget
 
 from lstmgui.equations.definition import Definition
 from lstmgui.i18n import mark, tr
+from lstmgui.lessons.by_hand import edited
 from lstmgui.lessons.edits import will_do
 from lstmgui.lessons.facts import Facts
-from lstmgui.lessons.lesson import Step
+from lstmgui.lessons.lesson import Step, WeightSlider
 from lstmgui.lessons.scene import Recipe, Scene
+from lstmgui.stepping.what_if import EditWeight
 from lstmgui.storage.cell_text import CellText
 from lstmgui.training.run import Run
+from lstmgui.training.timeline import Timeline
 from lstmgui.ui.neurons.probe import Probe
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
@@ -107,6 +110,19 @@ class Stage:
             document.draft = new
             self._context.documents.changed.emit()
 
+    def weight_of(self, slider: WeightSlider) -> float:
+        return float(self._session.run.model.weights[slider.weight][slider.places[0]])
+
+    def set_weights(self, edits: Sequence[EditWeight]) -> None:
+        """No replay leads to these weights, so the model's past begins with them."""
+        document = self._session.document
+        changes = self._stepper.changes
+        run = edited(document.run, edits)
+        document.branch(run, Timeline((run,)))
+        self._session.announce([document])
+        if changes:
+            self._stepper.what_if(changes)
+
     def _draft_of(self, cell: str | Definition) -> Draft:
         draft = Draft.untouched(cell) if isinstance(cell, Definition) else Draft.of(cell)
         return replace(draft, earlier=self._tries[-MOST_EARLIER:])
@@ -139,6 +155,9 @@ class Stage:
     def is_set_for(self, step: Step) -> bool:
         """Is this still the model that the step is about, however far it has been trained?"""
         run, scene, runs = self._session.run, step.scene, self.comparison.runs
+        iterations = {run.iteration, self._session.document.latest.iteration}
+        if step.sliders and iterations != {scene.run.final_iteration}:
+            return False  # a slider would throw that training away
         before, after = vars(scene.run.settings), vars(step.after.run.settings)
         asked = {name: getattr(run.settings, name) for name in before if before[name] != after[name]}
         main = replace(scene.run, settings=replace(scene.run.settings, **asked))

@@ -371,7 +371,7 @@ class Tutor(QObject):
 
     def _follow_task(self) -> None:
         task, stage = self.step.task, self.stage
-        if not task or task.needs_answer:
+        if not task or task.needs_answer or task.until:
             return
         if task.edit:
             self._adopt(task.edit)
@@ -424,7 +424,7 @@ class Tutor(QObject):
         facts, step = self.stage.facts, self.step
         # Where the task changes nothing, a slow result is worked out while the learner reads.
         ahead = step.after == step.scene and self.findings is not None and self.findings.step is step
-        done = ahead or not self.waiting
+        done = ahead or bool(step.sliders) or not self.waiting
         if self._examined and self._examined[0] == facts:
             facts = self._examined[0]  # it has the costly results already
         if (facts, step, done) != self._examined:
@@ -433,8 +433,19 @@ class Tutor(QObject):
 
     def _take(self, findings: Findings) -> None:
         self.findings = findings
+        self._follow_sliders(findings)
         self.look_again()
         self.changed.emit()
+
+    def _follow_sliders(self, findings: Findings) -> None:
+        """Their task is done for as long as its formula holds, so that the learner can go on playing."""
+        task = findings.step.task
+        if not (task and task.until and findings.step is self.step and self.on_scene):
+            return
+        if findings.values[task.until]:
+            self._done.add(self.index)
+        else:
+            self._done.discard(self.index)
 
 
 def _same_look(one: Bookmark, other: Bookmark) -> bool:

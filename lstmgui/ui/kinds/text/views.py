@@ -4,10 +4,14 @@ from typing import TYPE_CHECKING
 
 from lstmgui.i18n import mark, tr
 from lstmgui.kinds.text.answers import TaskAnswers
+from lstmgui.kinds.text.own_input import given_answers
+from lstmgui.progress import Report
+from lstmgui.stepping.notation import percent
 from lstmgui.stepping.trace import Trace
 from lstmgui.tokens.corpus import TokenCorpus
+from lstmgui.tokens.vocabulary import visible
 from lstmgui.training.run import Run
-from lstmgui.ui.kind_views import ComparedSample, sizes_in_words
+from lstmgui.ui.kind_views import ComparedSample, outcome_line, sizes_in_words
 from lstmgui.ui.kinds.language.views import LanguageViews
 from lstmgui.ui.widgets.answers import answer_keys
 
@@ -46,6 +50,15 @@ class TextViews(LanguageViews):
                 answered(sampled, run.material.vocabulary), answer_keys(), before_training=True
             )
         return super().compared_sample(run, sampled)
+
+    def own_outcome(self, trace: Trace, report: Report) -> str:
+        if trace.batch.scored is None:
+            return super().own_outcome(trace, report)
+        answers = given_answers(trace)
+        if not answers:
+            return outcome_line(tr("nothing is asked yet"))
+        token, chance, _ = answers[-1]
+        return outcome_line(tr("last answer"), (visible(trace.vocabulary[token]), percent(chance)))
 
     def about_batch(self, trace: Trace) -> tuple[str, ...]:
         rows = tr(

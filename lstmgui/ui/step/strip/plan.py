@@ -6,9 +6,11 @@ from lstmgui.nn.attention import ATTENTION, PEEK
 from lstmgui.nn.labelling import BOTH_DIRECTIONS, LAST, MEAN
 from lstmgui.nn.layers import DROPOUT, EMBEDDING
 from lstmgui.nn.network import Block, Network
-from lstmgui.ui.kind_views import Views
+from lstmgui.stepping.trace import Trace
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.step.strip.crossings import HandedOver, Looks, Peeks
 from lstmgui.ui.step.strip.pooling import Pooling, ReverseCellRow
+from lstmgui.ui.step.strip.predictions import Replies
 from lstmgui.ui.step.strip.rows import CellRow, Dropouts, Feed, Inputs, Riser, StripRow
 
 # By the layer's name; any cell has Cells.
@@ -17,10 +19,13 @@ RISE, RISE_IN_A_STACK = 10, 9
 ARC_STRETCH = 24
 
 
-def rows_of(network: Network, views: Views, details: bool) -> list[StripRow]:
+def rows_of(trace: Trace, details: bool) -> list[StripRow]:
     """From the top down."""
+    network = trace.network
+    views = views_of(trace.run)
     output = {len(network.phases) - 1: network.output}
-    strip_rows = [row_type(output) for row_type in views.rows_above_cells(details)]
+    above = [Replies] if _asks_questions(trace) and not details else views.rows_above_cells(details)
+    strip_rows: list[StripRow] = [row_type(output) for row_type in above]
     middle = _middle(network)
     rise = RISE if len(middle) == 1 else RISE_IN_A_STACK
     for strip_row in reversed(middle):
@@ -38,6 +43,12 @@ def rows_of(network: Network, views: Views, details: bool) -> list[StripRow]:
         Inputs(first),
         *(row_type(first) for row_type in views.rows_below_inputs()),
     ]
+
+
+def _asks_questions(trace: Trace) -> bool:
+    """Is it a typed line of tokens, in which only some places ask for an answer?"""
+    is_one_line = trace.run.material.has_tokens and len(trace.network.phases) == 1
+    return bool(trace.own) and is_one_line and trace.batch.scored is not None
 
 
 def _make_room_for_arcs(strip_rows: list[StripRow]) -> None:

@@ -104,6 +104,43 @@ class Losses(Meter):
         return f"{loss:.2f}" if loss < 100 else number(loss, 1), loss / blind_guess, colours().muted
 
 
+class Replies(StripRow):
+    """The likeliest token at each timestep. Where one is asked for, it is marked right or wrong."""
+
+    stretch = 0.4
+
+    def height(self, line: int) -> float:
+        return line * 1.5
+
+    def caption(self, scene: StripScene) -> str:
+        return tr("it says")
+
+    def _token(self, scene: StripScene, block: Block, t: int) -> int:
+        return int(np.nan_to_num(scene.value(block, "p", t)).argmax())
+
+    def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
+        if not scene.has(block, "p", t):
+            return
+        theme = colours()
+        token = self._token(scene, block, t)
+        text = visible(scene.trace.outcomes[token])
+        if not scene.value(block, "counted", t):
+            scene.large.write(painter, area, text, theme.muted)
+            return
+        right = token == scene.value(block, "target", t)
+        box = around(area.center(), min(px(46), area.width() - 2), area.height() - 1)
+        plate(painter, box, px(5), theme.good if right else theme.bad)
+        marked = f"{text} {'✓' if right else '✗'}"
+        if scene.large.width(marked, bold=True) < box.width():
+            text = marked
+        scene.large.write(painter, box, text, theme.card, bold=True)
+
+    def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
+        if not scene.has(block, "p", t):
+            return None
+        return Ref(block.name, "p", t, (scene.row, self._token(scene, block, t)))
+
+
 class Guesses(StripRow):
     stretch = MOST_GUESSES / 2 - 1
 

@@ -62,7 +62,7 @@ class Strip(PaintedView):
 
     def _plan(self, trace: Trace) -> None:
         self.lane = self._lane_of(trace)
-        self.strip_rows = rows_of(trace.network, views_of(trace.run), self.stepper.details)
+        self.strip_rows = rows_of(trace, self.stepper.details)
         self.setMinimumHeight(math.ceil(sum(self._least_heights())) + 2 * px(MARGIN) + SCROLL_BAR // 2)
         self.lane_height = 0
         if self.stepper.details or not trace.network.attention:  # there, the arcs are the picture
@@ -309,7 +309,7 @@ class Strip(PaintedView):
         if not (trace := self.stepper.trace):
             return []
         strip_rows, scene = (
-            rows_of(trace.network, views_of(trace.run), details=True)[::-1],
+            rows_of(trace, details=True)[::-1],
             self._scene(trace),
         )
         rows = [self._facts(scene, [*strip_rows, self.lane], at) for at in self.columns]
@@ -321,7 +321,7 @@ class Strip(PaintedView):
             return ""
         scene, output = self._scene(trace), trace.network.output
         in_lane = self._is_in_lane(position)
-        above = rows_of(trace.network, views_of(trace.run), details=True)[::-1]
+        above = rows_of(trace, details=True)[::-1]
         facts = self._facts(scene, [self.lane] if in_lane else above, at)
         lines = [
             f"{heading}: {number(fact) if isinstance(fact, float) else fact}"
