@@ -90,6 +90,8 @@ class Step:
     result: Words | None
     enlarge: bool = False  # the panel that it points at
     sliders: tuple[WeightSlider, ...] = ()
+    replay: bool = False  # a slider goes back through the run's training
+    arithmetic: bool = True  # False leaves Step to its pictures
 
     @property
     def opening(self) -> list[Words]:

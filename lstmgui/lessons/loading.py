@@ -115,6 +115,8 @@ def _step(keys: StepKeys, last: Scene, folder: Folder) -> Step:
     sliders = tuple(_slider(each, f"sliders[{k}]", scene) for k, each in enumerate(keys.sliders, 1))
     if sliders and keys.task and (keys.task.train or keys.task.settings):
         raise Mistake("sliders", tr("A step with sliders cannot ask for training or for other settings."))
+    if keys.replay and (sliders or keys.task or scene.run.by_hand or not scene.run.trained):
+        raise Mistake("replay", tr("This needs a run that the lesson has trained, and no task or sliders."))
     with blaming("task"):
         task, after = _task(keys.task, scene, sliders) if keys.task else (None, scene)
     return Step(
@@ -130,6 +132,8 @@ def _step(keys: StepKeys, last: Scene, folder: Folder) -> Step:
         result=optional(keys.result, "result"),
         enlarge=keys.enlarge,
         sliders=sliders,
+        replay=keys.replay,
+        arithmetic=keys.arithmetic,
     )
 
 

@@ -151,6 +151,8 @@ class StepKeys(Keys):
     what_if: WhatIfKeys = field(default_factory=WhatIfKeys)
     point: Place | None = None
     enlarge: bool = False
+    arithmetic: bool = True
+    replay: bool = False
 
 
 class LessonKeys(Keys):

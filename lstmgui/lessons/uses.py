@@ -25,6 +25,7 @@ class Uses:
     places: frozenset[str]  # what it points at, what its task needs, and the options that it sets
     titles: frozenset[str]  # what its sentences put in bold, which is how they name a control
     tools: frozenset[str]  # those below the cell that it opens
+    arithmetic: bool = True
 
     def has(self, place: str, title: str = "") -> bool:
         """A place is used if any part of it is."""
@@ -52,4 +53,4 @@ def uses_of(step: Step) -> Uses:
     prose = " ".join(str(words) for words in (*step.opening, step.result) if words)
     titles = re.findall(r"\*\*(.+?)\*\*", prose)
     tools = {step.scene.view.tool, step.after.view.tool}
-    return Uses(frozenset(places), frozenset(titles), frozenset(tools))
+    return Uses(frozenset(places), frozenset(titles), frozenset(tools), step.arithmetic)

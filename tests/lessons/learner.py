@@ -59,7 +59,7 @@ class Learner:
             app.open_tool(after.view.tool)
         for place, slider in enumerate(step.sliders):
             if slider.goal is not None:
-                self.slide(place, (slider.goal - slider.low) / (slider.high - slider.low))
+                self.slide(f"slider.{place}", (slider.goal - slider.low) / (slider.high - slider.low))
         if task.edit:
             self.write(lines_of(task.edit))
         if task.answer:
@@ -70,9 +70,9 @@ class Learner:
             app.click(step.task_point)
         self.wait()
 
-    def slide(self, place, share):
+    def slide(self, name, share):
         """Drags a slider's handle to this share of its track."""
-        slider = self.app.find(f"lesson.slider.{place}")
+        slider = self.app.find(f"lesson.{name}")
         assert slider.isVisible()
         half = slider.height() / 2
 

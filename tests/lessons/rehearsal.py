@@ -45,8 +45,8 @@ def rehearse(lesson, run_cache):
         said = [(each, words) for each in (before, after) for words in step.opening]
         said += [(after, step.result)] if step.result else []
         failures += [f"step {number}: {source}" for each, words in said for source in each.failures(words)]
-        if until := step.task and step.task.until:
-            if before.values[until] or not after.values[until]:
-                failures.append(f"step {number}: {until.source}")
+        until = step.task.until if step.task else None
+        if until and (before.values[until] or not after.values[until]):
+            failures.append(f"step {number}: {until.source}")
         answers += [after.right_choices] if step.choices else []
     return failures, answers

@@ -160,7 +160,7 @@ class LessonPage(QWidget):
             self._fill_choices(findings, revealed)
         if tutor.asking:
             return
-        if step.sliders:
+        if step.sliders or step.replay:
             self._sliders.refresh(findings)
             self._wanted.add(self._sliders)
         if tutor.stage.training:

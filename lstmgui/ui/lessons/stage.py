@@ -123,6 +123,15 @@ class Stage:
         if changes:
             self._stepper.what_if(changes)
 
+    def allow_replay(self, start: Run) -> None:
+        """A run that was trained off stage comes without its past."""
+        document = self._session.document
+        if document.timeline.earliest > start.iteration:
+            document.timeline = Timeline((start, document.run))
+
+    def replay_to(self, iteration: int) -> None:
+        self._session.go_to(iteration)
+
     def _draft_of(self, cell: str | Definition) -> Draft:
         draft = Draft.untouched(cell) if isinstance(cell, Definition) else Draft.of(cell)
         return replace(draft, earlier=self._tries[-MOST_EARLIER:])

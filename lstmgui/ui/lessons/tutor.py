@@ -298,6 +298,8 @@ class Tutor(QObject):
 
         def made(runs: list[Run]) -> None:
             self.stage.put(step, scene, runs[0], tuple(runs[1:]))
+            if step.replay:  # training has left its start in the cache
+                self.stage.allow_replay(run_cache.make(replace(scene.run, trained=0)))
             self._coming, self._staged, self._to_press = None, step, not self.waiting
             self.sidebar, self._enlarged = in_sidebar(step.point) or in_sidebar(step.task_point), None
             self._make_room()

@@ -34,6 +34,10 @@ class Offered(QObject):
     def narrowed(self) -> bool:
         return self.uses is not None and not self.everything
 
+    @property
+    def shows_arithmetic(self) -> bool:
+        return self.uses is None or self.everything or self.uses.arithmetic
+
     def is_needed(self, place: str, title: str = "") -> bool:
         """By the step on show, so that it must not be folded away."""
         return self.uses is not None and self.uses.has(place, title)

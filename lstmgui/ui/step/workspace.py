@@ -29,6 +29,7 @@ from lstmgui.ui.widgets.panel import Panel
 PLOTS_SHARE, TOOL_SHARE = 0.25, 0.48
 STRIP_FRAME = 12  # its card's margins
 STRIP_AIR, LANE_AIR = 12, 20  # beyond what the strip needs, without its memory lane and with it
+LARGE_STRIP_SHARE = 0.5  # of the height, in a lesson's step without arithmetic
 FOLDED_TOOLS = 32  # their tabs
 LEAST_MIDDLE, ROOM_FOR_BOTH = 158, 430  # the second is for the cell and such a tool together
 
@@ -39,6 +40,7 @@ class Splitter(QSplitter):
     def __init__(self, stepper: Stepper, strip: Strip, parts: Sequence[QWidget]) -> None:
         super().__init__(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=px(5))
         self._stepper, self._strip, self._middle = stepper, strip, parts[1]
+        self.favours_strip = False
         self._shared_for: tuple[object, ...] = ()
         for part in parts:
             self.addWidget(part)
@@ -53,6 +55,8 @@ class Splitter(QSplitter):
         share = 0 if stepper.folded else PLOTS_SHARE if stepper.tool == "plots" else TOOL_SHARE
         share *= 0.8 if stepper.details and share == PLOTS_SHARE else 1  # more room for the wires' numbers
         strip = self._strip_height(height)
+        if self.favours_strip and stepper.folded:
+            strip = max(strip, round(height * LARGE_STRIP_SHARE))
         if self._shared_for != (now := (share, stepper.tool, stepper.cell_kept, height, strip)):
             self._shared_for = now
             alone = self._cell_gives_way(height - strip)
@@ -100,10 +104,10 @@ class StepWorkspace(Panel):
         self._weights.legend.setWordWrap(False)  # a wrapped one is painted anew at every layout
         self._attention = Figure("step.attention", tr("Attention"), AttentionCard(context))
         self._opened = self._cell, self._attention, self._weights  # one of them at a time
-        operation = OperationView(context)
-        for half in (*self._opened, operation):
+        self._operation = OperationView(context)
+        for half in (*self._opened, self._operation):
             half.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-        self._halves = row(*((each, 60) for each in self._opened), (operation, 40))
+        self._halves = row(*((each, 60) for each in self._opened), (self._operation, 40))
         middle = holding(self._halves)
         middle.setMinimumHeight(px(LEAST_MIDDLE))
         tools = ToolTabs(context)
@@ -167,6 +171,8 @@ class StepWorkspace(Panel):
             if not trace.real_steps(stepper.block, stepper.row)[stepper.t]:
                 title = tr("{title}: padding, which nothing reads", title=title)
             opened.set_changing_title(title)
+        self._operation.setVisible(self._offered.shows_arithmetic)
+        self._splitter.favours_strip = not self._offered.shows_arithmetic
         self._banner.setVisible(bool(trace.changes))
         self._empty.hide()
         self._body.show()
