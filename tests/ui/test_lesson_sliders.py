@@ -136,3 +136,8 @@ def test_all_controls_brings_the_arithmetic_back(app, learner):
     assert not app.find("step.operation").isVisible()
     learner.click("toolbar.everything")
     assert app.find("step.operation").isVisible()
+
+
+def test_a_tick_stays_on_its_lesson_when_the_numbers_move(app, learner):
+    app.context.preferences.set("lessons_finished", "08-gates 18-building")
+    assert list(filter(learner.tutor.has_finished, builtin_lessons())) == ["09-building", "10-gates"]
