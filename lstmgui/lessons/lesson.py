@@ -57,7 +57,7 @@ class WeightSlider:
     low: float
     high: float
     goal: float | None  # where the task leaves it
-    colour: str | None  # that of a gate
+    colour: int | None  # that of a gate
 
     def edits(self, value: float) -> tuple[EditWeight, ...]:
         return tuple(EditWeight(self.weight, index, value) for index in self.places)

@@ -83,6 +83,7 @@ def test_tasks_never_change_since_saved_models_name_them_by_hash():
         "0ffa83de5eb0",
         "728b4cfb363e",
         "ece861644ac2",
+        "572f81b2b59d",
         "75416ec44ded",
         "6c12ff3bd521",
     ]
