@@ -99,10 +99,15 @@ class Axis(pg.AxisItem):
         """
         self._is_time = True
         self._by_date = dates
-        self.set_names(tokens, starts)
+        self._label_with(tokens, starts)
 
     def set_names(self, names: Sequence[str], starts: Sequence[int] = (0,)) -> None:
         """Label whole positions, anew from each start. Where names would collide, some are left out."""
+        self._is_time = False
+        self._by_date = False
+        self._label_with(names, starts)
+
+    def _label_with(self, names: Sequence[str], starts: Sequence[int]) -> None:
         self._full_names = names
         wanted = ([text if self._by_date else short(text) for text in names], list(starts))
         if wanted != (self._names, self._starts):

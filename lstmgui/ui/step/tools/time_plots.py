@@ -112,7 +112,7 @@ class LossPlot(TimePlot):
         own, *original = (each.series(loss)[:, 0] for each in self.traces(trace))
         rows = np.arange(trace.N)
         self.plot.x_axis.set_title(tr("row"))
-        self.plot.x_axis.set_timesteps([str(row) for row in rows])
+        self.plot.x_axis.set_names([str(row) for row in rows])
         self.plot.y_axis.set_title(tr(trace.run.material.loss_metric.unit))
         top = 1.08 * summaries.largest(np.concatenate([own, *original]))
         self.plot.set_range((-0.6, trace.N - 0.4), (0, top))
@@ -120,7 +120,7 @@ class LossPlot(TimePlot):
         titles = (tr("what if"), tr("original")) if original else (tr("each row"), tr("all rows"))
         beside = self.so_far(original[0] if original else np.full(trace.N, trace.loss), loss)
         self.plot.bars("row", rows, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])
-        self.plot.curve("beside", rows, beside, theme.text, 1.2, dots=trace.N <= 60, title=titles[1])
+        self.plot.curve("beside", rows, beside, theme.text, 1.2, dots=trace.N <= 16, title=titles[1])
         self.figure.set_legend(rich.key(titles[0], colour, "■"), rich.key(titles[1], theme.text, "●"))
 
     def _draw_losses(self, trace: Trace) -> None:
