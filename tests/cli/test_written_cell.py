@@ -84,3 +84,8 @@ def test_check_cell_takes_a_folder_of_written_cells(cli):
     found = cli("check-cell class --json", status=1).json
     assert [file["outcome"] for file in found["files"]] == ["right", "wrong", "failed"]
     assert found["skipped"] == ["pyproject.toml"] and "line 8" in cli("check-cell class", status=1).out
+
+
+def test_a_gain_that_starts_at_0_is_named_with_its_remedy(cli):
+    write(replace(example("layer-norm"), start=()))
+    assert "start = { gain = 1 }" in cli("check-cell my.toml").out
