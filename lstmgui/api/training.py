@@ -14,6 +14,7 @@ from lstmgui.api.streams import note
 from lstmgui.api.train_loop import iterate, stop_requests
 from lstmgui.api.train_saving import ModelWriter
 from lstmgui.data.evaluation import Evaluation
+from lstmgui.equations.cell_file import zero_gain_notes
 from lstmgui.errors import UserError
 from lstmgui.flags import whole_number
 from lstmgui.i18n import tr
@@ -136,6 +137,8 @@ def _prepare(arguments: Namespace, model: AnyModel | None) -> tuple[TrainingLoop
     texts.note_unknown(start.run.material)
     if start.run.model.cell.is_wrong:
         note(tr("This cell's backward pass is wrong, and trains as it is. check-cell finds the line."))
+    for words in zero_gain_notes(start.run.model.cell):
+        note(words)
     include_text = start.includes_text if arguments.include_text is None else arguments.include_text
     return TrainingLoop(start.run), start.bookmark, include_text
 

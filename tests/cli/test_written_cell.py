@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 from safetensors.numpy import load_file
 
+import lstmgui
 from lstmgui.equations.cell_file import as_toml, example, lines_of
 from lstmgui.storage.model_file import load_model
 from tests.support import assert_same_run, text_run
@@ -86,6 +87,8 @@ def test_check_cell_takes_a_folder_of_written_cells(cli):
     assert found["skipped"] == ["pyproject.toml"] and "line 8" in cli("check-cell class", status=1).out
 
 
-def test_a_gain_that_starts_at_0_is_named_with_its_remedy(cli):
+def test_a_gain_that_starts_at_0_is_named_with_its_remedy(cli, capsys):
     write(replace(example("layer-norm"), start=()))
     assert "start = { gain = 1 }" in cli("check-cell my.toml").out
+    lstmgui.train("text.txt", cell="my.toml", N=3, T=5, E=4, H=6, iterations=1)
+    assert "start = { gain = 1 }" in capsys.readouterr().err
