@@ -50,5 +50,6 @@ def test_the_japanese_guide_quotes_the_catalogues():
         for entry in polib.pofile(str(catalogue))
     }
     bold = re.findall(r"\*\*(.+?)\*\*", prose(DOCS / "guide.ja.md"))
-    names = {name.replace("\\|", "|") for path in bold for name in path.split(" ▸ ")}
+    # A link's arrow is added to its translated name.
+    names = {name.replace("\\|", "|").strip("‹› ") for path in bold for name in path.split(" ▸ ")}
     assert names and names - on_screen == set()
