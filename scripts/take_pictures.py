@@ -122,6 +122,9 @@ def beyond_text(app: Driver) -> Iterator[str]:
     app.trigger("train")
     app.until(lambda: app.session.run.iteration and not app.session.training)
     yield "forecast"
+    open_task(app, "tunes")
+    app.train(10)  # while it still makes mistakes
+    yield "labels"
     app.documents.open(starter_document())
     app.trigger("write-cell")
     retype(app, BACKWARD, 10, "da_g = dg * (1 - g)")  # not the slip that a lesson asks the reader to find

@@ -38,12 +38,12 @@ _CLOSING = ")]}）］｝】〕"
 
 
 def titles_of(passage: Passage) -> dict[str, str]:
-    return passage.windows.titles if passage.windows else FEATURES
+    return passage.feature_titles or FEATURES
 
 
 def feature_values(name: str, passage: Passage, marked: Collection[int] = ()) -> Array:
-    if passage.windows:
-        return passage.windows.features[name]
+    if passage.features:
+        return passage.features[name]
     if name == "marked":
         return np.isin(np.arange(len(passage)), list(marked)).astype(float)
     if name == "position":

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from lstmgui.data.material import Material
 from lstmgui.errors import UserError
@@ -21,19 +21,21 @@ class Windows:
     """For a model that reads only a few steps back: row k of `batch` ends at the passage's kth place."""
 
     batch: Batch
-    features: dict[str, Array]  # what a unit might track, at each place
-    titles: dict[str, str]  # of those
 
 
 @dataclass(frozen=True, eq=False)
 class Passage:
-    ids: Array  # tokens or, with `windows`, places in the data
+    ids: Array  # tokens, or places in the data
     pieces: tuple[str, ...]  # each as running text has it
     starts: tuple[int, ...]  # the tokens that are read from a zero state
     task: bool = False
     unknown: tuple[str, ...] = ()  # typed tokens that the vocabulary lacks
     first_pick: int = 0  # a token whose prediction is worth a look
     windows: Windows | None = None
+    examples: Batch | None = None  # for a model that reads each whole: row k begins at `starts[k]`
+    # What a unit might track at each place, if not the usual features of a text.
+    features: dict[str, Array] = field(default_factory=dict)
+    feature_titles: dict[str, str] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -43,7 +45,7 @@ class Passages(ABC):
     """A kind's ways to get one. It needs only those that its `sources` name."""
 
     depends_on: tuple[str, ...] = ("stateful",)  # the settings that change a passage
-    feature_titles: Mapping[str, str] = {}  # of the features in its `windows`, if it has any
+    feature_titles: Mapping[str, str] = {}  # of its passages' own features, if they have any
 
     @abstractmethod
     def sources(self, material: Material) -> tuple[str, ...]:

@@ -38,6 +38,9 @@ def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity
             for name, values in layers.get(block.name, {}).items():
                 values[:] = s[name]
         return Activity(model, passage, layers)
+    if batch := passage.examples:
+        _read_examples(model, batch, passage, layers, report)
+        return Activity(model, passage, layers)
     encodes = len(model.network.phases) > 1
     for start, end in pairwise((*passage.starts, L)):
         places = np.arange(start, end - encodes)[:: -1 if encodes and model.specification.reverse else 1]
@@ -48,6 +51,20 @@ def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity
             for name, values in layers.get(block.name, {}).items():
                 values[places[t]] = values[end - 1] = s[name][0]
     return Activity(model, passage, layers)
+
+
+def _read_examples(
+    model: Model, batch: Batch, passage: Passage, layers: dict[str, dict[str, Array]], report: Report
+) -> None:
+    """A place after an example's end, such as a line break, keeps the values of its last timestep."""
+    places = np.arange(len(passage))
+    rows = np.searchsorted(passage.starts, places, side="right") - 1
+    last_steps = model.network.phases[0].last_steps(batch)
+    times = np.minimum(places - np.array(passage.starts)[rows], last_steps[rows])
+    for block, t, s in forward(model, batch, model.zero_state(batch.rows), predict=False):
+        report(t / batch.xs.shape[1])
+        for name, values in layers.get(block.name, {}).items():
+            values[times == t] = s[name][rows[times == t]]
 
 
 def correlations(values: Array, feature: Array) -> Array:

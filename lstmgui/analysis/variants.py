@@ -44,6 +44,16 @@ SET_UPS = {
         lambda base: [{"reverse": k > 0, "peeky": k == 2, "attention": k == 3} for k in range(4)],
         "attention",
     ),
+    "directions": SetUp(
+        mark("Last / mean / both directions"),
+        mark("Three ways to sum a sequence up: its last state, the mean of all, and reading it both ways."),
+        lambda base: [
+            {"pool": "last", "bidirectional": False},
+            {"pool": "mean", "bidirectional": False},
+            {"pool": "last", "bidirectional": True},
+        ],
+        "bidirectional",
+    ),
     "cells": SetUp(
         mark("RNN / LSTM / GRU"),
         mark("The three cells, with everything else the same."),

@@ -79,7 +79,7 @@ def _add_length_and_threads(parser: ArgumentParser) -> None:
         type=count,
         metavar="COUNT",
         help=tr(
-            "how many more iterations; if not given, {count}, and a series finds its own",
+            "how many more iterations; if not given, {count}, and a forecaster or a classifier finds its own",
             count=DEFAULT_ITERATIONS,
         ),
     )
@@ -135,6 +135,8 @@ def _prepare(arguments: Namespace, model: AnyModel | None) -> tuple[TrainingLoop
     if holds_only_copy(start.run):
         start = replace(start, includes_text=True)
     texts.note_unknown(start.run.material)
+    for words in start.run.dataset.notes():
+        note(words)
     if start.run.model.cell.is_wrong:
         note(tr("This cell's backward pass is wrong, and trains as it is. check-cell finds the line."))
     for words in zero_gain_notes(start.run.model.cell):

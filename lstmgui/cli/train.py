@@ -39,7 +39,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=count,
         metavar="COUNT",
         help=tr(
-            "how many more iterations; if not given, {count}, and a series finds its own",
+            "how many more iterations; if not given, {count}, and a forecaster or a classifier finds its own",
             count=DEFAULT_ITERATIONS,
         ),
     )
@@ -87,6 +87,8 @@ def _prepare(arguments: Namespace) -> tuple[TrainingLoop, ModelWriter]:
     else:
         start = Saved(train_setup.new_run(arguments), NO_BOOKMARK, includes_text=False)
     texts.note_unknown(start.run.material)
+    for note in start.run.dataset.notes():
+        output.note(note)
     if start.run.model.cell.is_wrong:
         output.note(tr("This cell's backward pass is wrong, and trains as it is. check-cell finds the line."))
     include_text = start.includes_text if arguments.include_text is None else arguments.include_text

@@ -16,6 +16,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.networks import NETWORKS
+from lstmgui.nn.networks.classifier import POOLS
 from lstmgui.nn.update import OPTIMIZERS
 from lstmgui.progress import unwatched
 from lstmgui.storage.finding import find_source, named_texts
@@ -37,7 +38,7 @@ def add_settings(parser: ArgumentParser) -> None:
     add(
         "--network",
         choices=NETWORKS,
-        help=tr("a language model, an encoder and a decoder for pairs, or a forecaster"),
+        help=tr("a language model, an encoder and a decoder for pairs, a forecaster, or a classifier"),
     )
     add("-N", type=int, help=tr("rows in a mini-batch"))
     add("-T", type=int, help=tr("timesteps in a mini-batch"))
@@ -56,6 +57,8 @@ def add_settings(parser: ArgumentParser) -> None:
         action=BooleanOptionalAction,
         help=tr("the decoder sees the encoder's last h at every step"),
     )
+    add("--bidirectional", action=BooleanOptionalAction, help=tr("a classifier also reads backwards"))
+    add("--pool", choices=POOLS, help=tr("a classifier answers from its last h, or from the mean over time"))
     add("--predict", choices=PREDICTS, help=tr("of a series: the next value itself, or its change"))
     add("--dropout", type=float, metavar="P", help=tr("the share of units to drop in training"))
     add("--optimizer", choices=OPTIMIZERS, help=tr("how the gradient changes the weights"))

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 from lstmgui.data.settings import Settings
+from lstmgui.nn.functions import Array
 from lstmgui.tokens.tokenizers import pieces
-from lstmgui.tokens.vocabulary import Vocabulary
+from lstmgui.tokens.vocabulary import Vocabulary, visible
 
 
 class Codec(ABC):
@@ -22,6 +23,10 @@ class Codec(ABC):
     def label_names(self) -> tuple[str, ...]:
         """Of data that has labels: the C of them, by id."""
         return ()
+
+    def input_names(self, inputs: Array) -> list[str]:
+        """For a time axis: one row of a batch's inputs, where that needs no data."""
+        raise NotImplementedError
 
     @abstractmethod
     def entries(self, settings: Settings) -> dict[str, Any]:
@@ -49,6 +54,9 @@ class TokenCodec(Codec):
     def line_end(self) -> int | None:
         """The token that ends an example and starts the next from a zero state, if there is one."""
         return None
+
+    def input_names(self, inputs: Array) -> list[str]:
+        return [visible(self.vocabulary[token]) for token in inputs]
 
     def as_text(self, ids: Iterable[int]) -> str:
         return "".join(pieces((self.vocabulary[token] for token in ids), self.tokenizer))

@@ -60,6 +60,10 @@ class Dataset(ABC):
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
         """For a time axis: one row of one of the batch's arrays, as people read it."""
 
+    def notes(self) -> list[str]:
+        """What the user should know of what the settings do to the data."""
+        return []
+
     def place_in_stream(self, position: int, row: int, t: int) -> int:
         """Where in the text one input of a batch lies. Only for a dataset that `is_stream`."""
         raise NotImplementedError

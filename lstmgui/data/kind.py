@@ -125,6 +125,10 @@ class Kind(ABC):
         """Of a kind that `stops_itself`: for a run that holds out a part of this one's training data."""
         raise NotImplementedError
 
+    def trial_loss(self, trial: "Run") -> tuple[float, float]:
+        """On the trial's held-out part, and how much of it may be chance."""
+        return trial.dataset.score(trial.model, 1).loss, 0.0
+
     # Measuring
 
     @abstractmethod

@@ -32,11 +32,12 @@ ACCURACY = Metric("accuracy", mark("Accuracy"), mark("accuracy"), column="accura
 
 @dataclass(frozen=True)
 class Baseline:
-    """The loss of a method that needs no network."""
+    """The scores of a method that needs no network."""
 
     name: str
     title: str
     loss: float
+    accuracy: float = math.nan
 
 
 def uniform_loss(V: int) -> float:

@@ -91,6 +91,8 @@ class Settings(AnyCellSpecification):
 
     def has(self, name: str) -> bool:
         """Is it a setting of this kind of network?"""
+        if name in ("E", "init") and not self.embedding:
+            return False
         return name not in OPTIONAL or name in kind_learnt_by(self.network).optional_settings
 
     def check(self) -> None:

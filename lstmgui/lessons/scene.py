@@ -55,6 +55,8 @@ class Recipe:
         kind = self.material.kind
         network = self.settings.training_network
         read, *written = network.lengths(kind.example(self.start(), kind.own_input(text=typed)).batch)
+        if not network.has_decoder:
+            return read, *written
         # How long the model's own answer is will be known only once it has been trained.
         return read, *(self.material.sizes["T"] for _ in written)
 

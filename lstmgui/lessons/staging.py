@@ -35,6 +35,7 @@ from lstmgui.lessons.sources import (
     typed_material,
     with_options,
 )
+from lstmgui.readers.archives import RECORDINGS, suffix_of
 from lstmgui.stepping.cursor import START
 from lstmgui.stepping.program import program_of
 from lstmgui.stepping.what_if import Change, CutGradient, CutHandOver, HoldGate, PointAttention
@@ -95,9 +96,18 @@ def _neurons(keys: NeuronKeys, scene: Scene) -> NeuronChoices:
 def with_view(keys: StepKeys | TaskKeys, scene: Scene) -> Scene:
     """`show` and `generate`, which a step and its task both have."""
     with blaming("show"):
+        _check_names_no_file(keys.show, "input", scene.run)
         view = _view(keys.show or ShowKeys(), scene.view, scene.run)
     with blaming("generate"):
+        _check_names_no_file(keys.generate, "prompt", scene.run)
         return replace(scene, view=view, writing=_writing(keys.generate, scene.writing))
+
+
+def _check_names_no_file(keys: Keys | None, key: str, recipe: Recipe) -> None:
+    """A model without tokens may take what is typed for a file's name, and a lesson must not open files."""
+    typed = given(keys, (key,)).get(key, "")
+    if not recipe.material.has_tokens and suffix_of(typed.strip()) in RECORDINGS:
+        raise Mistake(key, tr("Name one of the run's own recordings, without its folder and its ending."))
 
 
 def with_settings(keys: SettingKeys, recipe: Recipe, key: str) -> Recipe:

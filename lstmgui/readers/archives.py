@@ -28,9 +28,11 @@ GZIP = b"\x1f\x8b\x08"
 PAGES = (".html", ".htm", ".xhtml")
 JSON = (".jsonl", ".ndjson", ".json")
 TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls", ".ods")
+RECORDINGS = (".wav", ".flac", ".ogg", ".mp3")
 _SOURCE_CODE = (".py", ".c", ".h", ".cpp", ".java", ".rs", ".go")
 _PROSE = (".txt", ".text", ".md", ".rst", ".tex", ".log", ".srt", ".epub", ".zip", *PAGES, *_SOURCE_CODE)
 _PREFERENCE = ((*_PROSE, ".jsonl", ".ndjson"), (*TABLES, ".json"), ("",))
+_RECORDINGS_TO_A_TEXT = 10  # with more than this, the texts only describe the recordings
 _ABOUT = r"(?i)(^|/)(readme|licen[cs]e|copying)(\.\w+)?$"
 _BUNDLE = b"lstmgui: texts in reading order"
 _EPUB = "META-INF/container.xml"
@@ -78,6 +80,9 @@ def is_hidden(name: str) -> bool:
 def texts_among(names: Iterable[str], whole: str) -> list[str]:
     """In natural order. Data files count only where there is no prose, which they often just describe."""
     shown = [name for name in names if not any(map(is_hidden, PurePosixPath(name).parts))]
+    if recordings := _recordings_among(shown):
+        check_count(whole, len(recordings))
+        return sorted(recordings, key=natural)
     plain = {name.rpartition(".")[0] for name in shown if name.lower().endswith(".txt")}
     # A work that comes as both text and HTML is read once, or its held-out end would be learnt.
     shown = [name for name in shown if suffix_of(name) == ".txt" or name.rpartition(".")[0] not in plain]
@@ -88,6 +93,13 @@ def texts_among(names: Iterable[str], whole: str) -> list[str]:
             return sorted(texts, key=natural)
     message = tr("{name} holds no text files, such as .txt, .md or .html. Choose another.", name=whole)
     raise UserError(message)
+
+
+def _recordings_among(names: list[str]) -> list[str]:
+    """None, if they are only a few beside the texts."""
+    recordings = [name for name in names if suffix_of(name) in RECORDINGS]
+    texts = [name for name in names if suffix_of(name) in _PROSE and not re.search(_ABOUT, name)]
+    return recordings if len(recordings) > _RECORDINGS_TO_A_TEXT * len(texts) else []
 
 
 def check_count(name: str, count: int) -> None:

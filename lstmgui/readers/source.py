@@ -61,7 +61,7 @@ class Source:
     @property
     def parts(self) -> tuple["Source", ...]:
         """Its files in reading order: several, if it is a folder, an archive or a book."""
-        return self._bundled if self.origin == "file" and archives.is_bundle(self.data) else (self,)
+        return self._bundled if self.origin != "typed" and archives.is_bundle(self.data) else (self,)
 
     @cached_property
     def _bundled(self) -> tuple["Source", ...]:
@@ -101,7 +101,7 @@ def open_source(path: str | os.PathLike[str], report: Report = unwatched, editio
         return Source(name, archives.bundled([*map(_no_document, files)]), "file", path)
     data = _no_document(File(name, files[0].data)).data
     source = Source(name, data, "file", path, inner_name="" if files[0].name == name else files[0].name)
-    if archives.is_workbook(data):
+    if archives.is_workbook(data) or source.suffix in archives.RECORDINGS:
         return source
     if source.detected.problem == "other format":
         raise not_text(name)  # a picture or the like, which no choice of encoding would help

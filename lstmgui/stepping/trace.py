@@ -126,8 +126,8 @@ class Trace:
         """One row of one of the batch's arrays, as people read it."""
         if array == "ts" and self.network.pools:
             return [visible(self.outcomes[label]) for label in self.batch.ts[row]]
-        if self.own and self.run.material.has_tokens:  # which needs no dataset, so the text may be missing
-            return [visible(self.vocabulary[token]) for token in self.batch[array][row]]
+        if self.own and not self.run.material.kind.example_needs_data:
+            return self.run.material.codec.input_names(self.batch[array][row])
         return self.run.dataset.labels(self.batch, array, row)
 
     @property

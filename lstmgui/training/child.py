@@ -7,17 +7,16 @@ import queue
 import signal
 import threading
 import time
-from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
-from lstmgui.progress import Cancelled
+from lstmgui.progress import Cancelled, Report
 from lstmgui.training.loop import TrainingLoop
 from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run, RunState
-from lstmgui.training.stopping import stopping_point
+from lstmgui.training.stopping import StoppingTrial
 
 if TYPE_CHECKING:
     from lstmgui.training.sample import Sample
@@ -32,7 +31,7 @@ class Job:
     iterations: int | None = None  # None trains until paused
     breakpoints: Breakpoints = NO_BREAKPOINTS
     past_breakpoint: bool = False  # skip the breakpoint that the first iteration has already stopped on
-    until_enough: bool = False  # a series that has not got there yet halts at its stopping point
+    until_enough: bool = False  # a run that has not got there yet halts at its stopping point
 
 
 @dataclass(frozen=True)
@@ -81,14 +80,12 @@ def _send(snapshots: Connection, outbox: "queue.Queue[bytes]") -> None:
         os._exit(0)
 
 
-def _stopping_point(run: Run, pause: threading.Event) -> int | None:
+def _cancelling(pause: threading.Event) -> Report:
     def report(share: float) -> None:
         if pause.is_set():
             raise Cancelled
 
-    with suppress(Cancelled):
-        return stopping_point(run, report)
-    return None
+    return report
 
 
 def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> None:
@@ -106,14 +103,18 @@ def _train(job: Job, pause: threading.Event, outbox: "queue.Queue[bytes]") -> No
 
     next_snapshot = began + SNAPSHOT_SECONDS
     left = math.inf if job.iterations is None else job.iterations
-    enough = _stopping_point(job.runs[0], pause) if job.until_enough else None
+    trial = StoppingTrial(job.runs[0]) if job.until_enough else None
     while left > 0 and not pause.is_set() and None in halts:
+        try:  # the trial keeps just ahead, so that the curves start at once
+            is_last = trial is not None and trial.stops_at(loops[0].run.iteration + 1, _cancelling(pause))
+        except Cancelled:
+            break
         for index, loop in enumerate(loops):
             try:
                 if halts[index] is None:
                     loop.advance()
-                    if loop.run.iteration == enough:
-                        raise Halted("enough", enough)
+                    if is_last:
+                        raise Halted("enough", loop.run.iteration)
             except Halted as halt:
                 halts[index] = halt.with_traceback(None)
         left -= 1

@@ -1,6 +1,7 @@
 """When to stop training, found without a look at the held-out part."""
 
 import math
+from contextlib import suppress
 from dataclasses import replace
 
 from lstmgui.data.dataset import TooShort
@@ -15,32 +16,55 @@ _EVERY = 20
 _PATIENCE = 200
 
 
-def stopping_point(run: Run, report: Report = unwatched) -> int:
-    """The iteration at which a trial run forecasts best. It holds out the end of this run's training rows."""
-    try:
-        trial = _trial(run)
-    except UserError:
-        return FEWEST_ITERATIONS  # a handful of rows
-    best = FEWEST_ITERATIONS
-    lowest = math.inf
-    while trial.iteration < min(best + max(_PATIENCE, best // 2), MOST_ITERATIONS):
-        report(trial.iteration / MOST_ITERATIONS)
+class StoppingTrial:
+    """A trial run, which holds out a part of a run's training data. It goes only as far as it is asked to.
+
+    The stopping point is the last iteration whose loss was as low as the best, give or take chance.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self.point = FEWEST_ITERATIONS  # it only ever moves later
+        self._best = FEWEST_ITERATIONS
+        self._lowest = math.inf
+        self._trial: Run | None = None  # None once it has ended
+        with suppress(UserError):  # a handful of rows
+            self._trial = _trial(run)
+
+    def stops_at(self, iteration: int, report: Report = unwatched) -> bool:
+        while self._trial and self.point <= iteration:
+            report(self._trial.iteration / MOST_ITERATIONS)
+            self._go_on(self._trial)
+        return self.point == iteration
+
+    def _go_on(self, trial: Run) -> None:
         try:
             trial.step()
         except Halted:
-            break
-        if trial.iteration % _EVERY:
-            continue
-        loss = trial.dataset.score(trial.model, 1).loss
-        if loss < lowest:
-            best = trial.iteration
-            lowest = loss
-    return best
+            self._trial = None
+            return
+        if trial.iteration % _EVERY == 0:
+            self._score(trial)
+        if trial.iteration >= min(self._best + max(_PATIENCE, self._best // 2), MOST_ITERATIONS):
+            self._trial = None
+
+    def _score(self, trial: Run) -> None:
+        loss, chance = trial.material.kind.trial_loss(trial)
+        if loss < self._lowest:
+            self._best = trial.iteration
+            self._lowest = loss
+        if self._best == trial.iteration or loss - chance < self._lowest:
+            self.point = trial.iteration
+
+
+def stopping_point(run: Run, report: Report = unwatched) -> int:
+    trial = StoppingTrial(run)
+    trial.stops_at(MOST_ITERATIONS, report)
+    return trial.point
 
 
 def stopping_note(iteration: int) -> str:
     return tr(
-        "Training stops at iteration {k}, where a trial on the training rows alone forecast best.",
+        "Training stops at iteration {k}, where a trial on the training data alone did best.",
         k=f"{iteration:,}",
     )
 

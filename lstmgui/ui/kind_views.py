@@ -14,6 +14,7 @@ from lstmgui.data.kind import Kind
 from lstmgui.data.material import Material
 from lstmgui.data.settings import Settings
 from lstmgui.i18n import mark, tr
+from lstmgui.nn.network import Network
 from lstmgui.progress import Report
 from lstmgui.readers.reading import Reading
 from lstmgui.stepping.trace import Trace
@@ -23,6 +24,7 @@ from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import rich
 
 if TYPE_CHECKING:
+    from lstmgui.ui.compare.picture import ComparedPicture
     from lstmgui.ui.corpora.pane import PreviewPane
     from lstmgui.ui.corpora.task_preview import TaskPreview
     from lstmgui.ui.neurons.reading_panel import ReadingPanel
@@ -106,6 +108,10 @@ class Views(ABC):
     @abstractmethod
     def compared_sample(self, run: Run, sampled: Any) -> ComparedSample: ...
 
+    def compared_picture(self) -> type["ComparedPicture"] | None:
+        """What stands beside each run's `compared_sample`, if anything."""
+        return None
+
     # Step
 
     @abstractmethod
@@ -122,6 +128,10 @@ class Views(ABC):
     @abstractmethod
     def rows_above_cells(self, details: bool) -> list[type["StripRow"]]:
         """Of the strip, from the top down."""
+
+    def input_row(self, network: Network) -> type["StripRow"] | None:
+        """None writes the `strip_labels` of what each timestep reads."""
+        return None
 
     def rows_below_inputs(self) -> list[type["StripRow"]]:
         return []

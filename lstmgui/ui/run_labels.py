@@ -39,6 +39,10 @@ def setting_text(name: str, settings: Settings) -> str:
         return tr("Attention") if value else tr("No attention")
     if name == "peeky":
         return tr("Peeky") if value else tr("Not peeky")
+    if name == "bidirectional":
+        return tr("Both directions") if value else tr("One direction")
+    if name == "pool":
+        return tr("Last h") if value == "last" else tr("Mean h")
     if name == "predict":
         return {"auto": tr("Auto"), "level": tr("Level"), "change": tr("Change")}[value]
     if name == "dropout" and not value:

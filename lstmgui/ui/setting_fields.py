@@ -102,6 +102,18 @@ FIELDS = {
         mark("Attention"),
         mark("At each step the decoder looks back over the whole question. Needs new weights."),
     ),
+    "bidirectional": _switch(
+        mark("Both directions"),
+        mark("A second cell in each layer reads from the end to the start. Needs new weights."),
+    ),
+    "pool": _choice(
+        mark("Answers from"),
+        mark(
+            "The label is worked out from the cell's last h, or from the mean of its h over all timesteps. "
+            "Needs new weights."
+        ),
+        {"last": mark("Last h"), "mean": mark("Mean h")},
+    ),
     "predict": _choice(
         mark("Predicts"),
         mark(

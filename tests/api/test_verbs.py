@@ -39,7 +39,8 @@ def assert_is_after(run, iterations):
 def test_every_kind_gives_what_the_commands_give(command, name):
     file, contents, reading, request, own = EXAMPLES[name]
     Path(file).write_bytes(contents if isinstance(contents, bytes) else contents.encode())
-    kind = kind_named(name)
+    request = {key: getattr(value, "path", value) for key, value in request.items()}  # a file by its name
+    kind = kind_named(name.split()[0])
     if kind.switch:
         reading = reading | {name: True}
     options = reading | {"network": kind.network, "N": 3, "H": 5}

@@ -24,13 +24,17 @@ from lstmgui.storage.model_file import load_model, read_description, save_model
 from lstmgui.storage.pytorch import export_pytorch
 from lstmgui.training.sample import take_sample
 from lstmgui.training.timeline import Timeline
-from tests.kinds.examples import example_input, example_prediction, example_run
+from tests.kinds.examples import EXAMPLES, example_input, example_prediction, example_run
 from tests.support import assert_same_run, trained
 
 
-@pytest.fixture(params=kind_names())
+@pytest.fixture(params=EXAMPLES)
 def run(request, tmp_path):
     return example_run(request.param, tmp_path)
+
+
+def test_every_kind_has_an_example():
+    assert set(kind_names()) <= set(EXAMPLES)
 
 
 def test_it_describes_what_it_read(run):

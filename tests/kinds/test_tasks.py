@@ -43,10 +43,12 @@ SOLVERS = {
 EXTREMES = [
     (kind, size)
     for kind, task in all_tasks().items()
-    if task.reading.kind != "series"
+    if task.reading.kind in ("text", "pairs")
     for size in (task.sizes[0], task.sizes[-1])
 ]
-DEFAULTS = [(kind, task.default_size) for kind, task in all_tasks().items() if task.reading.kind != "series"]
+DEFAULTS = [
+    (kind, task.default_size) for kind, task in all_tasks().items() if task.reading.kind in ("text", "pairs")
+]
 
 
 @pytest.mark.parametrize(("kind", "size"), dict.fromkeys(EXTREMES + DEFAULTS))

@@ -12,6 +12,7 @@ from lstmgui.storage.comparison_file import load_comparison, save_comparison
 from lstmgui.storage.model_file import load_model, save_model
 from lstmgui.training.run import Run
 from lstmgui.training.sample import take_sample
+from tests.kinds.labelled import glide_run, mood_run
 from tests.support import assert_same_run, line_run, pair_run, series_run, text_run, trained
 
 VARIANTS = {
@@ -19,6 +20,8 @@ VARIANTS = {
     "lines": (line_run, [{"valid_fraction": 0.3, "seed": 4}, {"cell": "rnn", "layers": 2}]),
     "pairs": (pair_run, [{"valid_fraction": 0.3, "reverse": False}, {"attention": False, "peeky": True}]),
     "series": (series_run, [{"predict": "change", "T": 9}, {"predict": "level", "valid_fraction": 0.5}]),
+    "labels": (mood_run, [{"valid_fraction": 0.3, "T": 3}, {"bidirectional": True, "pool": "mean"}]),
+    "sounds": (glide_run, [{"valid_fraction": 0.5, "T": 5}, {"bidirectional": True, "seed": 4}]),
 }
 
 

@@ -2,14 +2,13 @@
 
 import pytest
 
-from lstmgui.data.registry import kind_names
 from lstmgui.ui.kind_views import views_of
-from tests.kinds.examples import example_run
+from tests.kinds.examples import EXAMPLES, example_run
 from tests.support import assert_same_run, trained
 from tests.ui.driver import every_screen, is_drawn, pixels
 
 
-@pytest.mark.parametrize("name", kind_names())
+@pytest.mark.parametrize("name", EXAMPLES)
 def test_it_trains_rewinds_and_fills_each_workspace(app, tmp_path, name):
     run = example_run(name, tmp_path)
     app.open_run(run)

@@ -45,5 +45,6 @@ class SeriesPassages(Passages):
             "change": recent[:, -1] - recent[:, -2],
             "mean": recent[:, 1:].mean(axis=1),
         }
-        windows = SeriesWindows(dataset.batch_from(rows + 1 - T), features, FEATURE_TITLES, series)
-        return Passage(rows, tuple(series.labels(rows)), (), windows=windows)
+        windows = SeriesWindows(dataset.batch_from(rows + 1 - T), series)
+        dates = tuple(series.labels(rows))
+        return Passage(rows, dates, (), windows=windows, features=features, feature_titles=FEATURE_TITLES)

@@ -28,7 +28,7 @@ from lstmgui.training.run import Run
 @dataclass(frozen=True, kw_only=True)
 class ForecastRequest(Request):
     input: Source | None = option(
-        None, "--input", mark("for a series: go on from the end of this table"), source_named, metavar="TABLE"
+        None, "--input", mark("a table to go on from, or a file to label"), source_named, metavar="FILE"
     )
     reading: Mapping[str, Any] = field(
         default_factory=dict

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import QSignalBlocker
+
 from lstmgui.data.registry import kind_named
 from lstmgui.data.tasks import all_tasks, task_source
 from lstmgui.i18n import tr
@@ -38,8 +40,9 @@ class TaskDialog(Sheet):
         self._preview = self._previews.show_one(views.task_preview() or FirstLines)
         self._size_label.setText(tr(task.size_label))
         self._size.setAccessibleName(tr(task.size_label))
-        self._size.show_value(task.default_size, task.sizes[-1])
-        self._size.setMinimum(task.sizes[0])
+        with QSignalBlocker(self._size):
+            self._size.setRange(task.sizes[0], task.sizes[-1])
+        self._size.show_value(task.default_size)
         self._generate()
 
     def _generate(self) -> None:

@@ -84,7 +84,7 @@ class Ranking(Panel):
             return tr("There is no text yet.")
         feature = feature_values(probe.feature, activity.passage, probe.marked)
         if not np.ptp(feature):
-            if activity.passage.windows or (feature[0] and probe.feature not in COUNTS):
+            if activity.passage.features or (feature[0] and probe.feature not in COUNTS):
                 return tr("This is the same all through the text, so there is nothing to track.")
             return tr(ABSENT[probe.feature])
         self._ranked = ranking(probe.signals[probe.signal], feature)

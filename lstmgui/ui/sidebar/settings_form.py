@@ -34,7 +34,7 @@ from lstmgui.ui.widgets.controls import (
 from lstmgui.ui.widgets.dialogs import attempt
 from lstmgui.ui.widgets.panel import Panel
 
-MODEL = ("cell", "layers", "E", "H", "reverse", "peeky", "attention", "predict")
+MODEL = ("cell", "layers", "E", "H", "reverse", "peeky", "attention", "bidirectional", "pool", "predict")
 BATCH = ("N", "T")
 UPDATE = ("optimizer", "lr", "clip")
 RARE = tuple(name for name in FIELDS if name not in MODEL + BATCH + UPDATE)

@@ -141,16 +141,15 @@ class LossCurves(HistoryPlot):
 
     def _draw_baselines(self, run: Run, metric: Metric) -> tuple[list[str], list[float]]:
         """Returns their keys, and the levels that must stay in view."""
-        if metric is ACCURACY:
-            return [], [1.0]
         samples = self.session.document.samples
         baselines = run.material.kind.baselines(run, samples[-1].output if samples else None)
-        levels = metric.of(np.array([each.loss for each in baselines])).tolist()
+        baselines = [each for each in baselines if not math.isnan(getattr(each, metric.column))]
+        levels = metric.of(np.array([getattr(each, metric.column) for each in baselines])).tolist()
         keys = []
         for baseline, level, style, sign in zip(baselines, levels, (DOTTED, DASHED), "┈╌", strict=False):
             self.plot.rule(baseline.name, level, colours().muted, style=style)
             keys.append(rich.key(baseline.title, colours().muted, sign))
-        return keys, levels
+        return keys, [*levels, 1.0] if metric is ACCURACY else levels
 
     def refresh(self) -> None:
         run = self.session.run

@@ -54,7 +54,7 @@ class SeriesTraces(Panel):
         self._below.title.setText(name)
         tint = theme.signal(activity.model.cell, probe.signal)
         for plot, values, colour, title in (
-            (self._feature, windows.features[probe.feature], theme.forward, series.names[0]),
+            (self._feature, activity.passage.features[probe.feature], theme.forward, series.names[0]),
             (self._unit, probe.signals[probe.signal][:, probe.unit], tint, probe.signal),
         ):
             plot.set_times(series.times, series.calendar)

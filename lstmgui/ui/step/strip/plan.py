@@ -37,10 +37,11 @@ def rows_of(trace: Trace, details: bool) -> list[StripRow]:
         _make_room_for_arcs(strip_rows)
     first = {k: phase.blocks[0] for k, phase in enumerate(network.recurrent_phases)}
     bottom = Riser if first[0].layer is EMBEDDING else Feed
+    input_row = views.input_row(network) or Inputs
     return [
         *strip_rows,
         bottom(first, rise),
-        Inputs(first),
+        input_row(first),
         *(row_type(first) for row_type in views.rows_below_inputs()),
     ]
 

@@ -13,6 +13,11 @@ from lstmgui.ui.theme import blend, colours, px, veil
 APART = 3  # a value's way and its gradient's, each from the line between them
 
 
+def _crossing(band: QRectF, column: QRectF) -> QRectF:
+    """Also of a column that is scrolled out of sight, where `band & column` would be empty."""
+    return QRectF(column.left(), band.top(), column.width(), band.height())
+
+
 class ReverseCellRow(CellRow):
     """It lies on the cells that read left to right. The two share an input, so one plate holds both."""
 
@@ -20,7 +25,7 @@ class ReverseCellRow(CellRow):
         both = span.band.adjusted(0, -1, 0, span.band.height() + 1)
         for t in range(scene.last_step(0) + 1):
             column = span.columns[Column(0, t)]
-            width = min(self.box(span.band & column).width() + px(6), column.width() - px(2))
+            width = min(self.box(_crossing(span.band, column)).width() + px(6), column.width() - px(2))
             area = around(QPointF(column.center().x(), both.center().y()), width, both.height())
             plate(painter, area, px(7), veil(colours().muted, 0.12))
 
@@ -59,7 +64,7 @@ class Pooling(StripRow):
         scene.small.write(painter, node, self._title, theme.text, bold=True)
 
     def paint_across(self, painter: QPainter, scene: StripScene, span: PhaseSpan) -> None:
-        node = self._node(scene, span.band & span.columns[Column(1, 0)])
+        node = self._node(scene, _crossing(span.band, span.columns[Column(1, 0)]))
         for cell, pool in self._pools.items():
             if pool.layer is not LAST:
                 self._paint_from_above(painter, scene, span, cell, node, range(scene.last_step(0) + 1))
@@ -74,7 +79,7 @@ class Pooling(StripRow):
         """The last state goes on past the padding, and up into the node."""
         band = span.cells[cell]
         last = scene.last_step(0)
-        start = CellRow.box(band & span.columns[Column(0, last)]).right()
+        start = CellRow.box(_crossing(band, span.columns[Column(0, last)])).right()
         upper, lower = CellRow.tracks(band)
         up = node.center().x() - px(APART + 2)
         down = node.center().x() + px(APART + 2)

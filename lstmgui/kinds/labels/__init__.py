@@ -1,0 +1,1 @@
+"""Sequences that each have one label: texts or recordings."""

@@ -1,0 +1,1 @@
+"""How labelled texts and recordings are shown."""
