@@ -19,6 +19,7 @@ from lstmgui.training.run import Run
 from lstmgui.ui.neurons import probe
 from lstmgui.ui.panels.enlargement import Enlargement
 from lstmgui.ui.step.tool_tabs import TOOLS
+from tests.kinds.labelled import glide_run, mood_run
 from tests.support import SMALL, WORDS, assert_same_run, pair_run, series_run, text_run, trained
 from tests.ui.walker import Walker
 
@@ -36,6 +37,8 @@ def unlike_runs():
         pair_run(iterations=1, N=1, cell=example("book-gru"), attention=False, H=3),
         pair_run(cell="rnn", N=2, H=12, reverse=False, valid_fraction=0.3),
         series_run(iterations=2, reading={"inputs": ("wind",)}, layers=2),
+        trained(mood_run(bidirectional=True, layers=2, dropout=0.3), 2),
+        glide_run(cell="gru", pool="mean", N=2),
     ]
 
 
@@ -64,6 +67,9 @@ def test_a_workspace_follows_whichever_model_is_on_show(app, workspace, moves, s
         stepper.play(False)
         app.settle()
         if workspace == "step":
+            if stepper.typed and stepper.problem:  # it was refused, so there may be nothing to show
+                stepper.type_input("")
+                app.settle()
             assert stepper.trace.run is app.session.run and stepper.schedule is stepper.trace.schedule
             if ref := stepper.inspected:
                 assert stepper.trace.tensor(ref)[ref.index or ()].size

@@ -3,12 +3,20 @@
 import numpy as np
 import pytest
 
-from tests.support import pair_run, series_run, text_run
+from tests.kinds.labelled import glide_run
+from tests.support import pair_run, series_run, text_run, trained
 from tests.ui.walker import Walker
 
 
+def sound_run(iterations):
+    """Large enough that its training, which stops by itself, lasts for many moves."""
+    return trained(glide_run(bidirectional=True, layers=2, H=96), iterations)
+
+
 @pytest.mark.slow(unless={"seed": 0})
-@pytest.mark.parametrize(("seed", "first_run"), [(0, text_run), (1, pair_run), (2, series_run)])
+@pytest.mark.parametrize(
+    ("seed", "first_run"), [(0, text_run), (1, pair_run), (2, series_run), (3, sound_run)]
+)
 def test_no_sequence_of_actions_raises_or_leaks(app, seed, first_run, tmp_path, monkeypatch):
     monkeypatch.setattr("PySide6.QtGui.QDesktopServices.openUrl", lambda url: True)
     app.open_run(first_run(iterations=3))
