@@ -16,6 +16,7 @@ from tests.kinds.examples import example_run
 from tests.kinds.labelled import GLIDES, RECORDING, SENTENCES
 from tests.support import assert_same_run, trained
 from tests.ui.driver import every_screen
+from tests.ui.inspection import SCREENS, TIGHTEST
 
 
 def test_the_preview_asks_for_the_column_of_labels(app, tmp_path):
@@ -130,3 +131,20 @@ def test_the_task_opens_at_its_usual_size_with_a_tune_of_each_label(app):
     assert len({tile.caption for tile in app.find("task.examples").tiles}) == 6
     app.click("task.ok")
     assert app.session.run.material.text.name == "tunes-0"
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(("language", "face"), TIGHTEST)
+def test_its_pages_fit_the_smallest_screen(inspect, tmp_path, language, face):
+    inspection = inspect(language, face)
+    inspection.use_screen(SCREENS[0])
+    app = inspection.app
+    for name in ("labels", "labels of sounds"):
+        app.open_run(trained(example_run(name, tmp_path), 20))
+        for workspace in ("data", "step", "train", "generate", "neurons"):
+            app.context.show(workspace)
+            inspection.look(f"{name}-{workspace}")
+        app.trigger("reading")
+        inspection.look(f"{name}-preview")
+        app.click("preview.cancel")
+    inspection.conclude()
