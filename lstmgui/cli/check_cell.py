@@ -7,10 +7,12 @@ from pathlib import Path
 
 from tqdm import tqdm
 
+from lstmgui.api import options
+from lstmgui.api.streams import NoteStream, harmless
 from lstmgui.cellcheck import TIME_LIMIT, Submissions, check_cell, check_folder
 from lstmgui.cellcheck.folder import files_in
 from lstmgui.cellcheck.verdict import OUTCOMES, SIGNS
-from lstmgui.cli import options, output
+from lstmgui.cli import output
 from lstmgui.flags import whole_number
 from lstmgui.i18n import tr
 from lstmgui.storage.csv_file import write_csv
@@ -51,19 +53,17 @@ def run(arguments: Namespace) -> int:
     if arguments.json:
         output.say_json(result)
     else:
-        output.say(output.harmless(text))
+        output.say(harmless(text))
     if arguments.output:
         options.check_replaceable(arguments)
-        rows = ({column: output.harmless(cell) for column, cell in row.items()} for row in checked.rows)
+        rows = ({column: harmless(cell) for column, cell in row.items()} for row in checked.rows)
         write_csv(arguments.output, checked.columns, rows)
     return 0 if checked.ok else output.FAILED
 
 
 def _check_folder(folder: Path, time_limit: float) -> Submissions:
     watched = bool(sys.stderr and sys.stderr.isatty())
-    with tqdm(
-        total=1, file=output.NoteStream(), disable=not watched, leave=False, bar_format="{l_bar}{bar}"
-    ) as bar:
+    with tqdm(total=1, file=NoteStream(), disable=not watched, leave=False, bar_format="{l_bar}{bar}") as bar:
 
         def report(share: float) -> None:
             bar.update(share - bar.n)

@@ -2,16 +2,16 @@
 
 from argparse import ArgumentParser, Namespace
 
-from lstmgui.cli import output, texts
-from lstmgui.storage.naming import source_with_answers
+from lstmgui.api import describing
+from lstmgui.cli import options, output
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    texts.add_corpus(parser)
+    options.add_corpus(parser)
+    describing.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
-    source = source_with_answers(arguments.corpus, arguments.answers)
-    material = texts.read(source, texts.new_reading(source, arguments), arguments)
-    output.present(material.kind.describe(material.corpus), arguments.json)
+    result = describing.describe(arguments)
+    output.present(result, arguments.json)
     return 0

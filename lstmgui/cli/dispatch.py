@@ -1,14 +1,15 @@
 """From the arguments to the window or to one command, importing only the one that is wanted."""
 
-import argparse
 import importlib
 import os
 from pathlib import Path
 from typing import NoReturn
 
+from lstmgui.api.parser import Parser
+from lstmgui.api.streams import harmless, note
 from lstmgui.cli import output
 from lstmgui.errors import UserError
-from lstmgui.i18n import LANGUAGES, mark, set_language, tr
+from lstmgui.i18n import mark, set_language, tr
 
 # Each has a module of its name, with `add_arguments(parser)` and `run(arguments) -> exit status`.
 COMMANDS = {
@@ -21,18 +22,6 @@ COMMANDS = {
     "import-book": mark("Import the book's pickled weights."),
     "export": mark("Write the weights for PyTorch."),
 }
-
-
-class Parser(argparse.ArgumentParser):
-    def __init__(self, prog: str, description: str, add_help: bool = True) -> None:
-        layout = argparse.RawDescriptionHelpFormatter
-        super().__init__(
-            prog, None, description, formatter_class=layout, add_help=add_help, allow_abbrev=False
-        )
-        self.add_argument("--language", choices=LANGUAGES, help=tr("the language of messages"))
-
-    def error(self, message: str) -> NoReturn:
-        raise UserError(tr("{problem}. See {command} --help.", problem=message, command=self.prog))
 
 
 def dispatch(argv: list[str] | None) -> int:
@@ -48,7 +37,7 @@ def dispatch(argv: list[str] | None) -> int:
         output.say("", end="")
         return int(done.code or 0)
     except UserError as error:
-        output.note(output.harmless(f"lstmgui: {error}"))
+        note(harmless(f"lstmgui: {error}"))
         return output.BAD_INPUT
     except KeyboardInterrupt:
         return output.INTERRUPTED
@@ -61,16 +50,10 @@ def _run_command(name: str, argv: list[str]) -> int:
     parser.add_argument("--json", action="store_true", help=tr("print the result as one JSON object"))
     arguments = parser.parse_intermixed_args(argv)  # or an optional CORPUS could not follow an option
 
-    import numpy as np
-    from threadpoolctl import threadpool_limits
+    from lstmgui.api.computing import computing  # it imports NumPy
 
-    try:
-        # Small products gain nothing from more threads, and lose a lot when the cores are busy.
-        # Each command reports an overflow in its own words.
-        with threadpool_limits(getattr(arguments, "threads", 1)), np.errstate(all="ignore"):
-            return command.run(arguments)
-    except MemoryError as error:
-        raise UserError(tr("Memory ran out. Lower N, T, H or the vocabulary, or use less text.")) from error
+    with computing(arguments):
+        return command.run(arguments)
 
 
 def _open_window(argv: list[str], language: str | None) -> int:
@@ -110,8 +93,8 @@ def _leave_without_display(said_by_qt: list[str]) -> NoReturn:
     cause = tr("There is no display to open the window on.")
     if any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY", "QT_QPA_PLATFORM")):
         cause = tr("Qt could not open the display, for the reason above.")
-        output.note("\n".join(said_by_qt))
-    output.note(f"lstmgui: {_no_window(cause)}")
+        note("\n".join(said_by_qt))
+    note(f"lstmgui: {_no_window(cause)}")
     os._exit(output.BAD_INPUT)  # an exception cannot pass through Qt, which is about to abort
 
 

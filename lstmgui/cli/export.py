@@ -2,20 +2,17 @@
 
 from argparse import ArgumentParser, Namespace
 
+from lstmgui.api import exporting
+from lstmgui.api.models import ModelOnDisk
 from lstmgui.cli import options, output
-from lstmgui.storage.model_file import read_contents
-from lstmgui.storage.pytorch import export_pytorch
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     options.add_model(parser)
-    options.add_output(parser, "FILE")
+    exporting.add_arguments(parser)
 
 
 def run(arguments: Namespace) -> int:
-    options.check_output(arguments, arguments.model, replaces="export")
-    saved = read_contents(arguments.model).run
-    options.check_replaceable(arguments, "export")
-    export_pytorch(arguments.output, saved)
-    output.say_result({"module": saved.model.cell.torch_module, **saved.model.sizes}, arguments.json)
+    result = exporting.export(ModelOnDisk(arguments.model), arguments)
+    output.present(result, arguments.json)
     return 0

@@ -3,7 +3,9 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 
-from lstmgui.cli import options, output, texts
+from lstmgui.api import options, texts
+from lstmgui.api.streams import note
+from lstmgui.cli import output
 from lstmgui.data.registry import kind_named
 from lstmgui.i18n import tr
 from lstmgui.storage.book import book_reading, doubt_about, import_book
@@ -38,7 +40,7 @@ def run(arguments: Namespace) -> int:
     assert corpus
     imported = import_book(arguments.file, corpus, arguments.reverse)
     if doubt := doubt_about(imported):
-        output.note(doubt)
+        note(doubt)
     options.check_replaceable(arguments)
     save_model(arguments.output, imported, bool(arguments.include_text))
     shown = ("cell", "reverse", "attention", "peeky")

@@ -19,7 +19,7 @@ from tests.support import TEXT
 
 # At its worst: a backup and a save at every iteration.
 COMMAND = """
-from lstmgui.cli import train_saving
+from lstmgui.api import train_saving
 from lstmgui.training import loop
 loop.BACKUP_SECONDS, train_saving.SAVE_SECONDS, train_saving.SAVE_SHARE = -1, 0, float("inf")
 import runpy

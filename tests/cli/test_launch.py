@@ -62,7 +62,7 @@ def test_the_way_to_the_window_is_light(spawn):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_no_command_imports_qt(spawn, command):
     modules = imported_by(spawn, f"{command} --help")
-    assert "lstmgui.cli.options" in modules and not modules & {"PySide6", "pyqtgraph", "lstmgui.ui"}
+    assert "lstmgui.api.options" in modules and not modules & {"PySide6", "pyqtgraph", "lstmgui.ui"}
 
 
 @pytest.mark.parametrize("command", COMMANDS)

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from lstmgui.cli import train_saving
+from lstmgui.api import train_saving
 from lstmgui.equations.cell_file import as_toml, example
 from lstmgui.errors import UserError
 from lstmgui.storage.model_file import load_model, save_model
