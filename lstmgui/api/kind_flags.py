@@ -53,7 +53,7 @@ def asked_of(kind: Kind, arguments: Namespace, options_of: OptionsOf, subject: s
         if name in own:
             asked[name] = flag.convert(value) if flag.convert else value
         elif value != flag.default:
-            owner = next(each for each in all_kinds() if name in flags_of(options_of(each)))
+            owner = next(each for each in all_kinds() if flags_of(options_of(each)).get(name) is flag)
             raise not_for(flag.name, owner, subject, kind)
     return asked
 
