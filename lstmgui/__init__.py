@@ -17,16 +17,19 @@ if TYPE_CHECKING:
     from lstmgui.api.public import PublicRun as Run
     from lstmgui.api.public import describe, load, train
     from lstmgui.api.showing import show
+    from lstmgui.kinds.watched.watch import Watched, watch
 
-__all__ = ["Run", "UserError", "describe", "load", "show", "train"]
+__all__ = ["Run", "UserError", "Watched", "describe", "load", "show", "train", "watch"]
 
 # Each is imported at its first use, since the window and every command also start by importing this file.
 _HOMES = {
     "Run": ("lstmgui.api.public", "PublicRun"),
+    "Watched": ("lstmgui.kinds.watched.watch", "Watched"),
     "describe": ("lstmgui.api.public", "describe"),
     "load": ("lstmgui.api.public", "load"),
     "show": ("lstmgui.api.showing", "show"),
     "train": ("lstmgui.api.public", "train"),
+    "watch": ("lstmgui.kinds.watched.watch", "watch"),
 }
 
 if not TYPE_CHECKING:  # or a type checker would accept any misspelt name

@@ -25,4 +25,6 @@ MAX_TABLE_COLUMNS = 1_000
 MAX_TABLE_CELLS = 30_000_000
 MAX_SERIES_COLUMNS = 32  # that a model reads
 MAX_FORECAST_STEPS = 10_000
+MAX_WATCHED_CALLS = 1_000
+MAX_WATCHED_BYTES = 256 * 2**20  # of all the calls, with their gradients
 MAX_WORKBOOK_BYTES = 256 * 2**20  # unpacked

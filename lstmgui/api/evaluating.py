@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def evaluate(model: AnyModel, arguments: Namespace) -> Result:
     run = model.run
     kind = run.material.kind
+    kind.check_learns()
     options.check_csv_output(arguments, kind, model.path, arguments.corpus)
     if arguments.valid_fraction is not None and not kind.scores_a_share:
         raise options.only_for("--valid-fraction", next(each for each in all_kinds() if each.scores_a_share))

@@ -23,6 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def generate(model: AnyModel, arguments: Namespace) -> Result:
     run = model.run
     kind = run.material.kind
+    kind.check_learns()
     options.check_csv_output(arguments, kind, model.path, arguments.input)
     request = _request(kind, arguments, run.material.text.name)
     if kind.predicts_with_data:

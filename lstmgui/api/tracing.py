@@ -26,7 +26,10 @@ def add_arguments(parser: ArgumentParser, needs_output: bool = False) -> None:
 def trace(model: AnyModel, arguments: Namespace) -> tuple[Trace, Result]:
     if arguments.output:
         options.check_output(arguments, model.path, arguments.corpus, arguments.answers, replaces="trace")
-    if given_flags(arguments, own_input_of):
+    if not model.run.material.kind.learns:
+        recorded = _replayed(model, arguments)
+        values: dict[str, float] = {"N": recorded.N, "T": recorded.T}
+    elif given_flags(arguments, own_input_of):
         recorded = _own_input(model, arguments)
         values = {"T": recorded.T, "loss": recorded.loss}
     else:
@@ -41,6 +44,17 @@ def trace(model: AnyModel, arguments: Namespace) -> tuple[Trace, Result]:
 
 def _says_how_to_read(arguments: Namespace) -> bool:
     return bool(arguments.answers or given_flags(arguments, reading_of))
+
+
+def _replayed(model: AnyModel, arguments: Namespace) -> Trace:
+    """A recording is inside its model's file, and no other input can take its place."""
+    if arguments.corpus or _says_how_to_read(arguments) or given_flags(arguments, own_input_of):
+        raise UserError(tr(model.run.material.kind.refusal))
+    saved = model.with_texts()
+    if saved.text_problem:
+        raise UserError(saved.text_problem)
+    check_memory(saved.run.settings, saved.run.material, stepping=True)
+    return record(saved.run)
 
 
 def _own_input(model: AnyModel, arguments: Namespace) -> Trace:

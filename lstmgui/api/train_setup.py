@@ -120,6 +120,7 @@ def new_run(arguments: Namespace) -> Run:
 
 
 def resumed(model: AnyModel, arguments: Namespace) -> Saved:
+    model.run.material.kind.check_learns()
     nearby = files(arguments)
     saved = model.with_texts(nearby)
     old = saved.run

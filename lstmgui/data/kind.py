@@ -15,7 +15,9 @@ from lstmgui.data.request import Request
 from lstmgui.data.result import Result
 from lstmgui.data.settings import Settings
 from lstmgui.data.tasks import GeneratedTask
+from lstmgui.errors import UserError
 from lstmgui.flags import Flag
+from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.readers.corpus import Corpus
@@ -42,7 +44,9 @@ class Kind(ABC):
     name: str  # of its package, and its tag in a model file
     noun: str  # for messages, such as "a series"
     needs: str  # the error message for when its network is given another kind of data
-    network: str  # one of nn.networks.NETWORKS
+    network: str  # one of nn.networks.ALL_NETWORKS
+    learns = True  # or else it comes with its weights, and can only be stepped through: see ReplayedKind
+    refusal: str = ""  # of a kind that does not learn: why not, and what to do instead
 
     reading: type[Reading]  # its options for reading a file
     request: type[Request]  # its options for `predict`
@@ -101,6 +105,10 @@ class Kind(ABC):
         return {}
 
     # Training
+
+    def check_learns(self) -> None:
+        if not self.learns:
+            raise UserError(tr(self.refusal))
 
     @abstractmethod
     def defaults(self, material: "Material", base: Settings) -> Settings:

@@ -33,11 +33,11 @@ def usual_kind() -> "Kind":
 
 
 def all_kinds() -> Iterator["Kind"]:
-    """One at a time, so that a search imports only as many as it has to."""
-    return map(kind_named, kind_names())
+    """Those that a file can be read as. One at a time, so that a search imports only as many as it has to."""
+    return (kind for kind in map(kind_named, kind_names()) if kind.learns)
 
 
 @cache
 def kind_learnt_by(network: str) -> "Kind":
     """The first kind that this network learns from."""
-    return next(kind for kind in all_kinds() if kind.network == network)
+    return next(kind for kind in map(kind_named, kind_names()) if kind.network == network)

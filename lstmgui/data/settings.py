@@ -11,7 +11,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_SIZES
 from lstmgui.nn.network import Network
-from lstmgui.nn.networks import NETWORKS, network_of
+from lstmgui.nn.networks import ALL_NETWORKS, NETWORKS, network_of
 from lstmgui.nn.networks.classifier import POOLS
 from lstmgui.nn.update import OPTIMIZERS
 
@@ -125,6 +125,8 @@ class Settings(AnyCellSpecification):
             "predict": [*PREDICTS],
             "pool": [*POOLS],
         }
+        if self.network in ALL_NETWORKS:  # the message offers only those that can be trained
+            del choices["network"]
         if isinstance(self.cell, Definition):
             checked(self.cell)
         else:

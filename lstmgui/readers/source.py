@@ -17,6 +17,7 @@ from lstmgui.i18n import mark, tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.readers import archives
 from lstmgui.readers.archives import File, Unpacker, check_size
+from lstmgui.readers.checkpoints import refuse_checkpoint
 from lstmgui.readers.detection import Detection, detect
 from lstmgui.readers.reading import EDITION, MENDING_EDITION
 
@@ -95,6 +96,7 @@ def typed_source(text: str) -> Source:
 def open_source(path: str | os.PathLike[str], report: Report = unwatched, edition: int = EDITION) -> Source:
     """Read a file, the texts in an archive or those in a folder. The source keeps the name on disk."""
     path = Path(path).absolute()
+    refuse_checkpoint(path)
     name = _legible(path.name)
     files = _unpacked(_files_at(path), name, report, edition)
     if len(files) != 1 or path.is_dir():

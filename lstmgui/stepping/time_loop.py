@@ -49,6 +49,12 @@ _RIGHT_TO_LEFT = _WITHOUT_STATE | {
     _BACK: mark("This cell read from right to left, so its gradient goes from left to right."),
     _ADD: mark("Every timestep used this weight, so each adds its share."),
 }
+_IN_A_REPLAY = {
+    _START: mark("The loop starts from the state that the module was given, or else from 0."),
+    _KEEP: mark("The last state goes back to the rest of your model."),
+    _CUT: mark("The gradient starts at 0, or at what came back to this last state, such as c_n."),
+    _DONE: mark("The totals are the weights' gradients. The last dh is that of the first state."),
+}
 
 
 @dataclass(frozen=True)
@@ -115,6 +121,8 @@ def backward_lines(cell: Cell, backwards: bool = False) -> tuple[LoopLine, ...]:
 
 
 def reason_for(line: LoopLine, trace: Trace, block: str) -> str:
+    if trace.network.blocks[block].ends and line.why in _IN_A_REPLAY:
+        return _IN_A_REPLAY[line.why]
     if trace.network.blocks[block].backwards:
         return _RIGHT_TO_LEFT.get(line.why, line.why)
     if trace.network.blocks[block].starts:

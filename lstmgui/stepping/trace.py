@@ -110,8 +110,8 @@ class Trace:
     @property
     def outcomes(self) -> Sequence[str]:
         """The tokens or labels that the network chooses among, if it chooses."""
-        bias = self.weights[self.network.output.weights["b_out"]]
-        return self.names_along(bias.shape)
+        bias = self.network.output.weights.get("b_out")
+        return self.names_along(self.weights[bias].shape) if bias else ()
 
     def real_steps(self, block: str, row: int) -> Array:
         """(T,) False where the block reads a row's padding."""

@@ -77,6 +77,6 @@ def trace_arrays(trace: Trace) -> dict[str, Any]:
         if not trace.network.has_decoder:
             arrays = own | arrays  # a bare name means the first layer
     arrays |= batch.more
-    trace.run.material.kind.finish_trace(trace, arrays)
     arrays |= {f"grad.{name}": gradient for name, gradient in trace.gradients.items()}
+    trace.run.material.kind.finish_trace(trace, arrays)
     return arrays

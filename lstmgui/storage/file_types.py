@@ -9,7 +9,7 @@ from lstmgui.errors import UserError
 from lstmgui.storage import tensor_file
 
 FileType = Literal["model", "export", "trace", "other"]
-IN_EVERY_TRACE = {"xs.npy", "ts.npy", "loss.npy"}
+IN_EVERY_TRACE = {"xs.npy", "ts.npy"}
 
 
 def type_of_file(path: Path) -> FileType | None:

@@ -13,6 +13,7 @@ from lstmgui.data.material import TextName
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.progress import Report, unwatched
+from lstmgui.readers.checkpoints import refuse_checkpoint
 from lstmgui.readers.source import Source
 from lstmgui.storage import layout, tensor_file
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
@@ -73,6 +74,7 @@ def holds_only_copy(run: Run) -> bool:
 
 
 def save_model(path: Path, run: Run, include_text: bool, bookmark: Bookmark = NO_BOOKMARK) -> None:
+    include_text = include_text or not run.material.kind.learns  # a recording has no file of its own
     included = _texts_to_include(Path(path), run) if include_text else {}
     write_model(path, run, included, bookmark)
 
@@ -128,6 +130,7 @@ def read_description(path: Path) -> dict[str, Any]:
 
 
 def read_contents(path: Path) -> Contents:
+    refuse_checkpoint(path)
     with _refusals(path.name):
         with tensor_file.opened(path) as file:
             description = _of_known_format(tensor_file.read_description(file, path.name), path.name)

@@ -44,6 +44,7 @@ def torch_weights(model: Model) -> dict[str, Array]:
 
 
 def export_pytorch(path: Path, run: Run) -> None:
+    run.material.kind.check_learns()
     if not run.model.cell.torch_module:
         raise UserError(
             tr(

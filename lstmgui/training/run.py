@@ -234,6 +234,7 @@ class Run:
 
     def step(self, breakpoints: Breakpoints = NO_BREAKPOINTS) -> None:
         """Apply one iteration, or raise Halted and change nothing."""
+        self.material.kind.check_learns()
         settings = self.settings
         state = self.state
         dataset = self.dataset
@@ -313,6 +314,7 @@ def starting_model(settings: Settings, material: Material, random: np.random.Gen
 
 def check_setup(settings: Settings, material: Material, stepping: bool = False) -> None:
     """Refuse, before anything is allocated, settings that are wrong or fit neither text nor memory."""
+    material.kind.check_learns()
     settings.check()
     material.check_network(settings.network)
     if settings.decays and not settings.valid_fraction and material.held_out_text is None:

@@ -114,6 +114,10 @@ class Views(ABC):
 
     # Step
 
+    def step_bar(self) -> Callable[[Context], QWidget] | None:
+        """What stands above the strip in place of the box for the learner's own input."""
+        return None
+
     @abstractmethod
     def about_batch(self, trace: Trace) -> tuple[str, ...]:
         """Paragraphs of rich text for the start of an iteration."""

@@ -62,6 +62,7 @@ class Toolbar(QToolBar):
         for signal in (context.session.training_changed, context.stepper.playing_changed, *comparing):
             signal.connect(self._show_running)
         self._offered.changed.connect(self._show_running)
+        context.session.replaced.connect(self._show_running)
         self._show_state()
         self._show_running()
 
@@ -109,12 +110,17 @@ class Toolbar(QToolBar):
             if text != self._buttons[name].text() or self._buttons[name].icon().isNull():
                 self._buttons[name].setText(text)
                 self._buttons[name].setIcon(icon("pause" if running else name, colour))
+        if not self._context.session.run.material.kind.learns:
+            self._offer("train", False)
 
     def _show_state(self) -> None:
         comparison = self._context.comparing
         compared = comparison.runs if comparison else ()
         run = max(compared, key=lambda each: each.iteration) if compared else self._context.session.run
         self._size.show_value(self._context.stepper.size)
+        if not run.material.kind.learns:
+            self._status.clear()
+            return
         parts = [tr("iterations done: {k}", k=f"{run.iteration:,}")]
         if not compared and (loss := run.recent("loss")) is not None:
             if PERPLEXITY not in run.material.metrics:

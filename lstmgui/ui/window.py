@@ -214,7 +214,8 @@ class MainWindow(QMainWindow):
         from lstmgui.ui.state.writer import Writer
 
         self.context.show("generate")
-        self.context.shared(Writer).toggle()
+        if self.context.session.run.material.kind.learns:  # or else the page says why not
+            self.context.shared(Writer).toggle()
 
     def reset_weights(self) -> None:
         run = self.context.session.run

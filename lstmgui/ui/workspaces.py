@@ -4,11 +4,11 @@ from collections.abc import Callable
 from importlib import import_module
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QTabBar, QWidget
+from PySide6.QtWidgets import QScrollArea, QTabBar, QWidget
 
 from lstmgui.i18n import tr
 from lstmgui.ui.documents.switcher import Switcher
-from lstmgui.ui.kind_views import Views, views_of
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import WORKSPACES, Context
 from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.theme import font
@@ -22,7 +22,7 @@ class Workspaces(QWidget):
         super().__init__()
         self._context = context
         self._offered = context.shared(Offered)
-        self._pages: dict[MakePage, QWidget] = {}
+        self._pages: dict[MakePage, QScrollArea] = {}
         self._tabs = named(QTabBar(expanding=False, usesScrollButtons=False), "workspaces", tr("Workspaces"))
         self._tabs.setFont(font(13, bold=True))
         for title in WORKSPACES.values():
@@ -36,6 +36,7 @@ class Workspaces(QWidget):
         context.workspace_changed.connect(self._show_current)
         context.session.replaced.connect(self._show_current)
         context.documents.changed.connect(self._offer_cell)
+        context.comparison.changed.connect(self._follow_comparison)
         self._offered.changed.connect(self._offer_tabs)
         self._show_current()
 
@@ -43,7 +44,8 @@ class Workspaces(QWidget):
         """The editor has a tab only for those who use it."""
         document = self._context.documents.current
         place = list(WORKSPACES).index("cell")
-        in_use = document.draft or not isinstance(document.run.settings.cell, str)
+        is_written = not isinstance(document.run.settings.cell, str)
+        in_use = document.draft or (is_written and document.run.material.kind.learns)
         wanted = bool(in_use) or self._context.workspace == "cell"
         has_tab = self._tabs.count() > place
         if wanted != has_tab:
@@ -62,6 +64,10 @@ class Workspaces(QWidget):
             self._tabs.setCurrentIndex(list(WORKSPACES).index(self._context.workspace))
         self._tabs.setIconSize(self._tabs.iconSize())  # has it lay its tabs out again
 
+    def _follow_comparison(self) -> None:
+        if self._context.workspace == "compare" and not self._context.session.run.material.kind.learns:
+            self._show_current()
+
     def _choose(self, index: int) -> None:
         self._context.show(list(WORKSPACES)[index])
 
@@ -69,7 +75,7 @@ class Workspaces(QWidget):
         name = self._context.workspace
         self._offer_cell()
         self._offer_tabs()
-        make_page = _page_for(name, views_of(self._context.session.run))
+        make_page = _page_for(name, self._context)
         for other, page in self._pages.items():
             if other != make_page:
                 if page.isAncestorOf(self.window().focusWidget() or self):
@@ -77,13 +83,21 @@ class Workspaces(QWidget):
                 page.hide()
         if make_page not in self._pages:
             workspace = make_page(self._context)
-            self._pages[make_page] = scrolling(named(workspace, name, tr(WORKSPACES[name])))
+            self._pages[make_page] = scrolling(workspace)
             self._column.addWidget(self._pages[make_page], 1)
+        if shown := self._pages[make_page].widget():
+            named(shown, name, tr(WORKSPACES[name]))  # each time, since one page may serve several
         self._pages[make_page].show()
 
 
-def _page_for(workspace: str, views: Views) -> MakePage:
-    """Data and Generate are each kind's own."""
+def _page_for(workspace: str, context: Context) -> MakePage:
+    """Data and Generate are each kind's own. One that does not learn has only Data and Step."""
+    views = views_of(context.session.run)
+    shows_other_runs = workspace == "compare" and context.comparison.stands_alone
+    if not (context.session.run.material.kind.learns or workspace in ("data", "step") or shows_other_runs):
+        from lstmgui.ui.replayed_views import RefusalPage
+
+        return RefusalPage
     if workspace == "data":
         return views.data_page()
     if workspace == "generate":

@@ -10,6 +10,9 @@ import numpy as np
 import pytest
 
 from lstmgui.api import showing
+from lstmgui.nn.network import Ref
+from lstmgui.stepping.trace import record
+from lstmgui.stepping.what_if import HoldGate
 from lstmgui.storage.model_file import load_model
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -24,7 +27,8 @@ def code_of(name):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["python.md", "example.ipynb"])
-def test_from_a_text_to_a_curve_and_a_gate_map(name, monkeypatch):
+def test_from_a_text_to_a_gate_map_and_from_pytorch_to_a_vanishing_gradient(name, monkeypatch):
+    pytest.importorskip("torch")
     matplotlib.use("agg")
     plt.close("all")
     shown = []
@@ -40,3 +44,14 @@ def test_from_a_text_to_a_curve_and_a_gate_map(name, monkeypatch):
     assert gates.shape == (32, len(gate_map.get_xticklabels())) and 0 <= gates.min() < gates.max() <= 1
     assert "".join(label.get_text() for label in gate_map.get_xticklabels()).startswith("The fox")
     np.testing.assert_equal(shown[0].model.weights, names["run"].weights)
+
+    stuck, cured = (plt.figure(number).axes[0] for number in plt.get_fignums()[2:4])
+    dc, kept = (line.get_ydata() for line in stuck.lines)
+    assert names["stuck_loss"] == pytest.approx(np.log(4), abs=0.1) and dc[0] < 1e-6
+    assert np.corrcoef(np.log(dc), np.log(kept))[0, 1] > 0.99
+    assert 0.35 < names["watched"].trace()["cell.0.f"].mean() < 0.65
+    assert names["cured_loss"] < 0.7 and cured.lines[0].get_ydata()[0] > 0.1
+    assert names["watched"].difference < 1e-4
+    assert shown[1].dataset.labels(shown[1].batch(), "xs", 3) == names["labels"][3]
+    held = record(shown[1], [HoldGate("f", 1.0)]).series(Ref("cell.0", "dc"))
+    assert np.linalg.norm(held[:, 0]) > 0.1 * np.linalg.norm(held[:, -1])

@@ -9,6 +9,7 @@ from lstmgui.readers.source import open_source
 from lstmgui.training.run import Run
 from tests.kinds.labelled import GLIDES, MOODS, RECORDING
 from tests.support import NAMES, PAIRS, SMALL, TABLE, TEXT
+from tests.watch.recordings import watched_run
 
 # By a name that begins with the kind's.
 # The file's name and contents, the options for reading it, a request for a prediction, and an own input.
@@ -20,9 +21,13 @@ EXAMPLES = {
     "labels": ("moods.tsv", MOODS, {}, {"prompt": "a fine day"}, {"text": "a fine day"}),
     "labels of sounds": ("glides.zip", GLIDES, {}, {"input": RECORDING}, {"text": str(RECORDING.path)}),
 }
+# For each kind that does not learn, what gives a run of it.
+REPLAYED = {"watched": watched_run}
 
 
 def example_run(name, folder):
+    if name in REPLAYED:
+        return REPLAYED[name]()
     file_name, contents, options, *_ = EXAMPLES[name]
     path = folder / file_name
     path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())

@@ -15,16 +15,17 @@ from safetensors import safe_open
 
 import lstmgui
 from lstmgui.analysis.units import read
-from lstmgui.data.registry import kind_names
+from lstmgui.cli import main
+from lstmgui.data.registry import all_kinds, kind_names
 from lstmgui.errors import UserError
 from lstmgui.progress import unwatched
 from lstmgui.stepping.trace import record
-from lstmgui.storage.exports import export_history, export_trace
+from lstmgui.storage.exports import export_history, export_trace, trace_arrays
 from lstmgui.storage.model_file import load_model, read_description, save_model
 from lstmgui.storage.pytorch import export_pytorch
 from lstmgui.training.sample import take_sample
 from lstmgui.training.timeline import Timeline
-from tests.kinds.examples import EXAMPLES, example_input, example_prediction, example_run
+from tests.kinds.examples import EXAMPLES, REPLAYED, example_input, example_prediction, example_run
 from tests.support import assert_same_run, trained
 
 
@@ -33,15 +34,61 @@ def run(request, tmp_path):
     return example_run(request.param, tmp_path)
 
 
+@pytest.fixture(params=[*EXAMPLES, *REPLAYED])
+def any_run(request, tmp_path):
+    return example_run(request.param, tmp_path)
+
+
+@pytest.fixture(params=REPLAYED)
+def replayed(request, tmp_path):
+    return example_run(request.param, tmp_path)
+
+
 def test_every_kind_has_an_example():
-    assert set(kind_names()) <= set(EXAMPLES)
+    learning = {kind.name for kind in all_kinds()}
+    assert learning <= set(EXAMPLES) and set(kind_names()) - learning == set(REPLAYED)
 
 
-def test_it_describes_what_it_read(run):
+def test_it_describes_what_it_read(any_run):
+    run = any_run
     kind = run.material.kind
     assert json.loads(json.dumps(kind.describe(run.material.corpus).values))["notes"] is not None
     assert kind.reading.kind == kind.name
     assert run.material.sizes.items() >= run.material.codec.sizes.items()
+
+
+def test_its_file_gives_the_same_trace(any_run, tmp_path):
+    save_model(tmp_path / "model.lstm", any_run, include_text=False)
+    loaded = load_model(tmp_path / "model.lstm").run
+    assert loaded.material.kind is any_run.material.kind
+    arrays = trace_arrays(record(loaded))
+    np.testing.assert_equal(arrays, trace_arrays(record(any_run)))
+    assert {f"grad.{name}" for name in any_run.model.weights} <= set(arrays)
+
+
+def test_one_that_does_not_learn_says_so_and_can_still_be_traced(replayed, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("text.txt").write_text("abc " * 500)
+    save_model(Path("m.lstm"), replayed, include_text=False)
+    refusal = replayed.material.kind.refusal
+    for command in (
+        "train text.txt --resume m.lstm -o new.lstm",
+        "eval m.lstm text.txt",
+        "generate m.lstm",
+        "export m.lstm -o new.safetensors",
+        "trace m.lstm text.txt -o new.npz",
+        "trace m.lstm --text abc -o new.npz",
+    ):
+        assert main(command.split()) == 2, command
+        assert refusal in capsys.readouterr().err, command
+    assert not list(tmp_path.glob("new.*"))
+    loaded = lstmgui.load("m.lstm")
+    for attempt in (loaded.train, loaded.generate, replayed.step):
+        with pytest.raises(UserError, match=re.escape(refusal)):
+            attempt()
+    assert main(["trace", "m.lstm", "-o", "new.npz"]) == 0
+    with np.load("new.npz") as arrays:
+        np.testing.assert_equal(dict(arrays), loaded.trace())
 
 
 def test_training_lowers_its_loss(run):

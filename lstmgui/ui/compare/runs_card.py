@@ -192,7 +192,7 @@ class RunsCard(Panel):
         menu.addAction(tr("With new weights"), partial(attempt, self, comparison.add_new_run))
         menu.addSeparator()
         for document in documents.all:
-            if not comparison.holds(document):
+            if document.run.material.kind.learns and not comparison.holds(document):
                 menu.addAction(
                     documents.name_of(document).replace("&", "&&"), partial(comparison.add, document)
                 )

@@ -134,7 +134,8 @@ class CompareWorkspace(Panel):
         self._propose(self._comparison.set_up(changes))
 
     def _open_models(self) -> list[Document]:
-        return [each for each in self._context.documents.all if each.owner == "user"][-MOST_RUNS:]
+        own = (each for each in self._context.documents.all if each.owner == "user")
+        return [each for each in own if each.run.material.kind.learns][-MOST_RUNS:]
 
     def _compare_open(self) -> None:
         self._comparison.compare(self._open_models())

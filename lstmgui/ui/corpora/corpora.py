@@ -171,6 +171,8 @@ class Corpora(QObject):
         corpus = self._session.run.material.corpus
         if corpus is None:
             self.find_text()
+        elif not self._session.run.material.kind.learns:  # there is no other way to read a recording
+            self._context.show("data")
         else:
             self._preview(corpus.source, corpus.reading, self._session.document, edits=True)
 

@@ -27,6 +27,7 @@ class Exporter(QObject):
         self._workers: list[Worker] = []
 
     def pytorch(self) -> None:
+        self._session.run.material.kind.check_learns()
         self._export(
             tr("Weights for PyTorch"), ".safetensors", lambda path, run, _: export_pytorch(path, run)
         )

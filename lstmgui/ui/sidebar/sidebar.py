@@ -25,6 +25,12 @@ class Sidebar(QWidget):
         self.area = scrolling(holding(column(CorpusCard(context, corpora), self.form, None)))
         self.area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setLayout(column(self.area))
+        self._session = context.session
+        self._session.replaced.connect(self._offer_settings)
+        self._offer_settings()
+
+    def _offer_settings(self) -> None:
+        self.form.setVisible(self._session.run.material.kind.learns)
 
 
 def _menu_button(name: str, text: str, menus: Menus, entries: list[Entry]) -> QPushButton:

@@ -125,6 +125,11 @@ class Comparison(QObject):
         return self.running or any(run.iteration for run in self.runs)
 
     @property
+    def stands_alone(self) -> bool:
+        """Has it runs that stay, whichever model is on show?"""
+        return bool(self.documents) and (self.trained or not self.run_set.follows)
+
+    @property
     def can_train(self) -> bool:
         return self._worker.busy or bool(self._trainable())
 
@@ -179,7 +184,7 @@ class Comparison(QObject):
         run_set = self.run_set
         changes = self.changes
         material, base = self.shared
-        if not self._documents.all or self.trained:
+        if not self._documents.all or self.trained or not material.kind.learns:
             return
         before = run_set.materials[0] if run_set.materials else None
         if run_set.follows and before and before.kind.network != material.kind.network:
@@ -275,6 +280,8 @@ class Comparison(QObject):
 
     def train(self, iterations: int | None = None) -> None:
         """For so many more iterations, or until paused."""
+        if not self.stands_alone:
+            self.shared[0].kind.check_learns()
         self.follow()
         if self.running or not self.can_train:
             return

@@ -122,6 +122,13 @@ class Session(QObject):
 
         self._change(change)
 
+    def show_instead(self, run: Run) -> None:
+        """Another part of the same recording. Nothing was trained, so nothing is lost or left unsaved."""
+        assert not self.run.material.kind.learns
+        self.document.run = run
+        self.document.timeline = Timeline((run,))
+        self.announce([self.document])
+
     def set_breakpoints(self, breakpoints: Breakpoints, iteration: int | None = None) -> None:
         self.document.stops.breakpoints = breakpoints
         self.document.stops.break_iteration = iteration

@@ -206,6 +206,9 @@ class Stepper(QObject):
             iterations, index = self.schedule.move(self.cursor.index, self.size, direction)
             if not iterations:
                 self.seek(index)
+            elif not self._run.material.kind.learns:
+                self.play(False)
+                self._session.notice.emit(tr("A recorded pass has no iteration before or after it."))
             elif self._shows_own:
                 self.play(False)
                 self._session.notice.emit(

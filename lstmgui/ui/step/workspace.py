@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from html import escape
 
 from PySide6.QtCore import Qt
@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 from lstmgui.equations.cell_file import title_of
 from lstmgui.i18n import tr
 from lstmgui.stepping.notation import layer_title
+from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.offered import Offered
 from lstmgui.ui.state.stepper import Stepper
@@ -132,7 +133,9 @@ class StepWorkspace(Panel):
         self._input = InputBar(context)
         self._offered = context.shared(Offered)
         self._offered.changed.connect(self.invalidate)
-        self.setLayout(column(self._input, (self._body, 1), (self._empty, 1), spacing=2))
+        self._bars: dict[Callable[[Context], QWidget], QWidget] = {InputBar: self._input}
+        self._top = column(self._input)
+        self.setLayout(column(self._top, (self._body, 1), (self._empty, 1), spacing=2))
 
     def showEvent(self, event: QShowEvent) -> None:
         self._context.stepper.set_watched(True)
@@ -141,10 +144,21 @@ class StepWorkspace(Panel):
     def hideEvent(self, event: object) -> None:
         self._context.stepper.set_watched(False)
 
+    def _show_bar(self) -> None:
+        """The box for the learner's own input, unless the kind of data has a bar of its own."""
+        context = self._context
+        wanted = views_of(context.session.run).step_bar() or InputBar
+        if wanted not in self._bars:
+            self._bars[wanted] = wanted(context)
+            self._top.addWidget(self._bars[wanted])
+        is_offered = bool(context.stepper.typed) or self._offered.shows("step.input")
+        for make, bar in self._bars.items():
+            bar.setVisible(make is wanted and is_offered)
+
     def refresh(self) -> None:
         session, stepper = self._context.session, self._context.stepper
         trace = stepper.trace
-        self._input.setVisible(bool(stepper.typed) or self._offered.shows("step.input"))
+        self._show_bar()
         if not trace:
             waiting = tr("Training is running. Pause it to step through the very model that it has reached.")
             self._message.setText(

@@ -22,6 +22,7 @@ class SceneAdder(QObject):
         self._path = Path("lesson.toml")  # the last one added to
 
     def choose_file(self) -> None:
+        self._context.session.run.material.kind.check_learns()  # a lesson's runs are made by training
         title, filters = tr("Add this scene to a lesson…"), [tr("Lessons") + " (*.toml)"]
         dialogs.choose_file(self._context.window, title, filters, self._add, self._path, adding=True)
 

@@ -417,10 +417,11 @@ class Strip(PaintedView):
         """Beside a lone cell. In a stack, the layers' names stand there."""
         if len(trace.network.phases[0].cells) > 1:
             return ()
-        carried = trace.carries_state and any(state.any() for state in trace.state.values())
-        return tr("from last batch") if carried else f"{', '.join(trace.cell.states)} = 0", tr(
-            "gradient stops"
-        )
+        first = trace.steps[trace.network.cells[0].name][0]
+        state = f"{', '.join(trace.cell.states)} = 0"
+        if any(first[f"{z}_prev"].any() for z in trace.cell.states):
+            state = tr("from last batch") if trace.carries_state else tr("given state")
+        return state, tr("gradient stops") if trace.network.has_loss else tr("gradient leaves")
 
     def _paint_captions(self, painter: QPainter, scene: StripScene, bands: dict[StripRow, QRectF]) -> None:
         theme, small, width = colours(), self._small, self._gutter - px(8)

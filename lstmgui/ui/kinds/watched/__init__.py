@@ -1,0 +1,1 @@
+"""A watched pass in the window."""
