@@ -71,11 +71,15 @@ def normalise(text: str) -> str:
 class Decoder:
     """Iterates over a source's text in blocks that end with a line, or at least with a word."""
 
-    def __init__(self, source: Source, encoding: str, by_lines: bool = False) -> None:
-        """With `by_lines`, where each line is a record, Unicode's other line breaks are only spaces."""
+    def __init__(self, source: Source, encoding: str, by_lines: bool = False, mends: bool = False) -> None:
+        """With `by_lines`, where each line is a record, Unicode's other line breaks are only spaces.
+
+        Text in a given encoding is mended only with `mends`, which is for one that was detected earlier.
+        """
         self._source = source
         self._asked = encoding
         self._by_lines = by_lines
+        self._mends = mends or encoding == "auto"
         self._characters = 0
         self._bytes = 0
         self._first_mended = ""  # a note
@@ -123,8 +127,12 @@ class Decoder:
         if rest:
             yield self._normalised(rest, part)
 
+    def mends(self, part: Source) -> bool:
+        """Typed and built-in texts stay as they are, and so does a text that an older edition read."""
+        return self._mends and part.origin == "file" and part.edition >= MENDING_EDITION
+
     def _normalised(self, block: str, part: Source) -> str:
-        if is_mended(part) and (right := mended(block)) != block:
+        if self.mends(part) and (right := mended(block)) != block:
             self._first_mended = self._first_mended or _mending_note(part, block, right)
             block = right
         if self._by_lines:
@@ -143,7 +151,7 @@ class Decoder:
 
     def _decoded(self, part: Source) -> Iterator[str]:
         encoding = self._encoding_of(part)
-        codec = browser_codec(encoding) if is_mended(part) else encoding
+        codec = browser_codec(encoding) if self.mends(part) else encoding
         data = io.BytesIO(part.data)
         guessed = self._asked == "auto" and not encoding.lower().startswith("utf")
         before = self._bytes
@@ -167,11 +175,6 @@ class Decoder:
             yield block
 
 
-def is_mended(source: Source) -> bool:
-    """Typed and built-in texts stay as they are, and so does a text that an older edition read."""
-    return source.origin == "file" and source.edition >= MENDING_EDITION
-
-
 def joined(files: Iterable[Iterable[str]]) -> Iterator[str]:
     """Their blocks. Each file starts on a line of its own."""
     last = "\n"
@@ -183,9 +186,9 @@ def joined(files: Iterable[Iterable[str]]) -> Iterator[str]:
             last = block
 
 
-def decoding_notes(source: Source, encoding: str) -> tuple[str, ...]:
+def decoding_notes(source: Source, encoding: str, mends: bool) -> tuple[str, ...]:
     """For a reader that does not go through the text just once."""
-    decoder = Decoder(source, encoding)
+    decoder = Decoder(source, encoding, mends=mends)
     deque(decoder, maxlen=0)
     return decoder.notes
 

@@ -41,8 +41,18 @@ class Reading:
         0, "--last-row", mark("the last line of its data"), type=whole_number(1), metavar="N"
     )
     edition: int = EDITION
+    detected_encoding: str = field(default="", compare=False)  # what "auto" came to
     # What the options came to in this table. While it is kept, nothing is proposed or asked again.
     layout: Layout | None = field(default=None, compare=False)
+
+    @property
+    def mends(self) -> bool:
+        """Garbled text is mended, unless someone chose the encoding."""
+        return self.encoding in ("auto", self.detected_encoding)
+
+    def decoded_as(self, encoding: str) -> Self:
+        """With the encoding that was used, so that the same text is read again without detecting it."""
+        return replace(self, encoding=encoding, detected_encoding=encoding if self.mends else "")
 
     def check(self) -> None:
         """Raise UserError if an option has a value that it cannot have."""
@@ -50,7 +60,7 @@ class Reading:
     def for_another_file(self) -> Self:
         """The same data, from the whole of a file that may have been saved in another way."""
         unplaced = replace(self.without_layout(), header_row=None, first_row=0, last_row=0)
-        return replace(unplaced, encoding="auto", sheet="", edition=EDITION)
+        return replace(unplaced, encoding="auto", detected_encoding="", sheet="", edition=EDITION)
 
     def without_layout(self) -> Self:
         return replace(self, layout=None)

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
-from lstmgui.readers.decoding import is_mended, normalise
+from lstmgui.readers.decoding import normalise
 from lstmgui.readers.mending import mended
 from lstmgui.readers.scripts import UNSPACED
 from lstmgui.readers.source import Source
@@ -42,12 +42,12 @@ def is_json_lines(start: str) -> bool:
         return False
 
 
-def json_columns(text: str, source: Source) -> Columns:
+def json_columns(text: str, source: Source, mends: bool) -> Columns:
     """The strings of JSON lines or of one JSON document, by their keys. Those inside are like user.name."""
     columns = defaultdict[str, list[str]](list)
 
     # JSON's escapes hide garbled text from the decoder.
-    right = mended if is_mended(source) else str
+    right = mended if mends else str
 
     def gather(value: object, key: str) -> None:
         if isinstance(value, str):

@@ -69,9 +69,8 @@ def read_corpus(
     notes = auto.notes_on(reading.tokenizer, tokenizer)
     tokens, ids = _number(blocks, replace(reading, tokenizer=tokenizer), prose.decoder, report)
     reading = replace(
-        reading,
+        reading.decoded_as(prose.decoder.encoding),
         tokenizer=tokenizer,
-        encoding=prose.decoder.encoding,
         column=prose.column,
         layout=prose.layout,
     )

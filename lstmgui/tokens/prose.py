@@ -25,7 +25,8 @@ class Prose:
     """Iterates over the text in blocks. What it says of the text covers the part that has been read."""
 
     def __init__(self, source: Source, reading: TokenReading, report: Report) -> None:
-        self.decoder, self.cleaner = Decoder(source, reading.encoding), Cleaner(reading.edition)
+        self.decoder = Decoder(source, reading.encoding, mends=reading.mends)
+        self.cleaner = Cleaner(reading.edition)
         self.column = ""
         self.layout: Layout | None = None
         self.columns: tuple[str, ...] | None = None  # those that could have been read; a page has none
@@ -78,7 +79,7 @@ class Prose:
             self.columns = self.columns or ()
             return _in_blocks(pages.prose_of(self._whole(blocks), part).splitlines(keepends=True))
         if suffix in archives.JSON or ((suffix != ".txt" or reading.column) and records.is_json_lines(start)):
-            columns = records.json_columns(self._whole(blocks), part)
+            columns = records.json_columns(self._whole(blocks), part, self.decoder.mends(part))
             return self._column_of(columns, self.column or reading.column, part)
         if suffix in archives.TABLES or reading.header_row is not None or _is_heading(reading.column, start):
             deque(blocks, maxlen=0)  # for the decoder's notes

@@ -74,7 +74,6 @@ def test_a_stray_byte_garbles_nothing_else(read, tokens, name):
     differences = [was for was, now in zip(written, tokens(corpus), strict=True) if was != now]
     assert differences == ["\ufffd"]
     assert "was mended" in corpus.notes[-1]
-    assert tokens(read(data, encoding=corpus.reading.encoding)) == tokens(corpus)
 
 
 def test_lines_of_utf8_and_of_windows_1252_are_both_read_right(read, tokens):
@@ -94,6 +93,12 @@ def test_utf8_that_cannot_be_mended_is_refused(read):
 @pytest.mark.parametrize("text", [ENGLISH, JAPANESE])
 def test_text_that_was_encoded_twice_is_mended(read, tokens, text):
     assert tokens(read(text.encode().decode("latin-1"))) == list(text)
+
+
+def test_a_chosen_encoding_is_obeyed_and_nothing_is_mended(read, tokens):
+    corpus = read("Un cafÃ© noir.", encoding="utf-8")
+    assert (tokens(corpus), corpus.notes) == (list("Un cafÃ© noir."), ())
+    assert tokens(read("Un café noir.", encoding="Windows-1252")) == list("Un cafÃ© noir.")
 
 
 def test_right_text_is_not_mended(read, tokens):

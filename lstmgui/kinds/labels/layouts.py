@@ -41,7 +41,7 @@ def find_examples(
     if not holds_recordings(source) and any(part.suffix in RECORDINGS for part in parts):
         raise UserError(tr("{name} mixes texts and recordings. Open only one sort.", name=source.name))
     labels_from = reading.labels_from or _labels_from(source, reading, known)
-    decoder = Decoder(source, reading.encoding, by_lines=True)
+    decoder = Decoder(source, reading.encoding, by_lines=True, mends=reading.mends)
     if not labels_from:
         return _in_columns(source, reading, decoder)
     if reading.label_column:
@@ -56,7 +56,7 @@ def find_examples(
         examples += _examples_in(part, labels_from, decoder)
     found = replace(reading, labels_from=labels_from, column="", former_columns=("", ""))
     if not holds_recordings(source):
-        found = replace(found, encoding=decoder.encoding)
+        found = found.decoded_as(decoder.encoding)
     return FoundExamples(examples, found, (*decoder.notes, *notes))
 
 
@@ -84,14 +84,13 @@ def _in_columns(source: Source, reading: LabelReading, decoder: Decoder) -> Foun
     tables = [labelled_rows(part, reading, decoder) for part in source.parts]
     first = tables[0]
     found = replace(
-        reading,
-        encoding=decoder.encoding,
+        reading.decoded_as(decoder.encoding),
         column=first.headings[first.text],
         label_column=first.headings[first.label],
         former_columns=("", ""),
     )
     examples = [example for table in tables for example in table.examples()]
-    notes = () if is_workbook(source.data) else decoding_notes(source, reading.encoding)
+    notes = () if is_workbook(source.data) else decoding_notes(source, reading.encoding, reading.mends)
     return FoundExamples(examples, found, notes, tuple(first.headings))
 
 
@@ -139,7 +138,7 @@ def looks_labelled(source: Source, reading: LabelReading) -> bool:
     parts = source.parts
     if any(part.suffix not in (".txt", ".tsv", ".csv", ".xlsx") for part in parts):
         return False
-    decoder = Decoder(source, reading.encoding, by_lines=True)
+    decoder = Decoder(source, reading.encoding, by_lines=True, mends=reading.mends)
     try:
         labels_from = _labels_from(source, reading, ())
         if labels_from == "folder":

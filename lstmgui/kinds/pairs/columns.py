@@ -50,7 +50,7 @@ def are_headings(cells: Sequence[str]) -> bool:
 
 def pair_grid(source: Source, reading: PairReading, most_rows: int | None = None) -> Grid:
     if holds_json(source):
-        return _json_grid(source, reading.encoding)
+        return _json_grid(source, reading)
     return read_grid(source, reading, most_rows=most_rows)
 
 
@@ -129,11 +129,11 @@ def column_rows(source: Source, reading: PairReading, most_rows: int | None = No
         yield line, [cell.replace("\n", " ") for cell in cells]
 
 
-def _json_grid(source: Source, encoding: str) -> Grid:
+def _json_grid(source: Source, reading: PairReading) -> Grid:
     """A record to a row, numbered from 1. A field inside another is named like translation.en."""
     import pandas as pd
 
-    decoder = Decoder(source, encoding, by_lines=True)
+    decoder = Decoder(source, reading.encoding, by_lines=True, mends=reading.mends)
     text = "".join(decoder)
     try:
         if is_json_lines(text) and "\n" in text.strip():

@@ -84,10 +84,10 @@ def read_pairs(
         numbering.add_words(tokens)
     read = _numbered(source, reading, numbering, np.array(lengths), model, padded is not None)
     report(1.0)
-    notes = () if is_workbook(source.data) else decoding_notes(source, asked.encoding)
+    notes = () if is_workbook(source.data) else decoding_notes(source, asked.encoding, asked.mends)
     if source.answers:
         chosen = asked.encoding if asked.answers_encoding == "auto" else asked.answers_encoding
-        notes += decoding_notes(source.answers, chosen)
+        notes += decoding_notes(source.answers, chosen, asked.mends)
     notes += (*_notes_on_lines(reading, gaps), *auto.notes_on(asked.tokenizer, tokenizer))
     return replace(read, notes=notes)
 
@@ -118,8 +118,7 @@ def _with_encodings(source: Source, reading: PairReading) -> PairReading:
         return replace(reading, encoding="utf-8")
     answers = reading.encoding if reading.answers_encoding == "auto" else reading.answers_encoding
     return replace(
-        reading,
-        encoding=Decoder(source, reading.encoding).encoding,
+        reading.decoded_as(Decoder(source, reading.encoding).encoding),
         answers_encoding=Decoder(source.answers, answers).encoding if source.answers else "auto",
     )
 

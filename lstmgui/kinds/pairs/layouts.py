@@ -54,7 +54,7 @@ def _proposed(source: Source, reading: PairReading) -> PairReading:
         return replace(reading, pairs="table")
     if source.suffix == ".csv" and len(columns_of(source, reading)) > 1:
         return replace(reading, pairs="table")
-    lines = [line.strip() for line in islice(_lines(source, reading.encoding), SAMPLE_LINES)]
+    lines = [line.strip() for line in islice(_lines(source, reading.encoding, reading.mends), SAMPLE_LINES)]
     if 2 * sum("\t" in line for line in lines) >= sum(map(bool, lines)):
         return replace(reading, pairs="table" if _is_a_table(lines) else "tab")
     if 2 * sum(BOOK_START in line for line in lines) >= sum(map(bool, lines)):
@@ -152,9 +152,9 @@ def pairs_in(source: Source, reading: PairReading, gaps: list[int]) -> Iterator[
             raise UserError(message)
 
 
-def _lines(source: Source, encoding: str) -> Iterator[str]:
+def _lines(source: Source, encoding: str, mends: bool) -> Iterator[str]:
     rest, count = "", 0
-    for block in Decoder(source, encoding, by_lines=True):
+    for block in Decoder(source, encoding, by_lines=True, mends=mends):
         *lines, rest = (rest + block).split("\n")
         yield from lines
         count += len(lines)
@@ -170,13 +170,13 @@ def _lines(source: Source, encoding: str) -> Iterator[str]:
 
 
 def _book_rows(source: Source, reading: PairReading) -> Iterator[Row]:
-    for number, line in enumerate(_lines(source, reading.encoding), 1):
+    for number, line in enumerate(_lines(source, reading.encoding, reading.mends), 1):
         question, _, answer = line.partition(BOOK_START)
         yield number, [question, answer]
 
 
 def _tab_rows(source: Source, reading: PairReading) -> Iterator[Row]:
-    for number, line in enumerate(_lines(source, reading.encoding), 1):
+    for number, line in enumerate(_lines(source, reading.encoding, reading.mends), 1):
         cells = line.rstrip().split("\t")
         if len(cells) > 2:  # tabs may have been repeated to line the answers up
             cells = [cells[0], *filter(str.strip, cells[1:])]
@@ -202,8 +202,9 @@ def _unquoted(cell: str) -> str:
 def _aligned_rows(source: Source, reading: PairReading) -> Iterator[Row]:
     if source.answers is None:
         raise UserError(tr("Choose the file that holds the answers to {name}.", name=source.name))
-    files = _lines(source, reading.encoding), _lines(source.answers, reading.answers_encoding)
-    for number, (question, answer) in enumerate(zip_longest(*files), 1):
+    questions = _lines(source, reading.encoding, reading.mends)
+    answers = _lines(source.answers, reading.answers_encoding, reading.mends)
+    for number, (question, answer) in enumerate(zip_longest(questions, answers), 1):
         if None in (question, answer) and (question or answer or "").strip():
             longer, shorter = (source, source.answers) if answer is None else (source.answers, source)
             message = tr(

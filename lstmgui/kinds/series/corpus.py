@@ -152,9 +152,8 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
     if found.times is None and not (reading.layout or reading.last_row or reading.lost_layout):
         _check_one_table(table, found.columns[0])
     reading = replace(
-        reading.without_layout(),
+        reading.without_layout().decoded_as(table.grid.encoding),
         layout=found.layout,
-        encoding=table.grid.encoding,
         sheet=table.grid.sheet,
         column=found.columns[0],
         inputs=found.columns[1:],

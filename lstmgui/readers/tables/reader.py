@@ -68,7 +68,7 @@ def read_grid(
     if line_count > limits.MAX_TABLE_ROWS and most_rows is None:  # refuse it without reading it all
         above = outlined(read_grid(source, reading, most_rows=HEAD_ROWS), Reading()).first_row - 1
         check_shape(source.name, line_count - above, 0)
-    decoder = Decoder(source.in_edition(reading.edition), reading.encoding)
+    decoder = Decoder(source.in_edition(reading.edition), reading.encoding, mends=reading.mends)
     layout, rows = split_rows(decoder, source.name, reading.layout)
     cells, lines = gathered(islice(rows, most_rows), source.name, lambda at: report(at / max(line_count, at)))
     return Grid(source.name, cells, lines, layout, decoder.encoding, notes=decoder.notes)
