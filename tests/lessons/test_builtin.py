@@ -38,7 +38,7 @@ def untranslated(lesson):
 
 
 def test_the_lessons_are_numbered_from_the_tour_on():
-    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(20)]
+    assert [key[:2] for key in LESSONS] == [f"{number:02}" for number in range(21)]
 
 
 @pytest.mark.slow(unless={"key": "07-vanishing"})

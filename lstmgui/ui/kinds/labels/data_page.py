@@ -31,7 +31,7 @@ class LabelDataPage(Panel):
         self._counts = LabelCounts("data.labels")
         self._gallery = Gallery("data.examples.tiles", tr("The batch's examples"))
         self._gallery.picked.connect(self._pick)
-        self._examples = Figure("data.examples", tr("The batch's examples"), self._gallery)
+        self._examples = Figure("data.xs", tr("The batch's examples"), self._gallery)
         self._chart = SequenceChart("data.sequence.chart", tr("One row"))
         self._loudness = loudness_bar()
         self._sequence = Figure("data.sequence", tr("One row"), scrolling(self._chart), self._loudness)

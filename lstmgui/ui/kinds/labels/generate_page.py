@@ -78,7 +78,7 @@ class LabellingPage(Panel):
             "A bar is how far the answer's log odds fall when that part is left out."
         )
         self._reading = Figure(
-            "generate.reading", tr("As it reads"), scrolling(self._chart), self._loudness, tip=tip
+            "generate.steps", tr("As it reads"), scrolling(self._chart), self._loudness, tip=tip
         )
         self._bars = NamedBars("generate.chances.bars", tr("Probabilities"))
         self._chances = Figure("generate.chances", tr("Probabilities"), self._bars)

@@ -32,7 +32,7 @@ class ConfusionCard(SampleCard):
         self._bars = NamedBars("train.accuracy.bars", tr("Accuracy"))
         self._verdict = named(label(size=12, wrap=True, rich=True), "train.verdict", tr("Verdict"))
         self._verdict.setIndent(px(4))
-        self._scores = Figure("train.accuracy", tr("Accuracy"), holding(column(self._bars, self._verdict)))
+        self._scores = Figure("train.samples", tr("Accuracy"), holding(column(self._bars, self._verdict)))
         self._scores.legend.hide()
         self._scores.title.setWordWrap(True)
         self._confusion.examples.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
