@@ -22,12 +22,20 @@ def write(stream: TextIO, text: str) -> OSError | None:
     try:
         print(text, end="", file=stream, flush=True)
     except OSError as error:
-        if error.errno == errno.EIO and stat.S_ISCHR(os.fstat(stream.fileno()).st_mode):
-            error = BrokenPipeError()  # the terminal has been closed
+        if _reader_has_gone(error, stream):
+            error = BrokenPipeError()
         # Or Python would try the same bytes again as it exits, and complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
         return error
     return None
+
+
+def _reader_has_gone(error: OSError, stream: TextIO) -> bool:
+    """A closed terminal gives EIO, and on Windows a closed pipe gives EINVAL. From a file they are faults."""
+    if error.errno not in (errno.EIO, errno.EINVAL):
+        return False
+    mode = os.fstat(stream.fileno()).st_mode
+    return stat.S_ISCHR(mode) or stat.S_ISFIFO(mode)
 
 
 def note(text: str, end: str = "\n") -> None:

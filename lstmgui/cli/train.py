@@ -6,6 +6,7 @@ from argparse import ArgumentParser, Namespace
 from lstmgui.api import training
 from lstmgui.api.streams import note
 from lstmgui.cli import options, output
+from lstmgui.endings import ending_signals
 from lstmgui.i18n import tr
 
 
@@ -15,7 +16,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    trained = training.train(arguments, signals=_stopping_signals())
+    trained = training.train(arguments, signals=[signal.SIGINT, *ending_signals()])
     if trained.not_written:
         raise trained.not_written
     assert trained.writer
@@ -28,10 +29,3 @@ def run(arguments: Namespace) -> int:
         note(trained.advice)
     # A script must not take the other program's file for this model.
     return output.FAILED if trained.stopped or path != arguments.output else 0
-
-
-def _stopping_signals() -> list[int]:
-    numbers: list[int] = [signal.SIGINT, signal.SIGTERM]
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as under nohup
-        numbers.append(signal.SIGHUP)
-    return numbers

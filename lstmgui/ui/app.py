@@ -10,6 +10,7 @@ from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 from threadpoolctl import threadpool_limits
 
+from lstmgui.endings import ending_signals
 from lstmgui.locations import resource
 from lstmgui.ui.crash.survival import surviving_errors
 from lstmgui.ui.desktop import NoDisplay, start_application
@@ -59,8 +60,6 @@ def run_window(path: Path | None, language: str | None, no_display: NoDisplay | 
     window = surviving_errors(lambda: open_window(path, language, no_display))
     # A handler may run in the middle of any slot, so it only asks for the next turn of the event loop.
     signal.signal(signal.SIGINT, lambda *_: QTimer.singleShot(0, window, window.close))
-    for name in ("SIGTERM", "SIGHUP"):
-        number = getattr(signal, name, None)
-        if number and signal.getsignal(number) != signal.SIG_IGN:
-            signal.signal(number, lambda *_: QTimer.singleShot(0, window, lambda: _end(window)))
+    for number in ending_signals():
+        signal.signal(number, lambda *_: QTimer.singleShot(0, window, lambda: _end(window)))
     return surviving_errors(QApplication.exec)
