@@ -1,4 +1,4 @@
-"""Each unsaved run is kept in a folder of its own, under a lock. A folder that nobody locks is an orphan."""
+"""Each unsaved run is kept in a folder of its own, under a claim. An unclaimed folder is an orphan."""
 
 import secrets
 import shutil
@@ -21,6 +21,7 @@ from lstmgui.storage import model_file
 from lstmgui.storage.atomic import DISK_FULL, write_atomically
 from lstmgui.storage.bookmark import Bookmark
 from lstmgui.storage.cell_text import CellText
+from lstmgui.storage.claim import FolderClaim
 from lstmgui.storage.finding import entry_of, source_if_named, sources_of
 from lstmgui.storage.model_file import Saved
 from lstmgui.storage.tensor_file import Damaged
@@ -62,20 +63,16 @@ NO_NOTES = AutosaveNotes()
 
 class Autosave:
     def __init__(self, folder: Path | None = None) -> None:
-        from filelock import FileLock
-
-        self._folder = folder or user_folder("autosave") / secrets.token_hex(8)
-        # The system releases the lock even if the process crashes.
-        self._claim = FileLock(f"{self._folder}.lock", blocking=False, thread_local=False)
+        self._use(folder or _new_folder())
         self._writing = threading.Lock()
+
+    def _use(self, folder: Path) -> None:
+        self._folder = folder
+        self._claim = FolderClaim(folder)
 
     def claim(self) -> bool:
         """False if another window has the folder."""
-        with suppress(TimeoutError):
-            if not self._claim.is_locked:
-                self._folder.parent.mkdir(0o700, parents=True, exist_ok=True)
-                self._claim.acquire()
-        return self._claim.is_locked
+        return self._claim.take()
 
     def write(
         self, run: Run, bookmark: Bookmark, origin: Path | None, notes: AutosaveNotes = NO_NOTES
@@ -85,8 +82,10 @@ class Autosave:
         # Inside the model file, so that a crash cannot pair one run with another's origin.
         paths = {"model": origin} | {key: source.path for key, source in sources.items()}
         homes = {key: str(Path(path).absolute()) for key, path in paths.items() if path}
-        texts = {self._folder / f"{source.sha256}.txt": source.data for source in sources.values()}
         with self._writing:
+            if self._claim.is_with_another():
+                self._use(_new_folder())
+            texts = {self._folder / f"{source.sha256}.txt": source.data for source in sources.values()}
             try:
                 self.claim()
                 self._folder.mkdir(0o700, exist_ok=True)
@@ -111,18 +110,22 @@ class Autosave:
                     stale.unlink()
 
     def leave(self) -> None:
-        """Unlock the folder but keep its files, so that the next launch offers the run."""
+        """Give up the folder but keep its files, so that the next launch offers the run."""
         with self._writing:
-            self._claim.release(force=True)
+            self._claim.release()
 
     def clear(self) -> None:
         with self._writing:
+            if self._claim.is_with_another():
+                return
             with suppress(OSError):
                 (self._folder / MODEL_NAME).unlink()  # first, so that a run is never offered without its text
             shutil.rmtree(self._folder, ignore_errors=True)
-            self._claim.release(force=True)
-            with suppress(OSError):
-                Path(self._claim.lock_file).unlink()
+            self._claim.remove()
+
+
+def _new_folder() -> Path:
+    return user_folder("autosave") / secrets.token_hex(8)
 
 
 def _cause_of(error: Exception) -> str:
