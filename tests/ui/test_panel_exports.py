@@ -2,6 +2,7 @@
 
 import csv
 import io
+from queue import Queue
 from xml.etree import ElementTree
 
 import numpy as np
@@ -11,6 +12,7 @@ from PIL import Image, ImageFilter, ImageQt
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QApplication, QMenu
 
+from lstmgui.progress import unwatched
 from lstmgui.ui.panels import recorder
 from lstmgui.ui.panels.cards import name_of
 from lstmgui.ui.panels.numbers import table_of
@@ -139,6 +141,15 @@ def test_a_pass_is_recorded_and_the_window_stays_as_it_was(app, tmp_path):
             gif.seek(frame)
             inked.append(int(((np.asarray(gif.convert("RGB"), int) @ [1, -1, 0]) > 100).sum()))
     assert len(inked) == app.stepper.trace.T and (np.diff(inked) > 0).all(), "the curve grows in each frame"
+
+
+def test_a_long_pass_in_which_nothing_moves_is_recorded(tmp_path):
+    frames = Queue()
+    for _ in range(940):
+        frames.put(((1, 1), bytes([255, 0, 0, 255])))
+    recorder._write_gif(tmp_path / "still.gif", frames, 940, unwatched)
+    with Image.open(tmp_path / "still.gif") as gif:
+        assert gif.convert("RGB").getpixel((0, 0)) == (255, 0, 0) and gif.info["duration"] > 600_000
 
 
 def test_a_recording_can_be_cancelled_or_refused_and_leaves_no_file(app, tmp_path, monkeypatch):

@@ -27,6 +27,7 @@ from lstmgui.ui.state.work import Worker
 
 WIDTH = 1280
 LAST_MILLISECONDS = 2500  # before it starts again
+LONGEST_MILLISECONDS = 655_350  # that a GIF can show one frame for
 Frame = tuple[tuple[int, int], bytes]  # its size, and four bytes for each pixel
 
 
@@ -124,7 +125,9 @@ def _write_gif(path: Path, frames: Queue[Frame], count: int, report: Report) -> 
 
     images = arriving()
     written = io.BytesIO()
-    durations = [PLAY_MILLISECONDS] * (count - 1) + [LAST_MILLISECONDS]
+    # Pillow joins identical frames into one, so the whole recording has to fit into one frame's time.
+    each = min(PLAY_MILLISECONDS, (LONGEST_MILLISECONDS - LAST_MILLISECONDS) // count)
+    durations = [each] * (count - 1) + [LAST_MILLISECONDS]
     next(images).save(written, "GIF", save_all=True, append_images=images, duration=durations, loop=0)
     report(1.0)
     write_atomically(path, written.getvalue())
