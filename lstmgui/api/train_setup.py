@@ -194,7 +194,9 @@ def _resumed_material(old: Material, arguments: Namespace) -> Material:
     if not (same_text and old.held_out_text) or arguments.valid or arguments.valid_fraction is not None:
         return _with_second_text(material, arguments)
     if old.held_out and material.kind is not old.kind:
-        return material.holding_out(old.held_out.source, encoding=old.held_out.reading.encoding)
+        reading = old.held_out.reading
+        encoding = "auto" if reading.mends else reading.encoding
+        return material.holding_out(old.held_out.source, encoding=encoding)
     if old.held_out is None:
         raise UserError(
             tr(
