@@ -13,6 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
+from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.kinds.series.selection import select
 from lstmgui.readers.source import open_source
 from lstmgui.readers.tables.reader import read_table
@@ -36,10 +37,10 @@ def _peak_mb():
 
 
 def _measure_one(small, path):
-    select(read_table(open_source(small)), "close")  # imports are paid for once
+    select(read_table(open_source(small)), SeriesReading(column="close"))  # imports are paid for once
     before, start, times = _peak_mb(), time.process_time(), []
     table = read_table(open_source(path), report=lambda share: times.append(time.process_time()))
-    rows = len(select(table, "close").values)
+    rows = len(select(table, SeriesReading(column="close")).values)
     gap = max(after - before for before, after in pairwise(times))
     return rows, time.process_time() - start, _peak_mb() - before, 1000 * gap
 

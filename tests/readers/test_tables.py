@@ -13,6 +13,7 @@ import pytest
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.kinds.series.column_choice import ask_of_encoding
+from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.kinds.series.selection import select
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.source import Source, open_source, typed_source
@@ -28,8 +29,12 @@ def saved(text, name="table.csv"):
     return Source(name, text.encode(), "file")
 
 
+def selected(table, **choices):
+    return select(table, SeriesReading(**choices))
+
+
 def chosen(text, **choices):
-    return select(read_table(saved(text)), **choices)
+    return selected(read_table(saved(text)), **choices)
 
 
 def body(separator=",", date="%Y-%m-%d", number=str):
@@ -62,7 +67,7 @@ def workbook(**sheets):
 )
 def test_the_same_series_saved_in_four_ways(name, scale):
     plain = np.loadtxt(FIXTURES / "series-plain.csv", delimiter=",", skiprows=1, usecols=1)
-    found = select(read_table(open_source(FIXTURES / f"series-{name}.csv")))
+    found = selected(read_table(open_source(FIXTURES / f"series-{name}.csv")))
     assert found.values[:3, 0] == pytest.approx(np.array([8.0, 9.2, 10.3]) * scale)
     assert found.values[:, 0] == pytest.approx(plain * scale)
     assert np.array_equal(found.times, np.arange("2023-01-01", "2023-05-01", dtype="datetime64[D]"))
@@ -322,7 +327,7 @@ def test_a_workbook():
     ]
     source = workbook(notes=[["Read me"]], figures=rows)
     assert is_table(source)
-    assert_clean(select(read_table(source)))
+    assert_clean(selected(read_table(source)))
     with pytest.raises(Question, match="--sheet: north, south"):
         read_table(workbook(north=rows, south=rows))
     assert read_table(workbook(north=rows, south=rows), Reading(sheet="south")).grid.sheet == "south"
@@ -462,7 +467,7 @@ def test_a_workbooks_24_o_clock_ends_its_day(layout):
         book.active.append([DAYS[k // 24], (1 + k % 24) / 24, k * k])
         book.active.cell(k + 2, 2).number_format = layout
     book.save(data)
-    found = select(read_table(Source("book.xlsx", data.getvalue(), "file")))
+    found = selected(read_table(Source("book.xlsx", data.getvalue(), "file")))
     assert found.values[:, 0].tolist() == [k * k for k in range(48)]
 
 
@@ -481,7 +486,7 @@ def test_a_year_that_is_written_only_beside_its_first_month():
 def test_the_rows_that_are_given_overrule_the_proposal():
     source = saved("when,what\n0,1\ndate,sales\n" + body())
     table = read_table(source, Reading(header_row=1, first_row=5, last_row=7))
-    assert select(table).columns == ("what",) and table.cells("what") == ["1310.25", "-1420.0", "980.5"]
+    assert selected(table).columns == ("what",) and table.cells("what") == ["1310.25", "-1420.0", "980.5"]
     assert read_table(source, Reading(header_row=0)).headings == ["1", "2"]
     with pytest.raises(UserError, match="begins on line 99"):
         read_table(source, Reading(header_row=99))

@@ -3,11 +3,13 @@
 import re
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.readers.decoding import ENCODINGS
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import Cells, kind_of, spread_sample
@@ -40,19 +42,13 @@ def only_measure(table: Table, layout: Layout) -> str:
     return found[0]
 
 
-def with_numbers(
-    table: Table, layout: Layout, columns: tuple[str, ...], decimal: str, missing: str
-) -> Layout:
-    commas = []
-    stand_ins = []
+def with_numbers(table: Table, layout: Layout, columns: tuple[str, ...], reading: SeriesReading) -> Layout:
     for name in columns:
         _check_numbers(table, name)
-        if decimal == "comma" or (not decimal and has_decimal_comma(table, name)):
-            commas.append(name)
-        # A cell that is no number is missing anyway.
-        values = [number_in(each, comma="," in each) for each in missing.splitlines()]
-        stand_ins += [(name, value) for value in values if np.isfinite(value)]
-    return replace(layout, decimal_commas=tuple(commas), missing=tuple(stand_ins))
+    commas = tuple(name for name in columns if has_decimal_comma(table, name, reading.decimal))
+    stand_ins = [number_in(each, comma="," in each) for each in reading.missing.splitlines()]
+    missing = tuple(product(columns, filter(np.isfinite, stand_ins)))  # any other text is missing anyway
+    return replace(layout, decimal_commas=commas, missing=missing)
 
 
 def _check_numbers(table: Table, name: str) -> None:
@@ -72,8 +68,8 @@ def _check_numbers(table: Table, name: str) -> None:
 
 
 def ask_of_stand_ins(column: str, values: Numbers, missing: str) -> None:
-    for value in suspicious(values):
-        spelt = f"{value:.12g}"
+    if found := suspicious(values):
+        spelt = f"{found[0]:.12g}"
         question = tr(
             "{value} is far from every other value of {column}. Does it mean “missing”?",
             value=spelt,

@@ -147,8 +147,7 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
         raise UserError(tr("A model reads {most} columns at most.", most=limits.MAX_SERIES_COLUMNS))
     if reading.encoding == "auto":
         ask_of_encoding(table)
-    answers = reading.where, reading.dates, reading.decimal, reading.time_column, reading.missing
-    found = select(table, reading.column, reading.inputs, *answers)
+    found = select(table, reading)
     if found.times is None and not (reading.layout or reading.last_row or reading.lost_layout):
         _check_one_table(table, found.columns[0])
     reading = replace(

@@ -100,7 +100,7 @@ def _namings(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterat
 
 def _has_comma(table: Table, name: str, reading: SeriesReading) -> bool:
     with suppress(Question):
-        return reading.decimal == "comma" if reading.decimal else has_decimal_comma(table, name)
+        return has_decimal_comma(table, name, reading.decimal)
     return False
 
 

@@ -1,6 +1,5 @@
 """The columns to forecast from, as numbers in time order."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
 from lstmgui.kinds.series.column_choice import ask_of_stand_ins, only_measure, with_numbers
+from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.kinds.series.row_choice import Rows, ask_of_repeats, matching_rows, runs_across, turned
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import kind_of
@@ -29,31 +29,22 @@ class Selection:
     notes: tuple[str, ...]
 
 
-def select(
-    table: Table,
-    column: str = "",
-    inputs: Sequence[str] = (),
-    where: str = "",
-    dates: str = "",
-    decimal: str = "",
-    time_column: str = "",
-    missing: str = "",
-) -> Selection:
+def select(table: Table, reading: SeriesReading) -> Selection:
     """What the table's layout leaves open is proposed. Raises a `Question` for the first that cannot be."""
     is_open = not table.layout.order
-    if is_open and not time_column and column not in table.columns and runs_across(table):
+    if is_open and not reading.time_column and reading.column not in table.columns and runs_across(table):
         table = replace(table, layout=replace(table.layout, across=True))
+    where = reading.where
     if table.layout.across:
         table = turned(table, where)
         where = ""
-    if column:
-        column = table.find(column)
-    layout = with_time(table, time_column, dates, besides=column) if is_open else table.layout
+    column = table.find(reading.column) if reading.column else ""
+    layout = with_time(table, reading.time_column, reading.dates, column) if is_open else table.layout
     if not column:
         column = only_measure(table, layout)
-    columns = tuple(dict.fromkeys([column, *map(table.find, inputs)]))
+    columns = tuple(dict.fromkeys([column, *map(table.find, reading.inputs)]))
     if is_open:
-        layout = with_numbers(table, layout, columns, decimal, missing)
+        layout = with_numbers(table, layout, columns, reading)
     values = np.stack([numbers_in(table.columns[name], name, layout) for name in columns], axis=1)
     rows = matching_rows(table, where)
     notes = list(table.notes)
@@ -70,8 +61,8 @@ def select(
     else:
         notes.append(tr("No dates were found, so the first row is taken as the oldest."))
     for name, found in zip(columns, values[rows].T, strict=True):
-        if is_open and NONE not in missing.splitlines():
-            ask_of_stand_ins(name, found, missing)
+        if is_open and NONE not in reading.missing.splitlines():
+            ask_of_stand_ins(name, found, reading.missing)
         notes += _notes_on_cells(table, name, np.sort(rows[np.isnan(found)]))
     times = None if times is None else times[rows]
     return Selection(layout, columns, values[rows], times, table.lines[rows], tuple(notes))

@@ -136,14 +136,10 @@ def _first_that_fits(days: list[str], formats: tuple[str, ...], last_year: int =
         found = _parsed(texts[unread], format)
         if "%y" in format and last_year:
             months = found.astype("M8[M]")
-            centuries = np.where(np.isnat(found), 0, (last_year - _years(found)) // 100)
+            centuries = (last_year - pd.DatetimeIndex(found).year.to_numpy()) // 100
             found = (months + (1200 * centuries).astype("m8[M]")).astype("M8[ms]") + (found - months)
         times[unread] = found
     return times
-
-
-def _years(times: Times) -> NDArray[np.int64]:
-    return times.astype("M8[Y]").astype(np.int64) + 1970
 
 
 def counts(cells: Cells) -> NDArray[np.float64]:
@@ -151,8 +147,8 @@ def counts(cells: Cells) -> NDArray[np.float64]:
 
 
 def _in_order(times: Times) -> bool:
-    steps = np.diff(times[~np.isnat(times)].astype(np.int64))
-    return bool((steps >= 0).all() or (steps <= 0).all())
+    known = pd.DatetimeIndex(times).dropna()
+    return bool(known.is_monotonic_increasing or known.is_monotonic_decreasing)
 
 
 def formats_of_numbers(cells: Cells) -> tuple[str, ...]:
@@ -214,7 +210,7 @@ def _mixed_formats(days: list[str]) -> tuple[str, ...]:
 
 def _last_year(times: Times) -> int:
     """Years of two digits are one stretch, which ends where their longest gap begins."""
-    seen = np.unique(_years(times[~np.isnat(times)]) % 100)
+    seen = np.unique(pd.DatetimeIndex(times).dropna().year % 100)
     if not len(seen):
         return 0
     gaps = np.diff(seen, append=seen[0] + 100)

@@ -68,11 +68,11 @@ def _votes_for_comma(cells: Cells) -> int:
     return sum(bool(_COMMA.fullmatch(each)) - bool(_POINT.fullmatch(each)) for each in digits)
 
 
-def has_decimal_comma(table: Table, column: str) -> bool:
+def has_decimal_comma(table: Table, column: str, chosen: str) -> bool:
     """1.234 and 1,234 say nothing. Then the other columns may, or the separator, or the currency."""
     marked = _marked(table.columns[column])
-    if not marked:
-        return False
+    if chosen or not marked:
+        return chosen == "comma"
     votes = _votes_for_comma(table.columns[column])
     if not votes:
         votes = sum(_votes_for_comma(table.columns[other]) for other in table.of_kind("number"))
