@@ -175,6 +175,12 @@ def test_a_tables_first_pairs_stay_though_the_later_answers_are_numbers():
     )
 
 
+def test_json_is_pairs_only_when_asked():
+    records = '{"question": "Is it far?", "answer": "Far enough."}\n' * 9
+    assert not looks_like_pairs(source(records, "qa.jsonl"))
+    assert listed(read(records, "qa.jsonl")) == [("Is it far?", "Far enough.")] * 9
+
+
 def test_json_is_not_cut_into_pairs_at_an_underscore():
     assert listed(read('{"q_text": "a", "answer": 7}\n' * 9, "qa.jsonl")) == [("a", "7")] * 9
     with pytest.raises(UserError, match="not a list of JSON records"):

@@ -97,7 +97,7 @@ def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
     """Nearly all of its first lines have two parts, and those are not the times and values of a series."""
     if any(part.suffix in (*PAGES, ".log") for part in source.parts):
         return False
-    if holds_json(source) and not _names_both_sides(source):
+    if holds_json(source):  # records are a text until they are asked for as pairs
         return False
     try:
         reading = with_layout(source, PairReading(encoding=encoding))
@@ -116,11 +116,6 @@ def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
     sides = list(zip(*pairs[1:], strict=True))
     numbered_texts = bool(sides) and all(map(_NUMERIC.fullmatch, sides[0])) and is_prose(sides[1])
     return len(pairs) >= max(2, 0.9 * len(rows)) and not (series or numbered_texts)
-
-
-def _names_both_sides(source: Source) -> bool:
-    """A quick look at JSON's first keys, so that other records are not read twice."""
-    return are_headings(re.findall(r'"([^"]*)"\s*:', source.data[:10_000].decode("utf-8", "replace")))
 
 
 def pairs_in(source: Source, reading: PairReading, gaps: list[int]) -> Iterator[Pair]:
