@@ -53,17 +53,24 @@ def asked_of(kind: Kind, arguments: Namespace, options_of: OptionsOf, subject: s
         if name in own:
             asked[name] = flag.convert(value) if flag.convert else value
         elif value != flag.default:
-            owner = next(each for each in all_kinds() if flags_of(options_of(each)).get(name) is flag)
-            raise not_for(flag.name, owner, subject, kind)
+            owners = [each for each in all_kinds() if name in flags_of(options_of(each))]
+            raise not_for(flag.name, owners, subject, kind)
     return asked
 
 
-def not_for(flag: str, owner: Kind, subject: str, kind: Kind) -> UserError:
+def not_for(flag: str, owners: list[Kind], subject: str, kind: Kind) -> UserError:
     message = tr(
         "{option} is for {owner}, and {name} is {kind}. Leave out {option}.",
         option=flag,
-        owner=tr(owner.noun),
+        owner=_any_of(owners),
         name=subject,
         kind=tr(kind.noun),
     )
     return UserError(message)
+
+
+def _any_of(kinds: list[Kind]) -> str:
+    *others, last = [tr(kind.noun) for kind in kinds]
+    if not others:
+        return last
+    return tr("{others} or {last}", others=", ".join(others), last=last)

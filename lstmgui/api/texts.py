@@ -54,15 +54,15 @@ def _switched_kind(arguments: Namespace, source: Source, network: str) -> Kind |
         raise UserError(tr("Give only one of {first} and {second}.", first=first, second=second))
     for flag, kind in switched.items():
         if network and kind.network != network:
-            raise not_for(flag, kind, source.name, kind_learnt_by(network))
+            raise not_for(flag, [kind], source.name, kind_learnt_by(network))
         return kind
     return None
 
 
 def _asked(kind: Kind, source: Source, arguments: Namespace) -> dict[str, Any]:
     if source.answers and not kind.reads_answers:
-        owner = next(each for each in all_kinds() if each.reads_answers)
-        raise not_for("--answers", owner, source.name, kind)
+        owners = [each for each in all_kinds() if each.reads_answers]
+        raise not_for("--answers", owners, source.name, kind)
     return asked_of(kind, arguments, reading_of, source.name)
 
 

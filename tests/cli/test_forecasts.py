@@ -85,7 +85,8 @@ def test_the_other_table_is_checked_and_what_it_leaves_open_is_asked(cli):
 
 def test_a_model_of_text_takes_no_table(cli):
     cli("train text.txt -o text.lstm --iterations 1")
-    assert "--input is for a series" in cli("generate text.lstm --input text.txt", status=2).err
+    refusal = cli("generate text.lstm --input text.txt", status=2).err
+    assert "--input is for labelled examples or a series" in refusal
 
 
 def test_a_format_2_forecaster_keeps_its_rule_when_saved_again(cli):
