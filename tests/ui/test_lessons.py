@@ -1,8 +1,10 @@
 """Every lesson, from its first step to its last, through the real widgets."""
 
+import re
+
 import pytest
 from PySide6.QtCore import QPoint, QRect
-from PySide6.QtWidgets import QAbstractButton, QScrollArea
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea
 
 from lstmgui.i18n import tr
 from lstmgui.lessons import places
@@ -38,6 +40,19 @@ def check_screen(learner, inspection):
     assert all(each.accessibleName() for each in panel.findChildren(QAbstractButton) if each.isVisible())
 
 
+def check_quoted_answers(learner):
+    """An answer that the result quotes must be on show outside the lesson's panel too."""
+    app, tutor = learner.app, learner.tutor
+    quoted = [value for formula, value in tutor.findings.values.items() if is_own_answer(formula)]
+    for answer in quoted:
+        labels = app.page().findChildren(QLabel)
+        assert any(each.isVisible() and answer in each.text() for each in labels), answer
+
+
+def is_own_answer(formula):
+    return re.fullmatch(r"own_answer\(\w+\)|reply", formula.source)
+
+
 @pytest.mark.slow(unless={"key": TOUR, "language": "ja"})
 @pytest.mark.parametrize(("language", "face"), TIGHTEST)
 @pytest.mark.parametrize("key", builtin_lessons())
@@ -67,6 +82,7 @@ def test_a_lesson_plays_to_its_end(inspect, monkeypatch, key, language, face):
         for words in filter(None, (step.text, step.result)):
             assert all(findings.values[claim] for claim in words.claims)
         assert bool(learner.says("result")) == bool(step.result)
+        check_quoted_answers(learner)
         if step.choices:
             [right] = findings.right_choices
             assert app.find(f"lesson.choice.{right}").accessibleName().startswith("✓")
@@ -76,6 +92,22 @@ def test_a_lesson_plays_to_its_end(inspect, monkeypatch, key, language, face):
     assert app.session.document is own and app.dialog() is None
     assert app.find(f"lessons.{key}").accessibleName().endswith("✓")
     inspection.conclude()
+
+
+@pytest.mark.slow
+def test_compare_does_not_give_away_which_run_will_learn(app):
+    learner = Learner(app)
+    learner.open("10-gates", 6)
+    plot = app.find("compare.distance")
+
+    def is_withheld():
+        return any(each.isVisible() and "Hidden until" in each.text() for each in plot.findChildren(QLabel))
+
+    assert is_withheld()
+    learner.click("lesson.choice.0")
+    assert is_withheld()
+    learner.click("lesson.do")
+    assert not is_withheld()
 
 
 @pytest.mark.slow

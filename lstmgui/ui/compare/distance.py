@@ -44,6 +44,9 @@ class Distance(RunsFigure):
         measuring = self._measuring
         block = self._stepper.picked_block
         measuring.keep_up()
+        if self._stepper.predicting and not self._comparison.trained:
+            self._withhold()
+            return
         results: list[dict[str, Reach]] = measuring.results
         if self._drawn[0] is results and self._drawn[1] == block:
             return
@@ -77,6 +80,14 @@ class Distance(RunsFigure):
             self._layer.hide()
         waiting = tr("There are no runs yet.") if self._comparison.run_set.problem else tr("Measuring…")
         self.set_message("" if results else measuring.problem or waiting, notes)
+
+    def _withhold(self) -> None:
+        """An untrained run's gradient already tells which run will learn, and a lesson is asking that."""
+        self._drawn = (None, "")
+        self._draw([])
+        self._why.hide()
+        self._layer.hide()
+        self.set_message(tr("Hidden until you have predicted and trained."))
 
     def _draw(self, reaches: list[Reach]) -> None:
         measuring = self._measuring
