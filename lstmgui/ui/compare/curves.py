@@ -57,6 +57,7 @@ class Curves(RunsFigure):
         )
         tip = tr("Each point of a solid line is the mean over a stretch of iterations.")
         super().__init__(comparison, f"compare.{quantity}", title, Plot(tr("iteration"), y_title), tip)
+        self.plot.y_axis.set_percent(quantity == "accuracy")
 
     def refresh(self) -> None:
         runs = self._comparison.runs

@@ -3,7 +3,7 @@
 from html import escape
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QLineEdit, QSizePolicy
 
 from lstmgui.i18n import tr
@@ -17,6 +17,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import button, label, named, row, set_placeholder
 
 HEIGHT = 25
+BOX_MARGINS = 16
 _LEAVING_KEYS = (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
 
 
@@ -57,8 +58,13 @@ class InputBar(TraceView):
         policy = self._leave.sizePolicy()
         policy.setRetainSizeWhenHidden(True)
         self._leave.setSizePolicy(policy)
-        self.setLayout(row((self._box, 1), (self._outcome, 1), self._leave, spacing=10))
+        self._row = row((self._box, 1), (self._outcome, 1), self._leave, spacing=10)
+        self.setLayout(self._row)
         self.setFixedHeight(px(HEIGHT))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_box(self._box.text())
 
     def _return_to_batch(self) -> None:
         self._box.clearFocus()
@@ -70,6 +76,7 @@ class InputBar(TraceView):
             with QSignalBlocker(self._box):  # not setText, so that Undo brings the learner's text back
                 self._box.selectAll()
                 self._box.insert(typed)
+        self._fit_box(typed)
         invitation = tr(views_of(self.context.session.run).own_invitation)
         if self._box.placeholderText() != invitation:
             set_placeholder(self._box, invitation)
@@ -79,6 +86,12 @@ class InputBar(TraceView):
             self._outcome.setProperty("said", said)
             self._outcome.setText(said)
             self._outcome.setToolTip(said)  # a long note may be cut off
+
+    def _fit_box(self, typed: str) -> None:
+        """A long text takes some of the guesses' room."""
+        half = (self._box.width() + self._outcome.width()) / 2
+        is_long = self._box.fontMetrics().horizontalAdvance(typed) + px(BOX_MARGINS) > half
+        self._row.setStretch(0, 2 if is_long else 1)
 
     def _said(self) -> str | None:
         """None while the model is still working it out."""

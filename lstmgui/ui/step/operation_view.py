@@ -99,7 +99,11 @@ class OperationView(TraceView):
             self._source.show_operation(operation)
 
     def _text_height(self) -> int:
-        return round(self._text.document().size().height()) + 2
+        """At the card's width: the text's own lags behind a resize, and is less beside a scroll bar."""
+        document = self._text.document()
+        if document.textWidth() != self._body.width():
+            document.setTextWidth(self._body.width())
+        return round(document.size().height()) + 2
 
     def _draw_operation(
         self,

@@ -77,8 +77,8 @@ class StageBar(TraceView):
         # Each part, by the place and the title that a lesson knows it by.
         self._parts: dict[tuple[str, str], QWidget] = {
             ("step.stage", ""): stages,
-            ("step.row", ""): holding(row(captions[0], self._row)),
-            ("step.unit", ""): holding(row(captions[1], self._unit)),
+            ("step.row", tr("Row")): holding(row(captions[0], self._row)),
+            ("step.unit", tr("Unit")): holding(row(captions[1], self._unit)),
             ("step.details", tr("Details")): self._details,
         }
         _, *pickers = self._parts.values()
@@ -106,7 +106,7 @@ class StageBar(TraceView):
         offered = self._offered
         wanted = {part: offered.shows(*names) for names, part in self._parts.items()}
         if trace.own:  # it has only one row
-            wanted[self._parts["step.row", ""]] = False
+            wanted[self._parts["step.row", tr("Row")]] = False
         scrubbing = self.stepper.details and not offered.narrowed
         wanted[self._scrubber] = scrubbing or offered.is_needed("step.scrubber")
         if self._shown != list(wanted.values()):

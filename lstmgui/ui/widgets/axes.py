@@ -41,6 +41,7 @@ class Axis(pg.AxisItem):
     def __init__(self, side: str, title: str) -> None:
         super().__init__(side)
         self.whole = False
+        self._in_percent = False
         self._names: list[str] = []
         self._full_names: Sequence[str] = ()
         self._widths: list[int] = []
@@ -86,6 +87,13 @@ class Axis(pg.AxisItem):
         super().resizeEvent(event)
         if self.label:  # pyqtgraph pushes it a little over the edge
             self.label.moveBy(*((0, -2) if self.orientation == "bottom" else (1, 0)))
+
+    def set_percent(self, in_percent: bool) -> None:
+        """For a share, which the rest of the window writes as a percentage."""
+        if in_percent != self._in_percent:
+            self._in_percent = in_percent
+            self.picture = None
+            self.update()
 
     def set_dates(self, dates: DateTicks | None) -> None:
         self.dates = dates
@@ -229,6 +237,8 @@ class Axis(pg.AxisItem):
         return [(1, _round_values(low, high, max(rough, 1) if self.whole or self.logMode else rough))]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
+        if self._in_percent:
+            return [f"{100 * value:g}%" for value in values]
         if self.dates:
             return [self._dated[round(value)] for value in values]
         if self._names:

@@ -25,6 +25,7 @@ class NextToken(Panel):
         theme = colours()
         self._rows: list[tuple[int, str]] = []  # each bar's token and tooltip
         self.plot = Plot(tr("probability"), tr("token"), whole_x=False)
+        self.plot.x_axis.set_percent(True)
         self.plot.view.invertY()
         self.plot.y_axis.set_type_size(13)
         self.plot.describe = lambda x, y: self._row(y)[1]
