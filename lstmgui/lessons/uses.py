@@ -7,6 +7,7 @@ from lstmgui.lessons.lesson import Step
 from lstmgui.lessons.places import view_of
 
 _STEPPING = ("toolbar.back", "toolbar.step", "step.stage")
+_UNDER_PLOTS = {"plots", "gates", "flow"}  # the tools that are reached by way of the plots
 # For each field of the view that a task may ask for, the controls that set it.
 _SETTERS = {
     "operation": _STEPPING,
@@ -33,7 +34,9 @@ class Uses:
 
     @property
     def plots(self) -> bool:
-        return self.has("step.tools") or any(view_of(place).get("tool") == "plots" for place in self.places)
+        if self.has("step.tools") and self.tools <= _UNDER_PLOTS:
+            return True
+        return any(view_of(place).get("tool") == "plots" for place in self.places)
 
 
 def uses_of(step: Step) -> Uses:

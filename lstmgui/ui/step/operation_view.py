@@ -4,6 +4,8 @@ from dataclasses import replace
 from functools import partial
 from html import escape
 
+from PySide6.QtCore import Qt
+
 from lstmgui.i18n import mark, tr
 from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation, summaries
@@ -74,6 +76,7 @@ class OperationView(TraceView):
         if operation is None:
             self._draw_batch(trace, ROOMY[-1] if self.height() >= px(250) else COMPACT[-1])
             self._picture.show_picture(None)
+            self._text.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
             self._body.show_below(None)
             return
         title = tr(operation.quantity.title)
@@ -90,6 +93,9 @@ class OperationView(TraceView):
             self._draw_operation(trace, operation, ref, term, sizes)
             picture = None
         self._picture.show_picture(picture)
+        # Above a picture the text fits, but a scroll bar left over would narrow it until it did not.
+        scrolling = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if picture else Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        self._text.setVerticalScrollBarPolicy(scrolling)
         if listing:  # steady, so that the list does not jump
             below = self._source if listing == "code" else self._equations
             self._body.show_below(below, max(0, min(max(px(88), self._text_height()), room)))

@@ -163,6 +163,7 @@ class LossCurves(HistoryPlot):
         self._figure.set_title(tr("Learning curve"), tip)
         self.plot.set_log(metric.exponential)
         self.plot.y_axis.set_title(tr(metric.axis))
+        self.plot.y_axis.set_percent(metric is ACCURACY)
         self.plot.clear_items()
         keys = self._draw_curves(metric)
         baseline_keys, levels = self._draw_baselines(run, metric)
