@@ -300,7 +300,7 @@ def test_the_list_opens_at_the_chapter_of_the_next_lesson(app, learner):
     assert listed() == ["00", "01", "02", "03", "04", "05"]
     learner.click("lessons.chapter.8")
     assert listed() == ["00", "16", "17"]
-    learner.open("17-attention-backward", 6)
+    learner.open("17-attention-backward", 7)
     learner.click("lesson.next")
     assert listed() == ["00", "18", "19"]
 
