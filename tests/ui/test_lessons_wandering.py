@@ -302,7 +302,7 @@ def test_the_list_opens_at_the_chapter_of_the_next_lesson(app, learner):
     assert listed() == ["00", "16", "17"]
     learner.open("17-attention-backward", 7)
     learner.click("lesson.next")
-    assert listed() == ["00", "18", "19"]
+    assert listed() == ["00", "18", "19", "20"]
 
 
 def test_the_strip_marks_a_cut_before_the_gradient_gets_there(app):
