@@ -19,6 +19,7 @@ Other = TypeVar("Other", bound="Reading")
 @dataclass(frozen=True, kw_only=True)
 class Reading:
     kind: ClassVar[str]  # the name of the kind that these options belong to
+    column_holds: ClassVar[str] = "text"
 
     encoding: str = option(
         "auto", "--encoding", mark("such as utf-8 or cp932; detected if not given"), metavar="NAME"
@@ -83,6 +84,15 @@ class Reading:
         shared = set(field_names(type(self))) & set(field_names(other))
         converted = other(**{name: getattr(self, name) for name in shared})
         return converted if other is type(self) else converted.without_layout()
+
+    def following(self, other: "Reading") -> Self:
+        """With the values that `other` has for the options that mean the same to both."""
+        shared = set(field_names(type(self))) & set(field_names(type(other)))
+        shared.remove("layout")
+        if self.column_holds != other.column_holds:
+            shared.remove("column")
+        followed = replace(self, **{name: getattr(other, name) for name in shared})
+        return followed if followed == self else followed.without_layout()
 
 
 def check_choice(name: str, value: str, allowed: tuple[str, ...]) -> None:

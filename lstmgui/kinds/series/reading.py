@@ -19,6 +19,7 @@ def _column_names(typed: str) -> tuple[str, ...]:
 @dataclass(frozen=True, kw_only=True)
 class SeriesReading(Reading):
     kind: ClassVar[str] = "series"
+    column_holds: ClassVar[str] = "numbers"
 
     inputs: tuple[str, ...] = option(
         (), "--inputs", mark("more columns to read"), _column_names, metavar="A,B"

@@ -65,6 +65,7 @@ class PreviewDialog(Sheet):
         self._lay_out()
 
         self._pane_for: tuple[Kind, str] | None = None
+        self._readings: dict[str, Reading] = {}  # by kind, as each was when the user left it
         self._show_pane(opening.reading, self._run.settings.valid_fraction if self._is_open_now else None)
         self._read_choice.activated.connect(self._switch)
         self._model.activated.connect(self._update)
@@ -129,10 +130,13 @@ class PreviewDialog(Sheet):
         self._material = None
 
     def _change_pane(self) -> None:
-        """What the user has set goes over to the new one."""
+        """What the user has set goes over to the new one. What only the old one has waits for a return."""
         self._pane.hold_to(None)
         share = None if self._pane.share == self._first_share else self._pane.share
-        self._show_pane(self._pane.reading, share)
+        left = self._pane.reading
+        self._readings[left.kind] = left
+        earlier = self._readings.get(self._kind.name, self._kind.reading())
+        self._show_pane(earlier.following(left), share)
 
     def _switch(self) -> None:
         self._update()
