@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from lstmgui.nn.description import Values
 from lstmgui.nn.expressions import CONSTANTS, ELEMENTWISE, called, compute, summed_axis
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Index, Ref
@@ -89,10 +90,31 @@ def value_of(trace: Trace, ref: Ref) -> float:
     return float(trace.tensor(ref)[ref.index])
 
 
-@np.errstate(all="ignore")
 def evaluate(trace: Trace, block: str, t: int, expression: str, index: Index) -> float:
     """One element of any expression over a block's tensors at one timestep, such as a wire's."""
-    return _Reader(trace, Ref(block, "", t)).wrapped(parse(expression), index).value
+    value = _read_directly(trace.steps[block][t], parse(expression), index)
+    if value is not None:
+        return value
+    with np.errstate(all="ignore"):
+        return _Reader(trace, Ref(block, "", t)).wrapped(parse(expression), index).value
+
+
+def _read_directly(step: Values, node: ast.expr, index: Index) -> float | None:
+    """The usual forms, which every frame asks for by the dozen. None for any other."""
+    match node:
+        case ast.Constant(int(value)):
+            return value
+        case ast.Name(name) if name in step and getattr(step[name], "ndim", 0) == len(index) == 2:
+            row, column = index
+            rows, columns = step[name].shape
+            return float(step[name][row % rows, column % columns])
+        case ast.BinOp(left, ast.Mult() | ast.Sub() as sign, right):
+            first = _read_directly(step, left, index)
+            second = _read_directly(step, right, index)
+            if first is None or second is None:
+                return None
+            return first * second if isinstance(sign, ast.Mult) else first - second
+    return None
 
 
 class _Reader:

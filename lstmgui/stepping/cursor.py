@@ -41,11 +41,11 @@ class Schedule:
         self.lengths = lengths
         self.moments = [Moment("batch", START), *self._moments()]
         self.last = len(self.moments) - 1
-        self._index = {moment.ref: index for index, moment in enumerate(self.moments)}
+        self._index = {(at.ref.block, at.ref.name, at.t): index for index, at in enumerate(self.moments)}
         self._first: dict[tuple[str, str, int | None], int] = {}  # of a block's operations in one pass
         for index, moment in enumerate(self.moments):
             self._first.setdefault((moment.stage, moment.ref.block, moment.t), index)
-        self._over_time: dict[Ref, list[int]] = {}
+        self._over_time: dict[tuple[str, str], list[int]] = {}
         pairs = list(enumerate(pairwise(self.moments)))
         steps = [i for i, (a, b) in pairs if self._step_of(a) != self._step_of(b)]
         self._step_ends = {self._step_of(self.moments[index]): index for index in steps}
@@ -83,7 +83,7 @@ class Schedule:
     def index(self, ref: Ref) -> int | None:
         """The moment at which an operation computes this tensor."""
         block = ref.block if ref.block in self.program.network.blocks else WHOLE
-        return self._index.get(Ref(block, ref.name, ref.t))
+        return self._index.get((block, ref.name, ref.t))
 
     def nearest(self, ref: Ref) -> int:
         """As `index`, but a timestep past the end means the last: the next batch of pairs may be shorter."""
@@ -123,10 +123,11 @@ class Schedule:
         return None
 
     def known_over_time(self, ref: Ref) -> list[int]:
-        if ref not in self._over_time:
+        key = ref.block, ref.name
+        if key not in self._over_time:
             times = range(self.lengths[self.phase_of(ref.block) or 0])
-            self._over_time[ref] = [self.known_from(Ref(ref.block, ref.name, t)) for t in times]
-        return self._over_time[ref]
+            self._over_time[key] = [self.known_from(Ref(ref.block, ref.name, t)) for t in times]
+        return self._over_time[key]
 
     def end_of(self, stage: str, t: int | None = None, phase: int | None = None) -> int:
         """The last moment of a stage, or of one timestep in it."""

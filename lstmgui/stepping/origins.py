@@ -31,17 +31,16 @@ class Origins:
         onward = self._network.sweep_of[block.name].direction
         for z in block.layer.states:
             if name == f"{z}_prev" and self._goes_on(ref, t):
-                return replace(ref, name=z, t=t - onward)
+                return Ref(block.name, z, t - onward, ref.index)
             if name == f"d{z}_future" and self._goes_on(ref, t + onward) and not self._enters(ref, z):
-                return replace(ref, name=f"d{z}_prev", t=t + onward)
+                return Ref(block.name, f"d{z}_prev", t + onward, ref.index)
         if name in block.links:
             return self._source(block.links[name], ref)
         if name in block.layer.outputs.values():
             readers = self._readers(block, name)
             if [reader.links[linked].when for reader, linked in readers] == ["now"]:
-                return replace(
-                    ref, block=readers[0][0].name, name=readers[0][0].gradient_names[readers[0][1]]
-                )
+                reader, linked = readers[0]
+                return Ref(reader.name, reader.gradient_names[linked], t, ref.index)
             return ref
         return ref if (block.name, name) in self._program.given else Ref(WHOLE, name, None, ref.index)
 

@@ -152,8 +152,8 @@ def veil(colour: str, opacity: float) -> QColor:
 
 
 def blend(colour: str, share: float, ground: str | None = None) -> QColor:
-    """`share` of a colour over the card, or over another ground."""
-    return QColor(_blended(colour, share, ground or _theme.card))
+    """`share` of a colour over the card, or over another ground. Callers share the result: change only a copy."""
+    return _blended(colour, share, ground or _theme.card)
 
 
 @lru_cache(maxsize=512)

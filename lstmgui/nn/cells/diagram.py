@@ -4,13 +4,14 @@ It gives places alone. The window sizes the nodes, ends the wires at their edges
 """
 
 from dataclasses import dataclass
+from functools import cached_property
 
 WIDTH, HEIGHT = 780, 330
 FRAME = ((66, 22), (700, 304))  # the corners of the cell itself
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Node:
     """`operations` light it up; a click inspects the first. Without a label it is a junction."""
 
@@ -20,7 +21,7 @@ class Node:
     width: float = 0  # at least, for a bar that several wires leave
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Wire:
     """Runs forward along `points`, from within one node to within another, or to the edge of the canvas.
 
@@ -33,7 +34,7 @@ class Wire:
     value_label: str = ""  # where the expression is too long to serve as its own name
     gradient_label: str = ""
 
-    @property
+    @cached_property
     def is_end(self) -> bool:
         return any(x in (0, WIDTH) or y in (0, HEIGHT) for x, y in self.points)
 

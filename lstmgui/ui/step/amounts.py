@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterable
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from lstmgui.ui.step.painting import around, inks, plate
+from lstmgui.ui.step.painting import NO_BRUSH, NO_PEN, inks
 from lstmgui.ui.theme import colours
 
 THINNEST = 0.7  # pixels: an amount of zero is still a line, unlike one that is not computed yet
@@ -46,27 +46,31 @@ def valve_bore(area: QRectF, upright: bool = False) -> float:
 
 
 def paint_valve(
-    painter: QPainter, area: QRectF, opening: float | None, colour: str, upright: bool = False
+    painter: QPainter, area: QRectF, opening: float | None, colour: str | QColor, upright: bool = False
 ) -> None:
     """Two shutters in a frame, with `opening` of the bore between them. A band painted before shows through.
 
     The flow is level unless it is `upright`. A gate that is not computed yet has None, and an empty frame.
     """
-    radius = min(area.width(), area.height()) * 0.16
+    left, top, width, height = area.getRect()
+    radius = min(width, height) * 0.16
     edge = max(1.0, radius * 0.3)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setBrush(NO_BRUSH)
     if opening is None or math.isnan(opening):
         painter.setPen(QPen(QColor(colours().faint), edge, Qt.PenStyle.DotLine))
         painter.drawRoundedRect(area, radius, radius)
         return
-    painter.setPen(inks(colour, edge)[0])
+    pen, brush = inks(colour, edge)
+    painter.setPen(pen)
     painter.drawRoundedRect(area.adjusted(edge / 2, edge / 2, -edge / 2, -edge / 2), radius, radius)
     gap = valve_bore(area, upright) * min(max(opening, 0.0), 1.0)
-    length = ((area.width() if upright else area.height()) - gap) / 2
-    reach = (gap + length) / 2
-    for side in (-1, 1):
+    length = ((width if upright else height) - gap) / 2
+    radius = min(radius, length / 2)
+    painter.setPen(NO_PEN)
+    painter.setBrush(brush)
+    for start in (0, length + gap):
         if upright:
-            shutter = around(area.center() + QPointF(side * reach, 0), length, area.height())
+            shutter = QRectF(left + start, top, length, height)
         else:
-            shutter = around(area.center() + QPointF(0, side * reach), area.width(), length)
-        plate(painter, shutter, min(radius, length / 2), colour)
+            shutter = QRectF(left, top + start, width, length)
+        painter.drawRoundedRect(shutter, radius, radius)

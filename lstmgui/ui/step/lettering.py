@@ -1,11 +1,11 @@
 """Text for diagrams, shaped once and drawn directly: rich text for every wire would be too slow."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QStaticText
+from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QStaticText
 
 from lstmgui.stepping.notation import split_symbol
 from lstmgui.ui.step.painting import inks
@@ -38,6 +38,21 @@ def symbols(text: str, colour: str, bold: bool = True) -> Line:
     return tuple(run for run in runs if run.text)
 
 
+class _Piece(NamedTuple):
+    """A run that is ready to draw."""
+
+    shaped: QStaticText
+    face: QFont
+    pen: QPen
+    offset: QPointF  # of its top left corner, from where the line's baseline starts
+
+
+class _SetLine(NamedTuple):
+    pieces: list[_Piece]
+    width: float
+    drop: float  # from the middle of its area to the baseline
+
+
 class Lettering:
     """One size of type, in pixels. Subscripts are smaller, down to `smallest`."""
 
@@ -48,37 +63,40 @@ class Lettering:
             face = font(max(size * 0.76, smallest) if subscript else size, bold, zoomed=False)
             face.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # it may be magnified
             self._faces[bold, subscript] = face, QFontMetricsF(face)
-        self._shaped: dict[tuple[str, bool, bool], tuple[QStaticText, float, float]] = {}
+        self._run_width = lru_cache(MOST_KEPT)(self._measure)
+        self._set_line = lru_cache(MOST_KEPT)(self._set)
 
-    def _shape(self, run: TextRun) -> tuple[QStaticText, float, float]:
-        """With its width, and how far its top is above the baseline."""
-        key = run.text, run.bold, run.subscript
-        if key not in self._shaped:
-            if len(self._shaped) > MOST_KEPT:
-                self._shaped.clear()
-            shaped, metrics = QStaticText(run.text), self._faces[key[1:]][1]
-            shaped.setTextFormat(Qt.TextFormat.PlainText)
+    def _measure(self, text: str, bold: bool, subscript: bool) -> float:
+        return self._faces[bold, subscript][1].horizontalAdvance(text)
+
+    def _set(self, line: Line) -> _SetLine:
+        pieces = []
+        x = 0.0
+        for run in line:
+            face, metrics = self._faces[run.bold, run.subscript]
             # A letter from a stand-in face, as Japanese are, makes its line taller.
             rise = metrics.ascent() if run.text.isascii() else -metrics.boundingRect(run.text).top()
-            self._shaped[key] = shaped, metrics.horizontalAdvance(run.text), rise
-        return self._shaped[key]
+            shaped = QStaticText(run.text)
+            shaped.setTextFormat(Qt.TextFormat.PlainText)
+            offset = QPointF(x, self.size * 0.18 * run.subscript - rise)
+            pieces.append(_Piece(shaped, face, inks(run.colour, 1)[0], offset))
+            x += self._run_width(run.text, run.bold, run.subscript)
+        has_subscript = any(run.subscript for run in line)
+        return _SetLine(pieces, x, self.size * (0.26 if has_subscript else 0.36))
 
     def width(self, line: Line | str, bold: bool = False) -> float:
-        return sum(
-            self._shape(run)[1] for run in ((TextRun(line, "", bold),) if isinstance(line, str) else line)
-        )
+        if isinstance(line, str):
+            return self._run_width(line, bold, False)
+        return self._set_line(line).width
 
     def draw(self, painter: QPainter, area: QRectF, line: Line, align: float = CENTRE) -> None:
-        x = area.left() + (area.width() - self.width(line)) * align
-        baseline = round(
-            area.center().y() + self.size * (0.26 if any(run.subscript for run in line) else 0.36)
-        )
-        for run in line:
-            shaped, width, rise = self._shape(run)
-            painter.setFont(self._faces[run.bold, run.subscript][0])
-            painter.setPen(inks(run.colour, 1)[0])
-            painter.drawStaticText(QPointF(x, baseline - rise + self.size * 0.18 * run.subscript), shaped)
-            x += width
+        pieces, width, drop = self._set_line(line)
+        left, top, room, height = area.getRect()
+        start = QPointF(left + (room - width) * align, round(top + height / 2 + drop))
+        for shaped, face, pen, offset in pieces:
+            painter.setFont(face)
+            painter.setPen(pen)
+            painter.drawStaticText(start + offset, shaped)
 
     def draw_lines(self, painter: QPainter, area: QRectF, lines: tuple[Line, ...]) -> None:
         for k, line in enumerate(lines):

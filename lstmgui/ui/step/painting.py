@@ -5,9 +5,11 @@ from functools import cache, lru_cache
 from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen
+from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 NO_PEN = QPen(Qt.PenStyle.NoPen)
+NO_BRUSH = QBrush()
+BARB = 0.62  # half an arrowhead's width, for a length of 1
 
 
 def log_share(size: float, decades: tuple[int, int]) -> float:
@@ -38,32 +40,50 @@ def colour_of(name: str) -> QColor:
     return QColor(name)
 
 
-@lru_cache(maxsize=512)
-def _inks(rgba: int, width: float) -> tuple[QPen, QBrush]:
+@lru_cache(maxsize=1024)
+def _inks(name: str | int, width: float) -> tuple[QPen, QBrush]:
     """Making these anew for every arrow would cost more than drawing it."""
-    colour = QColor.fromRgba(rgba)
-    return QPen(colour, width, c=Qt.PenCapStyle.FlatCap), QBrush(colour)
+    colour = QColor(name) if isinstance(name, str) else QColor.fromRgba(name)
+    return QPen(colour, round(width, 1), c=Qt.PenCapStyle.FlatCap), QBrush(colour)
 
 
 def inks(colour: str | QColor, width: float = 0) -> tuple[QPen, QBrush]:
-    return _inks((colour_of(colour) if isinstance(colour, str) else colour).rgba(), round(width, 1))
+    return _inks(colour if isinstance(colour, str) else colour.rgba(), width)
 
 
 @lru_cache(maxsize=1024)
 def _arrow_shape(points: tuple[tuple[float, float], ...], head: float) -> tuple[QPainterPath, QPainterPath]:
     *shaft, tip = (QPointF(*point) for point in points)
     base = _towards(tip, shaft[-1], head)
-    across = QPointF(base.y() - tip.y(), tip.x() - base.x()) * 0.62
+    across = QPointF(base.y() - tip.y(), tip.x() - base.x()) * BARB
     point = QPainterPath(tip)
     point.lineTo(base + across)
     point.lineTo(base - across)
     return route([*shaft, _towards(tip, shaft[-1], head * 0.9)]), point
 
 
+@lru_cache(maxsize=256)
+def _straight_shape(reach: tuple[float, float], width: float, head: float) -> QPainterPath:
+    """From the origin. The strip has hundreds of these, in only a few sizes."""
+    tip = QPointF(*reach)
+    base = _towards(tip, QPointF(), head)
+    barb = QPointF(base.y() - tip.y(), tip.x() - base.x()) * BARB
+    side = QPointF(-tip.y(), tip.x()) * (width / 2 / (math.hypot(*reach) or 1))
+    shape = QPainterPath()
+    shape.addPolygon(QPolygonF([side, base + side, base + barb, tip, base - barb, base - side, -side]))
+    return shape
+
+
 def arrow(painter: QPainter, points: list[QPointF], colour: str | QColor, width: float, head: float) -> None:
     """With its head at the last point."""
-    shaft, point = _arrow_shape(tuple((each.x(), each.y()) for each in points), round(head * 2) / 2)
     pen, brush = inks(colour, width)
+    head = round(head * 2) / 2
+    if len(points) == 2:
+        start, end = points
+        reach = round(end.x() - start.x(), 2), round(end.y() - start.y(), 2)
+        painter.fillPath(_straight_shape(reach, round(width, 1), head).translated(start), brush)
+        return
+    shaft, point = _arrow_shape(tuple((each.x(), each.y()) for each in points), head)
     painter.strokePath(shaft, pen)
     painter.fillPath(point, brush)
 

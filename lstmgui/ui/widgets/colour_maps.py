@@ -39,8 +39,10 @@ class Scale:
     def rgba(self, values: Array) -> Array:
         """Bytes, with one more axis than the values. NaN is clear."""
         with np.errstate(all="ignore"):
-            shares = np.clip((values - self.low) / (self.high - self.low), 0, 1)
-        return _table(self.stops)[np.where(np.isnan(shares), 256, shares * 255 + 0.5).astype(np.intp)]
+            places = np.asarray((values - self.low) / (self.high - self.low) * 255 + 0.5)
+        # Unlike minimum, fmin also turns a NaN into its other argument: the place of the clear colour.
+        places = np.fmin(places.clip(0, 255), 256)
+        return _table(self.stops).take(places.astype(np.intp), axis=0)
 
     def colour(self, value: float, strength: float = 1.0) -> QColor:
         """Under text, use a `strength` of about 0.55, which keeps the text legible."""

@@ -146,14 +146,17 @@ class ShadedBand(Mark):
     _shade = QColor()
 
     def set_stretch(self, start: float, end: float, shade: QColor) -> None:
+        self.update(self._shaded())
         self._stretch = (start, end)
         self._shade = shade
-        self.update()
+        self.update(self._shaded())
+
+    def _shaded(self) -> QRectF:
+        start, end = self._stretch
+        return QRectF(start, self._area.top(), end - start, self._area.height())
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
-        start, end = self._stretch
-        area = QRectF(start, self._area.top(), end - start, self._area.height())
-        painter.fillRect(to_pixels.mapRect(area), self._shade)
+        painter.fillRect(to_pixels.mapRect(self._shaded()), self._shade)
 
 
 class Caption(Mark):

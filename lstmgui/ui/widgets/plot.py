@@ -174,9 +174,13 @@ class Plot(pg.GraphicsView):
         self.maps[name] = values
         self._map_numbers[name] = values if numbers is None else numbers
         area = QRectF(left - 0.5, -0.5, *(size or values.shape)[::-1])
+        blank = np.isnan(values)
         hatching = QBrush(QColor(colours().line), Qt.BrushStyle.BDiagPattern)
         ground = self._item(f"{name} ground", lambda: Box(self.view), -2)
-        ground.set_box(area, QPen(Qt.PenStyle.NoPen), hatching if np.isnan(values).any() else QBrush())
+        ground.set_box(area, QPen(Qt.PenStyle.NoPen), hatching if blank.any() else QBrush())
+        if blank.all():
+            self._hide(name)
+            return
         image = self._item(name, lambda: pg.ImageItem(axisOrder="row-major"))
         image.setImage(scale.rgba(values), autoLevels=False, levels=None)
         image.setRect(area)
@@ -186,8 +190,11 @@ class Plot(pg.GraphicsView):
             for held in (self.data, self.maps, self._map_numbers, self.rules):
                 held.pop(name, None)
             for part in (name, f"{name} dots", f"{name} ground"):
-                if part in self._items:
-                    self._items[part].hide()
+                self._hide(part)
+
+    def _hide(self, name: str) -> None:
+        if name in self._items:
+            self._items[name].hide()
 
     def clear_curves(self) -> None:
         self.hide_items(*self.data)

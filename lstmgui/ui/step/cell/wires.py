@@ -1,5 +1,7 @@
 """Paints the wires: each is a channel, which its band fills as far as its amount goes."""
 
+from functools import lru_cache
+
 from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
@@ -41,20 +43,27 @@ def paint_bands(painter: QPainter, layout: Layout, flow: Flow) -> None:
             _paint_direction(painter, layout, wire, band)
 
 
+@lru_cache(maxsize=256)
+def _longest_stretch(layout: Layout, wire: Wire) -> tuple[QPointF, QPointF, float]:
+    """Its middle, its direction and its length."""
+    stretch = layout.longest_stretch(wire)
+    unit = QLineF(QPointF(), stretch.p2() - stretch.p1()).unitVector().p2()
+    return stretch.center(), unit, stretch.length()
+
+
 def _paint_direction(painter: QPainter, layout: Layout, wire: Wire, band: Band) -> None:
     """An arrowhead halfway along: cut out of a wide band, or standing out from a narrow one."""
-    stretch = layout.longest_stretch(wire)
+    middle, unit, length = _longest_stretch(layout, wire)
     size = layout.lettering.size * 0.26 + band.width * 0.6
     colour: str | QColor = band.colour
     if band.width > layout.lettering.size * 0.45:
         size = min(band.width * 0.34, layout.lettering.size * 0.3)
         colour = colours().card
-    if stretch.length() < 3 * size:
+    if length < 3 * size:
         return
-    unit = QLineF(QPointF(), stretch.p2() - stretch.p1()).unitVector().p2()
     ahead = unit * (-size if band.is_gradient else size)
     across = QPointF(-ahead.y(), ahead.x())
-    head = QPainterPath(stretch.center() + ahead)
-    head.lineTo(stretch.center() - ahead * 0.7 + across)
-    head.lineTo(stretch.center() - ahead * 0.7 - across)
+    head = QPainterPath(middle + ahead)
+    head.lineTo(middle - ahead * 0.7 + across)
+    head.lineTo(middle - ahead * 0.7 - across)
     painter.fillPath(head, inks(colour)[1])

@@ -75,12 +75,7 @@ class Wiring:
 
     def _value(self, trace: Trace, expression: str) -> float:
         if expression not in self._values:
-            step, (row, unit) = trace.steps[self._block][self._t], self._index
-            self._values[expression] = (
-                float(step[expression][row, unit % step[expression].shape[1]])
-                if expression in step
-                else evaluate(trace, self._block, self._t, expression, (row, unit))
-            )
+            self._values[expression] = evaluate(trace, self._block, self._t, expression, self._index)
         return self._values[expression]
 
     def dropped(self, cursor: Cursor) -> list[str]:

@@ -1,6 +1,5 @@
 """The memory lane: the chosen unit over time, as a band with the valves that write, keep and read it."""
 
-import ast
 import math
 from itertools import compress
 from typing import NamedTuple
@@ -81,12 +80,13 @@ class MemoryLane(StripRow):
         return px(GAP + sum(self._heights))
 
     def parts(self, area: QRectF) -> LaneParts:
+        left, top, width, height = area.getRect()
+        top += px(GAP)
+        scale = (height - px(GAP)) / sum(self._heights)
         parts = []
-        top = area.top() + px(GAP)
         for least in self._heights:
-            height = (area.height() - px(GAP)) * least / sum(self._heights)
-            parts.append(QRectF(area.left(), top, area.width(), height))
-            top += height
+            parts.append(QRectF(left, top, width, least * scale))
+            top += least * scale
         return LaneParts(*parts)
 
     # The numbers
@@ -98,13 +98,13 @@ class MemoryLane(StripRow):
             self._known_from[key] = _known_over_time(scene.trace, block, expression)
         if self._known_from[key][t] > scene.cursor.index:
             return None
-        return _value(scene, block, t, parse(expression))
+        return evaluate(scene.trace, block.name, t, expression, (scene.row, scene.unit))
 
     # The shapes
 
     def valves(self, scene: StripScene, block: Block, t: int, area: QRectF) -> list[LaneValve]:
         roles, parts = self.roles, self.parts(area)
-        span = self._stream_span(area)
+        span = _stream_span(parts.band)
         depth = min(max(parts.write.height(), parts.read.height()) * 0.42, span * 0.3)
         keep_depth = min(parts.band.height() * 0.2, area.width() * 0.16)
         keep_centre = QPointF(area.left() + area.width() * KEEP_AT, parts.band.center().y())
@@ -119,16 +119,13 @@ class MemoryLane(StripRow):
                 found.append(LaneValve(term, opening, place, upright))
         return found
 
-    def _stream_span(self, area: QRectF) -> float:
-        return min(self.parts(area).band.height(), area.width() * 0.6)
-
     def stretches(self, scene: StripScene, block: Block, t: int, area: QRectF) -> list[Stretch]:
         """In the order of painting. What is not computed yet is left out."""
         roles, parts, memory = self.roles, self.parts(area), self.roles.memory
         middle = parts.band.center()
         at_keep = area.left() + area.width() * KEEP_AT
         widest_band = valve_bore(parts.band)
-        widest_stream = valve_bore(QRectF(0, 0, 1, self._stream_span(area)))
+        widest_stream = valve_bore(QRectF(0, 0, 1, _stream_span(parts.band)))
         found = []
 
         def add(expression: str, start: float, end: float, is_gradient: bool, upright: bool = False) -> None:
@@ -225,23 +222,14 @@ def _known_over_time(trace: Trace, block: Block, expression: str) -> list[int]:
     return [max(moments) for moments in zip(*each, strict=True)]
 
 
-def _value(scene: StripScene, block: Block, t: int, node: ast.expr) -> float:
-    """Every typed character redraws the whole lane, so the usual forms are read directly."""
-    step, index = scene.trace.steps[block.name][t], (scene.row, scene.unit)
-    match node:
-        case ast.Name(name) if name in step and step[name].ndim == 2:
-            return float(step[name][index])
-        case ast.BinOp(left, ast.Mult(), right):
-            return _value(scene, block, t, left) * _value(scene, block, t, right)
-        case ast.BinOp(ast.Constant(1), ast.Sub(), right):
-            return 1 - _value(scene, block, t, right)
-    return evaluate(scene.trace, block.name, t, ast.unparse(node), index)
+def _stream_span(band: QRectF) -> float:
+    return min(band.height(), band.width() * 0.6)
 
 
 def _paint_valves(painter: QPainter, valves: list[LaneValve]) -> None:
     for valve in valves:
         colour = blend(colours().gates[valve.term.gate.colour], _strength(valve))
-        paint_valve(painter, valve.area, valve.opening, colour.name(), valve.upright)
+        paint_valve(painter, valve.area, valve.opening, colour, valve.upright)
 
 
 def _strength(valve: LaneValve) -> float:
@@ -258,6 +246,7 @@ def _short(term: GatedTerm) -> str:
 
 def _on_whole_pixels(area: QRectF) -> QRectF:
     """A level stretch ends where the next begins. Between two pixels, that would leave a seam."""
-    if area.width() < 2:
+    left, top, width, height = area.getRect()
+    if width < 2:
         return area
-    return QRectF(QPointF(round(area.left()), area.top()), QPointF(round(area.right()), area.bottom()))
+    return QRectF(round(left), top, round(left + width) - round(left), height)

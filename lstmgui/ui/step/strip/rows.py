@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
@@ -43,15 +44,19 @@ class StripScene:
     labels: dict[str, list[str]]  # by the batch's array
     widths: dict[Ref, Array]  # of each gradient's arrows, over time
     right: float  # where the columns on show end
+    known_from: dict[tuple[str, str, int], int] = field(default_factory=dict)  # what `has` has looked up
 
     def has(self, block: Block, name: str, t: int) -> bool:
-        return self.cursor.has(self.trace.origin(Ref(block.name, name, t)))
+        key = block.name, name, t
+        if key not in self.known_from:
+            self.known_from[key] = self.trace.schedule.known_from(self.trace.origin(Ref(*key)))
+        return self.known_from[key] <= self.cursor.index
 
     def value(self, block: Block, name: str, t: int) -> Array:
         value: Array = self.trace.steps[block.name][t][name][self.row]
         return value
 
-    @property
+    @cached_property
     def scores_neighbours(self) -> bool:
         """Or does each scored timestep stand alone, as a task's answer does?"""
         counted = self.trace.batch.counted[self.row]
@@ -59,7 +64,11 @@ class StripScene:
 
     def last_step(self, phase: int) -> int:
         """The row's own. What comes after it is padding."""
-        return int(self.trace.network.phases[phase].last_steps(self.trace.batch)[self.row])
+        return self._last_steps[phase]
+
+    @cached_property
+    def _last_steps(self) -> list[int]:
+        return [int(phase.last_steps(self.trace.batch)[self.row]) for phase in self.trace.network.phases]
 
     def forward(self, painter: QPainter, start: QPointF, end: QPointF, done: bool) -> None:
         colour = blend(colours().forward, 0.75) if done else colours().line
