@@ -152,7 +152,7 @@ def veil(colour: str, opacity: float) -> QColor:
 
 
 def blend(colour: str, share: float, ground: str | None = None) -> QColor:
-    """`share` of a colour over the card, or over another ground. Callers share the result: change only a copy."""
+    """`share` of a colour over the card, or over another ground. It is shared, so change only a copy."""
     return _blended(colour, share, ground or _theme.card)
 
 

@@ -57,12 +57,14 @@ class Toolbar(QToolBar):
         self._add("lessons").setStyleSheet(f"color: {colours().forward}; border-color: {colours().forward}")
 
         comparing = (context.comparison.changed, context.workspace_changed)
-        for signal in (context.session.changed, context.stepper.changed, *comparing):
+        for signal in (context.session.changed, *comparing):
             signal.connect(self._show_state)
+        context.stepper.changed.connect(self._show_step_size)
         for signal in (context.session.training_changed, context.stepper.playing_changed, *comparing):
             signal.connect(self._show_running)
         self._offered.changed.connect(self._show_running)
         context.session.replaced.connect(self._show_running)
+        self._show_step_size()
         self._show_state()
         self._show_running()
 
@@ -113,11 +115,13 @@ class Toolbar(QToolBar):
         if not self._context.session.run.material.kind.learns:
             self._offer("train", False)
 
+    def _show_step_size(self) -> None:
+        self._size.show_value(self._context.stepper.size)
+
     def _show_state(self) -> None:
         comparison = self._context.comparing
         compared = comparison.runs if comparison else ()
         run = max(compared, key=lambda each: each.iteration) if compared else self._context.session.run
-        self._size.show_value(self._context.stepper.size)
         if not run.material.kind.learns:
             self._status.clear()
             return

@@ -1,4 +1,4 @@
-"""The next iteration, made while the learner looks at this one's update, so that entering it is instant."""
+"""The next iteration, made during this one's backward pass, so that entering it is instant."""
 
 from PySide6.QtCore import QObject, Signal
 

@@ -55,6 +55,8 @@ class Stepper(QObject):
         self._loader.failed.connect(lambda: self.play(False))
         self._ahead = self._loader.ahead
         self._placed = START, Cursor(self.schedule, 0)
+        self._block = ""
+        self._block_for: tuple[Cursor, str] | None = None
         self._player = QTimer(self, interval=PLAY_MILLISECONDS)
         self._player.timeout.connect(self._play_on)
         session.replaced.connect(self._start_over)
@@ -92,8 +94,8 @@ class Stepper(QObject):
 
     @property
     def schedule(self) -> Schedule:
-        if self.trace:  # perhaps the last frame, still up: the next batch of pairs may have other lengths
-            return self.trace.schedule
+        if trace := self._loader.trace:  # perhaps the last frame: the next batch may have other lengths
+            return trace.schedule
         if self._scheduled[0] is not (run := self._session.run):
             self._scheduled = run, schedule_of(run)
         return self._scheduled[1]
@@ -137,6 +139,13 @@ class Stepper(QObject):
     @property
     def block(self) -> str:
         """The cell that is open: the one last picked or stepped into, of those that run at the cursor."""
+        asked = self.cursor, self.picked_block
+        if self._block_for != asked:  # every view asks, often
+            self._block_for = asked
+            self._block = self._find_block()
+        return self._block
+
+    def _find_block(self) -> str:
         cells = self._running_cells or self.schedule.program.network.phases[self.phase].cells
         if any(cell.name == self.picked_block for cell in cells):
             return self.picked_block
@@ -316,13 +325,12 @@ class Stepper(QObject):
 
     def _show_now(self) -> None:
         self.changed.emit()
-        trace, moment = self.trace, self.cursor.moment
-        if (moment.stage, moment.phase, moment.t) == ("backward", 0, 0):
-            QTimer.singleShot(0, self, self._loader.sum_ahead)  # after the paint, which it would slow down
-        elif (
-            trace and trace.run is self._run and moment.stage == "update" and not (self.changes or trace.own)
-        ):
-            self._ahead.start(self._run, self._session.document.timeline)
+        # After the paint, which they would slow down.
+        is_going_back = self.cursor.moment.stage in ("backward", "clip", "update")
+        if is_going_back:
+            QTimer.singleShot(0, self, self._loader.sum_ahead)
+        if is_going_back or self.size == "iteration":
+            QTimer.singleShot(0, self, self._loader.look_ahead)
 
     def play(self, playing: bool) -> None:
         if playing != self.playing:

@@ -88,9 +88,16 @@ class TraceLoader(QObject):
             draw()
 
     def sum_ahead(self) -> None:
-        """While the learner looks at the last timestep of the backward pass."""
+        """While the learner looks at the backward pass."""
         if self.trace and not self.trace.summed and not self._summing_ahead.busy:
             self._summing_ahead.start(partial(outcome, self.trace), lambda _: None, patience=0)
+
+    def look_ahead(self) -> None:
+        """Make the next iteration, if a step can lead there."""
+        run = self._session.run
+        shows_batch = self.trace and self.trace.run is run and not (self.changes or self.typed)
+        if shows_batch and self.watched and run.material.kind.learns:
+            self.ahead.start(run, self._session.document.timeline)
 
     def _take(self, traces: tuple[Trace, Trace]) -> None:
         self.original, self.trace = traces

@@ -4,7 +4,7 @@ import math
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
 
 NO_PEN = QPen(Qt.PenStyle.NoPen)
@@ -101,6 +101,12 @@ def cross(painter: QPainter, centre: QPointF, arm: float, colour: str) -> None:
     painter.setPen(QPen(QColor(colour), max(1.3, arm / 2.5), c=Qt.PenCapStyle.RoundCap))
     for reach in (QPointF(arm, arm), QPointF(arm, -arm)):
         painter.drawLine(centre - reach, centre + reach)
+
+
+def on_whole_pixels(area: QRectF) -> QRect:
+    """Each edge is rounded by itself, so areas that touch neither overlap nor leave a seam."""
+    left, top, right, bottom = map(round, area.getCoords())
+    return QRect(left, top, right - left, bottom - top)
 
 
 def around(centre: QPointF, width: float, height: float) -> QRectF:

@@ -71,15 +71,14 @@ class _Cells(QAbstractTableModel):
         return _READERS[role](Entry(entry) if isinstance(entry, str) else entry)
 
 
+_TO_THE_LEFT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignLeft
+_TO_THE_RIGHT = Qt.AlignmentFlag.AlignVCenter | Qt.AlignmentFlag.AlignRight
 _READERS: dict[int, Callable[[Entry], Any]] = {
     Role.DisplayRole: lambda entry: entry.text,
     Role.ForegroundRole: lambda entry: QColor(entry.colour) if entry.colour else None,
     Role.BackgroundRole: lambda entry: entry.background,
     Role.ToolTipRole: lambda entry: rich.tooltip(entry.tip or entry.text),
-    Role.TextAlignmentRole: lambda entry: (
-        Qt.AlignmentFlag.AlignVCenter
-        | (Qt.AlignmentFlag.AlignLeft if entry.left else Qt.AlignmentFlag.AlignRight)
-    ),
+    Role.TextAlignmentRole: lambda entry: _TO_THE_LEFT if entry.left else _TO_THE_RIGHT,
 }
 
 

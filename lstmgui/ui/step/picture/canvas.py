@@ -25,6 +25,8 @@ from lstmgui.ui.widgets.colour_maps import Scale
 MOST_UNITS_WITH_DIGITS = 8
 UNDER_DIGITS = 0.55  # the strength of a colour that has text on it
 FRAME = 1.4  # pixels
+SMOOTH = QPainter.RenderHint.Antialiasing
+FIGURE_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 LEAST_TILE = 7  # pixels; smaller cells are drawn without gaps
 
 
@@ -188,8 +190,7 @@ class Canvas:
         """Not through the lettering, which is slow for a text that is drawn only once."""
         self.painter.setFont(font(11, bold))
         self.painter.setPen(inks(self.theme.text, 1)[0])
-        side = Qt.AlignmentFlag.AlignLeft if align == LEFT else Qt.AlignmentFlag.AlignHCenter
-        flags = side | Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
+        flags = FIGURE_FLAGS if align == LEFT else FIGURE_FLAGS | Qt.AlignmentFlag.AlignHCenter
         self.painter.drawText(area, flags, number(value, 3))
 
     def token(self, area: QRectF, text: str, lit: bool, align: float = RIGHT) -> None:
@@ -219,12 +220,12 @@ class Canvas:
         digits = self.wants_digits and height >= self.digit_height and width >= self.digit_width(patch) - 0.01
         pixels = self.scale(patch).rgba(np.where(np.isfinite(patch.values), patch.values, np.nan)).tobytes()
         painter = self.painter
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setRenderHint(SMOOTH, False)
         painter.setOpacity(UNDER_DIGITS if digits else 1)
         painter.drawImage(area, QImage(pixels, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888))
         painter.setOpacity(1)
         self._part_cells(area, rows, columns)
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setRenderHint(SMOOTH)
         if digits:
             for (row, column), value in np.ndenumerate(patch.values):
                 self._digit(drawn.cell(row, column), value)
@@ -245,10 +246,11 @@ class Canvas:
         """A frame that lies outside the area, so that even a thin column keeps its colours."""
         self.lit.append(area)
         left, top, width, height = area.x(), area.y(), area.width(), area.height()
-        for x in (left - FRAME, left + width):
-            self.fill(QRectF(x, top, FRAME, height), self.theme.text)
-        for y in (top - FRAME, top + height):
-            self.fill(QRectF(left - FRAME, y, width + 2 * FRAME, FRAME), self.theme.text)
+        sides = [QRectF(x, top, FRAME, height) for x in (left - FRAME, left + width)]
+        sides += [QRectF(left - FRAME, y, width + 2 * FRAME, FRAME) for y in (top - FRAME, top + height)]
+        self.painter.setPen(NO_PEN)
+        self.painter.setBrush(inks(self.theme.text)[1])
+        self.painter.drawRects(sides)
 
     def gate_bands(self, area: QRectF, ruler: Ruler) -> None:
         """Over an axis of gates: each one's name, and a stripe in its colour."""

@@ -79,6 +79,9 @@ class MemoryLane(StripRow):
     def height(self, line: int) -> float:
         return px(GAP + sum(self._heights))
 
+    def extent(self, scene: StripScene, area: QRectF) -> QRectF:
+        return area
+
     def parts(self, area: QRectF) -> LaneParts:
         left, top, width, height = area.getRect()
         top += px(GAP)

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
@@ -19,8 +19,12 @@ from lstmgui.stepping.notation import layer_title
 from lstmgui.stepping.trace import Trace
 from lstmgui.stepping.what_if import CutGradient
 from lstmgui.ui.step.lettering import Lettering
-from lstmgui.ui.step.painting import around, arrow, cross, plate
+from lstmgui.ui.step.painting import around, arrow, cross, inks, plate
 from lstmgui.ui.theme import blend, colours, px
+
+OVERHANG = 6  # how far a row may draw above or below its band
+NARROW = 50  # in a narrower column, a row may draw over its neighbours
+EXIT = 8  # room for the arrow that leaves the last column
 
 
 class Column(NamedTuple):
@@ -44,7 +48,7 @@ class StripScene:
     labels: dict[str, list[str]]  # by the batch's array
     widths: dict[Ref, Array]  # of each gradient's arrows, over time
     right: float  # where the columns on show end
-    known_from: dict[tuple[str, str, int], int] = field(default_factory=dict)  # what `has` has looked up
+    known_from: dict[tuple[str, str, int], int]  # what `has` has looked up
 
     def has(self, block: Block, name: str, t: int) -> bool:
         key = block.name, name, t
@@ -136,6 +140,13 @@ class StripRow:
         """How far what it draws for a column may lie outside it."""
         return 0
 
+    def extent(self, scene: StripScene, area: QRectF) -> QRectF:
+        """All that it may paint for a column. A step repaints only what this touches."""
+        reach = self.reach(scene)
+        if area.width() < px(NARROW):
+            reach = max(reach, area.width() / 2 + px(EXIT))
+        return area.adjusted(-reach, -px(OVERHANG), reach, px(OVERHANG))
+
     def gradients(self) -> dict[Ref, list[str]]:
         """Its arrows, each with the tensors whose joint length gives the width."""
         return {}
@@ -198,6 +209,9 @@ class Riser(StripRow):
     def _carried(self, block: Block) -> tuple[str, str]:
         return next(iter(block.layer.outputs.items()))
 
+    def extent(self, scene: StripScene, area: QRectF) -> QRectF:
+        return around(area.center(), px(28), area.height() + 2)
+
     def gradients(self) -> dict[Ref, list[str]]:
         names = {block.name: self._carried(block)[1] for block in self.blocks.values()}
         return {Ref(block, name): [name] for block, name in names.items()}
@@ -242,6 +256,11 @@ class CellRow(StripRow):
 
     def height(self, line: int) -> float:
         return line + px(7)
+
+    def extent(self, scene: StripScene, area: QRectF) -> QRectF:
+        """Its arrows go on to the next boxes."""
+        reach = (area.width() - self.box(area).width()) / 2 + px(EXIT)
+        return area.adjusted(-reach, -px(2), reach, px(2))
 
     def caption(self, scene: StripScene) -> str:
         network, block = scene.trace.network, self.blocks[0]
@@ -302,8 +321,8 @@ class CellRow(StripRow):
         colour = theme.backward if backward else theme.forward if begun else theme.faint
         is_open = block.name == scene.block
         current = is_open and scene.is_current(block.name, t) and not scene.attending
-        fill = QColor(colour) if current else blend(colour, 0.12 if is_open else 0.04)
-        plate(painter, box, px(5), fill, QPen(blend(colour, 1 if is_open else 0.55), px(14) / 10))
+        fill = colour if current else blend(colour, 0.12 if is_open else 0.04)
+        plate(painter, box, px(5), fill, inks(blend(colour, 1 if is_open else 0.55), px(14) / 10)[0])
         is_crowded = trace.own and area.width() < px(36)
         if is_open and (current or t % 5 == 0 or not is_crowded):
             for text in (f"t={t}", str(t)):

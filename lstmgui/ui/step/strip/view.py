@@ -8,7 +8,7 @@ from itertools import pairwise
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QMouseEvent, QPainter, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QPainter, QRegion, QWheelEvent
 from PySide6.QtWidgets import QScrollBar
 
 from lstmgui.i18n import tr
@@ -22,19 +22,18 @@ from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
-from lstmgui.ui.step.painting import log_share, plate
+from lstmgui.ui.step.painting import log_share, on_whole_pixels, plate
 from lstmgui.ui.step.strip.crossings import Looks
 from lstmgui.ui.step.strip.memory_lane import MemoryLane
 from lstmgui.ui.step.strip.plan import rows_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
-from lstmgui.ui.step.strip.rows import CellRow, Column, Inputs, PhaseSpan, Riser, StripRow, StripScene
+from lstmgui.ui.step.strip.rows import EXIT, CellRow, Column, Inputs, PhaseSpan, Riser, StripRow, StripScene
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px, veil
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import column, named
 
-EXIT, MARGIN, SCROLL_BAR = 8, 2, 9
-OVERHANG = 6  # how far a row may draw above or below its band
+MARGIN, SCROLL_BAR = 2, 9
 GAP = 34  # between two phases
 WHEEL_PER_COLUMN = 60  # half a notch
 
@@ -133,6 +132,7 @@ class Strip(PaintedView):
             labels,
             widths,
             self._stage().right(),
+            self.once("known from", dict),
         )
 
     def _widths(self, trace: Trace) -> dict[Ref, Array]:
@@ -168,18 +168,36 @@ class Strip(PaintedView):
             before = fitting if self.stepper.phase else len(shown) // 2
             self._scroll.setValue(place - max(0, before))
         self._followed = place
-        self._update_columns_passed()
+        self._update_columns_passed(trace)
 
-    def _update_columns_passed(self) -> None:
+    def _update_columns_passed(self, trace: Trace) -> None:
         cursor = self.stepper.cursor
         first, last = sorted((self._drawn_at, cursor.index))
         self._drawn_at, passed = cursor.index, cursor.schedule.moments[first : last + 1]
-        if self.columns[-1].phase and self.stepper.trace:
-            self._update_crossings(self.stepper.trace, passed)
-        for phase, t in {(m.phase, m.t) for m in passed if m.phase is not None and m.t is not None}:
-            area = self.column_area(t, phase)
-            reach = area.width() / 2 + px(EXIT)  # of its arrows, into the next columns
-            self.update(area.adjusted(-reach if t else -self._gutter, 0, reach, 0).toAlignedRect())
+        steps = {Column(m.phase, m.t) for m in passed if m.phase is not None and m.t is not None}
+        if len(steps) > len(self._shown()) / 2:
+            self.update()
+            return
+        if self.columns[-1].phase:
+            self._update_crossings(trace, passed)
+        scene = self._scene(trace)
+        for at in steps:
+            self.update(self._region_of(scene, at))
+
+    def _region_of(self, scene: StripScene, at: Column) -> QRegion:
+        """What may change while the cursor is in a column."""
+        area = self._areas()[at]
+        parts = [strip_row.extent(scene, band & area) for strip_row, band in self.bands().items()]
+        parts.append(area)
+        if self.columns[-1].phase:  # what is drawn across the columns joins each one to the next
+            reach = area.width() / 2 + px(EXIT)
+            parts.append(area.adjusted(-reach, 0, reach, 0))
+        if at.t == 0:  # the captions say when the gradient has come this far
+            parts.append(area.adjusted(-self._gutter, 0, 0, 0))
+        region = QRegion()
+        for part in parts:
+            region += on_whole_pixels(part)
+        return region
 
     def _update_crossings(self, trace: Trace, passed: list[Moment]) -> None:
         """The hand-over and the arcs reach across the columns."""
@@ -253,6 +271,9 @@ class Strip(PaintedView):
 
     def bands(self) -> dict[StripRow, QRectF]:
         """Where each row lies. Room to spare lengthens the arrows, and what is left is a margin."""
+        return self.once("bands", self._share_height, self._stage(), *self.strip_rows)
+
+    def _share_height(self) -> dict[StripRow, QRectF]:
         stage, least = self._stage(), np.array(self._least_heights())
         growth = least * [strip_row.stretch for strip_row in self.strip_rows]
         spare = stage.height() - least.sum() - 2 * px(MARGIN)
@@ -338,7 +359,7 @@ class Strip(PaintedView):
     def paint(self, painter: QPainter, trace: Trace) -> None:
         self.plan(trace)
         scene, bands, stage, theme = self._scene(trace), self.bands(), self._stage(), colours()
-        areas, moment = self._areas(), scene.cursor.moment
+        moment = scene.cursor.moment
         if self.exposed.boundingRect().left() < stage.left():
             self._paint_captions(painter, scene, bands)
         at_start, at_end = (self._scroll.value() == end for end in (0, self._scroll.maximum()))
@@ -349,43 +370,38 @@ class Strip(PaintedView):
                 bands[self.strip_rows[-1]].bottom() + px(MARGIN),
             )
             lit = self.column_area(moment.t, moment.phase) & QRectF(0, top, self.width(), bottom - top)
-            plate(painter, lit, px(6), blend(theme.lit, 0.24))
+            plate(painter, QRectF(on_whole_pixels(lit)), px(6), blend(theme.lit, 0.24))
         if len(trace.network.phases) > 1:
             self._paint_across(painter, scene, bands)
-        ends = [scene.last_step(k) for k in range(len(trace.network.phases))]
-        shown, overhang, exposed = self._shown(), px(OVERHANG), QRectF(self.exposed.boundingRect())
+        self._paint_columns(painter, scene, bands)
+
+    def _paint_columns(self, painter: QPainter, scene: StripScene, bands: dict[StripRow, QRectF]) -> None:
+        exposed = self.exposed
+        if self.devicePixelRatioF() % 1:  # two columns may then share one of the screen's pixels
+            exposed = exposed.translated(-1, 0) + exposed.translated(1, 0)
+        areas = self._areas()
+        left, _, right, _ = QRectF(exposed.boundingRect()).getCoords()
+        shown = [self.columns[place] for place in self._shown()]
+        spans = [(at, areas[at], areas[at].left(), areas[at].right()) for at in shown]
         for strip_row, band in bands.items():
-            reaches = self._reaches(strip_row, scene, areas)
-            rises = [self._rise(strip_row, phase, bands) for phase in range(len(ends))]
-            for phase, t in (self.columns[place] for place in shown):
-                column, reach = areas[Column(phase, t)], reaches[phase]
-                if phase not in strip_row.blocks or (t > ends[phase] and not isinstance(strip_row, Inputs)):
+            rises = {phase: self._rise(strip_row, phase, bands) for phase in strip_row.blocks}
+            reach = strip_row.reach(scene) + px(EXIT)
+            for (phase, t), whole, start, end in spans:
+                furthest = reach + (end - start) / 2
+                if phase not in strip_row.blocks or start - furthest >= right or end + furthest <= left:
                     continue
-                if column.left() - reach >= exposed.right() or exposed.left() >= column.right() + reach:
+                if t > scene.last_step(phase) and not isinstance(strip_row, Inputs):
                     continue
-                area = (band & column).adjusted(0, -rises[phase], 0, 0)
-                if self.exposed.intersects(area.adjusted(-reach, -overhang, reach, overhang).toAlignedRect()):
+                area = (band & whole).adjusted(0, -rises[phase], 0, 0)
+                if exposed.intersects(on_whole_pixels(strip_row.extent(scene, area))):
                     strip_row.paint(painter, scene, strip_row.blocks[phase], t, area)
 
     def _rise(self, strip_row: StripRow, phase: int, bands: dict[StripRow, QRectF]) -> float:
         """An arrow goes on up through the rows that only the other phase has."""
+        if not isinstance(strip_row, Riser):
+            return 0
         above = [each for each in self.strip_rows[: self.strip_rows.index(strip_row)] if phase in each.blocks]
-        return (
-            bands[strip_row].top() - bands[above[-1]].bottom()
-            if above and isinstance(strip_row, Riser)
-            else 0
-        )
-
-    def _reaches(self, strip_row: StripRow, scene: StripScene, areas: dict[Column, QRectF]) -> list[float]:
-        """By phase: how far to either side of its column the row may draw."""
-        widths = (areas[Column(k, 0)].width() for k in range(len(scene.trace.network.phases)))
-        return [
-            max(
-                strip_row.reach(scene),
-                (width / 2 + px(EXIT)) * (isinstance(strip_row, CellRow) or width < px(50)),
-            )
-            for width in widths
-        ]
+        return bands[strip_row].top() - bands[above[-1]].bottom() if above else 0
 
     def _paint_across(self, painter: QPainter, scene: StripScene, bands: dict[StripRow, QRectF]) -> None:
         S = scene.trace.schedule.lengths[0]

@@ -99,7 +99,8 @@ class GateMaps(TraceView):
         pitch, names = self._pitch(trace), self._names(trace)
         maps = {name: summaries.unit_map(trace, self.in_cell(name), self.stepper.row) for name in names}
         found = {name: (values, self._scale(trace, name, values)) for name, values in maps.items()}
-        self.plot.clear_items()
+        if set(self.plot.maps) != set(names):
+            self.plot.clear_items()
         self.label_time(trace, self.plot.x_axis, [k * pitch for k in range(len(names))])
         self.plot.set_range(
             (-0.5, (len(names) - 1) * pitch + self.timesteps(trace) - 0.5), (-0.5, trace.sizes["H"] - 0.5)

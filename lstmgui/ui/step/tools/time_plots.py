@@ -164,7 +164,8 @@ class GradientPlot(TimePlot):
         )
         low, high = summaries.decades(*(size for each in sizes for size in each.values()), most=40)
         times = self.frame(trace, (10.0**low, 10.0**high))
-        self.once("cleared", self.plot.clear_curves)
+        drawn = [*names, *(f"original {name}" for name in names if len(sizes) > 1)]
+        self.plot.hide_items(*(name for name in self.plot.data if name not in drawn))
         self.figure.title.setText(self.of_layer(trace, tr("Gradient")))
         tints = dict(zip(names, (theme.backward, theme.text), strict=False))
         for name, tint in tints.items():
