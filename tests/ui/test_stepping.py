@@ -148,6 +148,14 @@ def test_the_iteration_that_is_made_ahead_is_entered_unless_the_run_has_changed(
     assert_same_run(app.session.run, trained(trained(start, 1).with_settings(slower), 1))
 
 
+def test_the_sums_and_the_next_iteration_are_made_during_the_backward_pass(app):
+    app.open_run(text_run())
+    app.click("step.stage.backward")
+    app.settle()
+    assert app.stepper.trace.summed
+    assert app.stepper.findChild(Lookahead).trace.run.iteration == 1
+
+
 def test_a_click_on_a_gate_inspects_it_and_its_inputs_are_links(app):
     app.open_run(text_run(iterations=10))
     app.press("Right", 3)
@@ -275,7 +283,12 @@ def test_repainting_only_what_changed_leaves_nothing_stale(app):
         app.press(key)
         on_screen = app.window.screen().grabWindow(app.window.winId()).copy(area).toImage()
         afresh = app.window.grab(area).toImage()
-        assert on_screen.convertToFormat(afresh.format()) == afresh, where(app)
+        on_screen = on_screen.convertToFormat(afresh.format())
+        stepped, whole = (
+            np.frombuffer(each.constBits(), np.uint8).astype(int) for each in (on_screen, afresh)
+        )
+        # Within a clip of several rectangles, Qt may round a smooth edge's colour the other way.
+        assert np.abs(stepped - whole).max() <= 1, where(app)
 
 
 def test_a_loss_or_a_prediction_in_the_strip_opens_the_inspector(app):
