@@ -1,6 +1,7 @@
 """How the real window feels: steps, training with live plots, launch and memory.
 
 scripts/benchmark window
+BESIDE=../other-checkout scripts/benchmark window
 
 Each case runs in a new process. A frame counts as painted once the X server has it.
 """
@@ -27,6 +28,7 @@ from lstmgui.training.loop import TrainingLoop
 from lstmgui.training.presets import PRESETS
 from lstmgui.ui.app import open_window
 from lstmgui.ui.state.document import Document
+from tests.benchmarks.beside import measure_beside
 from tests.benchmarks.common import CHAR, PTB, SGD, SMALL, print_table
 from tests.support import TEXT, random_pair_run, random_run, text_run
 
@@ -280,4 +282,7 @@ def measure(wanted=""):
 
 
 if __name__ == "__main__":
-    print_table(list(measure(*sys.argv[1:])))
+    if other := os.environ.get("BESIDE"):
+        print_table(list(measure_beside(other, *sys.argv[1:])))
+    else:
+        print_table(list(measure(*sys.argv[1:])))

@@ -11,7 +11,7 @@ FRAME = ((66, 22), (700, 304))  # the corners of the cell itself
 Point = tuple[float, float]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Node:
     """`operations` light it up; a click inspects the first. Without a label it is a junction."""
 
@@ -21,7 +21,7 @@ class Node:
     width: float = 0  # at least, for a bar that several wires leave
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Wire:
     """Runs forward along `points`, from within one node to within another, or to the edge of the canvas.
 

@@ -90,10 +90,12 @@ class TraceLoader(QObject):
     def sum_ahead(self) -> None:
         """While the learner looks at the backward pass."""
         if self.trace and not self.trace.summed and not self._summing_ahead.busy:
-            self._summing_ahead.start(partial(outcome, self.trace), lambda _: None, patience=0)
+            self._summing_ahead.start(partial(outcome, self.trace), lambda _: self.look_ahead(), patience=0)
 
     def look_ahead(self) -> None:
         """Make the next iteration, if a step can lead there."""
+        if self._summing_ahead.busy:  # two threads at once would hold up the steps
+            return
         run = self._session.run
         shows_batch = self.trace and self.trace.run is run and not (self.changes or self.typed)
         if shows_batch and self.watched and run.material.kind.learns:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
-from lstmgui.ui.step.painting import NO_BRUSH, NO_PEN, inks
+from lstmgui.ui.step.painting import NO_BRUSH, NO_PEN, inks, measures
 from lstmgui.ui.theme import colours
 
 THINNEST = 0.7  # pixels: an amount of zero is still a line, unlike one that is not computed yet
@@ -52,7 +52,7 @@ def paint_valve(
 
     The flow is level unless it is `upright`. A gate that is not computed yet has None, and an empty frame.
     """
-    left, top, width, height = area.getRect()
+    left, top, width, height = measures(area)
     radius = min(width, height) * 0.16
     edge = max(1.0, radius * 0.3)
     painter.setBrush(NO_BRUSH)

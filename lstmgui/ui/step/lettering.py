@@ -8,7 +8,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QStaticText
 
 from lstmgui.stepping.notation import split_symbol
-from lstmgui.ui.step.painting import inks
+from lstmgui.ui.step.painting import inks, measures
 from lstmgui.ui.theme import font
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0  # the share of the spare room that goes before the text
@@ -91,7 +91,7 @@ class Lettering:
 
     def draw(self, painter: QPainter, area: QRectF, line: Line, align: float = CENTRE) -> None:
         pieces, width, drop = self._set_line(line)
-        left, top, room, height = area.getRect()
+        left, top, room, height = measures(area)
         start = QPointF(left + (room - width) * align, round(top + height / 2 + drop))
         for shaped, face, pen, offset in pieces:
             painter.setFont(face)

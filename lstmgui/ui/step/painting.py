@@ -3,6 +3,7 @@
 import math
 from functools import cache, lru_cache
 from itertools import pairwise
+from typing import cast
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
@@ -103,10 +104,16 @@ def cross(painter: QPainter, centre: QPointF, arm: float, colour: str) -> None:
         painter.drawLine(centre - reach, centre + reach)
 
 
+def measures(area: QRectF) -> tuple[float, float, float, float]:
+    """Its left, top, width and height, in one call to Qt."""
+    return cast("tuple[float, float, float, float]", area.getRect())
+
+
 def on_whole_pixels(area: QRectF) -> QRect:
     """Each edge is rounded by itself, so areas that touch neither overlap nor leave a seam."""
-    left, top, right, bottom = map(round, area.getCoords())
-    return QRect(left, top, right - left, bottom - top)
+    x, y, width, height = measures(area)
+    left, top = round(x), round(y)
+    return QRect(left, top, round(x + width) - left, round(y + height) - top)
 
 
 def around(centre: QPointF, width: float, height: float) -> QRectF:

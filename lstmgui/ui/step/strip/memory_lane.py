@@ -15,7 +15,7 @@ from lstmgui.stepping.program import names_in, parse
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.step.amounts import band_colour, band_width, full_scale, paint_valve, valve_bore
 from lstmgui.ui.step.lettering import RIGHT
-from lstmgui.ui.step.painting import around
+from lstmgui.ui.step.painting import around, measures
 from lstmgui.ui.step.strip.rows import StripRow, StripScene, in_reading_direction
 from lstmgui.ui.theme import blend, colours, px
 
@@ -83,7 +83,7 @@ class MemoryLane(StripRow):
         return area
 
     def parts(self, area: QRectF) -> LaneParts:
-        left, top, width, height = area.getRect()
+        left, top, width, height = measures(area)
         top += px(GAP)
         scale = (height - px(GAP)) / sum(self._heights)
         parts = []
@@ -249,7 +249,7 @@ def _short(term: GatedTerm) -> str:
 
 def _on_whole_pixels(area: QRectF) -> QRectF:
     """A level stretch ends where the next begins. Between two pixels, that would leave a seam."""
-    left, top, width, height = area.getRect()
+    left, top, width, height = measures(area)
     if width < 2:
         return area
     return QRectF(round(left), top, round(left + width) - round(left), height)

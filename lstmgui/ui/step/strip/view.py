@@ -380,7 +380,8 @@ class Strip(PaintedView):
         if self.devicePixelRatioF() % 1:  # two columns may then share one of the screen's pixels
             exposed = exposed.translated(-1, 0) + exposed.translated(1, 0)
         areas = self._areas()
-        left, _, right, _ = QRectF(exposed.boundingRect()).getCoords()
+        bounds = QRectF(exposed.boundingRect())
+        left, right = bounds.left(), bounds.right()
         shown = [self.columns[place] for place in self._shown()]
         spans = [(at, areas[at], areas[at].left(), areas[at].right()) for at in shown]
         for strip_row, band in bands.items():
