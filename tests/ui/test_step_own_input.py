@@ -80,6 +80,19 @@ def test_unknown_tokens_get_a_note_and_a_refused_text_leaves_the_last_frame_up(a
     assert str(MAX_OWN_TOKENS) in said(app) and app.stepper.trace is shown
 
 
+@pytest.mark.slow
+def test_a_refused_text_with_no_frame_to_keep_shows_the_batch(app):
+    app.open_run(text_run())
+    app.type("step.input", "The heron")
+    app.type("step.input", "T")
+    app.type("setting.T", 3)
+    assert "two known tokens" in said(app) and app.find("step.input").text() == "T"
+    assert app.find("step.network").isVisible() and len(read(app)) == 3
+    app.press("Right")
+    app.type("step.input", "The heron")
+    assert read(app) == "The␣hero"
+
+
 def test_a_what_if_stays_unless_it_names_a_timestep(app):
     app.open_run(trained(text_run(), 30))
     app.type("step.input", "The heron", enter=False)

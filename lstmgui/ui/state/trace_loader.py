@@ -5,11 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from lstmgui.data.own_input import OwnInput
 from lstmgui.progress import Report
 from lstmgui.stepping.summaries import outcome
 from lstmgui.stepping.trace import Trace, record, typed_input
 from lstmgui.stepping.what_if import Change
 from lstmgui.training.memory import check_memory
+from lstmgui.training.run import Run
 from lstmgui.ui.state.lookahead import Lookahead
 from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
@@ -56,15 +58,7 @@ class TraceLoader(QObject):
         if self._session.training or not (at_hand or self.watched):
             self.drop()
         elif not at_hand:
-
-            def job(report: Report) -> tuple[Trace, Trace]:
-                check_memory(run.settings, run.material, stepping=True)
-                plain = original or record(run, report=report, own=own)
-                traces = plain, record(run, changes, report, own) if changes else plain
-                for trace in traces if summed or changes else ():
-                    trace.sum_up(report)
-                return traces
-
+            job = partial(_recorded, run, own, changes, summed, original)
             # With no frame up, a short wait spares drawing the workspace empty first.
             patience = PATIENCE_SECONDS * (1 if self.trace else 3)
             self._recording.start(job, self._take, failed=self._refuse, patience=patience)
@@ -108,14 +102,43 @@ class TraceLoader(QObject):
 
     def _refuse(self, error: Exception) -> None:
         """Half a date is on the way to a good input, so the last frame stays up meanwhile."""
-        if self.typed and self.trace and self.trace.run is self._session.run:
+        if not self.typed:
+            self._fail(error)
+        elif self.trace and self.trace.run is self._session.run:
             self.problem = str(error)
             self.changed.emit()
         else:
-            self._fail(error)
+            self._fall_back_on_batch(error)
+
+    def _fall_back_on_batch(self, refusal: Exception) -> None:
+        """The last frame is of another model, or there is none."""
+
+        def take(traces: tuple[Trace, Trace]) -> None:
+            self.problem = str(refusal)
+            self._take(traces)
+
+        job = partial(_recorded, self._session.run, None, self.changes, False, None)
+        self._recording.start(job, take, failed=lambda _: self._fail(refusal))
 
     def _fail(self, error: Exception) -> None:
         self.drop()
         self.problem = str(error)
         self.failed.emit()
         self.changed.emit()
+
+
+def _recorded(
+    run: Run,
+    own: OwnInput | None,
+    changes: tuple[Change, ...],
+    summed: bool,
+    original: Trace | None,
+    report: Report,
+) -> tuple[Trace, Trace]:
+    """Without the changes, and with them."""
+    check_memory(run.settings, run.material, stepping=True)
+    plain = original or record(run, report=report, own=own)
+    traces = plain, record(run, changes, report, own) if changes else plain
+    for trace in traces if summed or changes else ():
+        trace.sum_up(report)
+    return traces
