@@ -169,3 +169,11 @@ def test_it_is_recognised_and_other_data_is_not(source):
     chapters = zipped({"one.txt": TEXT, "two.txt": TEXT})
     others = {"pairs.txt": PAIRS, "heat.csv": TABLE, "prose.txt": TEXT, "book.zip": chapters}
     assert {found(*other) for other in others.items()} == {Recognition.NO}
+
+
+def test_chapters_in_folders_and_numbered_poems_are_still_a_text(source):
+    chapter = "The heron waits. " * 600
+    volumes = {f"volume {k % 2}/{k}.txt": chapter for k in range(24)}
+    poems = {f"poem{k}.txt": "the heron waits\n" * 12 for k in range(3)}
+    for files in (volumes, poems):
+        assert recognised(source("book.zip", zipped(files)), {})[0].name == "text"

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import PurePosixPath
+from statistics import median
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr, tr_count
@@ -19,6 +20,7 @@ from lstmgui.readers.source import Source
 _GLANCE = 200  # rows or lines
 _FEWEST_TO_A_LABEL = 10
 _LONGEST_LISTED = 25  # characters in a line of a list, on average
+_LONGEST_FILE = 8_000  # bytes, at the median; longer files are chapters or books
 
 
 @dataclass(frozen=True)
@@ -142,7 +144,8 @@ def looks_labelled(source: Source, reading: LabelReading) -> bool:
     try:
         labels_from = _labels_from(source, reading, ())
         if labels_from == "folder":
-            return _are_labels([_path(part).parent.name for part in parts])
+            are_short = median(len(part.data) for part in parts) < _LONGEST_FILE
+            return are_short and _are_labels([_path(part).parent.name for part in parts])
         if labels_from == "name":
             return all(_is_a_list(part, decoder) for part in parts)
         table = labelled_rows(parts[0], reading, decoder, _GLANCE)
@@ -162,6 +165,8 @@ def _are_labels(labels: Sequence[str]) -> bool:
 
 
 def _is_a_list(part: Source, decoder: Decoder) -> bool:
+    if any(character.isdigit() for character in _path(part).stem):  # numbered, as the parts of one text are
+        return False
     lines = [line for _, line in islice(lines_of(part, decoder), _GLANCE)]
     is_short = sum(map(len, lines)) < _LONGEST_LISTED * len(lines)
     return is_short and len(lines) >= _FEWEST_TO_A_LABEL and not any(line[-1] in ".,。、" for line in lines)
