@@ -2,7 +2,9 @@
 
 import pytest
 
+from tests.kinds.examples import example_run
 from tests.kinds.labelled import SENTENCES
+from tests.support import TEXT, trained
 
 pytestmark = pytest.mark.slow
 
@@ -30,3 +32,13 @@ def test_a_look_at_another_kind_keeps_the_choices_and_the_model(app, tmp_path):
     app.choose("preview.kind", "labels")
     app.click("preview.ok")
     assert app.session.run is run and not app.dialog()
+
+
+def test_auto_names_the_kind_that_a_kept_model_refuses_a_file_as(app, tmp_path):
+    (tmp_path / "prose.txt").write_text(TEXT)
+    app.open_run(trained(example_run("labels", tmp_path), 1))
+    app.open_file(tmp_path / "prose.txt")
+    assert app.find("preview.kind").currentText() == "Auto: Running text"
+    app.choose("preview.model", "keep")
+    assert "no labels" in app.find("preview.problem").text()
+    assert app.find("preview.kind").currentText() == "Auto: Labelled examples"

@@ -174,6 +174,8 @@ class PreviewDialog(Sheet):
     def _update(self) -> None:
         if self._pane_for != (self._kind, self._read_choice.value()):
             self._change_pane()
+        is_automatic = self._read_choice.value() == AUTO
+        self._read_choice.set_options(self._choices(self._kind if is_automatic else None))
         self._model.setVisible(self._may_keep)
         self._pane.hold_to(self._run if self._keeps else None)
         own_choices = replace(self._opening.wanted, valid_fraction=Settings.valid_fraction)
@@ -213,9 +215,6 @@ class PreviewDialog(Sheet):
     def _make_plan(self, material: Material) -> None:
         assert material.corpus
         self.problem.clear()
-        self._read_choice.set_options(
-            self._choices(material.kind if self._read_choice.value() == AUTO else None)
-        )
         self._show_offer(better_kind(material.corpus))
         wanted = self._wanted(material.kind)
         asked = replace(self._settings_for(material, wanted), valid_fraction=self._pane.share)
