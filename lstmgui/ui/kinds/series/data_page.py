@@ -67,7 +67,7 @@ class SeriesDataPage(Panel):
         self._middles = batch["rows"].mean(axis=1)
         for k, rows in enumerate(batch["rows"][:MOST_STRETCHES]):
             self._whole.band(f"stretch.{k}", rows[0] - 0.5, rows[-1] + 0.5, theme.muted, 0.16)
-        self._whole.band("picked", batch["rows"][n, 0] - 0.5, batch["rows"][n, -1] + 0.5, theme.lit, 0.8)
+        self._whole.band("picked", batch["rows"][n, 0] - 0.5, batch["rows"][n, -1] + 0.5, theme.lit, 0.45)
         stretches = tr("each row's stretch of {T} steps", T=rich.dimension("T"))
         picked = rich.key(tr("row {n}", n=n), theme.lit, "■")
         self._series.set_legend(picked, rich.key(stretches, theme.faint, "■"), *self._keys)
