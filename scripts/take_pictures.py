@@ -4,6 +4,8 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from PIL import Image, ImageQt
+from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QApplication
 
 from lstmgui.nn.network import Ref
@@ -16,6 +18,8 @@ from tests.ui.driver import Driver
 from tests.ui.test_cell_editor import BACKWARD, retype
 
 FOLDER = Path(__file__).resolve().parents[1] / "docs" / "pictures"
+FRAME_MILLISECONDS = 220
+PAUSE_MILLISECONDS = 1800  # at the end of each pass
 
 
 class Waiter:
@@ -29,9 +33,96 @@ class Waiter:
             time.sleep(0.005)
 
 
+def rest(app: Driver, seconds: float) -> None:
+    """Let valves, rings and bars come to rest, and take away what is not part of the scene."""
+    end = time.monotonic() + seconds
+    app.until(lambda: time.monotonic() > end)
+    app.window.statusBar().clearMessage()
+    app.find("workspaces").parent().setFocus()
+    app.settle()
+
+
+def show_first_screen(app: Driver) -> None:
+    app.documents.open(starter_document())
+    app.context.show("step")
+    app.settle()
+    app.stepper.pick(size="timestep", tool="plots")
+
+
+def step_frame(app: Driver) -> Image.Image:
+    """Step from its box for a sentence down to its cell."""
+    rest(app, 0.25)
+    box, strip, cell = (app.find(name) for name in ("step.input", "step.network", "step.cell"))
+    top_left = box.mapTo(app.window, QPoint())
+    right = strip.mapTo(app.window, strip.rect().topRight()).x()
+    bottom = cell.mapTo(app.window, cell.rect().bottomLeft()).y()
+    area = QRect(top_left, QPoint(right, bottom)).adjusted(-4, -3, 4, 4)
+    return ImageQt.fromqpixmap(app.window.grab(area)).convert("RGB")
+
+
+def record_step(app: Driver, name: str) -> None:
+    """A GIF of the opening sentence. It starts with the gradient's way back, and then reads it again."""
+    stepper = app.stepper
+    timesteps = range(stepper.trace.batch.xs.shape[1])
+    frames, durations = [], []
+    for last_operation, order in (("dc_prev", reversed(timesteps)), ("c", timesteps)):
+        for t in order:
+            stepper.seek_operation(last_operation, t)
+            frames.append(step_frame(app))
+            durations.append(FRAME_MILLISECONDS)
+        durations[-1] = PAUSE_MILLISECONDS
+
+    # The still picture, where a GIF is not played, should have the whole memory in it.
+    frames.insert(0, frames.pop())
+    durations.insert(0, durations.pop())
+    save_gif(frames, durations, FOLDER / f"{name}.gif")
+
+
+def save_gif(frames: list[Image.Image], durations: list[int], path: Path) -> None:
+    """All frames share one palette, so that each needs to store only the pixels that change."""
+    samples = frames[:: len(frames) // 8]
+    width, height = frames[0].size
+    sheet = Image.new("RGB", (width, height * len(samples)))
+    for place, sample in enumerate(samples):
+        sheet.paste(sample, (0, height * place))
+    palette = sheet.quantize(127, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    first, *others = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
+    first.save(path, save_all=True, append_images=others, duration=durations, loop=0, optimize=True)
+
+
+def first_steps(app: Driver, ending: str) -> Iterator[str]:
+    """What docs/first-steps.md tells a newcomer to do, with the same clicks and keys."""
+    show_first_screen(app)
+    yield f"step{ending}"
+    strip = app.find("step.network").body
+    boxes = next(area for row, area in strip.bands().items() if row.opens)
+    app.click(strip, (strip.column_area(10) & boxes).center().toPoint())
+    yield f"first-cell{ending}"
+    app.click("step.stage.loss")
+    while (app.stepper.cursor.moment.stage, app.stepper.t) != ("backward", 10):
+        app.press("Right")
+    yield f"first-gradient{ending}"
+    app.press("Ctrl+Down")
+    app.stepper.seek_operation("dc_prev", 10)
+    app.stepper.inspect(Ref("cell.0", "f", 10, (0, app.stepper.unit)))
+    yield f"first-number{ending}"
+    show_first_screen(app)
+    record_step(app, f"step{ending}")
+    show_first_screen(app)
+    app.train(3000)
+    yield f"first-training{ending}"
+
+
+def newcomer(app: Driver) -> Iterator[str]:
+    app.trigger("language.ja")
+    yield from first_steps(app, "-ja")
+    app.trigger("language.en")
+    yield from first_steps(app, "")
+
+
 def debugger(app: Driver) -> Iterator[str]:
     stepper = app.stepper
-    yield "step"
+    show_first_screen(app)
     app.click("step.input.leave")
     stepper.pick(size="operation")
     stepper.seek_operation("dh", 5)
@@ -78,13 +169,11 @@ def classroom(app: Driver) -> Iterator[str]:
     app.trigger("theme.light")
     if app.window.learning:
         app.trigger("lessons")
-    app.documents.open(starter_document())
-    app.context.show("step")
-    yield "step-ja"
     app.trigger("language.en")
 
 
 def workspaces(app: Driver) -> Iterator[str]:
+    show_first_screen(app)
     app.context.show("data")
     yield "data"
     material = app.session.run.material
@@ -136,13 +225,9 @@ def main() -> None:
     app = Driver(Waiter(), open_window(None, "en"))
     app.until(app.find("tour.decline").isVisible)
     app.click("tour.decline")
-    for scenes in (debugger, classroom, workspaces, beyond_text):
+    for scenes in (newcomer, debugger, classroom, workspaces, beyond_text):
         for name in scenes(app):
-            pause = time.monotonic() + 1  # for rings and bars to come to rest
-            app.until(lambda: time.monotonic() > pause)  # noqa: B023
-            app.window.statusBar().clearMessage()
-            app.find("workspaces").parent().setFocus()
-            app.settle()
+            rest(app, 1)
             app.window.grab().save(str(FOLDER / f"{name}.png"), quality=0)
     app.window.close_without_asking()
 
