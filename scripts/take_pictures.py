@@ -85,39 +85,37 @@ def save_gif(frames: list[Image.Image], durations: list[int], path: Path) -> Non
     sheet = Image.new("RGB", (width, height * len(samples)))
     for place, sample in enumerate(samples):
         sheet.paste(sample, (0, height * place))
-    palette = sheet.quantize(127, Image.Quantize.MAXCOVERAGE, kmeans=1)
+    palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=1)
     first, *others = (frame.quantize(palette=palette, dither=Image.Dither.NONE) for frame in frames)
     first.save(path, save_all=True, append_images=others, duration=durations, loop=0, optimize=True)
 
 
-def first_steps(app: Driver, ending: str) -> Iterator[str]:
-    """What docs/first-steps.md tells a newcomer to do, with the same clicks and keys."""
+def first_steps(app: Driver, ending: str, stored_at: int) -> Iterator[str]:
+    """What docs/first-steps.md tells a newcomer to do. `stored_at` is the timestep at which the unit writes."""
     show_first_screen(app)
     yield f"step{ending}"
     strip = app.find("step.network").body
     boxes = next(area for row, area in strip.bands().items() if row.opens)
-    app.click(strip, (strip.column_area(10) & boxes).center().toPoint())
+    app.click(strip, (strip.column_area(stored_at) & boxes).center().toPoint())
     yield f"first-cell{ending}"
     app.click("step.stage.loss")
     while (app.stepper.cursor.moment.stage, app.stepper.t) != ("backward", 10):
         app.press("Right")
     yield f"first-gradient{ending}"
-    app.press("Ctrl+Down")
-    app.stepper.seek_operation("dc_prev", 10)
     app.stepper.inspect(Ref("cell.0", "f", 10, (0, app.stepper.unit)))
     yield f"first-number{ending}"
     show_first_screen(app)
     record_step(app, f"step{ending}")
     show_first_screen(app)
-    app.train(3000)
+    app.train(1000)
     yield f"first-training{ending}"
 
 
 def newcomer(app: Driver) -> Iterator[str]:
     app.trigger("language.ja")
-    yield from first_steps(app, "-ja")
+    yield from first_steps(app, "-ja", stored_at=11)
     app.trigger("language.en")
-    yield from first_steps(app, "")
+    yield from first_steps(app, "", stored_at=10)
 
 
 def debugger(app: Driver) -> Iterator[str]:
