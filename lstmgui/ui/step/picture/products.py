@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF
 
-from lstmgui.i18n import tr
+from lstmgui.i18n import tr, tr_count
 from lstmgui.nn.functions import Array
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.pictures.forms import (
@@ -85,11 +85,11 @@ def paint_product(canvas: Canvas, area: QRectF, picture: ProductPicture) -> list
     _mark_more(canvas, drawn, window, len(result.across.places), area.top())
     if value == float("-inf"):
         return [tr("Padding gets no attention.")]
-    count = f"{sum(map(len, terms)):,}"
+    count = sum(map(len, terms))
     heading = QRectF(bars.left() - name_width / 2, area.top(), bars.width() + name_width / 2, line)
-    canvas.say(
-        heading, tr("{count} terms add up", count=count), tr("{count} terms", count=count), align=RIGHT
-    )
+    in_full = tr_count("only {count} term", "{count} terms add up", count)
+    in_short = tr_count("{count} term", "{count} terms", count)
+    canvas.say(heading, in_full, in_short, align=RIGHT)
     paint_waterfall(canvas, parts, Summand(lane(bars.left(), bars.width()), result.label, value))
     return _about_product(canvas, picture, column)
 
