@@ -1,5 +1,6 @@
 """Drives the window through the scenes that the docs show. Run it with scripts/pictures."""
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -219,12 +220,15 @@ def beyond_text(app: Driver) -> Iterator[str]:
     yield "own-cell"
 
 
+GROUPS = {group.__name__: group for group in (newcomer, debugger, classroom, workspaces, beyond_text)}
+
+
 def main() -> None:
     app = Driver(Waiter(), open_window(None, "en"))
     app.until(app.find("tour.decline").isVisible)
     app.click("tour.decline")
-    for scenes in (newcomer, debugger, classroom, workspaces, beyond_text):
-        for name in scenes(app):
+    for group in sys.argv[1:] or GROUPS:
+        for name in GROUPS[group](app):
             rest(app, 1)
             app.window.grab().save(str(FOLDER / f"{name}.png"), quality=0)
     app.window.close_without_asking()
