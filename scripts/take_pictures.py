@@ -44,7 +44,10 @@ def rest(app: Driver, seconds: float) -> None:
 
 
 def show_first_screen(app: Driver) -> None:
+    """As at the first launch, without the models of earlier scenes."""
+    earlier = list(app.documents.all)
     app.documents.open(starter_document())
+    app.documents.remove([each for each in earlier if each in app.documents.all], with_window=False)
     app.context.show("step")
     app.settle()
     app.stepper.pick(size="timestep", tool="plots")
@@ -175,6 +178,8 @@ def workspaces(app: Driver) -> Iterator[str]:
     show_first_screen(app)
     app.context.show("data")
     yield "data"
+    app.context.show("neurons")
+    yield "neurons"
     material = app.session.run.material
     app.open_run(Run.start(PRESETS["quick-start"].settings, material))
     for iterations in (10, 40, 150, 400):
@@ -185,8 +190,6 @@ def workspaces(app: Driver) -> Iterator[str]:
     app.trigger("generate")
     app.until(lambda: not app.context.shared(Writer).streaming)
     yield "generate"
-    app.context.show("neurons")
-    yield "neurons"
 
 
 def open_task(app: Driver, kind: str) -> None:
@@ -196,6 +199,7 @@ def open_task(app: Driver, kind: str) -> None:
 
 
 def beyond_text(app: Driver) -> Iterator[str]:
+    show_first_screen(app)
     open_task(app, "dates")
     app.train(300)
     app.context.show("step")
@@ -213,7 +217,7 @@ def beyond_text(app: Driver) -> Iterator[str]:
     open_task(app, "tunes")
     app.train(10)  # while it still makes mistakes
     yield "labels"
-    app.documents.open(starter_document())
+    show_first_screen(app)
     app.trigger("write-cell")
     retype(app, BACKWARD, 10, "da_g = dg * (1 - g)")  # not the slip that a lesson asks the reader to find
     app.click("cell.backward.hint")
