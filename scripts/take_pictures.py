@@ -9,6 +9,7 @@ from PIL import Image, ImageQt
 from PySide6.QtCore import QPoint, QRect
 from PySide6.QtWidgets import QApplication
 
+from lstmgui.i18n import tr
 from lstmgui.nn.network import Ref
 from lstmgui.training.presets import PRESETS
 from lstmgui.training.run import Run
@@ -45,9 +46,12 @@ def rest(app: Driver, seconds: float) -> None:
 
 def show_first_screen(app: Driver) -> None:
     """As at the first launch, without the models of earlier scenes."""
-    earlier = list(app.documents.all)
+    for earlier in list(app.documents.all):
+        if earlier.unsaved_model:
+            app.documents.show(earlier)
+            app.trigger("close")
+            app.answer(tr("Discard"))
     app.documents.open(starter_document())
-    app.documents.remove([each for each in earlier if each in app.documents.all], with_window=False)
     app.context.show("step")
     app.settle()
     app.stepper.pick(size="timestep", tool="plots")
@@ -95,7 +99,7 @@ def save_gif(frames: list[Image.Image], durations: list[int], path: Path) -> Non
 
 
 def first_steps(app: Driver, ending: str, stored_at: int) -> Iterator[str]:
-    """What docs/first-steps.md tells a newcomer to do. `stored_at` is the timestep at which the unit writes."""
+    """What docs/first-steps.md tells a newcomer to do. The unit writes at timestep `stored_at`."""
     show_first_screen(app)
     yield f"step{ending}"
     strip = app.find("step.network").body

@@ -1,4 +1,4 @@
-"""The manual's links and pictures are there, its tables are short, and it names controls as the window does."""
+"""The manual's links and pictures are there, its cells are short, and it names controls as on screen."""
 
 import re
 from pathlib import Path
