@@ -74,10 +74,11 @@ class OperationView(TraceView):
         sizes = ROOMY if roomy else COMPACT
         self._edit.setVisible(listing == "code" and bool(operation and operation.block == self.stepper.block))
         if operation is None:
-            self._draw_batch(trace, ROOMY[-1] if self.height() >= px(250) else COMPACT[-1])
             self._picture.show_picture(None)
+            self._body.show_below(None)  # first, or Qt would lay the text out for too little room
             self._text.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-            self._body.show_below(None)
+            self._draw_batch(trace, ROOMY[-1] if self.height() >= px(250) else COMPACT[-1])
+            self._body.show_below(None)  # the new title may have another height
             return
         title = tr(operation.quantity.title)
         self._title.setText(self.of_layer(trace, title) if operation.block == self.stepper.block else title)
