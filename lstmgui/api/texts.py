@@ -85,7 +85,7 @@ def _recognised_kind(source: Source, arguments: Namespace) -> Kind:
     kind, recognition = recognised(source, given_flags(arguments, reading_of))
     if recognition == Recognition.SURE:
         return kind
-    if recognition == Recognition.LIKELY and source.origin == "file":
+    if recognition != Recognition.NO and source.origin == "file":
         note(tr(kind.suggestion, name=source.name))
     return usual_kind()
 

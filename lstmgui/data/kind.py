@@ -37,7 +37,8 @@ Asked = Mapping[str, Any]  # options by name, as a command or a caller gave them
 class Recognition(IntEnum):
     NO = 0
     LIKELY = 1  # the preview takes it, since it can be seen there; a command only suggests it
-    SURE = 2
+    HEADED = 2  # likewise, but its headings say so, which counts for more than its looks
+    SURE = 3
 
 
 class Kind(ABC):

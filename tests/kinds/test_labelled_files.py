@@ -177,3 +177,9 @@ def test_chapters_in_folders_and_numbered_poems_are_still_a_text(source):
     poems = {f"poem{k}.txt": "the heron waits\n" * 12 for k in range(3)}
     for files in (volumes, poems):
         assert recognised(source("book.zip", zipped(files)), {})[0].name == "text"
+
+
+def test_headings_of_pairs_outweigh_answers_that_repeat(source):
+    for headings, kind in [(("question", "answer"), "pairs"), (("phrase", "mood"), "labels")]:
+        table = source("table.csv", as_csv([headings, *SENTENCES]))
+        assert recognised(table, {})[0].name == kind

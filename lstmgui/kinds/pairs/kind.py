@@ -20,7 +20,7 @@ from lstmgui.i18n import mark, tr
 from lstmgui.kinds.pairs.codec import PairCodec, PairSizes
 from lstmgui.kinds.pairs.corpus import Pairs, read_pairs
 from lstmgui.kinds.pairs.dataset import PairDataset
-from lstmgui.kinds.pairs.layouts import looks_like_pairs
+from lstmgui.kinds.pairs.layouts import is_headed_as_pairs, looks_like_pairs
 from lstmgui.kinds.pairs.own_input import OwnQuestion, typed_question
 from lstmgui.kinds.pairs.predict import AnswerRequest, MarkedAnswer, answer_question, marked_answers
 from lstmgui.kinds.pairs.reading import LAYOUTS, PairReading, names_columns
@@ -57,9 +57,10 @@ class PairKind(TokenKind):
     def recognise(self, source: Source, asked: Asked, report: Report = unwatched) -> Recognition:
         if source.answers or names_columns(asked):
             return Recognition.SURE
-        if looks_like_pairs(source, asked.get("encoding", "auto")):
-            return Recognition.LIKELY
-        return Recognition.NO
+        encoding = asked.get("encoding", "auto")
+        if not looks_like_pairs(source, encoding):
+            return Recognition.NO
+        return Recognition.HEADED if is_headed_as_pairs(source, encoding) else Recognition.LIKELY
 
     def read(self, source: Source, reading: PairReading, learnt: PairCodec | None, report: Report) -> Pairs:
         if source.answers and reading.pairs == "table":

@@ -118,6 +118,11 @@ def looks_like_pairs(source: Source, encoding: str = "auto") -> bool:
     return len(pairs) >= max(2, 0.9 * len(rows)) and not (series or numbered_texts)
 
 
+def is_headed_as_pairs(source: Source, encoding: str) -> bool:
+    layout = with_layout(source, PairReading(encoding=encoding)).layout
+    return layout is not None and are_headings(layout.names)
+
+
 def pairs_in(source: Source, reading: PairReading, gaps: list[int]) -> Iterator[Pair]:
     """Without the white space around each question and answer. Blank lines are passed over.
 
