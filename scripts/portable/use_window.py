@@ -35,13 +35,13 @@ def wait_until(condition):
         time.sleep(0.01)
 
 
-def settle():
+def settle(window):
     for _ in range(3):
         QApplication.processEvents()
-        wait_until(lambda: context.work.idle)
+        wait_until(lambda: window.context.work.idle)
 
 
-def shown(name):
+def shown(window, name):
     return next(widget for widget in window.findChildren(QWidget, name) if widget.isVisible())
 
 
@@ -54,36 +54,37 @@ def import_every_module():
     assert set(kind_names()) == {path.parent.name for path in package.glob("kinds/*/kind.py")}
 
 
-def visit_every_workspace():
+def visit_every_workspace(window):
     for workspace in WORKSPACES:
-        context.show(workspace)
-        settle()
+        window.context.show(workspace)
+        settle(window)
 
 
-def open_and_train(name, kind):
+def open_and_train(window, name, kind):
+    session = window.context.session
     window.opener.open_path(Path(name))
-    settle()
-    QTest.keyClick(shown("preview"), Qt.Key.Key_Return)
-    settle()
-    assert context.session.run.material.kind.name == kind
-    context.session.train(5)
-    wait_until(lambda: not context.session.training)
-    assert context.session.run.iteration == 5
+    settle(window)
+    QTest.keyClick(shown(window, "preview"), Qt.Key.Key_Return)
+    settle(window)
+    assert session.run.material.kind.name == kind
+    session.train(5)
+    wait_until(lambda: not session.training)
+    assert session.run.iteration == 5
     assert any("--multiprocessing-fork" in child.cmdline() for child in psutil.Process().children())
-    visit_every_workspace()
+    visit_every_workspace(window)
 
 
-def check_a_cell():
+def check_a_cell(window):
     window.trigger("check-cell")
-    settle()
-    shown("check.choose").click()
-    settle()
+    settle(window)
+    shown(window, "check.choose").click()
+    settle(window)
     chooser = next(each for each in window.findChildren(QFileDialog) if each.isVisible())
     chooser.findChild(QLineEdit, "fileNameEdit").setText(str(Path("right.py").resolve()))
     chooser.accept()
-    settle()
-    headline = shown("check.headline").text()
-    assert headline == tr("{cell}: every result is right.", cell="LSTM"), headline
+    settle(window)
+    headline = shown(window, "check.headline").text()
+    assert headline == tr("{cell}: every result is right.", cell="RNN"), headline
 
 
 def show_in_another_window():
@@ -94,27 +95,27 @@ def show_in_another_window():
     process.kill()
 
 
-sys.excepthook = fail
-QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
-window = open_window(None, "ja")
-context = window.context
-settle()
-sys.excepthook = fail  # again, since the window has put its own there
-try:
+def main():
+    sys.excepthook = fail
     assert sys.frozen
     assert sys.platform != "win32" or sys.stdout is None, "it has a console"
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    window = open_window(None, "ja")
+    settle(window)
+    sys.excepthook = fail  # again, since the window has put its own there
     assert tr("Train") == "学習"
     import_every_module()
-    visit_every_workspace()
-    open_and_train("table.csv", "series")
-    open_and_train("tones", "labels")
-    if picture := os.environ.get("LSTMGUI_PICTURE"):
-        context.show("step")
-        settle()
-        window.grab().save(picture)
-    check_a_cell()
+    visit_every_workspace(window)
+    open_and_train(window, "table.csv", "series")
+    open_and_train(window, "tones", "labels")
+    check_a_cell(window)
     show_in_another_window()
-except Exception:
-    fail(*sys.exc_info())
-window.close_without_asking()
-Path("outcome.txt").write_text("finished", encoding="utf-8")
+    window.close_without_asking()
+    Path("outcome.txt").write_text("finished", encoding="utf-8")
+
+
+if __name__ == "__main__":  # the training process imports this file too
+    try:
+        main()
+    except Exception:
+        fail(*sys.exc_info())
