@@ -49,6 +49,13 @@ class ColumnScale:
         steady = spread <= 1e-12 * np.abs(values).max()
         return cls(column, changes, mean, (abs(mean) or 1.0) if steady else spread)
 
+    def scaled(self, values: Numbers) -> Numbers:
+        """(…,T+1) in the table's units as (…,T) in the network's."""
+        seen = values[..., 1:]
+        if self.changes:
+            seen = seen - values[..., :-1]
+        return (seen - self.mean) / self.spread
+
 
 def _wanders(values: Numbers) -> bool:
     """A network cannot forecast levels that it has never seen, but the changes there look like any others."""
@@ -181,9 +188,11 @@ class SeriesCodec(Codec):
 
     def scaled(self, values: Numbers) -> Numbers:
         """(…,T+1,columns) in the table's units as (…,T,D) in the network's. Row 0 gives a change alone."""
-        values = values.take(self.input_columns, axis=-1)
-        changes, mean, spread = np.array([(s.changes, s.mean, s.spread) for s in self.inputs]).T
-        return (values[..., 1:, :] - changes * values[..., :-1, :] - mean) / spread
+        scaled = np.empty((*values[..., 1:, 0].shape, len(self.inputs)))
+        # A column at a time, since NumPy is slow along an axis as short as D.
+        for k, (scale, column) in enumerate(zip(self.inputs, self.input_columns, strict=True)):
+            scaled[..., k] = scale.scaled(values[..., column])
+        return scaled
 
     def unscaled(self, y: Numbers, last: Numbers) -> Numbers:
         """The network's outputs in the table's units. `last` is the value before each."""

@@ -80,7 +80,7 @@ class Series(Corpus):
 
     def before(self, rows: NDArray[np.intp], length: int) -> Numbers:
         """(rows, length, D): the values that lead up to each row. The first row repeats to fill them."""
-        return self.filled[np.maximum(rows[:, None] + np.arange(-length, 0), self.first)]
+        return self.filled.take(np.maximum(rows[:, None] + np.arange(-length, 0), self.first), axis=0)
 
     def labels(self, rows: Iterable[int]) -> list[str]:
         """Their dates or, without any, their numbers from 1."""

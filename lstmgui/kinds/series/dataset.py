@@ -84,7 +84,8 @@ class SeriesDataset(Dataset):
         T = T or self._settings.T
         scaled = self.codec.scaled(self.series.before(starts + T + 1, T + 2)).astype(self._settings.dtype)
         rows = starts[:, None] + np.arange(T)
-        scored = self.series.known[rows + 1] & (np.arange(T) >= self.codec.warm_up(T))
+        scored = self.series.known[rows + 1]
+        scored[:, : self.codec.warm_up(T)] = False
         return Batch(scaled[:, :-1], scaled[:, 1:, :1], scored, {"rows": rows})
 
     def held_out_batches(self, most: int | None, report: Report) -> Iterator[Batch]:
