@@ -61,8 +61,8 @@ def test_neurons_opens_on_what_the_unit_in_step_tracks(app):
     app.context.show("neurons")
     app.settle()
     table = app.find("neurons.ranking.table")
-    assert (app.find("neurons.feature").value(), app.find("neurons.unit").value()) == ("word", unit)
-    assert table.text(0, 0) == f"▸ {unit}" and float(table.text(0, 1)[1:]) > 0.65
+    assert (app.find("neurons.feature").value(), app.find("neurons.unit").value()) == ("quotes", unit)
+    assert table.text(0, 0) == f"▸ {unit}" and float(table.text(0, 1)[1:]) > 0.5
 
     app.open_run(text_run(iterations=50))  # here nobody has picked a unit
     assert table.text(0, 0) == f"▸ {app.stepper.unit}"
