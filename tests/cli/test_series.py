@@ -170,7 +170,7 @@ def test_a_column_of_numbers_never_becomes_a_text_unasked(cli):
     Path("years").mkdir()
     for year in (2023, 2024):
         Path(f"years/{year}.csv").write_text(TABLE.replace("2024", str(year)))
-    assert "a series is read from one table" in cli("corpus years --column heat", status=2).err
+    assert "a table is read from one" in cli("corpus years --column heat", status=2).err
     Path("sums.csv").write_text("day,volume\n" + "".join(f"2024-01-{k:02},{k}.5M\n" for k in range(1, 29)))
     assert "line 2 has “1.5M”" in cli("corpus sums.csv --column volume", status=2).err
     assert "no column of numbers" in cli("corpus sums.csv", status=2).err

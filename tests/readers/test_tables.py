@@ -516,3 +516,9 @@ def test_a_table_one_row_past_the_limit_is_refused_before_it_is_read(monkeypatch
     assert len(read_table(saved(text))) == 1000
     with pytest.raises(UserError, match="over 1,000 rows"):
         read_table(saved(text + "1,5\n"), report=pytest.fail)
+
+
+@pytest.mark.parametrize("sign", ["\x85", "\u2028"])
+def test_only_a_line_end_ends_a_row(sign):
+    rows = "".join(f"{day:%Y-%m-%d},wet{sign}cold,{x}\n" for day, x in zip(DAYS, VALUES, strict=True))
+    assert chosen("day,remark,sales\n" + rows, column="sales").values[:, 0].tolist() == VALUES

@@ -152,3 +152,12 @@ def test_the_opening_sentence_follows_the_language_until_the_learner_types(launc
     app.stepper.type_input("くまが")
     app.trigger("language.en")
     assert app.find("step.input").text() == "くまが"
+
+
+def test_setting_the_batchs_length_shows_the_batch(launch):
+    app = launch(on_sentence=True)
+    assert app.stepper.typed
+    app.type("setting.T", 7)
+    if app.find("setting.apply").isVisible():
+        app.click("setting.apply")
+    assert (app.stepper.typed, app.stepper.trace.T) == ("", 7)

@@ -91,3 +91,13 @@ def test_an_unsaved_pass_is_offered_again_after_a_crash(launch):
     second.window.welcome(None)
     second.answer()
     assert recording_of(second.session.run).reading.call == 1
+
+
+def test_the_open_cell_follows_the_cursor_while_both_directions_are_joined(app):
+    app.open_file(FIXTURES / "lstm.lstm")
+    network = app.stepper.trace.network
+    assert app.session.run.settings.bidirectional
+    for operation in app.stepper.trace.program.operations.values():
+        if operation.block == network.output.name and operation.scope == "step":
+            app.stepper.seek_to(operation.at(1))
+            assert app.stepper.t == 1

@@ -14,7 +14,7 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.readers.archives import TABLES, is_workbook
 from lstmgui.readers.decoding import Decoder
 from lstmgui.readers.layout import Layout
-from lstmgui.readers.reading import Reading
+from lstmgui.readers.reading import MENDING_EDITION, Reading
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import Cells, Row, kind_of
 from lstmgui.readers.tables.delimited import split_rows
@@ -24,7 +24,7 @@ from lstmgui.readers.tables.table import HEAD_ROWS, Grid, Table, check_shape, no
 from lstmgui.readers.tables.workbook import sheet_rows
 
 _CHUNK_CELLS = 20_000  # a few milliseconds of work, so other threads get their turn
-_SEVERAL = mark("{name} holds several files, and a series is read from one table. Join them, or open one.")
+_SEVERAL = mark("{name} holds several files, and a table is read from one. Join them, or open one.")
 
 
 def read_table(
@@ -68,7 +68,9 @@ def read_grid(
     if line_count > limits.MAX_TABLE_ROWS and most_rows is None:  # refuse it without reading it all
         above = outlined(read_grid(source, reading, most_rows=HEAD_ROWS), Reading()).first_row - 1
         check_shape(source.name, line_count - above, 0)
-    decoder = Decoder(source.in_edition(reading.edition), reading.encoding, mends=reading.mends)
+    # The rules of older models ended a row at Unicode's other line breaks too.
+    by_lines = reading.edition >= MENDING_EDITION
+    decoder = Decoder(source.in_edition(reading.edition), reading.encoding, by_lines, reading.mends)
     layout, rows = split_rows(decoder, source.name, reading.layout)
     cells, lines = gathered(islice(rows, most_rows), source.name, lambda at: report(at / max(line_count, at)))
     return Grid(source.name, cells, lines, layout, decoder.encoding, notes=decoder.notes)

@@ -56,7 +56,8 @@ def with_time(table: Table, asked: str = "", order: str = "", besides: str = "")
     undated = replace(table.layout, order="oldest first")
     if asked == NONE:
         return undated
-    given = [asked] if asked in table.columns else asked.split("\n" if "\n" in asked else ",")
+    separator = "\n" if "\n" in asked else ","
+    given = [asked] if asked in table.columns else asked.split(separator)
     names = [table.find(name.strip()) for name in given] if asked else _proposed(table, besides)
     if (dated := _dated_by(table, names, order)).date_formats:
         return dated

@@ -120,7 +120,7 @@ class Stepper(QObject):
     def t(self) -> int:
         """That of the open cell: the cursor's timestep or, where no cell runs, the nearest."""
         moment = self.cursor.moment
-        if moment.t is not None and self._running_cells:
+        if moment.t is not None and moment.phase == self.phase:
             return moment.t
         if moment.t is None and moment.stage != "loss":
             return 0
@@ -334,7 +334,10 @@ class Stepper(QObject):
 
     def play(self, playing: bool) -> None:
         if playing != self.playing:
-            self._player.start() if playing else self._player.stop()
+            if playing:
+                self._player.start()
+            else:
+                self._player.stop()
             self.playing_changed.emit()
 
     def _play_on(self) -> None:
@@ -478,6 +481,9 @@ class Stepper(QObject):
         if old is self._run and self.trace:
             return
         self._loader.changes = ()
+        if self.typed and (old.settings.N, old.settings.T) != (self._run.settings.N, self._run.settings.T):
+            self._loader.typed = ""  # only the batch shows what N and T do
+            self._at = START
         if (old.settings, old.material) != (self._run.settings, self._run.material):
             self._loader.drop()
             self.inspected, self.trail = None, []

@@ -80,7 +80,7 @@ class Heading:
 
 
 @dataclass(frozen=True)
-class Grid:
+class NumberGrid:
     cells: Sequence[Sequence[str]]
     across: Sequence[str]  # labels, each over an equal share of the columns
     down: Sequence[str]
@@ -142,7 +142,7 @@ class Grid:
 class Item:
     """A caption, an equation or a symbol, and its boxes."""
 
-    def __init__(self, caption: str, equation: str, grid: Grid) -> None:
+    def __init__(self, caption: str, equation: str, grid: NumberGrid) -> None:
         self._caption, self._equation, self.grid = Text(caption, 9, GREY), Text(equation, 12), grid
         self.width = max(self._caption.width, self._equation.width, grid.width)
         self.drop = 0  # to line its boxes up with a neighbour's, which have labels over them
@@ -160,7 +160,7 @@ class Item:
         painter.restore()
 
 
-class Block(Protocol):
+class SheetBlock(Protocol):
     @property
     def width(self) -> float: ...
 

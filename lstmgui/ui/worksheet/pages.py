@@ -19,9 +19,9 @@ from lstmgui.ui.worksheet.blocks import (
     PAGE_HEIGHT,
     PAGE_WIDTH,
     WIDTH,
-    Block,
     Heading,
     Item,
+    SheetBlock,
     write,
 )
 
@@ -32,7 +32,7 @@ TOP, BOTTOM, GAP, COLUMNS = 44, PAGE_HEIGHT - 56, 7, 4
 class Page:
     footer: str
     number: str = ""
-    placed: list[tuple[QPointF, Block]] = field(default_factory=list)
+    placed: list[tuple[QPointF, SheetBlock]] = field(default_factory=list)
 
     def paint(self, painter: QPainter) -> None:
         for corner, block in self.placed:
@@ -45,10 +45,10 @@ class Page:
         write(painter, line, self.number, Qt.AlignmentFlag.AlignRight, 9, GREY)
 
 
-Line = list[tuple[float, Block]]  # each block with its distance from the left margin
+Line = list[tuple[float, SheetBlock]]  # each block with its distance from the left margin
 
 
-def _lines(blocks: Iterable[Block]) -> list[Line]:
+def _lines(blocks: Iterable[SheetBlock]) -> list[Line]:
     """In reading order, each block starting on one of the page's columns."""
     lines: list[Line] = []
     pitch, x = (WIDTH + GUTTER) / COLUMNS, math.inf
@@ -83,7 +83,7 @@ def _break(lines: list[Line], whole_sections: bool) -> list[list[Line]]:
     return pages
 
 
-def _flow(blocks: Iterable[Block], footer: str) -> list[Page]:
+def _flow(blocks: Iterable[SheetBlock], footer: str) -> list[Page]:
     lines, pages = _lines(blocks), []
     # A pass stays on one page, unless that would cost paper.
     for on_page in min(_break(lines, True), _break(lines, False), key=len):

@@ -14,7 +14,7 @@ from lstmgui.stepping.notation import equation, symbol
 from lstmgui.stepping.trace import Trace
 from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.worksheet.blocks import GREY, Block, Grid, Heading, Item, Text
+from lstmgui.ui.worksheet.blocks import GREY, Heading, Item, NumberGrid, SheetBlock, Text
 from lstmgui.ui.worksheet.drawing import CellDrawing
 
 GIVEN_BOX, BLANK_BOX, ANSWER_BOX = (41, 17), (54, 25), (41, 15)
@@ -32,7 +32,7 @@ class Scope:
     formulas: bool = True  # are printed; otherwise the student writes them
 
 
-def questions(exercise: Exercise, scope: Scope) -> Iterator[Block]:
+def questions(exercise: Exercise, scope: Scope) -> Iterator[SheetBlock]:
     trace = exercise.trace
     title = tr_count(
         "{cell}: {count} step by hand", "{cell}: {count} steps by hand", trace.T, cell=trace.cell.title
@@ -82,7 +82,7 @@ def _instructions(scope: Scope) -> str:
     return " ".join(sentences)
 
 
-def answers(exercise: Exercise, scope: Scope) -> Iterator[Block]:
+def answers(exercise: Exercise, scope: Scope) -> Iterator[SheetBlock]:
     title = _numbered(tr("Key: {cell}", cell=exercise.trace.cell.title), exercise)
     yield Heading(title, tr("If you rounded on the way, your last digits may differ."), size=19)
     yield from _passes(exercise.trace, replace(scope, formulas=True), ANSWER_DECIMALS, ANSWER_BOX)
@@ -98,7 +98,7 @@ def _numbered(title: str, exercise: Exercise) -> str:
     return title if exercise.variant is None else f"{title} · {exercise.origin}"
 
 
-def _passes(trace: Trace, scope: Scope, decimals: int | None, box: tuple[int, int]) -> Iterator[Block]:
+def _passes(trace: Trace, scope: Scope, decimals: int | None, box: tuple[int, int]) -> Iterator[SheetBlock]:
     numbers = count(1)
 
     def is_asked(moment: Moment) -> bool:
@@ -154,7 +154,7 @@ def _token(trace: Trace, name: str, number: int) -> str:
     return f"<b style='color: black'>{name} = {number}</b> (“{rich.token(trace.vocabulary[number][:16])}”)"
 
 
-def _grid(trace: Trace, ref: Ref, decimals: int | None, box: tuple[int, int]) -> Grid:
+def _grid(trace: Trace, ref: Ref, decimals: int | None, box: tuple[int, int]) -> NumberGrid:
     cells = [
         ["" if decimals is None else written(value, decimals) for value in row]
         for row in np.atleast_2d(trace.tensor(ref))
@@ -165,4 +165,6 @@ def _grid(trace: Trace, ref: Ref, decimals: int | None, box: tuple[int, int]) ->
     down, across = ["N", "N", *trace.dimensions(ref)][-2:]
     height = max(min(box[1], TALLEST / len(cells)), ANSWER_BOX[1])
     width = max(min(box[0], HALF_PAGE / len(cells[0])), NARROWEST)
-    return Grid(cells, labels.get(across, []), labels.get(down, []), width, height, shaded=box == GIVEN_BOX)
+    return NumberGrid(
+        cells, labels.get(across, []), labels.get(down, []), width, height, shaded=box == GIVEN_BOX
+    )

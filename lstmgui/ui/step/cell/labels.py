@@ -10,7 +10,7 @@ from PySide6.QtCore import QRectF
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.cells.diagram import Wire
 from lstmgui.stepping.notation import number
-from lstmgui.ui.step.cell.layout import Layout, Request
+from lstmgui.ui.step.cell.layout import CellLayout, RoomForLabel
 from lstmgui.ui.step.cell.wiring import name_of
 from lstmgui.ui.step.lettering import Lettering, Line, TextRun, symbols
 from lstmgui.ui.theme import colours
@@ -20,7 +20,7 @@ class Label(NamedTuple):
     expression: str
     name: Line
     number: Line
-    request: Request
+    request: RoomForLabel
 
     def lines(self, area: QRectF, lettering: Lettering) -> tuple[Line, ...]:
         """As much as the area holds."""
@@ -34,7 +34,7 @@ class Label(NamedTuple):
 
 
 def labels_of(
-    cell: Cell, layout: Layout, known: Mapping[str, float], in_use: frozenset[str], details: bool
+    cell: Cell, layout: CellLayout, known: Mapping[str, float], in_use: frozenset[str], details: bool
 ) -> list[Label]:
     numbered = [each for each in _carriers(layout) if (details or each in in_use) and each in known]
     numbers = [_number(cell, layout, each, known[each], each in in_use) for each in numbered]
@@ -42,7 +42,7 @@ def labels_of(
 
 
 @lru_cache(maxsize=16)
-def _carriers(layout: Layout) -> dict[str, tuple[Wire, ...]]:
+def _carriers(layout: CellLayout) -> dict[str, tuple[Wire, ...]]:
     """For each expression with a name, the wires that carry it, the longest first."""
     found: dict[str, tuple[Wire, ...]] = {}
     for wire in sorted(layout.diagram.wires, key=layout.length, reverse=True):
@@ -52,7 +52,7 @@ def _carriers(layout: Layout) -> dict[str, tuple[Wire, ...]]:
     return found
 
 
-def _number(cell: Cell, layout: Layout, expression: str, amount: float, is_lit: bool) -> Label:
+def _number(cell: Cell, layout: CellLayout, expression: str, amount: float, is_lit: bool) -> Label:
     theme, lettering, wires = colours(), layout.lettering, _carriers(layout)[expression]
     is_gradient = expression == wires[0].gradient
     colour = theme.backward if is_gradient else theme.signal(cell, expression)
@@ -67,12 +67,12 @@ def _number(cell: Cell, layout: Layout, expression: str, amount: float, is_lit: 
     whole = math.ceil(sum(widths) + lettering.width(" ") + margin)
     folded = math.ceil(max(widths) + margin)
     return Label(
-        expression, name, (TextRun(digits, colour),), Request(wires, whole, folded, is_lit, is_gradient)
+        expression, name, (TextRun(digits, colour),), RoomForLabel(wires, whole, folded, is_lit, is_gradient)
     )
 
 
 @lru_cache(maxsize=128)
-def _names(cell: Cell, layout: Layout, numbered: tuple[str, ...], known: frozenset[str]) -> list[Label]:
+def _names(cell: Cell, layout: CellLayout, numbered: tuple[str, ...], known: frozenset[str]) -> list[Label]:
     theme, labels = colours(), list[Label]()
     with_numbers = {wire for expression in numbered for wire in _carriers(layout)[expression]}
     for wire in cell.diagram.wires:
@@ -85,6 +85,6 @@ def _names(cell: Cell, layout: Layout, numbered: tuple[str, ...], known: frozens
         expression = wire.gradient if back else wire.value
         is_gate = cell.gate(expression) and cell.gated
         line = symbols(expression, theme.signal(cell, expression) if is_gate else theme.muted, bold=False)
-        request = Request((wire,), math.ceil(layout.lettering.width(line)) + 4, below=back)
+        request = RoomForLabel((wire,), math.ceil(layout.lettering.width(line)) + 4, below=back)
         labels.append(Label(expression, line, (), request))
     return labels

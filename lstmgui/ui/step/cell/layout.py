@@ -26,7 +26,7 @@ Caption = tuple[Line, ...]
 
 
 @dataclass(frozen=True)
-class Request:
+class RoomForLabel:
     """Room for a label beside one of these wires. One that is `needed` may lie over other wires."""
 
     wires: tuple[Wire, ...]
@@ -36,7 +36,7 @@ class Request:
     below: bool = False  # as a gradient prefers
 
 
-class Layout:
+class CellLayout:
     """`captions` gives some nodes other words than their labels: a list for each, the fullest first."""
 
     def __init__(
@@ -69,8 +69,8 @@ class Layout:
         self.routes = {wire: self._route(wire) for wire in diagram.wires}
         self.paths = {wire: self._path(wire) for wire in diagram.wires}
         self.key_area = self._key_area()
-        self._clear: dict[Request, tuple[Array, int]] = {}
-        self._placed: dict[tuple[Request, ...], list[QRectF | None]] = {}
+        self._clear: dict[RoomForLabel, tuple[Array, int]] = {}
+        self._placed: dict[tuple[RoomForLabel, ...], list[QRectF | None]] = {}
 
     def place(self, point: Point) -> QPointF:
         return QPointF(
@@ -179,7 +179,7 @@ class Layout:
         """A gate's own wire has no channel around it, and is seldom wide."""
         return self.widest / 2 if controlling_gate(self._cell, wire) else self.widest
 
-    def labels(self, requests: tuple[Request, ...]) -> list[QRectF | None]:
+    def labels(self, requests: tuple[RoomForLabel, ...]) -> list[QRectF | None]:
         """For each, the best place that is clear of all else, or None if there is none."""
         if requests not in self._placed:
             choices = [self._clear_spots(request) for request in requests]
@@ -197,7 +197,7 @@ class Layout:
             self._placed[requests] = [best.get(k) for k in range(len(requests))]
         return self._placed[requests]
 
-    def _clear_spots(self, request: Request) -> tuple[Array, int]:
+    def _clear_spots(self, request: RoomForLabel) -> tuple[Array, int]:
         """Those clear of the nodes, the best first; and how many of them are clear of the wires too."""
         if request not in self._clear:
             wires, nodes = self._obstacles
@@ -214,13 +214,13 @@ class Layout:
             self._clear[request] = spots if request.needed else spots[:clear], clear
         return self._clear[request]
 
-    def _rides_its_wire(self, request: Request) -> bool:
+    def _rides_its_wire(self, request: RoomForLabel) -> bool:
         """Wires that leave a bar side by side have no room between them for a number."""
         start = self.place(request.wires[0].points[0])
         leaves_a_bar = any(node.width and area.contains(start) for node, area in self.areas.items())
         return leaves_a_bar and request.needed and not self._is_dense
 
-    def _on_its_wire(self, request: Request) -> QRectF:
+    def _on_its_wire(self, request: RoomForLabel) -> QRectF:
         """With room for the name too, unless that would reach a neighbour's."""
         wire = request.wires[0]
         x, y = wire.points[0]
@@ -230,7 +230,7 @@ class Layout:
         height = self.lettering.height + self.lettering.size // 6
         return around(self.longest_stretch(wire).center(), width, height)
 
-    def _spots(self, request: Request) -> Array:
+    def _spots(self, request: RoomForLabel) -> Array:
         """The best first: near the middle of a long stretch of wire, close to it, and in one line."""
         line, room = self.lettering.height + self.lettering.size // 6, np.array(self._room.toTuple())
         sizes = [(request.width, line), *[(request.folded_width, 2 * line)] * bool(request.folded_width)]

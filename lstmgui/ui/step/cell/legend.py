@@ -7,13 +7,13 @@ from lstmgui.i18n import tr
 from lstmgui.stepping.notation import number
 from lstmgui.ui.step.amounts import band_colour
 from lstmgui.ui.step.cell.flow import Scales
-from lstmgui.ui.step.cell.layout import Layout
+from lstmgui.ui.step.cell.layout import CellLayout
 from lstmgui.ui.step.lettering import TextRun
 from lstmgui.ui.step.painting import inks
 from lstmgui.ui.theme import colours
 
 
-def paint_legend(painter: QPainter, layout: Layout, scales: Scales, goes_back: bool) -> None:
+def paint_legend(painter: QPainter, layout: CellLayout, scales: Scales, goes_back: bool) -> None:
     """From the right. Going back, the values' key stays if there is room for both."""
     lettering, area, muted = layout.key_lettering, layout.key_area, colours().muted
     gap, wedge = lettering.size * 0.35, lettering.size * 1.5

@@ -7,14 +7,14 @@ from lstmgui.nn.cells import Cell
 from lstmgui.nn.cells.diagram import Node
 from lstmgui.ui.step.amounts import paint_valve
 from lstmgui.ui.step.cell.flow import Flow
-from lstmgui.ui.step.cell.layout import SIGNS, Layout
+from lstmgui.ui.step.cell.layout import SIGNS, CellLayout
 from lstmgui.ui.step.cell.valves import Valve, boxed_valves, valves
 from lstmgui.ui.step.lettering import symbols
 from lstmgui.ui.step.painting import around, inks, plate
 from lstmgui.ui.theme import blend, colours
 
 
-def paint_glows(painter: QPainter, cell: Cell, layout: Layout, operation: str) -> None:
+def paint_glows(painter: QPainter, cell: Cell, layout: CellLayout, operation: str) -> None:
     """Behind the nodes that the operation goes through."""
     theme = colours()
     for node, area in layout.areas.items():
@@ -28,7 +28,7 @@ def paint_glows(painter: QPainter, cell: Cell, layout: Layout, operation: str) -
             plate(painter, area.adjusted(-glow, -glow, glow, glow), _radius(layout, node) + glow, theme.lit)
 
 
-def paint_fixtures(painter: QPainter, cell: Cell, layout: Layout) -> None:
+def paint_fixtures(painter: QPainter, cell: Cell, layout: CellLayout) -> None:
     """The nodes that look the same whatever flows."""
     for node in cell.diagram.nodes:
         if _is_box(node):
@@ -37,7 +37,7 @@ def paint_fixtures(painter: QPainter, cell: Cell, layout: Layout) -> None:
             _paint_sign(painter, layout, node)
 
 
-def paint_valves(painter: QPainter, cell: Cell, layout: Layout, flow: Flow) -> None:
+def paint_valves(painter: QPainter, cell: Cell, layout: CellLayout, flow: Flow) -> None:
     gates, size = colours().gates, layout.lettering.size
     for node, valve in valves(cell).items():
         area = layout.areas[node]
@@ -64,11 +64,11 @@ def _is_box(node: Node) -> bool:
     return bool(node.label) and node.label not in SIGNS
 
 
-def _radius(layout: Layout, node: Node) -> float:
+def _radius(layout: CellLayout, node: Node) -> float:
     return layout.lettering.size * 0.4 if _is_box(node) else layout.areas[node].width() / 2
 
 
-def _paint_box(painter: QPainter, cell: Cell, layout: Layout, node: Node) -> None:
+def _paint_box(painter: QPainter, cell: Cell, layout: CellLayout, node: Node) -> None:
     theme, area, size = colours(), layout.areas[node], layout.lettering.size
     gate = cell.gate(node.operations[0])
     colour = theme.gates[gate.colour] if gate else theme.muted
@@ -80,7 +80,7 @@ def _paint_box(painter: QPainter, cell: Cell, layout: Layout, node: Node) -> Non
     layout.lettering.draw_lines(painter, area, lines)
 
 
-def _paint_sign(painter: QPainter, layout: Layout, node: Node) -> None:
+def _paint_sign(painter: QPainter, layout: CellLayout, node: Node) -> None:
     theme, area, size = colours(), layout.areas[node], layout.lettering.size
     fill = theme.card if node.label else theme.muted
     plate(painter, area, _radius(layout, node), fill, QPen(QColor(theme.muted), size * 0.1))

@@ -17,7 +17,7 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.cell.easing import Easing
 from lstmgui.ui.step.cell.flow import Scales, flow_of, scales_of
 from lstmgui.ui.step.cell.labels import Label, labels_of
-from lstmgui.ui.step.cell.layout import SIGNS, Caption, Layout
+from lstmgui.ui.step.cell.layout import SIGNS, Caption, CellLayout
 from lstmgui.ui.step.cell.legend import paint_legend
 from lstmgui.ui.step.cell.nodes import paint_fixtures, paint_glows, paint_valves
 from lstmgui.ui.step.cell.screen import StillLayer
@@ -37,8 +37,8 @@ class CellView(PaintedView):
         super().__init__(context)
         self.setMinimumSize(px(300), px(130))
         self.setMouseTracking(True)
-        self._layouts: dict[tuple[Cell, int, bool], Layout] = {}  # by the size of type, and details
-        self._layout: Layout | None = None  # as last drawn
+        self._layouts: dict[tuple[Cell, int, bool], CellLayout] = {}  # by the size of type, and details
+        self._layout: CellLayout | None = None  # as last drawn
         self._labels: list[tuple[QRectF, str]] = []
         self._easing = Easing(self)
         self._behind = StillLayer(self)
@@ -53,13 +53,13 @@ class CellView(PaintedView):
         scale = proxy.scene().views()[0].transform().m11() if proxy else 1
         return math.ceil(font_px(SMALLEST_TYPE) / scale)
 
-    def _laid_out(self, trace: Trace, size: int) -> Layout:
+    def _laid_out(self, trace: Trace, size: int) -> CellLayout:
         if (key := (trace.cell, size, self.stepper.details)) not in self._layouts:
             nodes = trace.cell.diagram.nodes
             captions = {node: found for node in nodes if (found := self._captions(trace, node))}
             lettering = Lettering(size, min(font_px(0), self._smallest_type()))
             key_lettering = Lettering(max(round(size * 0.8), self._smallest_type()))
-            self._layouts[key] = Layout(
+            self._layouts[key] = CellLayout(
                 trace.cell, QSizeF(self.size()), lettering, key_lettering, captions, self.stepper.details
             )
         return self._layouts[key]
@@ -135,7 +135,7 @@ class CellView(PaintedView):
 
     def _fitted(
         self, trace: Trace, known: Mapping[str, float], in_use: frozenset[str]
-    ) -> tuple[Layout, list[tuple[Label, QRectF]]]:
+    ) -> tuple[CellLayout, list[tuple[Label, QRectF]]]:
         """The type grows with the room. With every number on show, it is the largest that fits them all."""
         least = self._smallest_type()
         fitting = int(min(self.width() / 44, self.height() / 18, px(LARGEST_TYPE)))
@@ -158,7 +158,7 @@ class CellView(PaintedView):
                 return size
         return smallest
 
-    def _paint_dropped(self, painter: QPainter, layout: Layout, wire: Wire) -> None:
+    def _paint_dropped(self, painter: QPainter, layout: CellLayout, wire: Wire) -> None:
         """Where the wire leaves the picture, since dropout lies outside the cell."""
         theme, size, points = colours(), layout.lettering.size, layout.routes[wire]
         end = next(point for point in (points[0], points[-1]) if not layout.frame.contains(point))

@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 from lstmgui.nn.cells import Cell
 from lstmgui.nn.cells.diagram import Wire
 from lstmgui.ui.step.cell.flow import Band, Flow
-from lstmgui.ui.step.cell.layout import Layout
+from lstmgui.ui.step.cell.layout import CellLayout
 from lstmgui.ui.step.cell.valves import controlling_gate
 from lstmgui.ui.step.painting import inks
 from lstmgui.ui.theme import blend, colours
@@ -16,14 +16,14 @@ from lstmgui.ui.theme import blend, colours
 CHANNEL = 0.075  # how much of the muted colour an empty channel has
 
 
-def paint_channels(painter: QPainter, cell: Cell, layout: Layout) -> None:
+def paint_channels(painter: QPainter, cell: Cell, layout: CellLayout) -> None:
     channel = inks(blend(colours().muted, CHANNEL), layout.widest)[0]
     for wire, path in layout.paths.items():
         if not controlling_gate(cell, wire):
             painter.strokePath(path, channel)
 
 
-def paint_bands(painter: QPainter, layout: Layout, flow: Flow) -> None:
+def paint_bands(painter: QPainter, layout: CellLayout, flow: Flow) -> None:
     theme = colours()
     blank = QPen(QColor(theme.faint), 1.2, Qt.PenStyle.DotLine)
     for wire, path in layout.paths.items():
@@ -44,14 +44,14 @@ def paint_bands(painter: QPainter, layout: Layout, flow: Flow) -> None:
 
 
 @lru_cache(maxsize=256)
-def _longest_stretch(layout: Layout, wire: Wire) -> tuple[QPointF, QPointF, float]:
+def _longest_stretch(layout: CellLayout, wire: Wire) -> tuple[QPointF, QPointF, float]:
     """Its middle, its direction and its length."""
     stretch = layout.longest_stretch(wire)
     unit = QLineF(QPointF(), stretch.p2() - stretch.p1()).unitVector().p2()
     return stretch.center(), unit, stretch.length()
 
 
-def _paint_direction(painter: QPainter, layout: Layout, wire: Wire, band: Band) -> None:
+def _paint_direction(painter: QPainter, layout: CellLayout, wire: Wire, band: Band) -> None:
     """An arrowhead halfway along: cut out of a wide band, or standing out from a narrow one."""
     middle, unit, length = _longest_stretch(layout, wire)
     size = layout.lettering.size * 0.26 + band.width * 0.6

@@ -28,7 +28,7 @@ WIDE_OPEN = 0.8
 IDLE = 0.25  # of a valve that leaves the memory as it is
 
 
-class Stretch(NamedTuple):
+class LaneStretch(NamedTuple):
     """A piece of the band, or of a stream into it or out of it."""
 
     expression: str
@@ -122,7 +122,7 @@ class MemoryLane(StripRow):
                 found.append(LaneValve(term, opening, place, upright))
         return found
 
-    def stretches(self, scene: StripScene, block: Block, t: int, area: QRectF) -> list[Stretch]:
+    def stretches(self, scene: StripScene, block: Block, t: int, area: QRectF) -> list[LaneStretch]:
         """In the order of painting. What is not computed yet is left out."""
         roles, parts, memory = self.roles, self.parts(area), self.roles.memory
         middle = parts.band.center()
@@ -141,7 +141,7 @@ class MemoryLane(StripRow):
                 place = QRectF(middle.x() - width / 2, start, width, end - start)
             else:
                 place = QRectF(start, middle.y() - width / 2, end - start, width)
-            found.append(Stretch(expression, amount, place, is_gradient, upright))
+            found.append(LaneStretch(expression, amount, place, is_gradient, upright))
 
         joins = middle.x()
         if roles.write:
