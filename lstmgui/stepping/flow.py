@@ -191,7 +191,9 @@ def last_scored(trace: Trace, row: int | None = None, backwards: bool = False) -
     """The last timestep whose loss counts, in one row or in any. Read `backwards`, that is the leftmost."""
     counted = trace.batch.counted
     times = np.flatnonzero(counted.any(axis=0) if row is None else counted[row])
-    return int(times[0 if backwards else -1]) if len(times) else trace.T - 1
+    if not len(times):
+        return trace.T - 1
+    return int(times[0 if backwards else -1])
 
 
 def by_distance(trace: Trace, block: str, report: Report = unwatched) -> Array:

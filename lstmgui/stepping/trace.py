@@ -194,7 +194,9 @@ class Trace:
     def weight_of(self, ref: Ref) -> str | None:
         """The name of the weight that this is."""
         block = self.network.blocks.get(ref.block)
-        return block.weights.get(ref.name) if block else ref.block if ref.name == "W" else None
+        if block:
+            return block.weights.get(ref.name)
+        return ref.block if ref.name == "W" else None
 
     def is_share(self, ref: Ref) -> bool:
         """Is this one timestep's share of a weight's gradient? Those are too large to keep."""

@@ -82,9 +82,10 @@ class LessonPage(QWidget):
         self._offer(self._back, tutor.index > 0)
         self._back.setEnabled(tutor.index > 0)
         unfinished = tutor.asking or tutor.waiting
-        self._label_next(
-            tr("Finish") if tutor.index + 1 == count else tr("Skip") if unfinished else tr("Next")
-        )
+        if tutor.index + 1 == count:
+            self._label_next(tr("Finish"))
+        else:
+            self._label_next(tr("Skip") if unfinished else tr("Next"))
         if self._next.property("primary") != (primary := not unfinished and tutor.on_scene):
             self._next.setProperty("primary", primary)
             self._next.style().polish(self._next)

@@ -8,6 +8,8 @@ from typing import cast
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QBrush, QColor, QPainter, QPainterPath, QPen, QPolygonF
 
+from lstmgui.ui.theme import colours
+
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 NO_BRUSH = QBrush()
 BARB = 0.62  # half an arrowhead's width, for a length of 1
@@ -118,3 +120,10 @@ def on_whole_pixels(area: QRectF) -> QRect:
 
 def around(centre: QPointF, width: float, height: float) -> QRectF:
     return QRectF(centre.x() - width / 2, centre.y() - height / 2, width, height)
+
+
+def pass_colour(forward_done: bool, backward_done: bool) -> str:
+    """That of the last pass to have reached something."""
+    if backward_done:
+        return colours().backward
+    return colours().forward if forward_done else colours().faint

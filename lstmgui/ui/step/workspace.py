@@ -53,7 +53,9 @@ class Splitter(QSplitter):
     def share_height(self) -> None:
         """The strip takes what its rows need. A size that the user dragged stays until something changes."""
         stepper, height = self._stepper, self.height() - 2 * self.handleWidth()
-        share = 0 if stepper.folded else PLOTS_SHARE if stepper.tool == "plots" else TOOL_SHARE
+        share = PLOTS_SHARE if stepper.tool == "plots" else TOOL_SHARE
+        if stepper.folded:
+            share = 0
         share *= 0.8 if stepper.details and share == PLOTS_SHARE else 1  # more room for the wires' numbers
         strip = self._strip_height(height)
         if self.favours_strip and stepper.folded:
@@ -171,7 +173,9 @@ class StepWorkspace(Panel):
             return
         moment = stepper.cursor.moment
         after_backward = moment.t is None and moment.stage in ("backward", "clip", "update")
-        opened = self._weights if after_backward else self._attention if stepper.attending else self._cell
+        opened = self._attention if stepper.attending else self._cell
+        if after_backward:
+            opened = self._weights
         for figure in self._opened:
             if figure is not opened:
                 figure.hide()

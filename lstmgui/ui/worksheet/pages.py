@@ -76,7 +76,10 @@ def _break(lines: list[Line], whole_sections: bool) -> list[list[Line]]:
     pages: list[list[Line]] = [[]]
     for k, line in enumerate(lines):
         # A heading never ends a page.
-        kept = [line] if k not in ends else lines[k : ends[k] if whole_sections else k + 2]
+        kept = [line]
+        if k in ends:
+            end = ends[k] if whole_sections else k + 2
+            kept = lines[k:end]
         if pages[-1] and _height(*pages[-1], *kept) > BOTTOM - TOP + GAP:
             pages.append([])
         pages[-1].append(line)

@@ -14,7 +14,7 @@ from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering, TextRun, symbols
-from lstmgui.ui.step.painting import plate
+from lstmgui.ui.step.painting import pass_colour, plate
 from lstmgui.ui.step.view import PaintedView
 from lstmgui.ui.theme import blend, colours, font_px, px, veil
 from lstmgui.ui.widgets import rich
@@ -129,7 +129,7 @@ class AttentionCard(PaintedView):
 
     def _paint_row(self, painter: QPainter, bars: AttentionBars, area: QRectF) -> None:
         theme, values, done = colours(), bars.values, not np.isnan(bars.values).all()
-        colour = (theme.backward if bars.name.startswith("d") else theme.forward) if done else theme.faint
+        colour = pass_colour(done, done and bars.name.startswith("d"))
         caption = QRectF(0, area.top(), area.left() - px(8), area.height())
         lift = self._small.height / 2 if self._words_width() else 0
         self._large.draw(painter, caption.translated(0, -lift), symbols(bars.title, colour), RIGHT)

@@ -11,7 +11,7 @@ from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Block, Ref
 from lstmgui.stepping.what_if import CutHandOver
-from lstmgui.ui.step.painting import around, arrow, cross, plate
+from lstmgui.ui.step.painting import around, arrow, cross, pass_colour, plate
 from lstmgui.ui.step.strip.rows import CellRow, Column, PhaseSpan, StripRow, StripScene
 from lstmgui.ui.theme import blend, colours, px
 
@@ -55,9 +55,8 @@ class Peeks(StripRow):
         return tr("peek")
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
-        theme = colours()
         back, done = (scene.has(block, name, t) for name in ("dh_enc", "joined"))
-        colour = theme.backward if back else theme.forward if done else theme.faint
+        colour = pass_colour(done, back)
         plate(painter, around(area.center(), px(18), px(7)), px(3), colour)
 
     def paint_across(self, painter: QPainter, scene: StripScene, span: PhaseSpan) -> None:
@@ -93,9 +92,8 @@ class Looks(StripRow):
         return {self._arriving: ["dh_out"]}
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
-        theme = colours()
         back, done = (scene.has(block, name, t) for name in ("dcontext", "score"))
-        colour = theme.backward if back else theme.forward if done else theme.faint
+        colour = pass_colour(done, back)
         current = scene.cursor.moment.phase == 1 and scene.cursor.moment.t == t
         size = min(area.height() - 1, px(17 if current else 11))
         fill = QColor(colour) if current and scene.attending else blend(colour, 0.12)

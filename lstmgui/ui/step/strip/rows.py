@@ -19,7 +19,7 @@ from lstmgui.stepping.notation import layer_title
 from lstmgui.stepping.trace import Trace
 from lstmgui.stepping.what_if import CutGradient
 from lstmgui.ui.step.lettering import Lettering
-from lstmgui.ui.step.painting import around, arrow, cross, inks, plate
+from lstmgui.ui.step.painting import around, arrow, cross, inks, pass_colour, plate
 from lstmgui.ui.theme import blend, colours, px
 
 OVERHANG = 6  # how far a row may draw above or below its band
@@ -318,10 +318,11 @@ class CellRow(StripRow):
         trace = scene.trace
         box = self.box(area)
         backward, begun = (scene.has(block, name, t) for name in ("dh", block.layer.forward.names[0]))
-        colour = theme.backward if backward else theme.forward if begun else theme.faint
+        colour = pass_colour(begun, backward)
         is_open = block.name == scene.block
         current = is_open and scene.is_current(block.name, t) and not scene.attending
-        fill = colour if current else blend(colour, 0.12 if is_open else 0.04)
+        tint = 0.12 if is_open else 0.04
+        fill = colour if current else blend(colour, tint)
         plate(painter, box, px(5), fill, inks(blend(colour, 1 if is_open else 0.55), px(14) / 10)[0])
         is_crowded = trace.own and area.width() < px(36)
         if is_open and (current or t % 5 == 0 or not is_crowded):
@@ -369,7 +370,7 @@ class Dropouts(StripRow):
             if done and not mask[unit]:
                 cross(painter, centre, px(23) / 10, theme.text)
             else:
-                colour = theme.backward if back else theme.forward if done else theme.faint
+                colour = pass_colour(done, back)
                 plate(painter, around(centre, px(5), px(5)), px(3), blend(colour, 0.6))
 
     def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:

@@ -152,10 +152,12 @@ def _verdict_on(check: TensorCheck) -> Entry:
     theme = colours()
     if not check.measurable:
         return Entry(tr("not measurable"), theme.muted)
-    sign, colour = (
-        ("✓", theme.good) if check.agrees else ("✗", theme.bad) if check.wrong else ("?", theme.muted)
-    )
-    return Entry(f"{number(check.error, 2)} {sign}", colour)
+    error = number(check.error, 2)
+    if check.agrees:
+        return Entry(f"{error} ✓", theme.good)
+    if check.wrong:
+        return Entry(f"{error} ✗", theme.bad)
+    return Entry(f"{error} ?", theme.muted)
 
 
 build = Check

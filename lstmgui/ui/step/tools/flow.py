@@ -204,9 +204,10 @@ class FlowView(TraceView):
         far_end = self._far_end(trace)
         start, end = found.sizes["dh"][source, first], found.sizes["dh"][source, far_end]
         target = trace.array_labels("ts", self.stepper.row)[source]
+        story = STORY if trace.network.has_loss else STORY_WITHOUT_LOSS
         self._story.setText(
             tr(
-                STORY if trace.network.has_loss else STORY_WITHOUT_LOSS,
+                story,
                 target=target,
                 steps=abs(first - far_end),
                 ratio=number(end / start, 3),

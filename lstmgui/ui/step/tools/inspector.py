@@ -179,8 +179,10 @@ class Inspector(TraceView):
         values, gate = trace.tensor(ref), trace.cell.gate(ref.name)
         if ref.name in ("p", "attention") or (gate and gate.low == 0):
             scale = Scale.rising(colours().signal(trace.cell, ref.name) if gate else colours().forward)
+        elif gate:
+            scale = Scale.signed(1.0)
         else:
-            scale = Scale.signed(1.0 if gate else self._size(trace, ref, values[page] if page else None))
+            scale = Scale.signed(self._size(trace, ref, values[page] if page else None))
         self._drawn = ref
         self._view.show_tensor(trace, values, trace.dimensions(ref), scale, page)
         self._bar.set_scale(scale)
