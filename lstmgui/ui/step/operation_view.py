@@ -102,6 +102,8 @@ class OperationView(TraceView):
             self._body.show_below(below, max(0, min(max(px(88), self._text_height()), room)))
         else:
             self._body.show_below(self._picture if picture else None, self._text_height())
+        if self._text.verticalScrollBar().isVisible():  # measuring has laid it out as if there were none
+            self._text.document().setTextWidth(self._text.viewport().width())
         if listing == "code":
             self._source.show_operation(operation)
 
