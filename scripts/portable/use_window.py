@@ -49,8 +49,13 @@ def import_every_module():
     package = Path(lstmgui.__file__).parent
     for path in package.rglob("*.py"):
         parts = path.relative_to(package.parent).with_suffix("").parts
-        if "resources" not in parts:
+        if "resources" in parts:
+            continue
+        try:
             import_module(".".join(parts).removesuffix(".__init__"))
+        except ModuleNotFoundError as error:
+            if error.name != "torch":  # watching a PyTorch model runs in the user's own Python
+                raise
     assert set(kind_names()) == {path.parent.name for path in package.glob("kinds/*/kind.py")}
 
 
