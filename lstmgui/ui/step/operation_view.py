@@ -29,6 +29,7 @@ from lstmgui.ui.widgets.controls import button, card, column, holding, label, na
 LISTINGS = {"equations": mark("Equations"), "code": mark("Code")}
 # The type of the equation, its numbers and its sentence: in a large card, and in a small or shared one.
 ROOMY, COMPACT = (24, 14, 14), (18, 12, 12)
+TIGHT = (14, 12, 12)  # a long equation, where it would crowd out its picture
 ROOMY_FROM = 400  # the card's width and height
 LEAST_LISTING = 56
 
@@ -90,6 +91,8 @@ class OperationView(TraceView):
         self._draw_operation(trace, operation, ref, term, sizes)
         if self._text_height() > room:  # the sentence gives way, and becomes the title's tooltip
             self._draw_operation(trace, operation, ref, term, sizes, explained=False)
+        if picture and self._text_height() > room:
+            self._draw_operation(trace, operation, ref, term, TIGHT, explained=False)
         if picture and self._text_height() > room:  # even so there is no room for the picture
             self._draw_operation(trace, operation, ref, term, sizes)
             picture = None

@@ -74,10 +74,11 @@ class StageBar(TraceView):
         self._details = check("step.details", tr("Details"), stepper.details, tip)
         self._details.setFont(font(12))
         self._details.clicked.connect(stepper.show_details)
+        self._row_picker = holding(row(captions[0], self._row))
         # Each part, by the place and the title that a lesson knows it by.
         self._parts: dict[tuple[str, str], QWidget] = {
             ("step.stage", ""): stages,
-            ("step.row", tr("Row")): holding(row(captions[0], self._row)),
+            ("step.row", tr("Row")): self._row_picker,
             ("step.unit", tr("Unit")): holding(row(captions[1], self._unit)),
             ("step.details", tr("Details")): self._details,
         }
@@ -106,7 +107,7 @@ class StageBar(TraceView):
         offered = self._offered
         wanted = {part: offered.shows(*names) for names, part in self._parts.items()}
         if trace.own:  # it has only one row
-            wanted[self._parts["step.row", tr("Row")]] = False
+            wanted[self._row_picker] = False
         scrubbing = self.stepper.details and not offered.narrowed
         wanted[self._scrubber] = scrubbing or offered.is_needed("step.scrubber")
         if self._shown != list(wanted.values()):
