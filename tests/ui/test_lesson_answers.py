@@ -50,8 +50,9 @@ def test_working_from_the_numbers_shown_is_right(app, name, title):
     learner = at_step(app, name, title)
     text = learner.says("text") + learner.says("task")
     shown = [float(each.replace("−", "-")) for each in re.findall(r"−?\d\.\d+", text)]
-    if "×" in text:
-        worked = shown[0] * shown[1] + shown[2] * shown[3]
+    if "same column" in text:
+        *_, x0, x1, w0, w1 = shown
+        worked = x0 * w0 + x1 * w1
     elif "tanh(" in text:
         worked = math.tanh(shown[0])
     else:
@@ -70,7 +71,7 @@ def at_step(app, name, title):
 
 
 def test_a_wrong_answer_gets_a_hint_and_outlasts_the_widgets(app):
-    learner = at_step(app, "rnn-step", "Multiply and add")
+    learner = at_step(app, "rnn-step", "Squeeze it with tanh")
     app.type("lesson.answer", "99", enter=False)
     for action in ("theme.dark", "zoom-in"):
         app.trigger(action)

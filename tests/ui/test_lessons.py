@@ -138,7 +138,7 @@ def test_every_place_that_a_lesson_may_name_can_be_seen(app, tmp_path):
 @pytest.mark.slow
 def test_the_lessons_button_leaves_the_toolbars_status_whole(app):
     assert app.find("toolbar.status").text().count("·") == 1
-    for _ in range(4):
+    for _ in range(5):
         app.trigger("zoom-in")
     status = app.find("toolbar.status")
     assert "training perplexity" in status.text() and "·" not in status.text()

@@ -85,9 +85,10 @@ def test_a_refused_text_with_no_frame_to_keep_shows_the_batch(app):
     app.open_run(text_run())
     app.type("step.input", "The heron")
     app.type("step.input", "T")
-    app.type("setting.T", 3)
+    app.type("setting.lr", 0.02)
     assert "two known tokens" in said(app) and app.find("step.input").text() == "T"
-    assert app.find("step.network").isVisible() and len(read(app)) == 3
+    assert app.find("step.network").isVisible() and not app.stepper.trace.own
+    assert len(read(app)) == app.stepper.trace.run.settings.T
     app.press("Right")
     app.type("step.input", "The heron")
     assert read(app) == "The␣hero"
