@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from lstmgui.data.codec import TokenCodec
 from lstmgui.data.own_input import OwnBatch, OwnInput, check_length, unknown_notes
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
@@ -14,14 +15,20 @@ from lstmgui.tokens.tokenizers import encode_prompt
 from lstmgui.training.run import Run
 
 
-def typed_text(run: Run, own: OwnInput) -> OwnBatch:
-    """As in training, each token is the target of the one before, and a line lies between two line ends."""
-    codec = run.material.tokens
+def read_typed(text: str, codec: TokenCodec) -> tuple[list[int], list[str]]:
+    """The text's ids, and notes on any tokens that the model does not know."""
     vocabulary = codec.vocabulary
-    typed = as_meant(own.text, vocabulary, by_line=codec.line_end is not None)
+    typed = as_meant(text, vocabulary, by_line=codec.line_end is not None)
     ids, unknown = encode_prompt(typed, codec.tokenizer, vocabulary)
     notes = unknown_notes(unknown, vocabulary.unknown_id is not None) + hints(typed, unknown, vocabulary)
     check_length(ids)
+    return ids, notes
+
+
+def typed_text(run: Run, own: OwnInput) -> OwnBatch:
+    """As in training, each token is the target of the one before, and a line lies between two line ends."""
+    codec = run.material.tokens
+    ids, notes = read_typed(own.text, codec)
     if ids and codec.line_end is not None:
         ids = [codec.line_end, *ids, codec.line_end]
     if len(ids) < 2:

@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from lstmgui.data.own_input import OwnBatch, OwnInput, check_length, unknown_notes
+from lstmgui.data.own_input import OwnBatch, OwnInput
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.kinds.language.own_input import read_typed
 from lstmgui.nn.batch import Batch
 from lstmgui.stepping.trace import Trace
-from lstmgui.tokens.prompts import as_meant, hints
-from lstmgui.tokens.tokenizers import encode_prompt
 from lstmgui.training.run import Run
 
 
@@ -18,10 +17,7 @@ def typed_questions(run: Run, own: OwnInput, solve: Callable[[Sequence[str]], di
     """Every token is read, and only the answers are scored."""
     codec = run.material.tokens
     vocabulary = codec.vocabulary
-    typed = as_meant(own.text, vocabulary, by_line=False)
-    ids, unknown = encode_prompt(typed, codec.tokenizer, vocabulary)
-    notes = unknown_notes(unknown, vocabulary.unknown_id is not None) + hints(typed, unknown, vocabulary)
-    check_length(ids)
+    ids, notes = read_typed(own.text, codec)
     if not ids:
         raise UserError(" ".join([tr("It takes one known token at least."), *notes]))
     xs = np.array([ids])
