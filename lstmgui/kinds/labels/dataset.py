@@ -14,7 +14,6 @@ from lstmgui.kinds.labels.codec import SoundCodec, batch_of, label_codec
 from lstmgui.kinds.labels.corpus import Labelled
 from lstmgui.kinds.labels.split import is_also_in, is_held_out
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.fast import Score
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.training.run import Run
@@ -111,9 +110,6 @@ class LabelDataset(Dataset):
 
     def targets(self) -> Array:
         return self.examples.targets[self.training]
-
-    def marks(self, batch: Batch, score: Score) -> tuple[int, int]:
-        return score.correct, score.count
 
     def labels(self, batch: Batch, array: str, row: int) -> list[str]:
         if array == "ts":

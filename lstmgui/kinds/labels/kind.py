@@ -10,7 +10,7 @@ import numpy as np
 from lstmgui.data.evaluation import Evaluation
 from lstmgui.data.kind import Asked, Kind, Recognition
 from lstmgui.data.material import Material, TextName
-from lstmgui.data.metric import ACCURACY, CROSS_ENTROPY, Baseline, Metric
+from lstmgui.data.metric import ACCURACY, CROSS_ENTROPY, Baseline, Metric, uniform_loss
 from lstmgui.data.own_input import OwnBatch
 from lstmgui.data.result import Result
 from lstmgui.data.settings import Settings
@@ -154,7 +154,7 @@ class LabelKind(Kind):
         ]
 
     def guessing_loss(self, material: Material) -> float:
-        return math.log(len(label_codec(material).labels))
+        return uniform_loss(len(label_codec(material).labels))
 
     def summary(self, run: Run, held_out: Evaluation, report: Report) -> dict[str, Any]:
         return training_summary(run, report)
