@@ -22,7 +22,7 @@ class Calendar:
     step: int = 1
     counts: Literal["rows", "milliseconds", "weekdays", "months", "month ends"] = "rows"
     unit: Unit = "D"  # the finest that a label needs
-    planned: tuple[int, ...] = ()  # likewise, of the blank rows that the table has after it
+    planned: tuple[int, ...] = ()  # the times of the table's blank rows after that, counted in the same way
 
     @classmethod
     def of(cls, times: Times | None, rows: int) -> "Calendar":

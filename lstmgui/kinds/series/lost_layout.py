@@ -62,21 +62,28 @@ def _tables(source: Source, reading: SeriesReading, report: Report) -> Iterator[
 
 
 def _outlines(grid: Grid, reading: SeriesReading) -> Iterator[Layout]:
-    """It may have taken a heading or a note for data, or a few rows of data for those."""
+    """The old reader may have taken a heading or a note for data, or a few rows of data for headings."""
     layout = outlined(grid, reading)
     width = grid.cells.shape[1]
     layout = replace(layout, names=distinct_names([*layout.names, *[""] * (width - len(layout.names))]))
-    start, last = grid.lines.searchsorted([layout.first_row, layout.last_row]).tolist()
-    nearby = (start, start - 1, start + 1, *range(start - 2, start - _MOST_HEADINGS, -1), 0)
-    starts = [at for at in dict.fromkeys(nearby) if 0 <= at <= last]
-    lasts = [at for at in (last, len(grid.lines) - 1, last + 1, last - 1) if start <= at < len(grid.lines)]
-    for skipped, end, first in product({layout.skipped_rows: 0, (): 0}, dict.fromkeys(lasts), starts):
-        rows = int(grid.lines[first]), int(grid.lines[end])
-        yield replace(layout, first_row=rows[0], last_row=rows[1], skipped_rows=skipped)
+    lines = grid.lines
+    first, last = lines.searchsorted([layout.first_row, layout.last_row]).tolist()
+
+    # Each list of guesses has the likeliest first, and none twice.
+    near_first = (first, first - 1, first + 1, *range(first - 2, first - _MOST_HEADINGS, -1), 0)
+    near_last = (last, len(lines) - 1, last + 1, last - 1)
+    first_rows = [int(lines[at]) for at in dict.fromkeys(near_first) if 0 <= at <= last]
+    last_rows = [int(lines[at]) for at in dict.fromkeys(near_last) if first <= at < len(lines)]
+    skips = [layout.skipped_rows, ()] if layout.skipped_rows else [()]
+    for skipped, last_row, first_row in product(skips, last_rows, first_rows):
+        yield replace(layout, first_row=first_row, last_row=last_row, skipped_rows=skipped)
 
 
 def _namings(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator[Table]:
-    """Its headings may have slid, so any column that has a model's last values may be the model's."""
+    """The table again and again, with the model's names on columns that hold the model's last values.
+
+    The old reader may have put a heading over the wrong column, so the names alone do not tell.
+    """
     commas = [name for name in table.of_kind("number") if _has_comma(table, name, reading)]
     layout = replace(table.layout, decimal_commas=tuple(commas))
     values = {name: numbers_in(table.columns[name], name, layout) for name in table.of_kind("number")}
@@ -84,7 +91,7 @@ def _namings(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterat
     choices = []
     for name, ending in zip(wanted, zip(*model.ending, strict=True), strict=False):
         holders = [each for each in values if np.isin(ending, values[each]).all()]
-        choices.append(sorted(holders, key=name.__ne__))
+        choices.append(sorted(holders, key=lambda each: each != name))  # one that still has the name first
     for chosen in product(*choices):
         renamed = {name: f"{name} ({at})" for at, name in enumerate(layout.names, 1) if name in wanted}
         renamed |= dict(zip(chosen, wanted, strict=False))

@@ -30,9 +30,8 @@ class ForecastRequest(Request):
     input: Source | None = option(
         None, "--input", mark("a table to go on from, or a file to label"), source_named, metavar="FILE"
     )
-    reading: Mapping[str, Any] = field(
-        default_factory=dict
-    )  # how to read `input`, if not as the model's table
+    # How to read `input`, where that differs from how the model's table was read.
+    reading: Mapping[str, Any] = field(default_factory=dict)
 
 
 def forecast_on(run: Run, request: ForecastRequest) -> Result:

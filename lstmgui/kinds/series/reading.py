@@ -55,7 +55,8 @@ class SeriesReading(Reading):
     fills_end: bool = False  # blank rows at the end repeat the last value, as format 2's models read them
     # Format 2 stored no layout, so one is looked for that gives the series that the model remembers.
     lost_layout: bool = field(default=False, compare=False)
-    scaled_without: float | None = field(default=None, compare=False)  # this share, if on this table
+    # For that search: the share that was held out, if the model's scales were fitted to this very table.
+    scaled_without: float | None = field(default=None, compare=False)
 
     def without_layout(self) -> Self:
         return replace(self, layout=None, lost_layout=False, scaled_without=None)

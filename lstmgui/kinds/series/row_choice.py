@@ -93,10 +93,11 @@ def ask_of_repeats(table: Table, times: Times, rows: Rows, where: str, used: tup
     telling = []
     for name, values in groups(table).items():
         pairs = pd.DataFrame({"time": times[rows], "group": table.columns[name][rows].astype(object)})
-        left = pairs.duplicated().sum()
-        if name not in used and left < 0.9 * repeats:
-            telling.append((table.kinds[name] != "text", left, len(values), name))
+        repeats_left = pairs.duplicated().sum()
+        if name not in used and repeats_left < 0.9 * repeats:
+            telling.append((table.kinds[name] != "text", repeats_left, len(values), name))
     if telling:
+        # A column of text is preferred, then one that leaves fewer repeats, then one with fewer values.
         *_, name = min(telling)
         question = tr(
             "Dates repeat in {name}. If it holds a series for each {column}, choose one. "
