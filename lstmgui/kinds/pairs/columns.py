@@ -62,29 +62,30 @@ def pair_layout(grid: Grid, reading: PairReading) -> Layout:
         return replace(grid.splitting, first_row=reading.first_row or 1, last_row=reading.last_row)
     top = row_at(grid, reading.header_row) if reading.header_row else first_full_row(grid)
     first = grid.cells[top].tolist()
-    chosen = {reading.question_column, reading.answer_column} - {""}
-    if reading.header_row is None:
-        is_numbered = bool(chosen) and all(each.isdecimal() and each not in first for each in chosen)
-        headed = not is_numbered if chosen else _is_headed(grid, reading)
-    else:
-        headed = reading.header_row > 0
+    headed = _is_headed(grid, first, reading)
     filled = (grid.cells[top : top + HEAD_ROWS] != "").mean(axis=0)
     width = max(at + 1 for at, cell in enumerate(first) if cell or filled[at] > 0.5)
     line = int(grid.lines[top])
+    first_row = line + 1 if headed else line
     return replace(
         grid.splitting,
         header_row=line if headed else 0,
-        first_row=reading.first_row or line + headed,
+        first_row=reading.first_row or first_row,
         last_row=reading.last_row,
         names=distinct_names(first[:width] if headed else [""] * width),
     )
 
 
-def _is_headed(grid: Grid, reading: PairReading) -> bool:
-    """Lines with tabs mostly have no headings. Older rules took the first row of any table for them."""
+def _is_headed(grid: Grid, first: list[str], reading: PairReading) -> bool:
+    """Are the cells of the first row headings, and not a pair?"""
+    if reading.header_row is not None:
+        return reading.header_row > 0
+    if chosen := {reading.question_column, reading.answer_column} - {""}:
+        by_number = all(each.isdecimal() and each not in first for each in chosen)
+        return not by_number
     if grid.splitting.separator != "\t" or suffix_of(grid.name) == ".csv":
         return True
-    first = grid.cells[first_full_row(grid)].tolist()
+    # Lines with tabs mostly have no headings. Older rules took the first row of any table for them.
     return reading.edition < MENDING_EDITION or are_headings(first)
 
 
