@@ -60,7 +60,7 @@ class Marking:
 
 @np.errstate(all="ignore")
 def log_probabilities(model: Model, batch: Batch, report: Report = unwatched) -> Array:
-    """(N,C)"""
+    """(N,C) for each row of the batch, the log probability of every label."""
     for _, _, s in forward(model, batch, model.zero_state(batch.rows)):
         report(0)
         last = s

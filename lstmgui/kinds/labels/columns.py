@@ -43,7 +43,7 @@ class LabelledRows:
 
 
 def lines_of(part: Source, decoder: Decoder) -> Iterator[tuple[int, str]]:
-    """Those that are not blank, each with its number."""
+    """The lines that are not blank, each with its number."""
     rest = ""
     count = 0
     for block in decoder.blocks(part):
@@ -55,7 +55,7 @@ def lines_of(part: Source, decoder: Decoder) -> Iterator[tuple[int, str]]:
 
 
 def has_tabs(part: Source, encoding: str) -> bool:
-    """In most of its first lines."""
+    """Do most of the file's first lines have a tab?"""
     lines = [line for _, line in islice(lines_of(part, Decoder(part, encoding, by_lines=True)), 200)]
     return 2 * sum("\t" in line.strip() for line in lines) > len(lines)
 
@@ -108,7 +108,7 @@ def no_labels(name: str) -> UserError:
 
 
 def _rows(part: Source, reading: LabelReading, decoder: Decoder, most: int | None) -> list[Row]:
-    """All of the same width."""
+    """The file's rows, each cut or padded to the same number of cells."""
     if is_workbook(part.data) or not has_tabs(part, reading.encoding):
         grid = read_grid(part, reading, most_rows=most)
         rows = list(zip(grid.lines.tolist(), grid.cells.tolist(), strict=True))
@@ -119,7 +119,8 @@ def _rows(part: Source, reading: LabelReading, decoder: Decoder, most: int | Non
     if not rows:
         raise no_labels(part.name)
     filled = [max((at + 1 for at, cell in enumerate(cells) if cell), default=0) for _, cells in rows]
-    width = max(filled[0], Counter(filled).most_common(1)[0][0])
+    usual_width, _ = Counter(filled).most_common(1)[0]
+    width = max(filled[0], usual_width)
     for (line, cells), count in zip(rows, filled, strict=True):
         if count > width:
             raise too_many_cells(line, part.name, " ".join(cells[width:]))
@@ -134,15 +135,12 @@ def _heading(rows: list[Row], reading: LabelReading) -> Row | None:
     asked = (reading.column, reading.label_column, *reading.former_columns)
     names = {name.casefold() for name in (*asked, *LABEL_HEADINGS, *TEXT_HEADINGS) if not name.isdigit()}
     below = [{cells[at] for _, cells in rows[1:]} for at in range(len(first))]
-    if any(
-        cell and cell.casefold() in names and cell not in seen
-        for cell, seen in zip(first, below, strict=True)
-    ):
-        return rows[0]
-    repeating = [(cell, seen) for cell, seen in zip(first, below, strict=True) if 4 * len(seen) < len(rows)]
-    if repeating and not any(cell in seen for cell, seen in repeating):
-        return rows[0]
-    return None
+    columns = list(zip(first, below, strict=True))  # each first cell, with the values under it
+    names_a_column = any(cell and cell.casefold() in names and cell not in seen for cell, seen in columns)
+    # A column with few different values may hold the labels.
+    repeating = [(cell, seen) for cell, seen in columns if 4 * len(seen) < len(rows)]
+    has_odd_label = bool(repeating) and not any(cell in seen for cell, seen in repeating)
+    return rows[0] if names_a_column or has_odd_label else None
 
 
 def _asked_for(column: str, headings: list[str], name: str) -> int | None:

@@ -41,7 +41,7 @@ def training_summary(run: Run, report: Report) -> dict[str, Any]:
 
 
 def score_examples(run: Run, material: Material, settings: Settings) -> Result:
-    """All of them."""
+    """Score every example of `material`, and not only a held-out share."""
     dataset = LabelDataset(replace(settings, valid_fraction=0), material)
     corpus = dataset.examples
     answers = network_answers(run.model, dataset, corpus, np.arange(corpus.count))

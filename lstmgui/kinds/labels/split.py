@@ -16,24 +16,27 @@ _overlaps: WeakKeyDictionary[Labelled, WeakKeyDictionary[Labelled, Array]] = Wea
 
 
 def is_held_out(corpus: Labelled, seed: int, share: float) -> Array:
-    """For each example. A sequence that has several labels goes to one side with all of them."""
+    """True for each example that is held out: `share` of those of every label.
+
+    A sequence that has several labels goes to one side with all of them.
+    """
     known = _splits.get(corpus)
     if known and known[0] == (seed, share):
         return known[1]
     order = shuffled(corpus.count, seed, 0)
-    firsts = order[corpus.alike[order] == order]
+    firsts = order[corpus.alike[order] == order]  # one example of each different sequence
     held = np.zeros(corpus.count, bool)
     for label in range(len(corpus.labels)):
         own = firsts[corpus.targets[firsts] == label]
         wanted = min(round(share * len(own)), len(own) - 1)  # one is always left to learn the label from
         held[own[:wanted]] = True
-    held = held[corpus.alike]
+    held = held[corpus.alike]  # the others follow their first
     _splits[corpus] = (seed, share), held
     return held
 
 
 def is_also_in(corpus: Labelled, second: Labelled) -> Array:
-    """For each example of the corpus."""
+    """True for each example of `corpus` whose sequence is in `second` too."""
     known = _overlaps.setdefault(corpus, WeakKeyDictionary())
     if second not in known:
         others = set(second.keys)
