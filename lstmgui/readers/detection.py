@@ -166,6 +166,4 @@ def names_encoding(names: Sequence[bytes]) -> str:
     listed = b"\n".join([*names, b""])
     if _fits(listed, "utf-8"):
         return "utf-8"
-    return (
-        _chardet(listed, ("cp932", "gb18030", "big5hkscs", "cp949", "cp866", "cp437"))["encoding"] or "cp437"
-    )
+    return _chardet(listed, _NAME_CANDIDATES)["encoding"] or "cp437"
