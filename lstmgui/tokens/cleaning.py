@@ -13,7 +13,6 @@ from lstmgui.tokens.aozora import COLOPHON, LEGEND, NOTES, RUBY, SPELLINGS
 from lstmgui.tokens.gutenberg import FOOTER, HEADER
 
 COLOURS = mark("Colour codes")
-# A saved model names the edition of the rules that read its text, so that it gets the same tokens again.
 
 _EXCERPT = 80
 
