@@ -208,29 +208,30 @@ def _read(text: io.TextIOWrapper, part: Source) -> str:
 def _guess_note(part: Source, encoding: str, block: str, line: int) -> str:
     """It quotes the first line that another encoding would read differently."""
     place = next((place for place, character in enumerate(block) if not character.isascii()), 0)
-    start = max(block.rfind("\n", 0, place) + 1, place - _EXCERPT // 2)
-    excerpt = block[start : start + _EXCERPT].partition("\n")[0]
     return tr(
         "{encoding} is a guess for {name}. Line {line} then reads “{excerpt}”. "
         "If that is garbled, choose its encoding.",
         encoding=encoding,
         name=part.name,
         line=f"{line + block.count(chr(10), 0, place):,}",
-        excerpt=_printable(excerpt),
+        excerpt=_excerpt_around(block, place),
     )
 
 
 def _mending_note(part: Source, garbled: str, right: str) -> str:
     place = next((place for place, character in enumerate(right) if character != garbled[place]), 0)
-    start = max(right.rfind("\n", 0, place) + 1, place - _EXCERPT // 2)
     return tr(
         "{name} has UTF-8 that is damaged or was encoded twice. It was mended, and reads “{excerpt}”.",
         name=part.name,
-        excerpt=_printable(right[start : start + _EXCERPT].partition("\n")[0]),
+        excerpt=_excerpt_around(right, place),
     )
 
 
-def _printable(excerpt: str) -> str:
+def _excerpt_around(text: str, place: int) -> str:
+    """A short part of the line that has that place, with a space for each character that cannot be shown."""
+    line_start = text.rfind("\n", 0, place) + 1
+    start = max(line_start, place - _EXCERPT // 2)
+    excerpt = text[start : start + _EXCERPT].partition("\n")[0]
     return "".join(each if each.isprintable() else " " for each in excerpt).strip()
 
 
