@@ -6,14 +6,13 @@ from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QModelIndex, QPoint, Qt, Signal
-from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QMenu
 
 from lstmgui.i18n import tr
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.questions import excerpt
 from lstmgui.readers.tables.table import Grid
-from lstmgui.ui.theme import colours, px
+from lstmgui.ui.theme import colours, px, veil
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.figure import Figure
 from lstmgui.ui.widgets.table import Entry, TableView
@@ -143,26 +142,20 @@ def _row_changes(layout: Layout, line: int) -> dict[str, Change]:
     return changes
 
 
-def _tint(colour: str, strength: float) -> QColor:
-    tint = QColor(colour)
-    tint.setAlphaF(strength)
-    return tint
-
-
 def _entry(painted: PaintedGrid, row: int, column: int) -> Entry:
     line = int(painted.grid.lines[row])
     cell = painted.grid.cells[row, column]
     name = painted.name(column)
     text = excerpt(cell, 200)
     if line == painted.layout.header_row:
-        return Entry(text, background=_tint(colours().lit, 0.35), left=True)
+        return Entry(text, background=veil(colours().lit, 0.35), left=True)
     if not (painted.is_data(line) and name):
-        return Entry(text, colours().muted, _tint(colours().faint, 0.3), left=True)
+        return Entry(text, colours().muted, veil(colours().faint, 0.3), left=True)
     if name not in painted.roles:
         return Entry(text, colours().muted, left=True)
     if painted.is_missing(name, cell):
-        return Entry(text or "∅", colours().bad, _tint(colours().bad, 0.22), tip=tr("missing"), left=True)
-    return Entry(text, background=_tint(painted.roles[name].colour, 0.16), left=True)
+        return Entry(text or "∅", colours().bad, veil(colours().bad, 0.22), tip=tr("missing"), left=True)
+    return Entry(text, background=veil(painted.roles[name].colour, 0.16), left=True)
 
 
 def _legend(painted: PaintedGrid) -> list[str]:
