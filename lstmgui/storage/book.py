@@ -29,17 +29,13 @@ def book_reading(pkl_path: Path) -> Reading:
     """How the book read the text that these weights were trained on."""
     model = _model_in(Path(pkl_path))
     reading = PRESETS[_preset_for(model)].reading
-    if _has_encoder(model):
+    if model.network.has_decoder:
         return reading
     return reading.changed({"max_vocabulary": 0})  # the book keeps every word
 
 
-def _has_encoder(model: Model) -> bool:
-    return len(model.network.phases) > 1
-
-
 def _preset_for(model: Model) -> str:
-    if not _has_encoder(model):
+    if not model.network.has_decoder:
         return PRESET_OF_LAYERS[model.specification.layers]
     return "dates" if model.network.attention else "addition"
 
@@ -64,7 +60,7 @@ def import_book(pkl_path: Path, corpus: Corpus, reverse: bool | None = True) -> 
             )
         )
     preset = _preset_for(model)
-    if not _has_encoder(model):
+    if not model.network.has_decoder:
         return _run_around(model, preset, material)
     runs = [
         _run_around(replace(model, specification=replace(model.specification, reverse=way)), preset, material)
