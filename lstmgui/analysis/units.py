@@ -16,13 +16,15 @@ from lstmgui.progress import Report, unwatched
 
 MARGIN = 0.1  # a gate this near an end of its range is saturated
 
+Layers = dict[str, dict[str, Array]]
+
 
 @dataclass(frozen=True, eq=False)
 class Activity:
     model: Model
     passage: Passage
     # By the cell's block: (L,H) for each gate and state, once each token has been read.
-    layers: dict[str, dict[str, Array]]
+    layers: Layers
 
 
 @np.errstate(all="ignore")
@@ -32,30 +34,44 @@ def read(model: Model, passage: Passage, report: Report = unwatched) -> Activity
         block.name: {name: np.empty((L, model.sizes["H"]), model.dtype) for name in model.cell.signals}
         for block in model.network.phases[0].cells
     }
-    if windows := passage.windows:
-        for block, t, s in forward(model, windows.batch, model.zero_state(L), predict=False):
-            report(t / windows.batch.xs.shape[1])
-            for name, values in layers.get(block.name, {}).items():
-                values[:] = s[name]
-        return Activity(model, passage, layers)
-    if batch := passage.examples:
-        _read_examples(model, batch, passage, layers, report)
-        return Activity(model, passage, layers)
-    encodes = len(model.network.phases) > 1
-    for start, end in pairwise((*passage.starts, L)):
-        places = np.arange(start, end - encodes)[:: -1 if encodes and model.specification.reverse else 1]
-        ids = passage.ids[None, places]
-        batch = Batch(ids, ids, more={"ys": ids[:, :0], "read": np.ones(ids.shape, bool)} if encodes else {})
-        for block, t, s in forward(model, batch, model.zero_state(1), predict=False):
-            report((start + t) / L)
-            for name, values in layers.get(block.name, {}).items():
-                values[places[t]] = values[end - 1] = s[name][0]
+    if passage.windows:
+        _read_windows(model, passage.windows.batch, layers, report)
+    elif passage.examples:
+        _read_examples(model, passage.examples, passage, layers, report)
+    else:
+        _read_tokens(model, passage, layers, report)
     return Activity(model, passage, layers)
 
 
-def _read_examples(
-    model: Model, batch: Batch, passage: Passage, layers: dict[str, dict[str, Array]], report: Report
-) -> None:
+def _read_windows(model: Model, batch: Batch, layers: Layers, report: Report) -> None:
+    """Each timestep overwrites the one before, so a place keeps the values at its window's end."""
+    for block, t, s in forward(model, batch, model.zero_state(batch.rows), predict=False):
+        report(t / batch.xs.shape[1])
+        for name, values in layers.get(block.name, {}).items():
+            values[:] = s[name]
+
+
+def _read_tokens(model: Model, passage: Passage, layers: Layers, report: Report) -> None:
+    """From a zero state at each of the passage's starts.
+
+    An encoder does not read the line break after a question, which shows what it hands to the decoder.
+    """
+    encodes = model.network.has_decoder
+    for start, end in pairwise((*passage.starts, len(passage))):
+        places = np.arange(start, end - 1 if encodes else end)
+        if encodes and model.specification.reverse:
+            places = places[::-1]
+        ids = passage.ids[None, places]
+        no_answer = {"ys": ids[:, :0], "read": np.ones(ids.shape, bool)}
+        batch = Batch(ids, ids, more=no_answer if encodes else {})
+        for block, t, s in forward(model, batch, model.zero_state(1), predict=False):
+            report((start + t) / len(passage))
+            for name, values in layers.get(block.name, {}).items():
+                values[places[t]] = s[name][0]
+                values[end - 1] = s[name][0]
+
+
+def _read_examples(model: Model, batch: Batch, passage: Passage, layers: Layers, report: Report) -> None:
     """A place after an example's end, such as a line break, keeps the values of its last timestep."""
     places = np.arange(len(passage))
     rows = np.searchsorted(passage.starts, places, side="right") - 1
