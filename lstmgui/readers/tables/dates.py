@@ -81,7 +81,9 @@ def _clock(cell: str) -> tuple[float, float]:
         hour = hour % 12 + (12 if half in ("p", "午後") else 0)
     seconds = 3600 * hour + 60 * int(found["minute"] or 0) + float((found["second"] or "0").replace(",", "."))
     if offset := re.fullmatch(r"([+-])(\d\d?):?(\d\d)?", found["offset"] or ""):
-        return seconds, int(offset[1] + "1") * (3600 * int(offset[2]) + 60 * int(offset[3] or 0))
+        sign, hours, minutes = offset.groups()
+        ahead = 3600 * int(hours) + 60 * int(minutes or 0)
+        return seconds, ahead if sign == "+" else -ahead
     is_summer_time = re.fullmatch(r"[a-z]+dt|[cew]est|bst", found["zone"] or "")
     return seconds, 3600 if is_summer_time else 0
 
@@ -135,11 +137,18 @@ def _first_that_fits(days: list[str], formats: tuple[str, ...], last_year: int =
         unread = np.isnat(times)
         found = _parsed(texts[unread], format)
         if "%y" in format and last_year:
-            months = found.astype("M8[M]")
-            centuries = (last_year - pd.DatetimeIndex(found).year.to_numpy()) // 100
-            found = (months + (1200 * centuries).astype("m8[M]")).astype("M8[ms]") + (found - months)
+            found = _in_century_up_to(last_year, found)
         times[unread] = found
     return times
+
+
+def _in_century_up_to(last_year: int, times: Times) -> Times:
+    """Each is moved by whole centuries. NumPy can add those to a month, but not to a day."""
+    months = times.astype("M8[M]")
+    within_month = times - months
+    centuries = (last_year - pd.DatetimeIndex(times).year.to_numpy()) // 100
+    moved = months + (centuries * 100 * 12).astype("m8[M]")
+    return moved.astype("M8[ms]") + within_month
 
 
 def counts(cells: Cells) -> NDArray[np.float64]:
@@ -204,8 +213,12 @@ def formats_of_dates(cells: Cells, order: str = "") -> tuple[tuple[str, ...], in
 def _mixed_formats(days: list[str]) -> tuple[str, ...]:
     """Day first and month first in one column, if that puts the dates in order."""
     both = ORDERS["day-first"] + ORDERS["month-first"]
-    fitting = (each for each in (both, both[::-1]) if _in_order(_first_that_fits(days, each)))
-    return next(fitting, ()) if len(days) > 12 and not np.isnat(_first_that_fits(days, both)).any() else ()
+    if len(days) <= 12 or np.isnat(_first_that_fits(days, both)).any():
+        return ()
+    for formats in (both, both[::-1]):
+        if _in_order(_first_that_fits(days, formats)):
+            return formats
+    return ()
 
 
 def _last_year(times: Times) -> int:

@@ -166,9 +166,9 @@ def _fit(rows: list[list[str]]) -> _Fit:
     late = rows[len(rows) // 2 :]
     cells = [cell for row in late[:10] for cell in row[:20]]
     is_even = sum(len(row) == width for row in late) >= 0.7 * len(late)
-    return _Fit(
-        is_even, sum(kind_of(cell) != "text" for cell in cells) / len(cells), widths[width] / len(rows)
-    )
+    figures = sum(kind_of(cell) != "text" for cell in cells) / len(cells)
+    usual = widths[width] / len(rows)
+    return _Fit(is_even, figures, usual)
 
 
 def _one_column_of_numbers(lines: list[str]) -> bool:

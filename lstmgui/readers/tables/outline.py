@@ -128,7 +128,8 @@ def _heading(above: Cells, used: list[int]) -> int:
         if fullness and (re.match(COMMENT, above[at, 0]) or not any(others)):
             break
         words = [cell for cell in (first, *others) if re.search(r"\w", cell) and cell[0] not in "(["]
-        if any(others) or not others or names_time(first):
+        is_title = bool(others) and not any(others) and not names_time(first)
+        if not is_title:
             texts = {word for word in words if kind_of(word) == "text"}
             fullness[at] = len(words), len(texts), any(map(names_time, words))
         elif at < len(above) - 1:  # one line, such as of units, may stand between

@@ -77,7 +77,10 @@ def read_grid(
 
 
 def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) -> tuple[Cells, np.ndarray]:
-    """The cells and their lines. What a later row has beyond the widest of the first goes into one cell."""
+    """The cells, and the line on which each row begins.
+
+    The first rows decide the width. One more column takes whatever a later row has beyond it.
+    """
     head = list(islice(rows, HEAD_ROWS))
     if not head:
         raise no_rows(name)
@@ -92,7 +95,9 @@ def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) ->
             if len(row) == width:
                 cells += *row, ""
             else:
-                cells += *row[:width], *[""] * (width - len(row)), " ".join(row[width:])
+                padding = [""] * (width - len(row))
+                left_over = " ".join(row[width:])
+                cells += *row[:width], *padding, left_over
         if not cells:
             return np.concatenate(parts).reshape(-1, width + 1), np.array(lines)
         check_shape(name, len(lines) - HEAD_ROWS, width)  # the first rows may be titles

@@ -40,14 +40,17 @@ def read_times(table: Table, layout: Layout) -> dates.Times:
         return times + dates.read_clocks(reduce(np.strings.add, others, first))
     hours = dates.counts(first)
     minutes = hours * 60 if np.fmax.reduce(hours) <= 24 else hours // 100 * 60 + hours % 100  # as in 0930
-    return times + ((minutes + sum(map(dates.counts, others))) * 60_000).astype("m8[ms]")
+    minutes = minutes + sum(map(dates.counts, others))
+    return times + (minutes * 60_000).astype("m8[ms]")
 
 
 def _joined(table: Table, names: tuple[str, ...]) -> Cells:
     """A year that is written only beside its first month counts for the others too."""
     first, *others = (table.columns[table.find(name)] for name in names)
     if others:
-        first = first[np.maximum.accumulate(np.where(first == "", 0, np.arange(len(first))))]
+        filled_rows = np.where(first == "", 0, np.arange(len(first)))
+        latest_filled_rows = np.maximum.accumulate(filled_rows)
+        first = first[latest_filled_rows]
     return reduce(lambda left, right: left + " " + right, others, first)
 
 
@@ -82,6 +85,7 @@ def part_named(table: Table, name: str) -> str:
 
 
 def _is_clock(table: Table, name: str) -> bool:
+    """By the column's first cell that is not empty."""
     return any(is_clock(cell) or plain(cell) in _HALVES for cell in spread_sample(table.columns[name], 1)[:1])
 
 
@@ -93,7 +97,9 @@ def _proposed(table: Table, besides: str) -> list[str]:
     dated = [name for name in table.of_kind("date") if name not in clocks]
     within_year = [parts[part] for part in ("month", "quarter", "day of year", "week") if part in parts]
     if "year" in parts and within_year and dated in ([], [parts["year"]]):
-        days = [parts["year"], within_year[0], *([parts["day"]] if {"month", "day"} <= set(parts) else [])]
+        days = [parts["year"], within_year[0]]
+        if "month" in parts and "day" in parts:
+            days.append(parts["day"])
     elif dated:
         days = [max(dated, key=lambda name: _fitness(table, name))]
     else:
@@ -103,7 +109,9 @@ def _proposed(table: Table, besides: str) -> list[str]:
         return days
     if clocks:
         return days + clocks[:1] + [name for name in clocks[1:] if table.kinds[name] == "text"]
-    return days + [parts[part] for part in ("hour", "minute") if part in parts and "hour" in parts]
+    if "hour" not in parts:
+        return days
+    return days + [parts[part] for part in ("hour", "minute") if part in parts]
 
 
 def _may_be_dates(table: Table, name: str) -> bool:

@@ -39,7 +39,8 @@ def sheet_rows(source: Source, sheet: str, fills_merged: bool) -> tuple[str, tup
     except BaseException as error:  # a panic in the library's Rust is no Exception
         message = tr("{name} is a damaged or locked workbook. Save it again, or as CSV.", name=source.name)
         raise UserError(message) from error
-    for (top, left), (bottom, _) in (found.merged_cell_ranges or ()) if merges else ():
+    merged_ranges = found.merged_cell_ranges if merges else None
+    for (top, left), (bottom, _) in merged_ranges or ():
         for row in cells[top + 1 : bottom + 1]:  # downwards only, or a title would look like headings
             row[left : left + 1] = cells[top][left : left + 1]
     rows = enumerate(([_text(cell) for cell in row] for row in cells), 1)
