@@ -33,7 +33,7 @@ def prediction(h: Array) -> Array:
     return softmax(h @ Wy.T + by.T)
 
 
-def _reordered(weight: Any, old: str, new: str) -> Any:
+def reordered(weight: Any, old: str, new: str) -> Any:
     """Its blocks of columns in another order. What has no such blocks is left to be found wrong as it is."""
     if old == new or not isinstance(weight, np.ndarray) or not weight.ndim or weight.shape[-1] % len(old):
         return weight
@@ -76,10 +76,10 @@ class StepPair(FunctionPair):
         return theirs
 
     def cut_their_way(self, weight: Any) -> Any:
-        return _reordered(weight, BOOK_ORDER, self.order or BOOK_ORDER)
+        return reordered(weight, BOOK_ORDER, self.order or BOOK_ORDER)
 
     def cut_the_books_way(self, weight: Any) -> Any:
-        return _reordered(weight, self.order or BOOK_ORDER, BOOK_ORDER)
+        return reordered(weight, self.order or BOOK_ORDER, BOOK_ORDER)
 
 
 class ColumnPair(FunctionPair):

@@ -5,6 +5,7 @@ from itertools import permutations
 
 import numpy as np
 
+from lstmgui.cellcheck.functions import BOOK_ORDER, reordered
 from lstmgui.cellcheck.mistakes.mistake import ClassicMistake, variants
 from lstmgui.cellcheck.textbook import Lines
 from lstmgui.i18n import mark
@@ -22,11 +23,6 @@ JOINED_OTHERWISE = mark(
 
 def _block(s: Values, gate: str) -> Array:
     return np.hsplit(s.a, 4)["fgio".index(gate)]
-
-
-def _reorder(blocks: Array, old: str, new: str) -> Array:
-    parts = dict(zip(old, np.hsplit(blocks, 4), strict=True))
-    return np.hstack([parts[gate] for gate in new])
 
 
 def in_pre_activation() -> Iterator[ClassicMistake]:
@@ -219,8 +215,7 @@ def sigmoid_slopes(gates: str, before: Callable[[Values, str], Array]) -> Iterat
 
 def _gate_orders(order: str) -> Iterator[ClassicMistake]:
     values = {"order": ", ".join(order), "book": "f, g, i, o"}
-    joined: Lines = {"da": lambda s: _reorder(s.da, "fgio", order)}
-    yield ClassicMistake(
-        "gate-order", OTHER_ORDER, {"a": lambda s: _reorder(s.a, order, "fgio"), **joined}, values
-    )
+    cut: Lines = {"a": lambda s: reordered(s.a, order, BOOK_ORDER)}
+    joined: Lines = {"da": lambda s: reordered(s.da, BOOK_ORDER, order)}
+    yield ClassicMistake("gate-order", OTHER_ORDER, {**cut, **joined}, values)
     yield ClassicMistake("gradient-order", JOINED_OTHERWISE, joined, values)
