@@ -47,7 +47,7 @@ class Examination:
         imported = [name for name in known if name not in theirs]
         for name, form in FUNCTION_FORMS.items():
             assert form.pair
-            functions = {part: defined.get(f"{name}_{part}") for part in ("forward", "backward")}
+            functions = {part: defined.get(function) for part, function in form.pair.function_names.items()}
             if any(map(callable, functions.values())):
                 theirs[name] = partial(form.pair.as_class, functions)
                 forms[name] = form

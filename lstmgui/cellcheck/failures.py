@@ -44,7 +44,7 @@ def explain(event: Event, own: LearnerSource, form: Form | None, time_limit: flo
     source, line = places[-1] if places else (own, None)
     method = _method(own, event["class"], "backward" if event["part"] in ("grads", "dh") else event["part"])
     if form and form.pair:
-        method = own.functions.get(_function_name(form, event["part"]))
+        method = own.functions.get(form.pair.function_names[_pass_of(event)])
     if kind == "params":
         method = _method(own, event["class"], "__init__")
     blank = _first_blank(method) if method and kind in ("exception", "count", "array") else None
@@ -149,15 +149,16 @@ def _reason(event: Event, form: Form | None, time_limit: float) -> str:
     return f"{detail}. " + tr("The class must have the book's form: {form}.", form=calls)
 
 
-def _function_name(form: Form, part: str) -> str:
-    return f"{form.name}_forward" if part == "forward" else f"{form.name}_backward"
+def _pass_of(event: Event) -> str:
+    """Of a pair of functions, the backward one also answers for `grads`."""
+    return "forward" if event["part"] == "forward" else "backward"
 
 
 def _of_function(event: Event, form: Form) -> str:
     """Empty where the words for a class serve."""
     assert form.pair
-    function = _function_name(form, event["part"])
-    part = function.rpartition("_")[2]
+    part = _pass_of(event)
+    function = form.pair.function_names[part]
     call = f"{function}({form.pair.takes[part]})"
     match event["kind"], event["detail"]:
         case "absent", _:

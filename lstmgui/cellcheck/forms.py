@@ -104,10 +104,8 @@ _CELLS = (
     Form("GRU", gru_parts.forward, gru_parts.backward, ("h",), ("z", "r", "h̃"), None),
 )
 FORMS = {form.name: form for form in (*_CELLS, *(replace(cell, over_time=True) for cell in _CELLS))}
-FUNCTION_FORMS = {
-    pair.name: replace(FORMS[cell], pair=pair)
-    for cell, pair in (("LSTM", LSTM_STEP), ("RNN", RNN_STEP), ("LSTM", LSTM_CELL))
-}
+_CELL_OF_PAIR = {LSTM_STEP: "LSTM", RNN_STEP: "RNN", LSTM_CELL: "LSTM"}
+FUNCTION_FORMS = {pair.name: replace(FORMS[cell], pair=pair) for pair, cell in _CELL_OF_PAIR.items()}
 EVERY_FORM = FORMS | FUNCTION_FORMS
-FUNCTION_NAMES = [f"{name}_{part}" for name in FUNCTION_FORMS for part in ("forward", "backward")]
+FUNCTION_NAMES = [name for pair in _CELL_OF_PAIR for name in pair.function_names.values()]
 KNOWN_NAMES = {*FORMS, *FUNCTION_NAMES}

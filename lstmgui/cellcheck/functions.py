@@ -50,6 +50,11 @@ class FunctionPair(ABC):
     order: str = ""  # of the gates' blocks, where the learner cuts them from one matrix
     predicts: bool = False
 
+    @property
+    def function_names(self) -> dict[str, str]:
+        """By "forward" and "backward"."""
+        return {part: f"{self.name}_{part}" for part in ("forward", "backward")}
+
     @abstractmethod
     def as_class(self, functions: Mapping[str, Any], *weights: Array) -> "WrappedFunctions":
         """An object in the book's form that calls the learner's "forward" and "backward"."""

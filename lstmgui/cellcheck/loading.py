@@ -35,7 +35,7 @@ def load(source: LearnerSource, module: ModuleType) -> list[str]:
     names = vars(module)
     missing = []
     names.update(__file__=str(source.path), np=np, sigmoid=sigmoid)
-    if f"{LSTM_CELL.name}_forward" in source.functions:
+    if LSTM_CELL.function_names["forward"] in source.functions:
         names["softmax"] = softmax_of_columns
     statements = statements_to_run(source)
     for statement in statements:
