@@ -78,7 +78,10 @@ def forward(
 
 
 def _unless_starting(sweep: Sweep, batch: Batch, t: int, passed_on: Array, instead: Array | int) -> Array:
-    """What passes between step t and the step read before it. Nothing does in a row that starts at t."""
+    """What passes between step t and the step read before it: `passed_on`, a state or its gradient.
+
+    A row that starts at t has no step before it, and gets `instead`.
+    """
     if not sweep.backwards:
         return passed_on  # every row has started at t = 0
     return np.where(sweep.starting(batch, t)[:, None], instead, passed_on)
@@ -100,7 +103,7 @@ def backward(
     arrived: dict[tuple[Link, int | None], Array] = {}
 
     def send_back(link: Link, t: int, gradient: Array) -> None:
-        key = link, t if link.when == "now" else None
+        key = (link, t) if link.when == "now" else (link, None)
         arrived[key] = arrived[key] + gradient if key in arrived else gradient
 
     def gradient_of(block: Block, t: int, name: str, like: Array) -> Array:
@@ -109,11 +112,13 @@ def backward(
         if (link, t) in arrived:
             parts.append(arrived.pop((link, t)))
         if (block.name, name) in network.handed_on:
-            if (key := (Link(block.name, name, "all"), None)) in arrived:
-                parts.append(arrived[key][:, t])
-            if (key := (Link(block.name, name, "last"), None)) in arrived:
+            of_all_steps = arrived.get((Link(block.name, name, "all"), None))
+            if of_all_steps is not None:
+                parts.append(of_all_steps[:, t])
+            of_last_step = arrived.get((Link(block.name, name, "last"), None))
+            if of_last_step is not None:
                 ends_here = network.sweep_of[block.name].last_steps(batch) == t
-                parts.append(np.where(ends_here[:, None], arrived[key], 0))
+                parts.append(np.where(ends_here[:, None], of_last_step, 0))
         return sum(parts[1:], parts[0]) if parts else np.zeros_like(like)
 
     for sweep in reversed(network.sweeps):
@@ -190,10 +195,10 @@ class Recording:
             watch(block, s)
             s.let_go_of(*block.layer.transient)
             self.steps[block.name].append(s)
-        for block in self.network.blocks.values():
+        blocks = self.network.blocks.values()
+        for block in blocks:
             if block.backwards:
                 self.steps[block.name].reverse()  # so that t counts from the row's start here too
-        blocks = self.network.blocks.values()
         steps = ((block, t, s) for block in blocks for t, s in enumerate(self.steps[block.name]))
         self.whole = whole_loss(self.network, batch, steps)
         for s in self.steps[self.network.output.name]:

@@ -85,7 +85,10 @@ class Block:
         return {**self.layer.inputs, **{f"{z}_prev": f"d{z}_prev" for z in self.starts}}
 
     def sizes(self, sizes: Mapping[str, int]) -> dict[str, int]:
-        """The network's sizes as the layer sees them. Another letter, such as C, may name its tensor."""
+        """The network's sizes as the layer sees them.
+
+        A size such as C is left out, since a written cell may use that letter for a tensor of its own.
+        """
         known = {letter: size for letter, size in sizes.items() if letter in DIMENSIONS}
         return {**known, **{letter: size_of(here, sizes) for letter, here in self.dimensions.items()}}
 
@@ -172,7 +175,8 @@ class Sweep:
 
         Backwards, the padding comes first, so a row starts anew at every step until its last real one.
         """
-        return (t - self.first_steps(batch)) * self.direction <= 0
+        first = self.first_steps(batch)
+        return t >= first if self.backwards else t <= first
 
 
 @dataclass(frozen=True, eq=False)
@@ -221,7 +225,7 @@ class Network:
 
     @property
     def has_loss(self) -> bool:
-        """Or is it a part of some other model, whose loss and update are not known?"""
+        """False for a part of some other model, whose loss and update are not known."""
         return self.output.layer is not STAND_IN
 
     @property
