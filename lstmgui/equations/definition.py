@@ -33,9 +33,8 @@ class Definition:
     weights: tuple[tuple[str, str], ...]  # each name with its shape, as "E 4H"
     forward: str
     backward: str = ""  # without any line, it is derived
-    start: tuple[
-        tuple[str, str], ...
-    ] = ()  # some of the weights, in their order, each with "1" or "identity"
+    # Some of the weights, in their order, each with its first value, such as "1" or "identity".
+    start: tuple[tuple[str, str], ...] = ()
 
 
 def start_value(text: str) -> float | str:

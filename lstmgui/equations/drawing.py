@@ -49,16 +49,16 @@ class _Drawing:
             {key: self._room(part) for key, part in self._parts.items()},
             [(value, key) for key, part in self._parts.items() for value in part.inputs],
             self._states,
-            {
-                key: value
-                for key, part in self._parts.items()
-                for value in part.inputs
-                if part.label == "⊙" and self._is_gate(value)
-            },
+            self._valves(),
         )
 
+    def _valves(self) -> dict[str, str]:
+        """For each product with a gate, the part that brings the gate."""
+        products = {key: part for key, part in self._parts.items() if part.label == "⊙"}
+        return {key: value for key, part in products.items() for value in part.inputs if self._is_gate(value)}
+
     def _is_gate(self, value: str) -> bool:
-        """Or one minus a gate."""
+        """One minus a gate counts as a gate too."""
         part = self._parts.get(value)
         if part and part.label == "1 −":
             return all(map(self._is_gate, part.inputs))

@@ -95,7 +95,11 @@ def keep_gate(found: Review, gates: tuple[Gate, ...]) -> str | None:
 
 
 def keep_bias(found: Review) -> KeepBias | None:
-    """The bias of the sigmoid that decides how much memory is kept, in whatever way the line is spelt."""
+    """The bias of the sigmoid that decides how much memory is kept, in whatever way the line is spelt.
+
+    It looks for a product with the old memory in one factor and a sigmoid in the other. The sign is 1 in
+    f * c_prev, and −1 in both (1 - z) * h_prev and h_prev + z * (g - h_prev).
+    """
     memory = found.definition.states[-1]
     for term_sign, term in _terms(found, found.forward.expressions[memory]):
         if not (isinstance(term, ast.BinOp) and isinstance(term.op, ast.Mult)):
