@@ -63,6 +63,13 @@ def called_as(
         i18n.set_language(before)
 
 
+def required_data(data: object) -> object:
+    """For a verb that cannot do without. To `called_as`, None only means that no data was given."""
+    if data is None:
+        raise wrong_type(_NOT_DATA, "data", data)
+    return data
+
+
 def data_named(name: str, value: object) -> str | Source:
     if is_frame(value):
         return frame_source(value)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 
 from lstmgui.api import describing, evaluating, exporting, generating, tracing, training
-from lstmgui.api.keywords import called_as, check_switch, data_named, path_named
+from lstmgui.api.keywords import called_as, check_switch, path_named, required_data
 from lstmgui.api.models import ModelInMemory
 from lstmgui.api.options import add_include_text, add_output
 from lstmgui.api.own_files import OwnFiles
@@ -97,7 +97,7 @@ class PublicRun:
 
     def evaluate(self, data: Data, **options: Any) -> dict[str, Any]:
         """Score the model on `data`. Returns the JSON of `lstmgui eval`, such as `loss`."""
-        with called_as("eval", evaluating.add_arguments, options, _required(data)) as arguments:
+        with called_as("eval", evaluating.add_arguments, options, required_data(data)) as arguments:
             return _values_of(evaluating.evaluate(self._model, arguments))
 
     def generate(self, **options: Any) -> dict[str, Any]:
@@ -181,7 +181,7 @@ def train(data: Data, *, progress: bool = True, **options: Any) -> PublicRun:
     and `stateful=False`. Ctrl+C ends the training early, and the run is returned as far as it has got.
     """
     check_switch("progress", progress)
-    with called_as("train", training.add_arguments, options, _required(data)) as arguments:
+    with called_as("train", training.add_arguments, options, required_data(data)) as arguments:
         trained = training.train(arguments, progress=progress)
         run = PublicRun(trained.saved)
         run._keep(trained)
@@ -208,14 +208,8 @@ def load(path: FilePath, data: "Data | None" = None) -> PublicRun:
 
 def describe(data: Data, **options: Any) -> dict[str, Any]:
     """Say how `train` would read `data`. Returns the JSON of `lstmgui corpus`."""
-    with called_as("corpus", describing.add_arguments, options, _required(data)) as arguments:
+    with called_as("corpus", describing.add_arguments, options, required_data(data)) as arguments:
         return _values_of(describing.describe(arguments))
-
-
-def _required(data: object) -> object:
-    if data is None:
-        data_named("data", data)  # refuses it
-    return data
 
 
 def _add_saving(parser: ArgumentParser) -> None:

@@ -49,14 +49,15 @@ def _switched_kind(arguments: Namespace, source: Source, network: str) -> Kind |
     switched = {
         kind.switch.name: kind for kind in all_kinds() if kind.switch and _switch_for(kind, arguments)
     }
+    if not switched:
+        return None
     if len(switched) > 1:
         first, second, *_ = switched
         raise UserError(tr("Give only one of {first} and {second}.", first=first, second=second))
-    for flag, kind in switched.items():
-        if network and kind.network != network:
-            raise not_for(flag, [kind], source.name, kind_learnt_by(network))
-        return kind
-    return None
+    flag, kind = switched.popitem()
+    if network and kind.network != network:
+        raise not_for(flag, [kind], source.name, kind_learnt_by(network))
+    return kind
 
 
 def _asked(kind: Kind, source: Source, arguments: Namespace) -> dict[str, Any]:
