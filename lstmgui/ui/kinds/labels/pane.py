@@ -50,7 +50,8 @@ class LabelPane(PreviewPane):
         super().__init__(dialog, start)
         self.second = start.second
         self.form = LabelForm(start)
-        self.form.changed.connect(self._follow_form)
+        self.form.changed.connect(self.changed)
+        self.form.held_out.second_chosen.connect(self._take_second)
         self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
         self._notes = named(label(size=12, wrap=True), "preview.notes", tr("How it was read"))
         self._labels = LabelCounts("preview.labels")
@@ -62,8 +63,9 @@ class LabelPane(PreviewPane):
         )
         self._clear()
 
-    def _follow_form(self) -> None:
-        self.second = self.form.second
+    def _take_second(self, second: Path | None) -> None:
+        self.second = second
+        self.form.held_out.show_second(second)
         self.changed.emit()
 
     @property
@@ -72,7 +74,7 @@ class LabelPane(PreviewPane):
 
     @property
     def share(self) -> float:
-        return self.form.share
+        return self.form.held_out.share
 
     def asked(self) -> object:
         return self.reading, self.second

@@ -18,7 +18,7 @@ from lstmgui.readers.tables.cells import kind_of
 from lstmgui.tokens.reading import TokenReading
 from lstmgui.ui.corpora.layout_grid import Change, ColumnRole, PaintedGrid
 from lstmgui.ui.corpora.pane import PaneStart
-from lstmgui.ui.kinds.tokens.form import show_name
+from lstmgui.ui.kinds.tokens.held_out_form import show_name
 from lstmgui.ui.kinds.tokens.pane import GridLook, TokenLook, TokenPane
 from lstmgui.ui.theme import colours
 from lstmgui.ui.widgets import dialogs

@@ -1,10 +1,9 @@
 """The preview's options for a text."""
 
 from dataclasses import replace
-from pathlib import Path
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QPushButton, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
@@ -12,27 +11,23 @@ from lstmgui.limits import MAX_TEXT_BYTES, MAX_VOCABULARY
 from lstmgui.readers.decoding import ENCODINGS
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.records import NoText
-from lstmgui.readers.source import Source
 from lstmgui.tokens.corpus import TokenCorpus
 from lstmgui.tokens.reading import TokenReading
 from lstmgui.tokens.tokenizers import TOKENIZERS
 from lstmgui.ui.corpora.pane import PaneStart, options_grid
 from lstmgui.ui.kinds.tokens.column_form import ColumnForm
-from lstmgui.ui.theme import px
-from lstmgui.ui.widgets import dialogs
-from lstmgui.ui.widgets.controls import Choice, Decimal, Whole, button, check, label, row
+from lstmgui.ui.kinds.tokens.held_out_form import HeldOutForm
+from lstmgui.ui.widgets.controls import Choice, Whole, check
 
 
 class TokenForm(QWidget):
     changed = Signal()
-    second_chosen = Signal(object)  # a path, or None for a share of the text
 
     def __init__(self, start: PaneStart, share: float, share_title: str, own_fields: list[QWidget]) -> None:
         super().__init__()
         reading: TokenReading = start.reading
         self._free = reading  # as the user had it, before a kept model fixed some of it
         self._model_reading: TokenReading | None = None
-        self._second = start.second
         self._columns = ColumnForm(self, reading)
         self._encodings = {name: name for name in (*ENCODINGS, reading.encoding) if name != "auto"}
         self._encoding = Choice(
@@ -54,34 +49,23 @@ class TokenForm(QWidget):
             field.valueChanged.connect(self.changed)
 
         tip = tr("Text that is never trained on. Its loss shows whether the model learns or only memorises.")
-        ways = {"share": tr(share_title), "file": tr("A second file")}
-        self._held_out = Choice("preview.held_out", tr("Held-out"), ways, tip)
-        self._share = Decimal("preview.share", tr("Held-out share in per cent"), 0, 90, 1, tip, tr("none"))
-        self._share.show_value(round(100 * share, 8))
-        self._per_cent = label("%")
-        self._file = button("preview.second_file", tr("Choose…"), self._choose_second)
-        self._file.setAutoDefault(False)
+        self.held_out = HeldOutForm(self, share, tr(share_title), tip)
         self.clean = check("preview.clean", tr("Remove what the publisher added"), reading.clean)
 
         fields = [*own_fields, self._columns.field, self._encoding, self._tokenizer]
-        fields += [self._first, self._cap, self._held_out]
+        fields += [self._first, self._cap, self.held_out.field]
         grid, self._captions = options_grid(self, fields)
-        grid.addLayout(row((self._share, 1), self._per_cent, self._file), len(fields), 1)
+        grid.addLayout(self.held_out.details, len(fields), 1)
         for signal in (
             self._encoding.activated,
             self._tokenizer.activated,
-            self._share.valueChanged,
+            self.held_out.share_changed,
             self.clean.toggled,
             self._columns.changed,
         ):
             signal.connect(self.changed)
-        self._held_out.activated.connect(self._switch_held_out)
-        self.show_second(start.second)
+        self.held_out.show_second(start.second)
         self._show_columns()
-
-    @property
-    def share(self) -> float:
-        return round(self._share.value() / 100, 10)
 
     @property
     def reading(self) -> TokenReading:
@@ -128,15 +112,6 @@ class TokenForm(QWidget):
             self._columns.show_refusal(error)
             self._show_columns()
 
-    def show_second(self, second: Source | Path | None) -> None:
-        self._second = second
-        self._held_out.show_value("file" if second else "share")
-        self._file.setVisible(bool(second))
-        self._share.setVisible(not second)
-        self._per_cent.setVisible(not second)
-        if second:
-            show_name(self._file, second.name)
-
     def _show_columns(self) -> None:
         self._columns.field.setVisible(self._columns.needed)
         self._captions[self._columns.field].setVisible(self._columns.needed)
@@ -149,20 +124,3 @@ class TokenForm(QWidget):
         ):
             title = tr("Auto") if found == "auto" else tr("Auto: {found}", found=options.get(found, found))
             choice.set_options({"auto": title} | options)
-
-    def _switch_held_out(self) -> None:
-        if self._held_out.value() == "file":
-            self._choose_second()
-            self.show_second(self._second)  # until one is chosen
-        else:
-            self.second_chosen.emit(None)
-
-    def _choose_second(self) -> None:
-        dialogs.choose_file(
-            self, tr("Choose the held-out text"), dialogs.text_filters(), self.second_chosen.emit
-        )
-
-
-def show_name(on: QPushButton, name: str) -> None:
-    elided = on.fontMetrics().elidedText(name, Qt.TextElideMode.ElideMiddle, px(170))
-    on.setText(elided.replace("&", "&&"))

@@ -57,7 +57,7 @@ class TokenPane(PreviewPane):
         share = start.wanted.valid_fraction if start.share is None else start.share
         self.form = TokenForm(start, share, self._token_layout.held_out_share, self.own_fields(start))
         self.form.changed.connect(self.changed)
-        self.form.second_chosen.connect(self.take_second)
+        self.form.held_out.second_chosen.connect(self.take_second)
 
         self._counts = named(label(rich=True, wrap=True), "preview.counts", tr("Counts"))
         self._notes = named(label(size=12, wrap=True), "preview.notes", tr("How it was read"))
@@ -118,11 +118,11 @@ class TokenPane(PreviewPane):
 
     @property
     def share(self) -> float:
-        return self.form.share
+        return self.form.held_out.share
 
     def take_second(self, second: Path | None) -> None:
         self.second = second
-        self.form.show_second(second)
+        self.form.held_out.show_second(second)
         self.changed.emit()
 
     def asked(self) -> object:
