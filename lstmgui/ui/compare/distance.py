@@ -52,10 +52,8 @@ class Distance(RunsFigure):
             return
         self._drawn = results, block
         networks = [run.model.network for run in self._comparison.runs]
-        picked_phase = next(
-            (each.phases.index(each.phase_of[block]) for each in networks if block in each.blocks), 0
-        )
-        blocks = [_block_like(block, picked_phase, network) for network in networks[: len(results)]]
+        phase = _phase_number(block, networks)
+        blocks = [_block_like(block, phase, network) for network in networks[: len(results)]]
         in_encoder = any(
             network.phase_of[each] is not network.recurrent_phases[-1]
             for network, each in zip(networks, blocks, strict=False)
@@ -69,7 +67,6 @@ class Distance(RunsFigure):
         notes = [
             f"(×{number(each.per_step, 2)})" if each.per_step else tr("(none gets back)") for each in reaches
         ]
-        networks = [run.model.network for run in self._comparison.runs]
         if results and len(networks) == len(results):
             deepest = max(range(len(results)), key=lambda index: len(results[index]))
             self._layer.show_layers(networks[deepest], blocks[deepest])
@@ -130,6 +127,14 @@ class Distance(RunsFigure):
                     share=f"{reaches[index].kept:.0%}",
                 )
             )
+
+
+def _phase_number(block: str, networks: list[Network]) -> int:
+    """Which side the block is on, in the first network that has it: an encoder is 0, its decoder 1."""
+    for network in networks:
+        if block in network.blocks:
+            return network.phases.index(network.phase_of[block])
+    return 0
 
 
 def _block_like(picked: str, phase: int, network: Network) -> str:
