@@ -149,7 +149,9 @@ class LossCurves(HistoryPlot):
         for baseline, level, style, sign in zip(baselines, levels, (DOTTED, DASHED), "┈╌", strict=False):
             self.plot.rule(baseline.name, level, colours().muted, style=style)
             keys.append(rich.key(baseline.title, colours().muted, sign))
-        return keys, [*levels, 1.0] if metric is ACCURACY else levels
+        if metric is ACCURACY:
+            levels.append(1.0)  # every answer right
+        return keys, levels
 
     def refresh(self) -> None:
         run = self.session.run
@@ -181,27 +183,28 @@ class LossCurves(HistoryPlot):
         self._score.setVisible(holds_out and views.scores_on_request)
         self._show_numbers(run, metric)
 
-    def _show_numbers(self, run: Run, metric: Metric) -> None:
-        column_name = metric.column
+    def _held_out_score(self, run: Run, metric: Metric) -> tuple[str, float | None]:
+        """Its title and its value: of all the held-out text if that was scored, or else the curve's last."""
+        if self._scored and self._scored[0] is run:
+            return tr("all held-out text"), getattr(self._scored[1], metric.column)
+        title = tr(views_of(run).held_out_curve)
+        score = run.held_out_now(metric.column)
+        if score is not None:
+            k = int(run.state.held_out["iteration"][-1])
+            if k != run.iteration:
+                title = tr("{what} (iteration {k})", what=title, k=f"{k:,}")
+        return title, score
 
+    def _show_numbers(self, run: Run, metric: Metric) -> None:
         def written(value: float) -> str:
             if metric is ACCURACY:
                 return f"{value:.0%}"
             return number(float(metric.of(np.array(value))), 4)
 
-        held_out = (
-            tr(views_of(run).held_out_curve),
-            run.held_out_now(column_name),
-        )
-        if held_out[1] is not None:
-            k = int(run.state.held_out["iteration"][-1])
-            if k != run.iteration:
-                held_out = tr("{what} (iteration {k})", what=held_out[0], k=f"{k:,}"), held_out[1]
-        if self._scored and self._scored[0] is run:
-            held_out = (tr("all held-out text"), getattr(self._scored[1], column_name))
+        held_out_title, held_out = self._held_out_score(run, metric)
         parts = (
-            (tr("last 20 iterations"), run.recent(column_name), colours().forward),
-            (*held_out, colours().backward),
+            (tr("last 20 iterations"), run.recent(metric.column), colours().forward),
+            (held_out_title, held_out, colours().backward),
         )
         self._numbers.setText(
             "&nbsp;&nbsp; ".join(
