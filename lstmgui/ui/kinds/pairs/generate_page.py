@@ -173,13 +173,11 @@ class AnsweringPage(Panel):
         if found.beam:
             self._steps.hide()
             self._beam.show()
-        else:
-            self._beam.hide()
-            self._steps.show()
-        if found.beam:
             self._beam.set_message("")
             self._tree.show_beam(found.beam, material.vocabulary)
         else:
+            self._beam.hide()
+            self._steps.show()
             self._steps.show_reply(found, self._writer.options.decoding == "forced")
         if found.run is not self._session.run:
             self.invalidate()
