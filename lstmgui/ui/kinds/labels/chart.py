@@ -15,7 +15,7 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import named
 
 _GAP = 8  # between lanes
-_MOST_SPARE = 80  # that a timestep takes beyond what it needs
+_MOST_SPARE = 80  # the most width that a timestep takes beyond what it needs
 
 
 class SequenceChart(QWidget):
@@ -24,7 +24,7 @@ class SequenceChart(QWidget):
         named(self, name, title)
         self.lanes: Sequence[Lane] = ()
         self._length = 0
-        self._widths = np.zeros(0)  # the least of each timestep
+        self._widths = np.zeros(0)  # the least width that each timestep needs
         self._small = Lettering(font_px(11))
         self._large = Lettering(font_px(14))
         self._gutter = self._small.width("250 Hz") + px(14)

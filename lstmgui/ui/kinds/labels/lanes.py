@@ -146,7 +146,10 @@ class LaneCurve:
 
 
 class CurveLane(Lane):
-    """Each piece's value stands over the last of its timesteps."""
+    """A piece is a run of timesteps with one value, which stands over the last of them.
+
+    `pieces` holds the timestep at which each begins, and the one at which the last ends.
+    """
 
     height = 80
     stretch = 2.0

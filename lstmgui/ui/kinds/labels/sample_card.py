@@ -67,12 +67,11 @@ class ConfusionCard(SampleCard):
 
     def _show(self, run: Run, marked: Marking) -> None:
         theme = colours()
-        bars = [
-            NamedBar(
-                name, ((accuracy, theme.faint if place else theme.backward),), f"{accuracy:.1%}", not place
-            )
-            for place, (name, accuracy) in enumerate(accuracies(run, marked))
-        ]
+        bars = []
+        for place, (name, accuracy) in enumerate(accuracies(run, marked)):
+            is_network = place == 0
+            colour = theme.backward if is_network else theme.faint
+            bars.append(NamedBar(name, ((accuracy, colour),), f"{accuracy:.1%}", bold=is_network))
         self._bars.show_bars(bars)
         self._scores.set_title(scores_title(marked))
         self._verdict.setText(verdict_text(run, marked))

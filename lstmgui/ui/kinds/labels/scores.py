@@ -11,7 +11,7 @@ from lstmgui.ui.widgets import rich
 
 
 def accuracies(run: Run, marking: Marking) -> list[tuple[str, float]]:
-    """The network's first."""
+    """Each method's name and accuracy: first the network's, and then the baselines'."""
     return [
         (tr(run.model.cell.title), marking.network.accuracy),
         (tr("linear model"), marking.linear.accuracy),

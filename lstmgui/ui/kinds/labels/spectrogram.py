@@ -23,7 +23,7 @@ def loudness_bar() -> ColourBar:
 
 
 def draw_frames(painter: QPainter, area: QRectF, decibels: Array) -> None:
-    """(T,D)"""
+    """`decibels` is (T,D): a row for each frame, and a column for each band of pitch."""
     pixels = np.ascontiguousarray(loudness_scale().rgba(decibels.T[::-1]))
     height, width, _ = pixels.shape
     painter.drawImage(area, QImage(pixels.data, width, height, QImage.Format.Format_RGBA8888).copy())

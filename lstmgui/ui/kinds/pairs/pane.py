@@ -80,8 +80,10 @@ class PairPane(TokenPane):
         (other,) = set(_SIDES) - {option}
         last_row = zip(painted.layout.names, painted.grid.cells[-1], strict=False)
         of_words = [each for each, cell in last_row if kind_of(cell) == "text"]
-        kept = (before[other], before[option], *of_words, *painted.layout.names)
-        self._chosen = {option: name, other: next((each for each in kept if each not in ("", name)), "")}
+        # Best first: the column it has, a swap of the two, a column of words, any column.
+        candidates = (before[other], before[option], *of_words, *painted.layout.names)
+        free = (each for each in candidates if each not in ("", name))
+        self._chosen = {option: name, other: next(free, "")}
 
     def _shown_columns(self) -> list[str]:
         look = self._look

@@ -76,12 +76,12 @@ class BatchView(ABC):
 
     @property
     def answers(self) -> Array | None:
-        """Where only some targets are scored, those."""
+        """Which targets are scored, if only a task's answers are."""
         return None
 
     @property
     def first_target(self) -> int:
-        """Its place among a row's tokens."""
+        """Where the targets begin among a row's tokens: here, one on from the first input."""
         return 1
 
     @property

@@ -14,8 +14,8 @@ if TYPE_CHECKING:
 class TokenLayout(ABC):
     """How its tokens are grouped: as one stream, or as separate examples."""
 
-    counted: str  # with a {count} of those
-    held_out_share: str  # what the preview calls it
+    counted: str  # such as "{count} tokens" or "{count} lines"
+    held_out_share: str  # the preview's name for holding out a share, such as "End of the text"
 
     def count(self, corpus: Any) -> int:
         assert isinstance(corpus, Examples)
