@@ -3,6 +3,7 @@
 import io
 import tracemalloc
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -62,6 +63,11 @@ def random_pair_run(settings, V, S, T, pairs=2000):
     lines = ["".join(map(chr, row)) for row in codes]
     text = "".join(f"{line[:S]}_{line[S:]}\n" for line in lines)
     return Run.start(settings, Material.read(typed_source(text), PairReading(pairs="book")))
+
+
+def default_run(material, **changes):
+    """With the settings that suit the data, apart from `changes`."""
+    return Run.start(replace(material.defaults(Settings()), **changes), material)
 
 
 def trained(run, iterations):

@@ -2,13 +2,11 @@ import pytest
 
 from lstmgui.analysis.features import feature_values
 from lstmgui.data.material import Material
-from lstmgui.data.settings import Settings
 from lstmgui.data.tasks import task_source
 from lstmgui.errors import UserError
 from lstmgui.kinds.language.passages import LanguagePassages
 from lstmgui.limits import MAX_PASSAGE_TOKENS
-from lstmgui.training.run import Run
-from tests.support import read_as_text, text_run
+from tests.support import default_run, read_as_text, text_run
 
 
 def digits(name, text, tokenizer="char", marked=()):
@@ -56,9 +54,7 @@ def test_marks():
 
 def test_a_task_is_read_an_episode_at_a_time_and_has_angle_brackets():
     corpus = read_as_text(task_source("brackets", 3))
-    passage = LanguagePassages().from_corpus(
-        Run.start(Material.of(corpus).defaults(Settings()), Material.of(corpus)), 2
-    )
+    passage = LanguagePassages().from_corpus(default_run(Material.of(corpus)), 2)
     assert passage.starts == tuple(range(0, len(passage), corpus.period))
     depths = feature_values("brackets", passage)
     assert depths[list(passage.starts)].tolist() == [1] * len(passage.starts)

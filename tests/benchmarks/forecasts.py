@@ -3,19 +3,15 @@
 scripts/benchmark forecasts
 """
 
-from dataclasses import replace
-
 from threadpoolctl import threadpool_limits
 
 from lstmgui.data.material import Material
-from lstmgui.data.settings import Settings
 from lstmgui.data.tasks import task_named, task_source
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.readers.source import open_source
-from lstmgui.training.run import Run
 from lstmgui.training.stopping import stopping_point
 from tests.conftest import SHARED_DATA
-from tests.support import trained
+from tests.support import default_run, trained
 
 SERIES = {
     "daily-min-temperatures.csv": "Temp",
@@ -33,7 +29,7 @@ SERIES = {
 def _row(name, column):
     source = task_source(*task) if (task := task_named(name)) else open_source(SHARED_DATA / name)
     material = Material.read(source, SeriesReading(column=column))
-    starts = [Run.start(replace(material.defaults(Settings()), seed=seed), material) for seed in range(5)]
+    starts = [default_run(material, seed=seed) for seed in range(5)]
     runs = [trained(run, stopping_point(run)) for run in starts]
     scores = [run.dataset.one_step(run.model).scores for run in runs]
     stops, errors = sorted(run.iteration for run in runs), sorted(each.network for each in scores)

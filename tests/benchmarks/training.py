@@ -27,7 +27,7 @@ from lstmgui.training.run import Run
 from lstmgui.training.timeline import Timeline
 from tests.benchmarks.common import ADAM, CHAR, PTB, SGD, SMALL, print_table
 from tests.benchmarks.peer import peer_of
-from tests.support import peak_bytes, random_run, read_as_text, trained
+from tests.support import default_run, peak_bytes, random_run, read_as_text, trained
 
 TURN_SECONDS = 0.02
 SPIN_SECONDS = 0.1  # idle threads of one library spin for a while, and would slow the next contender
@@ -91,7 +91,7 @@ def trained_run():
 def vanishing_run():
     """The only loss is 200 steps from the start, and its gradient passes through the subnormal range."""
     corpus = read_as_text(task_source("recall", 200))
-    return Run.start(replace(Material.of(corpus).defaults(Settings()), **SGD), Material.of(corpus))
+    return default_run(Material.of(corpus), **SGD)
 
 
 def speed_rows():

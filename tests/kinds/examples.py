@@ -1,14 +1,10 @@
 """A small file of each kind of data. A new kind adds its own, and the contract tests then run on it."""
 
-from dataclasses import replace
-
 from lstmgui.data.material import Material
 from lstmgui.data.registry import kind_named
-from lstmgui.data.settings import Settings
 from lstmgui.readers.source import open_source
-from lstmgui.training.run import Run
 from tests.kinds.labelled import GLIDES, MOODS, RECORDING
-from tests.support import NAMES, PAIRS, SMALL, TABLE, TEXT
+from tests.support import NAMES, PAIRS, SMALL, TABLE, TEXT, default_run
 from tests.watch.recordings import watched_run
 
 # By a name that begins with the kind's.
@@ -32,8 +28,7 @@ def example_run(name, folder):
     path = folder / file_name
     path.write_bytes(contents if isinstance(contents, bytes) else contents.encode())
     material = Material.read(open_source(path), kind_named(name.split()[0]).reading(**options))
-    settings = replace(material.defaults(Settings()), **SMALL, valid_fraction=0.2)
-    return Run.start(settings, material)
+    return default_run(material, **SMALL, valid_fraction=0.2)
 
 
 def _example_of(run):

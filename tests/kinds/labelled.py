@@ -1,7 +1,6 @@
 """Small labelled data: model-written sentences, and tones that glide up or down."""
 
 import io
-from dataclasses import replace
 from itertools import product
 from pathlib import Path
 
@@ -9,12 +8,10 @@ import numpy as np
 import soundfile
 
 from lstmgui.data.material import Material
-from lstmgui.data.settings import Settings
 from lstmgui.kinds.labels.reading import LabelReading
 from lstmgui.readers.archives import File, bundled
 from lstmgui.readers.source import Source, open_source, typed_source
-from lstmgui.training.run import Run
-from tests.support import zipped
+from tests.support import default_run, zipped
 
 _WORDS = {"glad": ("fine", "bright", "kind", "calm"), "sad": ("grim", "cold", "dull", "harsh")}
 _THINGS = ("day", "walk", "song", "harbour", "letter")
@@ -57,7 +54,7 @@ RECORDING = open_source(Path(__file__).parent / "fixtures" / "rising.wav")
 
 def _run_on(source, settings):
     material = Material.read(source, LabelReading())
-    return Run.start(replace(material.defaults(Settings()), **{"N": 8, "E": 6, "H": 6} | settings), material)
+    return default_run(material, **{"N": 8, "E": 6, "H": 6} | settings)
 
 
 def mood_run(text=MOODS, **settings):

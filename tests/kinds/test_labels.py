@@ -7,7 +7,6 @@ import pytest
 
 from lstmgui.analysis.units import read
 from lstmgui.data.material import Material
-from lstmgui.data.settings import Settings
 from lstmgui.data.tasks import task_source
 from lstmgui.errors import UserError
 from lstmgui.kinds.labels import linear
@@ -24,11 +23,7 @@ from lstmgui.training.run import Run
 from lstmgui.training.stopping import StoppingTrial, stopping_point
 from tests.kinds.examples import example_run
 from tests.kinds.labelled import MOODS, RECORDING, mood_run
-from tests.support import trained
-
-
-def started(material, **changes):
-    return Run.start(replace(material.defaults(Settings()), **changes), material)
+from tests.support import default_run, trained
 
 
 def test_a_fifth_of_each_label_is_held_out_by_seed():
@@ -47,7 +42,7 @@ def test_a_text_with_two_labels_is_never_on_both_sides():
 
 def test_what_a_second_file_holds_out_is_not_trained_on():
     first_ten = "".join(MOODS.splitlines(keepends=True)[:10])
-    dataset = started(mood_run().material.holding_out(typed_source(first_ten))).dataset
+    dataset = default_run(mood_run().material.holding_out(typed_source(first_ten))).dataset
     assert (dataset.training.tolist(), len(dataset.held_out)) == (list(range(10, 80)), 10)
 
 
@@ -109,7 +104,7 @@ def test_tunes_keep_their_bytes():
 
 
 def test_tunes_need_order_which_the_linear_model_cannot_see():
-    run = trained(started(Material.read(task_source("tunes", 0), LabelReading()), H=16), 80)
+    run = trained(default_run(Material.read(task_source("tunes", 0), LabelReading()), H=16), 80)
     marked = marking(run)
     assert marked.network.accuracy > 0.9 and marked.linear.accuracy < 0.45
     assert verdict(marked, "LSTM").endswith("It beats a linear model that cannot see order.")
@@ -156,7 +151,7 @@ def test_a_lesson_cannot_make_the_model_open_a_file(tmp_path):
 
 
 def stopped_by_itself(path):
-    run = started(Material.read(open_source(path), LabelReading()))
+    run = default_run(Material.read(open_source(path), LabelReading()))
     return trained(run, stopping_point(run))
 
 

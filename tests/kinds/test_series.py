@@ -7,7 +7,6 @@ import numpy as np
 import pytest
 
 from lstmgui.data.dataset import TooShort
-from lstmgui.data.settings import Settings
 from lstmgui.data.tasks import task_source
 from lstmgui.errors import UserError
 from lstmgui.kinds.series.calendar import Calendar
@@ -19,7 +18,7 @@ from lstmgui.training.run import Run
 from lstmgui.training.stopping import stopping_point
 from lstmgui.training.timeline import Timeline
 from tests.conftest import SHARED_DATA
-from tests.support import TABLE, assert_same_run, series_run, trained
+from tests.support import TABLE, assert_same_run, default_run, series_run, trained
 
 AIRLINE = SHARED_DATA / "airline-passengers.csv"
 BOTH = {"inputs": ("wind",)}
@@ -31,7 +30,7 @@ def table_of(values):
 
 def with_defaults(table, column):
     material = series_run(table, reading={"column": column}).material
-    run = Run.start(material.defaults(Settings()), material)
+    run = default_run(material)
     return trained(run, stopping_point(run))
 
 

@@ -9,15 +9,13 @@ from PySide6.QtWidgets import QMessageBox
 
 from lstmgui.data.material import Material
 from lstmgui.data.metric import unigram_loss
-from lstmgui.data.settings import Settings
 from lstmgui.data.tasks import task_source
 from lstmgui.kinds.text.dataset import streams_of
 from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.storage.model_file import load_model, save_model
-from lstmgui.training.run import Run
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.plot import Plot
-from tests.support import TEXT, assert_same_run, read_as_text, text_run, trained
+from tests.support import TEXT, assert_same_run, default_run, read_as_text, text_run, trained
 from tests.ui.driver import is_drawn
 
 
@@ -208,7 +206,7 @@ def test_sizes_that_do_not_fit_get_an_offer_and_change_nothing(app):
 def test_a_task_is_shown_by_its_accuracy_and_its_answers(app):
     app.train(1)
     corpus = read_as_text(task_source("recall", 3))
-    app.open_run(Run.start(Material.of(corpus).defaults(Settings()), Material.of(corpus)))
+    app.open_run(default_run(Material.of(corpus)))
     app.train(120)
     assert app.find("train.measure").value() == "accuracy"
     answers = app.find("train.samples").body.toPlainText()
