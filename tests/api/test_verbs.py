@@ -37,9 +37,11 @@ def assert_is_after(run, iterations):
 
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_every_kind_gives_what_the_commands_give(command, name):
-    file, contents, reading, request, own = EXAMPLES[name]
-    Path(file).write_bytes(contents if isinstance(contents, bytes) else contents.encode())
-    request = {key: getattr(value, "path", value) for key, value in request.items()}  # a file by its name
+    example = EXAMPLES[name]
+    example.write(Path())
+    file, reading, own = example.file_name, example.reading, example.own_input
+    # Where the request holds an opened file, Python and the command take its path.
+    request = {key: getattr(value, "path", value) for key, value in example.request.items()}
     kind = kind_named(name.split()[0])
     if kind.switch:
         reading = reading | {name: True}

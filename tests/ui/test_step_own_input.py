@@ -120,7 +120,7 @@ def test_every_tool_draws_the_own_input_of_every_kind(app, tmp_path, name):
     from lstmgui.ui.step.tool_tabs import TOOLS
 
     run = example_run(name, tmp_path)
-    typed = EXAMPLES[name][4]["text"]
+    typed = EXAMPLES[name].own_input["text"]
     if not run.material.kind.example_needs_data:
         run = Run(run.settings, replace(run.material, corpus=None), run.state)
     app.open_run(run)
