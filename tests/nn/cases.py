@@ -5,6 +5,7 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
+import pytest
 from hypothesis import strategies as st
 
 from lstmgui.equations.cells import AnyCellSpecification
@@ -13,7 +14,7 @@ from lstmgui.nn.description import Values
 from lstmgui.nn.dropout import masks
 from lstmgui.nn.fast import Engine
 from lstmgui.nn.interpreter import Recording, forward, loss_of
-from lstmgui.nn.model import Model, new_model
+from lstmgui.nn.model import Model, new_model, weight_shapes
 from lstmgui.nn.update import OPTIMIZERS, clip, limit, measure
 from tests.nn.other_networks import C, D, reshaped
 
@@ -148,6 +149,22 @@ def assert_close(ours, theirs, tolerance, floor=0.0):
         np.testing.assert_allclose(
             ours[name], expected, 0, allowed, equal_nan=False, err_msg=name, strict=True
         )
+
+
+def assert_agrees_with_record(specification, sizes, batch, record):
+    """A record from PyTorch has a row of weights and a row of their gradients. Each starts with the loss."""
+    shapes = weight_shapes(specification, sizes)
+    ends = np.cumsum([np.prod(shape) for shape in shapes.values()])
+    parts = np.hsplit(record[:, 1:], ends[:-1])
+    weights, expected = {}, {}
+    for (name, shape), part in zip(shapes.items(), parts, strict=True):
+        weights[name] = part[0].reshape(shape)
+        expected[name] = part[1].reshape(shape)
+    model = Model(specification, weights)
+    for route in (by_textbook, by_engine):
+        loss, gradients, _ = route(model, batch, model.zero_state(len(batch.xs)))
+        assert loss == pytest.approx(record[0, 0], rel=1e-10)
+        assert_close(gradients, expected, 1e-10)
 
 
 def assert_identical(ours, theirs):

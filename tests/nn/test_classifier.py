@@ -13,11 +13,18 @@ from lstmgui.nn.cells import BUILT_IN_CELLS
 from lstmgui.nn.dropout import without_dropout
 from lstmgui.nn.fast import buffer_bytes
 from lstmgui.nn.interpreter import Recording, backward, forward
-from lstmgui.nn.model import Model, weight_shapes
+from lstmgui.nn.model import Model
 from lstmgui.nn.network import BATCH, Link, Network, Phase
 from lstmgui.nn.networks.stack import recurrent_layers
 from lstmgui.storage.pytorch import torch_weights
-from tests.nn.cases import assert_close, by_engine, by_textbook, case, central_differences
+from tests.nn.cases import (
+    assert_agrees_with_record,
+    assert_close,
+    by_engine,
+    by_textbook,
+    case,
+    central_differences,
+)
 from tests.nn.other_networks import C, D
 from tests.support import peak_bytes
 
@@ -93,17 +100,7 @@ def test_loss_and_gradients_agree_with_pytorch(wiring):
         batch = Batch(arrays["xs"], arrays["ts"][:, None], None, {"read": read})
         stored = arrays[name_of(wiring)]
     specification = AnyCellSpecification("classifier", H=3, embedding=False, **wiring)
-    shapes = weight_shapes(specification, {"D": 2, "C": 4})
-    parts = np.hsplit(stored[:, 1:], np.cumsum([np.prod(shape) for shape in shapes.values()])[:-1])
-    weights, expected = (
-        {name: part[k].reshape(shapes[name]) for name, part in zip(shapes, parts, strict=True)}
-        for k in (0, 1)
-    )
-    model = Model(specification, weights)
-    for route in (by_textbook, by_engine):
-        loss, gradients, _ = route(model, batch, model.zero_state(3))
-        assert loss == pytest.approx(stored[0, 0], rel=1e-10)
-        assert_close(gradients, expected, 1e-10)
+    assert_agrees_with_record(specification, {"D": 2, "C": 4}, batch, stored)
 
 
 @pytest.mark.slow

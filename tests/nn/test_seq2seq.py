@@ -10,8 +10,14 @@ import pytest
 from lstmgui.equations.cells import AnyCellSpecification
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.cells import BUILT_IN_CELLS
-from lstmgui.nn.model import Model, weight_shapes
-from tests.nn.cases import assert_close, by_engine, by_textbook, case, central_differences
+from tests.nn.cases import (
+    assert_agrees_with_record,
+    assert_close,
+    by_engine,
+    by_textbook,
+    case,
+    central_differences,
+)
 
 SWITCHES = [{"attention": attention, "peeky": peeky} for attention, peeky in product((False, True), repeat=2)]
 ALL_ON = {"attention": True, "peeky": True}
@@ -64,14 +70,4 @@ def test_loss_and_gradients_agree_with_pytorch(cell, layers, switches):
         batch = Batch(arrays["xs"], arrays["ts"], arrays["scored"], {k: arrays[k] for k in ("ys", "read")})
         stored = arrays[f"{cell}-{layers}-{switches['attention']}-{switches['peeky']}"]
     specification = AnyCellSpecification("seq2seq", cell, E=2, H=3, layers=layers, **switches)
-    shapes = weight_shapes(specification, {"V": 5})
-    parts = np.hsplit(stored[:, 1:], np.cumsum([np.prod(shape) for shape in shapes.values()])[:-1])
-    weights, expected = (
-        {name: part[k].reshape(shapes[name]) for name, part in zip(shapes, parts, strict=True)}
-        for k in (0, 1)
-    )
-    model = Model(specification, weights)
-    for route in (by_textbook, by_engine):
-        loss, gradients, _ = route(model, batch, model.zero_state(3))
-        assert loss == pytest.approx(stored[0, 0], rel=1e-10)
-        assert_close(gradients, expected, 1e-10)
+    assert_agrees_with_record(specification, {"V": 5}, batch, stored)
