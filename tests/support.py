@@ -1,6 +1,7 @@
 """Runs for tests and benchmarks."""
 
 import io
+import re
 import tracemalloc
 import zipfile
 from dataclasses import replace
@@ -22,6 +23,7 @@ from lstmgui.tokens.corpus import TokenCorpus
 from lstmgui.tokens.vocabulary import Vocabulary
 from lstmgui.training.run import Run
 
+DOCS = Path(__file__).parents[1] / "docs"
 TEXT_FIXTURES = Path(__file__).parent / "readers" / "fixtures"
 TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter laughed (twice).\n' * 12
 WORDS = "heron otter reed stood laughed twice who goes there said the she in and river at dusk fish"
@@ -107,6 +109,11 @@ def assert_same_run(one, other):
         assert ours.keys() == theirs.keys()
         for name in ours:
             np.testing.assert_array_equal(ours[name], theirs[name], err_msg=name, strict=True)
+
+
+def python_snippets(page):
+    """The blocks of Python on a page of the manual."""
+    return re.findall(r"```python\n(.*?)```", (DOCS / page).read_text(encoding="utf-8"), re.DOTALL)
 
 
 def zipped(members):

@@ -1,8 +1,6 @@
 """The manual's page and the example notebook run as they stand, and plot what the model computed."""
 
 import json
-import re
-from pathlib import Path
 
 import matplotlib
 import matplotlib.pyplot as plt
@@ -14,15 +12,14 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import record
 from lstmgui.stepping.what_if import HoldGate
 from lstmgui.storage.model_file import load_model
-
-DOCS = Path(__file__).parents[2] / "docs"
+from tests.support import DOCS, python_snippets
 
 
 def code_of(name):
-    text = (DOCS / name).read_text(encoding="utf-8")
     if name.endswith(".md"):
-        return re.findall(r"```python\n(.*?)```", text, flags=re.DOTALL)
-    return ["".join(cell["source"]) for cell in json.loads(text)["cells"] if cell["cell_type"] == "code"]
+        return python_snippets(name)
+    cells = json.loads((DOCS / name).read_text(encoding="utf-8"))["cells"]
+    return ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
 
 
 @pytest.mark.slow

@@ -1,4 +1,3 @@
-import re
 from pathlib import Path
 
 import numpy as np
@@ -7,7 +6,7 @@ import pytest
 from lstmgui.readers.sound import mel_frames
 from lstmgui.storage.model_file import load_model
 from tests.kinds.labelled import GLIDES, MOODS, RECORDING
-from tests.support import assert_same_run
+from tests.support import assert_same_run, python_snippets
 
 SMALL = "--network classifier -N 8 -H 8"
 
@@ -91,10 +90,9 @@ def test_bad_input_is_named(cli, words, cause):
 @pytest.mark.parametrize(
     "options", ["", "--bidirectional --layers 2", "--bidirectional --pool mean --cell gru"]
 )
-def test_the_documented_snippet_gives_the_same_probabilities(cli, pytestconfig, data, options):
+def test_the_documented_snippet_gives_the_same_probabilities(cli, data, options):
     pytest.importorskip("torch")
-    page = (pytestconfig.rootpath / "docs" / "labels.md").read_text(encoding="utf-8")
-    (snippet,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    (snippet,) = python_snippets("labels.md")
     cli(f"train {data} {SMALL} {options} --iterations 15 -o m.lstm")
     cli("export m.lstm -o model.safetensors")
     names = {}

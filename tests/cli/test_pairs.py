@@ -1,7 +1,6 @@
 """The commands on questions and answers."""
 
 import pickle
-import re
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +11,7 @@ from lstmgui.kinds.pairs.codec import pair_codec
 from lstmgui.readers.source import open_source
 from lstmgui.storage.finding import missing_text, with_found_text
 from lstmgui.storage.model_file import load_model
-from tests.support import PAIRS, assert_same_run
+from tests.support import PAIRS, assert_same_run, python_snippets
 
 SMALL = "-N 3 -E 4 -H 6"
 SUMS = "".join(f"{f'{a}+{b}':4}_{a + b:<2}\n" for a in range(12) for b in range(4))
@@ -105,9 +104,8 @@ def test_the_books_three_models_are_imported(cli, switches):
 @pytest.mark.parametrize(
     "options", ["pairs.tsv --peeky --layers 2", "sums.txt --no-attention --no-reverse --cell gru", "sums.txt"]
 )
-def test_the_documented_snippet_gives_the_same_answer(cli, pytestconfig, options):
-    page = (pytestconfig.rootpath / "docs" / "pairs.md").read_text(encoding="utf-8")
-    (snippet,) = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+def test_the_documented_snippet_gives_the_same_answer(cli, options):
+    (snippet,) = python_snippets("pairs.md")
     cli(f"train {options} --network seq2seq -N 6 -H 16 --iterations 40 -o m.lstm")
     cli("export m.lstm -o model.safetensors")
     names, run = {}, saved()

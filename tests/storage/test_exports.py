@@ -1,6 +1,5 @@
 import csv
 import json
-import re
 
 import numpy as np
 import pytest
@@ -12,7 +11,7 @@ from lstmgui.stepping.trace import record
 from lstmgui.storage.exports import export_history, export_trace
 from lstmgui.storage.pytorch import export_pytorch
 from lstmgui.training.history import CAPACITY
-from tests.support import series_run, text_run, trained
+from tests.support import python_snippets, series_run, text_run, trained
 
 
 def test_the_lstm_is_exported_in_pytorchs_order(tmp_path):
@@ -32,9 +31,8 @@ def test_the_lstm_is_exported_in_pytorchs_order(tmp_path):
     "settings", [{}, {"dtype": "float64", "layers": 3, "E": 6, "tie": True, "dropout": 0.2}]
 )
 @pytest.mark.parametrize("cell", ["lstm", "rnn", "gru"])
-def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pytestconfig, cell, settings):
-    page = (pytestconfig.rootpath / "docs" / "file-format.md").read_text(encoding="utf-8")
-    (snippet,) = [code for code in re.findall(r"```python\n(.*?)```", page, re.DOTALL) if "torch" in code]
+def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, cell, settings):
+    (snippet,) = [code for code in python_snippets("file-format.md") if "torch" in code]
     run = text_run(iterations=30, cell=cell, **settings)
     monkeypatch.chdir(tmp_path)
     export_pytorch(tmp_path / "model.safetensors", run)
@@ -51,12 +49,11 @@ def test_the_documented_snippet_gives_the_same_scores(tmp_path, monkeypatch, pyt
 @pytest.mark.parametrize(
     "settings", [{}, {"predict": "change"}, {"cell": "gru", "layers": 2, "predict": "level"}]
 )
-def test_the_documented_snippet_gives_the_same_forecast(tmp_path, monkeypatch, pytestconfig, settings):
-    page = (pytestconfig.rootpath / "docs" / "series.md").read_text(encoding="utf-8")
+def test_the_documented_snippet_gives_the_same_forecast(tmp_path, monkeypatch, settings):
     run, names = series_run(iterations=30, reading={"inputs": ("wind",)}, **settings), {}
     monkeypatch.chdir(tmp_path)
     export_pytorch(tmp_path / "model.safetensors", run)
-    exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
+    exec(python_snippets("series.md")[0], names)
     ours = run.dataset.one_step(run.model).network[-1]
     assert names["forecast"](run.material.corpus.filled[:-1]) == pytest.approx(ours, abs=1e-4)
 
