@@ -1,7 +1,7 @@
 """Uses the window as a person would: by keys, clicks and typing."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, Qt
+from PySide6.QtCore import QEvent, QPoint, QRect, Qt
 from PySide6.QtGui import QImage, QKeySequence
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QLineEdit, QMessageBox, QWidget
@@ -195,6 +195,13 @@ def every_screen(app):
             app.stepper.pick(tool=tool)
             app.settle()
             yield f"{workspace} {tool or ''}"
+
+
+def on_screen(widget):
+    """What the screen holds now. Unlike `grab`, it paints nothing anew, so stale pixels show."""
+    window = widget.window()
+    area = QRect(widget.mapTo(window, QPoint()), widget.size())
+    return window.screen().grabWindow(window.winId(), *area.getRect()).toImage()
 
 
 def pixels(widget):

@@ -4,7 +4,7 @@ import threading
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint
 
 from lstmgui.kinds.pairs.codec import pair_codec
 from lstmgui.kinds.pairs.predict import own_answer
@@ -18,6 +18,7 @@ from lstmgui.ui.step.tool_tabs import TOOLS
 from lstmgui.ui.widgets.colour_maps import ColourBar
 from lstmgui.ui.widgets.plot import Plot
 from tests.support import pair_run, text_run, trained
+from tests.ui.driver import on_screen
 from tests.ui.layout_faults import faults
 from tests.ui.painted import painted_text
 
@@ -142,17 +143,13 @@ def test_stepping_repaints_all_that_changes_in_the_strip(app, settings):
     app.open_run(pair_run(**settings))
     shortest_row(app)
     strip = app.find("step.network").body
-    area = QRect(strip.mapTo(app.window, QPoint()), strip.size())
-
-    def on_screen():
-        app.settle()
-        return app.window.screen().grabWindow(app.window.winId(), *area.getRect()).toImage()
-
     while app.stepper.cursor.moment.stage != "clip":
         app.press("Right")
-        stepped = on_screen()
+        app.settle()
+        stepped = on_screen(strip)
         strip.update()
-        assert not stepped.isNull() and stepped == on_screen(), app.stepper.cursor.moment
+        app.settle()
+        assert not stepped.isNull() and stepped == on_screen(strip), app.stepper.cursor.moment
 
 
 def run_before_a_batch(longer):

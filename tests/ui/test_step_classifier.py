@@ -4,7 +4,7 @@ from itertools import cycle
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QPoint, QRect
+from PySide6.QtCore import QPoint
 
 from lstmgui.nn.network import Ref
 from lstmgui.stepping.notation import number
@@ -14,6 +14,7 @@ from lstmgui.ui.step.tool_tabs import TOOLS
 from lstmgui.ui.widgets.plot import Plot
 from tests.kinds.labelled import mood_run
 from tests.support import trained
+from tests.ui.driver import on_screen
 
 FORWARD, REVERSE = "cell.0", "cell.0.reverse"
 
@@ -93,17 +94,13 @@ def test_each_step_repaints_all_that_it_changes_and_every_tool_follows(app, sett
     app.settle()
     stops = stepper.schedule.stops["timestep"]
 
-    def on_screen():
-        area = QRect(strip.mapTo(app.window, QPoint()), strip.size())
-        return app.window.screen().grabWindow(app.window.winId(), *area.getRect()).toImage()
-
     for stop in stops[: stops.index(stepper.schedule.end_of("backward")) + 1]:  # after that it is resized
         stepper.seek(stop)
         app.settle()
-        stepped = on_screen()
+        stepped = on_screen(strip)
         strip.repaint()
         app.settle()
-        assert stepped == on_screen(), stepper.cursor.moment
+        assert stepped == on_screen(strip), stepper.cursor.moment
     for stop, tool in zip(stops, cycle(TOOLS)):
         stepper.seek(stop)
         stepper.pick(tool=tool)

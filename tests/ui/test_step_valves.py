@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from PySide6.QtCore import QLineF, QPoint, QPointF
+from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QImage
 
 from lstmgui.equations.cell_file import EXAMPLES, example, lines_of
@@ -16,7 +16,7 @@ from lstmgui.ui.step.cell import easing, view
 from lstmgui.ui.step.cell.valves import boxed_valves, controlling_gate, valves
 from lstmgui.ui.theme import colours
 from tests.support import text_run
-from tests.ui.driver import pixels
+from tests.ui.driver import on_screen, pixels
 
 ZOOM = 6
 CELLS = ["lstm", "gru", "rnn", *EXAMPLES]
@@ -116,9 +116,7 @@ def test_a_cell_too_long_for_signs_keeps_its_valves_in_the_gates_boxes(app, monk
 def test_the_screen_shows_what_a_picture_does(app):
     cell = app.find("step.cell").body
     app.window.repaint()
-    corner = cell.mapTo(app.window, QPoint())
-    screen = app.window.screen().grabWindow(app.window.winId(), *corner.toTuple(), *cell.size().toTuple())
-    shown = screen.toImage().convertToFormat(QImage.Format.Format_RGB32)
+    shown = on_screen(cell).convertToFormat(QImage.Format.Format_RGB32)
     seen = np.frombuffer(shown.constBits(), np.uint8).astype(int)
     assert (abs(seen - pixels(cell).view(np.uint8).ravel()) > 40).mean() < 0.005
 
@@ -164,7 +162,7 @@ def test_a_step_eases_on_screen_while_pictures_and_further_keys_get_the_end(app,
     monkeypatch.setattr(view, "paint_bands", lambda *given: (shown.append(given[-1]), paint(*given)))
     cell = app.find("step.cell").body
 
-    def on_screen(seconds_later, t=None):
+    def opening_shown(seconds_later, t=None):
         clock[0] += seconds_later
         if t is not None:
             app.stepper.seek_operation("h", t)
@@ -173,11 +171,11 @@ def test_a_step_eases_on_screen_while_pictures_and_further_keys_get_the_end(app,
         return shown[-1].openings["f"]
 
     gates = [float(step.f[0, 0]) for step in app.stepper.trace.steps["cell.0"]]
-    on_screen(1, t=1)
-    assert on_screen(1) == gates[1]
-    assert min(gates[1:3]) < on_screen(1, t=2) < max(gates[1:3])
+    opening_shown(1, t=1)
+    assert opening_shown(1) == gates[1]
+    assert min(gates[1:3]) < opening_shown(1, t=2) < max(gates[1:3])
     taken = pixels(cell)
-    assert shown[-1].openings["f"] == gates[2] == on_screen(1)
+    assert shown[-1].openings["f"] == gates[2] == opening_shown(1)
     np.testing.assert_array_equal(taken, pixels(cell))
-    on_screen(1, t=3)
-    assert on_screen(0.03, t=4) == gates[4]
+    opening_shown(1, t=3)
+    assert opening_shown(0.03, t=4) == gates[4]
