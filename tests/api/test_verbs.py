@@ -15,9 +15,7 @@ from lstmgui.storage.exports import export_history
 from lstmgui.storage.model_file import load_model
 from lstmgui.training.run import Run
 from tests.kinds.examples import EXAMPLES
-from tests.support import assert_same_run, text_run
-
-SMALL = {"N": 3, "T": 5, "E": 4, "H": 6}
+from tests.support import SMALL, assert_same_run, text_run
 
 
 def words(options):

@@ -8,6 +8,7 @@ from lstmgui.lessons.loading import builtin_lessons, load_lesson
 from lstmgui.stepping.trace import record, typed_input
 from tests.lessons.learner import Learner
 from tests.lessons.rehearsal import SharedRuns
+from tests.support import trained
 
 KEY = "08-remembering"
 HOLD, OWN_TEXT, FOUND, BREAK = 1, 4, 7, 8
@@ -117,9 +118,8 @@ def test_the_replay_shows_the_very_run_and_leaves_nothing_behind(app, learner):
     learner.slide("replay", 0.3)
     run = app.stepper.trace.run
     assert 25 < run.iteration < 35 and str(run.iteration) in learner.says("replay.caption")
-    again = SharedRuns().make(learner.tutor.lesson.steps[FOUND - 1].scene.run).copy()
-    for _ in range(run.iteration):
-        again.advance()
+    start = SharedRuns().make(learner.tutor.lesson.steps[FOUND - 1].scene.run)
+    again = trained(start, run.iteration)
     assert np.array_equal(run.model.weights["cell.0.Wx"], again.model.weights["cell.0.Wx"])
     learner.click("lesson.next")
     assert learner.tutor.index == BREAK

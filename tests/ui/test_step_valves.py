@@ -7,7 +7,7 @@ import pytest
 from PySide6.QtCore import QLineF, QPointF
 from PySide6.QtGui import QColor, QImage
 
-from lstmgui.equations.cell_file import EXAMPLES, example, lines_of
+from lstmgui.equations.cell_file import EXAMPLES, cell_named, lines_of
 from lstmgui.equations.cells import cell_from
 from lstmgui.stepping.what_if import HoldGate
 from lstmgui.ui.panels.pictures import picture_of
@@ -20,10 +20,6 @@ from tests.ui.driver import on_screen, pixels
 
 ZOOM = 6
 CELLS = ["lstm", "gru", "rnn", *EXAMPLES]
-
-
-def cell_named(name):
-    return example(name) if name in EXAMPLES else name
 
 
 class Picture:
