@@ -135,10 +135,11 @@ def test_the_point_on_a_curve_rises_with_the_gate(app):
     s = app.stepper.trace.steps["cell.0"][1]
 
     def share(first, second, third):
-        return pytest.approx((second - first) / (third - first), rel=1e-3)
+        """How far the second lies from the first to the third. No scale or origin changes that."""
+        return (second - first) / (third - first)
 
-    assert share(*map(QPointF.x, places)).expected == share(*s.a[1, :3])
-    assert share(*map(QPointF.y, places)).expected == share(*s.f[1, :3])
+    assert share(*map(QPointF.x, places)) == pytest.approx(share(*s.a[1, :3]), rel=1e-3)
+    assert share(*map(QPointF.y, places)) == pytest.approx(share(*s.f[1, :3]), rel=1e-3)
 
 
 def test_while_a_lesson_asks_the_picture_works_out_nothing_more(app):
