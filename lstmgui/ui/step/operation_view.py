@@ -1,8 +1,10 @@
 """One operation: its equation, numbers, reason and picture. Its neighbours and its source on demand."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from html import escape
+from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 
@@ -11,6 +13,7 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation, summaries
 from lstmgui.stepping.arithmetic import Number, Term, explain, value_of
 from lstmgui.stepping.pictures.choice import picture_of
+from lstmgui.stepping.pictures.forms import Picture
 from lstmgui.stepping.program import Operation
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.kind_views import views_of
@@ -27,11 +30,30 @@ from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import button, card, column, holding, label, named, row
 
 LISTINGS = {"equations": mark("Equations"), "code": mark("Code")}
-# The type of the equation, its numbers and its sentence: in a large card, and in a small or shared one.
-ROOMY, COMPACT = (24, 14, 14), (18, 12, 12)
-TIGHT = (14, 12, 12)  # a long equation, where it would crowd out its picture
 ROOMY_FROM = 400  # the card's width and height
 LEAST_LISTING = 56
+ABOVE_LISTING = 88  # the text's least height there, so that the list does not jump from step to step
+
+
+class TypeSizes(NamedTuple):
+    equation: int
+    numbers: int
+    sentence: int
+
+
+ROOMY = TypeSizes(24, 14, 14)  # in a large card
+COMPACT = TypeSizes(18, 12, 12)  # in a small card, or above a listing
+TIGHT = TypeSizes(14, 12, 12)  # where a long equation would crowd out its picture
+
+
+class TextForm(NamedTuple):
+    """One way to write an operation's text."""
+
+    sizes: TypeSizes
+    explained: bool  # or else the sentence is only the title's tooltip
+
+
+WriteText = Callable[[TextForm], None]
 
 
 class OperationView(TraceView):
@@ -71,44 +93,60 @@ class OperationView(TraceView):
             made.setEnabled(may_list)
             made.setChecked(key == listing)
             made.setVisible(bool(listing) or self._offered.shows(made.objectName(), made.text()))
-        roomy = not listing and min(self.width(), self.height()) >= px(ROOMY_FROM)
-        sizes = ROOMY if roomy else COMPACT
         self._edit.setVisible(listing == "code" and bool(operation and operation.block == self.stepper.block))
         if operation is None:
-            self._picture.show_picture(None)
-            self._body.show_below(None)  # first, or Qt would lay the text out for too little room
-            self._text.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAsNeeded)
-            self._draw_batch(trace, ROOMY[-1] if self.height() >= px(250) else COMPACT[-1])
-            self._body.show_below(None)  # the new title may have another height
+            self._draw_batch(trace)
             return
         title = tr(operation.quantity.title)
         self._title.setText(self.of_layer(trace, title) if operation.block == self.stepper.block else title)
         ref = self.focused(trace, operation.at())
         term = explain(trace, ref)
-        picture = None if listing else picture_of(trace, ref, self.stepper.row, term)
-        needed = least_height(picture) if picture else px(LEAST_LISTING)
-        room = self._body.room() - needed
-        self._draw_operation(trace, operation, ref, term, sizes)
-        if self._text_height() > room:  # the sentence gives way, and becomes the title's tooltip
-            self._draw_operation(trace, operation, ref, term, sizes, explained=False)
-        if picture and self._text_height() > room:
-            self._draw_operation(trace, operation, ref, term, TIGHT, explained=False)
-        if picture and self._text_height() > room:  # even so there is no room for the picture
-            self._draw_operation(trace, operation, ref, term, sizes)
-            picture = None
-        self._picture.show_picture(picture)
-        # Above a picture the text fits, but a scroll bar left over would narrow it until it did not.
-        scrolling = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if picture else Qt.ScrollBarPolicy.ScrollBarAsNeeded
-        self._text.setVerticalScrollBarPolicy(scrolling)
-        if listing:  # steady, so that the list does not jump
-            below = self._source if listing == "code" else self._equations
-            self._body.show_below(below, max(0, min(max(px(88), self._text_height()), room)))
+        write = partial(self._write_operation, trace, operation, ref, term)
+        if listing:
+            self._draw_with_listing(write, listing)
         else:
-            self._body.show_below(self._picture if picture else None, self._text_height())
+            self._draw_with_picture(write, picture_of(trace, ref, self.stepper.row, term))
         if self._text.verticalScrollBar().isVisible():  # measuring has laid it out as if there were none
             self._text.document().setTextWidth(self._text.viewport().width())
         if listing == "code":
             self._source.show_operation(operation)
+
+    def _draw_with_listing(self, write: WriteText, listing: str) -> None:
+        room = self._body.room() - px(LEAST_LISTING)
+        forms = [TextForm(COMPACT, explained=True), TextForm(COMPACT, explained=False)]
+        self._write_first_that_fits(write, forms, room)
+        self._show_picture(None)
+        wanted = max(px(ABOVE_LISTING), self._text_height())
+        below = self._source if listing == "code" else self._equations
+        self._body.show_below(below, max(0, min(wanted, room)))
+
+    def _draw_with_picture(self, write: WriteText, picture: Picture) -> None:
+        """The text shrinks to make room for the picture. If that is not enough, the text has the card."""
+        room = self._body.room() - least_height(picture)
+        sizes = ROOMY if min(self.width(), self.height()) >= px(ROOMY_FROM) else COMPACT
+        in_full = TextForm(sizes, explained=True)
+        forms = [in_full, TextForm(sizes, explained=False), TextForm(TIGHT, explained=False)]
+        if self._write_first_that_fits(write, forms, room):
+            self._show_picture(picture)
+            self._body.show_below(self._picture, self._text_height())
+        else:
+            write(in_full)
+            self._show_picture(None)
+            self._body.show_below(None, self._text_height())
+
+    def _write_first_that_fits(self, write: WriteText, forms: list[TextForm], room: int) -> bool:
+        """False if none fits. The last one is then left on show."""
+        for form in forms:
+            write(form)
+            if self._text_height() <= room:
+                return True
+        return False
+
+    def _show_picture(self, picture: Picture | None) -> None:
+        self._picture.show_picture(picture)
+        # Above a picture the text fits, but a scroll bar left over would narrow it until it did not.
+        scrolling = Qt.ScrollBarPolicy.ScrollBarAlwaysOff if picture else Qt.ScrollBarPolicy.ScrollBarAsNeeded
+        self._text.setVerticalScrollBarPolicy(scrolling)
 
     def _text_height(self) -> int:
         """At the card's width: the text's own lags behind a resize, and is less beside a scroll bar."""
@@ -117,15 +155,10 @@ class OperationView(TraceView):
             document.setTextWidth(self._body.width())
         return round(document.size().height()) + 2
 
-    def _draw_operation(
-        self,
-        trace: Trace,
-        operation: Operation,
-        ref: Ref,
-        term: Term | None,
-        sizes: tuple[int, int, int],
-        explained: bool = True,
+    def _write_operation(
+        self, trace: Trace, operation: Operation, ref: Ref, term: Term | None, form: TextForm
     ) -> None:
+        sizes, explained = form
         equation = notation.equation(trace, operation, self.stepper.weight, tinted_symbols(trace))
         tied = operation.accumulates and len(trace.network.uses[ref.block]) > 1
         why = tr(operation.quantity.why)
@@ -137,9 +170,9 @@ class OperationView(TraceView):
         working = working.replace(" × ", "&nbsp;×&nbsp;").replace(" = ", " =&nbsp;")
         gaps = (6, 8, 12) if sizes == ROOMY else (1, 2, 4)
         parts = [
-            paragraph(equation, min(sizes[0], COMPACT[0]) if tied else sizes[0], gaps[0]),
-            paragraph(working, sizes[1], gaps[1]),
-            paragraph(rich.coloured(escape(why), colours().muted), sizes[2], gaps[2]),
+            paragraph(equation, min(sizes.equation, COMPACT.equation) if tied else sizes.equation, gaps[0]),
+            paragraph(working, sizes.numbers, gaps[1]),
+            paragraph(rich.coloured(escape(why), colours().muted), sizes.sentence, gaps[2]),
         ]
         self._title.setToolTip("" if explained else rich.tooltip(why))
         if not explained:
@@ -174,7 +207,14 @@ class OperationView(TraceView):
         )
         return f"{head} = {' + '.join(terms)} = {result}"
 
-    def _draw_batch(self, trace: Trace, size: int) -> None:
+    def _draw_batch(self, trace: Trace) -> None:
+        self._body.show_below(None)  # first, or Qt would lay the text out for too little room
+        self._show_picture(None)
+        sizes = ROOMY if self.height() >= px(250) else COMPACT
+        self._write_batch(trace, sizes.sentence)
+        self._body.show_below(None)  # the new title may have another height
+
+    def _write_batch(self, trace: Trace, size: int) -> None:
         if trace.own:
             self._title.setText(tr("Your own input"))
             paragraphs: tuple[str, ...] = (
