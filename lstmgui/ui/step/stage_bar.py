@@ -40,14 +40,13 @@ class StageBar(TraceView):
         theme, stepper = colours(), self.stepper
         self._offered = context.shared(Offered)
         self._offered.changed.connect(self.invalidate)
-        self._shown: list[bool] = []
         self._stages = {}
         for stage, title in STAGES.items():
-            made = self._stages[stage] = button(f"step.stage.{stage}", tr(title), partial(self._go, stage))
+            made = button(f"step.stage.{stage}", tr(title), partial(self._go, stage), look="quiet")
+            self._stages[stage] = made
             colour = {"forward": theme.forward, "backward": theme.backward}.get(stage, theme.text)
             made.setCheckable(True)
             made.setFont(font(12))
-            made.setProperty("quiet", True)
             made.setStyleSheet(
                 f"QPushButton {{ color: {colour}; padding: 3px 7px }}"
                 f"QPushButton:checked {{ color: {theme.card}; background: {colour}; border-color: {colour} }}"
@@ -69,21 +68,15 @@ class StageBar(TraceView):
             for text, letter in ((tr("row"), "N"), (tr("unit"), "H"))
         ]
         self._scrubber.setMinimumWidth(px(50))
-        stages = holding(row(*self._stages.values(), spacing=2))
+        self._stage_buttons = holding(row(*self._stages.values(), spacing=2))
         tip = tr("Every wire's numbers, the losses and guesses, the shapes and all of this step's equations.")
         self._details = check("step.details", tr("Details"), stepper.details, tip)
         self._details.setFont(font(12))
         self._details.clicked.connect(stepper.show_details)
         self._row_picker = holding(row(captions[0], self._row))
-        # Each part, by the place and the title that a lesson knows it by.
-        self._parts: dict[tuple[str, str], QWidget] = {
-            ("step.stage", ""): stages,
-            ("step.row", tr("Row")): self._row_picker,
-            ("step.unit", tr("Unit")): holding(row(captions[1], self._unit)),
-            ("step.details", tr("Details")): self._details,
-        }
-        _, *pickers = self._parts.values()
-        self._rest = row(stages, (self._scrubber, 100), None, *pickers)
+        self._unit_picker = holding(row(captions[1], self._unit))
+        pickers = self._row_picker, self._unit_picker, self._details
+        self._rest = row(self._stage_buttons, (self._scrubber, 100), None, *pickers)
         self.setLayout(row(self._iteration, (self._rest, 1)))
 
     def minimumSizeHint(self) -> QSize:
@@ -102,18 +95,18 @@ class StageBar(TraceView):
     def _scrub(self, place: int) -> None:
         self.stepper.seek(self._stops()[place])
 
+    def _is_offered(self, control: QWidget) -> bool:
+        return self._offered.shows(control.objectName(), control.accessibleName())
+
     def _show_parts(self, trace: Trace) -> None:
-        """The strip does the scrubber's work for a beginner, so it comes with the details."""
         offered = self._offered
-        wanted = {part: offered.shows(*names) for names, part in self._parts.items()}
-        if trace.own:  # it has only one row
-            wanted[self._row_picker] = False
+        self._stage_buttons.setVisible(offered.shows("step.stage"))
+        self._row_picker.setVisible(self._is_offered(self._row) and not trace.own)  # an own input is one row
+        self._unit_picker.setVisible(self._is_offered(self._unit))
+        self._details.setVisible(self._is_offered(self._details))
+        # The strip does the scrubber's work for a beginner, so the scrubber comes with the details.
         scrubbing = self.stepper.details and not offered.narrowed
-        wanted[self._scrubber] = scrubbing or offered.is_needed("step.scrubber")
-        if self._shown != list(wanted.values()):
-            self._shown = list(wanted.values())
-            for part, shown in wanted.items():
-                part.setVisible(shown)
+        self._scrubber.setVisible(scrubbing or offered.is_needed("step.scrubber"))
 
     def draw(self, trace: Trace) -> None:
         self._show_parts(trace)
