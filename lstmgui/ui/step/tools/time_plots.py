@@ -107,24 +107,18 @@ class LossPlot(TimePlot):
 
     def _draw_by_row(self, trace: Trace) -> None:
         """Where each row has only one loss, the rows take the place of the timesteps."""
-        theme = colours()
         loss = Ref(trace.network.output.name, "loss")
         own, *original = (each.series(loss)[:, 0] for each in self.traces(trace))
-        rows = np.arange(trace.N)
         self.plot.x_axis.set_title(tr("row"))
-        self.plot.x_axis.set_names([str(row) for row in rows])
-        self.plot.y_axis.set_title(tr(trace.run.material.loss_metric.unit))
+        self.plot.x_axis.set_names([str(row) for row in range(trace.N)])
         top = 1.08 * summaries.largest(np.concatenate([own, *original]))
         self.plot.set_range((-0.6, trace.N - 0.4), (0, top))
-        colour = theme.what_if if original else theme.forward
+        beside = original[0] if original else np.full(trace.N, trace.loss)
         titles = (tr("what if"), tr("original")) if original else (tr("each row"), tr("all rows"))
-        beside = self.so_far(original[0] if original else np.full(trace.N, trace.loss), loss)
-        self.plot.bars("row", rows, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])
-        self.plot.curve("beside", rows, beside, theme.text, 1.2, dots=trace.N <= 16, title=titles[1])
-        self.figure.set_legend(rich.key(titles[0], colour, "■"), rich.key(titles[1], theme.text, "●"))
+        self._draw_bars(trace, own, beside, titles, dots=trace.N <= 16)
 
     def _draw_losses(self, trace: Trace) -> None:
-        theme, row, loss = colours(), self.stepper.row, Ref(trace.network.output.name, "loss")
+        row = self.stepper.row
         own, mean, *original = self.once(
             "losses",
             lambda: [
@@ -133,13 +127,25 @@ class LossPlot(TimePlot):
                 *(summaries.row_losses(other, row) for other in self.traces(trace)[1:]),
             ],
         )
-        times = self.frame(trace, (0, 1.08 * summaries.largest(np.concatenate([own, mean, *original]))))
-        self.plot.y_axis.set_title(tr(trace.run.material.loss_metric.unit))
-        colour = theme.what_if if original else theme.forward
+        self.frame(trace, (0, 1.08 * summaries.largest(np.concatenate([own, mean, *original]))))
+        beside = original[0] if original else mean
         titles = (tr("what if"), tr("original")) if original else (tr("row {row}", row=row), tr("all rows"))
-        self.plot.bars("row", times, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])
-        beside = self.so_far(original[0] if original else mean, loss)
-        self.plot.curve("beside", times, beside, theme.text, 1.2, dots=trace.T <= 60, title=titles[1])
+        self._draw_bars(trace, own, beside, titles, dots=trace.T <= 60)
+
+    def _draw_bars(
+        self, trace: Trace, own: Array, beside: Array, titles: tuple[str, str], dots: bool
+    ) -> None:
+        """A bar for each loss, and a curve of the losses to compare them with."""
+        theme = colours()
+        loss = Ref(trace.network.output.name, "loss")
+        places = np.arange(len(own))
+        is_what_if = len(self.traces(trace)) > 1
+        colour = theme.what_if if is_what_if else theme.forward
+        self.plot.y_axis.set_title(tr(trace.run.material.loss_metric.unit))
+        self.plot.bars("row", places, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])
+        self.plot.curve(
+            "beside", places, self.so_far(beside, loss), theme.text, 1.2, dots=dots, title=titles[1]
+        )
         self.figure.set_legend(rich.key(titles[0], colour, "■"), rich.key(titles[1], theme.text, "●"))
 
 
