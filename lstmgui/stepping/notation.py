@@ -65,6 +65,10 @@ def symbol(name: str) -> str:
     return f"{stem}<sub>{subscript}</sub>" if subscript else stem
 
 
+def function_symbol(function: str) -> str:
+    return _NAMES.get(function, function)
+
+
 def weight_symbol(network: Network, weight: str) -> str:
     """Wh, or cell.1.Wh where there are several."""
     block, dot, own = network.weight_labels[weight].rpartition(".")
@@ -167,7 +171,7 @@ def formula(node: ast.expr, name: Callable[[str], str] = symbol, context: int = 
         case ast.Call(ast.Name("length"), [inner]):
             text = f"√(Σ {part(inner)}<sup>2</sup>)"
         case ast.Call(ast.Name(function), [inner, *_]):
-            text = f"{_NAMES.get(function, function)}({part(inner)})"
+            text = f"{function_symbol(function)}({part(inner)})"
         case _:
             raise NotImplementedError(ast.unparse(node))
     return f"({text})" if binding < context else text
@@ -256,5 +260,5 @@ class Working:
             case Apply("maximum", (one, other)):
                 return f"max({self.write(one)}, {self.write(other)})", ATOM
             case Apply(function, (inner,)):
-                return f"{_NAMES.get(function, function)}({self.write(inner)})", ATOM
+                return f"{function_symbol(function)}({self.write(inner)})", ATOM
         raise NotImplementedError(term)

@@ -24,7 +24,6 @@ from lstmgui.stepping.program import names_in
 
 MOST_FACTORS = 7
 LEAST_DOMAIN = 4  # wide enough to show where a curve flattens
-SYMBOLS = {"sigmoid": "σ", "sqrt": "√"}
 
 
 class PlaceReader:
@@ -61,7 +60,7 @@ def graph_of(function: str, inputs: Array, outputs: Array, slopes: Array | None 
     reach = max(LEAST_DOMAIN, float(np.ceil(summaries.largest(inputs))))
     low = 0 if function in ("sqrt", "log") else -reach
     curve: Callable[[Array], Array] = ELEMENTWISE.get(function, np.square)
-    return Graph(SYMBOLS.get(function, function), curve, inputs, outputs, (low, reach), slopes)
+    return Graph(notation.function_symbol(function), curve, inputs, outputs, (low, reach), slopes)
 
 
 def elementwise(operands: Operands, node: ast.expr) -> ElementwisePicture:

@@ -6,7 +6,7 @@ from PySide6.QtGui import QColor, QPainter, QPen
 from lstmgui.i18n import tr
 from lstmgui.nn.labelling import LAST
 from lstmgui.nn.network import Block, Ref
-from lstmgui.ui.step.painting import around, arrow, inks, plate, route
+from lstmgui.ui.step.painting import around, arrow, inks, pass_colour, plate, route
 from lstmgui.ui.step.strip.rows import CellRow, Column, PhaseSpan, StripRow, StripScene
 from lstmgui.ui.theme import blend, colours, px, veil
 
@@ -56,9 +56,7 @@ class Pooling(StripRow):
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme = colours()
-        colour = theme.forward if scene.has(block, "pooled", 0) else theme.faint
-        if scene.has(block, "dpooled", 0):
-            colour = theme.backward
+        colour = pass_colour(scene.has(block, "pooled", 0), scene.has(block, "dpooled", 0))
         node = self._node(scene, area)
         plate(painter, node, node.height() / 2, blend(colour, 0.12), QPen(QColor(colour), px(14) / 10))
         scene.small.write(painter, node, self._title, theme.text, bold=True)
