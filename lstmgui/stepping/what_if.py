@@ -64,7 +64,7 @@ Change = HoldGate | SwapToken | EditWeight | CutGradient | PointAttention | CutH
 
 
 def suits_any_input(change: Change) -> bool:
-    """Or does it name a row or a timestep, which another input may not have?"""
+    """False if the change names a row or a timestep, which another input may not have."""
     if isinstance(change, HoldGate):
         return change.t is None
     return isinstance(change, EditWeight | CutHandOver)
@@ -114,7 +114,8 @@ def forces(network: Network, changes: Sequence[Change]) -> list[Force]:
 def _forces(network: Network, change: Change) -> Iterator[Force]:
     if isinstance(change, CutGradient):
         for block in network.recurrent_phases[change.phase].cells:
-            later = change.t - 1 if block.backwards else change.t  # of the two, in reading
+            # Of the two steps, the one that the cell reads later hands the gradient back.
+            later = change.t - 1 if block.backwards else change.t
             yield from (Force(Ref(block.name, f"d{z}_prev", later), None, 0.0) for z in block.layer.states)
     elif isinstance(change, CutHandOver):
         for block, name, t in _hand_overs(network):

@@ -1,7 +1,7 @@
 """Attention, opened: a row of bars over the question for each of its steps, forward and then backward."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -172,14 +172,16 @@ class AttentionCard(PaintedView):
             if s is None or np.isnan(bars.values[s]):
                 stepper.feature(Ref(self.stepper.attention_block, bars.name))
             else:
-                within = (
-                    (stepper.unit,)
-                    if bars.name in FACTORS
-                    else (s, stepper.unit)[: 1 + (bars.name in STATES)]
-                )
-                stepper.inspect(
-                    Ref(self.stepper.attention_block, bars.name, stepper.t, (stepper.row, *within))
-                )
+                index = (stepper.row, *self._place_in_row(bars, s))
+                stepper.inspect(replace(self._ref(bars.name), index=index))
+
+    def _place_in_row(self, bars: AttentionBars, s: int) -> tuple[int, ...]:
+        """Of the number that the bar of token s leads to."""
+        if bars.name in FACTORS:  # its bars are the terms of one unit's sum
+            return (self.stepper.unit,)
+        if bars.name in STATES:
+            return s, self.stepper.unit
+        return (s,)
 
     def tip(self, trace: Trace, position: QPointF) -> str:
         bars, s = self._at(trace, position) or (None, None)

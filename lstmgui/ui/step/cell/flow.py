@@ -33,7 +33,7 @@ class Band(NamedTuple):
 
 @dataclass(frozen=True)
 class Flow:
-    """What is not computed yet is in neither."""
+    """A wire that is not computed yet has no band, and such a gate has no opening."""
 
     bands: dict[Wire, Band]
     openings: dict[str, float]  # by the expression that works the valve

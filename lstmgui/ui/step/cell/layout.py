@@ -166,12 +166,11 @@ class CellLayout:
     @cached_property
     def _obstacles(self) -> tuple[Array, Array]:
         """The wires' and the nodes' rectangles, as rows of left, top, right, bottom."""
-        wires = (
-            QRectF(*ends).normalized().adjusted(-half, -half, half, half)
-            for wire, points in self.routes.items()
-            for half in [self._room_of(wire) / 2]
-            for ends in pairwise(points)
-        )
+        wires = []
+        for wire, points in self.routes.items():
+            half = self._room_of(wire) / 2
+            for ends in pairwise(points):
+                wires.append(QRectF(*ends).normalized().adjusted(-half, -half, half, half))
         nodes = (area.adjusted(-1, -1, 1, 1) for area in (*self.areas.values(), self.key_area))
         return np.array([each.getCoords() for each in wires]), np.array([each.getCoords() for each in nodes])
 
@@ -207,7 +206,8 @@ class CellLayout:
                 riding = np.array(self._on_its_wire(request).getCoords())
                 self._clear[request] = np.vstack((riding, spots)), 0
                 return self._clear[request]
-            own = np.array([w in request.wires for w, at in self.routes.items() for _ in pairwise(at)])
+            owners = [wire for wire, points in self.routes.items() for _ in pairwise(points)]  # of `wires`
+            own = np.array([owner in request.wires for owner in owners])
             # Lying on its own wire misleads nobody, while lying on another does.
             crossing = _overlap(spots, wires[own]) + 1000 * _overlap(spots, wires[~own])
             spots, clear = spots[np.argsort(crossing, kind="stable")], int((crossing == 0).sum())

@@ -13,7 +13,7 @@ from lstmgui.ui.step.strip.pooling import Pooling, ReverseCellRow
 from lstmgui.ui.step.strip.predictions import Replies
 from lstmgui.ui.step.strip.rows import CellRow, Dropouts, Feed, Inputs, Riser, StripRow
 
-# By the layer's name; any cell has Cells.
+# By the layer's name; any cell has a CellRow.
 ROWS: dict[str, type[StripRow]] = {DROPOUT.name: Dropouts, ATTENTION.name: Looks, PEEK.name: Peeks}
 RISE, RISE_IN_A_STACK = 10, 9
 ARC_STRETCH = 24

@@ -42,9 +42,8 @@ class Meter(StripRow):
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         theme, least = colours(), scene.small.width("100%") + px(2)
-        air = (
-            px(10) if scene.trace.own and scene.trace.run.material.has_tokens else 0
-        )  # a sentence is for reading
+        is_own_text = scene.trace.own and scene.trace.run.material.has_tokens
+        air = px(10) if is_own_text else 0  # digits give way sooner, so that the sentence stays easy to read
         has_digits = area.width() >= least + air or not scene.scores_neighbours
         width = min(px(58), area.width() - px(5))
         if has_digits:

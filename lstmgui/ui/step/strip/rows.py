@@ -62,7 +62,7 @@ class StripScene:
 
     @cached_property
     def scores_neighbours(self) -> bool:
-        """Or does each scored timestep stand alone, as a task's answer does?"""
+        """Are two timesteps in a row scored? If not, each stands alone, as a task's answer does."""
         counted = self.trace.batch.counted[self.row]
         return bool((counted[1:] & counted[:-1]).any())
 

@@ -46,9 +46,8 @@ class Strip(PaintedView):
         self._small, self._large = Lettering(font_px(11)), Lettering(font_px(14))
         self.strip_rows: list[StripRow] = []
         self.columns: list[Column] = []
-        self.lane_height = (
-            0  # what the memory lane needs beyond the least height; without that, it is left out
-        )
+        # What the memory lane needs beyond the least height. A lower strip leaves the lane out.
+        self.lane_height = 0
         self._gutter = 1.0
         self._narrowest = np.ones(1)  # by column, with the gap before it
         self._followed, self._turned, self._drawn_at = -1, 0, 0
@@ -64,7 +63,8 @@ class Strip(PaintedView):
         self.strip_rows = rows_of(trace, self.stepper.details)
         self.setMinimumHeight(math.ceil(sum(self._least_heights())) + 2 * px(MARGIN) + SCROLL_BAR // 2)
         self.lane_height = 0
-        if self.stepper.details or not trace.network.attention:  # there, the arcs are the picture
+        # With attention the arcs are the picture, so the lane comes only with the details.
+        if self.stepper.details or not trace.network.attention:
             self.lane_height = math.ceil(self.lane.height(self._small.height))
         if self.lane_height and self.height() >= self.minimumHeight() + self.lane_height:
             self.strip_rows.append(self.lane)
@@ -329,10 +329,8 @@ class Strip(PaintedView):
     def numbers(self) -> list[list[object]]:
         if not (trace := self.stepper.trace):
             return []
-        strip_rows, scene = (
-            rows_of(trace, details=True)[::-1],
-            self._scene(trace),
-        )
+        strip_rows = rows_of(trace, details=True)[::-1]
+        scene = self._scene(trace)
         rows = [self._facts(scene, [*strip_rows, self.lane], at) for at in self.columns]
         headings = list(dict.fromkeys(heading for row in rows for heading in row))
         return [[*headings], *([row.get(heading, math.nan) for heading in headings] for row in rows)]

@@ -124,7 +124,7 @@ class GateMaps(TraceView):
         return found
 
     def draw(self, trace: Trace) -> None:
-        """Most steps change only one of the three, so each is drawn apart."""
+        """The values, the cursor and the unit are drawn apart, as most steps change only one of them."""
         cursor = self.stepper.cursor
         block = self.stepper.block
         maps = self.once("maps", lambda: self._lay_out(trace))
