@@ -16,12 +16,12 @@ _FUNCTIONS = ("tanh", "exp", "log", "BPTT")
 _HOLE = "\0"  # stands for a blank while the marks around it are read, so that no token is taken for one
 
 
-def shown(value: Value | None, style: str) -> str:
+def shown(value: Value | None, blank: Blank) -> str:
     if value is None or isinstance(value, str):
         return value or "?"
-    if style == "%":
-        return f"{value:.0%}" if value >= 0.095 else f"{number(100 * value, 2)}%"
-    digits = int(style or 3)
+    digits = blank.digits
+    if blank.style == "%":
+        return f"{value:.0%}" if value >= 0.095 else f"{number(100 * value, digits)}%"
     if isinstance(value, int) or 10**digits <= abs(value) < 1e7:
         return f"{round(value):,}".replace("-", "−")
     return number(value, digits)
@@ -37,7 +37,7 @@ def html(words: Words, findings: Findings) -> str:
         for k, each in enumerate(paragraphs)
     )
     blanks = (part for part in words.parts if isinstance(part, Blank))
-    values = (escape(shown(findings.values[blank.formula], blank.style)) for blank in blanks)
+    values = (escape(shown(findings.values[blank.formula], blank)) for blank in blanks)
     return re.sub(_HOLE, lambda _: f"<b>{rich.coloured(next(values), colours().forward)}</b>", marked)
 
 
