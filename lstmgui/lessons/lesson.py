@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from lstmgui.analysis.variants import differences
 from lstmgui.equations.definition import Definition
 from lstmgui.i18n import language
 from lstmgui.lessons.formula import Formula
@@ -92,6 +93,11 @@ class Step:
     sliders: tuple[WeightSlider, ...] = ()
     replay: bool = False  # a slider goes back through the run's training
     arithmetic: bool = True  # False leaves Step to its pictures
+
+    @property
+    def settings_to_change(self) -> tuple[str, ...]:
+        """The names of those that its task changes."""
+        return differences((self.scene.run.settings, self.after.run.settings))
 
     @property
     def opening(self) -> list[Words]:

@@ -47,9 +47,7 @@ def uses_of(step: Step) -> Uses:
         places.update(f"generate.{name}" for name in step.task.writes)
         if step.task.trains and step.after.view.workspace != "compare":
             places.add("toolbar.train")
-    before = vars(step.scene.run.settings)
-    after = vars(step.after.run.settings)
-    places.update(f"setting.{name}" for name in before if before[name] != after[name])
+    places.update(f"setting.{name}" for name in step.settings_to_change)
     writing = step.after.writing
     usual = vars(type(writing)())
     places.update(f"generate.{name}" for name, value in vars(writing).items() if value != usual[name])

@@ -167,8 +167,7 @@ class Stage:
         iterations = {run.iteration, self._session.document.latest.iteration}
         if step.sliders and iterations != {scene.run.final_iteration}:
             return False  # a slider would throw that training away
-        before, after = vars(scene.run.settings), vars(step.after.run.settings)
-        asked = {name: getattr(run.settings, name) for name in before if before[name] != after[name]}
+        asked = {name: getattr(run.settings, name) for name in step.settings_to_change}
         main = replace(scene.run, settings=replace(scene.run.settings, **asked))
         if scene.view.workspace != "compare" or not scene.compared:
             return main.sets_up(run) and self._stepper.changes in (scene.changes, step.after.changes)
