@@ -32,8 +32,12 @@ def starts_in(text: str) -> tuple[tuple[str, str], ...]:
 
 
 def _weight_lines(text: str) -> dict[int, re.Match[str]]:
-    codes = enumerate((code_of(line).strip() for line in text.split("\n")), 1)
-    return {number: line for number, code in codes if code and (line := _WEIGHT_LINE.fullmatch(code))}
+    found = {}
+    for number, line in enumerate(text.split("\n"), 1):
+        code = code_of(line).strip()
+        if code and (parts := _WEIGHT_LINE.fullmatch(code)):
+            found[number] = parts
+    return found
 
 
 def zero_gain_words(found: Review) -> str:

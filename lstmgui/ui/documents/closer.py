@@ -76,15 +76,13 @@ class Closer(QObject):
 
     def _look_at_files(self, closing: _Closing) -> None:
         """What was saved may be only in this window again, if its file or its text's has changed since."""
-        saved = [
-            (
-                each,
-                file,
-                None if each.saving.include_text or each.saving.text_waived else each.latest.material,
-            )
-            for each in self._open_ones(closing)
-            if (file := each.saving.home)
-        ]
+        saved = []
+        for document in self._open_ones(closing):
+            saving = document.saving
+            if saving.home:
+                needs_text_file = not (saving.include_text or saving.text_waived)
+                material = document.latest.material if needs_text_file else None
+                saved.append((document, saving.home, material))
 
         def look(report: Report) -> list[tuple[bool, bool]]:
             return [

@@ -130,7 +130,7 @@ class SettingsForm(Panel):
             self._show_rows(self._wanted())
 
     def _is_tucked_away(self, setting: str, usual: bool) -> bool:
-        """Behind More. A rare setting is there only while it has its usual value."""
+        """Is it hidden until More is opened? A rare setting is, only while it has its usual value."""
         if self._offered.is_needed(f"setting.{setting}", tr(FIELDS[setting].title)):
             return False
         return setting in UPDATE or (usual and setting in (*RARE, "layers"))

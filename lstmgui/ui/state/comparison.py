@@ -32,9 +32,8 @@ class RunSet:
     problem: str = ""  # why there are no runs
     documents: tuple[Document, ...] = ()
     file: SavedFile | None = None
-    count: int = (
-        Kind.iterations_to_compare
-    )  # how many iterations the Train button asks for; 0 is until paused
+    # How many iterations the Train button asks for; 0 is until paused.
+    count: int = Kind.iterations_to_compare
 
     def check(self) -> None:
         """Raises UserError if the planned runs cannot be made."""

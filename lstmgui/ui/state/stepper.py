@@ -109,7 +109,7 @@ class Stepper(QObject):
 
     @property
     def phase(self) -> int:
-        """That of the open cell: the cursor's or, where no cell runs, the nearest."""
+        """The open cell's phase: the cursor's or, where no cell runs, the nearest."""
         moment = self.cursor.moment
         last = len(self.schedule.program.network.recurrent_phases) - 1
         if moment.phase is not None:
@@ -118,7 +118,7 @@ class Stepper(QObject):
 
     @property
     def t(self) -> int:
-        """That of the open cell: the cursor's timestep or, where no cell runs, the nearest."""
+        """The open cell's timestep: the cursor's or, where no cell runs, the nearest."""
         moment = self.cursor.moment
         if moment.t is not None and moment.phase == self.phase:
             return moment.t
@@ -309,10 +309,8 @@ class Stepper(QObject):
         self.open_cell(cells[max(0, min(place, len(cells) - 1))])
 
     def _open(self, block: str | None) -> None:
-        if block and block in (
-            self.attention_block,
-            *(cell.name for cell in self.schedule.program.network.cells),
-        ):
+        cells = [cell.name for cell in self.schedule.program.network.cells]
+        if block and block in (self.attention_block, *cells):
             self.picked_block = block
 
     @property
@@ -325,7 +323,7 @@ class Stepper(QObject):
 
     def _show_now(self) -> None:
         self.changed.emit()
-        # After the paint, which they would slow down.
+        # Work that is done ahead of time starts after the paint, which it would slow down.
         is_going_back = self.cursor.moment.stage in ("backward", "clip", "update")
         if is_going_back:
             QTimer.singleShot(0, self, self._loader.sum_ahead)

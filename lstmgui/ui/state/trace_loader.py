@@ -101,7 +101,7 @@ class TraceLoader(QObject):
         self.ready.emit()
 
     def _refuse(self, error: Exception) -> None:
-        """Half a date is on the way to a good input, so the last frame stays up meanwhile."""
+        """An input may be refused only because it is half typed, so the last frame stays up meanwhile."""
         if not self.typed:
             self._fail(error)
         elif self.trace and self.trace.run is self._session.run:
@@ -138,7 +138,8 @@ def _recorded(
     """Without the changes, and with them."""
     check_memory(run.settings, run.material, stepping=True)
     plain = original or record(run, report=report, own=own)
-    traces = plain, record(run, changes, report, own) if changes else plain
-    for trace in traces if summed or changes else ():
-        trace.sum_up(report)
-    return traces
+    changed = record(run, changes, report, own) if changes else plain
+    if summed or changes:
+        plain.sum_up(report)
+        changed.sum_up(report)
+    return plain, changed

@@ -11,14 +11,20 @@ from lstmgui.nn.cells.diagram import Diagram, Node, Point, Wire
 from lstmgui.stepping.notation import symbol
 from lstmgui.ui.worksheet.blocks import BLACK, GREY, WIDTH, Text
 
-HEIGHT, NODE_HEIGHT, JUNCTION, ARROW, LETTERS = 200, 15, 4, 5, 10.5
+HEIGHT = 200
+NODE_HEIGHT = 15
+JUNCTION = 4  # the width of its dot
+ARROW = 5  # the length of its head
+LETTERS = 10.5  # their size
 
 
 class CellDrawing:
-    width, height = WIDTH, HEIGHT
+    width = WIDTH
+    height = HEIGHT
 
     def __init__(self, cell: Diagram, gradients: bool, formulas: bool) -> None:
-        self._cell, self._gradients = cell, gradients
+        self._cell = cell
+        self._gradients = gradients
         self._labels = {node: _label(node, formulas) for node in cell.nodes}
         self._boxes = {node: _box(node, label) for node, label in self._labels.items()}
 

@@ -19,7 +19,8 @@ from lstmgui.ui.worksheet.drawing import CellDrawing
 
 GIVEN_BOX, BLANK_BOX, ANSWER_BOX = (41, 17), (54, 25), (41, 15)
 TALLEST = 140
-HALF_PAGE, NARROWEST = 336, 41
+HALF_PAGE = 336
+NARROWEST = 41
 WRITING_LINE = "_" * 24
 
 
@@ -44,14 +45,14 @@ def questions(exercise: Exercise, scope: Scope) -> Iterator[SheetBlock]:
     yield Heading(tr("Given"), ", ".join(sizes))
     for ref in sorted(givens(exercise, scope), key=lambda ref: -len(np.atleast_2d(trace.tensor(ref)))):
         name = symbol(ref.name) + ("" if ref.t is None else f" (t = {ref.t})")
-        # A gradient was computed, where the other givens were rounded before anything was.
+        # The other givens were rounded before any computing. A gradient is a result, with more decimals.
         decimals = ANSWER_DECIMALS if ref.name in trace.cell.outputs.values() else GIVEN_DECIMALS
         yield Item(tr(trace.quantity(ref).title), name, _grid(trace, ref, decimals, GIVEN_BOX))
     yield from _passes(trace, scope, None, BLANK_BOX)
 
 
 def givens(exercise: Exercise, scope: Scope) -> list[Ref]:
-    """For the cell alone, what the rest of the network hands it takes the place of the rest's weights."""
+    """A sheet on the cell alone gives its inputs and incoming gradients, not the other layers' weights."""
     if scope.whole_network:
         return exercise.givens
     trace = exercise.trace
