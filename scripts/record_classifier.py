@@ -8,23 +8,16 @@ from itertools import product
 import numpy as np
 import torch
 
-from scripts.record_pytorch import FIXTURE, MODULES, in_book_layout
-from scripts.record_seq2seq import SYMBOLS
+from scripts.record_pytorch import FIXTURE, MODULES, weights_above_gradients, weights_of
 from tests.nn.torch_classifier import Classifier
 
 E, H, C = 2, 3, 4
 LENGTHS = (3, 4, 1)
 
 
-def named(network: Classifier, cell: str) -> dict[str, torch.Tensor]:
-    """In the order of a model file. Only a GRU has a second bias."""
-    weights = {}
-    for name, weight in network.rnn.named_parameters():
-        kind, _, layer = name.rpartition("_l")
-        if SYMBOLS[kind] == "bh" and cell != "gru":
-            weight.requires_grad_(False).zero_()
-        else:
-            weights[f"cell.{layer.replace('_', '.')}.{SYMBOLS[kind]}"] = weight
+def named(network: Classifier) -> dict[str, torch.Tensor]:
+    """In the order of a model file."""
+    weights = weights_of(network.rnn)
     return weights | {"affine.W": network.output.weight, "affine.b": network.output.bias}
 
 
@@ -37,15 +30,10 @@ def main() -> None:
     for cell, layers, bidirectional, pool in product(MODULES, (1, 2), (False, True), ("last", "mean")):
         module, order = MODULES[cell]
         network = Classifier(module.__name__, E, H, C, layers, bidirectional, pool)
-        weights = named(network, cell)
+        weights = named(network)
         loss = network(**given)
         loss.backward()
-        rows = [
-            [in_book_layout(name, part, order).ravel() for part in (weight, weight.grad)]
-            for name, weight in weights.items()
-        ]
-        # The weights above their gradients, with the loss in front.
-        arrays[f"{cell}-{layers}-{bidirectional}-{pool}"] = np.hstack([np.full((2, 1), loss.item()), *rows])
+        arrays[f"{cell}-{layers}-{bidirectional}-{pool}"] = weights_above_gradients(loss, weights, order)
     np.savez_compressed(FIXTURE.with_name("classifier.npz"), **arrays)
 
 

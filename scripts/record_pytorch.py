@@ -21,6 +21,7 @@ MODULES = {
     "rnn": (torch.nn.RNN, [0]),
     "gru": (torch.nn.GRU, [0, 1, 2]),
 }
+SYMBOLS = {"weight_ih": "Wx", "weight_hh": "Wh", "bias_ih": "b", "bias_hh": "bh"}
 Arrays = dict[str, np.ndarray]
 
 
@@ -31,12 +32,32 @@ def in_book_layout(name: str, tensor: torch.Tensor, order: list[int]) -> np.ndar
     return (array if name == "embedding.W" else array.T).copy()
 
 
-def weights_of(cell: torch.nn.RNNBase, block: str) -> dict[str, torch.Tensor]:
-    """Only a GRU has a second bias."""
-    weights = {"Wx": cell.weight_ih_l0, "Wh": cell.weight_hh_l0, "b": cell.bias_ih_l0, "bh": cell.bias_hh_l0}
-    if not isinstance(cell, torch.nn.GRU):
-        weights.pop("bh").requires_grad_(False).zero_()
-    return {f"{block}.{name}": weight for name, weight in weights.items()}
+def weights_of(cells: torch.nn.RNNBase, first_layer: int = 0) -> dict[str, torch.Tensor]:
+    """By their names in a model file, and in its order. Only a GRU has a second bias."""
+    weights = {}
+    for name, weight in cells.named_parameters():  # such as weight_ih_l0 or bias_hh_l1_reverse
+        kind, _, place = name.removesuffix("_reverse").rpartition("_l")
+        block = f"cell.{first_layer + int(place)}"
+        if name.endswith("_reverse"):
+            block += ".reverse"
+        if SYMBOLS[kind] == "bh" and not isinstance(cells, torch.nn.GRU):
+            weight.requires_grad_(False).zero_()
+        else:
+            weights[f"{block}.{SYMBOLS[kind]}"] = weight
+    return weights
+
+
+def weights_above_gradients(
+    loss: torch.Tensor, weights: dict[str, torch.Tensor], order: list[int]
+) -> np.ndarray:
+    """Two rows, with the loss in front of each."""
+    columns = [np.full((2, 1), loss.item())]
+    for name, weight in weights.items():
+        name = name.removeprefix("encoder.").removeprefix("decoder.")
+        columns.append(
+            np.stack([in_book_layout(name, part, order).ravel() for part in (weight, weight.grad)])
+        )
+    return np.hstack(columns)
 
 
 class Network(torch.nn.Module):
@@ -52,7 +73,7 @@ class Network(torch.nn.Module):
         self.state = {name: torch.rand(1, N, H) * 2 - 1 for name in ("hc" if cell == "lstm" else "h")}
         self.trained = {
             "embedding.W": self.embedding.weight,
-            **weights_of(self.cell, "cell.0"),
+            **weights_of(self.cell),
             "affine.W": self.affine.weight,
             "affine.b": self.affine.bias,
         }
@@ -109,7 +130,7 @@ def stack(
     x, first, last = embedding(torch.tensor(given["xs"])) * masks[0], {}, {}
     for k in range(layers):
         layer = module(WIDTH, WIDTH, batch_first=True)
-        weights |= weights_of(layer, f"cell.{k}")
+        weights |= weights_of(layer, first_layer=k)
         state = {
             f"cell.{k}.{name}": torch.rand(1, N, WIDTH) * 2 - 1 for name in ("hc" if cell == "lstm" else "h")
         }

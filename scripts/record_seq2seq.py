@@ -8,25 +8,20 @@ from itertools import product
 import numpy as np
 import torch
 
-from scripts.record_pytorch import FIXTURE, MODULES, in_book_layout
+from scripts.record_pytorch import FIXTURE, MODULES, weights_above_gradients, weights_of
 from tests.nn.torch_seq2seq import Seq2seq
 
 V, E, H = 5, 2, 3
 QUESTIONS, ANSWERS = (4, 1, 3), (2, 3, 1)  # the rows' lengths
-SYMBOLS = {"weight_ih": "Wx", "weight_hh": "Wh", "bias_ih": "b", "bias_hh": "bh"}
 
 
-def named(network: Seq2seq, cell: str) -> dict[str, torch.Tensor]:
-    """In the order of a model file. Only a GRU has a second bias."""
+def named(network: Seq2seq) -> dict[str, torch.Tensor]:
+    """In the order of a model file."""
     weights = {}
     for side in ("encoder", "decoder"):
         weights[f"{side}.embedding.W"] = getattr(network, side)["embedding"].weight
-        for name, weight in getattr(network, side)["rnn"].named_parameters():
-            kind, _, layer = name.rpartition("_l")
-            if SYMBOLS[kind] == "bh" and cell != "gru":
-                weight.requires_grad_(False).zero_()
-            else:
-                weights[f"{side}.cell.{layer}.{SYMBOLS[kind]}"] = weight
+        for name, weight in weights_of(getattr(network, side)["rnn"]).items():
+            weights[f"{side}.{name}"] = weight
     return weights | {"affine.W": network.output.weight, "affine.b": network.output.bias}
 
 
@@ -40,18 +35,10 @@ def main() -> None:
     for cell, layers, attention, peeky in product(MODULES, (1, 2), (False, True), (False, True)):
         module, order = MODULES[cell]
         network = Seq2seq(module.__name__, V, E, H, layers, attention, peeky)
-        weights = named(network, cell)
+        weights = named(network)
         loss = network(**given)
         loss.backward()
-        rows = [
-            [
-                in_book_layout(name.removeprefix("encoder.").removeprefix("decoder."), part, order).ravel()
-                for part in (weight, weight.grad)
-            ]
-            for name, weight in weights.items()
-        ]
-        # The weights above their gradients, with the loss in front.
-        arrays[f"{cell}-{layers}-{attention}-{peeky}"] = np.hstack([np.full((2, 1), loss.item()), *rows])
+        arrays[f"{cell}-{layers}-{attention}-{peeky}"] = weights_above_gradients(loss, weights, order)
     np.savez_compressed(FIXTURE.with_name("seq2seq.npz"), **arrays)
 
 

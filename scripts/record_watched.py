@@ -1,17 +1,16 @@
-"""Record the watched passes that the everyday tests replay without PyTorch."""
+"""Record the watched passes that the everyday tests replay without PyTorch. Needs the `compare` extra.
 
-import sys
+python -m scripts.record_watched
+"""
+
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent.parent
-sys.path.insert(0, str(ROOT))
+import torch
 
-import torch  # noqa: E402
+import lstmgui
+from tests.watch import passes
 
-import lstmgui  # noqa: E402
-from tests.watch import passes  # noqa: E402
-
-FOLDER = ROOT / "tests" / "watch" / "fixtures"
+FOLDER = Path(__file__).resolve().parents[1] / "tests" / "watch" / "fixtures"
 
 
 def main() -> None:
