@@ -204,6 +204,14 @@ def test_blank_rows_at_the_end_change_nothing_that_is_learnt():
     assert runs[0].dataset.one_step(runs[0].model).scores == runs[1].dataset.one_step(runs[1].model).scores
 
 
+def test_neurons_reads_no_blank_row_at_the_end():
+    to_come = "".join(f"2024-05-{day:02},,\n" for day in range(1, 31))
+    runs = [series_run(table) for table in (TABLE, TABLE + to_come)]
+    plain, longer = (run.material.kind.passages().from_corpus(run) for run in runs)
+    assert longer.pieces == plain.pieces
+    assert longer.features["value"].tolist() == plain.features["value"].tolist()
+
+
 @pytest.mark.parametrize("predict", ["auto", "level", "change"])
 def test_a_column_stays_above_zero_until_it_shows_that_it_can_go_below(predict):
     run = series_run(table_of([k % 3 for k in range(90)] + [-1] * 10), predict=predict)

@@ -35,7 +35,7 @@ class SeriesPassages(Passages):
         dataset = series_dataset(run)
         series = dataset.series
         T = run.settings.T
-        usable = np.arange(series.first, series.rows - 1)  # those with a row after them to forecast
+        usable = np.arange(series.first, series.end - 1)  # those with a value after them to forecast
         length = min(len(usable), max(10, min(MOST_ROWS, 20_000 // T)))
         start = number % (len(usable) // length) * length
         rows = usable[start : start + length]
