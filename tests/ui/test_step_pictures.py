@@ -9,7 +9,8 @@ from PySide6.QtTest import QTest
 from lstmgui.nn.network import Ref
 from lstmgui.ui.panels.numbers import table_of
 from lstmgui.ui.theme import colours
-from tests.support import pair_run, series_run, text_run
+from tests.kinds.labelled import mood_run
+from tests.support import pair_run, series_run, text_run, trained
 from tests.ui.layout_faults import faults
 from tests.ui.painted import painted_text
 
@@ -85,6 +86,21 @@ def test_every_bar_is_as_long_as_its_number_and_every_cell_has_its_colour(app, n
                 if is_plain and cell in canvas.lit and min(cell.width(), cell.height()) > 5:
                     wanted = canvas.scale(drawn.patch).colour(drawn.patch.values[row, column])
                     assert colour_at(image, cell) == wanted, operation.name
+
+
+@pytest.mark.parametrize(("block", "order"), [("cell.0", -1), ("cell.0.reverse", 1)])
+def test_a_weights_shares_add_up_in_the_order_of_its_backward_pass(app, block, order):
+    start(app, trained(mood_run(bidirectional=True), 5))
+    app.stepper.pick(weight=f"{block}.Wx")
+    total, *shares = show(app, "grad", None).canvas.bars
+    first, *_, last = shares[::order]
+    zero = total.area.bottom() if total.value > 0 else total.area.top()
+    reached = 0
+    for bar in shares[::order]:
+        ends = sorted(zero - height * bar.unit for height in (reached, reached + bar.value))
+        assert [bar.area.top(), bar.area.bottom()] == pytest.approx(ends, abs=0.01)
+        reached += bar.value
+    assert abs(total.lane.left() - last.lane.left()) < abs(total.lane.left() - first.lane.left())
 
 
 def test_a_product_lights_its_column_and_its_terms_add_up(app):

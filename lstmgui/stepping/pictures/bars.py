@@ -139,4 +139,13 @@ def share_tally(operands: Operands, term: Term | None) -> TallyPicture:
 
     place = str(list(operands.index))
     label = parts[0].name + place
-    return TallyPicture(label, term.values, name, operands.ref.name + place, term.value, is_mean=False)
+    reads_backwards = operands.trace.network.blocks[parts[0].block].backwards
+    return TallyPicture(
+        label,
+        term.values,
+        name,
+        operands.ref.name + place,
+        term.value,
+        is_mean=False,
+        from_first=reads_backwards,
+    )

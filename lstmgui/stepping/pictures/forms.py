@@ -207,6 +207,7 @@ class TallyPicture:
     result: float
     is_mean: bool
     of_losses: bool = False
+    from_first: bool = False  # a sum starts at the last number, unless its cell reads backwards
 
 
 Picture = (

@@ -102,10 +102,11 @@ def paint_tally(canvas: Canvas, area: QRectF, picture: TallyPicture) -> list[str
             return [tr("All {count} losses, and their mean.", count=count)]
         return [tr("All {count} numbers, and their mean.", count=count)]
     _running_sum(canvas, area.adjusted(0, line + 3, 0, -line - 2), picture)
-    return [
-        tr("Each timestep adds its share, from the last to the first."),
-        tr("Each timestep adds its share."),
-    ]
+    if picture.from_first:
+        in_order = tr("Each timestep adds its share, from the first to the last.")
+    else:
+        in_order = tr("Each timestep adds its share, from the last to the first.")
+    return [in_order, tr("Each timestep adds its share.")]
 
 
 def _mean(canvas: Canvas, plot: QRectF, picture: TallyPicture) -> None:
@@ -126,26 +127,34 @@ def _mean(canvas: Canvas, plot: QRectF, picture: TallyPicture) -> None:
 
 
 def _running_sum(canvas: Canvas, plot: QRectF, picture: TallyPicture) -> None:
-    """Time runs left to right, so the sum grows leftwards, and ends in the total at the left."""
+    """Time runs left to right. The sum grows the way that the gradient travels, and ends in the total."""
     values = picture.values.tolist()
-    ends = np.cumsum(values[::-1])[::-1].tolist()
+    count = len(values)
+    pitch = plot.width() / (count + 1.5)  # the total has a lane too, and stands half a lane apart
+    leftmost = QRectF(plot.left(), plot.top(), pitch, plot.height())
+    if picture.from_first:
+        ends = np.cumsum(values).tolist()
+        lanes = [leftmost.translated(k * pitch, 0) for k in range(count)]
+        total = leftmost.translated((count + 0.5) * pitch, 0)
+        next_lanes = [*lanes[1:], total]
+    else:
+        ends = np.cumsum(values[::-1])[::-1].tolist()
+        lanes = [leftmost.translated((k + 1.5) * pitch, 0) for k in range(count)]
+        total = leftmost
+        next_lanes = [total, *lanes[:-1]]
     span = Span.fitting(ends, plot.bottom(), plot.top())
-    pitch = plot.width() / (len(values) + 1.5)
     canvas.fill(QRectF(plot.left(), span.zero - 0.5, plot.width(), 1), canvas.theme.faint)
-    total = QRectF(plot.left(), plot.top(), pitch, plot.height())
     canvas.fill(total, blend(canvas.theme.lit, 0.3))
     canvas.upright_bar(total, span, picture.result_label, picture.result)
-    canvas.say(QRectF(plot.left(), plot.bottom() + 2, pitch, canvas.line), "Σ")
-    names = [picture.name(k) for k in range(len(values))]
+    canvas.say(QRectF(total.left(), plot.bottom() + 2, pitch, canvas.line), "Σ")
+    names = [picture.name(k) for k in range(count)]
     every = int((max(map(canvas.type.width, names)) + canvas.gap) / pitch) + 1
-    for k, end in enumerate(ends):
-        lane = total.translated((k + 1.5) * pitch, 0)
+    for lane, next_lane, end in zip(lanes, next_lanes, ends, strict=True):
         if np.isfinite(end):
-            reach = pitch if k else 1.5 * pitch
-            canvas.fill(QRectF(lane.center().x() - reach, span.at(end) - 0.5, reach, 1), canvas.theme.muted)
-    for k, (name, value, end) in enumerate(zip(names, values, ends, strict=True)):
-        lane = total.translated((k + 1.5) * pitch, 0)
+            left, right = sorted((lane.center().x(), next_lane.center().x()))
+            canvas.fill(QRectF(left, span.at(end) - 0.5, right - left, 1), canvas.theme.muted)
+    for k, (lane, name, value, end) in enumerate(zip(lanes, names, values, ends, strict=True)):
         canvas.upright_bar(lane, span, name, value, end - value)
-        if k % every == 0 and k + every <= len(values):
+        if k % every == 0 and k + every <= count:
             place = QRectF(lane.left(), plot.bottom() + 2, every * pitch, canvas.line)
             canvas.say(place, name, align=LEFT if every > 1 else CENTRE)
