@@ -131,10 +131,6 @@ def check_variants(materials: Sequence[Material], variants: Sequence[Settings]) 
     if not FEWEST_RUNS <= len(variants) <= MOST_RUNS:
         raise UserError(tr("A comparison has two to four runs."))
     for material, settings in zip(materials, variants, strict=True):
-        if material.corpus is None:
-            name = material.text.name
-            raise UserError(
-                tr("This model came without its text, {name}. Open that text to go on.", name=name)
-            )
+        material.check_has_corpus()
         check_setup(settings, material)
         check_memory(settings, material, runs=len(variants))

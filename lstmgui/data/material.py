@@ -107,11 +107,14 @@ class Material:
         second = Material.read(source, reading, self, report)
         return replace(self, held_out_text=second.text, held_out=second.corpus)
 
-    def dataset(self, settings: Settings) -> Dataset:
+    def check_has_corpus(self) -> None:
         if self.corpus is None:
             raise UserError(
                 tr("This model came without its text, {name}. Open that text to go on.", name=self.text.name)
             )
+
+    def dataset(self, settings: Settings) -> Dataset:
+        self.check_has_corpus()
         return self.kind.dataset(settings, self)
 
     def defaults(self, base: Settings) -> Settings:

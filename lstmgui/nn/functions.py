@@ -22,6 +22,12 @@ def softmax(scores: Array) -> Array:
     return powers / powers.sum(axis=-1, keepdims=True)
 
 
+def log_softmax(scores: Array) -> Array:
+    """log p; from the scores, because p itself can round to 0."""
+    shifted = scores - scores.max(axis=-1, keepdims=True)
+    return shifted - np.log(np.exp(shifted).sum(axis=-1, keepdims=True))
+
+
 def cross_entropy(scores: Array, target: Array) -> Array:
     """−log p[target] for each row; from the scores, because p itself can round to 0."""
     shifted = scores - scores.max(axis=1, keepdims=True)

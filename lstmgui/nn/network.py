@@ -293,5 +293,9 @@ class Network:
         alike = [each for each in self.phase_of[cell.name].cells if each.backwards == cell.backwards]
         return alike.index(cell)
 
+    @property
+    def is_stacked(self) -> bool:
+        return self.layer_of(self.cells[-1]) > 0
+
     def lengths(self, batch: Batch) -> tuple[int, ...]:
         return tuple(phase.length(batch) for phase in self.phases)

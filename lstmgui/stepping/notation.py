@@ -92,7 +92,7 @@ def _layer_and_direction(network: Network, cell: Block) -> str:
         return layer
     # Not "forward" and "backward": those are the passes.
     direction = tr("right to left") if cell.backwards else tr("left to right")
-    has_layers = network.layer_of(network.cells[-1]) > 0
+    has_layers = network.is_stacked
     return tr("{title}, {layer}", title=layer, layer=direction) if has_layers else direction
 
 

@@ -8,7 +8,7 @@ from functools import cached_property
 UNKNOWN = "<unk>"
 END_OF_LINE = "<eos>"
 
-_STRAIGHTEN = str.maketrans("‘’“”", "''\"\"")
+STRAIGHTEN = str.maketrans("‘’“”", "''\"\"")
 _SIGNS = {" ": "␣", "\n": "↵", "\t": "⇥", "\u3000": "□"}
 # Variation selectors and fillers count as marks or letters, yet draw nothing.
 _BLANKS = {*map(chr, range(0xFE00, 0xFE10)), *"\u034f\u115f\u1160\u2800\u3164\uffa0"}
@@ -46,7 +46,7 @@ class Vocabulary:
         for spelling in (token, token.replace("'", "’")):
             if spelling in self._ids:
                 return self._ids[spelling]
-        return self._straight_ids.get(token.translate(_STRAIGHTEN))
+        return self._straight_ids.get(token.translate(STRAIGHTEN))
 
     @property
     def unknown_id(self) -> int | None:
@@ -58,7 +58,7 @@ class Vocabulary:
 
     @cached_property
     def _straight_ids(self) -> dict[str, int]:
-        return {token.translate(_STRAIGHTEN): token_id for token, token_id in reversed(self._ids.items())}
+        return {token.translate(STRAIGHTEN): token_id for token, token_id in reversed(self._ids.items())}
 
 
 def visible(token: str) -> str:

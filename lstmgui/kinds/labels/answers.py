@@ -10,7 +10,7 @@ from lstmgui.kinds.labels import linear
 from lstmgui.kinds.labels.corpus import Labelled
 from lstmgui.kinds.labels.dataset import LabelDataset, label_dataset
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.functions import Array
+from lstmgui.nn.functions import Array, log_softmax
 from lstmgui.nn.interpreter import forward
 from lstmgui.nn.model import Model
 from lstmgui.progress import Report, unwatched
@@ -64,9 +64,7 @@ def log_probabilities(model: Model, batch: Batch, report: Report = unwatched) ->
     for _, _, s in forward(model, batch, model.zero_state(batch.rows)):
         report(0)
         last = s
-    scores = last.scores.astype(np.float64)
-    scores -= scores.max(axis=1, keepdims=True)
-    return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+    return log_softmax(last.scores.astype(np.float64))
 
 
 def network_answers(

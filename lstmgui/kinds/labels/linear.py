@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from lstmgui.kinds.labels.codec import LabelCodec, SoundCodec
-from lstmgui.nn.functions import Array
+from lstmgui.nn.functions import Array, log_softmax
 from lstmgui.progress import Report
 
 PENALTY = 1.0  # on half the squared weights, beside the summed loss: the usual default
@@ -62,8 +62,7 @@ def features_of(codec: LabelCodec, sequences: list[Array]) -> Features:
 def log_probabilities(features: Features, weights: Array) -> Array:
     """The last row of the weights is the bias."""
     scores = features.times(weights[:-1]) + weights[-1]
-    scores -= scores.max(axis=1, keepdims=True)
-    return scores - np.log(np.exp(scores).sum(axis=1, keepdims=True))
+    return log_softmax(scores)
 
 
 def fitted_weights(features: Features, targets: Array, C: int, report: Report) -> Array:

@@ -11,7 +11,7 @@ import numpy as np
 
 from lstmgui.kinds.pairs.codec import PairCodec
 from lstmgui.nn.batch import Batch
-from lstmgui.nn.functions import Array
+from lstmgui.nn.functions import Array, log_softmax
 from lstmgui.nn.interpreter import Intervention, forward
 from lstmgui.nn.model import Model
 from lstmgui.progress import Report, unwatched
@@ -192,8 +192,7 @@ class Answerer:
             elif block.layer.prediction:
                 if not np.isfinite(s.scores).all():
                     raise too_large()
-                shifted = s.scores.astype(np.float64) - s.scores.max(axis=1, keepdims=True)
-                yield shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True)), attention
+                yield log_softmax(s.scores.astype(np.float64)), attention
 
     def _batch(self, questions: Sequence[Tokens], length: int) -> Batch:
         lengths = np.array([len(question) for question in questions])

@@ -8,9 +8,7 @@ from typing import NamedTuple
 
 from lstmgui.readers import scripts
 from lstmgui.tokens.tokenizers import LONGEST_WORD
-from lstmgui.tokens.vocabulary import Vocabulary
-
-_STRAIGHTEN = str.maketrans("‘’“”", "''\"\"")
+from lstmgui.tokens.vocabulary import STRAIGHTEN, Vocabulary
 
 
 class _Fragment(NamedTuple):
@@ -83,7 +81,7 @@ def _fragment_pattern() -> re.Pattern[str]:
 
 
 def _folded(token: str) -> str:
-    return unicodedata.normalize("NFKC", token).casefold().translate(_STRAIGHTEN)
+    return unicodedata.normalize("NFKC", token).casefold().translate(STRAIGHTEN)
 
 
 @lru_cache(maxsize=1)

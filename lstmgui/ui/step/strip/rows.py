@@ -265,7 +265,7 @@ class CellRow(StripRow):
     def caption(self, scene: StripScene) -> str:
         network, block = scene.trace.network, self.blocks[0]
         layer = tr("layer {k}", k=network.layer_of(block))
-        has_layers = network.layer_of(network.cells[-1]) > 0
+        has_layers = network.is_stacked
         if not network.reads_both_ways:
             return layer if has_layers else ""
         if has_layers:
