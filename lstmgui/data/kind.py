@@ -23,12 +23,12 @@ from lstmgui.progress import Report, unwatched
 from lstmgui.readers.corpus import Corpus
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.source import Source
-from lstmgui.tokens.generator import WrittenLine
 
 if TYPE_CHECKING:
     from lstmgui.analysis.passage import Passages
     from lstmgui.data.material import Material, TextName
     from lstmgui.stepping.trace import Trace
+    from lstmgui.tokens.generator import WrittenLine
     from lstmgui.training.run import Run
 
 Asked = Mapping[str, Any]  # options by name, as a command or a caller gave them
@@ -177,7 +177,9 @@ class Kind(ABC):
     def example(self, run: "Run", own: Any) -> OwnBatch:
         """The learner's own input as a batch of one row. Raises UserError if the model cannot read it."""
 
-    def whole_lines(self, run: "Run", prompt: Sequence[int], drawn: Sequence[int]) -> tuple[WrittenLine, ...]:
+    def whole_lines(
+        self, run: "Run", prompt: Sequence[int], drawn: Sequence[int]
+    ) -> tuple["WrittenLine", ...]:
         """Of a kind that `continues_text`: the examples that the model has finished, if it writes any."""
         return ()
 

@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from lstmgui.nn.functions import Array
 from lstmgui.nn.interpreter import forward
 from lstmgui.progress import Report, unwatched
-from lstmgui.tokens.generator import Generator
 from lstmgui.tokens.sampling import Sampling
 from lstmgui.training.run import Run
+
+if TYPE_CHECKING:
+    from lstmgui.tokens.generator import Generator
 
 BINS = 20
 ROWS = 4
@@ -27,7 +29,9 @@ class Sample:
     output: Any  # what its kind's `sample` gives
 
 
-def generator_of(run: Run, prompt: Sequence[int], seed: int, report: Report = unwatched) -> Generator:
+def generator_of(run: Run, prompt: Sequence[int], seed: int, report: Report = unwatched) -> "Generator":
+    from lstmgui.tokens.generator import Generator  # not at the top, which the window imports at launch
+
     codec = run.material.tokens
     return Generator(run.model, codec.vocabulary, prompt, seed, report, codec.line_end, run.state.carried)
 

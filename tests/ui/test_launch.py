@@ -4,6 +4,7 @@ import builtins
 import os
 import subprocess
 import sys
+from importlib.util import find_spec
 
 import lstmgui.ui  # noqa: F401
 
@@ -20,9 +21,15 @@ LIBRARIES = [
     "ssl",
 ]
 OURS = [
-    *("lessons", "cellcheck", "generation", "answering", "equations.faulty_lstm", "equations.review"),
+    *("lessons", "cellcheck", "equations.faulty_lstm", "equations.review"),
+    *(
+        "tokens.generator",
+        "kinds.pairs.answering",
+        "ui.kinds.tokens.data_page",
+        "ui.kinds.language.generate_page",
+    ),
     *("ui.lessons.tutor", "ui.worksheet", "ui.check_cell", "ui.panels.pictures", "ui.corpora.preview"),
-    *(f"ui.{name}.workspace" for name in ("data", "train", "generate", "neurons", "compare", "cell")),
+    *(f"ui.{name}.workspace" for name in ("train", "neurons", "compare", "cell")),
 ]
 LAUNCH = """
 import os, sys
@@ -40,6 +47,11 @@ def test_the_first_frame_imports_no_feature_that_it_does_not_show(tmp_path):
     imported = set(said.split())
     assert "lstmgui.ui.step.tools.plots" in imported
     assert not imported & {*LIBRARIES, *(f"lstmgui.{name}" for name in OURS)}
+
+
+def test_every_module_that_is_spared_exists():
+    """A module that has moved would be spared under its old name for ever."""
+    assert [name for name in OURS if not find_spec(f"lstmgui.{name}")] == []
 
 
 def test_pyside_does_not_read_the_source_of_every_import():
