@@ -110,7 +110,7 @@ class LossPlot(TimePlot):
         loss = Ref(trace.network.output.name, "loss")
         own, *original = (each.series(loss)[:, 0] for each in self.traces(trace))
         self.plot.x_axis.set_title(tr("row"))
-        self.plot.x_axis.set_names([str(row) for row in range(trace.N)])
+        self.plot.x_axis.set_names([tr("row {row}", row=row) for row in range(trace.N)])
         top = 1.08 * summaries.largest(np.concatenate([own, *original]))
         self.plot.set_range((-0.6, trace.N - 0.4), (0, top))
         beside = original[0] if original else np.full(trace.N, trace.loss)
