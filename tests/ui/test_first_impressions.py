@@ -34,6 +34,24 @@ def test_the_starters_small_sizes_do_not_go_on_to_the_next_text(app):
     assert app.session.run.settings == Settings(T=9)
 
 
+def update_rule(run):
+    return run.settings.optimizer, run.settings.lr
+
+
+def test_new_weights_do_not_inherit_the_starters_gentle_rate(app):
+    assert update_rule(app.session.run) == ("sgd", 0.05)
+    app.trigger("show.compare")
+    assert [update_rule(run) for run in app.context.comparison.runs] == [("adam", 0.01)] * 3
+    app.trigger("reset")
+    assert (app.session.run.iteration, update_rule(app.session.run)) == (0, ("adam", 0.01))
+
+
+def test_new_weights_keep_a_rate_that_was_chosen(app):
+    app.type("setting.lr", 0.3)
+    app.trigger("reset")
+    assert (app.session.run.iteration, update_rule(app.session.run)) == (0, ("sgd", 0.3))
+
+
 @pytest.mark.slow
 def test_train_says_when_a_run_overfits_and_goes_back_to_its_best(app):
     app.open_run(text_run(RANDOM, H=32, N=8, valid_fraction=0.25))

@@ -111,8 +111,8 @@ class Comparison(QObject):
         """What a new set-up starts from."""
         if self._owner == "lesson" and not self.run_set.follows and self.variants:
             return self.materials[0], self.variants[0]
-        run = self._documents.current.run
-        return run.material, run.settings
+        document = self._documents.current
+        return document.run.material, document.for_new_weights(document.run.settings)
 
     @property
     def running(self) -> bool:

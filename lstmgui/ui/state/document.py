@@ -1,7 +1,7 @@
 """A run as the user holds it: with its past, its file, and what of it is not saved."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
@@ -182,6 +182,15 @@ class Document:
         self.saving.comparison_file = None
         self.saving.iteration = None
         self.saving.text_saved = not holds_only_copy(self.latest)
+
+    def for_new_weights(self, settings: Settings) -> Settings:
+        """A starter's gentle rate suits its trained weights. New ones would hardly learn at it."""
+        if self.origin.starter is None:
+            return settings
+        gentle = self.origin.starter[1].run.settings
+        if (settings.optimizer, settings.lr) != (gentle.optimizer, gentle.lr):
+            return settings
+        return replace(settings, optimizer=Settings.optimizer, lr=Settings.lr)
 
     def next_try(self, run: Run) -> "Document":
         """A document for `run`, which has new weights or an edited text, and takes over from this one."""

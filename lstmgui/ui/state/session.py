@@ -87,6 +87,7 @@ class Session(QObject):
 
     def start_anew(self, settings: Settings, material: Material) -> None:
         """New weights in a new document; or UserError, and no change, if the settings do not fit."""
+        settings = self.document.for_new_weights(settings)
         check_setup(settings, material, stepping=True)
         self._worker.start(
             lambda report: Run.start(settings, material),
