@@ -57,6 +57,18 @@ def test_recordings_open_train_until_enough_and_label_a_dropped_one(app, tmp_pat
     assert app.context.workspace == "step" and app.stepper.trace.batch.xs.shape == (1, 10, 24)
 
 
+@pytest.mark.slow
+def test_the_sidebar_has_a_classifiers_settings_again_after_a_lesson(app, tmp_path):
+    (tmp_path / "glides.zip").write_bytes(GLIDES)
+    app.open_file(tmp_path / "glides.zip")
+    app.click("preview.ok")
+    app.trigger("lessons")  # whose list takes the sidebar's place
+    app.trigger("tour")
+    app.trigger("lesson-next")
+    app.click("lesson.close")
+    assert app.find("setting.pool").isVisible() and not app.find("setting.E").isVisible()
+
+
 def test_a_cell_of_the_confusion_matrix_opens_its_examples_and_they_open_in_generate(app, tmp_path):
     run = trained(example_run("labels", tmp_path), 3)
     app.open_run(run)

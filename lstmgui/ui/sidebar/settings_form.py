@@ -126,8 +126,14 @@ class SettingsForm(Panel):
         return grid
 
     def _show_wanted_rows(self) -> None:
-        if self._shown:  # until then the inputs are not filled in
+        if self._shown == self._to_show():
             self._show_rows(self._wanted())
+        else:  # the inputs are another run's, so the next refresh must do it all
+            self._shown = ()
+
+    def _to_show(self) -> tuple[object, ...]:
+        document = self._session.document
+        return document.run.settings, document.run.material, document, bool(document.ahead)
 
     def _is_tucked_away(self, setting: str, usual: bool) -> bool:
         """Is it hidden until More is opened? A rare setting is, only while it has its usual value."""
@@ -147,10 +153,8 @@ class SettingsForm(Panel):
                 )
 
     def refresh(self) -> None:
-        run = self._session.run
         # Training changes the run several times a second; what is being typed must survive that.
-        document = self._session.document
-        if self._shown != (shown := (run.settings, run.material, document, bool(document.ahead))):
+        if self._shown != (shown := self._to_show()):
             self._shown = shown
             waiting = self._memory.waiting_settings
             self._undo()
