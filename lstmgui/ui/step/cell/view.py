@@ -100,9 +100,10 @@ class CellView(PaintedView):
 
     def _scales(self, trace: Trace) -> Scales:
         stepper = self.stepper
-        return self.once(
+        by_timestep = self.once(
             "scales", lambda: scales_of(trace, stepper.block, stepper.row, stepper.unit), stepper.unit
         )
+        return by_timestep[stepper.t]
 
     def paint(self, painter: QPainter, trace: Trace) -> None:
         theme, operation, wiring = colours(), self.stepper.operation, self._wiring(trace)
