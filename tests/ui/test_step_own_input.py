@@ -162,3 +162,38 @@ def test_setting_the_batchs_length_shows_the_batch(launch):
     if app.find("setting.apply").isVisible():
         app.click("setting.apply")
     assert (app.stepper.typed, app.stepper.trace.T) == ("", 7)
+
+
+def test_the_text_carries_over_to_new_weights(app):
+    app.open_run(text_run(H=8))
+    app.stepper.pick(unit=7)
+    app.type("step.input", "The heron")
+    app.type("setting.H", 5)
+    app.choose("setting.cell", "rnn")
+    assert (app.stepper.trace.sizes["H"], app.stepper.trace.cell.states) == (5, ("h",))
+    assert app.find("step.input").text() == "The heron" and read(app) == "The␣hero"
+    assert app.stepper.cursor.moment.stage == "loss" and "next guess" in said(app)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", EXAMPLES)
+def test_every_kinds_input_carries_over_to_new_weights(app, tmp_path, name):
+    run = example_run(name, tmp_path)
+    typed = EXAMPLES[name].own_input["text"]
+    app.open_run(run)
+    app.type("step.input", typed)
+    app.type("setting.H", run.settings.H + 1)
+    if app.find("setting.apply").isVisible():
+        app.click("setting.apply")
+    assert app.stepper.trace.sizes["H"] == run.settings.H + 1
+    assert app.stepper.trace.own.text == typed and app.stepper.cursor.moment.stage == "loss"
+
+
+def test_undo_brings_back_a_text_that_a_new_length_took_away(app):
+    app.open_run(text_run())
+    app.type("step.input", "The heron")
+    app.type("setting.T", 7)
+    assert not app.stepper.typed
+    app.find("step.input").setFocus()
+    app.press("Ctrl+Z")
+    assert read(app) == "The␣hero"

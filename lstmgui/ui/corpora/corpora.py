@@ -220,7 +220,7 @@ class Corpora(QObject):
             return Run.start(plan.settings, plan.material)
 
         def show(made: Run) -> None:
-            new = old.next_try(made) if edits else Document.of(made)
+            new = context.documents.next_try(old, made) if edits else Document.of(made)
             if plan.keeps_model and not weights_disposable:
                 new.saving.iteration = None
             for source in sources_of(plan.material).values():

@@ -50,6 +50,7 @@ class Context(QObject):
         self._closed = False
         self.documents.leaving.connect(self._remember_place)
         self.documents.switched.connect(self._return_to_place)
+        self.documents.tried_again.connect(self._carry_input_over)
         self._return_to_place()
 
     @property
@@ -90,6 +91,12 @@ class Context(QObject):
             self.show(document.last_view.bookmark.workspace)
         if document.last_view.what_if:
             self.stepper.what_if(document.last_view.what_if)
+
+    def _carry_input_over(self, old: Document, new: Document) -> None:
+        """The cursor goes to the loss, which every model has, so that the whole input has been read."""
+        place = self.bookmark_of(old)
+        if place.input and new.run.material.kind is old.run.material.kind:
+            new.last_view.bookmark = replace(place, workspace=self.workspace, operation="L", t=None)
 
     def follow_language(self) -> None:
         """Replace an untouched starter model with the one for the current language."""

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from PySide6.QtCore import QObject, Signal
 
 from lstmgui.i18n import tr
+from lstmgui.training.run import Run
 from lstmgui.ui.state.document import Document
 from lstmgui.ui.state.starter import starter_document
 
@@ -15,6 +16,7 @@ class DocumentList(QObject):
     switched = Signal()
     released = Signal(list)  # no lesson or comparison needs these documents any more
     removed = Signal(list)
+    tried_again = Signal(object, object)  # a document, and the one that is about to take over from it
 
     def __init__(self, first: Document, parent: QObject | None = None) -> None:
         super().__init__(parent)
@@ -36,6 +38,12 @@ class DocumentList(QObject):
     def add(self, documents: Iterable[Document]) -> None:
         self.all += [each for each in documents if each not in self.all]
         self.changed.emit()
+
+    def next_try(self, old: Document, run: Run) -> Document:
+        """As `Document.next_try`, and lets the window carry over what it holds for the old one."""
+        new = old.next_try(run)
+        self.tried_again.emit(old, new)
+        return new
 
     def open(self, document: Document) -> None:
         """Show a new document. It takes over from the user's last one, unless it is only a visitor."""

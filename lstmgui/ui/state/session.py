@@ -91,7 +91,7 @@ class Session(QObject):
         check_setup(settings, material, stepping=True)
         self._worker.start(
             lambda report: Run.start(settings, material),
-            lambda run: self._documents.open(self.document.next_try(run)),
+            lambda run: self._documents.open(self._documents.next_try(self.document, run)),
             tr("Making new weights"),
         )
 
