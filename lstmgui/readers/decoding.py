@@ -11,6 +11,7 @@ from functools import cached_property
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr, tr_count
 from lstmgui.readers.archives import is_workbook
+from lstmgui.readers.detection import RARE_ENCODINGS
 from lstmgui.readers.mending import browser_codec, mended
 from lstmgui.readers.reading import MENDING_EDITION
 from lstmgui.readers.source import Source
@@ -18,7 +19,8 @@ from lstmgui.readers.source import Source
 # The choices to offer beside "auto". Any text codec of Python's is accepted.
 ENCODINGS = (
     *("utf-8", "utf-16", "utf-16-le", "CP932", "EUC-JP", "ISO-2022-JP", "GB18030", "Big5", "CP949"),
-    *("Windows-1252", "Windows-1250", "Windows-1251", "Windows-1256", "KOI8-R", "ISO-8859-2", "MacRoman"),
+    *("Windows-1252", "Windows-1250", "Windows-1251", "Windows-1256", "KOI8-R"),
+    *RARE_ENCODINGS,
 )
 BLOCK = 2**17  # characters: a few milliseconds of work, so other threads get their turn
 
@@ -48,6 +50,10 @@ _PROBLEMS = {
     "uncertain": mark(
         "{name} is not UTF-8, and its encoding cannot be told from its bytes. Choose its encoding, such as "
         "Windows-1252 for Western Europe or CP932 for Japanese (the option is --encoding)."
+    ),
+    "rare": mark(
+        "{name} is not UTF-8. It may be {encoding}, which is too rare to be taken unasked. "
+        "Choose its encoding (the option is --encoding)."
     ),
 }
 
@@ -146,7 +152,8 @@ class Decoder:
     def _encoding_of(self, part: Source) -> str:
         encoding = part.encoding if self._asked == "auto" or part.origin != "file" else self._asked
         if encoding is None:
-            raise UserError(tr(_PROBLEMS[part.detected.problem], name=part.name))
+            found = part.detected
+            raise UserError(tr(_PROBLEMS[found.problem], name=part.name, encoding=found.suggestion))
         return encoding
 
     def _decoded(self, part: Source) -> Iterator[str]:

@@ -9,7 +9,7 @@ from itertools import filterfalse, islice
 from typing import TYPE_CHECKING, Literal
 
 from lstmgui.readers.mending import browser_codec, mended
-from lstmgui.readers.reading import MENDING_EDITION
+from lstmgui.readers.reading import FOURTH_EDITION, MENDING_EDITION
 
 if TYPE_CHECKING:
     from chardet import DetectionDict
@@ -23,6 +23,11 @@ _CANDIDATES = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1257", "cp874"),
 )
 _MORE_CANDIDATES = (*_CANDIDATES, "koi8-r", "cp1256")
+# Too rare to be guessed. But a text that looks more like one of these would be garbled by the guess.
+RARE_ENCODINGS = (
+    *("CP437", "CP850", "CP852", "CP857", "CP866", "CP737", "MacRoman", "MacCyrillic"),
+    *("ISO-8859-2", "ISO-8859-5", "ISO-8859-7"),
+)
 _NAME_CANDIDATES = ("cp932", "gb18030", "big5hkscs", "cp949", "cp866", "cp437")
 _SAMPLE_LINES = 300
 _SAMPLE_WIDTH = 2000  # characters of each line that ftfy judges
@@ -36,7 +41,8 @@ class Detection:
     """An encoding, or else the reason why there is none."""
 
     encoding: str | None = None
-    problem: Literal["", "other format", "binary", "damaged", "uncertain"] = ""
+    problem: Literal["", "other format", "binary", "damaged", "uncertain", "rare"] = ""
+    suggestion: str = ""  # the rare encoding that fits best
 
 
 def detect(data: bytes, edition: int) -> Detection:
@@ -52,10 +58,10 @@ def detect(data: bytes, edition: int) -> Detection:
         return Detection(encoding)
     if data.isascii():
         return Detection("utf-8")
-    return _outside_unicode(data, whole)
+    return _outside_unicode(data, whole, edition)
 
 
-def _outside_unicode(data: bytes, whole: "DetectionDict") -> Detection:
+def _outside_unicode(data: bytes, whole: "DetectionDict", edition: int) -> Detection:
     # Lines of ASCII read the same in every candidate, and would drown the few lines that tell them apart.
     lines = _telling_lines(data, 0) + _telling_lines(data, _first_line_outside_utf8(data))
     lines = list(dict.fromkeys(lines))
@@ -65,12 +71,36 @@ def _outside_unicode(data: bytes, whole: "DetectionDict") -> Detection:
         return Detection(problem="damaged")
     if declared := _declared(data):
         return Detection(declared)
+    guess = _believable_guess(data, lines, whole)
+    if guess is None:
+        return Detection(problem="uncertain")
+    if edition >= FOURTH_EDITION and (rare := _rare_rival(lines, guess)):
+        return Detection(problem="rare", suggestion=rare)
+    return Detection(guess)
+
+
+def _believable_guess(data: bytes, lines: Sequence[bytes], whole: "DetectionDict") -> str | None:
     if whole["encoding"] and whole["language"] == "ja":  # no heading was drowned
-        return Detection(whole["encoding"])
+        return whole["encoding"]
     for guess in _guesses(lines, whole):
         if guess and _is_believable(lines, guess) and (guess == whole["encoding"] or _fits(data, guess)):
-            return Detection(guess)
-    return Detection(problem="uncertain")
+            return guess
+    return None
+
+
+def _rare_rival(lines: Sequence[bytes], guess: str) -> str | None:
+    """One that reads differently, and that chardet prefers both for the lines and for their words."""
+    for sample in (_distinct_words(lines), b"\n".join(lines)):
+        best = _chardet(sample, (guess, *RARE_ENCODINGS))["encoding"]
+        if best is None or sample.decode(best, "replace") == sample.decode(guess, "replace"):
+            return None
+    return best
+
+
+def _distinct_words(lines: Sequence[bytes]) -> bytes:
+    """A table repeats a few words, such as 年, 月 and 日, and chardet holds that against Japanese."""
+    words = filterfalse(bytes.isascii, _WORD.findall(b" ".join(lines)))
+    return b" ".join(dict.fromkeys(words))
 
 
 def _guesses(lines: Sequence[bytes], whole: "DetectionDict") -> Iterator[str | None]:
@@ -78,9 +108,7 @@ def _guesses(lines: Sequence[bytes], whole: "DetectionDict") -> Iterator[str | N
     from_lines = _chardet(b"\n".join(lines), _MORE_CANDIDATES)
     # In prose, the lines of ASCII do help: they tell the language.
     likeliest = max(from_lines, whole, key=lambda found: found["confidence"])
-    # A table repeats a few words, such as 年, 月 and 日, and chardet holds that against Japanese.
-    words = dict.fromkeys(filterfalse(bytes.isascii, _WORD.findall(b" ".join(lines))))
-    from_words = _chardet(b" ".join(words), _MORE_CANDIDATES)
+    from_words = _chardet(_distinct_words(lines), _MORE_CANDIDATES)
     if from_words["language"] in ("ja", "zh", "ko") and from_words["confidence"] > likeliest["confidence"]:
         yield from_words["encoding"]
     yield likeliest["encoding"]

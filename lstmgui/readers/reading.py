@@ -11,7 +11,8 @@ from lstmgui.readers.layout import Layout
 # A saved model names the edition of the rules that read its text, so that it gets the same tokens again.
 # The first knew only plain text. The second added tables, pages and folders.
 MENDING_EDITION = 3  # detects encodings better, and mends garbled text, loose HTML and the names in a zip
-EDITION = MENDING_EDITION
+FOURTH_EDITION = 4  # fills merged cells in ods too, and asks if a rare encoding fits better than the guess
+EDITION = FOURTH_EDITION
 
 Other = TypeVar("Other", bound="Reading")
 

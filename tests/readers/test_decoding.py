@@ -6,6 +6,8 @@ import pytest
 
 from lstmgui.errors import UserError
 from lstmgui.readers import decoding
+from lstmgui.readers.detection import detect
+from lstmgui.readers.reading import MENDING_EDITION
 from tests.support import TEXT_FIXTURES
 
 ENGLISH = "“Café au lait,” said Zoë — it wasn’t naïve.\nThe waiter brought two cups and a jug of milk.\n"
@@ -151,6 +153,26 @@ def test_a_guess_comes_with_a_line_that_depends_on_it(read, line, encoding):
     assert (
         read(text.encode(encoding), encoding=encoding).notes == read(text).notes == read("plain").notes == ()
     )
+
+
+@pytest.mark.parametrize(
+    ("line", "encoding"),
+    [
+        ("Die Fähre fuhr früh über den größeren See.", "cp850"),
+        ("Le bac est parti très tôt, et l'été s'est achevé.", "mac_roman"),
+        ("Паром ушёл в шесть часов, и никто не помахал.", "mac_cyrillic"),
+        ("Паром ушёл в шесть часов, и никто не помахал.", "iso8859-5"),
+        ("Datum;Größe;Höhe über Null", "cp850"),
+    ],
+)
+def test_an_encoding_of_dos_or_the_mac_is_asked_about_and_not_garbled(read, tokens, line, encoding):
+    data = line.encode(encoding)
+    with pytest.raises(UserError, match=r"It may be .*--encoding") as refusal:
+        read(data)
+    suggested = str(refusal.value).partition("may be ")[2].partition(",")[0]
+    assert suggested.lower() in map(str.lower, decoding.ENCODINGS)
+    assert tokens(read(data, encoding=suggested)) == list(line)
+    assert detect(data, MENDING_EDITION).encoding  # a model that learnt the garbled text still finds it
 
 
 @pytest.mark.parametrize("encoding", decoding.ENCODINGS)

@@ -59,6 +59,7 @@ def read_grid(
 ) -> Grid:
     if len(source.parts) > 1:
         raise UserError(tr(_SEVERAL, name=source.name))
+    source = source.in_edition(reading.edition)
     if is_workbook(source.data):
         layout = reading.layout or Layout()
         sheet, sheets, rows = sheet_rows(source, reading.sheet, layout.fills_merged)
@@ -70,7 +71,7 @@ def read_grid(
         check_shape(source.name, line_count - above, 0)
     # The rules of older models ended a row at Unicode's other line breaks too.
     by_lines = reading.edition >= MENDING_EDITION
-    decoder = Decoder(source.in_edition(reading.edition), reading.encoding, by_lines, reading.mends)
+    decoder = Decoder(source, reading.encoding, by_lines, reading.mends)
     layout, rows = split_rows(decoder, source.name, reading.layout)
     cells, lines = gathered(islice(rows, most_rows), source.name, lambda at: report(at / max(line_count, at)))
     return Grid(source.name, cells, lines, layout, decoder.encoding, notes=decoder.notes)
@@ -142,7 +143,7 @@ def table_in(grid: Grid, layout: Layout, strict: bool = True) -> Table:
 def too_many_cells(line: int, name: str, extra: str) -> UserError:
     message = tr(
         "Line {line} of {name} has more cells than the first: “{extra}” is left over. "
-        "Remove it, or put quotes around a cell that has a comma or a space.",
+        "Put quotes around a cell that has a comma or a space, or say where the headings are: --header-row.",
         line=line,
         name=name,
         extra=excerpt(extra),

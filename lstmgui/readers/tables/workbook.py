@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
+from lstmgui.readers.reading import FOURTH_EDITION
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import Row
 from lstmgui.readers.tables.questions import Question, listed
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from python_calamine import CalamineWorkbook
 
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
+_ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
 _FEWEST_ROWS = 10  # a sheet with fewer, beside a longer one, holds notes
 
 
@@ -31,20 +33,39 @@ def sheet_rows(source: Source, sheet: str, fills_merged: bool) -> tuple[str, tup
             _check_size(source)
         book = CalamineWorkbook.from_filelike(io.BytesIO(source.data))
         sheet = _chosen(book, sheet, source.name)
-        merges = fills_merged and b"opendocument" not in source.data[:100]  # calamine has none for .ods
-        found = book.get_sheet_by_name(sheet, load_merged_cells=merges)
+        is_ods = b"opendocument" in source.data[:100]
+        found = book.get_sheet_by_name(sheet, load_merged_cells=not is_ods)
         cells = found.to_python(skip_empty_area=False)
+        merges = [*_merges_in_ods(source, sheet)] if is_ods else found.merged_cell_ranges
     except (UserError, KeyboardInterrupt):
         raise
     except BaseException as error:  # a panic in the library's Rust is no Exception
         message = tr("{name} is a damaged or locked workbook. Save it again, or as CSV.", name=source.name)
         raise UserError(message) from error
-    merged_ranges = found.merged_cell_ranges if merges else None
-    for (top, left), (bottom, _) in merged_ranges or ():
+    for (top, left), (bottom, _) in merges if fills_merged else ():
         for row in cells[top + 1 : bottom + 1]:  # downwards only, or a title would look like headings
             row[left : left + 1] = cells[top][left : left + 1]
     rows = enumerate(([_text(cell) for cell in row] for row in cells), 1)
     return sheet, tuple(book.sheet_names), ((line, row) for line, row in rows if "".join(row).strip())
+
+
+def _merges_in_ods(source: Source, sheet: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
+    """The top and the bottom cell of each, as (row, column). calamine reports them for other formats only."""
+    from lxml import etree
+
+    if source.edition < FOURTH_EDITION:
+        return
+    top = 0
+    with zipfile.ZipFile(io.BytesIO(source.data)).open("content.xml") as content:
+        for _, row in etree.iterparse(content, tag=f"{_ODS}table-row", resolve_entities=False):
+            if next(row.iterancestors(f"{_ODS}table")).get(f"{_ODS}name") == sheet:
+                left = 0
+                for cell in row:
+                    if rows_below := int(cell.get(f"{_ODS}number-rows-spanned", 1)) - 1:
+                        yield (top, left), (top + rows_below, left)
+                    left += int(cell.get(f"{_ODS}number-columns-repeated", 1))
+                top += int(row.get(f"{_ODS}number-rows-repeated", 1))
+            row.clear()  # or the whole sheet would stay in memory
 
 
 def _check_size(source: Source) -> None:
