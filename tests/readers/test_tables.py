@@ -4,6 +4,7 @@ import datetime
 import io
 import subprocess
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ import pytest
 from lstmgui import limits
 from lstmgui.errors import UserError
 from lstmgui.kinds.series.column_choice import ask_of_encoding
+from lstmgui.kinds.series.corpus import read_series
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.kinds.series.selection import select
 from lstmgui.readers.reading import Reading
@@ -82,6 +84,8 @@ LAYOUTS = {
     "fence": "```csv\ndate,sales\n" + body() + "```\n",
     "titles": "Sales, by day\n\n2024-01-05\n;\ndate;sales\n" + body(";", number=german),
     "details": "latitude,longitude,height\n52.5,13.4,38\n\ndate,sales\n" + body(),
+    "dated details": "From:,2023-01-25\nBalance on 5 February 2023:,7\nday,value date,sales\n"
+    + "".join(f"{row[:11]}{row}" for row in body().splitlines(True)),
     "comments": "# Exported: today\n# date,sales\n" + body(),
     "units": "date,sales\n,EUR\n" + body(),
     "groups": "When,What\ndate,sales\n" + body(),
@@ -139,7 +143,6 @@ def test_spellings_of_dates(spelling):
             "2023-03-10 2023-03-13 2023-03-14",
         ),
         ("1999 2000 2001", "1999 2000 2001"),
-        ("44927 44927.5 44928", "2023-01-01T00 2023-01-01T12 2023-01-02T00"),
         ("1672531200 1672531260 1672531320", "2023-01-01T00:00 2023-01-01T00:01 2023-01-01T00:02"),
         (
             "2023-10-29T01:00+02:00 2023-10-29T02:00+02:00 2023-10-29T02:00+01:00",
@@ -161,6 +164,29 @@ def test_other_steps_than_days(cells, expected):
 def test_less_than_a_date_still_says_which_way_time_runs(spelling, order):
     rows = body(",", spelling).splitlines(True)[:7][::order]
     assert chosen("time,sales\n" + "".join(rows)).values[:, 0].tolist() == VALUES[:7]
+
+
+def test_numbers_that_may_be_seconds_are_not_taken_for_a_spreadsheets_days_unasked():
+    rows = "44928,2\n44927.5,9\n44927,5\n"
+    with pytest.raises(Question, match="--dates: spreadsheet, steps"):
+        chosen("time,x\n" + rows)
+    steps = chosen("time,x\n" + rows, dates="steps")
+    assert (steps.values[:, 0].tolist(), steps.times) == ([5, 9, 2], None)
+    expected = np.array(["2023-01-01T00", "2023-01-01T12", "2023-01-02T00"], "datetime64[ms]")
+    assert np.array_equal(chosen("time,x\n" + rows, dates="spreadsheet").times, expected)
+    assert np.array_equal(chosen("date,x\n" + rows).times, expected)
+
+
+def test_the_headings_that_pandas_gives_a_nameless_series_are_no_data():
+    found = chosen(",0\n" + "".join(f"{k},{x}\n" for k, x in enumerate(VALUES)))
+    assert found.values[:, 0].tolist() == VALUES
+
+
+def test_a_total_above_a_short_footnote_is_not_learnt():
+    source = saved("when,sales\n" + body(date="day %j") + "Total,25000\nSource: ours\n")
+    with pytest.raises(UserError, match=r"“Total” on line 14 .* --last-row"):
+        read_series(source, SeriesReading())
+    assert read_series(source, SeriesReading(last_row=13)).values[:, 0].tolist() == VALUES
 
 
 def test_a_footnote_below_rows_without_dates():
@@ -335,6 +361,34 @@ def test_a_workbook():
         read_table(Source("book.xlsx", source.data[:-30], "file"))
     with pytest.raises(UserError, match="no rows"):
         read_table(workbook(empty=[]))
+
+
+def ods_with_merged_shops():
+    """Each shop's name is merged over two rows. It stands behind repeated rows and columns."""
+    blank = '<table:table-cell table:number-columns-repeated="2"/>'
+    text = '<table:table-cell office:value-type="string" {}><text:p>{}</text:p></table:table-cell>'.format
+    rows = [text("", "shop") + text("", "sales")]
+    for at, x in enumerate(VALUES):
+        merged = text('table:number-rows-spanned="2"', "AB"[at // 2 % 2])
+        rows.append(("<table:covered-table-cell/>" if at % 2 else merged) + text("", x))
+    sheet = f'<table:table-row table:number-rows-repeated="3">{blank}</table:table-row>'
+    sheet += "".join(f"<table:table-row>{blank}{row}</table:table-row>" for row in rows)
+    data = io.BytesIO()
+    with zipfile.ZipFile(FIXTURES / "tables" / "sales.ods") as old, zipfile.ZipFile(data, "w") as new:
+        for name in old.namelist():
+            content = old.read(name).decode()
+            if name == "content.xml":
+                first_row = content.index("<table:table-row")
+                content = content[:first_row] + sheet + content[content.index("</table:table>") :]
+            new.writestr(name, content)
+    return Source("shops.ods", data.getvalue(), "file")
+
+
+def test_merged_cells_of_ods_count_in_each_of_their_rows_except_for_an_older_model():
+    source = ods_with_merged_shops()
+    assert read_table(source).cells("shop") == list("AABB" * 3)
+    older = Reading(edition=3, layout=read_table(source).layout)
+    assert read_table(source, older).cells("shop") == ["A", "", "B", ""] * 3
 
 
 @pytest.mark.parametrize("limit", ["ROWS", "COLUMNS", "CELLS"])

@@ -13,7 +13,7 @@ from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.readers.decoding import ENCODINGS
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import Cells, kind_of, spread_sample
-from lstmgui.readers.tables.numbers import Numbers, has_decimal_comma, number_in, suspicious
+from lstmgui.readers.tables.numbers import Numbers, has_decimal_comma, number_in, stand_in
 from lstmgui.readers.tables.questions import NONE, Question, excerpt, listed
 from lstmgui.readers.tables.table import Table
 
@@ -68,15 +68,15 @@ def _check_numbers(table: Table, name: str) -> None:
 
 
 def ask_of_stand_ins(column: str, values: Numbers, missing: str) -> None:
-    if found := suspicious(values):
-        spelt = f"{found[0]:.12g}"
+    if (found := stand_in(values)) is not None:
+        spelt = f"{found:.12g}"
         question = tr(
             "{value} is far from every other value of {column}. Does it mean “missing”?",
             value=spelt,
             column=column,
         )
         answers = {spelt: tr("Yes, it is missing"), NONE: tr("No, it is a real value")}
-        raise Question(question, "missing", {f"{missing}\n{each}".strip(): answers[each] for each in answers})
+        raise Question(question, "missing", answers, missing)
 
 
 def ask_of_encoding(table: Table) -> None:

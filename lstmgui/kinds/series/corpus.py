@@ -19,6 +19,7 @@ from lstmgui.readers.corpus import Corpus
 from lstmgui.readers.records import is_prose
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import kind_of, names_time, plain
+from lstmgui.readers.tables.outline import TOTAL
 from lstmgui.readers.tables.questions import excerpt
 from lstmgui.readers.tables.reader import is_table, read_table
 from lstmgui.readers.tables.table import Table
@@ -26,6 +27,7 @@ from lstmgui.readers.tables.table import Table
 Numbers = NDArray[np.float64]
 _AMOUNT = r"\W{0,3}\d[\d.,' ]*[^\W\d]{1,3}\.?"
 _QUESTION_HEADINGS = ("question", "questions", "problem", "prompt", "質問", "問題")  # of pairs, such as sums
+_MOST_FOOTNOTES = 20
 _READING = 0.85  # the share of the progress bar that the table takes
 
 
@@ -149,7 +151,7 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
         ask_of_encoding(table)
     found = select(table, reading)
     if found.times is None and not (reading.layout or reading.last_row or reading.lost_layout):
-        _check_one_table(table, found.columns[0])
+        _check_one_table(table, found.columns[0], found.lines)
     reading = replace(
         reading.without_layout().decoded_as(table.grid.encoding),
         layout=found.layout,
@@ -170,21 +172,25 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
     return replace(series, notes=(*found.notes, *_notes_on_blanks(series)))
 
 
-def _check_one_table(table: Table, column: str) -> None:
-    """Without dates, nothing else would notice a second table below the first."""
+def _check_one_table(table: Table, column: str, lines_read: NDArray[np.int64]) -> None:
+    """Without dates, nothing else would notice a second table, or a total above a footnote."""
     first = table.headings[0]
-    if first == column or table.kinds[first] != "number":
-        return
-    for row in np.flatnonzero(table.columns[column] == ""):
-        if kind_of(cell := table.columns[first][row]) == "text":
-            message = tr(
-                "“{cell}” on line {line} of {name} may begin another table. "
-                "Say where the data ends: --last-row.",
-                cell=excerpt(cell),
-                line=table.lines[row],
-                name=table.name,
-            )
-            raise UserError(message)
+    labels = table.columns[first]
+    if table.kinds[first] == "number":
+        rows = [row for row in np.flatnonzero(table.columns[column] == "") if kind_of(labels[row]) == "text"]
+    else:
+        last_rows = np.flatnonzero(np.isin(table.lines, lines_read))[-_MOST_FOOTNOTES:]
+        totals = [row for row in last_rows if re.fullmatch(TOTAL, labels[row])]
+        rows = totals if len(totals) == 1 else []  # several are a category of their own
+    if rows:
+        message = tr(
+            "“{cell}” on line {line} of {name} may be a total, or begin another table. "
+            "Say where the data ends: --last-row.",
+            cell=excerpt(labels[rows[0]]),
+            line=table.lines[rows[0]],
+            name=table.name,
+        )
+        raise UserError(message)
 
 
 def _check_values(series: Series) -> None:

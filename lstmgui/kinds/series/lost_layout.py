@@ -18,8 +18,8 @@ from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables.dates import MIXED
-from lstmgui.readers.tables.numbers import far_nines, has_decimal_comma, numbers_in
+from lstmgui.readers.tables.dates import MIXED, SPREADSHEET
+from lstmgui.readers.tables.numbers import NINES, Numbers, has_decimal_comma, numbers_in
 from lstmgui.readers.tables.outline import distinct_names, outlined
 from lstmgui.readers.tables.questions import Question
 from lstmgui.readers.tables.reader import read_grid, table_in
@@ -95,7 +95,7 @@ def _namings(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterat
     for chosen in product(*choices):
         renamed = {name: f"{name} ({at})" for at, name in enumerate(layout.names, 1) if name in wanted}
         renamed |= dict(zip(chosen, wanted, strict=False))
-        nines = [(renamed[name], value) for name in chosen for value in far_nines(values[name])]
+        nines = [(renamed[name], value) for name in chosen for value in _far_nines(values[name])]
         named = replace(
             layout,
             names=tuple(renamed.get(name, name) for name in layout.names),
@@ -103,6 +103,17 @@ def _namings(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterat
             missing=tuple(nines),
         )
         yield table_in(table.grid, named, strict=False)
+
+
+def _far_nines(values: Numbers) -> Iterator[float]:
+    """The old reader took these for missing values, without asking."""
+    for sign, times_the_next in ((-1, 2), (1, 8)):
+        sizes = sign * values
+        extreme = np.fmax.reduce(sizes)
+        others = sizes[sizes < extreme]
+        stands_apart = others.max(initial=0) < extreme / times_the_next
+        if extreme in NINES and stands_apart and (sign < 0 or len(others)):
+            yield float(sign * extreme)
 
 
 def _has_comma(table: Table, name: str, reading: SeriesReading) -> bool:
@@ -114,7 +125,7 @@ def _has_comma(table: Table, name: str, reading: SeriesReading) -> bool:
 def _times(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator[Layout]:
     """By the dates, also with days and months swapped up to the 12th; or else in the file's order."""
     if model.calendar.counts != "rows":
-        for asked, order in product(("", *table.of_kind("date")), (reading.dates, MIXED)):
+        for asked, order in product(("", *table.of_kind("date")), (reading.dates, MIXED, SPREADSHEET)):
             with suppress(UserError):
                 yield with_time(table, asked, order, reading.column)
     yield replace(table.layout, order="oldest first")

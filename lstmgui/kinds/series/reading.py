@@ -7,7 +7,7 @@ from lstmgui.flags import option
 from lstmgui.i18n import mark
 from lstmgui.readers.reading import Reading, check_choice
 
-DATE_ORDERS = ("day-first", "month-first", "year-first", "mixed")
+DATE_ORDERS = ("day-first", "month-first", "year-first", "mixed", "spreadsheet", "steps")
 DECIMAL_MARKS = ("point", "comma")
 
 
@@ -33,7 +33,9 @@ class SeriesReading(Reading):
         action="append",
         metavar="COLUMN=VALUE",
     )
-    dates: str = option("", "--dates", mark("how to read a date such as 01/02/2024"), choices=DATE_ORDERS)
+    dates: str = option(
+        "", "--dates", mark("how to read a date such as 01/02/2024 or 45000"), choices=DATE_ORDERS
+    )
     decimal: str = option(
         "", "--decimal", mark("the decimal mark of a number such as 1,234"), choices=DECIMAL_MARKS
     )

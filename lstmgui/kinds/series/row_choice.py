@@ -74,12 +74,8 @@ def turned(table: Table, where: str) -> Table:
     if len(rows) != 1:
         labels = {name: _distinct(cells[rows]) for name, cells in table.columns.items() if not is_time(name)}
         name = next((name for name, values in labels.items() if len(values) > 1), table.headings[0])
-        choices = {
-            f"{where}\n{name}={value}".strip(): value for value in _distinct(table.columns[name][rows])
-        }
-        raise Question(
-            tr("Time runs across {name}. Which row is to be forecast?", name=table.name), "where", choices
-        )
+        question = tr("Time runs across {name}. Which row is to be forecast?", name=table.name)
+        raise Question(question, "where", _filters(table, name, rows), where)
     cells = [[re.sub(r" \[\w+\]$", "", name), table.columns[name][rows[0]]] for name in times]
     time, value = np.array(cells, np.dtypes.StringDType()).reshape(-1, 2).T
     return replace(table, columns={"time": time, "value": value}, lines=table.lines[rows].repeat(len(times)))
@@ -105,6 +101,8 @@ def ask_of_repeats(table: Table, times: Times, rows: Rows, where: str, used: tup
             name=table.name,
             column=name,
         )
-        answers = {f"{name}={value}": value for value in _distinct(table.columns[name][rows])}
-        answers = {ALL_ROWS: tr("All rows")} | answers
-        raise Question(question, "where", {f"{where}\n{each}".strip(): answers[each] for each in answers})
+        raise Question(question, "where", {ALL_ROWS: tr("All rows")} | _filters(table, name, rows), where)
+
+
+def _filters(table: Table, column: str, rows: Rows) -> dict[str, str]:
+    return {f"{column}={value}": value for value in _distinct(table.columns[column][rows])}

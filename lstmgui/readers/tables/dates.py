@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from itertools import pairwise
 
 import numpy as np
 import pandas as pd
@@ -23,24 +22,30 @@ from lstmgui.readers.tables.questions import Question, excerpt
 
 Times = NDArray[np.datetime64]  # in milliseconds; NaT where a cell cannot be read
 
+ISO = "ISO8601"
+MIXED = "mixed"
+SPREADSHEET = "spreadsheet"
 # The formats are for dates as `_uniform` spells them.
-ORDERS = {
+ORDERS: dict[str, tuple[str, ...]] = {
     "day-first": ("%d-%m-%Y", "%d-%m-%y"),
     "month-first": ("%m-%d-%Y", "%m-%d-%y"),
     "year-first": ("%Y-%m-%d", "%y-%m-%d"),
 }
 DAYS = ("%Y-%m-%d", "%d-m%m-%Y", "m%m-%d-%Y", "%Y-m%m-%d", "%d-m%m-%y", "m%m-%d-%y")
 # A column keeps to one of these. A year among months would be sorted in as a January.
-_PERIODS = (("%Y-%m", "%m-%Y", "%Y-m%m", "m%m-%Y", "m%m-%y"), ("%Y-q%m", "q%m-%Y"), ("%G-w%V-%u",), ("%Y",))
+_PERIODS = {
+    "months": ("%Y-%m", "%m-%Y", "%Y-m%m", "m%m-%Y", "m%m-%y"),
+    "quarters": ("%Y-q%m", "q%m-%Y"),
+    "weeks": ("%G-w%V-%u",),
+    "years": ("%Y",),
+}
 _DIGITS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M"}
 # Numbers that count from a day: the least and the most that are dates, that day, and milliseconds in one.
 _COUNTS = {
-    "spreadsheet": (20_000, 80_000, "1899-12-30", 86_400_000),
+    SPREADSHEET: (20_000, 80_000, "1899-12-30", 86_400_000),
     "unix seconds": (1e8, 5e9, "1970", 1000),
     "unix milliseconds": (1e11, 5e12, "1970", 1),
 }
-ISO = "ISO8601"
-MIXED = "mixed"
 # Beside a column of years, counted from 1 January: how many months or days each is.
 WITHIN_YEAR = {"quarter": (3, "%Y-%m"), "week": (7, "%Y-%j"), "day of year": (1, "%Y-%j")}
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?"
@@ -179,51 +184,55 @@ def formats_of_dates(cells: Cells, order: str = "") -> tuple[tuple[str, ...], in
         return (ISO,), 0  # which is read far quicker
     spelt = pd.unique(_days_and_clocks(sample)[0])
     days = [_uniform(day) for day in spelt]
-    options: dict[str, tuple[str, ...]]
-    options = {name: DAYS + formats for name, formats in ORDERS.items() if order in ("", MIXED, name)}
-    options |= {formats[0]: formats for formats in _PERIODS}
-    readings = {name: _first_that_fits(days, formats) for name, formats in options.items()}
-    fewest = min(np.isnat(times).sum() for times in readings.values())
-    if fewest == len(days):
+
+    # Every way is tried, and those that read the most dates are kept.
+    ways = {name: DAYS + ORDERS[name] for name in ([order] if order in ORDERS else ORDERS)} | _PERIODS
+    readings = {name: _first_that_fits(days, ways[name], _last_year(days, ways[name])) for name in ways}
+    unread = {name: np.isnat(times).sum() for name, times in readings.items()}
+    fullest = [name for name in ways if unread[name] == min(unread.values())]
+    if unread[fullest[0]] == len(days):
         return (), 0
-    fullest = [name for name, times in readings.items() if np.isnat(times).sum() == fewest]
-    has_whole_years = any(re.search(r"\d{4}", day) for day in days)
-    last_years = {name: 0 if has_whole_years else _last_year(readings[name]) for name in fullest}
-    readings = {name: _first_that_fits(days, options[name], last_years[name]) for name in fullest}
+
+    # Of those, the right one most likely has the dates in order.
     likely = [name for name in fullest if _in_order(readings[name])]
-    if not likely and order in ("", MIXED) and (mixed := _mixed_formats(days)):
-        if order:
+    if not likely and order not in ORDERS and (mixed := _mixed_formats(days)):
+        if order == MIXED:
             return mixed, 0
+        question = tr("Were days and months swapped up to the 12th, as a spreadsheet does?")
         choices = {MIXED: tr("Swap them back"), fullest[0]: tr("Read them as they are")}
-        raise Question(
-            tr("Were days and months swapped up to the 12th, as a spreadsheet does?"), "dates", choices
-        )
+        raise Question(question, "dates", choices)
     likely = likely or fullest
     if "day-first" in likely and any(re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", day) for day in spelt):
         likely = ["day-first"]  # nobody who writes points puts the month first
-    for one, other in pairwise(readings[name] for name in likely):
-        if len(differing := np.flatnonzero((one != other) & ~np.isnat(one))) and likely[0] in ORDERS:
-            choices = {name: str(readings[name][differing[0]].astype("M8[D]")) for name in likely}
+    _ask_of_order(spelt, {name: readings[name] for name in likely if name in ORDERS})
+    return ways[likely[0]], _last_year(days, ways[likely[0]])
+
+
+def _ask_of_order(spelt: np.ndarray, readings: dict[str, Times]) -> None:
+    """With the first cell on which the readings disagree, if there is one."""
+    for cell, *times in zip(spelt, *readings.values(), strict=True):
+        choices = {name: str(time.astype("M8[D]")) for name, time in zip(readings, times, strict=True)}
+        if len(set(choices.values())) > 1:
             dates = " / ".join(f"{date} ({name})" for name, date in choices.items())
-            question = tr("Which date is “{cell}”: {dates}?", cell=excerpt(spelt[differing[0]]), dates=dates)
+            question = tr("Which date is “{cell}”: {dates}?", cell=excerpt(cell), dates=dates)
             raise Question(question, "dates", choices)
-    return options[likely[0]], last_years[likely[0]]
 
 
 def _mixed_formats(days: list[str]) -> tuple[str, ...]:
     """Day first and month first in one column, if that puts the dates in order."""
     both = ORDERS["day-first"] + ORDERS["month-first"]
-    if len(days) <= 12 or np.isnat(_first_that_fits(days, both)).any():
-        return ()
     for formats in (both, both[::-1]):
-        if _in_order(_first_that_fits(days, formats)):
+        times = _first_that_fits(days, formats)
+        if len(days) > 12 and not np.isnat(times).any() and _in_order(times):
             return formats
     return ()
 
 
-def _last_year(times: Times) -> int:
-    """Years of two digits are one stretch, which ends where their longest gap begins."""
-    seen = np.unique(pd.DatetimeIndex(times).dropna().year % 100)
+def _last_year(days: list[str], formats: tuple[str, ...]) -> int:
+    """Years of two digits are one stretch, which ends where their longest gap begins. 0 for whole years."""
+    if any(re.search(r"\d{4}", day) for day in days):
+        return 0
+    seen = np.unique(pd.DatetimeIndex(_first_that_fits(days, formats)).dropna().year % 100)
     if not len(seen):
         return 0
     gaps = np.diff(seen, append=seen[0] + 100)

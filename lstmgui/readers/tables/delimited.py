@@ -18,6 +18,8 @@ _SEPARATORS: tuple[Separator, ...] = ("\t", ";", "|", ",")  # a comma is the lik
 _SAMPLE_LINES = 400
 _NOT_A_ROW = re.compile(r'\s*(```\w*|"?sep=."?|#|%)\s*')
 _WORD = re.compile(r'"[^"]*"|\S+')
+# With a decimal mark or groups of thousands, and perhaps a sign or a unit on either side.
+_ONE_NUMBER = re.compile(r"\D{0,3}(\d+([.,]\d+)?|\d{1,3}([ ,.]\d{3})+([.,]\d+)?) ?\D{0,3}")
 
 csv.field_size_limit(limits.MAX_TEXT_BYTES)
 
@@ -81,25 +83,29 @@ def _words(line: str) -> list[str]:
 
 
 def _spaced(line: str, layout: Layout) -> list[str]:
-    """A word to a cell. In a row with more or fewer, each goes to the column that it stands in."""
+    """A word to a cell, unless the row has too many or too few, or they stand in the wrong places."""
+    words = _words(line)
     if not layout.words:
-        return _words(line)
-    if re.match(COMMENT, line):
+        return words
+    if re.match(COMMENT, line):  # it may hold the headings, so its sign must not count as a word
         first, *others = _spaced(" " + line[1:].replace(",", " "), layout) or [""]
         return [f"{line[0]} {first}", *others]
-    words = _words(line)
     spans = layout.spans
     is_data = re.match(r"\s*[-+]?\d", line) is not None
     if len(words) == layout.words:
-        is_indented = len(spans) > 1 and not line[: spans[1][1]].strip()
-        has_remark = is_data and bool(spans) and line.rfind(words[-1]) > spans[-1][1] and words[-1].isalpha()
-        if not (is_indented or has_remark):
-            return words
-    elif not is_data and (not spans or "  " not in line.strip() or re.search(r"\S( \S+){3}", line)):
-        return [line]  # a sentence
+        lacks_first_cells = len(spans) > 1 and not line[: spans[1][1]].strip()
+        ends_beyond_columns = bool(spans) and line.rfind(words[-1]) > spans[-1][1]
+        has_remark = is_data and ends_beyond_columns and words[-1].isalpha()
+        return _by_place(line, spans) if lacks_first_cells or has_remark else words
     if not spans:
-        return words
-    cells = [""] * (len(spans) + 1)  # the last is for a remark
+        return words if is_data else [line]
+    is_sentence = "  " not in line.strip() or re.search(r"\S( \S+){3}", line)
+    return [line] if is_sentence and not is_data else _by_place(line, spans)
+
+
+def _by_place(line: str, spans: tuple[tuple[int, int], ...]) -> list[str]:
+    """Each word goes to the column that it overlaps most. One more cell takes a remark beyond them."""
+    cells = [""] * (len(spans) + 1)
     for word in _WORD.finditer(line):
         overlaps = [min(end, word.end()) - max(start, word.start()) for start, end in spans]
         place = -1 if word.start() > spans[-1][1] else overlaps.index(max(overlaps))
@@ -172,13 +178,13 @@ def _fit(rows: list[list[str]]) -> _Fit:
 
 
 def _one_column_of_numbers(lines: list[str]) -> bool:
-    """Such as 8,5 or 1 200, which could also be two columns. Then the first would count upwards."""
-    late = [line.strip() for line in lines[len(lines) // 2 :]]
-    whole = r"\D{0,3}(\d+([.,]\d+)?|\d{1,3}([ ,.]\d{3})+([.,]\d+)?) ?\D{0,3}"
-    numbers = [line for line in late if kind_of(line) == "number" and re.fullmatch(whole, line)]
-    if len(numbers) <= 0.8 * sum(kind_of(line) != "missing" for line in late):
+    """Such as 8,5 or 1 200. They are two columns only below two headings, or if the first counts the rows."""
+    late = [line.strip() for line in lines[len(lines) // 2 :] if kind_of(line) != "missing"]
+    numbers = [line for line in late if kind_of(line) == "number" and _ONE_NUMBER.fullmatch(line)]
+    if len(numbers) <= 0.8 * len(late):
         return False
-    if "," in lines[0] and kind_of(lines[0]) == "text" and all("," in line for line in numbers):
-        return False
+    has_two_headings = kind_of(lines[0]) == "text" and all("," in line for line in (lines[0], *numbers))
     firsts = [int(found[1]) for line in numbers if (found := re.match(r"(\d+)[, ]\d", line))]
-    return len(firsts) < len(numbers) or {b - a for a, b in pairwise(firsts)} not in ({1}, {-1})
+    steps = {after - before for before, after in pairwise(firsts)}
+    counts_rows = len(firsts) == len(numbers) and steps in ({1}, {-1})
+    return not (has_two_headings or counts_rows)

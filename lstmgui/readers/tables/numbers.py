@@ -21,7 +21,7 @@ _FOOTNOTE = re.compile(FOOTNOTE)
 # With each decimal mark. India groups by twos above the thousands.
 _POINT = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:,\d{2,3})*,\d{3})(?:\.\d*)?(?:e[-+]?\d+)?")
 _COMMA = re.compile(r"(?:\d*|[1-9]\d{0,2}(?:\.\d{3})+)(?:,\d*)?(?:e[-+]?\d+)?")
-_NINES = (99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999)
+NINES = (99.9, 99.99, 999, 999.9, 999.99, 9999, 9999.9, 9999.99, 99999)
 _LARGEST = 1e100  # its square must be a number too
 
 
@@ -93,32 +93,18 @@ def has_decimal_comma(table: Table, column: str, chosen: str) -> bool:
     raise Question(question, "decimal", readings)
 
 
-def far_nines(values: Numbers) -> list[float]:
-    """Instruments write such as -999 for "no reading". A price may well be 99.99, so it must stand apart."""
-    found = []
-    for sign, times_the_next in ((-1, 2), (1, 8)):
-        sizes = sign * values
-        extreme = np.fmax.reduce(sizes)
-        others = sizes[sizes < extreme]
-        if (
-            extreme in _NINES
-            and (sign < 0 or len(others))
-            and others.max(initial=0) < extreme / times_the_next
-        ):
-            found.append(float(sign * extreme))
-    return found
-
-
-def suspicious(values: Numbers) -> list[float]:
-    """Those that may stand for a missing value: nines, or one that recurs far from the rest."""
-    found = far_nines(values)
+def stand_in(values: Numbers) -> float | None:
+    """The lowest or highest value, if it stands so far apart that it may mean "no reading", as -999 does."""
     distinct, counts = np.unique(values[~np.isnan(values)], return_counts=True)
-    if len(distinct) > 10:
-        gaps = np.diff(distinct)
-        spread = distinct[-2] - distinct[1]
-        is_the_only_negative = distinct[0] < 0 <= distinct[1] and gaps[0] > 20 * np.median(gaps)
-        if counts[0] > 2 and distinct[0] != 0 and (gaps[0] > 3 * spread or is_the_only_negative):
-            found.append(float(distinct[0]))
-        if counts[-1] > 2 and distinct[-1] != 0 and gaps[-1] > 10 * spread:
-            found.append(float(distinct[-1]))
-    return found
+    if len(distinct) < 2:
+        return None
+    gaps = np.diff(distinct)
+    spread = distinct[-2] - distinct[1]
+    for end, sign, spreads in ((0, -1, 3), (-1, 1, 10)):  # real values reach further up than down
+        value = float(distinct[end])
+        is_far_nines = sign * value in NINES and gaps[end] > abs(value) / 2  # a price may well be 99.99
+        recurs = len(distinct) > 10 and counts[end] > 2 and value != 0
+        is_the_only_negative = value < 0 <= distinct[1] and gaps[0] > 20 * np.median(gaps)
+        if is_far_nines or (recurs and (gaps[end] > spreads * spread or is_the_only_negative)):
+            return value
+    return None

@@ -13,7 +13,7 @@ from lstmgui.readers.reading import Reading
 from lstmgui.readers.tables.cells import COMMENT, Cells, Kind, is_time, kind_of, kind_of_most, names_time
 from lstmgui.readers.tables.table import HEAD_ROWS, Grid, no_rows
 
-_TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|average|mean|合計|総計|計|平均):?"
+TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|average|mean|合計|総計|計|平均):?"
 _SUBTOTAL = r"(?i)計|平均|\b(?:(?:sub)?totals?|average|mean|summe|gesamt)\b|^# "  # or a comment
 
 Figures = dict[int, Kind]  # the columns of numbers or of dates, by their places
@@ -74,15 +74,18 @@ def _begins_data(cells: Cells, at: int, figures: Figures) -> bool:
     row = cells[at].tolist()
     found = [kind_of(row[place]) for place in figures]
     dates = [row[place] for place in figures if figures[place] == "date"]
-    if re.match(COMMENT, row[0]) or _counts_years(row):
+    has_numbered_headings = at == 0 and row[:2] == ["", "0"]  # as pandas saves columns that have no names
+    if re.match(COMMENT, row[0]) or _counts_years(row) or has_numbered_headings:
         return False
     if sum(map(bool, row)) == 1 and max(figures) > 0:  # a title, unless it is a date with data just below
         is_figure = "number" in found or "date" in found
         return is_figure and at + 1 < len(cells) and _begins_data(cells, at + 1, figures)
     if dates:
         # One that is misspelt beside its numbers is data too, so that it is refused and not passed over.
-        is_misspelt = "number" in found and found.count("text") == 1 and re.search(r"\d", dates[0])
-        return "date" in map(kind_of, dates) or bool(is_misspelt and kind_of(dates[0]) == "text")
+        has_number = ("number", "number") in zip(found, figures.values(), strict=True)
+        if kind_of(dates[0]) == "text":
+            return has_number and found.count("text") == 1 and re.search(r"\d", "".join(dates)) is not None
+        return "date" in map(kind_of, dates)
     if 0 in figures and found[0] == "text":  # a label, such as of the columns' codes or weights
         return False
     is_gap = at > 0 and set(found) == {"missing"} and any(row[place].isalpha() for place in figures)
@@ -101,7 +104,7 @@ def _is_footer(row: Cells, figures: Figures) -> bool:
     filled = row[row != ""].tolist() or [""]
     found = [kind_of(row[at]) for at in figures]
     first = figures[min(figures)]
-    if re.fullmatch(_TOTAL, filled[0]) or (first, found[0]) == ("date", "text"):
+    if re.fullmatch(TOTAL, filled[0]) or (first, found[0]) == ("date", "text"):
         return True
     is_sentence = len(filled) == 1 and len(row[0]) > 30 and 0 not in figures
     return is_sentence or (found[0] != first and found.count("text") >= max(1, found.count("number")))

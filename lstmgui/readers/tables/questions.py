@@ -14,14 +14,15 @@ class Question(UserError):
     """Answer it by setting the reading's `field` to one of the `choices`, and read again.
 
     The window shows `question` above the choices. The message is for the command line.
+    An option that can be repeated has a value on each line, so a choice is added to what is `given`.
     """
 
-    def __init__(self, question: str, field: str, choices: dict[str, str]) -> None:
-        added = (choice.rpartition("\n")[2] for choice in choices)  # a repeatable option has one to a line
-        remedy = tr("Choose with --{option}: {choices}", option=field, choices=listed(added))
+    def __init__(self, question: str, field: str, choices: dict[str, str], given: str = "") -> None:
+        remedy = tr("Choose with --{option}: {choices}", option=field, choices=listed(choices))
         super().__init__(f"{question}\n{remedy}")
         self.question, self.field = question, field
-        self.choices = choices  # each value, and how to show it
+        # Each value, and how to show it.
+        self.choices = {f"{given}\n{value}".lstrip("\n"): shown for value, shown in choices.items()}
 
 
 def listed(names: Iterable[str]) -> str:

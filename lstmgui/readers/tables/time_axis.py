@@ -12,7 +12,7 @@ from lstmgui.i18n import mark, tr
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables import dates
 from lstmgui.readers.tables.cells import Cells, is_clock, is_time, names_time, plain, spread_sample
-from lstmgui.readers.tables.questions import NONE, excerpt
+from lstmgui.readers.tables.questions import NONE, Question, excerpt
 from lstmgui.readers.tables.table import Table
 
 # The parts of a time that may have a column each: their usual headings, and their cells.
@@ -27,6 +27,8 @@ _PARTS = {
     "minute": ("minute|minuten|分", r"[0-5]?\d(\.0)?"),
 }
 _HALVES = ("am", "a.m.", "午前", "pm", "p.m.", "午後")
+_SAYS_DATE = "date|datum|fecha|month|日付|日時|年月"
+STEPS = "steps"  # as the order of dates: the numbers are no dates at all
 _NO_DATE = mark("“{cell}” in {name} is no date that can be read. Choose another --time-column, or none.")
 
 
@@ -144,12 +146,27 @@ def _dated_by(table: Table, names: list[str], order: str) -> Layout:
     if len(days) == 2 and parts[days[1]] in dates.WITHIN_YEAR:
         formats: tuple[str, ...] = (parts[days[1]],)
     elif len(days) == 1 and table.kinds[days[0]] == "number":
-        formats = dates.formats_of_numbers(table.columns[days[0]])
+        formats = _formats_of_numbers(table, days[0], order)
     else:
         formats, last_year = dates.formats_of_dates(_joined(table, days), "year-first" if days[1:] else order)
     clocks = tuple(name for name in names if name not in days)
     layout = replace(table.layout, order="by date", date_columns=days, clock_columns=clocks)
     return replace(layout, date_formats=formats, last_year=last_year)
+
+
+def _formats_of_numbers(table: Table, name: str, order: str) -> tuple[str, ...]:
+    """Under a heading such as time, 45000 may be a day in 2023, or just so many seconds."""
+    cells = table.columns[name]
+    formats = () if order == STEPS else dates.formats_of_numbers(cells)
+    if (
+        formats == (dates.SPREADSHEET,)
+        and order != dates.SPREADSHEET
+        and not re.search(_SAYS_DATE, plain(name))
+    ):
+        question = tr("Are the numbers in the column {column} a spreadsheet's dates?", column=name)
+        choices = {dates.SPREADSHEET: tr("Yes, they are dates"), STEPS: tr("No, they count something else")}
+        raise Question(question, "dates", choices)
+    return formats
 
 
 def _may_count_steps(table: Table, besides: str) -> list[str]:

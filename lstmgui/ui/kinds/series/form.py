@@ -24,6 +24,8 @@ ANSWERS = {
         "month-first": mark("Month first"),
         "year-first": mark("Year first"),
         "mixed": mark("Swapped up to the 12th"),
+        "spreadsheet": mark("A spreadsheet's day numbers"),
+        "steps": mark("Plain numbers"),
     },
     "decimal": {"point": mark("Decimal point"), "comma": mark("Decimal comma")},
 }
