@@ -3,19 +3,19 @@
 import math
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import QLineF, QPointF, QRectF
 from PySide6.QtGui import QColor, QFontMetrics, QFontMetricsF, QPainter, QPen
+from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.ui.theme import colours, font, font_px, px
 
 Ticks = list[tuple[float, list[float]]]
-Drawing = tuple[list[QLineF], list[tuple[QPointF, str]]]  # the lines, and the labels with their origins
 LONGEST_NAME = 10
 
 
@@ -28,6 +28,12 @@ def _room(size: float) -> int:
     return round(size * font_px(10) / 10)
 
 
+class AxisDrawing(NamedTuple):
+    lines: list[QLineF]
+    labels: list[tuple[QPointF, str]]  # with their origins
+    beside_lines: QRectF  # where the labels lie
+
+
 class DateTicks(Protocol):
     def ticks(self, low: float, high: float, letters: float) -> dict[int, str]:
         """The places to label, where there is room for so many letters."""
@@ -36,7 +42,7 @@ class DateTicks(Protocol):
 
 
 class Axis(pg.AxisItem):
-    picture: Drawing | None
+    picture: AxisDrawing | None
 
     def __init__(self, side: str, title: str) -> None:
         super().__init__(side)
@@ -51,6 +57,7 @@ class Axis(pg.AxisItem):
         self._is_time = self._by_date = self._numbered = False
         self._title: tuple[str, str] | None = None
         self._title_hidden = False
+        self.setFlag(self.GraphicsItemFlag.ItemUsesExtendedStyleOption)  # `paint` learns what is exposed
         self.enableAutoSIPrefix(False)
         self.setPen(QPen(QColor(colours().faint), 1))  # not cosmetic, so that it grows with a picture
         self.setTextPen(colours().muted)
@@ -147,20 +154,22 @@ class Axis(pg.AxisItem):
                 return range(0, len(widths) - (every // 2 if len(self._starts) > 1 else 0), every)
         return range(1)
 
-    def paint(self, painter: QPainter, *_: object) -> None:
+    def paint(self, painter: QPainter, option: QStyleOptionGraphicsItem, *_: object) -> None:
         """pyqtgraph's own takes milliseconds for each new set of ticks, and most steps bring one."""
         if self.picture is None:  # which is how it says that they have changed
             self.picture = self._lay_out()
-        lines, labels = self.picture
+        lines, labels, beside_lines = self.picture
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(self.pen())
         painter.drawLines(lines)
+        if not option.exposedRect.intersects(beside_lines):  # new data touches only the lines
+            return
         painter.setFont(self.style["tickFont"])
         painter.setPen(self.textPen())
         for origin, text in labels:
             painter.drawText(origin, text)
 
-    def _lay_out(self) -> Drawing:
+    def _lay_out(self) -> AxisDrawing:
         area = self.mapRectFromParent(self.geometry())
         level = self.orientation == "bottom"
         left, top, right, bottom = area.getCoords()
@@ -191,7 +200,10 @@ class Axis(pg.AxisItem):
                 origin = QPointF(right - tick - px(2) - width, y + rise / 2)
             if room.left() <= origin.x() <= room.right() - width:
                 labels.append((origin, text))
-        return lines, labels
+        whole = self.boundingRect()
+        clear = tick + px(2)
+        beside_lines = whole.adjusted(0, clear, 0, 0) if level else whole.adjusted(0, 0, -clear, 0)
+        return AxisDrawing(lines, labels, beside_lines)
 
     def tickValues(self, low: float, high: float, size: float) -> Ticks:
         low, high = sorted((low, high))

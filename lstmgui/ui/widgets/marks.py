@@ -4,6 +4,8 @@ pyqtgraph's own items use cosmetic pens, which stay hairlines when a plot is enl
 viewers draw as slabs. They also work out their bounds to the pixel, which costs milliseconds.
 """
 
+from bisect import insort
+
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -12,6 +14,7 @@ from PySide6.QtGui import (
     QColor,
     QFont,
     QFontMetricsF,
+    QImage,
     QPaintEngine,
     QPainter,
     QPen,
@@ -25,24 +28,47 @@ FARTHEST = 1e5  # pixels: Qt drops a shape that reaches very far beyond the widg
 MOST_JOINED = 100  # points: a longer line is far quicker as separate segments
 
 
-class Mark(pg.GraphicsObject):
-    """It claims the whole of the view."""
+class MarkSheet(pg.GraphicsObject):
+    """All the marks of one plot. Qt asks each item of a scene many questions, so they share one item."""
 
     def __init__(self, view: pg.ViewBox) -> None:
         super().__init__()
-        self._area: QRectF = view.viewRect()
+        self.area: QRectF = view.viewRect()
+        self._marks: list[Mark] = []  # the lowest first
+        view.addItem(self, ignoreBounds=True)
+
+    def add(self, mark: "Mark") -> None:
+        insort(self._marks, mark, key=lambda each: each.level)
 
     def cover(self, area: QRectF) -> None:
         self.prepareGeometryChange()
-        self._area = area
+        self.area = area
 
     def boundingRect(self) -> QRectF:
-        return self._area
+        return self.area
 
     def paint(self, painter: QPainter, *_: object) -> None:
         to_pixels = painter.worldTransform()
         painter.setWorldTransform(QTransform())
-        self.draw(painter, to_pixels)
+        for mark in self._marks:
+            if mark.is_shown:
+                painter.save()
+                mark.draw(painter, to_pixels)
+                painter.restore()
+
+
+class Mark:
+    def __init__(self, sheet: MarkSheet, level: int) -> None:
+        """One of a higher `level` is drawn over it."""
+        self._sheet = sheet
+        self.level = level
+        self.is_shown = False
+        sheet.add(self)
+
+    def set_shown(self, is_shown: bool) -> None:
+        if is_shown != self.is_shown:
+            self.is_shown = is_shown
+            self._sheet.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         raise NotImplementedError
@@ -52,7 +78,7 @@ def _pixels(to_pixels: QTransform, x: Array, y: Array) -> tuple[list[float], lis
     with np.errstate(all="ignore"):
         across = x * to_pixels.m11() + to_pixels.dx()
         down = y * to_pixels.m22() + to_pixels.dy()
-    return np.clip(across, -FARTHEST, FARTHEST).tolist(), np.clip(down, -FARTHEST, FARTHEST).tolist()
+    return across.clip(-FARTHEST, FARTHEST).tolist(), down.clip(-FARTHEST, FARTHEST).tolist()
 
 
 class Polyline(Mark):
@@ -61,10 +87,11 @@ class Polyline(Mark):
 
     def set_points(self, x: Array, y: Array, pen: QPen) -> None:
         """NaN leaves a gap."""
-        edges = np.flatnonzero(np.diff(~np.isnan(y), prepend=False, append=False)).reshape(-1, 2)
+        known = np.concatenate(([False], ~np.isnan(y), [False]))
+        edges = np.flatnonzero(known[1:] != known[:-1]).reshape(-1, 2).tolist()
         self._pieces = tuple((x[start:end], y[start:end]) for start, end in edges if end - start > 1)
         self._pen = pen
-        self.update()
+        self._sheet.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -85,7 +112,7 @@ class Dots(Mark):
     def set_points(self, x: Array, y: Array, colour: str | QColor, size: float) -> None:
         self._points = QPolygonF([*map(QPointF, x.tolist(), y.tolist())])
         self._pen = QPen(QColor(colour), size, c=Qt.PenCapStyle.RoundCap)
-        self.update()
+        self._sheet.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         points = to_pixels.map(self._points)
@@ -109,7 +136,7 @@ class Bars(Mark):
         corners = ((at - width / 2, np.zeros_like(size)), (at + width / 2, size))
         self._corners = tuple((y, x) if horizontal else (x, y) for x, y in corners)
         self._colour = QColor(colour)
-        self.update()
+        self._sheet.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         starts, ends = (map(QPointF, *_pixels(to_pixels, *corner)) for corner in self._corners)
@@ -128,10 +155,10 @@ class Rule(Mark):
             self._at = at
             self._vertical = vertical
             self._pen = pen
-            self.update()
+            self._sheet.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
-        area = self._area
+        area = self._sheet.area
         at = np.full(2, self._at)
         across = np.array([area.left(), area.right()])
         down = np.array([area.top(), area.bottom()])
@@ -146,14 +173,14 @@ class ShadedBand(Mark):
     _shade = QColor()
 
     def set_stretch(self, start: float, end: float, shade: QColor) -> None:
-        self.update(self._shaded())
+        self._sheet.update(self._shaded())
         self._stretch = (start, end)
         self._shade = shade
-        self.update(self._shaded())
+        self._sheet.update(self._shaded())
 
     def _shaded(self) -> QRectF:
         start, end = self._stretch
-        return QRectF(start, self._area.top(), end - start, self._area.height())
+        return QRectF(start, self._sheet.area.top(), end - start, self._sheet.area.height())
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.fillRect(to_pixels.mapRect(self._shaded()), self._shade)
@@ -172,10 +199,10 @@ class Caption(Mark):
         self._text = text
         self._colour = QColor(colour)
         self._font = font
-        self.update()
+        self._sheet.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
-        area = to_pixels.mapRect(self._area)
+        area = to_pixels.mapRect(self._sheet.area)
         metrics = QFontMetricsF(self._font)
         end = to_pixels.map(QPointF(self._end, 0)).x()
         start = max(area.left(), end - metrics.horizontalAdvance(self._text))
@@ -184,20 +211,42 @@ class Caption(Mark):
         painter.drawText(QPointF(start, area.top() + metrics.ascent()), self._text)
 
 
-class Box(Mark):
+class Outline(Mark):
     _box = QRectF()
     _pen = QPen()
-    _brush = QBrush()
 
-    def set_box(self, box: QRectF, pen: QPen, brush: QBrush) -> None:
-        if (box, pen, brush) != (self._box, self._pen, self._brush):
+    def set_box(self, box: QRectF, pen: QPen) -> None:
+        if (box, pen) != (self._box, self._pen):
             self._box = box
             self._pen = pen
-            self._brush = brush
-            self.update()
+            self._sheet.update()
+
+    def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
+        painter.setPen(self._pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        painter.drawRect(to_pixels.mapRect(self._box))
+
+
+class HeatMap(Mark):
+    """Where a value is not computed yet, hatching shows through."""
+
+    _area = QRectF()
+    _image: QImage | None = None
+    _hatching = QBrush()
+
+    def set_pixels(self, area: QRectF, rgba: Array | None, hatching: QBrush) -> None:
+        self._area = area
+        self._hatching = hatching
+        self._image = None
+        if rgba is not None:
+            rows, columns, _ = rgba.shape
+            self._bytes = rgba.tobytes()  # the image does not copy them
+            self._image = QImage(self._bytes, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888)
+        self._sheet.update()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)
-        painter.setPen(self._pen)
-        painter.setBrush(self._brush)
-        painter.drawRect(to_pixels.mapRect(self._box))
+        painter.fillRect(to_pixels.mapRect(self._area), self._hatching)
+        if self._image:
+            painter.setWorldTransform(to_pixels)  # which also turns it the right way up
+            painter.drawImage(self._area, self._image)

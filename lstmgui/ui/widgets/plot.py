@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from typing import Any
+from typing import TypeVar
 
 import numpy as np
 import pyqtgraph as pg
@@ -17,9 +17,21 @@ from lstmgui.ui.theme import colours, font, px, veil
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.axes import Axis
 from lstmgui.ui.widgets.colour_maps import Scale
-from lstmgui.ui.widgets.marks import Bars, Box, Caption, Dots, Mark, Polyline, Rule, ShadedBand
+from lstmgui.ui.widgets.marks import (
+    Bars,
+    Caption,
+    Dots,
+    HeatMap,
+    Mark,
+    MarkSheet,
+    Outline,
+    Polyline,
+    Rule,
+    ShadedBand,
+)
 from lstmgui.ui.widgets.table import check_copyable
 
+SomeMark = TypeVar("SomeMark", bound=Mark)
 SOLID = Qt.PenStyle.SolidLine
 DASHED = Qt.PenStyle.DashLine
 DOTTED = Qt.PenStyle.DotLine
@@ -59,7 +71,8 @@ class Plot(pg.GraphicsView):
         self.maps: dict[str, Array] = {}
         self.rules: dict[str, float] = {}
         self.describe: Callable[[float, float], str] = self._describe_curves
-        self._items: dict[str, Any] = {}
+        self._sheet = MarkSheet(self.view)
+        self._marks: dict[str, Mark] = {}
         self._titles: dict[str, str] = {}
         self._map_numbers: dict[str, Array] = {}
         self._horizontal = False
@@ -76,13 +89,13 @@ class Plot(pg.GraphicsView):
             self.log = log
             self.y_axis.setLogMode(log)
 
-    def _item(self, name: str, make: Callable[[], Any], layer: int = 0) -> Any:
-        if name not in self._items:
-            self._items[name] = make()
-            self._items[name].setZValue(layer)
-            self.view.addItem(self._items[name], ignoreBounds=True)
-        self._items[name].show()
-        return self._items[name]
+    def _mark(self, name: str, kind: type[SomeMark], level: int) -> SomeMark:
+        if name not in self._marks:
+            self._marks[name] = kind(self._sheet, level)
+        mark = self._marks[name]
+        assert isinstance(mark, kind)
+        mark.set_shown(True)
+        return mark
 
     def _placed(self, y: ArrayLike) -> Array:
         """What cannot be drawn becomes a gap."""
@@ -107,16 +120,16 @@ class Plot(pg.GraphicsView):
         self.data[name] = (x, np.asarray(y))
         self._titles[name] = title
         known = ~np.isnan(placed)
-        self._item(name, lambda: Polyline(self.view), 2).set_points(x, placed, _pen(colour, width, style))
+        self._mark(name, Polyline, 2).set_points(x, placed, _pen(colour, width, style))
         if dots:
-            points = self._item(f"{name} dots", lambda: Dots(self.view), 3)
+            points = self._mark(f"{name} dots", Dots, 3)
             points.set_points(x[known], placed[known], colour, px(5))
         else:
             self.hide_items(f"{name} dots")
 
     def marks(self, name: str, x: Array, y: Array, colour: str) -> None:
         """Dots that point something out, and are no data."""
-        self._item(name, lambda: Dots(self.view), 3).set_points(np.asarray(x, np.float64), y, colour, px(5))
+        self._mark(name, Dots, 3).set_points(np.asarray(x, np.float64), y, colour, px(5))
 
     def bars(
         self,
@@ -132,7 +145,7 @@ class Plot(pg.GraphicsView):
         self.data[name] = (x, y)
         self._titles[name] = title
         known = np.isfinite(y)
-        self._item(name, lambda: Bars(self.view), 1).set_bars(x[known], y[known], width, colour, horizontal)
+        self._mark(name, Bars, 1).set_bars(x[known], y[known], width, colour, horizontal)
         self._horizontal = horizontal
 
     def rule(
@@ -143,19 +156,19 @@ class Plot(pg.GraphicsView):
         if math.isnan(place):
             self.hide_items(name)
             return
-        self._item(name, lambda: Rule(self.view), 1).set_place(place, vertical, _pen(colour, 1.2, style))
+        self._mark(name, Rule, 1).set_place(place, vertical, _pen(colour, 1.2, style))
         self.rules[name] = at
 
     def band(self, name: str, start: float, end: float, colour: str, opacity: float = 0.28) -> None:
         """Shade a stretch of the x axis."""
-        self._item(name, lambda: ShadedBand(self.view), -1).set_stretch(start, end, veil(colour, opacity))
+        self._mark(name, ShadedBand, -1).set_stretch(start, end, veil(colour, opacity))
 
     def caption(self, name: str, end: float, text: str, colour: str) -> None:
         """Words along the top that end at x = `end`."""
-        self._item(name, lambda: Caption(self.view), 5).set_words(end, text, colour, font(11, bold=True))
+        self._mark(name, Caption, 5).set_words(end, text, colour, font(11, bold=True))
 
     def outline(self, name: str, area: QRectF, colour: str) -> None:
-        self._item(name, lambda: Box(self.view), 4).set_box(area, _pen(colour, 1.4), QBrush())
+        self._mark(name, Outline, 4).set_box(area, _pen(colour, 1.4))
 
     def heat_map(
         self,
@@ -176,31 +189,22 @@ class Plot(pg.GraphicsView):
         area = QRectF(left - 0.5, -0.5, *(size or values.shape)[::-1])
         blank = np.isnan(values)
         hatching = QBrush(QColor(colours().line), Qt.BrushStyle.BDiagPattern)
-        ground = self._item(f"{name} ground", lambda: Box(self.view), -2)
-        ground.set_box(area, QPen(Qt.PenStyle.NoPen), hatching if blank.any() else QBrush())
-        if blank.all():
-            self._hide(name)
-            return
-        image = self._item(name, lambda: pg.ImageItem(axisOrder="row-major"))
-        image.setImage(scale.rgba(values), autoLevels=False, levels=None)
-        image.setRect(area)
+        rgba = None if blank.all() else scale.rgba(values)
+        self._mark(name, HeatMap, 0).set_pixels(area, rgba, hatching if blank.any() else QBrush())
 
     def hide_items(self, *names: str) -> None:
         for name in names:
             for held in (self.data, self.maps, self._map_numbers, self.rules):
                 held.pop(name, None)
-            for part in (name, f"{name} dots", f"{name} ground"):
-                self._hide(part)
-
-    def _hide(self, name: str) -> None:
-        if name in self._items:
-            self._items[name].hide()
+            for part in (name, f"{name} dots"):
+                if part in self._marks:
+                    self._marks[part].set_shown(False)
 
     def clear_curves(self) -> None:
         self.hide_items(*self.data)
 
     def clear_items(self) -> None:
-        self.hide_items(*self._items)
+        self.hide_items(*self._marks)
 
     def set_range(self, x: tuple[float, float], y: tuple[float, float]) -> None:
         """In data units, on a log axis too."""
@@ -209,9 +213,7 @@ class Plot(pg.GraphicsView):
         if wanted != self.view.targetRange():
             self.view.setRange(xRange=wanted[0], yRange=wanted[1], padding=0)
             self.view.updateMatrix()  # now, because doing it during the paint would trigger a second paint
-            for item in self._items.values():
-                if isinstance(item, Mark):
-                    item.cover(self.view.viewRect())
+            self._sheet.cover(self.view.viewRect())
 
     def fit_range(self, x: tuple[float, float], *also: float) -> None:
         """Make room for every curve and for `also`; a linear axis always shows 0."""
