@@ -92,28 +92,37 @@ def value_of(trace: Trace, ref: Ref) -> float:
 
 def evaluate(trace: Trace, block: str, t: int, expression: str, index: Index) -> float:
     """One element of any expression over a block's tensors at one timestep, such as a wire's."""
-    value = _read_directly(trace.steps[block][t], parse(expression), index)
-    if value is not None:
-        return value
+    return evaluate_over(trace, block, range(t, t + 1), expression, index)[0]
+
+
+def evaluate_over(trace: Trace, block: str, times: range, expression: str, index: Index) -> list[float]:
+    """The same element at each of several timesteps."""
+    node = parse(expression)
+    values = _read_directly([trace.steps[block][t] for t in times], node, index)
+    if values is not None:
+        return values
     with np.errstate(all="ignore"):
-        return _Reader(trace, Ref(block, "", t)).wrapped(parse(expression), index).value
+        return [_Reader(trace, Ref(block, "", t)).wrapped(node, index).value for t in times]
 
 
-def _read_directly(step: Values, node: ast.expr, index: Index) -> float | None:
+def _read_directly(steps: list[Values], node: ast.expr, index: Index) -> list[float] | None:
     """The usual forms, which every frame asks for by the dozen. None for any other."""
     match node:
-        case ast.Constant(int(value)):
-            return value
-        case ast.Name(name) if name in step and getattr(step[name], "ndim", 0) == len(index) == 2:
+        case ast.Name(name) if name in steps[0] and np.ndim(steps[0][name]) == len(index) == 2:
             row, column = index
-            rows, columns = step[name].shape
-            return float(step[name][row % rows, column % columns])
+            rows, columns = steps[0][name].shape
+            return [float(step[name][row % rows, column % columns]) for step in steps]
+        case ast.Constant(int(value)):
+            return [value] * len(steps)
+        case ast.Call(ast.Name("tanh"), [inner]):
+            inputs = _read_directly(steps, inner, index)
+            return None if inputs is None else np.tanh(inputs).tolist()
         case ast.BinOp(left, ast.Mult() | ast.Sub() as sign, right):
-            first = _read_directly(step, left, index)
-            second = _read_directly(step, right, index)
+            first = _read_directly(steps, left, index)
+            second = _read_directly(steps, right, index)
             if first is None or second is None:
                 return None
-            return first * second if isinstance(sign, ast.Mult) else first - second
+            return list(map(_FUNCTIONS[_OPERATORS[type(sign)]], first, second))
     return None
 
 

@@ -3,8 +3,8 @@
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import groupby, pairwise
+from functools import cached_property, lru_cache
+from itertools import groupby
 
 from lstmgui.i18n import mark
 from lstmgui.nn.network import BATCH, WHOLE, Block, Ref, Sweep
@@ -33,48 +33,61 @@ class Moment:
         return self.ref.t
 
 
+@lru_cache(maxsize=1024)
+def _moments_at(operations: tuple[Operation, ...], t: int | None, phase: int | None) -> tuple[Moment, ...]:
+    """Each typed character needs a schedule of a new length, which shares these with the last one."""
+    return tuple(Moment(operation.stage, operation.at(t), phase) for operation in operations)
+
+
 class Schedule:
     """Every moment of an iteration, in order. `lengths` are those of the network's phases."""
 
     def __init__(self, program: Program, lengths: tuple[int, ...]) -> None:
         self.program = program
         self.lengths = lengths
-        self.moments = [Moment("batch", START), *self._moments()]
-        self.last = len(self.moments) - 1
-        self._index = {(at.ref.block, at.ref.name, at.t): index for index, at in enumerate(self.moments)}
-        self._first: dict[tuple[str, str, int | None], int] = {}  # of a block's operations in one pass
-        for index, moment in enumerate(self.moments):
-            self._first.setdefault((moment.stage, moment.ref.block, moment.t), index)
-        self._over_time: dict[tuple[str, str], list[int]] = {}
-        pairs = list(enumerate(pairwise(self.moments)))
-        steps = [i for i, (a, b) in pairs if self._step_of(a) != self._step_of(b)]
-        self._step_ends = {self._step_of(self.moments[index]): index for index in steps}
+        self.moments: list[Moment] = []
+        self._step_ends: dict[tuple[str, Sweep | None, int | None], int] = {}
         self._ends: dict[tuple[str, int | None, int | None], int] = {}
-        for index in (*steps, self.last):
-            moment = self.moments[index]
-            for t in (None, moment.t):
-                for phase in (None, moment.phase):
-                    self._ends[moment.stage, t, phase] = index
+        for sweep, step in self._steps():
+            self.moments += step
+            self._note_end(sweep, len(self.moments) - 1)
+        self.last = len(self.moments) - 1
+        self._index = {(at.ref.block, at.ref.name, at.ref.t): index for index, at in enumerate(self.moments)}
+        self._over_time: dict[tuple[str, str], list[int]] = {}
+        ends_of_passes = {stage: index for (stage, _, _), index in self._step_ends.items()}
         self.stops = {
             "operation": list(range(self.last + 1)),
-            "timestep": [*steps, self.last],
-            "pass": [i for i, (a, b) in pairs if a.stage != b.stage] + [self.last],
+            "timestep": list(self._step_ends.values()),
+            "pass": list(ends_of_passes.values()),
             "iteration": [],
         }
 
-    def _moments(self) -> Iterator[Moment]:
+    def _steps(self) -> Iterator[tuple[Sweep | None, tuple[Moment, ...]]]:
+        """The moments of each timestep of each sweep, and of each stage that has no timesteps."""
+        yield None, (Moment("batch", START),)
         operations = self.program.operations.values()
         sweep_of = self.program.network.sweep_of
         for (stage, sweep), group in groupby(operations, lambda each: (each.stage, sweep_of.get(each.block))):
-            together = list(group)
+            together = tuple(group)
             phase = self.phase_of(together[0].block)
             times = [None] if sweep is None or phase is None else [*sweep.times(self.lengths[phase])]
             for t in times if stage == "forward" else reversed(times):
-                yield from (Moment(stage, operation.at(t), phase) for operation in together)
+                yield sweep, _moments_at(together, t, phase)
 
-    def _step_of(self, moment: Moment) -> tuple[str, Sweep | None, int | None]:
-        """What the moments of one timestep have in common."""
-        return moment.stage, self.program.network.sweep_of.get(moment.ref.block), moment.t
+    def _note_end(self, sweep: Sweep | None, index: int) -> None:
+        moment = self.moments[index]
+        self._step_ends[moment.stage, sweep, moment.t] = index
+        for t in (None, moment.t):
+            for phase in (None, moment.phase):
+                self._ends[moment.stage, t, phase] = index
+
+    @cached_property
+    def _first(self) -> dict[tuple[str, str, int | None], int]:
+        """The first of a block's operations in one pass and timestep."""
+        found: dict[tuple[str, str, int | None], int] = {}
+        for index, moment in enumerate(self.moments):
+            found.setdefault((moment.stage, moment.ref.block, moment.t), index)
+        return found
 
     def phase_of(self, block: str) -> int | None:
         network = self.program.network
@@ -123,10 +136,14 @@ class Schedule:
         return None
 
     def known_over_time(self, ref: Ref) -> list[int]:
+        """`known_from`, at each timestep of the block."""
         key = ref.block, ref.name
         if key not in self._over_time:
             times = range(self.lengths[self.phase_of(ref.block) or 0])
-            self._over_time[key] = [self.known_from(Ref(ref.block, ref.name, t)) for t in times]
+            if key in self.program.operations:
+                self._over_time[key] = [self._index[ref.block, ref.name, t] for t in times]
+            else:
+                self._over_time[key] = [self.known_from(Ref(ref.block, ref.name, t)) for t in times]
         return self._over_time[key]
 
     def end_of(self, stage: str, t: int | None = None, phase: int | None = None) -> int:

@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterable
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from lstmgui.ui.step.painting import NO_BRUSH, NO_PEN, inks, measures
+from lstmgui.ui.step.painting import NO_BRUSH, inks, measures
 from lstmgui.ui.theme import colours
 
 THINNEST = 0.7  # pixels: an amount of zero is still a line, unlike one that is not computed yet
@@ -55,22 +55,17 @@ def paint_valve(
     left, top, width, height = measures(area)
     radius = min(width, height) * 0.16
     edge = max(1.0, radius * 0.3)
-    painter.setBrush(NO_BRUSH)
     if opening is None or math.isnan(opening):
+        painter.setBrush(NO_BRUSH)
         painter.setPen(QPen(QColor(colours().faint), edge, Qt.PenStyle.DotLine))
         painter.drawRoundedRect(area, radius, radius)
         return
-    pen, brush = inks(colour, edge)
-    painter.setPen(pen)
-    painter.drawRoundedRect(area.adjusted(edge / 2, edge / 2, -edge / 2, -edge / 2), radius, radius)
     gap = valve_bore(area, upright) * min(max(opening, 0.0), 1.0)
-    length = ((width if upright else height) - gap) / 2
-    radius = min(radius, length / 2)
-    painter.setPen(NO_PEN)
-    painter.setBrush(brush)
-    for start in (0, length + gap):
-        if upright:
-            shutter = QRectF(left + start, top, length, height)
-        else:
-            shutter = QRectF(left, top + start, width, length)
-        painter.drawRoundedRect(shutter, radius, radius)
+    shape = QPainterPath()
+    shape.addRoundedRect(area, radius, radius)
+    # A second outline within the first is a hole.
+    if upright:
+        shape.addRect(left + (width - gap) / 2, top + edge, gap, height - 2 * edge)
+    else:
+        shape.addRect(left + edge, top + (height - gap) / 2, width - 2 * edge, gap)
+    painter.fillPath(shape, inks(colour)[1])

@@ -44,7 +44,9 @@ class _Piece(NamedTuple):
     shaped: QStaticText
     face: QFont
     pen: QPen
-    offset: QPointF  # of its top left corner, from where the line's baseline starts
+    # Where its top left corner lies, from the start of the line's baseline.
+    across: float
+    down: float
 
 
 class _SetLine(NamedTuple):
@@ -78,8 +80,8 @@ class Lettering:
             rise = metrics.ascent() if run.text.isascii() else -metrics.boundingRect(run.text).top()
             shaped = QStaticText(run.text)
             shaped.setTextFormat(Qt.TextFormat.PlainText)
-            offset = QPointF(x, self.size * 0.18 * run.subscript - rise)
-            pieces.append(_Piece(shaped, face, inks(run.colour, 1)[0], offset))
+            down = self.size * 0.18 * run.subscript - rise
+            pieces.append(_Piece(shaped, face, inks(run.colour, 1)[0], x, down))
             x += self._run_width(run.text, run.bold, run.subscript)
         has_subscript = any(run.subscript for run in line)
         return _SetLine(pieces, x, self.size * (0.26 if has_subscript else 0.36))
@@ -90,13 +92,7 @@ class Lettering:
         return self._set_line(line).width
 
     def draw(self, painter: QPainter, area: QRectF, line: Line, align: float = CENTRE) -> None:
-        pieces, width, drop = self._set_line(line)
-        left, top, room, height = measures(area)
-        start = QPointF(left + (room - width) * align, round(top + height / 2 + drop))
-        for shaped, face, pen, offset in pieces:
-            painter.setFont(face)
-            painter.setPen(pen)
-            painter.drawStaticText(start + offset, shaped)
+        _draw(painter, area, self._set_line(line), align)
 
     def draw_lines(self, painter: QPainter, area: QRectF, lines: tuple[Line, ...]) -> None:
         for k, line in enumerate(lines):
@@ -112,6 +108,19 @@ class Lettering:
         bold: bool = False,
     ) -> None:
         """Plain text, shortened if it must be."""
-        if self.width(text, bold) > area.width() + 1:
+        set_line = self._set_line((TextRun(text, colour, bold),))
+        if set_line.width > area.width() + 1:
             text = self._faces[bold, False][1].elidedText(text, Qt.TextElideMode.ElideRight, area.width())
-        self.draw(painter, area, (TextRun(text, colour, bold),), align)
+            set_line = self._set_line((TextRun(text, colour, bold),))
+        _draw(painter, area, set_line, align)
+
+
+def _draw(painter: QPainter, area: QRectF, set_line: _SetLine, align: float) -> None:
+    pieces, width, drop = set_line
+    left, top, room, height = measures(area)
+    start = left + (room - width) * align
+    baseline = round(top + height / 2 + drop)
+    for shaped, face, pen, across, down in pieces:
+        painter.setFont(face)
+        painter.setPen(pen)
+        painter.drawStaticText(QPointF(start + across, baseline + down), shaped)

@@ -1,6 +1,7 @@
 """What the network and the cell are both drawn with."""
 
 import math
+from collections.abc import Callable
 from functools import cache, lru_cache
 from itertools import pairwise
 from typing import cast
@@ -13,6 +14,7 @@ from lstmgui.ui.theme import colours
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 NO_BRUSH = QBrush()
 BARB = 0.62  # half an arrowhead's width, for a length of 1
+FINE = 20  # arrows that differ by less than a pixel over this share a shape
 
 
 def log_share(size: float, decades: tuple[int, int]) -> float:
@@ -66,12 +68,12 @@ def _arrow_shape(points: tuple[tuple[float, float], ...], head: float) -> tuple[
 
 
 @lru_cache(maxsize=256)
-def _straight_shape(reach: tuple[float, float], width: float, head: float) -> QPainterPath:
-    """From the origin. The strip has hundreds of these, in only a few sizes."""
-    tip = QPointF(*reach)
+def _straight_shape(across: int, down: int, width: int, head: float) -> QPainterPath:
+    """From the origin, in FINE parts of a pixel. The strip has hundreds of these, in only a few sizes."""
+    tip = QPointF(across, down) / FINE
     base = _towards(tip, QPointF(), head)
     barb = QPointF(base.y() - tip.y(), tip.x() - base.x()) * BARB
-    side = QPointF(-tip.y(), tip.x()) * (width / 2 / (math.hypot(*reach) or 1))
+    side = QPointF(-tip.y(), tip.x()) * (width / 2 / (math.hypot(across, down) or 1))
     shape = QPainterPath()
     shape.addPolygon(QPolygonF([side, base + side, base + barb, tip, base - barb, base - side, -side]))
     return shape
@@ -79,12 +81,13 @@ def _straight_shape(reach: tuple[float, float], width: float, head: float) -> QP
 
 def arrow(painter: QPainter, points: list[QPointF], colour: str | QColor, width: float, head: float) -> None:
     """With its head at the last point."""
-    pen, brush = inks(colour, width)
     head = round(head * 2) / 2
+    pen, brush = inks(colour, width)
     if len(points) == 2:
         start, end = points
-        reach = round(end.x() - start.x(), 2), round(end.y() - start.y(), 2)
-        painter.fillPath(_straight_shape(reach, round(width, 1), head).translated(start), brush)
+        reach = end - start
+        shape = _straight_shape(round(reach.x() * FINE), round(reach.y() * FINE), round(width * FINE), head)
+        painter.fillPath(shape.translated(start), brush)
         return
     shaft, point = _arrow_shape(tuple((each.x(), each.y()) for each in points), head)
     painter.strokePath(shaft, pen)
@@ -106,9 +109,8 @@ def cross(painter: QPainter, centre: QPointF, arm: float, colour: str) -> None:
         painter.drawLine(centre - reach, centre + reach)
 
 
-def measures(area: QRectF) -> tuple[float, float, float, float]:
-    """Its left, top, width and height, in one call to Qt."""
-    return cast("tuple[float, float, float, float]", area.getRect())
+# An area's left, top, width and height, in one call to Qt.
+measures = cast("Callable[[QRectF], tuple[float, float, float, float]]", QRectF.getRect)
 
 
 def on_whole_pixels(area: QRectF) -> QRect:

@@ -9,7 +9,7 @@ from PySide6.QtGui import QPainter
 
 from lstmgui.i18n import tr
 from lstmgui.nn.network import Block, Ref
-from lstmgui.stepping.arithmetic import evaluate
+from lstmgui.stepping.arithmetic import evaluate_over
 from lstmgui.stepping.memory_roles import GatedTerm, memory_roles
 from lstmgui.stepping.program import names_in, parse
 from lstmgui.stepping.trace import Trace
@@ -53,6 +53,16 @@ class LaneParts(NamedTuple):
     read: QRectF
 
 
+class LaneForm(NamedTuple):
+    """What all columns of one size have alike. The valves are placed for one whose left edge is at 0."""
+
+    top: float
+    middle: float  # the height at which the band runs
+    widest_band: float
+    widest_stream: float
+    valves: list[tuple[GatedTerm, QRectF, bool]]  # and whether each is upright
+
+
 class MemoryLane(StripRow):
     """A token comes down through the write valve into the band, and h leaves it through the read valve."""
 
@@ -74,7 +84,11 @@ class MemoryLane(StripRow):
         self.full_value = full_scale(amounts(self.roles.memory), least=1)
         self.full_gradient = full_scale(amounts(f"d{self.roles.memory}"))
         self._heights = (STREAM if self.roles.write else 0, BAND, STREAM if self.roles.read else 0)
+        self._index = row, unit
+        # By block and expression, over time.
         self._known_from: dict[tuple[str, str], list[int]] = {}
+        self._amounts: dict[tuple[str, str], list[float]] = {}
+        self._forms: dict[tuple[float, float, float], LaneForm] = {}
 
     def height(self, line: int) -> float:
         return px(GAP + sum(self._heights))
@@ -101,34 +115,55 @@ class MemoryLane(StripRow):
             self._known_from[key] = _known_over_time(scene.trace, block, expression)
         if self._known_from[key][t] > scene.cursor.index:
             return None
-        return evaluate(scene.trace, block.name, t, expression, (scene.row, scene.unit))
+        if key not in self._amounts:
+            times = range(len(self._known_from[key]))
+            self._amounts[key] = evaluate_over(scene.trace, block.name, times, expression, self._index)
+        return self._amounts[key][t]
 
     # The shapes
 
-    def valves(self, scene: StripScene, block: Block, t: int, area: QRectF) -> list[LaneValve]:
+    def _form_of(self, area: QRectF) -> LaneForm:
+        _, top, width, height = measures(area)
+        key = top, round(width, 6), height
+        if key not in self._forms:
+            self._forms[key] = self._new_form(QRectF(0, top, width, height))
+        return self._forms[key]
+
+    def _new_form(self, area: QRectF) -> LaneForm:
         roles, parts = self.roles, self.parts(area)
-        span = _stream_span(parts.band)
+        middle = parts.band.center().y()
+        span = min(parts.band.height(), area.width() * 0.6)
         depth = min(max(parts.write.height(), parts.read.height()) * 0.42, span * 0.3)
         keep_depth = min(parts.band.height() * 0.2, area.width() * 0.16)
-        keep_centre = QPointF(area.left() + area.width() * KEEP_AT, parts.band.center().y())
+        keep_centre = QPointF(area.width() * KEEP_AT, middle)
         places = (
             (roles.write, around(parts.write.center(), span, depth), True),
             (roles.keep, around(keep_centre, keep_depth, parts.band.height()), False),
             (roles.read, around(parts.read.center(), span, depth), True),
         )
+        return LaneForm(
+            top=parts.write.top(),
+            middle=middle,
+            widest_band=valve_bore(parts.band),
+            widest_stream=valve_bore(QRectF(0, 0, 1, span)),
+            valves=[(term, place, upright) for term, place, upright in places if term],
+        )
+
+    def valves(self, scene: StripScene, block: Block, t: int, area: QRectF) -> list[LaneValve]:
+        left = area.left()
         found = []
-        for term, place, upright in places:
-            if term and (opening := self._amount(scene, block, t, term.opening)) is not None:
-                found.append(LaneValve(term, opening, place, upright))
+        for term, place, upright in self._form_of(area).valves:
+            if (opening := self._amount(scene, block, t, term.opening)) is not None:
+                found.append(LaneValve(term, opening, place.translated(left, 0), upright))
         return found
 
     def stretches(self, scene: StripScene, block: Block, t: int, area: QRectF) -> list[LaneStretch]:
         """In the order of painting. What is not computed yet is left out."""
-        roles, parts, memory = self.roles, self.parts(area), self.roles.memory
-        middle = parts.band.center()
-        at_keep = area.left() + area.width() * KEEP_AT
-        widest_band = valve_bore(parts.band)
-        widest_stream = valve_bore(QRectF(0, 0, 1, _stream_span(parts.band)))
+        roles, form, memory = self.roles, self._form_of(area), self.roles.memory
+        left, top, room, height = measures(area)
+        at_keep = left + room * KEEP_AT
+        centre = left + room / 2
+        right = left + room
         found = []
 
         def add(expression: str, start: float, end: float, is_gradient: bool, upright: bool = False) -> None:
@@ -136,28 +171,29 @@ class MemoryLane(StripRow):
             if amount is None or start == end:
                 return
             full = self.full_gradient if is_gradient else self.full_value
-            width = band_width(amount, full, widest_stream if upright else widest_band)
+            width = band_width(amount, full, form.widest_stream if upright else form.widest_band)
             if upright:
-                place = QRectF(middle.x() - width / 2, start, width, end - start)
+                place = QRectF(centre - width / 2, start, width, end - start)
             else:
-                place = QRectF(start, middle.y() - width / 2, end - start, width)
+                place = QRectF(start, form.middle - width / 2, end - start, width)
             found.append(LaneStretch(expression, amount, place, is_gradient, upright))
 
-        joins = middle.x()
+        joins = centre
         if roles.write:
-            add(roles.write.passed, parts.write.top(), middle.y(), False, upright=True)
+            add(roles.write.passed, form.top, form.middle, False, upright=True)
         if found:  # the new memory begins under the whole of what is written
             joins = found[0].area.left()
         if roles.read:
-            add("h", middle.y(), area.bottom(), False, upright=True)
-        add(f"{memory}_prev", area.left(), at_keep if roles.keep else joins, False)
+            add("h", form.middle, top + height, False, upright=True)
+        add(f"{memory}_prev", left, at_keep if roles.keep else joins, False)
         if roles.keep:
             add(roles.keep.passed, at_keep, joins, False)
-        add(memory, joins, area.right(), False)
+        add(memory, joins, right, False)
 
-        add(f"d{memory}_future", middle.x(), area.right(), True)
-        add(f"d{memory}", at_keep, middle.x(), True)
-        add(f"d{memory}_prev", area.left(), at_keep, True)
+        if scene.is_past_forward:
+            add(f"d{memory}_future", centre, right, True)
+            add(f"d{memory}", at_keep, centre, True)
+            add(f"d{memory}_prev", left, at_keep, True)
         return found
 
     # Painting
@@ -168,18 +204,21 @@ class MemoryLane(StripRow):
 
     def _paint_step(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         stretches = self.stretches(scene, block, t, area)
-        goes_back = any(stretch.is_gradient for stretch in stretches)
-        valves = self.valves(scene, block, t, area)
-        # A memory that is kept should be seen as one unbroken band, so it runs over those valves' frames.
-        behind = [valve for valve in valves if not valve.upright and valve.opening > WIDE_OPEN]
-        _paint_valves(painter, behind)
-        for stretch in stretches:
-            strength = SOFT if stretch.upright else STRONG
-            if goes_back and not stretch.is_gradient:
+        goes_back = bool(stretches) and stretches[-1].is_gradient
+        in_front = []
+        for valve in self.valves(scene, block, t, area):
+            # A memory that is kept should be seen as one unbroken band, so it runs over that valve's frame.
+            if not valve.upright and valve.opening > WIDE_OPEN:
+                _paint_valve(painter, valve)
+            else:
+                in_front.append(valve)
+        for _, amount, place, is_gradient, upright in stretches:
+            strength = SOFT if upright else STRONG
+            if goes_back and not is_gradient:
                 strength = BEHIND
-            colour = blend(band_colour(stretch.amount, stretch.is_gradient), strength)
-            painter.fillRect(_on_whole_pixels(stretch.area), colour)
-        _paint_valves(painter, [valve for valve in valves if valve not in behind])
+            painter.fillRect(_on_whole_pixels(place), blend(band_colour(amount, is_gradient), strength))
+        for valve in in_front:
+            _paint_valve(painter, valve)
 
     def _names(self, scene: StripScene) -> dict[str, str]:
         """By part, what the captions and the tables call it."""
@@ -225,14 +264,9 @@ def _known_over_time(trace: Trace, block: Block, expression: str) -> list[int]:
     return [max(moments) for moments in zip(*each, strict=True)]
 
 
-def _stream_span(band: QRectF) -> float:
-    return min(band.height(), band.width() * 0.6)
-
-
-def _paint_valves(painter: QPainter, valves: list[LaneValve]) -> None:
-    for valve in valves:
-        colour = blend(colours().gates[valve.term.gate.colour], _strength(valve))
-        paint_valve(painter, valve.area, valve.opening, colour, valve.upright)
+def _paint_valve(painter: QPainter, valve: LaneValve) -> None:
+    colour = blend(colours().gates[valve.term.gate.colour], _strength(valve))
+    paint_valve(painter, valve.area, valve.opening, colour, valve.upright)
 
 
 def _strength(valve: LaneValve) -> float:
@@ -240,7 +274,7 @@ def _strength(valve: LaneValve) -> float:
     if math.isnan(valve.opening):
         return IDLE
     activity = valve.opening if valve.upright else 1 - valve.opening
-    return IDLE + (1 - IDLE) * round(min(max(activity, 0), 1), 1)
+    return IDLE + (1 - IDLE) * round(10 * min(max(activity, 0), 1)) / 10
 
 
 def _short(term: GatedTerm) -> str:

@@ -12,7 +12,7 @@ from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number, percent
 from lstmgui.tokens.vocabulary import visible
 from lstmgui.ui.step.lettering import LEFT, RIGHT
-from lstmgui.ui.step.painting import around, plate
+from lstmgui.ui.step.painting import around, measures, plate
 from lstmgui.ui.step.strip.rows import StripRow, StripScene
 from lstmgui.ui.theme import blend, colours, px
 
@@ -41,33 +41,33 @@ class Meter(StripRow):
         return float(scene.trace.steps[block.name][t][self.tensor][self.element(scene, block, t).index])
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
-        theme, least = colours(), scene.small.width("100%") + px(2)
+        if not scene.value(block, "counted", t):
+            return
+        theme = colours()
+        least = scene.small.width("100%") + px(2)
+        _, _, room, height = measures(area)
         is_own_text = scene.trace.own and scene.trace.run.material.has_tokens
         air = px(10) if is_own_text else 0  # digits give way sooner, so that the sentence stays easy to read
-        has_digits = area.width() >= least + air or not scene.scores_neighbours
-        width = min(px(58), area.width() - px(5))
+        has_digits = room >= least + air or not scene.scores_neighbours
+        width = min(px(58), room - px(5))
         if has_digits:
-            box = around(area.center(), max(least, width), area.height() - px(2))
+            box = around(area.center(), max(least, width), height - px(2))
         else:
-            box = around(area.center(), width, area.height() * 0.4)
-        if self._shows(scene, block, t):
-            text, share, colour = self.reading(scene, block, t)
-            if scene.small.width(text) > box.width() + px(4):  # cut short, it would read as a smaller number
-                text = f"{self._number(scene, block, t):.1e}".replace("e+0", "e").replace("-", "−")
-            plate(painter, box, px(3), blend(theme.muted, 0.09))
-            filled = box.width() * (min(share, 1) if math.isfinite(share) else 1)
-            plate(
-                painter,
-                QRectF(box.left(), box.top(), filled, box.height()),
-                px(3),
-                blend(colour, 0.3 if has_digits else 0.55),
-            )
-            if has_digits:
-                scene.small.write(painter, box.adjusted(-px(2), 0, px(2), 0), text, theme.text)
-        elif scene.value(block, "counted", t):
+            box = around(area.center(), width, height * 0.4)
+        if not scene.has(block, self.tensor, t):
             painter.setPen(QPen(QColor(theme.line), 1, Qt.PenStyle.DashLine))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(box, px(3), px(3))
+            return
+        text, share, colour = self.reading(scene, block, t)
+        plate(painter, box, px(3), blend(theme.muted, 0.09))
+        bar = QRectF(box)
+        bar.setWidth(box.width() * (min(share, 1) if math.isfinite(share) else 1))
+        plate(painter, bar, px(3), blend(colour, 0.3 if has_digits else 0.55))
+        if has_digits:
+            if scene.small.width(text) > box.width() + px(4):  # cut short, it would read as a smaller number
+                text = f"{self._number(scene, block, t):.1e}".replace("e+0", "e").replace("-", "−")
+            scene.small.write(painter, box.adjusted(-px(2), 0, px(2), 0), text, theme.text)
 
     def number_at(self, scene: StripScene, block: Block, t: int, area: QRectF, point: QPointF) -> Ref | None:
         return self.element(scene, block, t) if self._shows(scene, block, t) else None

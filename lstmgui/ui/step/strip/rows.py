@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -19,7 +19,7 @@ from lstmgui.stepping.notation import layer_title
 from lstmgui.stepping.trace import Trace
 from lstmgui.stepping.what_if import CutGradient
 from lstmgui.ui.step.lettering import Lettering
-from lstmgui.ui.step.painting import around, arrow, cross, inks, pass_colour, plate
+from lstmgui.ui.step.painting import around, arrow, cross, inks, measures, pass_colour, plate
 from lstmgui.ui.theme import blend, colours, px
 
 OVERHANG = 6  # how far a row may draw above or below its band
@@ -53,12 +53,22 @@ class StripScene:
     def has(self, block: Block, name: str, t: int) -> bool:
         key = block.name, name, t
         if key not in self.known_from:
-            self.known_from[key] = self.trace.schedule.known_from(self.trace.origin(Ref(*key)))
+            self.known_from[key] = self._first_known(*key)
         return self.known_from[key] <= self.cursor.index
+
+    def _first_known(self, block: str, name: str, t: int) -> int:
+        ref = Ref(block, name, t)
+        computed = self.trace.schedule.index(ref)
+        return computed or self.trace.schedule.known_from(self.trace.origin(ref))
 
     def value(self, block: Block, name: str, t: int) -> Array:
         value: Array = self.trace.steps[block.name][t][name][self.row]
         return value
+
+    @cached_property
+    def is_past_forward(self) -> bool:
+        """Until then no gradient is known, which spares asking for each."""
+        return self.cursor.index >= self.cursor.schedule.end_of("forward")
 
     @cached_property
     def scores_neighbours(self) -> bool:
@@ -108,12 +118,13 @@ class PhaseSpan:
     ceiling: float
 
 
-@contextmanager
-def in_reading_direction(painter: QPainter, block: Block, area: QRectF) -> Iterator[None]:
+def in_reading_direction(painter: QPainter, block: Block, area: QRectF) -> AbstractContextManager[None]:
     """For a block that reads right to left, what is painted is mirrored within its column."""
-    if not block.backwards:
-        yield
-        return
+    return _mirrored(painter, area) if block.backwards else nullcontext()
+
+
+@contextmanager
+def _mirrored(painter: QPainter, area: QRectF) -> Iterator[None]:
     painter.save()
     painter.translate(area.left() + area.right(), 0)
     painter.scale(-1, 1)
@@ -174,8 +185,10 @@ class Inputs(StripRow):
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         reads = scene.trace.network.phase_of[block.name].reads
-        now, before = (each.batch[reads][scene.row, t] for each in (scene.trace, scene.original))
-        colour = colours().text if np.array_equal(now, before) else colours().what_if
+        colour = colours().text
+        if scene.trace is not scene.original:
+            now, before = (each.batch[reads][scene.row, t] for each in (scene.trace, scene.original))
+            colour = colour if np.array_equal(now, before) else colours().what_if
         scene.large.write(painter, area, scene.labels[reads][t], colour, bold=True)
 
     def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
@@ -218,13 +231,13 @@ class Riser(StripRow):
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
         value, gradient = self._carried(block)
-        apart = min(px(6), area.width() / 7)
-        up, down = area.center().x() - apart, area.center().x() + apart
-        scene.forward(
-            painter, QPointF(up, area.bottom()), QPointF(up, area.top()), scene.has(block, value, t)
-        )
-        if scene.has(block, gradient, t):
-            ends = QPointF(down, area.top()), QPointF(down, area.bottom())
+        left, top, width, height = measures(area)
+        apart = min(px(6), width / 7)
+        up = left + width / 2 - apart
+        scene.forward(painter, QPointF(up, top + height), QPointF(up, top), scene.has(block, value, t))
+        if scene.is_past_forward and scene.has(block, gradient, t):
+            down = up + 2 * apart
+            ends = QPointF(down, top), QPointF(down, top + height)
             scene.backward(painter, *ends, Ref(block.name, gradient), t)
 
 
@@ -247,12 +260,16 @@ class CellRow(StripRow):
 
     @staticmethod
     def box(area: QRectF) -> QRectF:
-        return around(area.center(), min(px(46), area.width() * 0.58), area.height() - 1)
+        left, top, room, height = measures(area)
+        width = min(px(46), room * 0.58)
+        return QRectF(left + (room - width) / 2, top + 0.5, width, height - 1)
 
     @staticmethod
     def tracks(band: QRectF) -> tuple[float, float]:
         """The heights at which the state goes forward and its gradient back."""
-        return band.center().y() - band.height() / 4.4, band.center().y() + band.height() / 4.4
+        _, top, _, height = measures(band)
+        middle = top + height / 2
+        return middle - height / 4.4, middle + height / 4.4
 
     def height(self, line: int) -> float:
         return line + px(7)
@@ -277,62 +294,69 @@ class CellRow(StripRow):
         return {Ref(each.name, "dh_prev"): [f"d{z}_prev" for z in each.layer.states] for each in blocks}
 
     def paint(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
+        box = self.box(area)
         with in_reading_direction(painter, block, area):
-            self._paint_arrows(painter, scene, block, t, area)
-        self._paint_box(painter, scene, block, t, area)
+            self._paint_arrows(painter, scene, block, t, area, box)
+        self._paint_box(painter, scene, block, t, area, box)
 
-    def _paint_arrows(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
+    def _paint_arrows(
+        self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF, box: QRectF
+    ) -> None:
         """As for a cell that reads left to right."""
         theme = colours()
         trace = scene.trace
-        box = self.box(area)
+        left, right = box.left(), box.right()
         upper, lower = self.tracks(area)
         gap = area.width() - box.width()
-        phase = trace.schedule.phase_of(block.name) or 0
+        phase = self._phases[block]
         times = trace.network.sweep_of[block.name].times(scene.last_step(phase) + 1)
         is_first = t == times[0]
-        behind = area.left() if is_first else box.left() - gap
+        is_last = t == times[-1]
+        behind = area.left() if is_first else left - gap
         handed_over = is_first and bool(block.starts)  # those arrows are drawn across
         if is_first and not handed_over:
             handed = scene.has(block, "h_prev", t)
-            scene.forward(painter, QPointF(behind, upper), QPointF(box.left(), upper), handed)
-        if t != times[-1] or len(trace.network.phases) == 1:
-            onward = box.right() + (gap / 2 + px(6) if t == times[-1] else gap)
-            scene.forward(
-                painter, QPointF(box.right(), upper), QPointF(onward, upper), scene.has(block, "h", t)
-            )
-        reached = scene.has(block, "dh_prev", t)
-        if _stops_at(trace, phase, t + 1 if block.backwards else t):
+            scene.forward(painter, QPointF(behind, upper), QPointF(left, upper), handed)
+        if not is_last or len(trace.network.phases) == 1:
+            onward = right + (gap / 2 + px(6) if is_last else gap)
+            scene.forward(painter, QPointF(right, upper), QPointF(onward, upper), scene.has(block, "h", t))
+        reached = scene.is_past_forward and scene.has(block, "dh_prev", t)
+        if trace.changes and _stops_at(trace, phase, t + 1 if block.backwards else t):
             arm = min(px(5), gap / 2 - 1)
-            cross(painter, QPointF(box.left() - gap / 2, lower), arm, theme.what_if)
+            cross(painter, QPointF(left - gap / 2, lower), arm, theme.what_if)
         elif reached and not handed_over:
-            ends = QPointF(box.left(), lower), QPointF(behind, lower)
+            ends = QPointF(left, lower), QPointF(behind, lower)
             scene.backward(painter, *ends, Ref(block.name, "dh_prev"), t)
         if is_first and not block.starts:  # the gradient goes no further
             apart = (lower - upper) / 2
             wall = QRectF(area.left() - px(3), lower - apart * 1.2, px(3), apart * 2.4)
             painter.fillRect(wall, QColor(theme.backward if reached else theme.faint))
 
-    def _paint_box(self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF) -> None:
+    @cached_property
+    def _phases(self) -> dict[Block, int]:
+        return {block: phase for phase, block in self.blocks.items()}
+
+    def _paint_box(
+        self, painter: QPainter, scene: StripScene, block: Block, t: int, area: QRectF, box: QRectF
+    ) -> None:
         theme = colours()
         trace = scene.trace
-        box = self.box(area)
-        backward, begun = (scene.has(block, name, t) for name in ("dh", block.layer.forward.names[0]))
-        colour = pass_colour(begun, backward)
+        begun = scene.has(block, block.layer.forward.names[0], t)
+        colour = pass_colour(begun, scene.is_past_forward and scene.has(block, "dh", t))
         is_open = block.name == scene.block
         current = is_open and scene.is_current(block.name, t) and not scene.attending
         tint = 0.12 if is_open else 0.04
         fill = colour if current else blend(colour, tint)
         plate(painter, box, px(5), fill, inks(blend(colour, 1 if is_open else 0.55), px(14) / 10)[0])
         is_crowded = trace.own and area.width() < px(36)
-        if is_open and (current or t % 5 == 0 or not is_crowded):
-            for text in (f"t={t}", str(t)):
-                widest = text.replace(str(t), str(trace.length(block.name) - 1))
-                if scene.small.width(widest, bold=True) <= box.width() - 2:
-                    scene.small.write(
-                        painter, box, text, theme.card if current else theme.muted, bold=current
-                    )
-                    break
+        if not is_open or (is_crowded and t % 5 and not current):
+            return
+        last = scene.cursor.schedule.lengths[self._phases[block]] - 1
+        for prefix in ("t=", ""):
+            if scene.small.width(f"{prefix}{last}", bold=True) <= box.width() - 2:
+                ink = theme.card if current else theme.muted
+                scene.small.write(painter, box, f"{prefix}{t}", ink, bold=current)
+                return
 
     def facts(self, scene: StripScene, block: Block, t: int) -> dict[str, object]:
         return {

@@ -379,21 +379,23 @@ class Strip(PaintedView):
             exposed = exposed.translated(-1, 0) + exposed.translated(1, 0)
         areas = self._areas()
         bounds = QRectF(exposed.boundingRect())
-        left, right = bounds.left(), bounds.right()
+        is_all_exposed = exposed.rectCount() == 1 and bounds.contains(self._stage())
         shown = [self.columns[place] for place in self._shown()]
-        spans = [(at, areas[at], areas[at].left(), areas[at].right()) for at in shown]
+        spans = [(at, areas[at].left(), areas[at].width()) for at in shown]
         for strip_row, band in bands.items():
-            rises = {phase: self._rise(strip_row, phase, bands) for phase in strip_row.blocks}
             reach = strip_row.reach(scene) + px(EXIT)
-            for (phase, t), whole, start, end in spans:
-                furthest = reach + (end - start) / 2
-                if phase not in strip_row.blocks or start - furthest >= right or end + furthest <= left:
-                    continue
-                if t > scene.last_step(phase) and not isinstance(strip_row, Inputs):
-                    continue
-                area = (band & whole).adjusted(0, -rises[phase], 0, 0)
-                if exposed.intersects(on_whole_pixels(strip_row.extent(scene, area))):
-                    strip_row.paint(painter, scene, strip_row.blocks[phase], t, area)
+            left, right = bounds.left() - reach, bounds.right() + reach
+            for phase, block in strip_row.blocks.items():
+                top = band.top() - self._rise(strip_row, phase, bands)
+                height = band.bottom() - top
+                last = math.inf if isinstance(strip_row, Inputs) else scene.last_step(phase)
+                for at, start, width in spans:
+                    is_near = left < start + 1.5 * width and start - width / 2 < right
+                    if at.phase != phase or at.t > last or not is_near:
+                        continue
+                    area = QRectF(start, top, width, height)
+                    if is_all_exposed or exposed.intersects(on_whole_pixels(strip_row.extent(scene, area))):
+                        strip_row.paint(painter, scene, block, at.t, area)
 
     def _rise(self, strip_row: StripRow, phase: int, bands: dict[StripRow, QRectF]) -> float:
         """An arrow goes on up through the rows that only the other phase has."""
