@@ -34,6 +34,11 @@ class Ref:
     t: int | None = None
     index: Index | None = None
 
+    @property
+    def whole(self) -> "Ref":
+        """The tensor that this is, or is an element of."""
+        return self if self.index is None else Ref(self.block, self.name, self.t)
+
 
 @dataclass(frozen=True)
 class Link:

@@ -108,10 +108,10 @@ def evaluate_over(trace: Trace, block: str, times: range, expression: str, index
 def _read_directly(steps: list[Values], node: ast.expr, index: Index) -> list[float] | None:
     """The usual forms, which every frame asks for by the dozen. None for any other."""
     match node:
-        case ast.Name(name) if name in steps[0] and np.ndim(steps[0][name]) == len(index) == 2:
-            row, column = index
-            rows, columns = steps[0][name].shape
-            return [float(step[name][row % rows, column % columns]) for step in steps]
+        case ast.Name(name) if name in steps[0]:
+            return _elements([step[name] for step in steps], index)
+        case ast.Subscript(ast.Name(name), ast.Tuple([ast.Slice(), ast.Slice()])) if name in steps[0]:
+            return _elements([compute(node, step.__getitem__) for step in steps], index)
         case ast.Constant(int(value)):
             return [value] * len(steps)
         case ast.Call(ast.Name("tanh"), [inner]):
@@ -124,6 +124,15 @@ def _read_directly(steps: list[Values], node: ast.expr, index: Index) -> list[fl
                 return None
             return list(map(_FUNCTIONS[_OPERATORS[type(sign)]], first, second))
     return None
+
+
+def _elements(matrices: list[Any], index: Index) -> list[float] | None:
+    """Past the last row or column come the first ones again. None if they are not matrices."""
+    if not getattr(matrices[0], "ndim", 0) == len(index) == 2:
+        return None
+    rows, columns = matrices[0].shape
+    place = index[0] % rows, index[1] % columns
+    return [float(matrix[place]) for matrix in matrices]
 
 
 class _Reader:

@@ -220,7 +220,11 @@ def _source(procedure: Procedure) -> tuple[Listing, list[tuple[str, ast.Assign |
 
 
 def _listing_of(procedure: Procedure) -> Listing:
-    lines, first_line = inspect.getsourcelines(procedure.function)
+    code = procedure.function.__code__
+    first_line = code.co_firstlineno
+    last_line = max(end for _, end, *_ in code.co_positions() if end)
+    file_lines, _ = inspect.findsource(procedure.function)  # getsourcelines would slow the launch
+    lines = file_lines[first_line - 1 : last_line]
     start = ast.parse("".join(lines)).body[0].lineno - 1  # past any decorator
     file = procedure.function.__module__.replace(".", "/") + ".py"
     return Listing(file, first_line + start, tuple(line.rstrip() for line in lines[start:]))

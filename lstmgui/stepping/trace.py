@@ -8,14 +8,16 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import count
+from typing import Any
 
 import numpy as np
 
 from lstmgui.data.own_input import OwnInput
 from lstmgui.nn import update
+from lstmgui.nn.batch import Batch
 from lstmgui.nn.description import Quantity, Values
 from lstmgui.nn.functions import Array
-from lstmgui.nn.interpreter import Recording, Watcher
+from lstmgui.nn.interpreter import Recording, Watcher, forward
 from lstmgui.nn.model import Model
 from lstmgui.nn.network import Block, Ref
 from lstmgui.progress import Report, unwatched
@@ -180,10 +182,10 @@ class Trace:
         return self._series[ref]
 
     def quantity(self, ref: Ref) -> Quantity:
-        return self.program.quantity(self.origin(replace(ref, index=None)))
+        return self.program.quantity(self.origin(ref.whole))
 
     def dimensions(self, ref: Ref) -> list[str]:
-        ref = self.origin(replace(ref, index=None))
+        ref = self.origin(ref.whole)
         dimensions = self.program.quantity(ref).dimensions
         if dimensions != ["*"]:
             return dimensions
@@ -206,9 +208,9 @@ class Trace:
         if weight := self.weight_of(ref):
             return self.model.weights[weight]
         if ref.t is not None and (ref.block, ref.name) not in self.program.operations:
-            ref = ref if ref.name in self.steps[ref.block][ref.t] else self.origin(replace(ref, index=None))
+            ref = ref if ref.name in self.steps[ref.block][ref.t] else self.origin(ref.whole)
         if ref.t is not None:
-            return np.asarray(self._at(replace(ref, index=None)))
+            return np.asarray(self._at(ref.whole))
         if ref.name in self._recording.whole:
             return np.asarray(self._recording.whole[ref.name])
         whole, each = self.sum_up()
@@ -235,6 +237,16 @@ class Trace:
         """Run again, on a copy of the step's values, the textbook function that computes this."""
         assert ref.t is not None
         return self._recording.rerun(self.network.blocks[ref.block], ref.t, ref.name)
+
+    def one_step_on(self, xs: Array) -> Values:
+        """The output block's values if the rows went on to read `xs` (N,1), under the same what-ifs."""
+        intervene = self.intervene
+
+        def afterwards(block: str, t: int, name: str, value: Any) -> Any:
+            return intervene(block, self.T + t, name, value) if intervene else value
+
+        steps = forward(self.model, Batch(xs, xs), self._recording.state, afterwards)
+        return next(s for block, _, s in steps if block.layer.prediction)
 
     def is_forced(self, ref: Ref) -> bool:
         """Was this element set by a what-if, instead of by its equation?"""

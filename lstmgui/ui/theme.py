@@ -134,6 +134,13 @@ def font(size: float = 13, bold: bool = False, mono: bool = False, zoomed: bool 
     return QFont(_font(font_px(size) if zoomed else round(size), bold, mono))
 
 
+def quick_font(size: float, bold: bool = False, zoomed: bool = True) -> QFont:
+    """For short labels and numbers that change at every step. It is not kerned, which takes far less time."""
+    face = font(size, bold, zoomed=zoomed)
+    face.setStyleStrategy(QFont.StyleStrategy.PreferNoShaping)
+    return face
+
+
 @cache
 def _font(pixels: int, bold: bool, mono: bool) -> QFont:
     system = QFontDatabase.SystemFont.FixedFont if mono else QFontDatabase.SystemFont.GeneralFont

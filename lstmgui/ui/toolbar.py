@@ -33,9 +33,11 @@ class Toolbar(QToolBar):
         self._size.activated.connect(self._choose_size)
         self._status = named(label(muted=True), "toolbar.status", tr("Where the run stands"))
         self._status.setAlignment(Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
-        self._status.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self._status.setMinimumWidth(1)
-        self._status.installEventFilter(self)
+        # It lies loose in its room: in a layout, each new text would lay the whole window out again.
+        self._status_room = QWidget()
+        self._status_room.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self._status_room.installEventFilter(self)
+        self._status.setParent(self._status_room)
 
         if presenting:
             self._add("stop-presenting")
@@ -46,7 +48,7 @@ class Toolbar(QToolBar):
         size.setContentsMargins(px(8), 0, px(12), 0)
         self._place("size", holding(size))
         self._add("train").setProperty("primary", True)
-        self.addWidget(self._status)
+        self.addWidget(self._status_room)
         self._everything = self._make_button(
             "everything", tr("All controls"), tr("Show the controls that this step does not use, too.")
         )
@@ -139,5 +141,6 @@ class Toolbar(QToolBar):
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
+            self._status.resize(self._status_room.size())
             self._show_state()
         return False

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextCursor
 from PySide6.QtTest import QTest
 
@@ -100,7 +101,8 @@ def test_a_cell_with_no_gate_and_odd_widths_shows_everywhere(app):
     app.stepper.show_details(True)
     app.stepper.seek_operation("dh_prev", 1)
     app.stepper.pick(unit=5)
-    assert "&lt;b&gt;Odd" in app.find("step.cell").title.text()
+    title = app.find("step.cell").title
+    assert "<b>Odd" in title.text() and title.textFormat() == Qt.TextFormat.PlainText
     assert len(list(every_screen(app))) > len(WORKSPACES)
 
 

@@ -8,7 +8,7 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import tr
 from lstmgui.nn.batch import Batch
 from lstmgui.nn.functions import Array
-from lstmgui.nn.interpreter import forward
+from lstmgui.nn.network import Ref
 from lstmgui.stepping.trace import Trace
 from lstmgui.tokens.prompts import as_meant, hints
 from lstmgui.tokens.tokenizers import encode_prompt
@@ -41,10 +41,8 @@ def typed_text(run: Run, own: OwnInput) -> OwnBatch:
 @np.errstate(all="ignore")
 def next_chances(trace: Trace) -> Array:
     """(V,) once the model has read all that was typed, under the trace's what-ifs."""
-    read = trace.batch.xs
-    if trace.run.material.tokens.line_end is None:  # the last token has so far only been a target
-        read = np.hstack((read, trace.batch.ts[:, -1:]))
-    for block, t, s in forward(trace.model, Batch(read, read), trace.state, trace.intervene):
-        if block.layer.prediction and t == read.shape[1] - 1:
-            chances: Array = s.p[0]
-    return chances
+    if trace.run.material.tokens.line_end is not None:
+        chances = trace.tensor(Ref(trace.network.output.name, "p", trace.T - 1))
+    else:  # the last token has so far only been a target
+        chances = trace.one_step_on(trace.batch.ts[:, -1:]).p
+    return np.asarray(chances[0])

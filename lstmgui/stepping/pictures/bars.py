@@ -1,9 +1,9 @@
 """Pictures with a bar for each token, weight or timestep."""
 
 import ast
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array

@@ -1,9 +1,9 @@
 """Chooses an operation's picture by the form of its expression, so that a written cell has pictures too."""
 
 import ast
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from lstmgui.nn.expressions import ELEMENTWISE, called
 from lstmgui.nn.network import Ref

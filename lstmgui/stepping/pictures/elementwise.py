@@ -2,9 +2,9 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import replace
 
 import numpy as np
+from msgspec.structs import replace
 
 from lstmgui.nn.expressions import ELEMENTWISE, compute
 from lstmgui.nn.functions import Array

@@ -1,16 +1,18 @@
-"""What a picture can be. Every number in one was computed by the iteration, or is a term of one that was."""
+"""What a picture can be. Every number in one was computed by the iteration, or is a term of one that was.
+
+A Struct is like a dataclass, but quicker to define and to make, and every step makes dozens of these.
+"""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from lstmgui.nn.functions import Array
 
 
-@dataclass(frozen=True, eq=False)
-class Ruler:
+class Ruler(Struct, frozen=True, eq=False):
     """One axis of an array. A long one is cut into stretches, and one place of each stretch is shown."""
 
     dimension: str  # such as "4H"
@@ -28,8 +30,7 @@ class Ruler:
 POINT = Ruler("", 1, np.zeros(1, int))  # the axis that a vector or a single number lacks
 
 
-@dataclass(frozen=True, eq=False)
-class Patch:
+class Patch(Struct, frozen=True, eq=False):
     """A number, a vector or a matrix, as a grid of colours."""
 
     label: str
@@ -55,8 +56,7 @@ class Patch:
         return float(self.values[min(row, rows - 1), min(column, columns - 1)])
 
 
-@dataclass(frozen=True, eq=False)
-class Graph:
+class Graph(Struct, frozen=True, eq=False):
     """A function's curve, with a point for each place of the result."""
 
     name: str
@@ -67,8 +67,7 @@ class Graph:
     slopes: Array | None = None  # going back
 
 
-@dataclass(frozen=True, eq=False)
-class Addend:
+class Addend(Struct, frozen=True, eq=False):
     """One term of a sum: a product of factors."""
 
     factors: tuple[Patch, ...]
@@ -76,8 +75,7 @@ class Addend:
     is_loose: bool = False  # the formula is long, and `factors` are merely the tensors that go into it
 
 
-@dataclass(frozen=True, eq=False)
-class ElementwisePicture:
+class ElementwisePicture(Struct, frozen=True, eq=False):
     """Each number of the result comes from the same place in each operand."""
 
     addends: tuple[Addend, ...]
@@ -89,8 +87,7 @@ class ElementwisePicture:
         return [*(factor for addend in self.addends for factor in addend.factors), self.result]
 
 
-@dataclass(frozen=True, eq=False)
-class Contribution:
+class Contribution(Struct, frozen=True, eq=False):
     """A vector times a matrix. Without a vector, the matrix's rows are simply added, as a bias is."""
 
     vector: Patch | None
@@ -98,8 +95,7 @@ class Contribution:
     terms: Callable[[int], Array]  # all of them, for one place of the result
 
 
-@dataclass(frozen=True, eq=False)
-class ProductPicture:
+class ProductPicture(Struct, frozen=True, eq=False):
     contributions: tuple[Contribution, ...]
     result: Patch
 
@@ -127,8 +123,7 @@ class ProductPicture:
         return float(sum(mixed) + sum(direct)) if mixed else None
 
 
-@dataclass(frozen=True, eq=False)
-class OuterPicture:
+class OuterPicture(Struct, frozen=True, eq=False):
     """A column times a row, for one row of the batch."""
 
     left: Patch
@@ -142,8 +137,7 @@ class OuterPicture:
         return [self.left, self.top, self.result]
 
 
-@dataclass(frozen=True, eq=False)
-class LookupPicture:
+class LookupPicture(Struct, frozen=True, eq=False):
     table: Patch  # the rows around the one that is read
     result: Patch
 
@@ -152,8 +146,7 @@ class LookupPicture:
         return [self.table, self.result]
 
 
-@dataclass(frozen=True, eq=False)
-class PiecesPicture:
+class PiecesPicture(Struct, frozen=True, eq=False):
     """Pieces that are joined into a whole, or one that is cut out of it and perhaps squashed."""
 
     whole: Patch
@@ -167,8 +160,7 @@ class PiecesPicture:
         return [*self.pieces, self.whole] if self.joins else [self.whole, *self.pieces]
 
 
-@dataclass(frozen=True, eq=False)
-class BarColumn:
+class BarColumn(Struct, frozen=True, eq=False):
     label: str
     values: Array
     is_share: bool = False
@@ -176,8 +168,7 @@ class BarColumn:
     rest: float | None = None  # what the rows that are not listed add up to
 
 
-@dataclass(frozen=True, eq=False)
-class BarsPicture:
+class BarsPicture(Struct, frozen=True, eq=False, dict=True):
     """A row of bars for each token or name, the most telling first."""
 
     names: tuple[str, ...]
@@ -196,8 +187,7 @@ class BarsPicture:
         return [self.lit, *others]
 
 
-@dataclass(frozen=True, eq=False)
-class TallyPicture:
+class TallyPicture(Struct, frozen=True, eq=False):
     """Many numbers that become one: their sum, or their mean."""
 
     label: str

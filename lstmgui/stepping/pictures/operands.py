@@ -2,7 +2,6 @@
 
 import ast
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -57,11 +56,11 @@ class Operands:
         if name in self.sizes:
             return self.sizes[name]
         if name not in self._tensors:
-            self._tensors[name] = self.trace.tensor(replace(self.ref, name=name, index=None))
+            self._tensors[name] = self.trace.tensor(Ref(self.ref.block, name, self.ref.t))
         return self._tensors[name]
 
     def dimensions_of(self, name: str) -> list[str]:
-        return self.trace.dimensions(replace(self.ref, name=name))
+        return self.trace.dimensions(Ref(self.ref.block, name, self.ref.t))
 
     def whole(self, node: ast.expr) -> Array:
         """For every row of the batch."""

@@ -59,6 +59,9 @@ class Stepper(QObject):
         self._block_for: tuple[Cursor, str] | None = None
         self._player = QTimer(self, interval=PLAY_MILLISECONDS)
         self._player.timeout.connect(self._play_on)
+        # Work that is done ahead of time would slow the frame down, so it starts once that is on the screen.
+        self._after_paint = QTimer(self, interval=1, singleShot=True)
+        self._after_paint.timeout.connect(self._work_ahead)
         session.replaced.connect(self._start_over)
         session.changed.connect(self._follow_run)
         session.training_changed.connect(self._follow_training)
@@ -323,12 +326,14 @@ class Stepper(QObject):
 
     def _show_now(self) -> None:
         self.changed.emit()
-        # Work that is done ahead of time starts after the paint, which it would slow down.
+        QTimer.singleShot(0, self, self._after_paint.start)
+
+    def _work_ahead(self) -> None:
         is_going_back = self.cursor.moment.stage in ("backward", "clip", "update")
         if is_going_back:
-            QTimer.singleShot(0, self, self._loader.sum_ahead)
+            self._loader.sum_ahead()
         if is_going_back or self.size == "iteration":
-            QTimer.singleShot(0, self, self._loader.look_ahead)
+            self._loader.look_ahead()
 
     def play(self, playing: bool) -> None:
         if playing != self.playing:

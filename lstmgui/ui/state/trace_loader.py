@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.data.own_input import OwnInput
 from lstmgui.progress import Report
@@ -15,6 +15,8 @@ from lstmgui.training.run import Run
 from lstmgui.ui.state.lookahead import Lookahead
 from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
+
+BETWEEN_KEYS_MS = 50
 
 
 class TraceLoader(QObject):
@@ -84,7 +86,11 @@ class TraceLoader(QObject):
     def sum_ahead(self) -> None:
         """While the learner looks at the backward pass."""
         if self.trace and not self.trace.summed and not self._summing_ahead.busy:
-            self._summing_ahead.start(partial(outcome, self.trace), lambda _: self.look_ahead(), patience=0)
+            self._summing_ahead.start(partial(outcome, self.trace), self._look_ahead_soon, patience=0)
+
+    def _look_ahead_soon(self, _: object) -> None:
+        """Under a held key, the next step starts it sooner, and only after its own paint."""
+        QTimer.singleShot(BETWEEN_KEYS_MS, self, self.look_ahead)
 
     def look_ahead(self) -> None:
         """Make the next iteration, if a step can lead there."""

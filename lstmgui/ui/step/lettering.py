@@ -9,10 +9,11 @@ from PySide6.QtGui import QFont, QFontMetricsF, QPainter, QPen, QStaticText
 
 from lstmgui.stepping.notation import split_symbol
 from lstmgui.ui.step.painting import inks, measures
-from lstmgui.ui.theme import font
+from lstmgui.ui.theme import quick_font
 
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0  # the share of the spare room that goes before the text
 MOST_KEPT = 2000
+DROP = 0.36  # from the middle of a line to its baseline, for a size of 1
 
 
 class TextRun(NamedTuple):
@@ -62,7 +63,7 @@ class Lettering:
         self.size, self.height = size, round(size * 1.25)
         self._faces: dict[tuple[bool, bool], tuple[QFont, QFontMetricsF]] = {}
         for bold, subscript in ((False, False), (True, False), (False, True)):
-            face = font(max(size * 0.76, smallest) if subscript else size, bold, zoomed=False)
+            face = quick_font(max(size * 0.76, smallest) if subscript else size, bold, zoomed=False)
             face.setHintingPreference(QFont.HintingPreference.PreferVerticalHinting)  # it may be magnified
             self._faces[bold, subscript] = face, QFontMetricsF(face)
         self._run_width = lru_cache(MOST_KEPT)(self._measure)
@@ -84,7 +85,7 @@ class Lettering:
             pieces.append(_Piece(shaped, face, inks(run.colour, 1)[0], x, down))
             x += self._run_width(run.text, run.bold, run.subscript)
         has_subscript = any(run.subscript for run in line)
-        return _SetLine(pieces, x, self.size * (0.26 if has_subscript else 0.36))
+        return _SetLine(pieces, x, self.size * (0.26 if has_subscript else DROP))
 
     def width(self, line: Line | str, bold: bool = False) -> float:
         if isinstance(line, str):
@@ -93,6 +94,15 @@ class Lettering:
 
     def draw(self, painter: QPainter, area: QRectF, line: Line, align: float = CENTRE) -> None:
         _draw(painter, area, self._set_line(line), align)
+
+    def write_once(self, painter: QPainter, area: QRectF, run: TextRun, align: float) -> None:
+        """For a text that will not come again, and so is not worth keeping."""
+        face, metrics = self._faces[run.bold, False]
+        left, top, room, height = measures(area)
+        spare = room - metrics.horizontalAdvance(run.text) if align else 0
+        painter.setFont(face)
+        painter.setPen(inks(run.colour, 1)[0])
+        painter.drawText(QPointF(left + spare * align, round(top + height / 2 + self.size * DROP)), run.text)
 
     def draw_lines(self, painter: QPainter, area: QRectF, lines: tuple[Line, ...]) -> None:
         for k, line in enumerate(lines):

@@ -10,7 +10,7 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping import notation
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.stepper import Stepper
-from lstmgui.ui.theme import colours, font, font_px, px
+from lstmgui.ui.theme import colours, font_px, px, quick_font
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import named
 
@@ -37,7 +37,7 @@ class LinkedText(QTextBrowser):
 
     def __init__(self, name: str, accessible: str, stepper: Stepper, size: float = 13) -> None:
         super().__init__(openLinks=False)
-        named(self, name, accessible).setFont(font(size))
+        named(self, name, accessible).setFont(quick_font(size))
         self.setStyleSheet("QTextBrowser { border: none; background: transparent }")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setTextInteractionFlags(

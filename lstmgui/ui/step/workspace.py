@@ -1,5 +1,4 @@
 from collections.abc import Callable, Sequence
-from html import escape
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
@@ -184,7 +183,7 @@ class StepWorkspace(Panel):
         if opened is self._attention:
             opened.set_changing_title(tr("Attention at t={t}, row {row}, unit {unit}", **place))
         elif opened is self._cell:
-            cell = f"{escape(title_of(trace.cell))} {layer_title(trace.network, stepper.block)}".strip()
+            cell = f"{title_of(trace.cell)} {layer_title(trace.network, stepper.block)}".strip()
             title = tr("{cell} at t={t}, row {row}, unit {unit}", cell=cell, **place)
             if not trace.real_steps(stepper.block, stepper.row)[stepper.t]:
                 title = tr("{title}: padding, which nothing reads", title=title)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple, Protocol
 
@@ -13,7 +14,7 @@ from PySide6.QtWidgets import QStyleOptionGraphicsItem
 
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
-from lstmgui.ui.theme import colours, font, font_px, px
+from lstmgui.ui.theme import colours, font, font_px, px, quick_font
 
 Ticks = list[tuple[float, list[float]]]
 LONGEST_NAME = 10
@@ -26,6 +27,13 @@ def short(text: str) -> str:
 def _room(size: float) -> int:
     """For text of the axis, which in presentation mode grows by more than the zoom."""
     return round(size * font_px(10) / 10)
+
+
+@lru_cache(maxsize=4096)
+def _width_of_name(name: str, size: int, gap: int) -> int:
+    """Single letters may stand as close as in a word."""
+    width = QFontMetrics(quick_font(size, zoomed=False)).horizontalAdvance(name)
+    return width + (gap if len(name) > 1 else -1)
 
 
 class AxisDrawing(NamedTuple):
@@ -61,12 +69,12 @@ class Axis(pg.AxisItem):
         self.enableAutoSIPrefix(False)
         self.setPen(QPen(QColor(colours().faint), 1))  # not cosmetic, so that it grows with a picture
         self.setTextPen(colours().muted)
-        self.setStyle(tickFont=font(10), hideOverlappingLabels=False)
+        self.setStyle(tickFont=quick_font(10), hideOverlappingLabels=False)
         self.label.setFont(font(10))
         self.set_title(title)
 
     def set_type_size(self, size: float) -> None:
-        self.setStyle(tickFont=font(size))
+        self.setStyle(tickFont=quick_font(size))
         self.setTextPen(colours().text)
 
     def set_title(self, title: str, colour: str = "") -> None:
@@ -90,8 +98,15 @@ class Axis(pg.AxisItem):
         else:
             self.setWidth(_room(48 if titled else 34))
 
+    def update(self, *_: object) -> None:
+        """What changes an axis moves the data too, so the whole plot is painted again."""
+        if scene := self.scene():
+            for view in scene.views():
+                view.viewport().update()
+
     def resizeEvent(self, event: object = None) -> None:
         super().resizeEvent(event)
+        self.update()
         if self.label:  # pyqtgraph pushes it a little over the edge
             self.label.moveBy(*((0, -2) if self.orientation == "bottom" else (1, 0)))
 
@@ -127,10 +142,7 @@ class Axis(pg.AxisItem):
         wanted = ([text if self._by_date else short(text) for text in names], list(starts))
         if wanted != (self._names, self._starts):
             self._names, self._starts = wanted
-            metrics = QFontMetrics(font(10))
-            self._widths = [
-                metrics.horizontalAdvance(text) + (px(6) if len(text) > 1 else -1) for text in self._names
-            ]
+            self._widths = [_width_of_name(text, font_px(10), px(6)) for text in self._names]
             self.picture = None
             self.update()
 
@@ -200,9 +212,11 @@ class Axis(pg.AxisItem):
                 origin = QPointF(right - tick - px(2) - width, y + rise / 2)
             if room.left() <= origin.x() <= room.right() - width:
                 labels.append((origin, text))
-        whole = self.boundingRect()
-        clear = tick + px(2)
-        beside_lines = whole.adjusted(0, clear, 0, 0) if level else whole.adjusted(0, 0, -clear, 0)
+        beside_lines = self.boundingRect()
+        if level:
+            beside_lines.setTop(top + tick + px(2))
+        else:
+            beside_lines.setRight(right - tick - px(1))
         return AxisDrawing(lines, labels, beside_lines)
 
     def tickValues(self, low: float, high: float, size: float) -> Ticks:

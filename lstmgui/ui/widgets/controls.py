@@ -50,7 +50,8 @@ class _RichLabel(QLabel):
         self._size = size
 
     def setText(self, html: str) -> None:
-        super().setText(legible(html, self._size))
+        is_rich = self.textFormat() == Qt.TextFormat.RichText
+        super().setText(legible(html, self._size) if is_rich else html)
 
 
 def label(

@@ -38,7 +38,11 @@ class Figure(QFrame):
             part.setAccessibleName(rich.plain(title))
 
     def set_changing_title(self, title: str) -> None:
-        """For one that changes at every step. A fixed size spares laying the window out again."""
+        """For one that changes at every step. It is plain text, which is quicker to set.
+
+        A fixed size spares laying the window out again.
+        """
+        self.title.setTextFormat(Qt.TextFormat.PlainText)
         self.title.setText(title)
         needed = self.title.sizeHint()
         slack = px(8)

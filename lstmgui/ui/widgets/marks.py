@@ -21,6 +21,7 @@ from PySide6.QtGui import (
     QPolygonF,
     QTransform,
 )
+from PySide6.QtWidgets import QGraphicsView
 
 from lstmgui.nn.functions import Array
 
@@ -31,8 +32,9 @@ MOST_JOINED = 100  # points: a longer line is far quicker as separate segments
 class MarkSheet(pg.GraphicsObject):
     """All the marks of one plot. Qt asks each item of a scene many questions, so they share one item."""
 
-    def __init__(self, view: pg.ViewBox) -> None:
+    def __init__(self, view: pg.ViewBox, widget: QGraphicsView) -> None:
         super().__init__()
+        self._widget = widget
         self.area: QRectF = view.viewRect()
         self._marks: list[Mark] = []  # the lowest first
         view.addItem(self, ignoreBounds=True)
@@ -43,6 +45,12 @@ class MarkSheet(pg.GraphicsObject):
     def cover(self, area: QRectF) -> None:
         self.prepareGeometryChange()
         self.area = area
+
+    def redraw(self, area: QRectF | None = None) -> None:
+        """All of it, or else this area of the data."""
+        changed = self.area if area is None else area & self.area
+        in_widget = (self.sceneTransform() * self._widget.viewportTransform()).mapRect(changed)
+        self._widget.viewport().update(in_widget.toAlignedRect().adjusted(-1, -1, 1, 1))
 
     def boundingRect(self) -> QRectF:
         return self.area
@@ -68,7 +76,7 @@ class Mark:
     def set_shown(self, is_shown: bool) -> None:
         if is_shown != self.is_shown:
             self.is_shown = is_shown
-            self._sheet.update()
+            self._sheet.redraw()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         raise NotImplementedError
@@ -91,7 +99,7 @@ class Polyline(Mark):
         edges = np.flatnonzero(known[1:] != known[:-1]).reshape(-1, 2).tolist()
         self._pieces = tuple((x[start:end], y[start:end]) for start, end in edges if end - start > 1)
         self._pen = pen
-        self._sheet.update()
+        self._sheet.redraw()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -112,7 +120,7 @@ class Dots(Mark):
     def set_points(self, x: Array, y: Array, colour: str | QColor, size: float) -> None:
         self._points = QPolygonF([*map(QPointF, x.tolist(), y.tolist())])
         self._pen = QPen(QColor(colour), size, c=Qt.PenCapStyle.RoundCap)
-        self._sheet.update()
+        self._sheet.redraw()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         points = to_pixels.map(self._points)
@@ -136,7 +144,7 @@ class Bars(Mark):
         corners = ((at - width / 2, np.zeros_like(size)), (at + width / 2, size))
         self._corners = tuple((y, x) if horizontal else (x, y) for x, y in corners)
         self._colour = QColor(colour)
-        self._sheet.update()
+        self._sheet.redraw()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         starts, ends = (map(QPointF, *_pixels(to_pixels, *corner)) for corner in self._corners)
@@ -155,7 +163,7 @@ class Rule(Mark):
             self._at = at
             self._vertical = vertical
             self._pen = pen
-            self._sheet.update()
+            self._sheet.redraw()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         area = self._sheet.area
@@ -173,10 +181,10 @@ class ShadedBand(Mark):
     _shade = QColor()
 
     def set_stretch(self, start: float, end: float, shade: QColor) -> None:
-        self._sheet.update(self._shaded())
+        self._sheet.redraw(self._shaded())
         self._stretch = (start, end)
         self._shade = shade
-        self._sheet.update(self._shaded())
+        self._sheet.redraw(self._shaded())
 
     def _shaded(self) -> QRectF:
         start, end = self._stretch
@@ -199,7 +207,7 @@ class Caption(Mark):
         self._text = text
         self._colour = QColor(colour)
         self._font = font
-        self._sheet.update()
+        self._sheet.redraw()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         area = to_pixels.mapRect(self._sheet.area)
@@ -219,7 +227,7 @@ class Outline(Mark):
         if (box, pen) != (self._box, self._pen):
             self._box = box
             self._pen = pen
-            self._sheet.update()
+            self._sheet.redraw()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.setPen(self._pen)
@@ -242,7 +250,7 @@ class HeatMap(Mark):
             rows, columns, _ = rgba.shape
             self._bytes = rgba.tobytes()  # the image does not copy them
             self._image = QImage(self._bytes, columns, rows, 4 * columns, QImage.Format.Format_RGBA8888)
-        self._sheet.update()
+        self._sheet.redraw()
 
     def draw(self, painter: QPainter, to_pixels: QTransform) -> None:
         painter.setRenderHint(QPainter.RenderHint.NonCosmeticBrushPatterns)

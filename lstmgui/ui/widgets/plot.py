@@ -65,13 +65,15 @@ class Plot(pg.GraphicsView):
         for axis in (self.x_axis, self.y_axis):
             axis.linkToView(self.view)
         self.setCentralItem(self.grid)
+        # The marks and the axes ask for repaints themselves. The scene would make a frame for each plot.
+        self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(px(110), px(70))
         self.data: dict[str, tuple[Array, Array]] = {}  # of each curve and set of bars
         self.maps: dict[str, Array] = {}
         self.rules: dict[str, float] = {}
         self.describe: Callable[[float, float], str] = self._describe_curves
-        self._sheet = MarkSheet(self.view)
+        self._sheet = MarkSheet(self.view, self)
         self._marks: dict[str, Mark] = {}
         self._titles: dict[str, str] = {}
         self._map_numbers: dict[str, Array] = {}

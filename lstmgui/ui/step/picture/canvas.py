@@ -3,11 +3,12 @@
 import math
 import re
 import weakref
-from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from html import escape
+from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
@@ -19,19 +20,17 @@ from lstmgui.stepping.trace import Trace
 from lstmgui.ui.step.lettering import CENTRE, LEFT, RIGHT, Lettering, Line, TextRun, symbols
 from lstmgui.ui.step.linked_text import tint
 from lstmgui.ui.step.painting import NO_PEN, colour_of, inks
-from lstmgui.ui.theme import colours, font, font_px, px
+from lstmgui.ui.theme import colours, font_px, px
 from lstmgui.ui.widgets.colour_maps import Scale
 
 MOST_UNITS_WITH_DIGITS = 8
 UNDER_DIGITS = 0.55  # the strength of a colour that has text on it
 FRAME = 1.4  # pixels
 SMOOTH = QPainter.RenderHint.Antialiasing
-FIGURE_FLAGS = Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextDontClip
 LEAST_TILE = 7  # pixels; smaller cells are drawn without gaps
 
 
-@dataclass(frozen=True)
-class DrawnGrid:
+class DrawnGrid(NamedTuple):
     area: QRectF
     patch: Patch
     picks: bool  # hovering over it chooses the place that the picture works out
@@ -54,8 +53,7 @@ class DrawnGrid:
         return min(row, rows - 1), min(column, columns - 1)
 
 
-@dataclass(frozen=True)
-class DrawnBar:
+class DrawnBar(NamedTuple):
     area: QRectF
     label: str
     value: float
@@ -65,8 +63,7 @@ class DrawnBar:
     is_upright: bool = False
 
 
-@dataclass(frozen=True)
-class Span:
+class Span(NamedTuple):
     """Maps values to pixels along one direction."""
 
     zero: float
@@ -187,11 +184,7 @@ class Canvas:
                 return
 
     def figure(self, area: QRectF, value: float, align: float = LEFT, bold: bool = False) -> None:
-        """Not through the lettering, which is slow for a text that is drawn only once."""
-        self.painter.setFont(font(11, bold))
-        self.painter.setPen(inks(self.theme.text, 1)[0])
-        flags = FIGURE_FLAGS if align == LEFT else FIGURE_FLAGS | Qt.AlignmentFlag.AlignHCenter
-        self.painter.drawText(area, flags, number(value, 3))
+        self.type.write_once(self.painter, area, TextRun(number(value, 3), self.theme.text, bold), align)
 
     def token(self, area: QRectF, text: str, lit: bool, align: float = RIGHT) -> None:
         self.type.write(self.painter, area, text, self.theme.text if lit else self.theme.muted, align, lit)

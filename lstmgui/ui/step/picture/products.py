@@ -1,7 +1,6 @@
 """A vector times a matrix, an outer product, and a row that leaves a table."""
 
-from dataclasses import replace
-
+from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF
 
 from lstmgui.i18n import tr, tr_count

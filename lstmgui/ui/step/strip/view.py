@@ -52,6 +52,7 @@ class Strip(PaintedView):
         self._narrowest = np.ones(1)  # by column, with the gap before it
         self._followed, self._turned, self._drawn_at = -1, 0, 0
         self._laid_out: object = None
+        self._is_new = True  # not painted since it was planned
         self.setLayout(column(None, self._scroll))
 
     def plan(self, trace: Trace) -> None:
@@ -81,6 +82,7 @@ class Strip(PaintedView):
         if self.property("wanted_width") != (wanted := whole if has_decoder else 0):
             self.setProperty("wanted_width", wanted)
             self.updateGeometry()
+        self._is_new = True
         self.update()
 
     def _lane_of(self, trace: Trace) -> MemoryLane:
@@ -175,7 +177,7 @@ class Strip(PaintedView):
         first, last = sorted((self._drawn_at, cursor.index))
         self._drawn_at, passed = cursor.index, cursor.schedule.moments[first : last + 1]
         steps = {Column(m.phase, m.t) for m in passed if m.phase is not None and m.t is not None}
-        if len(steps) > len(self._shown()) / 2:
+        if self._is_new or len(steps) > len(self._shown()) / 2:
             self.update()
             return
         if self.columns[-1].phase:
@@ -356,6 +358,7 @@ class Strip(PaintedView):
 
     def paint(self, painter: QPainter, trace: Trace) -> None:
         self.plan(trace)
+        self._is_new = False
         scene, bands, stage, theme = self._scene(trace), self.bands(), self._stage(), colours()
         moment = scene.cursor.moment
         if self.exposed.boundingRect().left() < stage.left():
