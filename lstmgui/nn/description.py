@@ -41,7 +41,9 @@ class Values:
             self.__dict__.pop(name, None)
 
     def named(self) -> dict[str, Any]:
-        return {name: value for name, value in self.__dict__.items() if name != "_hook"}
+        named = self.__dict__.copy()  # at one stroke, since another thread may be adding to it
+        del named["_hook"]
+        return named
 
 
 @dataclass(frozen=True)

@@ -216,6 +216,7 @@ class Recording:
         }
 
     def backward(self, watch: Watcher = lambda block, s: None) -> "Recording":
+        self._totals = {}  # an earlier call may have been cancelled halfway
         for block, _, s in backward(self.network, self.batch, lambda block, t: self.steps[block.name][t]):
             watch(block, s)
             _add_shares(self._totals, block, s, block.layer.backward)

@@ -3,10 +3,11 @@
 import ast
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
 
 from lstmgui.nn.description import Values
 from lstmgui.nn.expressions import CONSTANTS, ELEMENTWISE, called, compute, summed_axis
@@ -18,21 +19,18 @@ from lstmgui.stepping.trace import Trace
 LARGEST_PLAIN_SCORE = 20  # beyond this, softmax is shown with the largest score taken off, as it is computed
 
 
-@dataclass(frozen=True)
-class Number:
+class Number(Struct, frozen=True):
     value: float
     ref: Ref | None = None  # None for a constant
 
 
-@dataclass(frozen=True)
-class Apply:
+class Apply(Struct, frozen=True):
     function: str
     arguments: tuple["Term", ...]
     value: float
 
 
-@dataclass(frozen=True, eq=False)
-class Sum:
+class Sum(Struct, frozen=True, eq=False):
     """Many terms, which are spelled out only when they are asked for."""
 
     values: Array

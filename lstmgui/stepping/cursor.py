@@ -2,9 +2,10 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import groupby
+
+from msgspec import Struct
 
 from lstmgui.i18n import mark
 from lstmgui.nn.network import BATCH, WHOLE, Block, Ref, Sweep
@@ -20,8 +21,7 @@ STEP_SIZES = {
 START = Ref(WHOLE, "batch")
 
 
-@dataclass(frozen=True)
-class Moment:
+class Moment(Struct, frozen=True):
     """Just after `ref` has been computed; for every weight, if it is a weight's. START is before anything."""
 
     stage: str
@@ -174,14 +174,18 @@ def schedule_of(run: Run) -> Schedule:
     return schedule(program_of(run.settings.training_network, run.settings.optimizer), run.lengths())
 
 
-@dataclass(frozen=True)
-class Cursor:
+class Cursor(Struct, frozen=True):
     schedule: Schedule
     index: int
 
     @property
     def moment(self) -> Moment:
         return self.schedule.moments[self.index]
+
+    @property
+    def is_past_forward(self) -> bool:
+        """Until then no gradient is on show."""
+        return self.moment.stage not in ("batch", "forward")
 
     def has(self, ref: Ref) -> bool:
         """Has this been computed yet? What the iteration is given has always been there."""

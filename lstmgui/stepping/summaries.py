@@ -1,10 +1,10 @@
 """The trace boiled down to what a plot or a table shows."""
 
 import threading
-from dataclasses import dataclass
 from weakref import WeakKeyDictionary
 
 import numpy as np
+from msgspec import Struct
 
 from lstmgui.nn.functions import Array, length
 from lstmgui.nn.interpreter import loss_of
@@ -110,8 +110,7 @@ def pooled(matrix: Array, most: int) -> Array:
     return matrix
 
 
-@dataclass(frozen=True, eq=False)
-class Growth:
+class Growth(Struct, frozen=True, eq=False):
     """How one weight's gradient builds up in the backward pass."""
 
     shares: Array  # (T,) the length of each step's share
@@ -142,8 +141,7 @@ def by_use(trace: Trace, gradient: Ref) -> dict[str, float]:
     return totals
 
 
-@dataclass(frozen=True, eq=False)
-class EmbeddingGrowth:
+class EmbeddingGrowth(Struct, frozen=True, eq=False):
     """How the gradient builds up in the rows of the tokens that the batch reads. Entry t sums from t on."""
 
     tokens: Array  # (K,)
@@ -173,8 +171,7 @@ def embedding_growth(trace: Trace, block: str, report: Report = unwatched) -> Em
     )
 
 
-@dataclass(frozen=True)
-class Outcome:
+class Outcome(Struct, frozen=True):
     """The lengths of the gradient, the clipped gradient and the change: for each weight, and "" for all."""
 
     lengths: dict[str, tuple[float, ...]]

@@ -7,6 +7,7 @@ import math
 import threading
 from collections.abc import Sequence
 from dataclasses import replace
+from enum import IntEnum
 from itertools import count
 from typing import Any
 
@@ -31,8 +32,19 @@ from lstmgui.training.run import Run
 _serials = count(1)
 
 
+class Depth(IntEnum):
+    """How much of an iteration has been worked out."""
+
+    FORWARD = 1
+    BACKWARD = 2
+    SUMS = 3  # the weights' gradients too
+
+
 class Trace:
-    """`steps[block][t]` holds the values of one block at one timestep. `T` is the last phase's length."""
+    """`steps[block][t]` holds the values of one block at one timestep. `T` is the last phase's length.
+
+    A new one has only run forward. `deepen` adds the rest.
+    """
 
     def __init__(
         self, run: Run, changes: Sequence[Change], report: Report, own: OwnInput | None = None
@@ -69,20 +81,40 @@ class Trace:
             for block in self.network.blocks.values()
             for name in block.layer.transient
         }
-        watch = self._watcher(report)
-        self._recording = Recording(self.model, self.batch, self.state, self.intervene, watch).backward(watch)
-        self.steps, self.loss = self._recording.steps, self._recording.loss
+        self._recording = Recording(self.model, self.batch, self.state, self.intervene, self._watcher(report))
+        self.steps = self._recording.steps
+        self.loss = self._recording.loss
+        self.depth = Depth.FORWARD
         self._remade: dict[Ref, Array] = {}  # the last one asked for, and those that came with it
         self._series: dict[Ref, Array] = {}
-        self._summed: tuple[Values, dict[str, Values]] | None = None
-        self._summing = threading.Lock()  # a second thread waits for the first one's sums
+        self._summed: tuple[Values, dict[str, Values]]
+        self._deepening = threading.Lock()  # a second thread waits for the first one's results
+        self._protect()
+
+    @np.errstate(all="ignore")
+    def deepen(self, depth: Depth, report: Report = unwatched) -> None:
+        """With a large vocabulary the sums are most of the work, so each part waits until it is wanted."""
+        if self.depth >= depth:
+            return
+        with self._deepening:
+            if self.depth < Depth.BACKWARD:
+                self._recording.backward(self._watcher(report))
+                self._protect()
+                self.depth = Depth.BACKWARD
+            if self.depth < depth:
+                self._summed = self._sums(report)
+                self.depth = Depth.SUMS
+
+    def _protect(self) -> None:
         for block, name in self.program.operations:
             for s in self.steps.get(block, ()):
                 if name in s:
                     s[name].flags.writeable = False
 
     def _watcher(self, report: Report) -> Watcher:
-        steps, done = 2 * sum(map(self.length, self.network.blocks)), count()
+        """For one pass."""
+        steps = sum(map(self.length, self.network.blocks))
+        done = count()
 
         def watch(block: Block, s: Values) -> None:
             report(next(done) / steps)
@@ -139,18 +171,13 @@ class Trace:
 
     @property
     def summed(self) -> bool:
-        return self._summed is not None
+        return self.depth == Depth.SUMS
 
     def sum_up(self, report: Report = unwatched) -> tuple[Values, dict[str, Values]]:
-        """The values of the whole iteration and of each weight, from its gradient on.
-
-        With a large vocabulary this is most of the work, so it waits until one of them is wanted.
-        """
-        with self._summing:
-            self._summed = self._summed or self._sums(report)
+        """The values of the whole iteration and of each weight, from its gradient on."""
+        self.deepen(Depth.SUMS, report)
         return self._summed
 
-    @np.errstate(all="ignore")
     def _sums(self, report: Report) -> tuple[Values, dict[str, Values]]:
         each = {name: Values(grad=grad) for name, grad in self._recording.gradients(report).items()}
         for s in each.values():
@@ -224,6 +251,9 @@ class Trace:
         assert ref.t is not None
         if ref.name in (s := self.steps[ref.block][ref.t]):
             return s[ref.name]
+        if self.depth < Depth.BACKWARD and ref.name not in self.network.blocks[ref.block].layer.forward.names:
+            self.deepen(Depth.BACKWARD)
+            return self._at(ref)
         if (found := self._remade.get(ref)) is None:
             remade = {name: each for name, each in self.rerun(ref).named().items() if name not in s}
             for each in remade.values():
@@ -276,11 +306,17 @@ class Trace:
 
 
 def record(
-    run: Run, changes: Sequence[Change] = (), report: Report = unwatched, own: OwnInput | None = None
+    run: Run,
+    changes: Sequence[Change] = (),
+    report: Report = unwatched,
+    own: OwnInput | None = None,
+    depth: Depth = Depth.BACKWARD,
 ) -> Trace:
     # An iteration that overflows is just the one that a learner wants to look at.
     with np.errstate(all="ignore"):
-        return Trace(run, changes, report, own)
+        trace = Trace(run, changes, report, own)
+    trace.deepen(depth, report)
+    return trace
 
 
 def typed_input(run: Run, text: str) -> OwnInput | None:

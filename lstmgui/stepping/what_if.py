@@ -1,10 +1,12 @@
 """Changes to try on a copy of an iteration."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from msgspec import Struct
+from msgspec.structs import asdict
 
 from lstmgui.nn.attention import ATTENTION
 from lstmgui.nn.batch import Batch
@@ -14,8 +16,7 @@ from lstmgui.nn.model import Model
 from lstmgui.nn.network import Block, Network, Ref
 
 
-@dataclass(frozen=True)
-class HoldGate:
+class HoldGate(Struct, frozen=True):
     gate: str
     value: float
     unit: int | None = None  # None is all of them
@@ -23,31 +24,27 @@ class HoldGate:
     block: str | None = None  # None is every cell
 
 
-@dataclass(frozen=True)
-class SwapToken:
+class SwapToken(Struct, frozen=True):
     row: int
     t: int
     token: int
     array: str = "xs"
 
 
-@dataclass(frozen=True)
-class EditWeight:
+class EditWeight(Struct, frozen=True):
     weight: str
     index: tuple[int, ...]
     value: float
 
 
-@dataclass(frozen=True)
-class CutGradient:
+class CutGradient(Struct, frozen=True):
     """No gradient passes between step t and step t − 1. `phase` counts those that have cells."""
 
     t: int
     phase: int = -1
 
 
-@dataclass(frozen=True)
-class PointAttention:
+class PointAttention(Struct, frozen=True):
     """All of one row's attention goes to what the encoder read at its step `token`."""
 
     row: int
@@ -55,8 +52,7 @@ class PointAttention:
     token: int
 
 
-@dataclass(frozen=True)
-class CutHandOver:
+class CutHandOver(Struct, frozen=True):
     """The decoder gets zeros in place of the encoder's last h. Attention still sees the question."""
 
 
@@ -75,7 +71,7 @@ def with_change(changes: Sequence[Change], new: Change) -> list[Change]:
 
     def target(change: Change) -> tuple[object, ...]:
         return type(change), *(
-            value for name, value in vars(change).items() if name not in ("value", "token")
+            value for name, value in asdict(change).items() if name not in ("value", "token")
         )
 
     return [*(change for change in changes if target(change) != target(new)), new]
@@ -94,8 +90,7 @@ def changed_inputs(model: Model, batch: Batch, changes: Sequence[Change]) -> tup
     return replace(model, weights=weights), batch
 
 
-@dataclass(frozen=True)
-class Force:
+class Force(Struct, frozen=True):
     """A value in place of what an equation gives. A `t`, `unit` or `row` of None is all of them."""
 
     ref: Ref

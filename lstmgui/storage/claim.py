@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
-import psutil
 
 
 @dataclass(frozen=True)
@@ -19,6 +18,8 @@ class ClaimOwner:
 
     def is_running_here(self) -> bool:
         """Whether it runs on another computer cannot be known, and its work must not be out of reach."""
+        import psutil
+
         if self.computer != platform.node():
             return False
         try:
@@ -32,7 +33,9 @@ class FolderClaim:
     """A file lock beside the folder or, on a network drive that has no locks, a note that names the owner."""
 
     def __init__(self, folder: Path) -> None:
-        from filelock import FileLock  # slow to import, and launching saves nothing
+        # Both are slow to import, and launching saves nothing.
+        import psutil
+        from filelock import FileLock
 
         self._lock = FileLock(f"{folder}.lock", blocking=False, thread_local=False)
         self._note = Path(f"{folder}.owner")

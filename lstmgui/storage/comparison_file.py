@@ -8,10 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-import psutil
-
 from lstmgui.data.material import Material
 from lstmgui.errors import UserError
+from lstmgui.free_memory import room_if_too_little
 from lstmgui.i18n import tr
 from lstmgui.limits import MOST_RUNS
 from lstmgui.progress import Report, unwatched
@@ -80,7 +79,7 @@ def _unpacked(path: Path, folder: Path) -> list[Path]:
             names = [_member_name(index) for index in range(len(archive.namelist()))]
             if not 0 < len(names) <= MOST_RUNS or sorted(archive.namelist()) != names:
                 raise not_ours
-            if sum(each.file_size for each in archive.infolist()) > psutil.virtual_memory().available:
+            if room_if_too_little(sum(each.file_size for each in archive.infolist())) is not None:
                 raise UserError(tr("{name} is too large for the memory that is free.", name=path.name))
             for name in names:
                 with archive.open(name) as packed, (folder / name).open("wb") as unpacked:

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, BinaryIO
 
 import numpy as np
-import psutil
 import safetensors.numpy
 
 from lstmgui.errors import UserError
+from lstmgui.free_memory import room_if_too_little
 from lstmgui.i18n import tr
 from lstmgui.nn.functions import Array
 from lstmgui.storage.atomic import replacing
@@ -92,8 +92,8 @@ def read_description(file: BinaryIO, name: str) -> dict[str, Any]:
 def read_whole(file: BinaryIO, name: str) -> bytes:
     size = os.fstat(file.fileno()).st_size
     needed = COPIES_WHILE_LOADING * size
-    room = psutil.virtual_memory().available
-    if needed > room:
+    room = room_if_too_little(needed)
+    if room is not None:
         raise UserError(
             tr(
                 "{name} is too large: opening it takes about {needed} of memory, and {room} is free. "

@@ -7,40 +7,22 @@ import queue
 import signal
 import threading
 import time
-from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
 from lstmgui.progress import Cancelled, Report
+from lstmgui.training.job import Job, Snapshot
 from lstmgui.training.loop import TrainingLoop
-from lstmgui.training.run import NO_BREAKPOINTS, Breakpoints, Halted, Run, RunState
+from lstmgui.training.run import Halted
 from lstmgui.training.stopping import StoppingTrial
 
 if TYPE_CHECKING:
-    from lstmgui.training.sample import Sample
+    pass
 
 SNAPSHOT_SECONDS = 0.25
 SNAPSHOT_SHARE = 0.03  # of the process's time, at most
-
-
-@dataclass(frozen=True)
-class Job:
-    runs: tuple[Run, ...]
-    iterations: int | None = None  # None trains until paused
-    breakpoints: Breakpoints = NO_BREAKPOINTS
-    past_breakpoint: bool = False  # skip the breakpoint that the first iteration has already stopped on
-    until_enough: bool = False  # a run that has not got there yet halts at its stopping point
-
-
-@dataclass(frozen=True)
-class Snapshot:
-    states: tuple[RunState, ...]
-    samples: tuple["Sample", ...]
-    halts: tuple[Halted | None, ...]
-    seconds: float  # since the job began
-    final: bool
 
 
 def serve(commands: Connection, snapshots: Connection) -> None:

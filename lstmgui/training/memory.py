@@ -2,11 +2,10 @@
 
 import math
 
-import psutil
-
 from lstmgui.data.material import Material
 from lstmgui.data.settings import Settings
 from lstmgui.errors import UserError
+from lstmgui.free_memory import room_if_too_little
 from lstmgui.i18n import tr
 from lstmgui.nn.description import shape_of, size_of
 from lstmgui.nn.fast import buffer_bytes
@@ -56,8 +55,8 @@ def format_bytes(count: float) -> str:
 
 def check_memory(settings: Settings, material: Material, stepping: bool = False, runs: int = 1) -> None:
     needed = runs * memory_needed(settings, material, stepping)
-    room = psutil.virtual_memory().available + psutil.Process().memory_info().rss
-    if needed <= room:
+    room = room_if_too_little(needed, with_own=True)
+    if room is None:
         return
     V = material.sizes.get("V", 0)
     weights_dominate = weight_count(settings, material) * 4 > settings.N * settings.T * (

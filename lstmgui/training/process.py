@@ -7,7 +7,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection, wait
 
-from lstmgui.training.child import Job, Snapshot, serve
+from lstmgui.training.child import serve
+from lstmgui.training.job import Job, Snapshot
 
 
 def _announce_and_serve(commands: Connection, snapshots: Connection) -> None:

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QTimer
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
-from threadpoolctl import threadpool_limits
 
 from lstmgui.endings import ending_signals
 from lstmgui.locations import resource
@@ -33,10 +32,12 @@ def _collect_garbage() -> None:
 def open_window(path: Path | None, language: str | None, no_display: NoDisplay | None = None) -> "MainWindow":
     # Left to itself the collector may run on any thread, and Qt objects must die on the window's.
     gc.disable()
-    from lstmgui.ui.window import MainWindow  # only now, or the collector would run all through it
+    # Only now, or the collector would run all through these imports.
+    from lstmgui.nn.fast.strips import BLAS
+    from lstmgui.ui.window import MainWindow
 
     # One BLAS thread gives the same bits as the training process, and leaves it a core.
-    threadpool_limits(1)
+    BLAS.limit(limits=1)
     app = start_application(no_display)
     app.setApplicationName("lstmgui")
     app.setWindowIcon(QIcon(str(resource("icons", "lstmgui.svg"))))

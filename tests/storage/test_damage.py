@@ -124,6 +124,7 @@ def test_an_edited_file_without_a_checksum_opens(load):
 
 def test_a_file_that_would_not_fit_in_memory_is_refused(load, monkeypatch):
     monkeypatch.setattr(psutil, "virtual_memory", lambda: SimpleNamespace(available=1000))
+    monkeypatch.setattr("lstmgui.free_memory.SURELY_FITS", 0)
     with pytest.raises(UserError, match="too large"):
         load(original()[1])
 

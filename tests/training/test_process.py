@@ -10,7 +10,7 @@ from multiprocessing.connection import Connection
 import psutil
 import pytest
 
-from lstmgui.training.child import Job
+from lstmgui.training.job import Job
 from lstmgui.training.process import TrainingProcess
 from lstmgui.training.run import Breakpoints
 from tests.support import assert_same_run, text_run, trained
@@ -80,7 +80,7 @@ def test_its_death_is_reported(process):
 WINDOW = """
 import sys, time
 from lstmgui.training.process import TrainingProcess
-from lstmgui.training.child import Job
+from lstmgui.training.job import Job
 from tests.support import text_run
 process = TrainingProcess()
 if sys.argv[1] == "training":

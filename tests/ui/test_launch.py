@@ -19,11 +19,13 @@ LIBRARIES = [
     "torch",
     "urllib.request",
     "ssl",
+    "psutil",
 ]
 OURS = [
     *("lessons", "cellcheck", "equations.faulty_lstm", "equations.review"),
     *(
         "tokens.generator",
+        "training.process",
         "kinds.pairs.answering",
         "ui.kinds.tokens.data_page",
         "ui.kinds.language.generate_page",

@@ -15,7 +15,7 @@ from lstmgui.limits import MAX_BEAM
 from lstmgui.nn.functions import Array
 from lstmgui.progress import Report, unwatched
 from lstmgui.stepping.questions import reading_order
-from lstmgui.stepping.what_if import forces, intervention
+from lstmgui.stepping.what_if import Force, forces, intervention
 from lstmgui.training.run import Run
 
 if TYPE_CHECKING:
@@ -96,7 +96,7 @@ def own_answer(trace: "Trace", row: int, report: Report = unwatched) -> Answer:
     """What the model answers to one row's question under the trace's what-ifs, fed its own output."""
     model = replace(trace.model, dropout=False)
     on_this_row = [each for each in forces(model.network, trace.changes) if each.row in (None, row)]
-    forced = [replace(each, row=None) for each in on_this_row]
+    forced = [Force(each.ref, each.unit, each.value) for each in on_this_row]
     answerer = Answerer(model, pair_codec(trace.run.material), intervention(forced), report)
     question = trace.batch.xs[row, reading_order(trace, row)].tolist()
     return answerer.greedy([question])[0]

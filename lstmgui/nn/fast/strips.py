@@ -5,14 +5,15 @@ work. With AVX-512 it spares itself that if the product is small, and the result
 """
 
 import numpy  # noqa: F401 - loads the BLAS that is asked about below
-from threadpoolctl import threadpool_info
+from threadpoolctl import ThreadpoolController
 
 SMALL_PRODUCT = 100**3  # multiplications
 LONGEST_SUM = 384  # a large product adds up longer rows in parts, so strips would round differently
 MOST_STRIPS = 16
 AVX_512_KERNELS = ("SkylakeX", "Cooperlake", "SapphireRapids")
 # Asked on import: in a worker thread, listing the libraries can deadlock with another thread's import.
-SMALL_IS_QUICKER = any(library.get("architecture") in AVX_512_KERNELS for library in threadpool_info())
+BLAS = ThreadpoolController()
+SMALL_IS_QUICKER = any(library.get("architecture") in AVX_512_KERNELS for library in BLAS.info())
 
 
 def strip_count(rows: int, inner: int, columns: int) -> int:

@@ -110,11 +110,10 @@ class SettingsForm(Panel):
             if isinstance(widget, QCheckBox):
                 grid.addWidget(widget, line, 0, 1, 2)
                 continue
-            caption = self._captions[setting] = label(
-                f"<b>{rich.dimension(setting)}</b>&nbsp; {title}" if len(setting) == 1 else title,
-                12,
-                rich=True,
-            )
+            is_dimension = len(setting) == 1
+            if is_dimension:
+                title = f"<b>{rich.dimension(setting)}</b>&nbsp; {title}"
+            caption = self._captions[setting] = label(title, 12, rich=is_dimension)
             caption.setToolTip(widget.toolTip())
             if setting in WIDE:
                 widget.setFixedWidth(px(WIDE[setting]))

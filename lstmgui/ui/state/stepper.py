@@ -12,7 +12,7 @@ from lstmgui.nn.network import WHOLE, Block, Ref
 from lstmgui.stepping.cursor import START, STEP_SIZES, Cursor, Moment, Schedule, schedule_of
 from lstmgui.stepping.focus import within
 from lstmgui.stepping.program import Operation
-from lstmgui.stepping.trace import Trace
+from lstmgui.stepping.trace import Depth, Trace
 from lstmgui.stepping.what_if import Change, suits_any_input
 from lstmgui.storage.bookmark import NO_BOOKMARK, Bookmark
 from lstmgui.ui.state.preferences import Preferences
@@ -68,7 +68,10 @@ class Stepper(QObject):
 
     @property
     def trace(self) -> Trace | None:
-        return self._loader.trace
+        trace = self._loader.trace
+        if trace and trace.depth == Depth.FORWARD and self._depth > Depth.FORWARD:
+            trace.deepen(Depth.BACKWARD)  # a repaint has come before the worker that is doing this has ended
+        return trace
 
     @property
     def original(self) -> Trace | None:
@@ -317,12 +320,15 @@ class Stepper(QObject):
             self.picked_block = block
 
     @property
-    def _past_timesteps(self) -> bool:
-        moment = self.cursor.moment
-        return moment.t is None and moment.stage in ("backward", "clip", "update")
+    def _depth(self) -> Depth:
+        """How much of the iteration the views may ask for."""
+        cursor = self.cursor
+        if cursor.moment.t is None and cursor.moment.stage in ("backward", "clip", "update"):
+            return Depth.SUMS
+        return Depth.BACKWARD if cursor.is_past_forward or self.tool != "plots" else Depth.FORWARD
 
     def _announce(self) -> None:
-        self._loader.when_drawable(self._past_timesteps, self._show_now)
+        self._loader.when_drawable(self._depth, self._show_now)
 
     def _show_now(self) -> None:
         self.changed.emit()
@@ -499,7 +505,7 @@ class Stepper(QObject):
         self._record()
 
     def _record(self) -> None:
-        self._loader.load(summed=self._past_timesteps)
+        self._loader.load(self._depth)
 
     def _take_waiting_step(self) -> None:
         waiting, self._waiting_step = self._waiting_step, 0

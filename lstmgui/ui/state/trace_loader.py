@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from lstmgui.data.own_input import OwnInput
 from lstmgui.progress import Report
 from lstmgui.stepping.summaries import outcome
-from lstmgui.stepping.trace import Trace, record, typed_input
+from lstmgui.stepping.trace import Depth, Trace, record, typed_input
 from lstmgui.stepping.what_if import Change
 from lstmgui.training.memory import check_memory
 from lstmgui.training.run import Run
@@ -17,6 +17,7 @@ from lstmgui.ui.state.session import Session
 from lstmgui.ui.state.work import PATIENCE_SECONDS, Work, Worker
 
 BETWEEN_KEYS_MS = 50
+Traces = tuple[Trace, Trace]  # without the changes of a what-if, and with them
 
 
 class TraceLoader(QObject):
@@ -33,21 +34,22 @@ class TraceLoader(QObject):
         self.typed = ""  # the learner's own input
         self.problem = ""  # why there is no trace, or none of what was typed
         self.watched = False
-        self._recording, self._summing = Worker(work, self), Worker(work, self)
+        self._recording = Worker(work, self)
+        self._deepening = Worker(work, self)
         self._summing_ahead = Worker(work, self)
         self.ahead = Lookahead(work, self)
         self.ahead.ready.connect(self.ready)
 
     @property
     def busy(self) -> bool:
-        return self._recording.busy or self._summing.busy
+        return self._recording.busy or self._deepening.busy
 
     def drop(self) -> None:
         self._summing_ahead.cancel()
         self.trace = self.original = None
 
-    def load(self, summed: bool) -> None:
-        """With the weights' gradients added up, if `summed`. Until it is ready, the last frame stays up."""
+    def load(self, depth: Depth) -> None:
+        """Until it is ready, the last frame stays up."""
         run, changes, self.problem = self._session.run, self.changes, ""
         own = typed_input(run, self.typed)
         if (made := self.ahead.trace) and made.run is run and not own:
@@ -60,7 +62,7 @@ class TraceLoader(QObject):
         if self._session.training or not (at_hand or self.watched):
             self.drop()
         elif not at_hand:
-            job = partial(_recorded, run, own, changes, summed, original)
+            job = partial(_recorded, run, own, changes, depth, original)
             # With no frame up, a short wait spares drawing the workspace empty first.
             patience = PATIENCE_SECONDS * (1 if self.trace else 3)
             self._recording.start(job, self._take, failed=self._refuse, patience=patience)
@@ -70,17 +72,17 @@ class TraceLoader(QObject):
         self._recording.cancel()
         self.changed.emit()
 
-    def when_drawable(self, summed: bool, draw: Callable[[], object]) -> None:
-        """Views must find what they draw, so the weights' gradients are first added up beside the window."""
+    def when_drawable(self, depth: Depth, draw: Callable[[], object]) -> None:
+        """Views must find what they draw, so the trace is first worked out that far beside the window."""
 
-        def draw_sums(_: object) -> None:
+        def draw_deeper(_: object) -> None:
             draw()
             self.ready.emit()
 
-        if summed and self.trace and not self.trace.summed:
-            self._summing.start(self.trace.sum_up, draw_sums, failed=self._fail)
+        if self.trace and self.trace.depth < depth:
+            self._deepening.start(partial(self.trace.deepen, depth), draw_deeper, failed=self._fail)
         else:
-            self._summing.cancel()
+            self._deepening.cancel()
             draw()
 
     def sum_ahead(self) -> None:
@@ -101,7 +103,7 @@ class TraceLoader(QObject):
         if shows_batch and self.watched and run.material.kind.learns:
             self.ahead.start(run, self._session.document.timeline)
 
-    def _take(self, traces: tuple[Trace, Trace]) -> None:
+    def _take(self, traces: Traces) -> None:
         self.original, self.trace = traces
         self.changed.emit()
         self.ready.emit()
@@ -119,11 +121,11 @@ class TraceLoader(QObject):
     def _fall_back_on_batch(self, refusal: Exception) -> None:
         """The last frame is of another model, or there is none."""
 
-        def take(traces: tuple[Trace, Trace]) -> None:
+        def take(traces: Traces) -> None:
             self.problem = str(refusal)
             self._take(traces)
 
-        job = partial(_recorded, self._session.run, None, self.changes, False, None)
+        job = partial(_recorded, self._session.run, None, self.changes, Depth.BACKWARD, None)
         self._recording.start(job, take, failed=lambda _: self._fail(refusal))
 
     def _fail(self, error: Exception) -> None:
@@ -137,15 +139,16 @@ def _recorded(
     run: Run,
     own: OwnInput | None,
     changes: tuple[Change, ...],
-    summed: bool,
+    depth: Depth,
     original: Trace | None,
     report: Report,
-) -> tuple[Trace, Trace]:
-    """Without the changes, and with them."""
+) -> Traces:
     check_memory(run.settings, run.material, stepping=True)
-    plain = original or record(run, report=report, own=own)
-    changed = record(run, changes, report, own) if changes else plain
-    if summed or changes:
-        plain.sum_up(report)
-        changed.sum_up(report)
+    if changes:
+        depth = Depth.SUMS
+    elif not own:  # a batch is stepped through, while a typed text is mostly gone with the next key
+        depth = max(depth, Depth.BACKWARD)
+    plain = original or record(run, report=report, own=own, depth=depth)
+    plain.deepen(depth, report)
+    changed = record(run, changes, report, own, depth) if changes else plain
     return plain, changed

@@ -2,14 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import tr
-from lstmgui.training.child import Job, Snapshot
-from lstmgui.training.process import TrainingProcess
+from lstmgui.training.job import Job, Snapshot
 from lstmgui.ui.state.document import Document
+
+if TYPE_CHECKING:
+    from lstmgui.training.process import TrainingProcess
 
 # An idle process holds on to its memory. After a larger model than this it ends, and starts again if needed.
 KEPT_BYTES = 4 * 2**20
@@ -22,7 +25,7 @@ class Training:
     documents: tuple[Document, ...]
     together: bool  # as a comparison, which heeds no breakpoint
     count: int | None  # how many iterations were asked for; None is until paused
-    process: TrainingProcess
+    process: "TrainingProcess"
     starts: list[int]
     done: int = 0
     iterations_per_second: float = 0.0
@@ -75,6 +78,8 @@ class Trainer(QObject):
         self._start(tuple(documents), True, count, Job(tuple(each.run for each in documents), count))
 
     def _start(self, documents: tuple[Document, ...], together: bool, count: int | None, job: Job) -> None:
+        from lstmgui.training.process import TrainingProcess  # only now, to spare the launch
+
         process = self.idle_process
         self.idle_process = None
         if process and not process.alive:

@@ -2,9 +2,9 @@
 
 from html import escape
 
-from PySide6.QtCore import QEvent, QSignalBlocker, Qt
+from PySide6.QtCore import QEvent, QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QLineEdit, QSizePolicy
+from PySide6.QtWidgets import QLineEdit
 
 from lstmgui.i18n import tr
 from lstmgui.limits import MAX_OWN_TOKENS
@@ -14,7 +14,7 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import colours, font, px
 from lstmgui.ui.widgets import rich
-from lstmgui.ui.widgets.controls import button, label, named, row, set_placeholder
+from lstmgui.ui.widgets.controls import RichLabel, button, named, row, set_placeholder
 
 HEIGHT = 25
 BOX_MARGINS = 16
@@ -33,6 +33,20 @@ class InputBox(QLineEdit):
         return True
 
 
+class Outcome(RichLabel):
+    """It asks for no room. Otherwise the box would change its width with every guess."""
+
+    def __init__(self) -> None:
+        super().__init__(15)
+        self.setFont(font(15))
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(0, 0)
+
+
 class InputBar(TraceView):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
@@ -47,11 +61,7 @@ class InputBar(TraceView):
         self._box.setFixedHeight(px(HEIGHT))
         self._box.setMinimumWidth(px(120))
         self._box.textEdited.connect(self.stepper.type_input)
-        self._outcome = named(
-            label(size=15, rich=True), "step.input.outcome", tr("What the model makes of it")
-        )
-        # Otherwise the box would change its width with every guess.
-        self._outcome.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._outcome = named(Outcome(), "step.input.outcome", tr("What the model makes of it"))
         self._leave = button("step.input.leave", tr("Back to the batch"), self._return_to_batch, look="quiet")
         self._leave.setFont(font(12))
         self._leave.setFocusPolicy(Qt.FocusPolicy.TabFocus)

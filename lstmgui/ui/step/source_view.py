@@ -15,7 +15,7 @@ from lstmgui.ui.widgets.controls import named
 class SourceView(QPlainTextEdit):
     def __init__(self, name: str, accessible: str) -> None:
         super().__init__(readOnly=True, lineWrapMode=QPlainTextEdit.LineWrapMode.NoWrap)
-        named(self, name, accessible).setFont(font(11, mono=True))
+        named(self, name, accessible)
         self.setStyleSheet(f"QPlainTextEdit {{ border: none; background: {colours().sunken} }}")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setTabChangesFocus(True)
@@ -40,6 +40,7 @@ class SourceView(QPlainTextEdit):
 
     def show_lines(self, lines: Sequence[str], marked: int | None) -> None:
         if lines != self._lines:
+            self.setFont(font(11, mono=True))  # not sooner, since finding that face would slow the launch
             self._lines, self._marked = lines, None
             self.setPlainText("\n".join(lines))
         for line, ground in ((self._marked, QBrush()), (marked, QBrush(blend(colours().lit, 0.36)))):

@@ -9,7 +9,6 @@ from lstmgui.nn.network import WHOLE, Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.notation import number
 from lstmgui.stepping.trace import Trace
-from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import blend, colours
 from lstmgui.ui.widgets.controls import column, label, named
@@ -17,8 +16,7 @@ from lstmgui.ui.widgets.table import Entry, TableView
 
 
 class WeightsView(TraceView):
-    def __init__(self, context: Context) -> None:
-        super().__init__(context)
+    def _build(self) -> None:
         self._table = TableView("step.weights.table", tr("Gradients and changes of the weights"))
         self._table.setStyleSheet("QTableView { border: none }")
         self._table.clicked.connect(self._choose)
@@ -32,7 +30,10 @@ class WeightsView(TraceView):
         self._table.clearSelection()
 
     def draw(self, trace: Trace) -> None:
-        cursor, theme = self.stepper.cursor, colours()
+        if self.layout() is None:  # not sooner, since the first screen does not show it
+            self._build()
+        cursor = self.stepper.cursor
+        theme = colours()
         outcome = summaries.known_outcome(trace) or self.later(
             "outcome", partial(summaries.outcome, trace), of_trace=True
         )

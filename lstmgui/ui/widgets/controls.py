@@ -44,7 +44,7 @@ def named(widget: Widget, name: str, accessible: str, tip: str = "") -> Widget:
     return widget
 
 
-class _RichLabel(QLabel):
+class RichLabel(QLabel):
     def __init__(self, size: float) -> None:
         super().__init__(textFormat=Qt.TextFormat.RichText)
         self._size = size
@@ -63,7 +63,7 @@ def label(
     rich: bool = False,
 ) -> QLabel:
     """Plain text unless `rich`, so that a token such as <b> stays text."""
-    made = _RichLabel(size) if rich else QLabel(textFormat=Qt.TextFormat.PlainText)
+    made = RichLabel(size) if rich else QLabel(textFormat=Qt.TextFormat.PlainText)
     made.setWordWrap(wrap)
     made.setText(text)
     made.setFont(font(size, bold))

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
+from msgspec import Struct
 from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QHeaderView, QTableView
@@ -22,8 +22,7 @@ Role = Qt.ItemDataRole
 _NUMBER = r"[−+]?(0|[1-9][0-9]*(,[0-9]{3})*)(\.[0-9]+)?(e[−+]?[0-9]+)?"
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     text: str
     colour: str | None = None
     background: QColor | None = None

@@ -1,9 +1,10 @@
 """Attention, opened: a row of bars over the question for each of its steps, forward and then backward."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
+from msgspec import Struct
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QMouseEvent, QPainter
 
@@ -35,8 +36,7 @@ WORDS = {
 FACTORS = {"context": "attention", "dh": "dscore"}
 
 
-@dataclass(frozen=True)
-class AttentionBars:
+class AttentionBars(Struct, frozen=True):
     name: str
     values: Array  # by the question's token; NaN is not computed yet
     marked: int  # the token whose number is written

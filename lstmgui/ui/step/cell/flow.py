@@ -46,7 +46,7 @@ class Flow:
         return any(band.is_gradient for band in self.bands.values())
 
 
-def scales_of(trace: Trace, block: str, row: int, unit: int) -> list[Scales]:
+def scales_of(trace: Trace, block: str, row: int, unit: int, goes_back: bool) -> list[Scales]:
     """By timestep. All share one pair, or neither a growing memory nor a vanishing gradient would show.
 
     Where all of a timestep's gradients are too thin for a valve to be seen to cut them, they are magnified.
@@ -56,8 +56,11 @@ def scales_of(trace: Trace, block: str, row: int, unit: int) -> list[Scales]:
         names = [pattern.format(state) for state in trace.cell.states for pattern in patterns]
         return [[abs(float(step[name][row, unit])) for name in names] for step in trace.steps[block]]
 
+    value = full_scale(chain(*sizes("{}", "{}_prev")), least=1)
+    if not goes_back:  # the gradients may not have been worked out yet
+        return [Scales(value, 1.0)] * trace.length(block)
     gradients = sizes("d{}", "d{}_prev")
-    usual = Scales(full_scale(chain(*sizes("{}", "{}_prev")), least=1), full_scale(chain(*gradients)))
+    usual = Scales(value, full_scale(chain(*gradients)))
     magnified = Scales(usual.value, usual.gradient / MAGNIFICATION, is_magnified=True)
     return [magnified if max(each) <= magnified.gradient else usual for each in gradients]
 

@@ -100,9 +100,8 @@ class CellView(PaintedView):
 
     def _scales(self, trace: Trace) -> Scales:
         stepper = self.stepper
-        by_timestep = self.once(
-            "scales", lambda: scales_of(trace, stepper.block, stepper.row, stepper.unit), stepper.unit
-        )
+        place = stepper.block, stepper.row, stepper.unit, stepper.cursor.is_past_forward
+        by_timestep = self.once("scales", lambda: scales_of(trace, *place), place)
         return by_timestep[stepper.t]
 
     def paint(self, painter: QPainter, trace: Trace) -> None:

@@ -1,6 +1,7 @@
 """The memory lane: the chosen unit over time, as a band with the valves that write, keep and read it."""
 
 import math
+from functools import cached_property
 from itertools import compress
 from typing import NamedTuple
 
@@ -71,24 +72,29 @@ class MemoryLane(StripRow):
     def __init__(self, blocks: dict[int, Block], trace: Trace, row: int, unit: int) -> None:
         super().__init__(blocks)
         self.roles = memory_roles(trace.program, blocks[0].name)
-        steps = [
+        self._steps = [
             step
             for block in blocks.values()
             for step in compress(trace.steps[block.name], trace.real_steps(block.name, row))
         ]
-
-        def amounts(name: str) -> list[float]:
-            return [float(step[each][row, unit]) for step in steps for each in (name, f"{name}_prev")]
-
-        # One scale for all timesteps, or neither a growing memory nor a dying gradient would show.
-        self.full_value = full_scale(amounts(self.roles.memory), least=1)
-        self.full_gradient = full_scale(amounts(f"d{self.roles.memory}"))
-        self._heights = (STREAM if self.roles.write else 0, BAND, STREAM if self.roles.read else 0)
         self._index = row, unit
+        self._heights = (STREAM if self.roles.write else 0, BAND, STREAM if self.roles.read else 0)
         # By block and expression, over time.
         self._known_from: dict[tuple[str, str], list[int]] = {}
         self._amounts: dict[tuple[str, str], list[float]] = {}
         self._forms: dict[tuple[float, float, float], LaneForm] = {}
+
+    # One scale for all timesteps, or neither a growing memory nor a dying gradient would show.
+    @cached_property
+    def full_value(self) -> float:
+        return full_scale(self._at_all_steps(self.roles.memory), least=1)
+
+    @cached_property
+    def full_gradient(self) -> float:
+        return full_scale(self._at_all_steps(f"d{self.roles.memory}"))
+
+    def _at_all_steps(self, name: str) -> list[float]:
+        return [float(step[each][self._index]) for step in self._steps for each in (name, f"{name}_prev")]
 
     def height(self, line: int) -> float:
         return px(GAP + sum(self._heights))

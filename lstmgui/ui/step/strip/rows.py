@@ -68,7 +68,7 @@ class StripScene:
     @cached_property
     def is_past_forward(self) -> bool:
         """Until then no gradient is known, which spares asking for each."""
-        return self.cursor.index >= self.cursor.schedule.end_of("forward")
+        return self.cursor.is_past_forward
 
     @cached_property
     def scores_neighbours(self) -> bool:

@@ -69,7 +69,7 @@ class TimePlot(TraceView):
     def redraw_if_filled(self, draw: Callable[[Trace], None], trace: Trace, *tensors: Ref) -> None:
         """In the other pass, only the cursor moves."""
         filled = (sum(self.stepper.cursor.times(tensor)) for tensor in tensors)
-        self.once("values", lambda: draw(trace), *filled)
+        self.once("values", lambda: draw(trace), *filled, self.stepper.cursor.is_past_forward)
         self.mark_cursor()
 
     def traces(self, trace: Trace) -> list[Trace]:
@@ -143,10 +143,14 @@ class LossPlot(TimePlot):
         colour = theme.what_if if is_what_if else theme.forward
         self.plot.y_axis.set_title(tr(trace.run.material.loss_metric.unit))
         self.plot.bars("row", places, self.so_far(own, loss), blend(colour, 0.7), title=titles[0])
+        if trace.N == 1 and not is_what_if:  # all rows are this row
+            self.plot.hide_items("beside")
+            self.figure.set_legend()
+            return
+        self.figure.set_legend(rich.key(titles[0], colour, "■"), rich.key(titles[1], theme.text, "●"))
         self.plot.curve(
             "beside", places, self.so_far(beside, loss), theme.text, 1.2, dots=dots, title=titles[1]
         )
-        self.figure.set_legend(rich.key(titles[0], colour, "■"), rich.key(titles[1], theme.text, "●"))
 
 
 class GradientPlot(TimePlot):
@@ -159,15 +163,21 @@ class GradientPlot(TimePlot):
             self._draw_lengths, trace, *(self.in_cell(f"d{state}") for state in trace.cell.states)
         )
 
+    def _lengths(self, trace: Trace, names: list[str], is_due: bool) -> list[dict[str, Array]]:
+        """For each trace on show. They are blank until they are due."""
+        if not is_due:
+            return [dict.fromkeys(names, np.full(self.timesteps(trace), np.nan)) for _ in self.traces(trace)]
+        row = self.stepper.row
+        return [
+            {name: summaries.lengths(each, self.in_cell(name), row) for name in names}
+            for each in self.traces(trace)
+        ]
+
     def _draw_lengths(self, trace: Trace) -> None:
-        theme, row, names = colours(), self.stepper.row, [f"d{state}" for state in trace.cell.states]
-        sizes = self.once(
-            "sizes",
-            lambda: [
-                {name: summaries.lengths(each, self.in_cell(name), row) for name in names}
-                for each in self.traces(trace)
-            ],
-        )
+        theme = colours()
+        names = [f"d{state}" for state in trace.cell.states]
+        is_due = self._whole or self.stepper.cursor.is_past_forward
+        sizes = self.once("sizes", lambda: self._lengths(trace, names, is_due), is_due)
         low, high = summaries.decades(*(size for each in sizes for size in each.values()), most=40)
         times = self.frame(trace, (10.0**low, 10.0**high))
         drawn = [*names, *(f"original {name}" for name in names if len(sizes) > 1)]
