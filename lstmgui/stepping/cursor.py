@@ -183,9 +183,9 @@ class Cursor(Struct, frozen=True):
         return self.schedule.moments[self.index]
 
     @property
-    def is_past_forward(self) -> bool:
-        """Until then no gradient is on show."""
-        return self.moment.stage not in ("batch", "forward")
+    def is_going_back(self) -> bool:
+        """Has the backward pass begun? Until then no gradient is on show."""
+        return self.moment.stage in ("backward", "clip", "update")
 
     def has(self, ref: Ref) -> bool:
         """Has this been computed yet? What the iteration is given has always been there."""

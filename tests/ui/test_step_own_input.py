@@ -6,8 +6,12 @@ import numpy as np
 import pytest
 from PySide6.QtTest import QTest
 
+from lstmgui.kinds.language.own_input import next_chances
 from lstmgui.limits import MAX_OWN_TOKENS
+from lstmgui.nn.network import Ref
+from lstmgui.progress import Cancelled
 from lstmgui.stepping.notation import percent
+from lstmgui.stepping.trace import Depth, record, typed_input
 from lstmgui.stepping.what_if import CutGradient, HoldGate
 from lstmgui.storage.starters import STARTERS
 from lstmgui.tokens.tokenizers import encode_prompt
@@ -17,6 +21,7 @@ from lstmgui.training.sample import generator_of
 from lstmgui.ui.widgets import rich
 from tests.kinds.examples import EXAMPLES, example_run
 from tests.support import assert_same_run, text_run, trained
+from tests.ui.driver import on_screen
 
 
 def said(app):
@@ -50,6 +55,64 @@ def test_step_follows_the_text_and_ends_with_the_next_guess(app):
     type_on(app, " st")
     assert (app.stepper.cursor.moment.stage, app.stepper.t) == ("backward", 5)
     assert read(app) == "The␣heron␣s"
+
+
+def test_the_backward_pass_of_a_typed_text_waits_until_it_is_wanted(app):
+    run = trained(text_run(layers=2), 5)
+    app.open_run(run)
+    app.type("step.input", "The heron", enter=False)
+    app.press("Return")
+    app.press("Right")
+    trace = app.stepper.trace
+    assert (app.stepper.cursor.moment.stage, trace.depth) == ("loss", Depth.FORWARD)
+    app.click("step.stage.clip")
+    assert app.stepper.trace is trace
+    for name, gradient in record(run, own=trace.own).gradients.items():
+        np.testing.assert_array_equal(trace.gradients[name], gradient)
+
+
+def test_a_cancelled_backward_pass_starts_afresh():
+    run = text_run(iterations=3)
+    own = typed_input(run, "The heron")
+    trace = record(run, own=own, depth=Depth.FORWARD)
+
+    def cancel_halfway(share):
+        if share > 0.5:
+            raise Cancelled
+
+    with pytest.raises(Cancelled):
+        trace.deepen(Depth.BACKWARD, cancel_halfway)
+    for name, gradient in record(run, own=own).gradients.items():
+        np.testing.assert_array_equal(trace.gradients[name], gradient)
+
+
+@pytest.mark.parametrize("t", [None, 7])
+def test_the_next_guess_reads_on_under_a_what_if(t):
+    run = text_run(layers=2, iterations=10)
+    changes = [HoldGate("f", 0, t=t)]
+    longer = record(run, changes, own=typed_input(run, "The heron "))
+    guess = next_chances(record(run, changes, own=typed_input(run, "The heron")))
+    np.testing.assert_array_equal(guess, longer.tensor(Ref(longer.network.output.name, "p", 8))[0])
+
+
+def test_the_plots_leave_no_stale_pixels(app):
+    """They ask for their own repaints, and only of what has changed."""
+    app.open_run(text_run(iterations=3))
+    plots = [app.find(name) for name in ("step.loss", "step.gradient", "step.maps")]
+
+    def assert_fresh():
+        for plot in plots:
+            shown = on_screen(plot)
+            plot.update()
+            app.settle()
+            assert not shown.isNull() and shown == on_screen(plot), app.stepper.cursor.moment
+
+    for _ in app.stepper.schedule.stops["timestep"]:
+        app.press("Right")
+        assert_fresh()
+    for text in ("The", " her", "on"):
+        type_on(app, text)
+        assert_fresh()
 
 
 def test_it_never_trains_and_one_click_returns_to_the_batch(app):

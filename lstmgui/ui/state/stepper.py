@@ -323,9 +323,9 @@ class Stepper(QObject):
     def _depth(self) -> Depth:
         """How much of the iteration the views may ask for."""
         cursor = self.cursor
-        if cursor.moment.t is None and cursor.moment.stage in ("backward", "clip", "update"):
+        if cursor.is_going_back and cursor.moment.t is None:
             return Depth.SUMS
-        return Depth.BACKWARD if cursor.is_past_forward or self.tool != "plots" else Depth.FORWARD
+        return Depth.BACKWARD if cursor.is_going_back or self.tool != "plots" else Depth.FORWARD
 
     def _announce(self) -> None:
         self._loader.when_drawable(self._depth, self._show_now)
@@ -335,7 +335,7 @@ class Stepper(QObject):
         QTimer.singleShot(0, self, self._after_paint.start)
 
     def _work_ahead(self) -> None:
-        is_going_back = self.cursor.moment.stage in ("backward", "clip", "update")
+        is_going_back = self.cursor.is_going_back
         if is_going_back:
             self._loader.sum_ahead()
         if is_going_back or self.size == "iteration":

@@ -170,8 +170,7 @@ class StepWorkspace(Panel):
             self._body.hide()
             self._empty.show()
             return
-        moment = stepper.cursor.moment
-        after_backward = moment.t is None and moment.stage in ("backward", "clip", "update")
+        after_backward = stepper.cursor.is_going_back and stepper.cursor.moment.t is None
         opened = self._attention if stepper.attending else self._cell
         if after_backward:
             opened = self._weights

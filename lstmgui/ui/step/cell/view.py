@@ -100,7 +100,7 @@ class CellView(PaintedView):
 
     def _scales(self, trace: Trace) -> Scales:
         stepper = self.stepper
-        place = stepper.block, stepper.row, stepper.unit, stepper.cursor.is_past_forward
+        place = stepper.block, stepper.row, stepper.unit, stepper.cursor.is_going_back
         by_timestep = self.once("scales", lambda: scales_of(trace, *place), place)
         return by_timestep[stepper.t]
 

@@ -196,7 +196,7 @@ class MemoryLane(StripRow):
             add(roles.keep.passed, at_keep, joins, False)
         add(memory, joins, right, False)
 
-        if scene.is_past_forward:
+        if scene.is_going_back:
             add(f"d{memory}_future", centre, right, True)
             add(f"d{memory}", at_keep, centre, True)
             add(f"d{memory}_prev", left, at_keep, True)

@@ -66,9 +66,9 @@ class StripScene:
         return value
 
     @cached_property
-    def is_past_forward(self) -> bool:
+    def is_going_back(self) -> bool:
         """Until then no gradient is known, which spares asking for each."""
-        return self.cursor.is_past_forward
+        return self.cursor.is_going_back
 
     @cached_property
     def scores_neighbours(self) -> bool:
@@ -235,7 +235,7 @@ class Riser(StripRow):
         apart = min(px(6), width / 7)
         up = left + width / 2 - apart
         scene.forward(painter, QPointF(up, top + height), QPointF(up, top), scene.has(block, value, t))
-        if scene.is_past_forward and scene.has(block, gradient, t):
+        if scene.is_going_back and scene.has(block, gradient, t):
             down = up + 2 * apart
             ends = QPointF(down, top), QPointF(down, top + height)
             scene.backward(painter, *ends, Ref(block.name, gradient), t)
@@ -320,7 +320,7 @@ class CellRow(StripRow):
         if not is_last or len(trace.network.phases) == 1:
             onward = right + (gap / 2 + px(6) if is_last else gap)
             scene.forward(painter, QPointF(right, upper), QPointF(onward, upper), scene.has(block, "h", t))
-        reached = scene.is_past_forward and scene.has(block, "dh_prev", t)
+        reached = scene.is_going_back and scene.has(block, "dh_prev", t)
         if trace.changes and _stops_at(trace, phase, t + 1 if block.backwards else t):
             arm = min(px(5), gap / 2 - 1)
             cross(painter, QPointF(left - gap / 2, lower), arm, theme.what_if)
@@ -342,7 +342,7 @@ class CellRow(StripRow):
         theme = colours()
         trace = scene.trace
         begun = scene.has(block, block.layer.forward.names[0], t)
-        colour = pass_colour(begun, scene.is_past_forward and scene.has(block, "dh", t))
+        colour = pass_colour(begun, scene.is_going_back and scene.has(block, "dh", t))
         is_open = block.name == scene.block
         current = is_open and scene.is_current(block.name, t) and not scene.attending
         tint = 0.12 if is_open else 0.04

@@ -123,7 +123,7 @@ class Strip(PaintedView):
     def _scene(self, trace: Trace) -> StripScene:
         stepper = self.stepper
         labels = self.once("labels", lambda: views_of(trace.run).strip_labels(trace, stepper.row))
-        widths = self.once("widths", lambda: self._widths(trace)) if stepper.cursor.is_past_forward else {}
+        widths = self.once("widths", lambda: self._widths(trace)) if stepper.cursor.is_going_back else {}
         place = stepper.cursor, stepper.row, stepper.unit, stepper.block, stepper.attending
         return StripScene(
             trace,

@@ -69,7 +69,7 @@ class TimePlot(TraceView):
     def redraw_if_filled(self, draw: Callable[[Trace], None], trace: Trace, *tensors: Ref) -> None:
         """In the other pass, only the cursor moves."""
         filled = (sum(self.stepper.cursor.times(tensor)) for tensor in tensors)
-        self.once("values", lambda: draw(trace), *filled, self.stepper.cursor.is_past_forward)
+        self.once("values", lambda: draw(trace), *filled, self.stepper.cursor.is_going_back)
         self.mark_cursor()
 
     def traces(self, trace: Trace) -> list[Trace]:
@@ -176,7 +176,7 @@ class GradientPlot(TimePlot):
     def _draw_lengths(self, trace: Trace) -> None:
         theme = colours()
         names = [f"d{state}" for state in trace.cell.states]
-        is_due = self._whole or self.stepper.cursor.is_past_forward
+        is_due = self._whole or self.stepper.cursor.is_going_back
         sizes = self.once("sizes", lambda: self._lengths(trace, names, is_due), is_due)
         low, high = summaries.decades(*(size for each in sizes for size in each.values()), most=40)
         times = self.frame(trace, (10.0**low, 10.0**high))
