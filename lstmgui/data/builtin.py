@@ -35,7 +35,7 @@ _PYTHON_MODULES = ("argparse", "calendar", "configparser", "difflib", "fractions
 
 
 def builtin_source(key: str) -> Source:
-    paths = _python_files() if key == "python" else [resource("corpora", f"{key}.txt")]
+    paths = python_files() if key == "python" else [resource("corpora", f"{key}.txt")]
     # One kind of line end, so that a checkout on Windows gives the same hash.
     data = b"\n".join(path.read_bytes() for path in paths).replace(b"\r\n", b"\n")
     return Source(f"{key}.txt", data, "builtin")
@@ -53,7 +53,7 @@ def usual_reading(source: Source) -> Reading:
     return task.reading if task else usual_kind().reading()
 
 
-def _python_files() -> list[Path]:
+def python_files() -> list[Path]:
     library = Path(sysconfig.get_path("stdlib"))
     candidates = [library / f"{module}.py" for module in _PYTHON_MODULES]
     paths = [path for path in candidates if path.is_file()]

@@ -8,6 +8,8 @@ from pathlib import Path, PurePath
 
 from packaging.requirements import Requirement
 
+from lstmgui.data.builtin import python_files
+
 UNUSED_STANDARD_MODULES = [
     *("antigravity", "curses", "_curses", "_curses_panel", "dbm", "_dbm", "_gdbm", "distutils", "ensurepip"),
     *("idlelib", "lib2to3", "msilib", "_msi", "nis", "pydoc_data", "readline", "this", "tkinter", "_tkinter"),
@@ -85,6 +87,11 @@ def japanese_dictionary(work: Path) -> list[tuple[str, str]]:
         files.append(work / path.name)
         files[-1].write_text("# Left out: splitting words does not read this part of the dictionary.\n")
     return [(str(path), "janome/sysdic") for path in files]
+
+
+def python_corpus() -> list[tuple[str, str]]:
+    """The built-in text of Python's source. PyInstaller keeps the library only as bytecode."""
+    return [(str(path), str(path.parent.relative_to(sys.base_prefix))) for path in python_files()]
 
 
 def is_shipped(name: str) -> bool:

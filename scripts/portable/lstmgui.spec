@@ -20,6 +20,7 @@ analysis = Analysis(
         *copy_metadata("lstmgui"),
         *collect_data_files("chardet"),
         *contents.japanese_dictionary(Path(workpath)),
+        *contents.python_corpus(),
     ],
     module_collection_mode={"lstmgui": "pyz+py"},  # the window shows the network's own source
 )
