@@ -204,7 +204,7 @@ def apply(app: QApplication, theme: Theme, zoom: float, presenting: bool = False
         app.setStyle("Fusion")
         app.setPalette(palette)
         app.setFont(font())
-        app.setStyleSheet(sheet)
+        _set_sheet(app, sheet)
 
 
 @contextmanager
@@ -217,4 +217,11 @@ def styled_afterwards() -> Iterator[None]:
     try:
         yield
     finally:
-        app.setStyleSheet(sheet)
+        _set_sheet(app, sheet)
+
+
+def _set_sheet(app: QApplication, sheet: str) -> None:
+    app.setStyleSheet(sheet)
+    # On Windows, that brings back the system's fonts for menus, messages and tooltips, which do not zoom.
+    if app.font("QMenu") != app.font():
+        app.setFont(font())

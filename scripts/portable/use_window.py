@@ -65,6 +65,15 @@ def visit_every_workspace(window):
         settle(window)
 
 
+def zoom_in(window):
+    """Windows has fonts of its own for these, which would stay small."""
+    window.trigger("zoom-in")
+    settle(window)
+    for kind in ("QMenu", "QMessageBox", "QTipLabel"):
+        assert QApplication.font(kind) == QApplication.font(), kind
+    assert window.menuBar().font().pixelSize() == QApplication.font().pixelSize()
+
+
 def open_and_train(window, name, kind):
     session = window.context.session
     window.opener.open_path(Path(name))
@@ -114,6 +123,7 @@ def main():
     open_and_train(window, "table.csv", "series")
     open_and_train(window, "tones", "labels")
     check_a_cell(window)
+    zoom_in(window)
     show_in_another_window()
     window.close_without_asking()
     Path("outcome.txt").write_text("finished", encoding="utf-8")
