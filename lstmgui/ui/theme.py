@@ -223,5 +223,5 @@ def styled_afterwards() -> Iterator[None]:
 def _set_sheet(app: QApplication, sheet: str) -> None:
     app.setStyleSheet(sheet)
     # On Windows, that brings back the system's fonts for menus, messages and tooltips, which do not zoom.
-    if app.font("QMenu") != app.font():
+    if app.font("QMenu") != app.font():  # type: ignore[call-overload]  # the stub asks for bytes
         app.setFont(font())
