@@ -121,7 +121,7 @@ class Distance(RunsFigure):
         if index is not None and index < len(labels):
             self._why.setText(
                 tr(
-                    "{run} does no better than the RNN here: its gate keeps only {share} of the memory "
+                    "{run}'s gradient fades like the RNN's: its gate keeps only {share} of the memory "
                     "at each step. A gate helps only while it is open. To see that, compare Forget bias.",
                     run=labels[index],
                     share=f"{reaches[index].kept:.0%}",
