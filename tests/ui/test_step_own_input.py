@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from lstmgui.kinds.language.own_input import next_chances
@@ -30,6 +31,10 @@ def said(app):
 
 def read(app):
     return "".join(app.stepper.trace.labels("cell.0", 0))
+
+
+def levels(image):
+    return np.frombuffer(image.constBits(), np.uint8).astype(int)
 
 
 def type_on(app, text):
@@ -113,6 +118,28 @@ def test_the_plots_leave_no_stale_pixels(app):
     for text in ("The", " her", "on"):
         type_on(app, text)
         assert_fresh()
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("place", ["forward", "loss", "backward", "details"])
+def test_typing_keeps_the_columns_in_place_and_leaves_no_stale_pixels(app, place):
+    app.open_run(text_run(iterations=20))
+    app.type("step.input", "The heron", enter=False)
+    app.click("step.details" if place == "details" else f"step.stage.{place}")
+    box, strip = app.find("step.input"), app.find("step.network").body
+    right, back, left = Qt.Key.Key_End, Qt.Key.Key_Backspace, Qt.Key.Key_Left
+    more = "" if place == "forward" else " and sat still in the heron's old stone nest"
+    widths = set()
+    for key in (right, *" stood in the", back, back, left, left, left, "a", back, right, *more):
+        QTest.keyClick(box, key)
+        app.settle()
+        shown = on_screen(strip)
+        strip.update()
+        app.settle()
+        # An edge that a repaint cuts through may round the other way.
+        assert np.abs(levels(shown) - levels(on_screen(strip))).max() <= 1, box.text()
+        widths.add(round(strip.column_area(0).width(), 3))
+    assert more or len(widths) <= 3
 
 
 def test_it_never_trains_and_one_click_returns_to_the_batch(app):

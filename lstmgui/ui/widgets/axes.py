@@ -18,6 +18,7 @@ from lstmgui.ui.theme import colours, font, font_px, px, quick_font
 
 Ticks = list[tuple[float, list[float]]]
 LONGEST_NAME = 10
+OVERHANG = 15  # pixels
 
 
 def short(text: str) -> str:
@@ -97,6 +98,12 @@ class Axis(pg.AxisItem):
             self.setHeight(_room(33 if titled else 19))
         else:
             self.setWidth(_room(48 if titled else 34))
+
+    def boundingRect(self) -> QRectF:
+        """Labels may reach past the ends. Qt asks many times in each frame, and pyqtgraph's is slow."""
+        across, down = (OVERHANG, 0) if self.orientation == "bottom" else (0, OVERHANG)
+        area: QRectF = self.rect()
+        return area.adjusted(-across, -down, across, down + 1)
 
     def update(self, *_: object) -> None:
         """What changes an axis moves the data too, so the whole plot is painted again."""

@@ -352,8 +352,9 @@ class CellRow(StripRow):
         if not is_open or (is_crowded and t % 5 and not current):
             return
         last = scene.cursor.schedule.lengths[self._phases[block]] - 1
+        widest = "0" * len(str(last))
         for prefix in ("t=", ""):
-            if scene.small.width(f"{prefix}{last}", bold=True) <= box.width() - 2:
+            if scene.small.width(f"{prefix}{widest}", bold=True) <= box.width() - 2:
                 ink = theme.card if current else theme.muted
                 scene.small.write(painter, box, f"{prefix}{t}", ink, bold=current)
                 return

@@ -4,6 +4,7 @@ Under its tokens lies the memory lane of the chosen unit.
 """
 
 import math
+import weakref
 from itertools import pairwise
 
 import numpy as np
@@ -24,6 +25,7 @@ from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.lettering import LEFT, RIGHT, Lettering
 from lstmgui.ui.step.painting import log_share, on_whole_pixels, plate
 from lstmgui.ui.step.strip.crossings import Looks
+from lstmgui.ui.step.strip.growing_text import GrowingText
 from lstmgui.ui.step.strip.memory_lane import MemoryLane
 from lstmgui.ui.step.strip.plan import rows_of
 from lstmgui.ui.step.strip.predictions import MOST_GUESSES, Guesses
@@ -52,7 +54,9 @@ class Strip(PaintedView):
         self._narrowest = np.ones(1)  # by column, with the gap before it
         self._followed, self._turned, self._drawn_at = -1, 0, 0
         self._laid_out: object = None
-        self._is_new = True  # not painted since it was planned
+        self._text = GrowingText()
+        self._look: object = None
+        self._is_stale = True  # all of it is to be painted anyway
         self.setLayout(column(None, self._scroll))
 
     def plan(self, trace: Trace) -> None:
@@ -82,8 +86,29 @@ class Strip(PaintedView):
         if self.property("wanted_width") != (wanted := whole if has_decoder else 0):
             self.setProperty("wanted_width", wanted)
             self.updateGeometry()
-        self._is_new = True
-        self.update()
+        self._text.follow(trace)
+        self._update_what_is_new(trace)
+
+    def _update_what_is_new(self, trace: Trace) -> None:
+        """A typed character changes only the last columns, unless it changes a size or a scale."""
+        before = self._look
+        self._look = self._look_while_typing(trace)
+        if self._look is None or self._look != before:
+            self._is_stale = True
+            self.update()
+        else:
+            left = round(self.column_area(max(0, self._text.kept - 1), 0).left()) - px(EXIT)
+            self.update(left, 0, self.width() - left, self.height())
+
+    def _look_while_typing(self, trace: Trace) -> object:
+        """All that the columns' pixels depend on, besides their tokens. None if that may be anything."""
+        stepper = self.stepper
+        scrolls = self._scroll.maximum() or self._narrowest.sum() > self._stage().width()
+        if scrolls or not self._text.room or stepper.cursor.is_going_back or trace.changes:
+            return None
+        digits = len(str(trace.T - 1))  # they decide whether the boxes have room for "t="
+        sizes = self.size(), self.column_area(0, 0), digits, self.lane.full_value
+        return weakref.ref(trace.run.model), stepper.block, stepper.unit, stepper.details, sizes
 
     def _lane_of(self, trace: Trace) -> MemoryLane:
         """Of the open cell's layer, in every phase."""
@@ -177,7 +202,7 @@ class Strip(PaintedView):
         first, last = sorted((self._drawn_at, cursor.index))
         self._drawn_at, passed = cursor.index, cursor.schedule.moments[first : last + 1]
         steps = {Column(m.phase, m.t) for m in passed if m.phase is not None and m.t is not None}
-        if self._is_new or len(steps) > len(self._shown()) / 2:
+        if self._is_stale or len(steps) > len(self._shown()) / 2:
             self.update()
             return
         if self.columns[-1].phase:
@@ -256,7 +281,9 @@ class Strip(PaintedView):
             }
 
         stage = self._stage()
-        return self.once("areas", place, stage, self._scroll.value(), self._narrowest.tobytes())
+        return self.once(
+            "areas", place, stage, self._scroll.value(), self._narrowest.tobytes(), self._text.room
+        )
 
     def _scales(self, shown: range, width: float) -> Array:
         """How much each column is widened. A label's is not: the timesteps have more use for the room."""
@@ -264,7 +291,8 @@ class Strip(PaintedView):
         trace = self.stepper.trace
         shows_label = trace is not None and trace.network.pools and shown.stop == len(self.columns)
         if not shows_label or len(widths) == 1:
-            return np.full(len(self.columns), width / widths.sum())
+            with_room = min(self._text.room * widths[0], width)
+            return np.full(len(self.columns), width / max(widths.sum(), with_room))
         scale = (width - widths[-1]) / widths[:-1].sum()
         return np.append(np.full(len(self.columns) - 1, scale), 1)
 
@@ -358,7 +386,7 @@ class Strip(PaintedView):
 
     def paint(self, painter: QPainter, trace: Trace) -> None:
         self.plan(trace)
-        self._is_new = False
+        self._is_stale = False
         scene, bands, stage, theme = self._scene(trace), self.bands(), self._stage(), colours()
         moment = scene.cursor.moment
         if self.exposed.boundingRect().left() < stage.left():
