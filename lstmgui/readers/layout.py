@@ -29,6 +29,7 @@ class Layout:
     clock_columns: tuple[str, ...] = ()  # the time of day
     date_formats: tuple[str, ...] = ()  # each date is read by the first that fits it
     last_year: int = 0  # the latest that a year of two digits can mean
+    fiscal_years: bool = False  # a column of years that begin in April, beside one of months
 
     # Numbers
     decimal_commas: tuple[str, ...] = ()  # the columns that have them

@@ -5,6 +5,7 @@ import io
 import subprocess
 import sys
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -449,6 +450,8 @@ def values_of(headings, times):
 MONTHS = [(2016 + k // 12, 1 + k % 12) for k in range(36)]
 IN_TIME_ORDER = {
     "fiscal years": ("年月", [f"{y - (m < 4)}年度{m}月" for y, m in MONTHS]),
+    "fiscal years apart": ("年度,月", [f"{y - (m < 4)},{m}" for y, m in MONTHS]),
+    "years that are only called fiscal": ("年度,月", [f"{y},{m}" for y, m in MONTHS]),
     "provisional": ("month", [f"{y}-{m:02}{' (p)' * (y == 2018)}" for y, m in MONTHS]),
     "weeks": ("Year,Week", [f"{2019 + k // 52},{1 + k % 52}" for k in range(40, 76)]),
     "Kalenderwochen": ("Jahr,KW", [f"{2019 + k // 52},{1 + k % 52}" for k in range(40, 76)]),
@@ -535,6 +538,25 @@ def test_a_blank_in_lined_up_columns_does_not_move_its_neighbours():
 def test_a_year_that_is_written_only_beside_its_first_month():
     times = [(k, f"{f'平成{y - 1988}年' if m == 1 else ''},{m}月") for k, (y, m) in enumerate(MONTHS)]
     assert np.array_equal(values_of("年,月", times).times, np.arange("2016-01", "2019-01", dtype="M8[M]"))
+
+
+def test_an_offices_months_by_fiscal_year_with_subtotals_and_a_short_footnote():
+    rows = [["年度", "月", "人数"]]
+    for k in range(48):
+        rows.append([f"令和{2 + k // 12}年度" if k % 12 == 0 else None, f"{(k + 3) % 12 + 1}月", k * k])
+        if k % 12 == 11:
+            rows.append([None, "計", 6000])
+    found = selected(read_table(workbook(a=[*rows, ["資料：総務課"]])))
+    assert found.values[:, 0].tolist() == [k * k for k in range(48)]
+    assert np.array_equal(found.times, np.arange("2020-04", "2024-04", dtype="M8[M]"))
+
+
+def test_a_layout_that_was_stored_without_fiscal_years_keeps_its_order():
+    source = saved("年度,月,x\n2020,11,5\n2020,12,9\n2020,1,2\n")
+    found = selected(read_table(source))
+    older = Reading(layout=replace(found.layout, fiscal_years=False))
+    assert found.values[:, 0].tolist() == [5, 9, 2]
+    assert selected(read_table(source, older)).values[:, 0].tolist() == [2, 5, 9]
 
 
 def test_the_rows_that_are_given_overrule_the_proposal():

@@ -127,7 +127,7 @@ def _times(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator
     if model.calendar.counts != "rows":
         for asked, order in product(("", *table.of_kind("date")), (reading.dates, MIXED, SPREADSHEET)):
             with suppress(UserError):
-                yield with_time(table, asked, order, reading.column)
+                yield replace(with_time(table, asked, order, reading.column), fiscal_years=False)
     yield replace(table.layout, order="oldest first")
     yield replace(table.layout, order="newest first")
 

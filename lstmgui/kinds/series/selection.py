@@ -1,5 +1,6 @@
 """The columns to forecast from, as numbers in time order."""
 
+import re
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,6 +15,7 @@ from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import kind_of
 from lstmgui.readers.tables.dates import Times
 from lstmgui.readers.tables.numbers import Numbers, numbers_in
+from lstmgui.readers.tables.outline import SUBTOTAL
 from lstmgui.readers.tables.questions import NONE, excerpt
 from lstmgui.readers.tables.table import Table
 from lstmgui.readers.tables.time_axis import read_times, with_time
@@ -71,20 +73,23 @@ def select(table: Table, reading: SeriesReading) -> Selection:
 def _by_date(
     table: Table, layout: Layout, times: Times, rows: Rows, values: Numbers, notes: list[str]
 ) -> Rows:
-    """Oldest first. A value without a date has no place in time, unless it is a total at the end."""
+    """Oldest first. A value without a date has no place in time, unless it is a total."""
 
     def written(row: int) -> str:
         return excerpt(" ".join(table.columns[table.find(name)][row] for name in layout.time_columns))
 
     undated = rows[np.isnat(times[rows])]
     rows = rows[~np.isnat(times[rows])]
-    lost = undated[~np.isnan(values[undated])] if len(rows) else undated
-    if len(lost) and (lost[0] < len(table) - 1 or not len(rows)):
+    with_values = undated[~np.isnan(values[undated])]
+    # A total says so, or else stands in the last row.
+    lost = (row for row in with_values if row < len(table) - 1 and not re.search(SUBTOTAL, written(row)))
+    first_lost = next(lost, None) if len(rows) else undated[0]
+    if first_lost is not None:
         message = tr(
             "“{cell}” on line {line} of {name} is not a date like the others. "
             "Correct it, or choose the rows with --first-row and --last-row.",
-            cell=written(lost[0]),
-            line=table.lines[lost[0]],
+            cell=written(first_lost),
+            line=table.lines[first_lost],
             name=table.name,
         )
         raise UserError(message)

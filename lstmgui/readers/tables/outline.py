@@ -14,7 +14,7 @@ from lstmgui.readers.tables.cells import COMMENT, Cells, Kind, is_time, kind_of,
 from lstmgui.readers.tables.table import HEAD_ROWS, Grid, no_rows
 
 TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|average|mean|合計|総計|計|平均):?"
-_SUBTOTAL = r"(?i)計|平均|\b(?:(?:sub)?totals?|average|mean|summe|gesamt)\b|^# "  # or a comment
+SUBTOTAL = r"(?i)計|平均|\b(?:(?:sub)?totals?|average|mean|summe|gesamt)\b|^# "  # or a comment
 
 Figures = dict[int, Kind]  # the columns of numbers or of dates, by their places
 
@@ -32,8 +32,9 @@ def outlined(grid: Grid, reading: Reading) -> Layout:
     else:  # words below words: the first full row is taken for the headings
         start = (first_full_row(grid) if reading.header_row is None else top) + 1
     end = int(grid.lines.searchsorted(reading.last_row or grid.lines[-1], "right"))
-    while figures and not reading.last_row and end > start + 1 and _is_footer(grid.cells[end - 1], figures):
-        end -= 1
+    if figures and not reading.last_row:
+        while end > start + 1 and _is_footer(grid.cells[end - 1], figures, kinds[0]):
+            end -= 1
     if start >= end:
         raise no_rows(grid.name)
     used = [at for at, kind in enumerate(kinds) if kind != "missing"] or [0]
@@ -100,14 +101,15 @@ def _counts_years(row: list[str]) -> bool:
     return {abs(int(right) - int(left)) for left, right in pairwise(numbers)} <= {1, 2, 5, 10}
 
 
-def _is_footer(row: Cells, figures: Figures) -> bool:
+def _is_footer(row: Cells, figures: Figures, first_column: Kind) -> bool:
     filled = row[row != ""].tolist() or [""]
     found = [kind_of(row[at]) for at in figures]
     first = figures[min(figures)]
     if re.fullmatch(TOTAL, filled[0]) or (first, found[0]) == ("date", "text"):
         return True
-    is_sentence = len(filled) == 1 and len(row[0]) > 30 and 0 not in figures
-    return is_sentence or (found[0] != first and found.count("text") >= max(1, found.count("number")))
+    is_alone = filled == [row[0]] and 0 not in figures
+    is_note = is_alone and (len(row[0]) > 30 or first_column == "missing")  # and not the name of a row
+    return is_note or (found[0] != first and found.count("text") >= max(1, found.count("number")))
 
 
 def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
@@ -118,7 +120,7 @@ def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
         skipped[alike] = (grid.cells[alike] == grid.cells[top]).all(axis=1)
     for at in (at for at, kind in figures.items() if kind == "date" or at == 0):
         words = np.strings.strip(grid.cells[:, at], "0123456789-/.: ").tolist()  # few of these differ
-        if odd := {each for each in set(words) if re.search(_SUBTOTAL, each)}:
+        if odd := {each for each in set(words) if re.search(SUBTOTAL, each)}:
             skipped |= [each in odd for each in words]
     return skipped
 

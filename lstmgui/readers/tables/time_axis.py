@@ -33,7 +33,8 @@ _NO_DATE = mark("“{cell}” in {name} is no date that can be read. Choose anot
 
 
 def read_times(table: Table, layout: Layout) -> dates.Times:
-    times = dates.read_dates(_joined(table, layout.date_columns), layout.date_formats, layout.last_year)
+    days = _joined(table, layout.date_columns, layout.fiscal_years)
+    times = dates.read_dates(days, layout.date_formats, layout.last_year)
     if not layout.clock_columns:
         return times
     first, *others = (table.columns[table.find(name)] for name in layout.clock_columns)
@@ -46,13 +47,16 @@ def read_times(table: Table, layout: Layout) -> dates.Times:
     return times + (minutes * 60_000).astype("m8[ms]")
 
 
-def _joined(table: Table, names: tuple[str, ...]) -> Cells:
+def _joined(table: Table, names: tuple[str, ...], fiscal_years: bool = False) -> Cells:
     """A year that is written only beside its first month counts for the others too."""
     first, *others = (table.columns[table.find(name)] for name in names)
     if others:
         filled_rows = np.where(first == "", 0, np.arange(len(first)))
         latest_filled_rows = np.maximum.accumulate(filled_rows)
         first = first[latest_filled_rows]
+        if fiscal_years:  # spelt as they are in one cell
+            first = np.strings.rstrip(first, "年度") + "年度"
+            others[0] = np.strings.rstrip(others[0], "月") + "月"
     return reduce(lambda left, right: left + " " + right, others, first)
 
 
@@ -151,7 +155,17 @@ def _dated_by(table: Table, names: list[str], order: str) -> Layout:
         formats, last_year = dates.formats_of_dates(_joined(table, days), "year-first" if days[1:] else order)
     clocks = tuple(name for name in names if name not in days)
     layout = replace(table.layout, order="by date", date_columns=days, clock_columns=clocks)
-    return replace(layout, date_formats=formats, last_year=last_year)
+    layout = replace(layout, date_formats=formats, last_year=last_year)
+    if days[0] == "年度" and len(days) > 1 and parts[days[1]] == "month":
+        # Offices also call a calendar year so. Then the dates jump about less if they are read as they are.
+        return min(layout, replace(layout, fiscal_years=True), key=lambda each: _jumps(table, each))
+    return layout
+
+
+def _jumps(table: Table, layout: Layout) -> int:
+    """The time from each row to the next, forwards or back, in all."""
+    times = read_times(table, layout)
+    return int(np.abs(np.diff(times[~np.isnat(times)].astype(np.int64))).sum())
 
 
 def _formats_of_numbers(table: Table, name: str, order: str) -> tuple[str, ...]:
