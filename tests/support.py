@@ -29,7 +29,8 @@ TEXT = 'The heron stood in the reeds. "Who goes there?" she said, and the otter 
 WORDS = "heron otter reed stood laughed twice who goes there said the she in and river at dusk fish"
 PAIRS = "".join(f"{word}s\t{word[::-1].upper()}s\n" for word in WORDS.split())  # of uneven lengths
 TABLE = "day,heat,wind\n" + "".join(  # every eleventh value is missing
-    f"{np.datetime64('2024-01-01') + k},{'NA' if k % 11 == 7 else round(15 + 8 * np.sin(k), 1)},{k * k % 7}\n"
+    f"{np.datetime64('2024-01-01') + np.timedelta64(k, 'D')},"
+    f"{'NA' if k % 11 == 7 else round(15 + 8 * np.sin(k), 1)},{k * k % 7}\n"
     for k in range(100)
 )
 SMALL = {"N": 3, "T": 5, "E": 4, "H": 6}

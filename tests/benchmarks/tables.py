@@ -25,7 +25,7 @@ SPELLINGS = {
 
 
 def _write(path, rows, spelling):
-    times = np.datetime64("2000-01-01T00:00") + np.arange(rows) * 10
+    times = np.datetime64("2000-01-01T00:00") + np.arange(rows) * np.timedelta64(10, "m")
     values = 5000 + np.random.default_rng(0).normal(size=(rows, 2)).cumsum(axis=0)
     with path.open("w") as file:
         file.write("date,open,close,shop\n".replace(",", ";" if ";" in spelling else ","))

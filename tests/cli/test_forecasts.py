@@ -38,7 +38,7 @@ def test_blank_future_rows_are_filled(cli):
 
 def test_blank_rows_keep_their_own_dates_and_all_are_forecast(cli):
     planned = ["2024-03-04", "2024-03-05", "2024-03-09", "2024-03-20", "2024-03-21"]
-    write_table("t.csv", [*(np.datetime64("2024-01-01") + np.arange(60)), *planned], blank=5)
+    write_table("t.csv", [*np.arange("2024-01-01", "2024-03-01", dtype="M8[D]"), *planned], blank=5)
     cli("train t.csv -o f.lstm -T 3 --iterations 1")
     assert list(forecast(cli)) == planned
     assert list(forecast(cli, "--length 6")) == [*planned, "2024-03-22"]

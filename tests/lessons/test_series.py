@@ -37,7 +37,9 @@ def test_a_table_can_still_be_characters(folder):
 def test_the_measures_of_a_forecast_that_always_adds_the_mean_change():
     values = np.arange(50.0) + 3 * (np.arange(50) % 2)  # +4, −2, +4, …
     cells = [*map(str, values[:-1]), "NA"]
-    rows = (f"{np.datetime64('2024-01-01') + k},{cell}\n" for k, cell in enumerate(cells))
+    rows = (
+        f"{np.datetime64('2024-01-01') + np.timedelta64(k, 'D')},{cell}\n" for k, cell in enumerate(cells)
+    )
     run = series_run("day,heat\n" + "".join(rows), predict="change")
     run.model.weights[run.model.network.weight_names["W_out"]][:] = 0
     drift, moves = (values[39] - values[0]) / 39, np.diff(values[39:49])

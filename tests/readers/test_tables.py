@@ -477,7 +477,10 @@ IN_TIME_ORDER = {
     ),
     "another date first": (
         "updated date,day",
-        [f"2024-03-{1 + k * 7 % 28:02},{np.datetime64('2024-01-01') + k}" for k in range(36)],
+        [
+            f"2024-03-{1 + k * 7 % 28:02},{np.datetime64('2024-01-01') + np.timedelta64(k, 'D')}"
+            for k in range(36)
+        ],
     ),
 }
 

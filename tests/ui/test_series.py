@@ -193,3 +193,14 @@ def test_a_table_that_has_grown_is_not_called_missing(app, tmp_path):
     (tmp_path / "heat.csv").write_text(TABLE + "2024-04-10,15,3\n")
     app.open_file(tmp_path / "heat.lstm")
     assert "heat.csv has changed" in app.window.statusBar().currentMessage()
+
+
+@pytest.mark.slow
+def test_seconds_that_could_be_a_spreadsheets_days_are_asked_about(launch):
+    app = launch()
+    paste(app, "time\tx\n" + "".join(f"{30000 - 10 * k}\t{k * k}\n" for k in range(40)))
+    assert "spreadsheet's dates" in app.find("series.question").text()
+    click_item(app, "series.answers", "No, they count something else")
+    app.settle()
+    assert plotted(app).tolist() == [k * k for k in reversed(range(40))]
+    assert app.find("series.dates").currentText() == "Plain numbers"

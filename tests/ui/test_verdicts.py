@@ -12,7 +12,7 @@ from tests.support import series_run, text_run
 @pytest.fixture
 def long_series(app):
     """1,100 rows are held out, more than a sample has."""
-    days = np.datetime64("2001-01-01") + np.arange(5500)
+    days = np.datetime64("2001-01-01") + np.arange(5500).astype("m8[D]")
     values = np.random.default_rng(0).normal(size=5500)
     app.open_run(series_run("date,heat\n" + "".join(map("{},{:.3f}\n".format, days, values))))
 
