@@ -99,7 +99,7 @@ def test_compare_counts_weights_and_explains_its_first_gradients(app):
         assert app.find(f"compare.weights.{index}").text() == f"{count:,}"
     curves, why = app.find("compare.distance").body.data, app.find("compare.why")
     assert curves["run.1"][1][0] < curves["run.0"][1][0]
-    assert why.isVisible() and why.text().startswith("LSTM does no better") and "50%" in why.text()
+    assert why.isVisible() and why.text().startswith("LSTM's gradient fades") and "50%" in why.text()
     app.pick("compare.set-up", "Forget bias")
     assert not why.isVisible()
     speak(app, "ja")
