@@ -65,6 +65,7 @@ def test_a_file_that_finds_its_folder_cannot_write_there(cli, work, line):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows allows no control characters in a file's name")
+@pytest.mark.slow
 def test_no_escape_code_reaches_the_terminal(spawn, work):
     files = {
         "prints.py": f"import os\nprint({STEERING!r})\nos.write(2, b'\\x1b[2J')\n{filled()}",

@@ -35,6 +35,7 @@ def test_text_is_learnt_scored_and_labelled_without_its_data(cli):
     assert labelled["label"] == "glad" and sum(labelled["probabilities"].values()) == pytest.approx(1)
 
 
+@pytest.mark.slow
 def test_recordings_need_no_options_and_training_stops_by_itself(cli):
     trained = cli("train glides.zip -H 8 -o m.lstm --json")
     assert f"stops at iteration {trained.json['iterations']:,}," in trained.err

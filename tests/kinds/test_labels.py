@@ -52,6 +52,7 @@ def test_long_examples_are_cut_and_counted():
     assert dataset.batch(0).xs.shape == (8, 4) and not mood_run().dataset.notes()
 
 
+@pytest.mark.slow
 def test_held_out_recordings_have_no_say_in_the_scales_or_the_stopping_point(tmp_path):
     run = example_run("labels of sounds", tmp_path)
     corpus = run.material.corpus
@@ -62,6 +63,7 @@ def test_held_out_recordings_have_no_say_in_the_scales_or_the_stopping_point(tmp
     assert stopping_point(other) == stopping_point(run)
 
 
+@pytest.mark.slow
 def test_a_trial_that_keeps_just_ahead_finds_the_same_point():
     run = mood_run()
     trial = StoppingTrial(run)

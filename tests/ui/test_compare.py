@@ -187,6 +187,7 @@ def test_open_models_join_whatever_their_text_and_leave_unharmed(app, comparison
     assert app.dialog() is None and app.documents.all[:2] == [mine, other] and other.run.iteration == 6
 
 
+@pytest.mark.slow
 def test_a_comparison_is_saved_on_closing_and_reopens_with_its_curves(app, comparison, launch, tmp_path):
     save_own_model(app, tmp_path / "own.lstm")
     train(app, 30)

@@ -81,6 +81,7 @@ def test_stepping_goes_on_and_the_weights_follow_the_cell(app):
     )
 
 
+@pytest.mark.slow
 def test_a_double_click_does_not_do_what_a_click_does(app):
     place = app.stepper.bookmark("step")
     for name in ("step.loss", "step.network"):

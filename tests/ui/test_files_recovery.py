@@ -138,6 +138,7 @@ def test_a_forecaster_is_recovered_with_its_pasted_table(app):
     assert_same_run(trained(app.session.run, 2), trained(run, 2))
 
 
+@pytest.mark.slow
 def test_a_failed_autosave_is_tried_again(app, monkeypatch):
     monkeypatch.setattr(autosaver, "AFTER_FAILURE_MILLISECONDS", 0)
     user_folder("autosave").touch()

@@ -8,6 +8,7 @@ from tests.support import assert_same_run, trained
 from tests.ui.driver import every_screen, is_drawn, pixels
 
 
+@pytest.mark.slow(unless={"name": "text"})
 @pytest.mark.parametrize("name", EXAMPLES)
 def test_it_trains_rewinds_and_fills_each_workspace(app, tmp_path, name):
     run = example_run(name, tmp_path)

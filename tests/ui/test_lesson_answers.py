@@ -70,6 +70,7 @@ def at_step(app, name, title):
     return learner
 
 
+@pytest.mark.slow
 def test_a_wrong_answer_gets_a_hint_and_outlasts_the_widgets(app):
     learner = at_step(app, "rnn-step", "Squeeze it with tanh")
     app.type("lesson.answer", "99", enter=False)

@@ -131,6 +131,7 @@ def test_a_comparison_becomes_a_step_that_trains_it(app, path):
     assert [(recipe.settings, recipe.trained) for recipe in step.after.compared] == wanted
 
 
+@pytest.mark.slow
 def test_each_compared_model_keeps_its_own_text(app, path):
     runs = [text_run(iterations=2), text_run(TEXT.upper(), iterations=2, H=7), text_run(iterations=2, H=3)]
     app.context.comparison.compare([Document.of(run) for run in runs])
@@ -146,6 +147,7 @@ def test_each_compared_model_keeps_its_own_text(app, path):
         assert_same_run(played, run)
 
 
+@pytest.mark.slow
 def test_the_choices_in_neurons_play_back_and_spare_the_learners_own_text(app, path):
     app.open_run(text_run(iterations=3))
     app.context.show("neurons")

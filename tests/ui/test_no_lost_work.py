@@ -97,12 +97,13 @@ def walk_on(subject, launch, folder):
     user.do("quit")
 
 
+@pytest.mark.slow(unless={"subject": "texts"})
 @pytest.mark.parametrize("subject", SUBJECTS)
 def test_no_walk_on_one_subject_loses_work(launch, tmp_path, subject):
     walk_on(subject, launch, tmp_path)
 
 
-@pytest.mark.slow(unless={"make": text_run})
+@pytest.mark.slow
 @pytest.mark.parametrize("make", [text_run, pair_run, series_run])
 def test_every_field_of_every_screen_outlasts_new_widgets(launch, tmp_path, make):
     user = Typist(launch, tmp_path, seed=0)

@@ -24,6 +24,7 @@ from tests.ui.driver import every_screen
 from tests.ui.layout_faults import faults
 
 
+@pytest.mark.slow
 def test_every_screen_shows_a_run_on_pairs(app):
     text_document = app.session.document
     app.open_run(pair_run(iterations=12, peeky=True, valid_fraction=0.2))

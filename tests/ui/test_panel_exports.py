@@ -143,6 +143,7 @@ def test_a_pass_is_recorded_and_the_window_stays_as_it_was(app, tmp_path):
     assert len(inked) == app.stepper.trace.T and (np.diff(inked) > 0).all(), "the curve grows in each frame"
 
 
+@pytest.mark.slow
 def test_a_long_pass_in_which_nothing_moves_is_recorded(tmp_path):
     frames = Queue()
     for _ in range(940):

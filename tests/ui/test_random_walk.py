@@ -13,7 +13,7 @@ def sound_run(iterations):
     return trained(glide_run(bidirectional=True, layers=2, H=96), iterations)
 
 
-@pytest.mark.slow(unless={"seed": 0})
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("seed", "first_run"), [(0, text_run), (1, pair_run), (2, series_run), (3, sound_run)]
 )

@@ -146,6 +146,7 @@ def test_saving_rewinding_and_exporting(app, tmp_path):
     )
 
 
+@pytest.mark.slow
 def test_every_screen_shows_a_forecaster(app):
     app.open_run(series_run(iterations=12, reading={"inputs": ("wind",)}, layers=2, dropout=0.2))
     assert app.find("setting.predict").isVisible()

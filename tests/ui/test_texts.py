@@ -81,6 +81,7 @@ def test_looking_at_how_a_released_model_reads_changes_nothing(app, tmp_path, na
     assert app.session.run is run and run.iteration == 2
 
 
+@pytest.mark.slow
 def test_a_list_is_offered_by_lines_and_every_screen_works_with_it(app):
     paste(app, text="\n".join(NAMES))
     app.click("preview.as_better")

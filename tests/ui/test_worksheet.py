@@ -143,6 +143,7 @@ def test_a_stretch_of_a_row_is_worked_as_a_batch_of_one():
 
 
 @pytest.mark.parametrize(("language", "key", "variant"), [("en", "Key", "Variant"), ("ja", "解答", "問題")])
+@pytest.mark.slow
 def test_a_class_gets_numbered_variants_and_the_key_is_apart(launch, tmp_path, language, key, variant):
     app = launch(language)
     run, before = app.session.run, app.session.run.copy()
