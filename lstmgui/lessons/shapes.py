@@ -59,6 +59,9 @@ class DataKeys(SettingKeys):
     sheet: str | None = None
     dates: str | None = None
     decimal: str | None = None
+    pairs: str | None = None
+    label_column: str | None = None
+    labels_from: str | None = None
 
 
 class RunKeys(DataKeys):

@@ -65,7 +65,7 @@ def named_material(corpus: str, options: Options) -> Material:
 @lru_cache(maxsize=64)
 def typed_material(text: str, options: Options) -> Material:
     source = typed_source(text)
-    if "column" in dict(options):
+    if dict(options).keys() & {"column", "pairs", "label_column"}:  # these say that it is no running text
         return _read(source, options)
     return Material.read(source, with_options(usual_kind().reading(), options))
 

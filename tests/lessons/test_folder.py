@@ -8,6 +8,7 @@ from lstmgui.lessons.run_cache import RunCache
 from lstmgui.readers.source import open_source
 from lstmgui.storage.model_file import save_model
 from lstmgui.training.run import Run
+from tests.kinds.labelled import SENTENCES
 from tests.support import assert_same_run, read_as_text
 
 TEXT = "春はあけぼの。夏は夜。秋は夕暮れ。冬はつとめて。\n" * 30
@@ -88,3 +89,12 @@ def test_a_model_does_not_find_its_text_through_a_link(folder, link):
 def test_a_mistake_about_a_file_is_located(folder, keys, message):
     with pytest.raises(UserError, match=message):
         run_of(folder, keys)
+
+
+@pytest.mark.parametrize("source", ["file = 'b.tsv'", "text = '''{}'''"], ids=["file", "text"])
+@pytest.mark.parametrize(("key", "kind"), [("pairs = 'auto'", "pairs"), ("label_column = 'mood'", "labels")])
+def test_a_lesson_reads_its_own_pairs_and_labelled_examples(tmp_path, source, key, kind):
+    table = "phrase\tmood\n" + "".join(f"{phrase}\t{mood}\n" for phrase, mood in SENTENCES)
+    (tmp_path / "b.tsv").write_text(table)
+    run = run_of(tmp_path, f"{source.format(table)}, {key}, N = 4, H = 4, trained = 2")
+    assert (run.material.kind.name, run.iteration) == (kind, 2)

@@ -55,7 +55,7 @@ class PairKind(TokenKind):
     optional_settings = frozenset({"E", "init", "lr_decay", "reverse", "attention", "peeky"})
 
     def recognise(self, source: Source, asked: Asked, report: Report = unwatched) -> Recognition:
-        if source.answers or names_columns(asked):
+        if source.answers or names_columns(asked) or asked.get("pairs"):
             return Recognition.SURE
         encoding = asked.get("encoding", "auto")
         if not looks_like_pairs(source, encoding):
