@@ -1,9 +1,12 @@
 """What a lesson can ask about questions and answers. docs/lessons.md lists these."""
 
+import math
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 import numpy as np
 
+from lstmgui.kinds.pairs.answering import Answer
 from lstmgui.kinds.pairs.codec import pair_codec
 from lstmgui.kinds.pairs.predict import own_answer
 from lstmgui.kinds.pairs.replies import Reply, reply
@@ -40,20 +43,31 @@ def _own_answer(facts: Facts, row: int) -> str:
 
 
 @kept
-def _typed_reply(facts: Facts) -> Reply:
+def _typed_reply(facts: Facts, decoding: str) -> Reply:
     """To the question typed in Generate."""
     if not facts.writing.prompt.strip():
         raise Unmeasurable
     with unless_refused():
-        return reply(facts.run, facts.writing, report=facts.report)
+        return reply(facts.run, replace(facts.writing, decoding=decoding), report=facts.report)
 
 
-def _reply(facts: Facts) -> str:
-    return _text(facts, _typed_reply(facts).answer.tokens)
+def _shown_answer(facts: Facts) -> Answer:
+    return _typed_reply(facts, facts.writing.decoding).answer
+
+
+def _greedy_answer(facts: Facts) -> Answer:
+    return _typed_reply(facts, "greedy").answer
+
+
+def _forced_slips(facts: Facts) -> int:
+    found = _typed_reply(facts, "forced")
+    if found.forced is None:
+        raise Unmeasurable
+    return sum(written != right for written, right in zip(found.forced.tokens, found.truth, strict=True))
 
 
 def _reply_looks_at(facts: Facts, t: int) -> int:
-    attention = _typed_reply(facts).answer.attention
+    attention = _shown_answer(facts).attention
     if attention is None:
         raise Unmeasurable
     return int(row_of(attention, t).argmax())
@@ -91,6 +105,10 @@ PAIR_MEASURES: dict[str, Callable[..., float | str]] = {
     "focus": _focus,
     "question_reach": lambda facts, row, t, s: element(_flow(facts, _row_of(facts, row)).whole, t, s),
     "hand_over_reach": lambda facts, row, t, s: element(_flow(facts, _row_of(facts, row)).by_hand_over, t, s),
-    "reply": _reply,
+    "reply": lambda facts: _text(facts, _shown_answer(facts).tokens),
+    "reply_chance": lambda facts: math.exp(_shown_answer(facts).log_probability),
+    "greedy_reply": lambda facts: _text(facts, _greedy_answer(facts).tokens),
+    "greedy_chance": lambda facts: math.exp(_greedy_answer(facts).log_probability),
+    "forced_slips": _forced_slips,
     "reply_looks_at": _reply_looks_at,
 }
