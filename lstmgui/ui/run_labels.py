@@ -95,4 +95,4 @@ def run_key(index: int, text: str, whole_up_to: int = 0) -> str:
     """Rich text that wraps only at its commas, and only if it is long. Japanese would wrap anywhere."""
     pieces = [text] if len(text) <= whole_up_to else text.split(", ")
     parts = (rich.WORD_JOINER.join(part.replace(" ", "\u00a0")) for part in pieces)
-    return rich.key(escape(", ".join(parts)), run_colour(index), "●")
+    return f"{rich.coloured('●', run_colour(index))}&nbsp;{escape(', '.join(parts))}"

@@ -70,7 +70,7 @@ def elementwise(operands: Operands, node: ast.expr) -> ElementwisePicture:
     match node:
         case ast.Call(ast.Name(function), [inner]) if function in ELEMENTWISE and is_vector:
             graph = graph_of(function, reader.patch(inner).values[0], result.values[0])
-            return ElementwisePicture(_addends(reader, inner), replace(result, sign=graph.name), graph)
+            return ElementwisePicture(_addends(reader, inner), replace(result, sign="→"), graph)
         case ast.Call(ast.Name("maximum"), [first, second]):
             return _larger_of(reader.patch(first), reader.patch(second, ","), result)
     if is_vector and (sloped := _through_slope(reader, node, result)):

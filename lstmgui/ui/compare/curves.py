@@ -41,9 +41,11 @@ class RunsFigure(Panel):
         """Each run's note follows its name in the key."""
         self.figure.set_message(text)
         labels = self._comparison.labels
-        keys = (" ".join(filter(None, parts)) for parts in zip_longest(labels, notes[: len(labels)]))
+        keys = [" ".join(filter(None, parts)) for parts in zip_longest(labels, notes[: len(labels)])]
+        # A key that may wrap starts a line of its own, so that it wraps only if it must.
+        between = "<br>" if any(len(each) > LONGEST_WHOLE_KEY for each in keys) else "&nbsp; "
         self._keys.setText(
-            "&nbsp; ".join(run_key(index, each, LONGEST_WHOLE_KEY) for index, each in enumerate(keys))
+            between.join(run_key(index, each, LONGEST_WHOLE_KEY) for index, each in enumerate(keys))
         )
         self._keys.setVisible(not text)
 

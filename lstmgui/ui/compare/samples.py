@@ -46,6 +46,7 @@ class Samples(Panel):
         body = holding(places)
         self._figure = Figure("compare.samples", tr("Samples"), body)
         self.setMinimumHeight(px(78))
+        self.setMaximumHeight(px(220))  # in a tall window the plots make better use of the rest
         self.setLayout(column(self._figure))
 
     def refresh(self) -> None:

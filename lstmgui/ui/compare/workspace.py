@@ -83,7 +83,7 @@ class CompareWorkspace(Panel):
         )
         plots = row((Curves(comparison, "loss"), 1), (self._accuracy, 1), (Distance(context), 1))
         runs = column(RunsCard(context, self._vary), self._summary, self._problem, spacing=2)
-        self.setLayout(column(bar, runs, (plots, 2), (Samples(context), 1), spacing=5))
+        self.setLayout(column(bar, runs, (plots, 4), (Samples(context), 3), spacing=5))
 
     def refresh(self) -> None:
         comparison = self._comparison

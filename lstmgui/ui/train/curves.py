@@ -208,7 +208,7 @@ class LossCurves(HistoryPlot):
         )
         self._numbers.setText(
             "&nbsp;&nbsp; ".join(
-                f"{rich.unbroken(title)}&nbsp;<b>{rich.coloured(written(value), tint)}</b>"
+                f"<nobr>{rich.unbroken(title)}</nobr>&nbsp;<b>{rich.coloured(written(value), tint)}</b>"
                 for title, value, tint in parts
                 if value is not None and not math.isnan(value)
             )

@@ -44,7 +44,7 @@ def shape(dimensions: Iterable[str]) -> str:
 
 def key(html: str, colour: str, mark: str = "━") -> str:
     """One entry of a legend."""
-    return f"{coloured(mark, colour)}&nbsp;{unbroken(html)}"
+    return f"{coloured(mark, colour)}&nbsp;<nobr>{unbroken(html)}</nobr>"
 
 
 def unbroken(html: str) -> str:

@@ -17,6 +17,7 @@ from lstmgui.ui.widgets.controls import named
 Place = tuple[int, int]  # the true label, and the answer
 
 _LONGEST_NAME = 84
+_NAME_GAP = 12  # between two columns' names, where the columns are wide enough
 _MOST_LETTERS = 24
 _LARGEST_CELL = 100
 _MOVES = {Qt.Key.Key_Up: (-1, 0), Qt.Key.Key_Down: (1, 0), Qt.Key.Key_Left: (0, -1), Qt.Key.Key_Right: (0, 1)}
@@ -74,14 +75,14 @@ class ConfusionMatrix(QWidget):
         """To the left of the cells, and above them."""
         line = self._small.height
         if self._shows_names:
-            return line + self._names_width() + px(8), 2 * line + px(2)
+            return line + self._names_width() + px(12), 2 * line + px(2)
         return (line + px(2), line) if self._has_axes else (0, 0)
 
     def _grid(self) -> QRectF:
         C = len(self.labels)
         left, top = self._margins()
         height = min((self.height() - top - 2) / C, px(_LARGEST_CELL))
-        width = min((self.width() - left - 2) / C, max(1.6 * height, self._names_width() + px(6)))
+        width = min((self.width() - left - 2) / C, max(1.6 * height, self._names_width() + px(_NAME_GAP + 1)))
         spare = self.width() - left - C * width
         return QRectF(left + spare / 2, top + 1, C * width, C * height)
 
@@ -127,7 +128,8 @@ class ConfusionMatrix(QWidget):
             beside = QRectF(grid.left() - names - px(6), cell.top(), names, cell.height())
             small.write(painter, beside, label, theme.text, RIGHT)
             above = QRectF(cell.left(), small.height, cell.width(), small.height)
-            small.write(painter, above, self._start_of(label, cell.width() - px(2)), theme.text)
+            gap = min(px(_NAME_GAP), cell.width() / 6)
+            small.write(painter, above, self._start_of(label, cell.width() - gap), theme.text)
         small.write(
             painter, QRectF(grid.left(), 0, grid.width(), small.height), tr("its answer"), theme.muted
         )

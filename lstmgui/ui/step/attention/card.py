@@ -92,7 +92,7 @@ class AttentionCard(PaintedView):
         """0 where the card is too small for them."""
         widest = max(self._small.width(tr(words)) for words in WORDS.values())
         tall = self.height() >= self._large.height * 5 + self._small.height * 4 + px(8)
-        return widest if tall and widest < self.width() * 0.3 else 0
+        return widest if tall and widest < self.width() * 0.33 else 0
 
     def paint(self, painter: QPainter, trace: Trace) -> None:
         rows, theme = self.rows(trace), colours()

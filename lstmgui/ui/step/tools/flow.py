@@ -7,7 +7,7 @@ from lstmgui.i18n import mark, tr
 from lstmgui.nn.functions import Array
 from lstmgui.stepping import summaries
 from lstmgui.stepping.flow import GradientFlow, flow, jacobian_norms, last_scored, spectral_radius
-from lstmgui.stepping.notation import number
+from lstmgui.stepping.notation import amount, number
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.step.attention.reach import ReachView
@@ -246,7 +246,7 @@ def _arriving(ratio: float) -> str:
     """What is left at the step that was read first, for a curve's key."""
     if np.isnan(ratio):
         return ""
-    return f"&nbsp;<b>×{number(ratio, 2)}</b>"
+    return f"&nbsp;<b>×{amount(ratio, 2)}</b>"
 
 
 build = FlowView

@@ -38,6 +38,15 @@ from lstmgui.ui.widgets.controls import (
     row,
 )
 
+FORMS = {
+    HoldGate: "hold",
+    SwapToken: "swap",
+    EditWeight: "edit",
+    CutGradient: "cut",
+    PointAttention: "point",
+    CutHandOver: "hand_over",
+}
+
 
 class WhatIf(TraceView):
     def __init__(self, context: Context) -> None:
@@ -86,6 +95,7 @@ class WhatIf(TraceView):
         ):
             self._forms.addWidget(holding(column(form, None, spacing=0)))
         self._kind.activated.connect(self._show_form)
+        self._followed: tuple[Change, ...] = ()
         self._problem = named(problem_label(), "step.what_if.problem", tr("Why it cannot be tried"))
         self._outcome = named(label(size=12, wrap=True), "step.what_if.outcome", tr("Result of the what-if"))
         top = row((self._kind, 1), button("step.what_if.try", tr("Try it"), self._try, look="primary"))
@@ -104,6 +114,12 @@ class WhatIf(TraceView):
     def _show_form(self) -> None:
         self._forms.setCurrentIndex(list(self._kinds).index(self._kind.value()))
 
+    def _follow(self, changes: tuple[Change, ...]) -> None:
+        """A lesson makes its what-if without the form, which must not name another one."""
+        if changes and changes != self._followed:
+            self._kind.show_value(FORMS[type(changes[-1])])
+        self._followed = changes
+
     def draw(self, trace: Trace) -> None:
         has_question = trace.network.has_decoder
         attends = trace.network.attention is not None
@@ -117,6 +133,7 @@ class WhatIf(TraceView):
         }
         kinds = {key: title for key, title in (self._kinds | held).items() if offered.get(key, True)}
         self._kind.set_options(kinds | ({"hold": self.of_layer(trace, kinds["hold"])} if gates else {}))
+        self._follow(trace.changes)
         self._show_form()
         if attends:
             tokens = trace.array_labels("xs", self.stepper.row)
