@@ -33,6 +33,7 @@ class Text:
     ink: QRectF
     pixels: float  # the size of its type
     room: QRectF  # what the painter was clipped to
+    baseline: int = 0  # the same for all the pieces of one line
     blur: float = 1.0  # how far smoothing spreads it
     crossed: bool = False  # by a line of the diagram that it is in
 
@@ -92,7 +93,7 @@ class _Engine(QPaintEngine):
         if painter.hasClipping():
             room &= to_device.mapRect(painter.clipBoundingRect())
         ink, scale = to_device.mapRect(ink.translated(origin)), abs(to_device.determinant()) ** 0.5
-        found = Text(self.widget, text, ink, size * scale, room)
+        found = Text(self.widget, text, ink, size * scale, room, round(to_device.map(origin).y()))
         core = found.core
         for mark, is_line in self._marks:
             if is_line:

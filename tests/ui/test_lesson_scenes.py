@@ -1,5 +1,6 @@
 """What a lesson's scene must show, whole and in its own words, in a window of 1280×720."""
 
+from collections import defaultdict
 from itertools import pairwise
 
 import pytest
@@ -28,8 +29,12 @@ def open_scene(launch, monkeypatch):
     return open_step
 
 
-def words_on_show(app):
-    return [each.text.replace("\xa0", " ").strip() for each in painted_text(app.window)]
+def lines_on_show(app):
+    """Without spaces, since a line may be painted in pieces."""
+    lines = defaultdict(str)
+    for each in painted_text(app.window):
+        lines[each.widget, each.baseline] += "".join(each.text.split())
+    return lines.values()
 
 
 @pytest.mark.slow
@@ -65,7 +70,7 @@ def test_a_confusion_matrixs_column_names_stand_apart_however_narrow_it_is(open_
     ],
 )
 def test_a_scene_shows_this_phrase_on_one_line(open_scene, key, number, phrase):
-    assert any(phrase in each for each in words_on_show(open_scene(key, number)))
+    assert any(phrase.replace(" ", "") in line for line in lines_on_show(open_scene(key, number)))
 
 
 @pytest.mark.slow
@@ -82,3 +87,21 @@ def test_beam_search_finds_a_likelier_answer_than_the_likeliest_letters(open_sce
     app.choose("generate.decoding", "greedy")
     greedy = app.page().reply.answer
     assert searched.tokens != greedy.tokens and searched.log_probability > greedy.log_probability + 0.1
+
+
+@pytest.mark.slow
+def test_compare_keeps_only_its_train_button_until_all_controls_are_asked_for(app):
+    learner = Learner(app)
+    learner.open("10-gates", 6)
+    names = ("set-up", "count", "clear", "add", "vary", "remove.0", "open.0", "share.cell")
+    others = [f"compare.{name}" for name in names]
+    assert app.find("compare.train").isVisible() and not any(app.find(name).isVisible() for name in others)
+    learner.click("toolbar.everything")
+    assert all(app.find(name).isVisible() for name in others)
+
+
+@pytest.mark.slow
+def test_a_batch_of_one_row_has_no_rows_to_add_up(app):
+    Learner(app).open("04-backward", 5)
+    said = [each.text for each in painted_text(app.find("step.operation")) if "outer product" in each.text]
+    assert said == ["The outer product of row 0."]

@@ -18,6 +18,7 @@ from lstmgui.ui.run_labels import run_key
 from lstmgui.ui.setting_fields import FIELDS, make_input, read_input, show_setting
 from lstmgui.ui.state.comparison import Changes
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.state.offered import when_offered
 from lstmgui.ui.theme import colours, font_px, px
 from lstmgui.ui.widgets import rich
 from lstmgui.ui.widgets.controls import Choice, button, card, holding, label, named, row
@@ -35,7 +36,9 @@ def _cross(name: str, accessible: str, clicked: Callable[[], object]) -> QWidget
 
 
 class _Column:
-    def __init__(self, index: int, remove: Callable[[], object], show: Callable[[], object]) -> None:
+    def __init__(
+        self, context: Context, index: int, remove: Callable[[], object], show: Callable[[], object]
+    ) -> None:
         self.title = label(size=12, bold=True, rich=True, wrap=True)
         self.remove = _cross(f"compare.remove.{index}", tr("Remove run {number}", number=index + 1), remove)
         self.inputs = {name: make_input(name, f"compare.{index}") for name in FIELDS}
@@ -46,8 +49,8 @@ class _Column:
         self.open = button(f"compare.open.{index}", tr("Step") + " ›", show)
         opens = tr("Open run {number} in the stepper.", number=index + 1)
         named(self.open, self.open.objectName(), opens, opens).setStyleSheet("padding: 2px 6px")
-        self.head = holding(row((self.title, 1), self.remove, spacing=0))
-        foot = row((self.status, 1), self.open, spacing=2)
+        self.head = holding(row((self.title, 1), when_offered(context, self.remove), spacing=0))
+        foot = row((self.status, 1), when_offered(context, self.open), spacing=2)
         foot.addStrut(3 * font_px(11))  # two lines, so that nothing jumps as training starts
         self.foot = holding(foot)
         for widget in (self.head, *self.inputs.values(), self.weights, self.foot):
@@ -75,9 +78,9 @@ class RunsCard(Panel):
         self.setLayout(row(named(card(grid), "compare.runs.card", tr("The runs"))))
         named(self, "compare.runs", tr("The runs"))
         foot = len(FIELDS) + 2
-        grid.addWidget(self._add, 0, 0)
+        grid.addWidget(when_offered(context, self._add), 0, 0)
         grid.addWidget(label(tr("Number of weights"), 12, muted=True), foot - 1, 0)
-        grid.addWidget(self._vary, foot, 0)
+        grid.addWidget(when_offered(context, self._vary), foot, 0)
         self._captions = {}
         for line, (name, field) in enumerate(FIELDS.items(), 1):
             share = tr("Stop varying: {setting}", setting=tr(field.title))
@@ -87,11 +90,12 @@ class RunsCard(Panel):
                 else tr(field.title)
             )
             cross = _cross(f"compare.share.{name}", share, partial(self._share, name))
-            self._captions[name] = holding(row((label(title, 12, rich=True), 1), cross, spacing=0))
+            caption = row((label(title, 12, rich=True), 1), when_offered(context, cross), spacing=0)
+            self._captions[name] = holding(caption)
             grid.addWidget(self._captions[name], line, 0)
         self._columns = []
         for index in range(MOST_RUNS):
-            column = _Column(index, partial(self._remove, index), partial(self._open, index))
+            column = _Column(context, index, partial(self._remove, index), partial(self._open, index))
             self._columns.append(column)
             for line, part in enumerate((column.head, *column.inputs.values(), column.weights, column.foot)):
                 grid.addWidget(part, line, index + 1)

@@ -19,6 +19,7 @@ from lstmgui.ui.run_labels import setting_text
 from lstmgui.ui.state.comparison import Changes, RunSet
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.document import Document
+from lstmgui.ui.state.offered import WhenOffered, when_offered
 from lstmgui.ui.theme import px
 from lstmgui.ui.widgets import dialogs
 from lstmgui.ui.widgets.controls import Whole, button, column, label, named, problem_label, row
@@ -72,13 +73,12 @@ class CompareWorkspace(Panel):
         self._problem = named(problem_label(), "compare.problem", tr("Why the runs cannot train"))
         self._accuracy = Curves(comparison, "accuracy")
         bar = row(
-            set_ups,
+            when_offered(context, set_ups),
             None,
-            label(tr("Iterations"), 12, muted=True),
-            self._count,
+            WhenOffered(context, self._count, row(label(tr("Iterations"), 12, muted=True), self._count)),
             self._train,
-            self._clear,
-            self._save,
+            when_offered(context, self._clear),
+            when_offered(context, self._save),
             spacing=4,
         )
         plots = row((Curves(comparison, "loss"), 1), (self._accuracy, 1), (Distance(context), 1))

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QLayout, QWidget
 
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.widgets.controls import row
 
 if TYPE_CHECKING:
     from lstmgui.lessons.uses import Uses
@@ -67,3 +68,8 @@ class WhenOffered(QWidget):
 
     def _follow(self) -> None:
         self.setVisible(self._is_offered())
+
+
+def when_offered(context: Context, control: QWidget) -> WhenOffered:
+    """For a control that has no caption."""
+    return WhenOffered(context, control, row(control))

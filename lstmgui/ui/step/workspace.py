@@ -1,6 +1,6 @@
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QSplitter, QWidget
 
@@ -44,6 +44,10 @@ class Splitter(QSplitter):
         self._shared_for: tuple[object, ...] = ()
         for part in parts:
             self.addWidget(part)
+
+    def sizeHint(self) -> QSize:
+        """It takes the room that there is. Asking for more would make the workspace scroll."""
+        return self.minimumSizeHint()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)

@@ -159,7 +159,7 @@ class LossCurves(HistoryPlot):
         state = self.session.document.timeline.latest.state
         metric = self._chosen_metric(run)
         self._figure.set_message(
-            "" if len(state.history) else tr("Press Train (Ctrl+T), and the loss appears here.")
+            "" if len(state.history) else tr("Press Train (Ctrl+T), and the curve appears here.")
         )
         tip = f"{tr(views.baselines_tip)} {tr('Click the curve to go back to that iteration.')}"
         self._figure.set_title(tr("Learning curve"), tip)

@@ -227,11 +227,11 @@ def paint_outer(canvas: Canvas, area: QRectF, picture: OuterPicture) -> list[str
         left + width + 3 * gap, area.top() + line, bars_width - 3 * gap, top + height - area.top() - line
     )
     _add_up_rows(canvas, bars, picture, terms)
+    brief = tr("The outer product of row {row}.", row=picture.row)
+    if len(terms) == 1:
+        return [brief]
     told = {"row": picture.row, "N": len(terms)}
-    return [
-        tr("The outer product of row {row}. Those of all {N} rows add up.", **told),
-        tr("The outer product of row {row}.", row=picture.row),
-    ]
+    return [tr("The outer product of row {row}. Those of all {N} rows add up.", **told), brief]
 
 
 def _name_rows(canvas: Canvas, area: QRectF, drawn: DrawnGrid, chosen: int) -> None:
