@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+DecodingMethod = Literal["greedy", "sampled", "beam", "forced"]
+
 
 @dataclass(frozen=True)
 class Writing:
@@ -15,7 +17,7 @@ class Writing:
     skip: str = ""
     stop: str = ""  # a token that ends the text
     # For a model that answers questions, of which `prompt` is one.
-    decoding: Literal["greedy", "sampled", "beam", "forced"] = "greedy"
+    decoding: DecodingMethod = "greedy"
     beam: int = 3
     truth: str = ""  # the right answer, for teacher forcing
     horizon: int = 0  # how many steps of a series to forecast; 0 is T

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from lstmgui.data.writing import DecodingMethod
 from lstmgui.kinds.pairs.answering import Answer
 from lstmgui.kinds.pairs.codec import pair_codec
 from lstmgui.kinds.pairs.predict import own_answer
@@ -43,7 +44,7 @@ def _own_answer(facts: Facts, row: int) -> str:
 
 
 @kept
-def _typed_reply(facts: Facts, decoding: str) -> Reply:
+def _typed_reply(facts: Facts, decoding: DecodingMethod) -> Reply:
     """To the question typed in Generate."""
     if not facts.writing.prompt.strip():
         raise Unmeasurable
