@@ -15,10 +15,8 @@ from lstmgui.ui.step.amounts import THINNEST, full_scale
 from lstmgui.ui.step.cell import easing, view
 from lstmgui.ui.step.cell.valves import boxed_valves, controlling_gate, valves
 from lstmgui.ui.theme import colours
-from tests.lessons.learner import Learner
 from tests.support import text_run
 from tests.ui.driver import on_screen, pixels
-from tests.ui.painted import painted_text
 
 ZOOM = 6
 CELLS = ["lstm", "gru", "rnn", *EXAMPLES]
@@ -64,10 +62,10 @@ class Picture:
         return max(filter(None, found), key=found.count, default=0)
 
 
-def largest(app, *patterns, timesteps=slice(None)):
+def largest(app, *patterns):
     trace = app.stepper.trace
     names = [pattern.format(state) for state in trace.cell.states for pattern in patterns]
-    return max(abs(float(step[name][0, 0])) for step in trace.steps["cell.0"][timesteps] for name in names)
+    return max(abs(float(step[name][0, 0])) for step in trace.steps["cell.0"] for name in names)
 
 
 @pytest.mark.parametrize("name", CELLS)
@@ -75,11 +73,9 @@ def test_every_width_and_opening_is_its_number_on_one_scale(app, monkeypatch, na
     app.open_run(text_run(cell=cell_named(name), iterations=30))
     cell, theme = app.stepper.trace.cell, colours()
     full_value = full_scale([largest(app, "{}", "{}_prev")], least=1)
-    usual_gradient = full_scale([largest(app, "d{}", "d{}_prev")])
+    full_gradient = full_scale([largest(app, "d{}", "d{}_prev")])
     for operation, t in (("h", 1), ("h", 3), ("dh_prev", 3), ("dh_prev", 1)):
         picture = Picture(app, monkeypatch, operation, t)
-        is_small = largest(app, "d{}", "d{}_prev", timesteps=slice(t, t + 1)) <= usual_gradient / 5
-        full_gradient = usual_gradient / 5 if is_small else usual_gradient
         for node, valve in valves(cell).items():
             assert picture.opening(node, valve) == pytest.approx(picture.numbers[valve.opening], abs=0.04)
         for wire, band in picture.flow.bands.items():
@@ -131,20 +127,6 @@ def test_a_shut_forget_gate_cuts_the_gradient(app, monkeypatch):
     picture = Picture(app, monkeypatch, "dc_prev", t)
     assert picture.opening(node, valve) < 0.04
     assert picture.width(valve.inlet) < 1 and picture.width(valve.outlet) > 3
-
-
-def test_a_small_gradient_is_magnified_so_that_the_valve_is_seen_to_cut_it(launch, monkeypatch):
-    app = launch(on_sentence=True)
-    valve = next(each for each in valves(app.stepper.trace.cell).values() if each.opening == "f")
-    picture = Picture(app, monkeypatch, "dc_prev", 10)  # the quotation begins, and the unit forgets
-    assert picture.numbers["dc"] < 0.15 * largest(app, "d{}", "d{}_prev")
-    assert picture.width(valve.inlet) < 1 and picture.width(valve.outlet) > picture.layout.widest / 3
-    assert "gradient, magnified" in [each.text for each in painted_text(picture.view)]
-
-
-def test_a_vanished_gradient_is_still_a_hairline(app, monkeypatch):
-    Learner(app).open("07-vanishing", 4)
-    assert {band.width for band in Picture(app, monkeypatch, "dh_prev", 0).flow.bands.values()} == {THINNEST}
 
 
 def test_what_is_not_computed_yet_is_blank(app, monkeypatch):

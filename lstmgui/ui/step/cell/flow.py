@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import chain
 from typing import NamedTuple
 
 from PySide6.QtGui import QColor
@@ -16,7 +15,6 @@ from lstmgui.ui.theme import blend, colours
 
 QUIET, AT_REST = 0.5, 0.8  # the strength of a colour beside the current operation, and where there is none
 STEM = 0.1  # of the widest band: the line by which a gate works its valve
-MAGNIFICATION = 5  # of small gradients. It is fixed, so that one that has vanished is still a hairline
 
 
 class Scales(NamedTuple):
@@ -24,7 +22,6 @@ class Scales(NamedTuple):
 
     value: float
     gradient: float
-    is_magnified: bool = False  # the gradient's
 
 
 class Band(NamedTuple):
@@ -46,23 +43,15 @@ class Flow:
         return any(band.is_gradient for band in self.bands.values())
 
 
-def scales_of(trace: Trace, block: str, row: int, unit: int, goes_back: bool) -> list[Scales]:
-    """By timestep. All share one pair, or neither a growing memory nor a vanishing gradient would show.
+def scales_of(trace: Trace, block: str, row: int, unit: int, goes_back: bool) -> Scales:
+    """One pair for all timesteps, or neither a growing memory nor a vanishing gradient would show."""
 
-    Where all of a timestep's gradients are too thin for a valve to be seen to cut them, they are magnified.
-    """
-
-    def sizes(*patterns: str) -> list[list[float]]:
+    def amounts(*patterns: str) -> list[float]:
         names = [pattern.format(state) for state in trace.cell.states for pattern in patterns]
-        return [[abs(float(step[name][row, unit])) for name in names] for step in trace.steps[block]]
+        return [float(step[name][row, unit]) for step in trace.steps[block] for name in names]
 
-    value = full_scale(chain(*sizes("{}", "{}_prev")), least=1)
-    if not goes_back:  # the gradients may not have been worked out yet
-        return [Scales(value, 1.0)] * trace.length(block)
-    gradients = sizes("d{}", "d{}_prev")
-    usual = Scales(value, full_scale(chain(*gradients)))
-    magnified = Scales(usual.value, usual.gradient / MAGNIFICATION, is_magnified=True)
-    return [magnified if max(each) <= magnified.gradient else usual for each in gradients]
+    gradients = amounts("d{}", "d{}_prev") if goes_back else []  # before that, there may be none yet
+    return Scales(full_scale(amounts("{}", "{}_prev"), least=1), full_scale(gradients))
 
 
 def flow_of(

@@ -38,7 +38,7 @@ def paint_legend(painter: QPainter, layout: CellLayout, scales: Scales, goes_bac
         write(f"≥{_short(scales.gradient)}")
         taper(right - wedge, right, band_colour(1, is_gradient=True))
         right -= wedge + gap
-        write(tr("gradient, magnified") if scales.is_magnified else tr("gradient"))
+        write(tr("gradient"))
         right -= lettering.size
     most, least, name = f"≥{_short(scales.value)}", f"≤−{_short(scales.value)}", tr("value")
     if right - lettering.width(most + least + name) - 2 * wedge - 3 * gap < area.left():

@@ -101,8 +101,7 @@ class CellView(PaintedView):
     def _scales(self, trace: Trace) -> Scales:
         stepper = self.stepper
         place = stepper.block, stepper.row, stepper.unit, stepper.cursor.is_going_back
-        by_timestep = self.once("scales", lambda: scales_of(trace, *place), place)
-        return by_timestep[stepper.t]
+        return self.once("scales", lambda: scales_of(trace, *place), place)
 
     def paint(self, painter: QPainter, trace: Trace) -> None:
         theme, operation, wiring = colours(), self.stepper.operation, self._wiring(trace)
