@@ -32,11 +32,15 @@ class WeightsView(TraceView):
     def draw(self, trace: Trace) -> None:
         if self.layout() is None:  # not sooner, since the first screen does not show it
             self._build()
-        cursor = self.stepper.cursor
-        theme = colours()
         outcome = summaries.known_outcome(trace) or self.later(
             "outcome", partial(summaries.outcome, trace), of_trace=True
         )
+        shown = self.stepper.cursor, self.stepper.weight, outcome is None
+        self.once("table", lambda: self._fill(trace, outcome), shown)
+
+    def _fill(self, trace: Trace, outcome: summaries.Outcome | None) -> None:
+        cursor = self.stepper.cursor
+        theme = colours()
         lengths = outcome.lengths if outcome else {}
         columns = ("grad", "clipped", "change") if trace.network.has_loss else ("grad",)
         shown = [cursor.has(Ref(WHOLE, name)) and outcome for name in columns]

@@ -62,6 +62,8 @@ class Plot(pg.GraphicsView):
         self.grid.setSpacing(0)
         for item, place in ((self.y_axis, (0, 0)), (self.view, (0, 1)), (self.x_axis, (1, 1))):
             self.grid.addItem(item, *place)
+        for holder in (self.grid, self.view):  # so that Qt does not ask them to paint
+            holder.setFlag(holder.GraphicsItemFlag.ItemHasNoContents)
         for axis in (self.x_axis, self.y_axis):
             axis.linkToView(self.view)
         self.setCentralItem(self.grid)

@@ -200,9 +200,13 @@ class Strip(PaintedView):
     def _update_columns_passed(self, trace: Trace) -> None:
         cursor = self.stepper.cursor
         first, last = sorted((self._drawn_at, cursor.index))
-        self._drawn_at, passed = cursor.index, cursor.schedule.moments[first : last + 1]
+        self._drawn_at = cursor.index
+        if self._is_stale:
+            self.update()
+            return
+        passed = cursor.schedule.moments[first : last + 1]
         steps = {Column(m.phase, m.t) for m in passed if m.phase is not None and m.t is not None}
-        if self._is_stale or len(steps) > len(self._shown()) / 2:
+        if len(steps) > len(self._shown()) / 2:
             self.update()
             return
         if self.columns[-1].phase:

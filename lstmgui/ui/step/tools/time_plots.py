@@ -69,7 +69,7 @@ class TimePlot(TraceView):
     def redraw_if_filled(self, draw: Callable[[Trace], None], trace: Trace, *tensors: Ref) -> None:
         """In the other pass, only the cursor moves."""
         filled = (sum(self.stepper.cursor.times(tensor)) for tensor in tensors)
-        self.once("values", lambda: draw(trace), *filled, self.stepper.cursor.is_going_back)
+        self.once("values", lambda: draw(trace), *filled)
         self.mark_cursor()
 
     def traces(self, trace: Trace) -> list[Trace]:
@@ -157,33 +157,49 @@ class GradientPlot(TimePlot):
     def __init__(self, context: Context, name: str, whole: bool = False) -> None:
         tip = tr("The length of this row's gradient at each step, from all the later losses together.")
         super().__init__(context, name, tr("Gradient"), tr("log scale"), log=True, whole=whole, tip=tip)
+        self._scale = 0.01, 1.0
 
     def draw(self, trace: Trace) -> None:
-        self.redraw_if_filled(
-            self._draw_lengths, trace, *(self.in_cell(f"d{state}") for state in trace.cell.states)
-        )
+        if self._whole or self.stepper.cursor.is_going_back:
+            gradients = (self.in_cell(f"d{state}") for state in trace.cell.states)
+            self.redraw_if_filled(self._draw_lengths, trace, *gradients)
+        else:
+            self.redraw_if_filled(self._draw_blank, trace)
 
-    def _lengths(self, trace: Trace, names: list[str], is_due: bool) -> list[dict[str, Array]]:
-        """For each trace on show. They are blank until they are due."""
-        if not is_due:
-            return [dict.fromkeys(names, np.full(self.timesteps(trace), np.nan)) for _ in self.traces(trace)]
-        row = self.stepper.row
-        return [
-            {name: summaries.lengths(each, self.in_cell(name), row) for name in names}
-            for each in self.traces(trace)
-        ]
+    def _draw_blank(self, trace: Trace) -> None:
+        """Before the backward pass. The scale stays as it was until there are numbers for a new one."""
+        self.frame(trace, self._scale)
+        self.plot.clear_curves()
+        self._name_curves(trace)
 
-    def _draw_lengths(self, trace: Trace) -> None:
+    def _name_curves(self, trace: Trace) -> dict[str, str]:
+        """Sets the title and the legend, and returns each curve's colour."""
         theme = colours()
         names = [f"d{state}" for state in trace.cell.states]
-        is_due = self._whole or self.stepper.cursor.is_going_back
-        sizes = self.once("sizes", lambda: self._lengths(trace, names, is_due), is_due)
+        tints = dict(zip(names, (theme.backward, theme.text), strict=False))
+        keys = [rich.key(f"|{name}|", tint) for name, tint in tints.items()]
+        if len(self.traces(trace)) > 1:
+            keys.append(rich.key(tr("original"), theme.muted, "┄"))
+        self.figure.title.setText(self.of_layer(trace, tr("Gradient")))
+        self.figure.set_legend(*keys)
+        return tints
+
+    def _draw_lengths(self, trace: Trace) -> None:
+        row = self.stepper.row
+        tints = self._name_curves(trace)
+        names = list(tints)
+        sizes = self.once(
+            "sizes",
+            lambda: [
+                {name: summaries.lengths(each, self.in_cell(name), row) for name in names}
+                for each in self.traces(trace)
+            ],
+        )
         low, high = summaries.decades(*(size for each in sizes for size in each.values()), most=40)
-        times = self.frame(trace, (10.0**low, 10.0**high))
+        self._scale = 10.0**low, 10.0**high
+        times = self.frame(trace, self._scale)
         drawn = [*names, *(f"original {name}" for name in names if len(sizes) > 1)]
         self.plot.hide_items(*(name for name in self.plot.data if name not in drawn))
-        self.figure.title.setText(self.of_layer(trace, tr("Gradient")))
-        tints = dict(zip(names, (theme.backward, theme.text), strict=False))
         for name, tint in tints.items():
             self.plot.curve(
                 name,
@@ -204,5 +220,3 @@ class GradientPlot(TimePlot):
                     DOTTED,
                     title=title,
                 )
-        keys = [rich.key(f"|{name}|", tint) for name, tint in tints.items()]
-        self.figure.set_legend(*keys, *[rich.key(tr("original"), theme.muted, "┄")] * (len(sizes) - 1))
