@@ -13,6 +13,7 @@ import numpy as np
 
 HERE = Path(__file__).parents[2]
 STEP_TIMES = Path(__file__).with_name("step_times.py")
+PRESSES = 300  # as in the window part itself
 
 
 def output_of(checkout, *arguments):
@@ -23,7 +24,7 @@ def output_of(checkout, *arguments):
 
 
 def step_times(shape, checkout):
-    return json.loads(output_of(checkout, "-c", STEP_TIMES.read_text(), shape, "165"))
+    return json.loads(output_of(checkout, "-c", STEP_TIMES.read_text(), shape, str(PRESSES)))
 
 
 def launch_time(checkout):
@@ -57,13 +58,13 @@ def steps_beside(other, shape, rounds):
 
 
 def launch_beside(other):
-    yield row("Launch, CPU time", np.median(in_turns(launch_time, other, rounds=7), axis=1))
+    yield row("Launch, CPU time", np.median(in_turns(launch_time, other, rounds=21), axis=1))
 
 
 CASES = {
     "Key to frame, small": partial(steps_beside, shape="small", rounds=5),
-    "Key to frame, ptb": partial(steps_beside, shape="ptb", rounds=1),
-    "Key to frame, dates": partial(steps_beside, shape="dates", rounds=1),
+    "Key to frame, ptb": partial(steps_beside, shape="ptb", rounds=3),
+    "Key to frame, dates": partial(steps_beside, shape="dates", rounds=3),
     "Launch": launch_beside,
 }
 
