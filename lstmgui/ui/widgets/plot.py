@@ -9,7 +9,7 @@ import pyqtgraph as pg
 from numpy.typing import ArrayLike
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, QSize, Qt, QTimer, Signal
 from PySide6.QtGui import QBrush, QColor, QContextMenuEvent, QHelpEvent, QMouseEvent, QPen
-from PySide6.QtWidgets import QApplication, QToolTip
+from PySide6.QtWidgets import QApplication, QGraphicsScene, QToolTip
 
 from lstmgui.nn.functions import Array
 from lstmgui.stepping.notation import number
@@ -69,6 +69,7 @@ class Plot(pg.GraphicsView):
         self.setCentralItem(self.grid)
         # The marks and the axes ask for repaints themselves. The scene would make a frame for each plot.
         self.setViewportUpdateMode(self.ViewportUpdateMode.NoViewportUpdate)
+        self.scene().setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)  # it has few items
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setMinimumSize(px(110), px(70))
         self.data: dict[str, tuple[Array, Array]] = {}  # of each curve and set of bars

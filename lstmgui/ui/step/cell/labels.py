@@ -15,6 +15,9 @@ from lstmgui.ui.step.cell.wiring import name_of
 from lstmgui.ui.step.lettering import Lettering, Line, TextRun, symbols
 from lstmgui.ui.theme import colours
 
+USUAL_VALUE, USUAL_GRADIENT = "−0.888", "−8.88e−8"
+LONG_NUMBERS = ("−0.00888", "−8.88e−88")
+
 
 class Label(NamedTuple):
     expression: str
@@ -58,10 +61,7 @@ def _number(cell: Cell, layout: CellLayout, expression: str, amount: float, is_l
     colour = theme.backward if is_gradient else theme.signal(cell, expression)
     name = (*symbols(name_of(wires[0], expression), colour), TextRun(" =", colour))
     digits = number(amount, 3)
-    # Room for the widest usual number, so that labels stay put, and are not placed anew at every timestep.
-    room = lettering.width("−8.88e−8" if is_gradient else "−0.888")
-    while lettering.width(digits) > room + lettering.size * 0.15:
-        room += lettering.size * 0.6
+    room = _room_for(digits, lettering, is_gradient)
     widths = lettering.width(name), room
     margin = lettering.size * 0.4
     whole = math.ceil(sum(widths) + lettering.width(" ") + margin)
@@ -69,6 +69,15 @@ def _number(cell: Cell, layout: CellLayout, expression: str, amount: float, is_l
     return Label(
         expression, name, (TextRun(digits, colour),), RoomForLabel(wires, whole, folded, is_lit, is_gradient)
     )
+
+
+def _room_for(digits: str, lettering: Lettering, is_gradient: bool) -> float:
+    """One of only a few widths, so that labels stay put, and are not placed anew at every timestep."""
+    usual = lettering.width(USUAL_GRADIENT if is_gradient else USUAL_VALUE)
+    long = max(map(lettering.width, LONG_NUMBERS))
+    needed = lettering.width(digits)
+    slack = lettering.size * 0.15
+    return next((room for room in (usual, long) if needed <= room + slack), needed)
 
 
 @lru_cache(maxsize=128)

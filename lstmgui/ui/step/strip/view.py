@@ -214,6 +214,9 @@ class Strip(PaintedView):
         scene = self._scene(trace)
         for at in steps:
             self.update(self._region_of(scene, at))
+        if any(moment.stage == "backward" and moment.t == 0 for moment in passed):
+            # The captions say when the gradient has come this far.
+            self.update(0, 0, math.ceil(self._gutter), self.height())
 
     def _region_of(self, scene: StripScene, at: Column) -> QRegion:
         """What may change while the cursor is in a column."""
@@ -223,8 +226,6 @@ class Strip(PaintedView):
         if self.columns[-1].phase:  # what is drawn across the columns joins each one to the next
             reach = area.width() / 2 + px(EXIT)
             parts.append(area.adjusted(-reach, 0, reach, 0))
-        if at.t == 0:  # the captions say when the gradient has come this far
-            parts.append(area.adjusted(-self._gutter, 0, 0, 0))
         region = QRegion()
         for part in parts:
             region += on_whole_pixels(part)
@@ -393,7 +394,7 @@ class Strip(PaintedView):
         self._is_stale = False
         scene, bands, stage, theme = self._scene(trace), self.bands(), self._stage(), colours()
         moment = scene.cursor.moment
-        if self.exposed.boundingRect().left() < stage.left():
+        if self.exposed.boundingRect().left() < stage.left() - px(EXIT):
             self._paint_captions(painter, scene, bands)
         at_start, at_end = (self._scroll.value() == end for end in (0, self._scroll.maximum()))
         painter.setClipRect(stage.adjusted(-px(4) * at_start, 0, px(EXIT) * at_end, 0))

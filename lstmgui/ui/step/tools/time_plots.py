@@ -10,6 +10,7 @@ from lstmgui.nn.network import Ref
 from lstmgui.stepping import summaries
 from lstmgui.stepping.trace import Trace
 from lstmgui.ui.state.context import Context
+from lstmgui.ui.step.amounts import full_scale
 from lstmgui.ui.step.tools.low_plot import LowPlot
 from lstmgui.ui.step.view import TraceView
 from lstmgui.ui.theme import blend, colours
@@ -127,7 +128,9 @@ class LossPlot(TimePlot):
                 *(summaries.row_losses(other, row) for other in self.traces(trace)[1:]),
             ],
         )
-        self.frame(trace, (0, 1.08 * summaries.largest(np.concatenate([own, mean, *original]))))
+        # A round number, so that the axis does not twitch from one batch to the next.
+        top = full_scale([1.04 * summaries.largest(np.concatenate([own, mean, *original]))])
+        self.frame(trace, (0, top))
         beside = original[0] if original else mean
         titles = (tr("what if"), tr("original")) if original else (tr("row {row}", row=row), tr("all rows"))
         self._draw_bars(trace, own, beside, titles, dots=trace.T <= 60)
