@@ -151,9 +151,9 @@ def test_the_iteration_that_is_made_ahead_is_entered_unless_the_run_has_changed(
 def test_the_sums_and_the_next_iteration_are_made_during_the_backward_pass(app):
     app.open_run(text_run())
     app.click("step.stage.backward")
-    app.settle()
-    assert app.stepper.trace.summed
-    assert app.stepper.findChild(Lookahead).trace.run.iteration == 1
+    ahead = app.stepper.findChild(Lookahead)
+    app.until(lambda: ahead.trace)
+    assert app.stepper.trace.summed and ahead.trace.run.iteration == 1
 
 
 def test_a_click_on_a_gate_inspects_it_and_its_inputs_are_links(app):

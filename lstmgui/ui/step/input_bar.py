@@ -33,7 +33,7 @@ class InputBox(QLineEdit):
         return True
 
 
-class Outcome(RichLabel):
+class OutcomeLabel(RichLabel):
     """It asks for no room. Otherwise the box would change its width with every guess."""
 
     def __init__(self) -> None:
@@ -61,7 +61,7 @@ class InputBar(TraceView):
         self._box.setFixedHeight(px(HEIGHT))
         self._box.setMinimumWidth(px(120))
         self._box.textEdited.connect(self.stepper.type_input)
-        self._outcome = named(Outcome(), "step.input.outcome", tr("What the model makes of it"))
+        self._outcome = named(OutcomeLabel(), "step.input.outcome", tr("What the model makes of it"))
         self._leave = button("step.input.leave", tr("Back to the batch"), self._return_to_batch, look="quiet")
         self._leave.setFont(font(12))
         self._leave.setFocusPolicy(Qt.FocusPolicy.TabFocus)
