@@ -39,6 +39,9 @@ class TraceLoader(QObject):
         self._summing_ahead = Worker(work, self)
         self.ahead = Lookahead(work, self)
         self.ahead.ready.connect(self.ready)
+        # Under a held key the next step looks ahead sooner than this, and only after its own paint.
+        self._after_sums = QTimer(self, interval=BETWEEN_KEYS_MS, singleShot=True)
+        self._after_sums.timeout.connect(self.look_ahead)
 
     @property
     def busy(self) -> bool:
@@ -46,6 +49,7 @@ class TraceLoader(QObject):
 
     def drop(self) -> None:
         self._summing_ahead.cancel()
+        self._after_sums.stop()
         self.trace = self.original = None
 
     def load(self, depth: Depth) -> None:
@@ -88,11 +92,8 @@ class TraceLoader(QObject):
     def sum_ahead(self) -> None:
         """While the learner looks at the backward pass."""
         if self.trace and not self.trace.summed and not self._summing_ahead.busy:
-            self._summing_ahead.start(partial(outcome, self.trace), self._look_ahead_soon, patience=0)
-
-    def _look_ahead_soon(self, _: object) -> None:
-        """Under a held key, the next step starts it sooner, and only after its own paint."""
-        QTimer.singleShot(BETWEEN_KEYS_MS, self, self.look_ahead)
+            job = partial(outcome, self.trace)
+            self._summing_ahead.start(job, lambda _: self._after_sums.start(), patience=0)
 
     def look_ahead(self) -> None:
         """Make the next iteration, if a step can lead there."""
