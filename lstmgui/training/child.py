@@ -8,7 +8,6 @@ import signal
 import threading
 import time
 from multiprocessing.connection import Connection
-from typing import TYPE_CHECKING
 
 from threadpoolctl import threadpool_limits
 
@@ -17,9 +16,6 @@ from lstmgui.training.job import Job, Snapshot
 from lstmgui.training.loop import TrainingLoop
 from lstmgui.training.run import Halted
 from lstmgui.training.stopping import StoppingTrial
-
-if TYPE_CHECKING:
-    pass
 
 SNAPSHOT_SECONDS = 0.25
 SNAPSHOT_SHARE = 0.03  # of the process's time, at most
