@@ -10,7 +10,7 @@ import numpy as np
 from msgspec import Struct
 
 from lstmgui.nn.description import Values
-from lstmgui.nn.expressions import CONSTANTS, ELEMENTWISE, called, compute, summed_axis
+from lstmgui.nn.expressions import CONSTANTS, ELEMENTWISE, OPERATORS, called, compute, summed_axis
 from lstmgui.nn.functions import Array
 from lstmgui.nn.network import Index, Ref
 from lstmgui.stepping.program import parse
@@ -120,13 +120,14 @@ def _read_directly(steps: list[Values], node: ast.expr, index: Index) -> list[fl
             second = _read_directly(steps, right, index)
             if first is None or second is None:
                 return None
-            return list(map(_FUNCTIONS[_OPERATORS[type(sign)]], first, second))
+            combine = OPERATORS[type(sign)]
+            return [combine(one, other) for one, other in zip(first, second, strict=True)]
     return None
 
 
 def _elements(matrices: list[Any], index: Index) -> list[float] | None:
     """Past the last row or column come the first ones again. None if they are not matrices."""
-    if not getattr(matrices[0], "ndim", 0) == len(index) == 2:
+    if getattr(matrices[0], "ndim", 0) != 2 or len(index) != 2:
         return None
     rows, columns = matrices[0].shape
     place = index[0] % rows, index[1] % columns

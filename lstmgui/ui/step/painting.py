@@ -14,7 +14,7 @@ from lstmgui.ui.theme import colours
 NO_PEN = QPen(Qt.PenStyle.NoPen)
 NO_BRUSH = QBrush()
 BARB = 0.62  # half an arrowhead's width, for a length of 1
-FINE = 20  # arrows that differ by less than a pixel over this share a shape
+FINE = 20  # an arrow's sizes are rounded to 1/FINE of a pixel, so that similar arrows share a shape
 
 
 def log_share(size: float, decades: tuple[int, int]) -> float:
@@ -69,7 +69,7 @@ def _arrow_shape(points: tuple[tuple[float, float], ...], head: float) -> tuple[
 
 @lru_cache(maxsize=256)
 def _straight_shape(across: int, down: int, width: int, head: float) -> QPainterPath:
-    """From the origin, in FINE parts of a pixel. The strip has hundreds of these, in only a few sizes."""
+    """An arrow from the origin. `across`, `down` and `width` count in units of 1/FINE of a pixel."""
     tip = QPointF(across, down) / FINE
     base = _towards(tip, QPointF(), head)
     barb = QPointF(base.y() - tip.y(), tip.x() - base.x()) * BARB

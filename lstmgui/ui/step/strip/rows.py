@@ -58,8 +58,10 @@ class StripScene:
 
     def _first_known(self, block: str, name: str, t: int) -> int:
         ref = Ref(block, name, t)
-        computed = self.trace.schedule.index(ref)
-        return computed or self.trace.schedule.known_from(self.trace.origin(ref))
+        computed_at = self.trace.schedule.index(ref)
+        if computed_at is not None:
+            return computed_at
+        return self.trace.schedule.known_from(self.trace.origin(ref))
 
     def value(self, block: Block, name: str, t: int) -> Array:
         value: Array = self.trace.steps[block.name][t][name][self.row]
@@ -349,7 +351,8 @@ class CellRow(StripRow):
         fill = colour if current else blend(colour, tint)
         plate(painter, box, px(5), fill, inks(blend(colour, 1 if is_open else 0.55), px(14) / 10)[0])
         is_crowded = trace.own and area.width() < px(36)
-        if not is_open or (is_crowded and t % 5 and not current):
+        is_numbered = current or t % 5 == 0 or not is_crowded
+        if not (is_open and is_numbered):
             return
         last = scene.cursor.schedule.lengths[self._phases[block]] - 1
         widest = "0" * len(str(last))
