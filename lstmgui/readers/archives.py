@@ -47,7 +47,10 @@ class File(NamedTuple):
 
 def is_workbook(data: bytes) -> bool:
     if data.startswith(b"\xd0\xcf\x11\xe0"):  # an old Office file, which lists its streams by name
-        return "Workbook\0".encode("utf-16-le") in data and "WordDocument".encode("utf-16-le") not in data
+        streams = [
+            name for name in ("Workbook", "Book", "WordDocument") if f"{name}\0".encode("utf-16-le") in data
+        ]
+        return bool(streams) and "WordDocument" not in streams  # Excel 95 calls its stream Book
     is_ods = b"opendocument.spreadsheet" in data[:100]
     return data.startswith(ZIP) and (is_ods or b"xl/workbook.xml" in data) and not is_bundle(data)
 

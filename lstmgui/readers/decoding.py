@@ -133,6 +133,17 @@ class Decoder:
         if rest:
             yield self._normalised(rest, part)
 
+    def lines(self, part: Source) -> Iterator[str]:
+        """Of one of the source's files, each with its line end."""
+        pieces: list[str] = []  # of a line that is longer than a block
+        for block in self.blocks(part):
+            *lines, last = block.split("\n")
+            if lines:
+                lines[0], pieces = "".join(pieces) + lines[0], []
+            pieces.append(last)
+            yield from [line + "\n" for line in lines]
+        yield "".join(pieces)
+
     def mends(self, part: Source) -> bool:
         """Typed and built-in texts stay as they are, and so does a text that an older edition read."""
         return self._mends and part.origin == "file" and part.edition >= MENDING_EDITION

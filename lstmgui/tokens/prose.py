@@ -98,9 +98,9 @@ class Prose:
         asked = self.column or self._reading.column
         with suppress(UserError):  # the refusal that follows lists the columns of text
             asked = asked and table.find(asked)
-        headings = dict.fromkeys([*table.of_kind("text"), *([asked] if asked in table.headings else [])])
+        headings = dict.fromkeys([*table.of_kind("text"), *([asked] if asked in table.columns else [])])
         self._table_notes += [note for note in table.notes if note not in self.decoder.notes]
-        return self._column_of({each: table.cells(each) for each in headings}, asked, part)
+        return self._column_of({each: table.cells(each).tolist() for each in headings}, asked, part)
 
     def _whole(self, blocks: Iterable[str]) -> str:
         read = []

@@ -253,7 +253,7 @@ def test_nines_far_from_every_other_value_are_asked_about(usual, cell, missing):
 
 def test_rows_that_are_passed_over_as_headings_are_told():
     (note,) = chosen(LAYOUTS["units"]).notes
-    assert "begins on line 3" in note
+    assert "passed over, on line 2." in note
 
 
 def test_a_time_of_day_in_a_column_of_its_own():
@@ -294,7 +294,7 @@ def test_a_missing_value_is_no_number(cell):
     found = chosen("date,sales\n" + body().replace("1200.5", cell))
     assert np.isnan(found.values[0, 0])
     assert found.values[1:, 0].tolist() == VALUES[1:]
-    named = any(f"“{cell}” on line 2" in note for note in found.notes)
+    named = any(f"“{cell}”" in note and "on line 2." in note for note in found.notes)
     assert named == (cell in ("about 7", "7k"))
 
 
@@ -387,9 +387,9 @@ def ods_with_merged_shops():
 
 def test_merged_cells_of_ods_count_in_each_of_their_rows_except_for_an_older_model():
     source = ods_with_merged_shops()
-    assert read_table(source).cells("shop") == list("AABB" * 3)
+    assert read_table(source).cells("shop").tolist() == list("AABB" * 3)
     older = Reading(edition=3, layout=read_table(source).layout)
-    assert read_table(source, older).cells("shop") == ["A", "", "B", ""] * 3
+    assert read_table(source, older).cells("shop").tolist() == ["A", "", "B", ""] * 3
 
 
 @pytest.mark.parametrize("limit", ["ROWS", "COLUMNS", "CELLS"])
@@ -410,13 +410,13 @@ def test_a_workbook_is_measured_before_it_is_read(monkeypatch):
 
 def test_text_columns_keep_their_line_breaks():
     source = saved('Posts\n\nid,text\n1,"One,\ntwo"\n2,"She said ""no"""\n3,NA\n')
-    assert read_table(source).cells("TEXT") == ["One,\ntwo", 'She said "no"', "NA"]
+    assert read_table(source).cells("TEXT").tolist() == ["One,\ntwo", 'She said "no"', "NA"]
     assert read_table(source).lines.tolist() == [4, 6, 7]
 
 
 def test_between_tabs_a_quote_is_part_of_the_sentence():
     source = saved('en\tde\n"Go," he said.\t"Geh", sagte er.\n"Why?"\tWarum?\n', "pairs.tsv")
-    assert read_table(source).cells("en") == ['"Go," he said.', '"Why?"']
+    assert read_table(source).cells("en").tolist() == ['"Go," he said.', '"Why?"']
 
 
 @pytest.mark.parametrize(
@@ -514,7 +514,7 @@ def test_what_cannot_be_a_week_or_a_day_of_the_year_does_not_move_the_dates(head
 def test_subtotals_among_the_rows_are_left_out(total):
     times = list(enumerate(f"{y}年{m}月" for y, m in MONTHS))
     found = values_of("年月", [*times[:12], (99, total), *times[12:]])
-    assert len(found.values) == 36 and "Line 14 is a total" in found.notes[0]
+    assert len(found.values) == 36 and "passed over, on line 14." in found.notes[0]
     with pytest.raises(UserError, match="“2016年” on line 14"):
         values_of("年月", [*times[:12], (99, "2016年"), *times[12:]])
 
@@ -565,8 +565,12 @@ def test_a_layout_that_was_stored_without_fiscal_years_keeps_its_order():
 def test_the_rows_that_are_given_overrule_the_proposal():
     source = saved("when,what\n0,1\ndate,sales\n" + body())
     table = read_table(source, Reading(header_row=1, first_row=5, last_row=7))
-    assert selected(table).columns == ("what",) and table.cells("what") == ["1310.25", "-1420.0", "980.5"]
-    assert read_table(source, Reading(header_row=0)).headings == ["1", "2"]
+    assert selected(table).columns == ("what",) and table.cells("what").tolist() == [
+        "1310.25",
+        "-1420.0",
+        "980.5",
+    ]
+    assert list(read_table(source, Reading(header_row=0)).columns) == ["1", "2"]
     with pytest.raises(UserError, match="begins on line 99"):
         read_table(source, Reading(header_row=99))
 

@@ -12,8 +12,8 @@ from lstmgui.kinds.labels.reading import LabelReading
 from lstmgui.readers.archives import is_workbook
 from lstmgui.readers.decoding import Decoder
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables.questions import listed
-from lstmgui.readers.tables.reader import read_grid, too_many_cells
+from lstmgui.readers.tables.questions import excerpt, listed
+from lstmgui.readers.tables.reader import TOO_MANY_CELLS, read_grid
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
@@ -44,14 +44,8 @@ class LabelledRows:
 
 def lines_of(part: Source, decoder: Decoder) -> Iterator[tuple[int, str]]:
     """The lines that are not blank, each with its number."""
-    rest = ""
-    count = 0
-    for block in decoder.blocks(part):
-        *lines, rest = (rest + block).split("\n")
-        yield from ((number, line) for number, line in enumerate(lines, count + 1) if line.strip())
-        count += len(lines)
-    if rest.strip():
-        yield count + 1, rest
+    numbered = enumerate(decoder.lines(part), 1)
+    return ((number, line.removesuffix("\n")) for number, line in numbered if line.strip())
 
 
 def has_tabs(part: Source, encoding: str) -> bool:
@@ -123,7 +117,8 @@ def _rows(part: Source, reading: LabelReading, decoder: Decoder, most: int | Non
     width = max(filled[0], usual_width)
     for (line, cells), count in zip(rows, filled, strict=True):
         if count > width:
-            raise too_many_cells(line, part.name, " ".join(cells[width:]))
+            extra = excerpt(" ".join(cells[width:]))
+            raise UserError(tr(TOO_MANY_CELLS, line=line, name=part.name, extra=extra))
     return [(line, [*cells, *[""] * width][:width]) for line, cells in rows]
 
 

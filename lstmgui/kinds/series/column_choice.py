@@ -8,7 +8,7 @@ from itertools import product
 import numpy as np
 
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr
+from lstmgui.i18n import mark, tr
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.readers.decoding import ENCODINGS
 from lstmgui.readers.layout import Layout
@@ -16,6 +16,13 @@ from lstmgui.readers.tables.cells import Cells, kind_of, spread_sample
 from lstmgui.readers.tables.numbers import Numbers, has_decimal_comma, number_in, stand_in
 from lstmgui.readers.tables.questions import NONE, Question, excerpt, listed
 from lstmgui.readers.tables.table import Table
+
+_NO_MEASURE = mark("{name} has no column of numbers to forecast. It has: {columns}")
+_NO_NUMBERS = mark(
+    "The column {column} of {name} does not hold numbers: line {line} has “{cell}”. These do: {columns}"
+)
+_FAR = mark("{value} is far from every other value of {column}. Does it mean “missing”?")
+_WHICH_ENCODING = mark("Which encoding has {name}? As {guess}, a cell reads “{cell}”.")
 
 
 def varies(cells: Cells) -> bool:
@@ -30,12 +37,7 @@ def only_measure(table: Table, layout: Layout) -> str:
     numeric = [name for name in table.of_kind("number") if name not in layout.time_columns]
     found = [name for name in numeric if varies(table.columns[name])] or numeric
     if not found:
-        message = tr(
-            "{name} has no column of numbers to forecast. It has: {columns}",
-            name=table.name,
-            columns=listed(table.headings),
-        )
-        raise UserError(message)
+        raise UserError(tr(_NO_MEASURE, name=table.name, columns=listed(table.columns)))
     if len(found) > 1:
         question = tr("{name} has several columns of numbers. Which one is to be forecast?", name=table.name)
         raise Question(question, "column", {heading: heading for heading in found})
@@ -44,47 +46,27 @@ def only_measure(table: Table, layout: Layout) -> str:
 
 def with_numbers(table: Table, layout: Layout, columns: tuple[str, ...], reading: SeriesReading) -> Layout:
     for name in columns:
-        _check_numbers(table, name)
+        if table.kinds[name] != "number":
+            row = int(np.argmax([kind_of(cell) == table.kinds[name] for cell in table.columns[name][:200]]))
+            raise UserError(
+                table.about(_NO_NUMBERS, row, name, columns=listed(table.of_kind("number")) or "—")
+            )
     commas = tuple(name for name in columns if has_decimal_comma(table, name, reading.decimal))
     stand_ins = [number_in(each, comma="," in each) for each in reading.missing.splitlines()]
     missing = tuple(product(columns, filter(np.isfinite, stand_ins)))  # any other text is missing anyway
     return replace(layout, decimal_commas=commas, missing=missing)
 
 
-def _check_numbers(table: Table, name: str) -> None:
-    if table.kinds[name] != "number":
-        cells = table.columns[name][:200]
-        at = next((at for at, cell in enumerate(cells) if kind_of(cell) == table.kinds[name]), 0)
-        message = tr(
-            "The column {column} of {name} does not hold numbers: line {line} has “{cell}”. "
-            "These do: {columns}",
-            column=name,
-            name=table.name,
-            line=table.lines[at],
-            cell=excerpt(cells[at]),
-            columns=listed(table.of_kind("number")) or "—",
-        )
-        raise UserError(message)
-
-
 def ask_of_stand_ins(column: str, values: Numbers, missing: str) -> None:
-    if (found := stand_in(values)) is not None:
-        spelt = f"{found:.12g}"
-        question = tr(
-            "{value} is far from every other value of {column}. Does it mean “missing”?",
-            value=spelt,
-            column=column,
-        )
-        answers = {spelt: tr("Yes, it is missing"), NONE: tr("No, it is a real value")}
-        raise Question(question, "missing", answers, missing)
+    if NONE not in missing.splitlines() and (found := stand_in(values)) is not None:
+        answers = {f"{found:.12g}": tr("Yes, it is missing"), NONE: tr("No, it is a real value")}
+        raise Question(tr(_FAR, value=f"{found:.12g}", column=column), "missing", answers, missing)
 
 
 def ask_of_encoding(table: Table) -> None:
     """For an encoding that was guessed: it is in doubt if another makes numbers or dates of some text."""
     guess = table.grid.encoding
-    if guess.lower().startswith("utf"):
-        return
-    for name in table.of_kind("text"):
+    for name in () if guess.lower().startswith("utf") else table.of_kind("text"):
         cell = spread_sample(table.columns[name])[0]
         choices = {}
         for encoding in ENCODINGS:
@@ -93,10 +75,5 @@ def ask_of_encoding(table: Table) -> None:
                 if re.search(r"[0-9]", other) and kind_of(other) in ("number", "date"):
                     choices[encoding] = f"{other}  ({encoding})"
         if choices:
-            question = tr(
-                "Which encoding has {name}? As {guess}, a cell reads “{cell}”.",
-                name=table.name,
-                guess=guess,
-                cell=excerpt(cell),
-            )
+            question = tr(_WHICH_ENCODING, name=table.name, guess=guess, cell=excerpt(cell))
             raise Question(question, "encoding", choices | {guess: f"{cell}  ({guess})"})

@@ -126,7 +126,7 @@ def holds_series(source: Source, reading: SeriesReading, report: Report = unwatc
         return False
     # An id beside each name is nothing to forecast.
     measured = any(varies(table.columns[heading]) for heading in table.of_kind("number"))
-    return measured and not any(is_prose(table.cells(heading)) for heading in words)
+    return measured and not any(is_prose(table.cells(heading).tolist()) for heading in words)
 
 
 def _holds_amounts(table: Table, heading: str) -> bool:
@@ -174,7 +174,7 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
 
 def _check_one_table(table: Table, column: str, lines_read: NDArray[np.int64]) -> None:
     """Without dates, nothing else would notice a second table, or a total above a footnote."""
-    first = table.headings[0]
+    first = next(iter(table.columns))
     labels = table.columns[first]
     if table.kinds[first] == "number":
         rows = [row for row in np.flatnonzero(table.columns[column] == "") if kind_of(labels[row]) == "text"]

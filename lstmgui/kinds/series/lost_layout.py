@@ -18,8 +18,7 @@ from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables.dates import MIXED, SPREADSHEET
-from lstmgui.readers.tables.numbers import NINES, Numbers, has_decimal_comma, numbers_in
+from lstmgui.readers.tables.numbers import NINES, Numbers, has_decimal_comma, values_in
 from lstmgui.readers.tables.outline import distinct_names, outlined
 from lstmgui.readers.tables.questions import Question
 from lstmgui.readers.tables.reader import read_grid, table_in
@@ -86,7 +85,7 @@ def _namings(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterat
     """
     commas = [name for name in table.of_kind("number") if _has_comma(table, name, reading)]
     layout = replace(table.layout, decimal_commas=tuple(commas))
-    values = {name: numbers_in(table.columns[name], name, layout) for name in table.of_kind("number")}
+    values = {name: values_in(table.columns[name], name, layout) for name in table.of_kind("number")}
     wanted = (reading.column, *reading.inputs)
     choices = []
     for name, ending in zip(wanted, zip(*model.ending, strict=True), strict=False):
@@ -125,7 +124,7 @@ def _has_comma(table: Table, name: str, reading: SeriesReading) -> bool:
 def _times(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator[Layout]:
     """By the dates, also with days and months swapped up to the 12th; or else in the file's order."""
     if model.calendar.counts != "rows":
-        for asked, order in product(("", *table.of_kind("date")), (reading.dates, MIXED, SPREADSHEET)):
+        for asked, order in product(("", *table.of_kind("date")), (reading.dates, "mixed", "spreadsheet")):
             with suppress(UserError):
                 yield replace(with_time(table, asked, order, reading.column), fiscal_years=False)
     yield replace(table.layout, order="oldest first")

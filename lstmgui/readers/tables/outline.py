@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from itertools import accumulate, pairwise
+from itertools import accumulate
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from lstmgui.i18n import tr
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.tables.cells import COMMENT, Cells, Kind, is_time, kind_of, kind_of_most, names_time
-from lstmgui.readers.tables.table import HEAD_ROWS, Grid, no_rows
+from lstmgui.readers.tables.table import HEAD_ROWS, NO_ROWS, Grid
 
 TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|average|mean|合計|総計|計|平均):?"
 SUBTOTAL = r"(?i)計|平均|\b(?:(?:sub)?totals?|average|mean|summe|gesamt)\b|^# "  # or a comment
@@ -22,6 +22,7 @@ Figures = dict[int, Kind]  # the columns of numbers or of dates, by their places
 def outlined(grid: Grid, reading: Reading) -> Layout:
     """The rows that the reading does not give are proposed."""
     kinds = _column_kinds(grid.cells)
+    used = [at for at, kind in enumerate(kinds) if kind != "missing"] or [0]
     figures: Figures = {at: kind for at, kind in enumerate(kinds) if kind in ("number", "date")}
     top = row_at(grid, reading.header_row) if reading.header_row else -1
     if reading.first_row:
@@ -33,13 +34,12 @@ def outlined(grid: Grid, reading: Reading) -> Layout:
         start = (first_full_row(grid) if reading.header_row is None else top) + 1
     end = int(grid.lines.searchsorted(reading.last_row or grid.lines[-1], "right"))
     if figures and not reading.last_row:
-        while end > start + 1 and _is_footer(grid.cells[end - 1], figures, kinds[0]):
+        while end > start + 1 and _is_footer(grid.cells[end - 1], kinds, figures):
             end -= 1
     if start >= end:
-        raise no_rows(grid.name)
-    used = [at for at, kind in enumerate(kinds) if kind != "missing"] or [0]
+        raise UserError(tr(NO_ROWS, name=grid.name))
     if reading.header_row is None:
-        top = _heading(grid.cells[:start], used)
+        top = _heading(grid.cells[:start, used[0] : used[-1] + 1])
     skipped = _not_data(grid, top, figures)[start:end]
     return replace(
         grid.splitting,
@@ -75,49 +75,42 @@ def _begins_data(cells: Cells, at: int, figures: Figures) -> bool:
     row = cells[at].tolist()
     found = [kind_of(row[place]) for place in figures]
     dates = [row[place] for place in figures if figures[place] == "date"]
-    has_numbered_headings = at == 0 and row[:2] == ["", "0"]  # as pandas saves columns that have no names
-    if re.match(COMMENT, row[0]) or _counts_years(row) or has_numbered_headings:
+    if re.match(COMMENT, row[0]) or _numbers_the_columns(row, at):
         return False
     if sum(map(bool, row)) == 1 and max(figures) > 0:  # a title, unless it is a date with data just below
         is_figure = "number" in found or "date" in found
         return is_figure and at + 1 < len(cells) and _begins_data(cells, at + 1, figures)
-    if dates:
-        # One that is misspelt beside its numbers is data too, so that it is refused and not passed over.
+    if dates:  # one that is misspelt beside its numbers is data too, to be refused and not passed over
         has_number = ("number", "number") in zip(found, figures.values(), strict=True)
-        if kind_of(dates[0]) == "text":
-            return has_number and found.count("text") == 1 and re.search(r"\d", "".join(dates)) is not None
-        return "date" in map(kind_of, dates)
-    if 0 in figures and found[0] == "text":  # a label, such as of the columns' codes or weights
-        return False
+        is_misspelt = kind_of(dates[0]) == "text" and re.search(r"\d", dates[0]) and found.count("text") == 1
+        return kind_of(dates[0]) == "date" or bool(is_misspelt and has_number)
+    is_labelled = 0 in figures and found[0] == "text"  # such as the columns' codes or weights
     is_gap = at > 0 and set(found) == {"missing"} and any(row[place].isalpha() for place in figures)
-    return found.count("number") > found.count("text") or is_gap
+    return is_gap or (found.count("number") > found.count("text") and not is_labelled)
 
 
-def _counts_years(row: list[str]) -> bool:
-    """Such a row heads a table in which time runs across."""
+def _numbers_the_columns(row: list[str], at: int) -> bool:
+    """With years, where time runs across; or from 0, as pandas does."""
     numbers = [cell for cell in row if kind_of(cell) == "number"]
     if len(numbers) < 3 or not all(map(is_time, numbers)):
-        return False
-    return {abs(int(right) - int(left)) for left, right in pairwise(numbers)} <= {1, 2, 5, 10}
+        return at == 0 and row[:2] == ["", "0"]
+    return set(np.abs(np.diff([*map(int, numbers)]))) <= {1, 2, 5, 10}
 
 
-def _is_footer(row: Cells, figures: Figures, first_column: Kind) -> bool:
+def _is_footer(row: Cells, kinds: list[Kind], figures: Figures) -> bool:
+    """A total, or a note: words where figures belong, or a long remark that stands alone."""
     filled = row[row != ""].tolist() or [""]
     found = [kind_of(row[at]) for at in figures]
     first = figures[min(figures)]
     if re.fullmatch(TOTAL, filled[0]) or (first, found[0]) == ("date", "text"):
         return True
-    is_alone = filled == [row[0]] and 0 not in figures
-    is_note = is_alone and (len(row[0]) > 30 or first_column == "missing")  # and not the name of a row
+    is_note = filled == [row[0]] and 0 not in figures and (len(row[0]) > 30 or kinds[0] == "missing")
     return is_note or (found[0] != first and found.count("text") >= max(1, found.count("number")))
 
 
 def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
     """Subtotals, comments, and the headings again where files were joined."""
-    skipped = np.zeros(len(grid.lines), bool)
-    if top >= 0 and figures:
-        alike = np.flatnonzero(grid.cells[:, 0] == grid.cells[top, 0])
-        skipped[alike] = (grid.cells[alike] == grid.cells[top]).all(axis=1)
+    skipped = (grid.cells == grid.cells[top]).all(axis=1) & bool(top >= 0 and figures)
     for at in (at for at, kind in figures.items() if kind == "date" or at == 0):
         words = np.strings.strip(grid.cells[:, at], "0123456789-/.: ").tolist()  # few of these differ
         if odd := {each for each in set(words) if re.search(SUBTOTAL, each)}:
@@ -125,19 +118,16 @@ def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
     return skipped
 
 
-def _heading(above: Cells, used: list[int]) -> int:
-    """The fullest of the rows above the data, or -1. A title stands in the first column alone."""
-    fullness: dict[int, tuple[int, int, bool]] = {}
-    for at in reversed(range(len(above))):
-        first, *others = above[at, used[0] : used[-1] + 1].tolist()
-        if fullness and (re.match(COMMENT, above[at, 0]) or not any(others)):
-            break
-        words = [cell for cell in (first, *others) if re.search(r"\w", cell) and cell[0] not in "(["]
-        is_title = bool(others) and not any(others) and not names_time(first)
-        if not is_title:
+def _heading(above: Cells) -> int:
+    """The fullest of the rows of words that are nearest to the data, or -1."""
+    fullness = {}
+    for distance, row in enumerate(above[::-1].tolist()):
+        is_title = len(row) > 1 and not any(row[1:]) and (distance > 0 or not names_time(row[0]))
+        if not is_title and (distance < 2 or not re.match(COMMENT, row[0])):
+            words = [cell for cell in row if re.search(r"\w", cell) and cell[0] not in "(["]
             texts = {word for word in words if kind_of(word) == "text"}
-            fullness[at] = len(words), len(texts), any(map(names_time, words))
-        elif at < len(above) - 1:  # one line, such as of units, may stand between
+            fullness[len(above) - 1 - distance] = len(words), len(texts), any(map(names_time, words))
+        elif fullness:
             break
     return max(fullness, key=fullness.__getitem__, default=-1)
 
@@ -148,7 +138,7 @@ def _names(grid: Grid, top: int, start: int, used: list[int]) -> list[str]:
     names = grid.cells[top, :width].tolist()
     if names[0] not in ("#", "%") or grid.splitting.separator == " ":
         names[0] = re.sub(r"^(#+|% |%$)", "", names[0])
-    others = grid.cells[top + 1 : start, :width].tolist()
+    others = [row for row in grid.cells[top + 1 : start, :width].tolist() if not re.match(COMMENT, row[0])]
     for at in reversed(range(top)):
         row = grid.cells[at, :width].tolist()
         if grid.lines[at] + 1 < grid.lines[at + 1] or not any(row[1:]) or re.match(COMMENT, row[0]):

@@ -1,7 +1,6 @@
 """From a source to a grid, and from that to a table."""
 
 from array import array
-from collections import Counter
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -9,7 +8,7 @@ import numpy as np
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.i18n import mark, tr, tr_count
+from lstmgui.i18n import mark, tr
 from lstmgui.progress import Report, unwatched
 from lstmgui.readers.archives import TABLES, is_workbook
 from lstmgui.readers.decoding import Decoder
@@ -19,39 +18,42 @@ from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import Cells, Row, kind_of
 from lstmgui.readers.tables.delimited import split_rows
 from lstmgui.readers.tables.outline import outlined
-from lstmgui.readers.tables.questions import excerpt
-from lstmgui.readers.tables.table import HEAD_ROWS, Grid, Table, check_shape, no_rows
-from lstmgui.readers.tables.workbook import sheet_rows
+from lstmgui.readers.tables.questions import excerpt, lines_in_words
+from lstmgui.readers.tables.table import HEAD_ROWS, NO_ROWS, Grid, Table, check_shape
 
 _CHUNK_CELLS = 20_000  # a few milliseconds of work, so other threads get their turn
+_NO_OPTIONS = Reading()
 _SEVERAL = mark("{name} holds several files, and a table is read from one. Join them, or open one.")
+TOO_MANY_CELLS = mark(
+    "Line {line} of {name} has more cells than the first: “{extra}” is left over. "
+    "Put quotes around a cell that has a comma or a space, or say where the headings are: --header-row."
+)
 
 
 def read_table(
-    source: Source, reading: Reading | None = None, report: Report = unwatched, most_rows: int | None = None
+    source: Source, reading: Reading = _NO_OPTIONS, report: Report = unwatched, most_rows: int | None = None
 ) -> Table:
     """By the reading's layout or, if it has none, by one that is proposed. `most_rows` is for a glance."""
-    reading = reading or Reading()
     grid = read_grid(source, reading, report, most_rows)
     return table_in(grid, reading.layout or outlined(grid, reading), strict=most_rows is None)
 
 
 def is_table(source: Source, encoding: str = "auto") -> bool:
-    """By its name; or, as pasted cells have none, because nearly all of it is numbers and dates in rows."""
+    """By its name; or, as pasted cells have none, because it is rows of numbers and dates."""
     if is_workbook(source.data) or source.suffix in TABLES:
         return True
     try:
         table = read_table(source, Reading(encoding=encoding), most_rows=HEAD_ROWS)
     except UserError:
         return False
-    count = Counter(table.kinds.values())
-    figures = count["number"] + count["date"]
-    if not count["number"] or len(table) < max(5, len(table.grid.lines) / 5):
+    numbers, dates, texts = table.of_kind("number"), table.of_kind("date"), table.of_kind("text")
+    if not numbers or len(table) < max(5, len(table.grid.lines) / 5):
         return False
-    if count["text"] and (figures < 2 or (count["text"] > figures and table.layout.separator != "\t")):
+    figures = len(numbers + dates)
+    if texts and (figures < 2 or (len(texts) > figures and table.layout.separator != "\t")):
         return False
-    found = Counter(map(kind_of, table.cells(table.of_kind("number")[0])))
-    return found["text"] <= 0.1 * len(table) and found["number"] > 0.3 * len(table)
+    found = [*map(kind_of, table.columns[numbers[0]])]
+    return found.count("text") <= 0.1 * len(table) and found.count("number") > 0.3 * len(table)
 
 
 def read_grid(
@@ -61,30 +63,28 @@ def read_grid(
         raise UserError(tr(_SEVERAL, name=source.name))
     source = source.in_edition(reading.edition)
     if is_workbook(source.data):
+        from lstmgui.readers.tables.workbook import sheet_rows
+
         layout = reading.layout or Layout()
         sheet, sheets, rows = sheet_rows(source, reading.sheet, layout.fills_merged)
         cells, lines = gathered(islice(rows, most_rows), source.name, lambda _: report(0.5))
         return Grid(source.name, cells, lines, layout, sheet=sheet, sheets=sheets)
     line_count = source.data.count(b"\n")
     if line_count > limits.MAX_TABLE_ROWS and most_rows is None:  # refuse it without reading it all
-        above = outlined(read_grid(source, reading, most_rows=HEAD_ROWS), Reading()).first_row - 1
+        above = read_table(source, reading, most_rows=HEAD_ROWS).layout.first_row - 1
         check_shape(source.name, line_count - above, 0)
-    # The rules of older models ended a row at Unicode's other line breaks too.
-    by_lines = reading.edition >= MENDING_EDITION
+    by_lines = reading.edition >= MENDING_EDITION  # older models ended a row at any of Unicode's line breaks
     decoder = Decoder(source, reading.encoding, by_lines, reading.mends)
-    layout, rows = split_rows(decoder, source.name, reading.layout)
+    layout, rows = split_rows(decoder.lines(source), source.name, reading.layout)
     cells, lines = gathered(islice(rows, most_rows), source.name, lambda at: report(at / max(line_count, at)))
     return Grid(source.name, cells, lines, layout, decoder.encoding, notes=decoder.notes)
 
 
 def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) -> tuple[Cells, np.ndarray]:
-    """The cells, and the line on which each row begins.
-
-    The first rows decide the width. One more column takes whatever a later row has beyond it.
-    """
+    """The cells, and the rows' lines. The first rows decide the width, and one more column takes the rest."""
     head = list(islice(rows, HEAD_ROWS))
     if not head:
-        raise no_rows(name)
+        raise UserError(tr(NO_ROWS, name=name))
     width = max(len(row) for _, row in head)
     rows = chain(head, rows)
     parts: list[Cells] = []
@@ -93,12 +93,8 @@ def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) ->
         cells: list[str] = []  # one flat list, since a list of rows would keep the garbage collector busy
         for line, row in islice(rows, _CHUNK_CELLS // width + 1):
             lines.append(line)
-            if len(row) == width:
-                cells += *row, ""
-            else:
-                padding = [""] * (width - len(row))
-                left_over = " ".join(row[width:])
-                cells += *row[:width], *padding, left_over
+            cells += row if len(row) == width else (row + [""] * width)[:width]
+            cells.append(" ".join(row[width:]))
         if not cells:
             return np.concatenate(parts).reshape(-1, width + 1), np.array(lines)
         check_shape(name, len(lines) - HEAD_ROWS, width)  # the first rows may be titles
@@ -109,43 +105,21 @@ def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) ->
 def table_in(grid: Grid, layout: Layout, strict: bool = True) -> Table:
     """With `strict`, a row is refused if it has a cell beyond the last column."""
     start, end = grid.lines.searchsorted([layout.first_row, (layout.last_row or grid.lines[-1]) + 1])
-    cells, lines = grid.cells[start:end], grid.lines[start:end]
+    rows = np.s_[start:end]  # which copies nothing
     if layout.skipped_rows:
-        is_data = ~np.isin(lines, layout.skipped_rows)
-        cells, lines = cells[is_data], lines[is_data]
+        rows = start + np.flatnonzero(~np.isin(grid.lines[rows], layout.skipped_rows))
+    cells, lines = grid.cells[rows], grid.lines[rows]
     if not (len(lines) and layout.names):
-        raise no_rows(grid.name)
+        raise UserError(tr(NO_ROWS, name=grid.name))
     check_shape(grid.name, len(lines), len(layout.names))
     beyond = cells[:, len(layout.names) :]
     for row in np.flatnonzero((beyond != "").any(axis=1)) if strict else ():
-        extra = " ".join(beyond[row].tolist()).strip()
+        extra = excerpt(" ".join(beyond[row]))
         if not (layout.spans and kind_of(extra) == "text"):  # a remark beside columns that are lined up
-            raise too_many_cells(lines[row], grid.name, extra)
-    columns = {
-        name: column
-        for number, (name, column) in enumerate(zip(layout.names, cells.T, strict=False), 1)
-        if name != str(number) or (column != "").any()
-    }
-    notes = list(grid.notes)
-    if left_out := [*layout.skipped_rows, *grid.lines[end:].tolist()]:
-        note = tr_count(
-            "Line {line} is a total, a heading or a note, and was left out.",
-            "{count} rows of totals, headings or notes were left out, the first on line {line}.",
-            len(left_out),
-            line=left_out[0],
-        )
-        notes.append(note)
-    if start > 1:
-        notes.append(tr("The data begins on line {line}. Above it are titles and headings.", line=lines[0]))
-    return Table(grid, layout, columns, lines, tuple(notes))
-
-
-def too_many_cells(line: int, name: str, extra: str) -> UserError:
-    message = tr(
-        "Line {line} of {name} has more cells than the first: “{extra}” is left over. "
-        "Put quotes around a cell that has a comma or a space, or say where the headings are: --header-row.",
-        line=line,
-        name=name,
-        extra=excerpt(extra),
-    )
-    return UserError(message)
+            raise UserError(tr(TOO_MANY_CELLS, line=lines[row], name=grid.name, extra=extra))
+    named = enumerate(zip(layout.names, cells.T, strict=False), 1)
+    columns = {name: column for number, (name, column) in named if name != str(number) or any(column)}
+    notes = grid.notes
+    if len(passed := np.setdiff1d(np.delete(grid.lines, rows), layout.header_row)):
+        notes += (tr("Titles, totals or notes were passed over, on {lines}.", lines=lines_in_words(passed)),)
+    return Table(grid.name, grid, layout, columns, lines, notes)

@@ -4,16 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from numpy.typing import NDArray
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr
+from lstmgui.i18n import mark, tr
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import Cells, Kind, kind_of_most, plain, spread_sample
-from lstmgui.readers.tables.questions import listed
+from lstmgui.readers.tables.questions import excerpt, listed
 
 HEAD_ROWS = 400  # titles and headings are looked for in so many
+NO_ROWS = mark("{name} has no rows of data. Choose another file, or export it again.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,7 +22,7 @@ class Grid:
 
     name: str
     cells: Cells  # (rows, columns), without the white space around each
-    lines: NDArray[np.int64]  # where each row begins in the file
+    lines: np.ndarray  # where each row begins in the file
     splitting: Layout  # only its first part counts
     encoding: str = "utf-8"
     sheet: str = ""
@@ -34,27 +34,20 @@ class Grid:
 class Table:
     """The rows of data."""
 
+    name: str
     grid: Grid
     layout: Layout
     columns: dict[str, Cells]  # by name
-    lines: NDArray[np.int64]
+    lines: np.ndarray
     notes: tuple[str, ...]  # what the user should know of how it was read
 
     def __len__(self) -> int:
         return len(self.lines)
 
-    @property
-    def name(self) -> str:
-        return self.grid.name
-
     @cached_property
     def kinds(self) -> dict[str, Kind]:
         """What most of each column's cells hold."""
         return {name: kind_of_most(spread_sample(cells)) for name, cells in self.columns.items()}
-
-    @property
-    def headings(self) -> list[str]:
-        return list(self.columns)
 
     def of_kind(self, kind: Kind) -> list[str]:
         return [heading for heading, found in self.kinds.items() if found == kind]
@@ -67,34 +60,26 @@ class Table:
             return column
         if len(alike) == 1 or column in numbered:
             return alike[0] if alike else numbered[column]
-        message = tr(
-            "{name} has no column {column}. It has: {columns}",
-            name=self.name,
-            column=column,
-            columns=listed(self.columns),
-        )
-        raise UserError(message)
+        message = mark("{name} has no column {column}. It has: {columns}")
+        raise UserError(tr(message, name=self.name, column=column, columns=listed(self.columns)))
 
-    def cells(self, column: str) -> list[str]:
-        """Line breaks inside a cell are kept."""
-        return self.columns[self.find(column)].tolist()
+    def cells(self, column: str) -> Cells:
+        return self.columns[self.find(column)]
 
+    def written(self, row: int, *columns: str) -> str:
+        return excerpt(" ".join(self.cells(column)[row] for column in columns))
 
-def no_rows(name: str) -> UserError:
-    return UserError(tr("{name} has no rows of data. Choose another file, or export it again.", name=name))
+    def about(self, message: str, row: int, /, *columns: str, **values: object) -> str:
+        """A marked message about a row's cells, with {name}, {line}, {column} and {cell} filled in."""
+        cell = self.written(row, *columns)
+        return tr(message, name=self.name, line=self.lines[row], column=columns[0], cell=cell, **values)
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:
-    if rows > limits.MAX_TABLE_ROWS:
-        message = tr(
-            "{name} has over {limit:,} rows. Use a part of it.", name=name, limit=limits.MAX_TABLE_ROWS
-        )
-    elif columns > limits.MAX_TABLE_COLUMNS:
-        limit = limits.MAX_TABLE_COLUMNS
-        message = tr("{name} has over {limit:,} columns. Remove some.", name=name, limit=limit)
-    elif rows * columns > limits.MAX_TABLE_CELLS:
-        limit = limits.MAX_TABLE_CELLS
-        message = tr("{name} has over {limit:,} cells. Remove some rows or columns.", name=name, limit=limit)
-    else:
-        return
-    raise UserError(message)
+    for count, limit, message in (
+        (rows, limits.MAX_TABLE_ROWS, mark("{name} has over {limit:,} rows. Use a part of it.")),
+        (columns, limits.MAX_TABLE_COLUMNS, mark("{name} has over {limit:,} columns. Remove some.")),
+        (rows * columns, limits.MAX_TABLE_CELLS, mark("{name} has over {limit:,} cells. Use a part of it.")),
+    ):
+        if count > limit:
+            raise UserError(tr(message, name=name, limit=limit))

@@ -11,50 +11,55 @@ from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables import dates
-from lstmgui.readers.tables.cells import Cells, is_clock, is_time, names_time, plain, spread_sample
-from lstmgui.readers.tables.questions import NONE, Question, excerpt
+from lstmgui.readers.tables.cells import CLOCK, Cells, is_time, names_time, plain, spread_sample
+from lstmgui.readers.tables.numbers import numbers_in
+from lstmgui.readers.tables.questions import NONE, Question
 from lstmgui.readers.tables.table import Table
 
-# The parts of a time that may have a column each: their usual headings, and their cells.
+# The parts of a time that may have a column each, from the year down: their headings, and their cells.
 _PARTS = {
     "year": ("year|yr|yyyy|jahr|年|年度|西暦", r"\D*\d{1,4}(\.0|\D*)|.*元年"),
     "month": ("month|mo|mon|monat|月|period", r"m?(0?[1-9]|1[0-2])(\.0|月)?|\D{3,}"),
-    "quarter": ("quarter|qtr|quartal|四半期", r"\D*[1-4]\D*"),
+    "quarter": ("quarter|qtr|quartal|四半期|period", r"\D*0?[1-4]\D*"),
     "day of year": ("doy|day of year|yday|jday", r"[0-3]?\d?\d"),
-    "week": ("week|wk|woche|週|kw", r"\D*[0-5]?\d\D*"),
+    "week": ("week|wk|woche|週|(?-i:KW)", r"\D*[0-5]?\d\D*"),  # but kW are kilowatts
     "day": ("day|dy|dd|tag|日", r"[0-3]?\d(\.0|日)?"),
     "hour": ("hour|hr|hh|hhmm|stunde|時", r"([01]?\d|2[0-4])([0-5]\d)?(\.0)?"),
     "minute": ("minute|minuten|分", r"[0-5]?\d(\.0)?"),
+    "clock": (".*", CLOCK),
+    "dotted clock": ("time|zeit|uhrzeit|ora", r"[0-2]?\d\.[0-5]\d\.[0-5]\d"),
+    "half": (".*", r"[ap]m|[ap]\.m\.|午[前後]"),
 }
-_HALVES = ("am", "a.m.", "午前", "pm", "p.m.", "午後")
-_SAYS_DATE = "date|datum|fecha|month|日付|日時|年月"
-STEPS = "steps"  # as the order of dates: the numbers are no dates at all
+# Which of them make a day, and which a time of day. The first that a table has are proposed.
+_DAYS = (["date"], ["year", "month", "day"], *(["year", part] for part in ("month", *dates.WITHIN_YEAR)))
+_CLOCKS = (["clock", "half"], ["clock"], ["dotted clock"], ["hour", "minute"], ["hour"])
+_YEAR_AND_MONTH = r"(19|20)\d\d[01]\d(\d\d)?"
 _NO_DATE = mark("“{cell}” in {name} is no date that can be read. Choose another --time-column, or none.")
 
 
 def read_times(table: Table, layout: Layout) -> dates.Times:
-    days = _joined(table, layout.date_columns, layout.fiscal_years)
-    times = dates.read_dates(days, layout.date_formats, layout.last_year)
+    times = dates.read_dates(_days(table, layout), layout.date_formats, layout.last_year)
     if not layout.clock_columns:
         return times
-    first, *others = (table.columns[table.find(name)] for name in layout.clock_columns)
-    if table.kinds[table.find(layout.clock_columns[0])] != "number":
-        first = np.where(first == "1900-01-01", "24:00", first)  # as a workbook holds it
-        return times + dates.read_clocks(reduce(np.strings.add, others, first))
-    hours = dates.counts(first)
-    minutes = hours * 60 if np.fmax.reduce(hours) <= 24 else hours // 100 * 60 + hours % 100  # as in 0930
-    minutes = minutes + sum(map(dates.counts, others))
-    return times + (minutes * 60_000).astype("m8[ms]")
+    first, *others = map(table.cells, layout.clock_columns)
+    name = table.find(layout.clock_columns[0])
+    if part_of(table, name) == "dotted clock":
+        first = np.strings.replace(first, ".", ":")
+    elif table.kinds[name] == "number":
+        hours = numbers_in(first)
+        minutes = hours * 60 if np.fmax.reduce(hours) <= 24 else hours // 100 * 60 + hours % 100  # 0930
+        return times + (60_000 * sum(map(numbers_in, others), minutes)).astype("m8[ms]")
+    first = np.where(first == "1900-01-01", "24:00", first)  # as a workbook holds it
+    return times + dates.read_clocks(reduce(np.strings.add, others, first))
 
 
-def _joined(table: Table, names: tuple[str, ...], fiscal_years: bool = False) -> Cells:
-    """A year that is written only beside its first month counts for the others too."""
-    first, *others = (table.columns[table.find(name)] for name in names)
+def _days(table: Table, layout: Layout) -> Cells:
+    """The parts of each date in one cell. A year that is left blank is the one above it."""
+    first, *others = map(table.cells, layout.date_columns)
     if others:
         filled_rows = np.where(first == "", 0, np.arange(len(first)))
-        latest_filled_rows = np.maximum.accumulate(filled_rows)
-        first = first[latest_filled_rows]
-        if fiscal_years:  # spelt as they are in one cell
+        first = first[np.maximum.accumulate(filled_rows)]
+        if layout.fiscal_years:
             first = np.strings.rstrip(first, "年度") + "年度"
             others[0] = np.strings.rstrip(others[0], "月") + "月"
     return reduce(lambda left, right: left + " " + right, others, first)
@@ -65,68 +70,55 @@ def with_time(table: Table, asked: str = "", order: str = "", besides: str = "")
     undated = replace(table.layout, order="oldest first")
     if asked == NONE:
         return undated
-    separator = "\n" if "\n" in asked else ","
-    given = [asked] if asked in table.columns else asked.split(separator)
-    names = [table.find(name.strip()) for name in given] if asked else _proposed(table, besides)
-    if (dated := _dated_by(table, names, order)).date_formats:
+    if asked:
+        given = [asked] if asked in table.columns else asked.split("\n" if "\n" in asked else ",")
+        names = steps = [table.find(name.strip()) for name in given]
+    else:
+        others = [name for name in table.columns if name != besides]
+        names = _proposed(table, others)
+        steps = [name for name in others if _may_be_time(table, name) or part_of(table, name) == "clock"]
+    if dated := _dated_by(table, names, order):
         return dated
-    for name in names if asked else _may_count_steps(table, besides):
+    for name in steps:
         if direction := _direction(table, name):
             return replace(
                 undated, date_columns=(name,), order="oldest first" if direction > 0 else "newest first"
             )
     if asked:
-        raise UserError(tr(_NO_DATE, cell=excerpt(_joined(table, tuple(names))[0]), name=table.name))
+        raise UserError(table.about(_NO_DATE, 0, *names))
     return undated
 
 
-def part_named(table: Table, name: str) -> str:
-    """Which part of a time a column is, if both its heading and its cells say so."""
-    heading = "month" if plain(name) == "mm" and "yyyy" in map(plain, table.columns) else plain(name)
+def part_of(table: Table, name: str) -> str:
+    """Which part of a time a column is, if both its heading and its cells say so; or "date"; or nothing."""
+    heading = "month" if plain(name) == "mm" and "yyyy" in map(plain, table.columns) else name
+    sample = [*map(plain, spread_sample(table.cells(name)))]
     for part, (headings, spelling) in _PARTS.items():
-        if re.fullmatch(headings, heading) and name != "kW":  # kilowatts, and not Kalenderwoche
-            fits = [bool(re.fullmatch(spelling, plain(cell))) for cell in spread_sample(table.columns[name])]
-            return part if sum(fits) > 0.8 * len(fits) else ""
-    return ""
+        fits = (re.fullmatch(spelling, cell) is not None for cell in sample)
+        if re.fullmatch(headings, heading, re.IGNORECASE) and sum(fits) > 0.8 * len(sample):
+            return part
+    return table.kinds[name]
 
 
-def _is_clock(table: Table, name: str) -> bool:
-    """By the column's first cell that is not empty."""
-    return any(is_clock(cell) or plain(cell) in _HALVES for cell in spread_sample(table.columns[name], 1)[:1])
-
-
-def _proposed(table: Table, besides: str) -> list[str]:
+def _proposed(table: Table, names: list[str]) -> list[str]:
     """A column of dates, or a year, a month and so on in a column each. Either may have a time beside it."""
-    names = [name for name in table.headings if name != besides]
-    parts = {part_named(table, name): name for name in reversed(names)}
-    clocks = [name for name in names if _is_clock(table, name)]
-    dated = [name for name in table.of_kind("date") if name not in clocks]
-    within_year = [parts[part] for part in ("month", "quarter", "day of year", "week") if part in parts]
-    if "year" in parts and within_year and dated in ([], [parts["year"]]):
-        days = [parts["year"], within_year[0]]
-        if "month" in parts and "day" in parts:
-            days.append(parts["day"])
-    elif dated:
-        days = [max(dated, key=lambda name: _fitness(table, name))]
-    else:
-        numbered = [name for name in names if table.kinds[name] == "number" and _may_be_dates(table, name)]
-        days = [name for name in numbered if dates.formats_of_numbers(table.columns[name])][:1]
+    parts = {part_of(table, name): name for name in reversed(names)}
+    if dated := [name for name in names if part_of(table, name) == "date"]:
+        parts["date"] = max(dated, key=lambda name: _fitness(table, name))
+    days = _first_complete(_DAYS, parts) or [name for name in names if _spells_dates(table, name)][:1]
     if not days or dates.read_clocks(table.columns[days[0]][:50]).any():
         return days
-    if clocks:
-        return days + clocks[:1] + [name for name in clocks[1:] if table.kinds[name] == "text"]
-    if "hour" not in parts:
-        return days
-    return days + [parts[part] for part in ("hour", "minute") if part in parts]
+    return days + _first_complete(_CLOCKS, parts)
 
 
-def _may_be_dates(table: Table, name: str) -> bool:
-    """Its heading says so, or it comes first and is spelt like 202401 or 20240131."""
-    is_first = name == table.headings[0] and len(table.columns) > 1 and len(table) > 31
-    cells = spread_sample(table.columns[name])
-    return names_time(name) or (
-        is_first and all(re.fullmatch(r"(19|20)\d\d(0\d|1[012])(\d\d)?", each) for each in cells)
-    )
+def _first_complete(choices: tuple[list[str], ...], columns: dict[str, str]) -> list[str]:
+    parts = next((parts for parts in choices if columns.keys() >= set(parts)), [])
+    return [columns[part] for part in parts]
+
+
+def _spells_dates(table: Table, name: str) -> bool:
+    is_date = table.kinds[name] == "date" and part_of(table, name) == "year"
+    return is_date or (_may_be_time(table, name) and bool(dates.formats_of_numbers(table.columns[name])))
 
 
 def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
@@ -134,60 +126,49 @@ def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
     return _direction(table, name) != 0, len(set(table.columns[name][:2000])), names_time(name)
 
 
-def _dated_by(table: Table, names: list[str], order: str) -> Layout:
+def _may_be_time(table: Table, name: str) -> bool:
+    """Its heading says so; or it comes first, and is spelt like 202401 or has no heading and runs one way."""
+    cell = table.columns[name][0]
+    is_first = name == next(iter(table.columns)) and len(table.columns) > 1
+    is_label = name == "1" and (table.kinds[name] == "text" or is_time(cell)) and _direction(table, name)
+    return names_time(name) or bool(is_first and (is_label or re.fullmatch(_YEAR_AND_MONTH, cell)))
+
+
+def _dated_by(table: Table, names: list[str], order: str) -> Layout | None:
     """Columns whose headings do not say which part they are go from the year down."""
-    parts = {name: part_named(table, name) for name in names}
-    if all(parts.values()):
+    parts = {name: part_of(table, name) for name in names}
+    if _PARTS.keys() >= set(parts.values()):
         names = sorted(names, key=lambda name: list(_PARTS).index(parts[name]))
-    days = tuple(
-        name for name in names if parts[name] not in ("hour", "minute") and not _is_clock(table, name)
-    )
+    days = [name for name in names if not any(parts[name] in each for each in _CLOCKS)]
     if not days:
-        return table.layout
+        return None
     is_year = re.fullmatch(_PARTS["year"][1], table.columns[days[0]][0])
     days = days[:3] if is_year else days[:1]
+    clocks = tuple(name for name in names if name not in days)
+    layout = replace(table.layout, order="by date", date_columns=tuple(days), clock_columns=clocks)
     last_year = 0
     if len(days) == 2 and parts[days[1]] in dates.WITHIN_YEAR:
-        formats: tuple[str, ...] = (parts[days[1]],)
+        formats: dates.Formats = (parts[days[1]],)
     elif len(days) == 1 and table.kinds[days[0]] == "number":
         formats = _formats_of_numbers(table, days[0], order)
     else:
-        formats, last_year = dates.formats_of_dates(_joined(table, days), "year-first" if days[1:] else order)
-    clocks = tuple(name for name in names if name not in days)
-    layout = replace(table.layout, order="by date", date_columns=days, clock_columns=clocks)
+        formats, last_year = dates.formats_of_dates(_days(table, layout), "year-first" if days[1:] else order)
     layout = replace(layout, date_formats=formats, last_year=last_year)
-    if days[0] == "年度" and len(days) > 1 and parts[days[1]] == "month":
-        # Offices also call a calendar year so. Then the dates jump about less if they are read as they are.
-        return min(layout, replace(layout, fiscal_years=True), key=lambda each: _jumps(table, each))
-    return layout
+    if days[0] == "年度" and days[1:] and parts[days[1]] == "month":
+        # Offices also call a calendar year so, and then the dates are in order as they are.
+        layout = replace(layout, fiscal_years=not dates.in_order(read_times(table, layout)))
+    return layout if formats else None
 
 
-def _jumps(table: Table, layout: Layout) -> int:
-    """The time from each row to the next, forwards or back, in all."""
-    times = read_times(table, layout)
-    return int(np.abs(np.diff(times[~np.isnat(times)].astype(np.int64))).sum())
-
-
-def _formats_of_numbers(table: Table, name: str, order: str) -> tuple[str, ...]:
+def _formats_of_numbers(table: Table, name: str, order: str) -> dates.Formats:
     """Under a heading such as time, 45000 may be a day in 2023, or just so many seconds."""
-    cells = table.columns[name]
-    formats = () if order == STEPS else dates.formats_of_numbers(cells)
-    if (
-        formats == (dates.SPREADSHEET,)
-        and order != dates.SPREADSHEET
-        and not re.search(_SAYS_DATE, plain(name))
-    ):
+    formats = () if order == "steps" else dates.formats_of_numbers(table.columns[name])
+    is_said = order == "spreadsheet" or re.search("date|datum|fecha|month|日付|日時|年月", plain(name))
+    if formats == ("spreadsheet",) and not is_said:
         question = tr("Are the numbers in the column {column} a spreadsheet's dates?", column=name)
-        choices = {dates.SPREADSHEET: tr("Yes, they are dates"), STEPS: tr("No, they count something else")}
+        choices = {"spreadsheet": tr("Yes, they are dates"), "steps": tr("No, they count something else")}
         raise Question(question, "dates", choices)
     return formats
-
-
-def _may_count_steps(table: Table, besides: str) -> list[str]:
-    names = [name for name in table.headings if _is_clock(table, name) or names_time(name)]
-    if "1" in table.columns and (table.kinds["1"] == "text" or is_time(table.columns["1"][0])):
-        names.append("1")
-    return [name for name in names if name != besides and len(table.columns) > 1]
 
 
 def _direction(table: Table, name: str) -> int:

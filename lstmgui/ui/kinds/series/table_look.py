@@ -60,13 +60,13 @@ class TableLook:
     def _offers_in(self, table: Table) -> Offers:
         from lstmgui.kinds.series.column_choice import varies
         from lstmgui.kinds.series.row_choice import groups, runs_across
-        from lstmgui.readers.tables.time_axis import part_named
+        from lstmgui.readers.tables.time_axis import part_of
 
         if self.offers and table.grid is self.grid and _rows_of(self.layout) == _rows_of(table.layout):
             return self.offers
         numbers = [] if runs_across(table) else table.of_kind("number")
         # Those that measure something come first.
-        numbers.sort(key=lambda name: bool(part_named(table, name)) or not varies(table.columns[name]))
+        numbers.sort(key=lambda name: bool(part_of(table, name)) or not varies(table.columns[name]))
         return Offers(numbers, groups(table), table.grid.sheets)
 
     @property
@@ -143,9 +143,9 @@ def _missing_changes(reading: SeriesReading, layout: Layout, name: str, cell: st
 
 
 def _is_missing(layout: Layout, name: str, cell: str) -> bool:
-    from lstmgui.readers.tables.numbers import numbers_in
+    from lstmgui.readers.tables.numbers import values_in
 
     if name in layout.time_columns and not layout.across:
         return False
     cells = np.array([cell], np.dtypes.StringDType())
-    return bool(np.isnan(numbers_in(cells, "value" if layout.across else name, layout)[0]))
+    return bool(np.isnan(values_in(cells, "value" if layout.across else name, layout)[0]))
