@@ -18,6 +18,7 @@ from lstmgui.kinds.series.column_choice import ask_of_encoding
 from lstmgui.kinds.series.corpus import read_series
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.kinds.series.selection import select
+from lstmgui.readers.archives import is_workbook
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.source import Source, open_source, typed_source
 from lstmgui.readers.tables.questions import Question
@@ -88,6 +89,7 @@ LAYOUTS = {
     "dated details": "From:,2023-01-25\nBalance on 5 February 2023:,7\nday,value date,sales\n"
     + "".join(f"{row[:11]}{row}" for row in body().splitlines(True)),
     "comments": "# Exported: today\n# date,sales\n" + body(),
+    "comments below the headings": "date,sales\n# Ours, by day\n# See page 4\n# No warranty\n" + body(),
     "units": "date,sales\n,EUR\n" + body(),
     "groups": "When,What\ndate,sales\n" + body(),
     "total": "date,sales\n" + body() + "Total,99999\nSource: our books, 2023, page 4\n",
@@ -206,6 +208,8 @@ def test_a_footnote_below_rows_without_dates():
         ("date,hour", "2023-01-01,170 2023-01-02,30 2023-01-03,0", "2023-01-01"),  # hours worked
         ("Year,Quarter", "2000,3 2000,4 2001,1", "2000-07"),
         ("Year,Quarter", "2000,Q3 2000,Q4 2001,Q1", "2000-07"),
+        ("Year,Period", "2000,Q03 2000,Q04 2001,Q01", "2000-07"),
+        ("", "1821 1822 1823", "1821"),
         ("yyyy,mm", "2000,11 2000,12 2001,1", "2000-11"),
         ("year,mm", "2000,11 2001,12 2002,1", "2000"),  # rainfall
         ("STN,YYYYMMDD", "260,20230130 260,20230131 260,20230201", "2023-01-30"),
@@ -605,3 +609,49 @@ def test_a_table_one_row_past_the_limit_is_refused_before_it_is_read(monkeypatch
 def test_only_a_line_end_ends_a_row(sign):
     rows = "".join(f"{day:%Y-%m-%d},wet{sign}cold,{x}\n" for day, x in zip(DAYS, VALUES, strict=True))
     assert chosen("day,remark,sales\n" + rows, column="sales").values[:, 0].tolist() == VALUES
+
+
+def test_a_time_of_day_that_is_written_with_points():
+    rows = "".join(f"13/03/2004;{hour}.30.00;{x}\n" for hour, x in ((23, 2), (19, 9), (18, 5)))
+    found = chosen("Date;Time;x\n" + rows)
+    assert found.values[:, 0].tolist() == [5, 9, 2]
+    assert found.times[0] == np.datetime64("2004-03-13T18:30")
+    assert_clean(chosen("Zeit;sales\n" + body(";", "%d.%m.%y"), dates="day-first"))
+
+
+def test_the_headings_are_the_fullest_of_the_two_comments_above_the_data():
+    head = "# Gas, in ppm\n#\n#   decimal    average      trend\n#    date                 (smooth)\n"
+    rows = "".join(f"   {2001 + k / 12:8.3f}   {x:8.2f}   {k:8.2f}\n" for k, x in enumerate(VALUES))
+    assert chosen(head + rows, column="average").values[:, 0].tolist() == VALUES
+
+
+def test_a_remark_beside_half_of_the_rows():
+    rows = [f"{1990 + k}  {x:8.2f}{'  Provisional' * (k > 8)}\n" for k, x in enumerate(VALUES)]
+    assert chosen("year     sales\n" + "".join(rows)).values[:, 0].tolist() == VALUES
+
+
+def test_short_lines_of_numbers_around_a_spaced_table_are_asked_about():
+    rows = "".join(f"{1990 + k}  {x:8.2f}  1.5  2.5  3.5\n" for k, x in enumerate(VALUES))
+    source = saved(f"1990  2001\n{rows}-99.9\n")
+    with pytest.raises(UserError, match=r"“1990 2001” on line 1 .* --first-row"):
+        read_series(source, SeriesReading(column="2"))
+    with pytest.raises(UserError, match=r"“-99.9” on line 14 .* --last-row"):
+        read_series(source, SeriesReading(column="2", first_row=2))
+    series = read_series(source, SeriesReading(column="2", header_row=0, first_row=2, last_row=13))
+    assert (series.values[:, 0].tolist(), series.labels([0])) == (VALUES, ["1990"])
+
+
+def test_a_lone_column_is_the_series_whatever_its_heading():
+    assert chosen("time\n1801\n1810\n1850\n").values[:, 0].tolist() == [1801, 1810, 1850]
+
+
+def test_a_note_lists_its_lines():
+    (note,) = chosen("Sales\ndate,sales\n" + body() + "Total,99999\n").notes
+    assert note.endswith("on lines 1, 15.")
+
+
+@pytest.mark.parametrize(
+    ("stream", "expected"), [("Workbook", True), ("Book", True), ("WordDocument", False)]
+)
+def test_an_old_office_file_is_told_by_its_stream(stream, expected):
+    assert is_workbook(b"\xd0\xcf\x11\xe0" + f"{stream}\0".encode("utf-16-le")) == expected

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr, tr_count
+from lstmgui.i18n import mark, tr, tr_count
 from lstmgui.kinds.series.calendar import Calendar, Times
 from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report, unwatched
@@ -20,7 +20,6 @@ from lstmgui.readers.records import is_prose
 from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import kind_of, names_time, plain
 from lstmgui.readers.tables.outline import TOTAL
-from lstmgui.readers.tables.questions import excerpt
 from lstmgui.readers.tables.reader import is_table, read_table
 from lstmgui.readers.tables.table import Table
 
@@ -29,6 +28,14 @@ _AMOUNT = r"\W{0,3}\d[\d.,' ]*[^\W\d]{1,3}\.?"
 _QUESTION_HEADINGS = ("question", "questions", "problem", "prompt", "質問", "問題")  # of pairs, such as sums
 _MOST_FOOTNOTES = 20
 _READING = 0.85  # the share of the progress bar that the table takes
+_MAY_END = mark(
+    "“{cell}” on line {line} of {name} may be a total, or begin another table. "
+    "Say where the data ends: --last-row."
+)
+_TOO_SHORT = mark(
+    "“{cell}” on line {line} of {name} is far shorter than a row, and may be a note. "
+    "Say where the data is: --first-row and --last-row."
+)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -150,8 +157,12 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
     if reading.encoding == "auto":
         ask_of_encoding(table)
     found = select(table, reading)
-    if found.times is None and not (reading.layout or reading.last_row or reading.lost_layout):
-        _check_one_table(table, found.columns[0], found.lines)
+    if found.times is None and not (reading.layout or reading.lost_layout):
+        if not reading.first_row:
+            _check_is_full(table, 0)
+        if not reading.last_row:
+            _check_one_table(table, found.columns[0], found.lines)
+            _check_is_full(table, -1)
     reading = replace(
         reading.without_layout().decoded_as(table.grid.encoding),
         layout=found.layout,
@@ -183,14 +194,14 @@ def _check_one_table(table: Table, column: str, lines_read: NDArray[np.int64]) -
         totals = [row for row in last_rows if re.fullmatch(TOTAL, labels[row])]
         rows = totals if len(totals) == 1 else []  # several are a category of their own
     if rows:
-        message = tr(
-            "“{cell}” on line {line} of {name} may be a total, or begin another table. "
-            "Say where the data ends: --last-row.",
-            cell=excerpt(labels[rows[0]]),
-            line=table.lines[rows[0]],
-            name=table.name,
-        )
-        raise UserError(message)
+        raise UserError(table.about(_MAY_END, rows[0], first))
+
+
+def _check_is_full(table: Table, row: int) -> None:
+    """Between spaces, a short line of numbers above or below the table would pass for a row with gaps."""
+    filled = [name for name, cells in table.columns.items() if cells[row]]
+    if table.layout.separator == " " and 2 * len(filled) < len(table.columns):
+        raise UserError(table.about(_TOO_SHORT, row, *table.columns))
 
 
 def _check_values(series: Series) -> None:

@@ -71,19 +71,21 @@ def select(table: Table, reading: SeriesReading) -> Selection:
     for name, found in zip(columns, values[rows].T, strict=True):
         if is_open:
             ask_of_stand_ins(name, found, reading.missing)
-        odd = [row for row in rows[np.isnan(found)] if kind_of(table.columns[name][row]) != "missing"]
-        notes += _note(table, _NO_VALUES, odd, name)
+        missing = rows[np.isnan(found)]
+        are_odd = [kind_of(cell) != "missing" for cell in table.columns[name][missing]]
+        notes += _note(table, _NO_VALUES, missing[are_odd], name)
     times = None if times is None else times[rows]
     return Selection(layout, columns, values[rows], times, table.lines[rows], tuple(notes))
 
 
 def _dated(table: Table, times: Times, rows: Rows, values: Numbers, notes: list[str]) -> Rows:
-    """A value without a date has no place in time. It is refused, unless it is a total."""
+    """A value without a date has no place in time. It is refused, unless it is a total or stands last."""
     columns = table.layout.time_columns
     undated = rows[np.isnat(times[rows])]
-    for row in undated:
-        is_total = row == len(table) - 1 or re.search(SUBTOTAL, table.written(row, *columns))
-        if len(undated) == len(rows) or not (is_total or np.isnan(values[row])):
+    if len(undated) == len(rows):
+        raise UserError(table.about(_NO_DATE, rows[0], *columns))
+    for row in undated[~np.isnan(values[undated])]:
+        if row < len(table) - 1 and not re.search(SUBTOTAL, table.written(row, *columns)):
             raise UserError(table.about(_NO_DATE, row, *columns))
     notes += _note(table, _UNDATED, undated, *columns)
     return rows[~np.isnat(times[rows])]
@@ -105,7 +107,7 @@ def _by_date(table: Table, times: Times, rows: Rows, notes: list[str]) -> Rows:
     return rows
 
 
-def _note(table: Table, message: str, rows: Rows | list[int], *columns: str) -> list[str]:
+def _note(table: Table, message: str, rows: Rows, *columns: str) -> list[str]:
     """One about these rows, if there are any."""
-    lines = lines_in_words(table.lines[sorted(rows)])
-    return [table.about(message, min(rows), *columns, lines=lines)] if len(rows) else []
+    lines = lines_in_words(table.lines[np.sort(rows)])
+    return [table.about(message, rows.min(), *columns, lines=lines)] if len(rows) else []

@@ -80,10 +80,11 @@ def _begins_data(cells: Cells, at: int, figures: Figures) -> bool:
     if sum(map(bool, row)) == 1 and max(figures) > 0:  # a title, unless it is a date with data just below
         is_figure = "number" in found or "date" in found
         return is_figure and at + 1 < len(cells) and _begins_data(cells, at + 1, figures)
-    if dates:  # one that is misspelt beside its numbers is data too, to be refused and not passed over
+    if dates and kind_of(dates[0]) == "text":  # a misspelt date is data, to be refused and not passed over
         has_number = ("number", "number") in zip(found, figures.values(), strict=True)
-        is_misspelt = kind_of(dates[0]) == "text" and re.search(r"\d", dates[0]) and found.count("text") == 1
-        return kind_of(dates[0]) == "date" or bool(is_misspelt and has_number)
+        return has_number and found.count("text") == 1 and any(map(str.isdigit, dates[0]))
+    if dates:
+        return "date" in map(kind_of, dates)
     is_labelled = 0 in figures and found[0] == "text"  # such as the columns' codes or weights
     is_gap = at > 0 and set(found) == {"missing"} and any(row[place].isalpha() for place in figures)
     return is_gap or (found.count("number") > found.count("text") and not is_labelled)

@@ -54,10 +54,10 @@ class Table:
 
     def find(self, column: str) -> str:
         """The heading that a user means, whatever its case, or by its number."""
-        numbered = {str(number): heading for number, heading in enumerate(self.columns, 1)}
-        alike = [heading for heading in self.columns if plain(heading) == plain(column)]
         if column in self.columns:
             return column
+        numbered = {str(number): heading for number, heading in enumerate(self.columns, 1)}
+        alike = [heading for heading in self.columns if plain(heading) == plain(column)]
         if len(alike) == 1 or column in numbered:
             return alike[0] if alike else numbered[column]
         message = mark("{name} has no column {column}. It has: {columns}")

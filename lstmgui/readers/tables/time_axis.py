@@ -27,12 +27,12 @@ _PARTS = {
     "hour": ("hour|hr|hh|hhmm|stunde|時", r"([01]?\d|2[0-4])([0-5]\d)?(\.0)?"),
     "minute": ("minute|minuten|分", r"[0-5]?\d(\.0)?"),
     "clock": (".*", CLOCK),
-    "dotted clock": ("time|zeit|uhrzeit|ora", r"[0-2]?\d\.[0-5]\d\.[0-5]\d"),
     "half": (".*", r"[ap]m|[ap]\.m\.|午[前後]"),
 }
 # Which of them make a day, and which a time of day. The first that a table has are proposed.
 _DAYS = (["date"], ["year", "month", "day"], *(["year", part] for part in ("month", *dates.WITHIN_YEAR)))
-_CLOCKS = (["clock", "half"], ["clock"], ["dotted clock"], ["hour", "minute"], ["hour"])
+_CLOCKS = (["clock", "half"], ["clock"], ["hour", "minute"], ["hour"])
+_DOTTED_CLOCK = r"[0-2]?\d\.[0-5]\d\.[0-5]\d"
 _YEAR_AND_MONTH = r"(19|20)\d\d[01]\d(\d\d)?"
 _NO_DATE = mark("“{cell}” in {name} is no date that can be read. Choose another --time-column, or none.")
 
@@ -42,13 +42,12 @@ def read_times(table: Table, layout: Layout) -> dates.Times:
     if not layout.clock_columns:
         return times
     first, *others = map(table.cells, layout.clock_columns)
-    name = table.find(layout.clock_columns[0])
-    if part_of(table, name) == "dotted clock":
-        first = np.strings.replace(first, ".", ":")
-    elif table.kinds[name] == "number":
+    if table.kinds[table.find(layout.clock_columns[0])] == "number":
         hours = numbers_in(first)
         minutes = hours * 60 if np.fmax.reduce(hours) <= 24 else hours // 100 * 60 + hours % 100  # 0930
         return times + (60_000 * sum(map(numbers_in, others), minutes)).astype("m8[ms]")
+    if re.fullmatch(_DOTTED_CLOCK, first[0]):
+        first = np.strings.replace(first, ".", ":")
     first = np.where(first == "1900-01-01", "24:00", first)  # as a workbook holds it
     return times + dates.read_clocks(reduce(np.strings.add, others, first))
 
@@ -74,7 +73,7 @@ def with_time(table: Table, asked: str = "", order: str = "", besides: str = "")
         given = [asked] if asked in table.columns else asked.split("\n" if "\n" in asked else ",")
         names = steps = [table.find(name.strip()) for name in given]
     else:
-        others = [name for name in table.columns if name != besides]
+        others = [name for name in table.columns if name != besides and len(table.columns) > 1]
         names = _proposed(table, others)
         steps = [name for name in others if _may_be_time(table, name) or part_of(table, name) == "clock"]
     if dated := _dated_by(table, names, order):
@@ -90,14 +89,18 @@ def with_time(table: Table, asked: str = "", order: str = "", besides: str = "")
 
 
 def part_of(table: Table, name: str) -> str:
-    """Which part of a time a column is, if both its heading and its cells say so; or "date"; or nothing."""
+    """Which part of a time a column is, if both its heading and its cells say so; or else its kind."""
     heading = "month" if plain(name) == "mm" and "yyyy" in map(plain, table.columns) else name
     sample = [*map(plain, spread_sample(table.cells(name)))]
     for part, (headings, spelling) in _PARTS.items():
         fits = (re.fullmatch(spelling, cell) is not None for cell in sample)
         if re.fullmatch(headings, heading, re.IGNORECASE) and sum(fits) > 0.8 * len(sample):
             return part
-    return table.kinds[name]
+    # 18.00.00 looks like a date, so it is a time of day only under that heading, beside another date.
+    may_be_clock = plain(name) in ("time", "zeit", "uhrzeit", "ora") and len(table.of_kind("date")) > 1
+    return (
+        "clock" if may_be_clock and re.fullmatch(_DOTTED_CLOCK, table.columns[name][0]) else table.kinds[name]
+    )
 
 
 def _proposed(table: Table, names: list[str]) -> list[str]:
@@ -117,8 +120,10 @@ def _first_complete(choices: tuple[list[str], ...], columns: dict[str, str]) -> 
 
 
 def _spells_dates(table: Table, name: str) -> bool:
-    is_date = table.kinds[name] == "date" and part_of(table, name) == "year"
-    return is_date or (_may_be_time(table, name) and bool(dates.formats_of_numbers(table.columns[name])))
+    """With one number each, such as 20240131, or with years alone, such as 2024年."""
+    if table.kinds[name] == "number":
+        return _may_be_time(table, name) and bool(dates.formats_of_numbers(table.columns[name]))
+    return table.kinds[name] == "date" and part_of(table, name) == "year"
 
 
 def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
@@ -129,7 +134,7 @@ def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
 def _may_be_time(table: Table, name: str) -> bool:
     """Its heading says so; or it comes first, and is spelt like 202401 or has no heading and runs one way."""
     cell = table.columns[name][0]
-    is_first = name == next(iter(table.columns)) and len(table.columns) > 1
+    is_first = name == next(iter(table.columns))
     is_label = name == "1" and (table.kinds[name] == "text" or is_time(cell)) and _direction(table, name)
     return names_time(name) or bool(is_first and (is_label or re.fullmatch(_YEAR_AND_MONTH, cell)))
 

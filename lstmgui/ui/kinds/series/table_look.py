@@ -66,7 +66,7 @@ class TableLook:
             return self.offers
         numbers = [] if runs_across(table) else table.of_kind("number")
         # Those that measure something come first.
-        numbers.sort(key=lambda name: bool(part_of(table, name)) or not varies(table.columns[name]))
+        numbers.sort(key=lambda name: part_of(table, name) != "number" or not varies(table.columns[name]))
         return Offers(numbers, groups(table), table.grid.sheets)
 
     @property
