@@ -123,7 +123,14 @@ def test_without_a_header_columns_go_by_number():
         *("%Y年%m月%d日", "令和5年%m月%d日(月)", "R5.%m.%d", "%Y/%m/%d 0:00", "%m/%d/%Y 12:00:00 AM"),
         *(f"%Y-%m-%d 00:00 {zone}" for zone in ("PST", "AEST", "AKDT", "AMT", "UTC")),
         *("%Y-%m-%d 12:00 AM PST", "%Y-%m-%d 12:00a", "%Y-%m-%d 12:00 a.m."),
-        *("%Y-%m-%dT00:00:00.000Z", "%Y-%m-%d 00:00:00+09:00", "%d. %b. %Y", "%Y.%m.%d", "%d de %B de %Y"),
+        *(
+            "%Y-%m-%dT00:00:00.000Z",
+            "%Y-%m-%d 00:00+0100 [Europe/London]",
+            "%Y-%m-%d 00:00:00+09:00",
+            "%d. %b. %Y",
+            "%Y.%m.%d",
+            "%d de %B de %Y",
+        ),
     ],
 )
 def test_spellings_of_dates(spelling):
@@ -655,3 +662,23 @@ def test_a_note_lists_its_lines():
 )
 def test_an_old_office_file_is_told_by_its_stream(stream, expected):
     assert is_workbook(b"\xd0\xcf\x11\xe0" + f"{stream}\0".encode("utf-16-le")) == expected
+
+
+@pytest.mark.parametrize("heading", ["", "#YY MM DD hh mm PRES\n#yr mo dy hr mn hPa\n"])
+def test_first_columns_that_spell_the_time_need_no_known_headings(heading):
+    times = [DAYS[0] + datetime.timedelta(minutes=10 * k) for k in range(12)]
+    rows = [f"{time:%Y %m %d %H %M} {x}\n" for time, x in zip(times, VALUES, strict=True)]
+    found = chosen(heading + "".join(reversed(rows)))
+    assert (found.values[:, 0].tolist(), found.times.tolist()) == (VALUES, times)
+
+
+@pytest.mark.parametrize(
+    "second", [[1, 2, 3, 4] * 3, [9, 27, 40, 52] * 3, ["North", "South", "East", "West"] * 3]
+)
+def test_what_stands_beside_a_year_is_not_always_its_month(second):
+    found = chosen("".join(f"{2000 + k // 4},{second[k]},{x}\n" for k, x in enumerate(VALUES)), column="3")
+    assert (found.values[:, 0].tolist(), found.times) == (VALUES, None)
+
+
+def test_a_spaced_table_below_a_preamble_that_is_longer_than_it():
+    assert_clean(chosen("Notes:   what the figures mean\n" * 18 + "DATE   sales\n" + body("   ")))

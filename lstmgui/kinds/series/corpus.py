@@ -194,7 +194,7 @@ def _check_one_table(table: Table, column: str, lines_read: NDArray[np.int64]) -
         totals = [row for row in last_rows if re.fullmatch(TOTAL, labels[row])]
         rows = totals if len(totals) == 1 else []  # several are a category of their own
     if rows:
-        raise UserError(table.about(_MAY_END, rows[0], first))
+        raise UserError(table.about(_MAY_END, int(rows[0]), first))
 
 
 def _check_is_full(table: Table, row: int) -> None:

@@ -35,7 +35,7 @@ ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "r": 2018, "h": 1988, "s
 # What stands beside a date and does not change it: its weekday, or a mark for a provisional figure.
 ASIDES = (
     r"\b(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,?|\([月火水木金土日]\)|[月火水木金土日]曜日?"
-    r"| ?(?:\((?:[per]|(?:速報|暫定|確報|改定)値?)\)|\*+|\[\w+\])$"
+    r"| ?(?:\((?:[per]|(?:速報|暫定|確報|改定)値?)\)|\*+|\[[\w/]+\])$"
 )
 CLOCK = (
     r"(?P<before>午[前後])? ?"

@@ -88,7 +88,7 @@ def _proposed(head: list[str]) -> Layout:
     best = max(layouts, key=lambda layout: _fit(lines, layout))
     is_even, figures, usual = _fit(lines, best)
     digits = [line for line in lines if sum(map(str.isdigit, line)) > sum(map(str.isalpha, line))]
-    lines = digits if 2 * len(digits) > len(lines) else lines  # without the titles and the notes
+    lines = digits if 3 * len(digits) > len(lines) else lines  # without the titles and the notes
     spaces_are_even, spaced_figures, _ = _fit(lines, Layout(separator=" "))
     unremarked = [re.sub(r"(?<=\s)[a-zA-Z]+\s*$", "", line) for line in lines]  # such as by "provisional"
     spaces_are_even |= _fit(unremarked, Layout(separator=" "))[0]

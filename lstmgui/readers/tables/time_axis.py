@@ -14,18 +14,18 @@ from lstmgui.readers.tables import dates
 from lstmgui.readers.tables.cells import CLOCK, Cells, is_time, names_time, plain, spread_sample
 from lstmgui.readers.tables.numbers import numbers_in
 from lstmgui.readers.tables.questions import NONE, Question
-from lstmgui.readers.tables.table import Table
+from lstmgui.readers.tables.table import HEAD_ROWS, Table
 
 # The parts of a time that may have a column each, from the year down: their headings, and their cells.
 _PARTS = {
-    "year": ("year|yr|yyyy|jahr|年|年度|西暦", r"\D*\d{1,4}(\.0|\D*)|.*元年"),
+    "year": ("years?|yr|yyyy|jahr|年|年度|西暦", r"\D*\d{1,4}(\.0|\D*)|.*元年"),
     "month": ("month|mo|mon|monat|月|period", r"m?(0?[1-9]|1[0-2])(\.0|月)?|\D{3,}"),
     "quarter": ("quarter|qtr|quartal|四半期|period", r"\D*0?[1-4]\D*"),
     "day of year": ("doy|day of year|yday|jday", r"[0-3]?\d?\d"),
     "week": ("week|wk|woche|週|(?-i:KW)", r"\D*[0-5]?\d\D*"),  # but kW are kilowatts
     "day": ("day|dy|dd|tag|日", r"[0-3]?\d(\.0|日)?"),
     "hour": ("hour|hr|hh|hhmm|stunde|時", r"([01]?\d|2[0-4])([0-5]\d)?(\.0)?"),
-    "minute": ("minute|minuten|分", r"[0-5]?\d(\.0)?"),
+    "minute": ("minute|minuten|mn|分", r"[0-5]?\d(\.0)?"),
     "clock": (".*", CLOCK),
     "half": (".*", r"[ap]m|[ap]\.m\.|午[前後]"),
 }
@@ -109,9 +109,10 @@ def _proposed(table: Table, names: list[str]) -> list[str]:
     if dated := [name for name in names if part_of(table, name) == "date"]:
         parts["date"] = max(dated, key=lambda name: _fitness(table, name))
     days = _first_complete(_DAYS, parts) or [name for name in names if _spells_dates(table, name)][:1]
-    if not days or dates.read_clocks(table.columns[days[0]][:50]).any():
-        return days
-    return days + _first_complete(_CLOCKS, parts)
+    if not days:
+        return _leading_parts(table, names)
+    has_clock = dates.read_clocks(table.columns[days[0]][:50]).any()
+    return days if has_clock else days + _first_complete(_CLOCKS, parts)
 
 
 def _first_complete(choices: tuple[list[str], ...], columns: dict[str, str]) -> list[str]:
@@ -124,6 +125,24 @@ def _spells_dates(table: Table, name: str) -> bool:
     if table.kinds[name] == "number":
         return _may_be_time(table, name) and bool(dates.formats_of_numbers(table.columns[name]))
     return table.kinds[name] == "date" and part_of(table, name) == "year"
+
+
+def _leading_parts(table: Table, names: list[str]) -> list[str]:
+    """Whatever their headings: a year, a month and so on, in as many first columns as tell the rows apart."""
+    parts = ("year", "month", "day", "hour", "minute")
+    columns = (table.columns[name][:HEAD_ROWS] for name in names[: len(parts)])
+    rows = [row for row in zip(*columns, strict=True) if is_time(row[0])]
+    years = [row[0] for row in rows]
+    if len(rows) < 0.8 * min(len(table), HEAD_ROWS) or sorted(years) not in (years, years[::-1]):
+        return []
+    for at, part in enumerate(parts[: len(names)]):
+        cells = {row[at] for row in rows}
+        if not all(re.fullmatch(_PARTS[part][1], cell) for cell in cells):
+            break
+        if len({row[: at + 1] for row in rows}) == len(rows):
+            may_be_else = part == "year" or (part == "month" and len(cells) <= 4)  # an amount, or quarters
+            return [] if may_be_else else names[: at + 1]
+    return []
 
 
 def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
