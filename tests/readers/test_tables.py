@@ -343,6 +343,8 @@ def test_what_is_ambiguous_is_asked(text, field, firsts):
         ("date,sales\n", {}, "no rows"),
         ("date,sales\n" + body().replace("2023-01-28", "2023-13-45"), {}, "“2023-13-45” on line 5"),
         ("date,sales\n" + body().replace("2023-01-25", "25 Jan"), {}, "“25 Jan” on line 2"),
+        ("Date,Time,x\n?x,1:00,5\n2023-01-13,2:00,9\n2023-01-13,3:00,2\n", {}, "on line 2 .* not a date"),
+        ("key,x\n" + body(date="%Y%m%d").replace("20230125", ""), {}, "on line 2 .* not a date"),
         ("date,sales\n" + body().replace("1500.75", "1,500.75"), {}, "Line 6 .* “500.75” is left over"),
         ("date,sales\n" + body().replace("1500.75", '"1500.75'), {}, "Line 6 .* quotes"),
         (STOCKS, {"column": "cost"}, "no column cost. It has: date, stock, price"),
@@ -682,3 +684,9 @@ def test_what_stands_beside_a_year_is_not_always_its_month(second):
 
 def test_a_spaced_table_below_a_preamble_that_is_longer_than_it():
     assert_clean(chosen("Notes:   what the figures mean\n" * 18 + "DATE   sales\n" + body("   ")))
+
+
+def test_calendar_years_that_are_called_fiscal_in_a_table_of_two_series():
+    rows = "".join(f"{y},{m},{shop},{k * k}\n" for shop in "AB" for k, (y, m) in enumerate(MONTHS))
+    found = chosen("年度,月,店,x\n" + rows, where="店=B")
+    assert found.values[:, 0].tolist() == [k * k for k in range(36)]

@@ -126,7 +126,10 @@ def _times(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator
     if model.calendar.counts != "rows":
         for asked, order in product(("", *table.of_kind("date")), (reading.dates, "mixed", "spreadsheet")):
             with suppress(UserError):
-                yield replace(with_time(table, asked, order, reading.column), fiscal_years=False)
+                dated = replace(with_time(table, asked, order, reading.column), fiscal_years=False)
+                yield dated
+                if dated.clock_columns:  # the old reader knew fewer headings for minutes
+                    yield replace(dated, clock_columns=dated.clock_columns[:-1])
     yield replace(table.layout, order="oldest first")
     yield replace(table.layout, order="newest first")
 

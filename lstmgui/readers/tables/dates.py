@@ -129,7 +129,7 @@ def _parsed(days: list[str] | Cells, formats: Formats, last_year: int = 0) -> Ti
     return times
 
 
-def in_order(times: Times) -> bool:
+def _in_order(times: Times) -> bool:
     known = pd.DatetimeIndex(times).dropna()
     return bool(known.is_monotonic_increasing or known.is_monotonic_decreasing)
 
@@ -161,7 +161,7 @@ def formats_of_dates(cells: Cells, order: str) -> tuple[Formats, int]:
     fullest = [name for name in ways if read[name] == max(read.values()) > 0]
     if not fullest:
         return (), 0
-    likely = [name for name in fullest if in_order(readings[name])]
+    likely = [name for name in fullest if _in_order(readings[name])]
     if not likely and order not in _ORDERS and (mixed := _mixed_formats(days)):
         if order == "mixed":
             return mixed, 0
@@ -188,7 +188,7 @@ def _mixed_formats(days: list[str]) -> Formats:
     """Day first and month first in one column, if that puts the dates in order."""
     for formats in (_DAY_FIRST + _MONTH_FIRST, _MONTH_FIRST + _DAY_FIRST):
         times = _parsed(days, formats)
-        if len(days) > 12 and not np.isnat(times).any() and in_order(times):
+        if len(days) > 12 and not np.isnat(times).any() and _in_order(times):
             return formats
     return ()
 

@@ -82,7 +82,7 @@ def _begins_data(cells: Cells, at: int, figures: Figures) -> bool:
         return is_figure and at + 1 < len(cells) and _begins_data(cells, at + 1, figures)
     if dates and kind_of(dates[0]) == "text":  # a misspelt date is data, to be refused and not passed over
         has_number = ("number", "number") in zip(found, figures.values(), strict=True)
-        return has_number and found.count("text") == 1 and any(map(str.isdigit, dates[0]))
+        return has_number and found.count("text") == 1 and any(map(str.isdigit, "".join(dates)))
     if dates:
         return "date" in map(kind_of, dates)
     is_labelled = 0 in figures and found[0] == "text"  # such as the columns' codes or weights

@@ -80,9 +80,8 @@ def with_time(table: Table, asked: str = "", order: str = "", besides: str = "")
         return dated
     for name in steps:
         if direction := _direction(table, name):
-            return replace(
-                undated, date_columns=(name,), order="oldest first" if direction > 0 else "newest first"
-            )
+            layout = replace(undated, date_columns=(name,))
+            return layout if direction > 0 else replace(layout, order="newest first")
     if asked:
         raise UserError(table.about(_NO_DATE, 0, *names))
     return undated
@@ -98,9 +97,9 @@ def part_of(table: Table, name: str) -> str:
             return part
     # 18.00.00 looks like a date, so it is a time of day only under that heading, beside another date.
     may_be_clock = plain(name) in ("time", "zeit", "uhrzeit", "ora") and len(table.of_kind("date")) > 1
-    return (
-        "clock" if may_be_clock and re.fullmatch(_DOTTED_CLOCK, table.columns[name][0]) else table.kinds[name]
-    )
+    if may_be_clock and re.fullmatch(_DOTTED_CLOCK, table.columns[name][0]):
+        return "clock"
+    return table.kinds[name]
 
 
 def _proposed(table: Table, names: list[str]) -> list[str]:
@@ -152,10 +151,13 @@ def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
 
 def _may_be_time(table: Table, name: str) -> bool:
     """Its heading says so; or it comes first, and is spelt like 202401 or has no heading and runs one way."""
-    cell = table.columns[name][0]
-    is_first = name == next(iter(table.columns))
-    is_label = name == "1" and (table.kinds[name] == "text" or is_time(cell)) and _direction(table, name)
-    return names_time(name) or bool(is_first and (is_label or re.fullmatch(_YEAR_AND_MONTH, cell)))
+    if names_time(name):
+        return True
+    if name != next(iter(table.columns)):
+        return False
+    cell = next(filter(None, table.columns[name]), "")
+    is_label = name == "1" and (table.kinds[name] == "text" or is_time(cell))
+    return bool(re.fullmatch(_YEAR_AND_MONTH, cell) or (is_label and _direction(table, name)))
 
 
 def _dated_by(table: Table, names: list[str], order: str) -> Layout | None:
@@ -178,10 +180,16 @@ def _dated_by(table: Table, names: list[str], order: str) -> Layout | None:
     else:
         formats, last_year = dates.formats_of_dates(_days(table, layout), "year-first" if days[1:] else order)
     layout = replace(layout, date_formats=formats, last_year=last_year)
-    if days[0] == "年度" and days[1:] and parts[days[1]] == "month":
-        # Offices also call a calendar year so, and then the dates are in order as they are.
-        layout = replace(layout, fiscal_years=not dates.in_order(read_times(table, layout)))
+    if formats and days[0] == "年度" and days[1:] and parts[days[1]] == "month":
+        # Offices also call a calendar year so. Then the dates jump about less if they are read as they are.
+        return min(layout, replace(layout, fiscal_years=True), key=lambda each: _jumps(table, each))
     return layout if formats else None
+
+
+def _jumps(table: Table, layout: Layout) -> int:
+    """The time from each row to the next, forwards or back, in all."""
+    times = read_times(table, layout)
+    return int(np.abs(np.diff(times[~np.isnat(times)].astype(np.int64))).sum())
 
 
 def _formats_of_numbers(table: Table, name: str, order: str) -> dates.Formats:
