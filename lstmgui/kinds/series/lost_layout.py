@@ -69,7 +69,9 @@ def _outlines(grid: Grid, reading: SeriesReading) -> Iterator[Layout]:
     first, last = lines.searchsorted([layout.first_row, layout.last_row]).tolist()
 
     # Each list of guesses has the likeliest first, and none twice.
-    near_first = (first, first - 1, first + 1, *range(first - 2, first - _MOST_HEADINGS, -1), 0)
+    earlier = range(first - 2, first - _MOST_HEADINGS, -1)
+    later = range(first + 2, first + _MOST_HEADINGS)  # below a small table that stands above this one
+    near_first = (first, first - 1, first + 1, *earlier, 0, *later)
     near_last = (last, len(lines) - 1, last + 1, last - 1)
     first_rows = [int(lines[at]) for at in dict.fromkeys(near_first) if 0 <= at <= last]
     last_rows = [int(lines[at]) for at in dict.fromkeys(near_last) if first <= at < len(lines)]
