@@ -32,21 +32,24 @@ def change(app, row, column, title):
     app.settle()
 
 
-def test_clicks_change_a_series_and_the_plot_follows(app):
-    app.open_file(TEXT_FIXTURES / "tables" / "year-month-no-heading.csv")
-    change(app, 0, 2, "Forecast this column")
-    change(app, 0, 0, "This column is the time")
-    change(app, 0, 1, "This column is a further part of the time")
-    change(app, 1, 2, "The data begins with this row")
-    change(app, 40, 2, "The data ends with this row")
-    change(app, 2, 2, "75.6 means “missing”")
+def test_clicks_change_a_series_and_the_plot_follows(app, tmp_path):
+    rows = (TEXT_FIXTURES / "tables" / "year-month-no-heading.csv").read_text().splitlines()
+    # Behind a station's number, the year and the month are not proposed as the time.
+    (tmp_path / "station.csv").write_text("".join(f"7;{row}\n" for row in rows))
+    app.open_file(tmp_path / "station.csv")
+    change(app, 0, 3, "Forecast this column")
+    change(app, 0, 1, "This column is the time")
+    change(app, 0, 2, "This column is a further part of the time")
+    change(app, 1, 3, "The data begins with this row")
+    change(app, 40, 3, "The data ends with this row")
+    change(app, 2, 3, "75.6 means “missing”")
     assert np.array_equal(plotted(app)[:3], [67.9, np.nan, 82.6], equal_nan=True)
     assert "2001-02&nbsp;–&nbsp;2004-05" in app.find("series.counts").text()
     theme = colours()
-    painted = [colour_of(app, *place) for place in ((0, 2), (1, 1), (1, 2), (2, 2), (41, 2))]
+    painted = [colour_of(app, *place) for place in ((0, 3), (1, 2), (1, 3), (2, 3), (41, 3))]
     assert painted == [theme.faint, theme.good, theme.forward, theme.bad, theme.faint]
     app.click("preview.ok")
-    assert app.session.run.material.text.reading.layout.date_columns == ("1", "2")
+    assert app.session.run.material.text.reading.layout.date_columns == ("2", "3")
 
 
 def test_a_suspicious_value_is_asked_about_and_the_answer_can_be_taken_back(app):

@@ -70,7 +70,8 @@ def with_time(table: Table, asked: str = "", order: str = "", besides: str = "")
     if asked == NONE:
         return undated
     if asked:
-        given = [asked] if asked in table.columns else asked.split("\n" if "\n" in asked else ",")
+        separator = "\n" if "\n" in asked else ","
+        given = [asked] if asked in table.columns else asked.split(separator)
         names = steps = [table.find(name.strip()) for name in given]
     else:
         others = [name for name in table.columns if name != besides and len(table.columns) > 1]
