@@ -18,6 +18,7 @@ PAIRS = TEXT_FIXTURES / "pairs"
     [
         ("gas-hash-header.txt", "--column average", 48, "2001-01", [370, 371.64]),
         ("gas-hash-header.txt", "--column average --time-column none", 48, None, [370, 371.64]),
+        ("gas-hash-header.txt", "--column average --time-column 1,2", 48, "2001-01", [370, 371.64]),
         ("gas-hash-header-simple.txt", "--column mean", 48, "2001-01", [370, 371.64]),
         ("newest-first-cp932.csv", "", 60, "2015-01", [100, 103.4]),
         ("years-across.csv", "--where Land=Northland", 40, "1981", [50039, 50739]),

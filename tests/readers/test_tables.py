@@ -217,6 +217,8 @@ def test_a_footnote_below_rows_without_dates():
         ("Year,Quarter", "2000,Q3 2000,Q4 2001,Q1", "2000-07"),
         ("Year,Period", "2000,Q03 2000,Q04 2001,Q01", "2000-07"),
         ("", "1821 1822 1823", "1821"),
+        ("ＹＥＡＲ,ＭＯＮＴＨ", "2000,11 2000,12 2001,1", "2000-11"),
+        ("Jahr,kw", "2000,2 2000,3 2000,4", "2000-01-08"),
         ("yyyy,mm", "2000,11 2000,12 2001,1", "2000-11"),
         ("year,mm", "2000,11 2001,12 2002,1", "2000"),  # rainfall
         ("STN,YYYYMMDD", "260,20230130 260,20230131 260,20230201", "2023-01-30"),
@@ -305,7 +307,7 @@ def test_a_missing_value_is_no_number(cell):
     found = chosen("date,sales\n" + body().replace("1200.5", cell))
     assert np.isnan(found.values[0, 0])
     assert found.values[1:, 0].tolist() == VALUES[1:]
-    named = any(f"“{cell}”" in note and "on line 2." in note for note in found.notes)
+    named = f"Cells such as “{cell}” are no values of sales, and count as missing, on line 2." in found.notes
     assert named == (cell in ("about 7", "7k"))
 
 
@@ -612,6 +614,8 @@ def test_a_table_one_row_past_the_limit_is_refused_before_it_is_read(monkeypatch
     assert len(read_table(saved(text))) == 1000
     with pytest.raises(UserError, match="over 1,000 rows"):
         read_table(saved(text + "1,5\n"), report=pytest.fail)
+    with pytest.raises(UserError, match="over 1,000 rows"):
+        read_table(saved(text + "1,5\n"), Reading(first_row=600), report=pytest.fail)
 
 
 @pytest.mark.parametrize("sign", ["\x85", "\u2028"])
@@ -690,3 +694,14 @@ def test_calendar_years_that_are_called_fiscal_in_a_table_of_two_series():
     rows = "".join(f"{y},{m},{shop},{k * k}\n" for shop in "AB" for k, (y, m) in enumerate(MONTHS))
     found = chosen("年度,月,店,x\n" + rows, where="店=B")
     assert found.values[:, 0].tolist() == [k * k for k in range(36)]
+
+
+def test_years_of_two_digits_after_a_century_of_whole_ones():
+    years = range(1890, 2011)
+    found = values_of("date", [(k, f"15/06/{y if y < 2000 else str(y)[2:]}") for k, y in enumerate(years)])
+    assert found.times.tolist() == [datetime.datetime(year, 6, 15) for year in years]
+
+
+def test_points_in_any_of_the_dates_put_the_day_first():
+    found = values_of("date", enumerate(["1/1/2020", "01.02.2020", "01.03.2020"]))
+    assert found.times.tolist() == [datetime.datetime(2020, month, 1) for month in (1, 2, 3)]

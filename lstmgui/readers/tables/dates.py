@@ -169,8 +169,9 @@ def formats_of_dates(cells: Cells, order: str) -> tuple[Formats, int]:
         choices = {"mixed": tr("Swap them back"), fullest[0]: tr("Read them as they are")}
         raise Question(question, "dates", choices)
     likely = likely or fullest
-    if not re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", spelt[0]):  # nobody who writes points puts the month first
-        _ask_of_order(spelt, {name: readings[name] for name in likely if name in _ORDERS})
+    if "day-first" in likely and any(re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", day) for day in spelt):
+        likely = ["day-first"]  # nobody who writes points puts the month first
+    _ask_of_order(spelt, {name: readings[name] for name in likely if name in _ORDERS})
     return ways[likely[0]], _last_year(days, ways[likely[0]])
 
 
@@ -194,7 +195,9 @@ def _mixed_formats(days: list[str]) -> Formats:
 
 
 def _last_year(days: list[str], formats: Formats) -> int:
-    """Years of two digits are one stretch, which ends where their longest gap begins."""
+    """Years of two digits are one stretch, which ends where their longest gap begins. 0 for whole years."""
+    if any(re.search(r"\d{4}", day) for day in days):
+        return 0
     years = pd.DatetimeIndex(_parsed(days, formats)).dropna().year
     seen = np.unique(years % 100)
     if not len(seen):

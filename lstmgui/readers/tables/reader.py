@@ -71,7 +71,8 @@ def read_grid(
         return Grid(source.name, cells, lines, layout, sheet=sheet, sheets=sheets)
     line_count = source.data.count(b"\n")
     if line_count > limits.MAX_TABLE_ROWS and most_rows is None:  # refuse it without reading it all
-        above = read_table(source, reading, most_rows=HEAD_ROWS).layout.first_row - 1
+        head = read_grid(source, reading, most_rows=HEAD_ROWS)
+        above = outlined(head, _NO_OPTIONS).first_row - 1  # the rows that are given may lie beyond the head
         check_shape(source.name, line_count - above, 0)
     by_lines = reading.edition >= MENDING_EDITION  # older models ended a row at any of Unicode's line breaks
     decoder = Decoder(source, reading.encoding, by_lines, reading.mends)

@@ -22,7 +22,7 @@ _PARTS = {
     "month": ("month|mo|mon|monat|月|period", r"m?(0?[1-9]|1[0-2])(\.0|月)?|\D{3,}"),
     "quarter": ("quarter|qtr|quartal|四半期|period", r"\D*0?[1-4]\D*"),
     "day of year": ("doy|day of year|yday|jday", r"[0-3]?\d?\d"),
-    "week": ("week|wk|woche|週|(?-i:KW)", r"\D*[0-5]?\d\D*"),  # but kW are kilowatts
+    "week": ("week|wk|woche|週|kw", r"\D*[0-5]?\d\D*"),
     "day": ("day|dy|dd|tag|日", r"[0-3]?\d(\.0|日)?"),
     "hour": ("hour|hr|hh|hhmm|stunde|時", r"([01]?\d|2[0-4])([0-5]\d)?(\.0)?"),
     "minute": ("minute|minuten|mn|分", r"[0-5]?\d(\.0)?"),
@@ -90,14 +90,18 @@ def with_time(table: Table, asked: str = "", order: str = "", besides: str = "")
 
 def part_of(table: Table, name: str) -> str:
     """Which part of a time a column is, if both its heading and its cells say so; or else its kind."""
-    heading = "month" if plain(name) == "mm" and "yyyy" in map(plain, table.columns) else name
+    if name == "kW":  # kilowatts, and not Kalenderwoche
+        return table.kinds[name]
+    heading = plain(name)
+    if heading == "mm" and "yyyy" in map(plain, table.columns):
+        heading = "month"
     sample = [*map(plain, spread_sample(table.cells(name)))]
     for part, (headings, spelling) in _PARTS.items():
         fits = (re.fullmatch(spelling, cell) is not None for cell in sample)
-        if re.fullmatch(headings, heading, re.IGNORECASE) and sum(fits) > 0.8 * len(sample):
+        if re.fullmatch(headings, heading) and sum(fits) > 0.8 * len(sample):
             return part
     # 18.00.00 looks like a date, so it is a time of day only under that heading, beside another date.
-    may_be_clock = plain(name) in ("time", "zeit", "uhrzeit", "ora") and len(table.of_kind("date")) > 1
+    may_be_clock = heading in ("time", "zeit", "uhrzeit", "ora") and len(table.of_kind("date")) > 1
     if may_be_clock and re.fullmatch(_DOTTED_CLOCK, table.columns[name][0]):
         return "clock"
     return table.kinds[name]
