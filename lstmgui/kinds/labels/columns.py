@@ -12,8 +12,8 @@ from lstmgui.kinds.labels.reading import LabelReading
 from lstmgui.readers.archives import is_workbook
 from lstmgui.readers.decoding import Decoder
 from lstmgui.readers.source import Source
-from lstmgui.readers.tables.questions import excerpt, listed
-from lstmgui.readers.tables.reader import TOO_MANY_CELLS, read_grid
+from lstmgui.readers.tables.questions import listed
+from lstmgui.readers.tables.reader import read_grid, too_many_cells
 
 Row = tuple[int, list[str]]  # a line's number, and its cells
 
@@ -117,8 +117,7 @@ def _rows(part: Source, reading: LabelReading, decoder: Decoder, most: int | Non
     width = max(filled[0], usual_width)
     for (line, cells), count in zip(rows, filled, strict=True):
         if count > width:
-            extra = excerpt(" ".join(cells[width:]))
-            raise UserError(tr(TOO_MANY_CELLS, line=line, name=part.name, extra=extra))
+            raise too_many_cells(line, part.name, " ".join(cells[width:]))
     return [(line, [*cells, *[""] * width][:width]) for line, cells in rows]
 
 

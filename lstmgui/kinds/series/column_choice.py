@@ -46,15 +46,20 @@ def only_measure(table: Table, layout: Layout) -> str:
 
 def with_numbers(table: Table, layout: Layout, columns: tuple[str, ...], reading: SeriesReading) -> Layout:
     for name in columns:
-        if table.kinds[name] != "number":
-            row = int(np.argmax([kind_of(cell) == table.kinds[name] for cell in table.columns[name][:200]]))
-            raise UserError(
-                table.about(_NO_NUMBERS, row, name, columns=listed(table.of_kind("number")) or "—")
-            )
+        _check_numbers(table, name)
     commas = tuple(name for name in columns if has_decimal_comma(table, name, reading.decimal))
     stand_ins = [number_in(each, comma="," in each) for each in reading.missing.splitlines()]
     missing = tuple(product(columns, filter(np.isfinite, stand_ins)))  # any other text is missing anyway
     return replace(layout, decimal_commas=commas, missing=missing)
+
+
+def _check_numbers(table: Table, name: str) -> None:
+    kind = table.kinds[name]
+    if kind != "number":
+        cells = table.columns[name][:200]
+        example = next((row for row, cell in enumerate(cells) if kind_of(cell) == kind), 0)
+        numeric = listed(table.of_kind("number")) or "—"
+        raise UserError(table.about(_NO_NUMBERS, example, name, columns=numeric))
 
 
 def ask_of_stand_ins(column: str, values: Numbers, missing: str) -> None:
@@ -66,7 +71,9 @@ def ask_of_stand_ins(column: str, values: Numbers, missing: str) -> None:
 def ask_of_encoding(table: Table) -> None:
     """For an encoding that was guessed: it is in doubt if another makes numbers or dates of some text."""
     guess = table.grid.encoding
-    for name in () if guess.lower().startswith("utf") else table.of_kind("text"):
+    if guess.lower().startswith("utf"):
+        return
+    for name in table.of_kind("text"):
         cell = spread_sample(table.columns[name])[0]
         choices = {}
         for encoding in ENCODINGS:

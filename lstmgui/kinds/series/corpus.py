@@ -185,7 +185,7 @@ def series_in(table: Table, source: Source, reading: SeriesReading) -> Series:
 
 def _check_one_table(table: Table, column: str, lines_read: NDArray[np.int64]) -> None:
     """Without dates, nothing else would notice a second table, or a total above a footnote."""
-    first = next(iter(table.columns))
+    first = table.headings[0]
     labels = table.columns[first]
     if table.kinds[first] == "number":
         rows = [row for row in np.flatnonzero(table.columns[column] == "") if kind_of(labels[row]) == "text"]

@@ -18,6 +18,7 @@ from lstmgui.kinds.series.reading import SeriesReading
 from lstmgui.progress import Report
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.source import Source
+from lstmgui.readers.tables.dates import MIXED, SPREADSHEET
 from lstmgui.readers.tables.numbers import NINES, Numbers, has_decimal_comma, values_in
 from lstmgui.readers.tables.outline import distinct_names, outlined
 from lstmgui.readers.tables.questions import Question
@@ -126,7 +127,7 @@ def _has_comma(table: Table, name: str, reading: SeriesReading) -> bool:
 def _times(table: Table, reading: SeriesReading, model: SeriesCodec) -> Iterator[Layout]:
     """By the dates, also with days and months swapped up to the 12th; or else in the file's order."""
     if model.calendar.counts != "rows":
-        for asked, order in product(("", *table.of_kind("date")), (reading.dates, "mixed", "spreadsheet")):
+        for asked, order in product(("", *table.of_kind("date")), (reading.dates, MIXED, SPREADSHEET)):
             with suppress(UserError):
                 dated = replace(with_time(table, asked, order, reading.column), fiscal_years=False)
                 yield dated

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from lstmgui.errors import UserError
 from lstmgui.i18n import mark, tr
-from lstmgui.readers.tables.cells import is_time, plain
+from lstmgui.readers.tables.cells import Cells, is_time, plain
 from lstmgui.readers.tables.dates import Times
 from lstmgui.readers.tables.questions import ALL_ROWS, Question, listed
 from lstmgui.readers.tables.table import Table
@@ -35,11 +35,15 @@ def runs_across(table: Table) -> bool:
 def groups(table: Table) -> dict[str, list[str]]:
     """The columns that could filter the rows, with their values."""
     if runs_across(table):
-        return {name: [*dict.fromkeys(cells)] for name, cells in table.columns.items() if not is_time(name)}
+        return {name: _distinct(cells) for name, cells in table.columns.items() if not is_time(name)}
     most = min(_MOST_GROUPS, len(table) // 2)
     few = [name for name, cells in table.columns.items() if len(set(cells[: 20 * most])) <= most]
-    found = {name: [*dict.fromkeys(table.columns[name])] for name in few if table.kinds[name] != "date"}
+    found = {name: _distinct(table.columns[name]) for name in few if table.kinds[name] != "date"}
     return {name: values for name, values in found.items() if 1 < len(values) <= most}
+
+
+def _distinct(cells: Cells) -> list[str]:
+    return list(dict.fromkeys(cells))
 
 
 def matching_rows(table: Table, where: str) -> Rows:
@@ -51,11 +55,11 @@ def matching_rows(table: Table, where: str) -> Rows:
             raise UserError(tr(_NO_FILTER, filter=condition))
         cells = table.cells(column.strip())[rows]
         same = cells == value.strip()
-        rows = rows[same if same.any() else [plain(cell) == plain(value) for cell in cells]]
-        if not len(rows):
-            raise UserError(
-                tr(_NO_MATCH, name=table.name, filter=condition, values=listed(dict.fromkeys(cells)))
-            )
+        if not same.any():
+            same = np.array([plain(cell) == plain(value) for cell in cells])
+        if not same.any():
+            raise UserError(tr(_NO_MATCH, name=table.name, filter=condition, values=listed(_distinct(cells))))
+        rows = rows[same]
     return rows
 
 
@@ -66,14 +70,15 @@ def turned(table: Table, where: str) -> Table:
     if len(rows) > 1:  # then notes, and rows without any value, are not meant
         rows = rows[np.any([table.columns[name][rows] != "" for name in times], axis=0)]
     if len(rows) != 1:
-        telling = (name for name in groups(table) if len(set(table.columns[name][rows])) > 1)
+        labels = (name for name in table.headings if not is_time(name))
+        telling = (name for name in labels if len(set(table.columns[name][rows])) > 1)
+        name = next(telling, table.headings[0])
         question = tr("Time runs across {name}. Which row is to be forecast?", name=table.name)
-        raise Question(
-            question, "where", _filters(table, next(telling, next(iter(table.columns))), rows), where
-        )
+        raise Question(question, "where", _filters(table, name, rows), where)
     cells = [[re.sub(r" \[\w+\]$", "", name), table.columns[name][rows[0]]] for name in times]
     time, value = np.array(cells, np.dtypes.StringDType()).reshape(-1, 2).T
-    layout, lines = replace(table.layout, across=True), table.lines[rows].repeat(len(times))
+    layout = replace(table.layout, across=True)
+    lines = table.lines[rows].repeat(len(times))
     return replace(table, layout=layout, columns={"time": time, "value": value}, lines=lines)
 
 

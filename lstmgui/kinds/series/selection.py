@@ -1,7 +1,6 @@
 """The columns to forecast from, as numbers in time order."""
 
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -44,23 +43,26 @@ class Selection(NamedTuple):
 
 def select(table: Table, reading: SeriesReading) -> Selection:
     """What the table's layout leaves open is proposed. Raises a `Question` for the first that cannot be."""
-    is_open, where = not table.layout.order, reading.where
+    is_open = not table.layout.order
+    where = reading.where
     may_turn = is_open and not reading.time_column and reading.column not in table.columns
     if table.layout.across or (may_turn and runs_across(table)):
-        table, where = turned(table, where), ""
+        table = turned(table, where)
+        where = ""
     column = reading.column and table.find(reading.column)
     layout = with_time(table, reading.time_column, reading.dates, column) if is_open else table.layout
-    columns = tuple(dict.fromkeys([column or only_measure(table, layout), *map(table.find, reading.inputs)]))
+    column = column or only_measure(table, layout)
+    columns = tuple(dict.fromkeys([column, *map(table.find, reading.inputs)]))
     if is_open:
         layout = with_numbers(table, layout, columns, reading)
-    table = replace(table, layout=layout)
     values = np.stack([values_in(table.columns[name], name, layout) for name in columns], axis=1)
     rows = matching_rows(table, where)
     notes = list(table.notes)
     times = None
     if layout.order == "by date" and layout.date_columns:
         times = read_times(table, layout)
-        rows = _by_date(table, times, _dated(table, times, rows, values[:, 0], notes), notes)
+        rows = _dated(table, layout, times, rows, values[:, 0], notes)
+        rows = _by_date(table, layout, times, rows, notes)
         if is_open:
             ask_of_repeats(table, times, rows, where, (*columns, *layout.time_columns))
     elif layout.order == "newest first":
@@ -78,9 +80,9 @@ def select(table: Table, reading: SeriesReading) -> Selection:
     return Selection(layout, columns, values[rows], times, table.lines[rows], tuple(notes))
 
 
-def _dated(table: Table, times: Times, rows: Rows, values: Numbers, notes: list[str]) -> Rows:
+def _dated(table: Table, layout: Layout, times: Times, rows: Rows, values: Numbers, notes: list[str]) -> Rows:
     """A value without a date has no place in time. It is refused, unless it is a total or stands last."""
-    columns = table.layout.time_columns
+    columns = layout.time_columns
     undated = rows[np.isnat(times[rows])]
     if len(undated) == len(rows):
         raise UserError(table.about(_NO_DATE, rows[0], *columns))
@@ -91,9 +93,9 @@ def _dated(table: Table, times: Times, rows: Rows, values: Numbers, notes: list[
     return rows[~np.isnat(times[rows])]
 
 
-def _by_date(table: Table, times: Times, rows: Rows, notes: list[str]) -> Rows:
+def _by_date(table: Table, layout: Layout, times: Times, rows: Rows, notes: list[str]) -> Rows:
     """Oldest first."""
-    columns = table.layout.time_columns
+    columns = layout.time_columns
     steps = np.sign(np.diff(times[rows].astype(np.int64)))
     direction = -1 if steps.sum() < 0 else 1
     if len(against := np.flatnonzero(steps == -direction)):  # perhaps a mistyped date
@@ -108,6 +110,8 @@ def _by_date(table: Table, times: Times, rows: Rows, notes: list[str]) -> Rows:
 
 
 def _note(table: Table, message: str, rows: Rows, *columns: str) -> list[str]:
-    """One about these rows, if there are any."""
+    """A note about these rows, or none if there are no rows."""
+    if not len(rows):
+        return []
     lines = lines_in_words(table.lines[np.sort(rows)])
-    return [table.about(message, rows.min(), *columns, lines=lines)] if len(rows) else []
+    return [table.about(message, rows.min(), *columns, lines=lines)]

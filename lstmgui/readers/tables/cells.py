@@ -46,15 +46,18 @@ CLOCK = (
 )
 _DAY = r"\d{1,2}(?:st|nd|rd|th|\.)?"
 _MONTH = rf"(?:{'|'.join(MONTHS)})[a-zéû]{{0,7}}\.?"
-_DATE = (
-    r"\d{1,4}(?:-\d{1,2}-|/\d{1,2}/|\. ?\d{1,2}\. ?)\d{1,2}\.?|\d{1,2}[-/.] ?\d{1,2}[-/.] ?\d{4}"
-    r"|\d{4}[-/m]\d{1,2}|\d{1,2}[-/]\d{4}|\d{4}[- ]?q[1-4]|q[1-4][-/ ]?\d{4}|\d{4}-?w\d\d"
-    rf"|(?:{'|'.join(ERAS)})?(?:\d{{1,4}}|元)[年년]度? ?(?:\d{{1,2}}[月월] ?(?:\d{{1,2}}[日일])?)?"
-    r"|[rhs]\d{1,2}[./]\d{1,2}[./]\d{1,2}"
-    rf"|(?:{_DAY}(?:[-/ ]| de )?{_MONTH}(?:[-/ ,]*| de )|{_MONTH}[-/ ]?{_DAY}[-/ ,]+)\d{{2,4}}"
-    rf"|{_MONTH}(?:[-/ ,]*\d{{4}}|(?:[-/]| ?')\d\d)"  # but "Jan 24" is a day
-    rf"|\d{{4}}[-/ ]?{_MONTH}(?:[-/ ]\d{{1,2}})?"
+_DATES = (
+    r"\d{1,4}(?:-\d{1,2}-|/\d{1,2}/|\. ?\d{1,2}\. ?)\d{1,2}\.?",
+    r"\d{1,2}[-/.] ?\d{1,2}[-/.] ?\d{4}",
+    r"\d{4}[-/m]\d{1,2}|\d{1,2}[-/]\d{4}",
+    r"\d{4}[- ]?q[1-4]|q[1-4][-/ ]?\d{4}|\d{4}-?w\d\d",
+    rf"(?:{'|'.join(ERAS)})?(?:\d{{1,4}}|元)[年년]度? ?(?:\d{{1,2}}[月월] ?(?:\d{{1,2}}[日일])?)?",
+    r"[rhs]\d{1,2}[./]\d{1,2}[./]\d{1,2}",
+    rf"(?:{_DAY}(?:[-/ ]| de )?{_MONTH}(?:[-/ ,]*| de )|{_MONTH}[-/ ]?{_DAY}[-/ ,]+)\d{{2,4}}",
+    rf"{_MONTH}(?:[-/ ,]*\d{{4}}|(?:[-/]| ?')\d\d)",  # but "Jan 24" is a day
+    rf"\d{{4}}[-/ ]?{_MONTH}(?:[-/ ]\d{{1,2}})?",
 )
+_MOMENT = rf"(?:(?:{'|'.join(_DATES)})[t, ]*)?(?:{CLOCK})?"  # a date, a time of day, or both
 _TIME_WORDS = (
     r"\b(?:date|time|datetime|timestamp|day|week|month|year|period|datum|zeit|jahr|fecha|ds|step|yyyymm\w*)\b"
     r"|^(?:年|年度|年月|年月日|年月日時|日付|日時|時刻|西暦)$"
@@ -72,7 +75,8 @@ def kind_of(cell: str) -> Kind:
     cell = plain(cell)
     if re.fullmatch(_MISSING, cell):
         return "missing"
-    if re.fullmatch(rf"(?:(?:{_DATE})[t, ]*)?(?:{CLOCK})?", re.sub(ASIDES, "", cell).strip(" ,") or cell):
+    without_asides = re.sub(ASIDES, "", cell).strip(" ,")
+    if re.fullmatch(_MOMENT, without_asides or cell):
         return "date"
     bare = re.sub(f"{UNITS}|{FOOTNOTE}", "", cell).strip()
     return "number" if re.fullmatch(_NUMBER, bare) else "text"

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from contextlib import suppress
-from sys import intern
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,9 @@ from lstmgui.readers.tables.questions import Question, excerpt
 Times = NDArray[np.datetime64]  # in milliseconds; NaT where a cell cannot be read
 Formats = tuple[str, ...]  # for dates as `_uniform` spells them
 
+ISO = "ISO8601"
+MIXED = "mixed"
+SPREADSHEET = "spreadsheet"
 _CERTAIN = ("%Y-%m-%d", "%d-m%m-%Y", "m%m-%d-%Y", "%Y-m%m-%d", "%d-m%m-%y", "m%m-%d-%y")
 _DAY_FIRST = ("%d-%m-%Y", "%d-%m-%y")
 _MONTH_FIRST = ("%m-%d-%Y", "%m-%d-%y")
@@ -36,18 +38,19 @@ _PERIODS: dict[str, Formats] = {
 WITHIN_YEAR = {"quarter": (3, "%Y-%m"), "week": (7, "%Y-%j"), "day of year": (1, "%Y-%j")}
 # Numbers that count from a day: the least and the most that are dates, that day, and milliseconds in one.
 _COUNTS = {
-    "spreadsheet": (20_000, 80_000, "1899-12-30", 86_400_000),
+    SPREADSHEET: (20_000, 80_000, "1899-12-30", 86_400_000),
     "unix seconds": (1e8, 5e9, "1970", 1000),
     "unix milliseconds": (1e11, 5e12, "1970", 1),
 }
 _DIGITS = {4: "%Y", 6: "%Y%m", 8: "%Y%m%d", 10: "%Y%m%d%H", 12: "%Y%m%d%H%M"}
 _ISO = r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?"
+_CLOCK = re.compile(CLOCK)
 _CLOCK_BEGINS = re.compile(r"午[前後]|\d\d?[:時：]")
 _LATEST_SHORT_YEAR = 2044
 
 
 def read_dates(cells: Cells, formats: Formats, last_year: int = 0) -> Times:
-    if formats == ("ISO8601",):
+    if formats == (ISO,):
         return _parsed(cells.astype(object), formats, last_year)
     if formats and formats[0] in _COUNTS:
         *_, origin, milliseconds = _COUNTS[formats[0]]
@@ -72,7 +75,7 @@ def read_clocks(cells: Cells) -> NDArray[np.timedelta64]:
 
 def _clock(cell: str) -> tuple[float, float]:
     """Seconds since midnight, and seconds ahead of UTC."""
-    found = re.search(CLOCK, re.sub(ASIDES, "", plain(cell)).strip())
+    found = _CLOCK.search(re.sub(ASIDES, "", plain(cell)).strip())
     if not found:
         return 0, 0
     hour = int(found["hour"])
@@ -86,12 +89,14 @@ def _clock(cell: str) -> tuple[float, float]:
 
 
 def _days_and_clocks(cells: Iterable[str]) -> tuple[Cells, Cells]:
-    """Apart, since a million rows have only a few thousand of either. Equal texts share their memory."""
+    """Apart, since a million rows have only a few thousand of either."""
     days, clocks = [], []
+    seen: dict[str, str] = {}  # so that equal texts share their memory
     for cell in cells:
-        at = found.start() if (found := _CLOCK_BEGINS.search(cell)) else len(cell)
-        days.append(intern(cell[:at]))
-        clocks.append(intern(cell[at:]))
+        found = _CLOCK_BEGINS.search(cell)
+        day, clock = (cell[: found.start()], cell[found.start() :]) if found else (cell, "")
+        days.append(seen.setdefault(day, day))
+        clocks.append(seen.setdefault(clock, clock))
     return np.array(days, object), np.array(clocks, object)
 
 
@@ -107,8 +112,9 @@ def _uniform(day: str) -> str:
         return day
     day = re.sub(ASIDES, "", plain(day)).strip(" ,").replace("元年", "1年")
     day = re.sub(r"(?<=\d)(?:st|nd|rd|th|t$)| de(?= )|\.0\b(?= |$)", "", day)
-    for number, spellings in enumerate(MONTHS, 1):
-        day = re.sub(rf"(?<![a-z])(?:{spellings})[a-zéû]*", f"-m{number}-", day)
+    if re.search("[a-z]{3}|[éäû]", day):
+        for number, spellings in enumerate(MONTHS, 1):
+            day = re.sub(rf"(?<![a-z])(?:{spellings})[a-zéû]*", f"-m{number}-", day)
     day = re.sub(rf"^({'|'.join(ERAS)})(\d+)", lambda era: str(ERAS[era[1]] + int(era[2])), day)
     # Japan's fiscal year begins in April.
     day = re.sub(r"^\d{4}(?=年度 ?0?[123]月)", lambda year: str(int(year[0]) + 1), day)
@@ -120,12 +126,22 @@ def _uniform(day: str) -> str:
 def _parsed(days: list[str] | Cells, formats: Formats, last_year: int = 0) -> Times:
     """Each by the first format that fits it."""
     times = np.full(len(days), "NaT", "M8[ms]")
+    texts = np.asarray(days, object)
     for format in formats:
+        unread = np.isnat(times)
         with suppress(ValueError, re.error):  # a model file may give any format
-            found = pd.to_datetime(days, format=format, errors="coerce", utc=True, cache=False)
-            for _ in range(2 if "%y" in format and last_year else 0):  # pandas reads 68 as 2068
-                found = found.where(found.year <= last_year, found - pd.DateOffset(years=100))
-            times = np.where(np.isnat(times), found.tz_localize(None).to_numpy("M8[ms]"), times)
+            found = pd.to_datetime(texts[unread], format=format, errors="coerce", utc=True, cache=False)
+            if "%y" in format and last_year:
+                found = _no_later_than(last_year, found)
+            times[unread] = found.tz_localize(None).to_numpy("M8[ms]")
+    return times
+
+
+def _no_later_than(last_year: int, times: pd.DatetimeIndex) -> pd.DatetimeIndex:
+    """pandas reads 68 as 2068. It may stand for 1968, or for 1868."""
+    for _ in range(2):
+        a_century_earlier = times - pd.DateOffset(years=100)
+        times = times.where(times.year <= last_year, a_century_earlier)
     return times
 
 
@@ -150,7 +166,7 @@ def formats_of_dates(cells: Cells, order: str) -> tuple[Formats, int]:
     """With the last year that two digits can mean. Asks if the order of day and month is open."""
     sample = [*spread_sample(cells, 2000), cells[-1]]
     if np.ptp(np.strings.str_len(cells)) == 0 and all(re.fullmatch(_ISO, cell) for cell in sample):
-        return ("ISO8601",), 0  # which is read far quicker
+        return (ISO,), 0  # which is read far quicker
     spelt = pd.unique(_days_and_clocks(sample)[0])
     days = [*map(_uniform, spelt)]
 
@@ -158,15 +174,16 @@ def formats_of_dates(cells: Cells, order: str) -> tuple[Formats, int]:
     ways = ({order: _ORDERS[order]} if order in _ORDERS else _ORDERS) | _PERIODS
     readings = {name: _parsed(days, formats, _last_year(days, formats)) for name, formats in ways.items()}
     read = {name: np.count_nonzero(~np.isnat(times)) for name, times in readings.items()}
-    fullest = [name for name in ways if read[name] == max(read.values()) > 0]
-    if not fullest:
+    most = max(read.values())
+    if not most:
         return (), 0
+    fullest = [name for name in ways if read[name] == most]
     likely = [name for name in fullest if _in_order(readings[name])]
     if not likely and order not in _ORDERS and (mixed := _mixed_formats(days)):
-        if order == "mixed":
+        if order == MIXED:
             return mixed, 0
         question = tr("Were days and months swapped up to the 12th, as a spreadsheet does?")
-        choices = {"mixed": tr("Swap them back"), fullest[0]: tr("Read them as they are")}
+        choices = {MIXED: tr("Swap them back"), fullest[0]: tr("Read them as they are")}
         raise Question(question, "dates", choices)
     likely = likely or fullest
     if "day-first" in likely and any(re.match(r"\d\d?\. ?\d\d?\. ?\d{4}", day) for day in spelt):

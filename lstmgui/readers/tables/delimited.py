@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice, pairwise
 from statistics import mode
+from typing import NamedTuple
 
 from lstmgui import limits
 from lstmgui.errors import UserError
@@ -21,6 +22,14 @@ _ONE_NUMBER = r"\D{0,3}(\d+([.,]\d+)?|\d{1,3}([ ,.]\d{3})+([.,]\d+)?) ?\D{0,3}"
 _BAD_QUOTES = mark("Line {line} of {name} is not a row of a table ({reason}). Check its quotes.")
 
 csv.field_size_limit(limits.MAX_TEXT_BYTES)
+
+
+class _Fit(NamedTuple):
+    """How well a separator splits the rows."""
+
+    is_even: bool  # most are of one width
+    figures: float  # the share of cells that are numbers or dates
+    usual: float  # the share of rows that have the usual width
 
 
 def split_rows(lines: Iterator[str], name: str, layout: Layout | None) -> tuple[Layout, Iterator[Row]]:
@@ -56,7 +65,8 @@ def _spaced(line: str, layout: Layout) -> list[str]:
     if layout.words and re.match(COMMENT, line):  # it may hold the headings, so its sign is no word
         first, *others = _spaced(" " + line[1:].replace(",", " "), layout) or [""]
         return [f"{line[0]} {first}", *others]
-    words, spans = [word.strip('"') for word in _WORD.findall(line)], layout.spans
+    words = [word.strip('"') for word in _WORD.findall(line)] if '"' in line else line.split()
+    spans = layout.spans
     is_data = re.match(r"\s*[-+]?\d", line)
     if not spans:
         return words if is_data or layout.words in (0, len(words)) else [line]
@@ -85,16 +95,29 @@ def _proposed(head: list[str]) -> Layout:
         return Layout()
     layouts = [Layout(separator="\t", quoted=_quotes_cells(head))]
     layouts += [Layout(separator=";"), Layout(separator="|"), Layout(separator=",")]
-    best = max(layouts, key=lambda layout: _fit(lines, layout))
-    is_even, figures, usual = _fit(lines, best)
-    digits = [line for line in lines if sum(map(str.isdigit, line)) > sum(map(str.isalpha, line))]
-    lines = digits if 3 * len(digits) > len(lines) else lines  # without the titles and the notes
-    spaces_are_even, spaced_figures, _ = _fit(lines, Layout(separator=" "))
-    unremarked = [re.sub(r"(?<=\s)[a-zA-Z]+\s*$", "", line) for line in lines]  # such as by "provisional"
-    spaces_are_even |= _fit(unremarked, Layout(separator=" "))[0]
-    if spaces_are_even and spaced_figures > max(figures, 0.9 if is_even else 0.5):
-        return _lined_up(lines[len(lines) // 2 :])
-    return best if usual >= 0.5 else Layout()
+    fits = {layout: _fit(lines, layout) for layout in layouts}
+    best = max(fits, key=fits.__getitem__)
+    figures_to_beat = max(fits[best].figures, 0.9 if fits[best].is_even else 0.5)
+    rows = _of_figures(lines)
+    if _are_spaced(rows, figures_to_beat):
+        return _lined_up(rows[len(rows) // 2 :])
+    return best if fits[best].usual >= 0.5 else Layout()
+
+
+def _of_figures(lines: list[str]) -> list[str]:
+    """Without the titles and the notes, if over a third of the lines are mainly digits."""
+    figures = [line for line in lines if sum(map(str.isdigit, line)) > sum(map(str.isalpha, line))]
+    return figures if 3 * len(figures) > len(lines) else lines
+
+
+def _are_spaced(lines: list[str], figures_to_beat: float) -> bool:
+    """Some rows may be longer by a remark at the end, such as "provisional"."""
+    spaces = Layout(separator=" ")
+    fit = _fit(lines, spaces)
+    if fit.figures <= figures_to_beat:
+        return False
+    without_remarks = [re.sub(r"(?<=\s)[a-zA-Z]+\s*$", "", line) for line in lines]
+    return fit.is_even or _fit(without_remarks, spaces).is_even
 
 
 def _lined_up(lines: list[str]) -> Layout:
@@ -113,16 +136,17 @@ def _sample(lines: list[str], layout: Layout) -> list[list[str]]:
     return rows
 
 
-def _fit(lines: list[str], layout: Layout) -> tuple[bool, float, float]:
-    """Whether the rows have one width, the share of numbers and dates in them, and the share that wide."""
+def _fit(lines: list[str], layout: Layout) -> _Fit:
     rows = _sample(lines, layout)
     if not (widths := [len(row) for row in rows if len(row) > 1]):
-        return False, 0, 0
+        return _Fit(False, 0, 0)
     width = mode(widths)
     late = rows[len(rows) // 2 :]
     is_even = sum(len(row) == width for row in late) >= 0.7 * len(late)
     are_figures = [kind_of(cell) != "text" for row in late[:10] for cell in row[:20]]
-    return is_even, sum(are_figures) / len(are_figures), widths.count(width) / len(rows)
+    figures = sum(are_figures) / len(are_figures)
+    usual = widths.count(width) / len(rows)
+    return _Fit(is_even, figures, usual)
 
 
 def _quotes_cells(lines: list[str]) -> bool:

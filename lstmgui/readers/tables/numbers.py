@@ -57,22 +57,29 @@ def number_in(cell: str, comma: bool, drops_footnotes: bool = True) -> float:
     return math.nan
 
 
+def _marked(cells: Cells) -> list[str]:
+    return [cell for cell in spread_sample(cells, 2000) if re.search(r"\d[.,．，]|[.,]\d", cell)]
+
+
 def _votes_for_comma(cells: Cells) -> int:
-    digits = [_BESIDE.sub("", plain(cell)).strip(_SIGNS) for cell in spread_sample(cells, 2000)]
+    digits = [_BESIDE.sub("", plain(cell)).strip(_SIGNS) for cell in _marked(cells)]
     return sum(bool(_COMMA.fullmatch(each)) - bool(_POINT.fullmatch(each)) for each in digits)
 
 
 def has_decimal_comma(table: Table, column: str, chosen: str) -> bool:
     """1.234 and 1,234 say nothing. Then the other columns may, or the separator, or the currency."""
-    cells, separator = table.columns[column], table.layout.separator
-    cell = next((cell for cell in spread_sample(cells, 2000) if re.search(r"\d[.,．，]|[.,]\d", cell)), "")
-    if chosen or not cell:
+    marked = _marked(table.columns[column])
+    if chosen or not marked:
         return chosen == "comma"
-    if votes := _votes_for_comma(cells) or sum(
-        map(_votes_for_comma, map(table.cells, table.of_kind("number")))
-    ):
+    votes = _votes_for_comma(table.columns[column])
+    if not votes:
+        votes = sum(_votes_for_comma(table.columns[other]) for other in table.of_kind("number"))
+    if votes:
         return votes > 0
-    if separator == "," or (separator not in (";", "\t") and "." in cell) or re.search("[$£¥円]", cell):
+    cell = marked[0]
+    separator = table.layout.separator
+    is_usual = separator == "," or (separator not in (";", "\t") and "." in cell)
+    if is_usual or re.search("[$£¥円]", cell):
         return False
     readings = {"point": f"{number_in(cell, False):.12g}", "comma": f"{number_in(cell, True):.12g}"}
     raise Question(tr(_WHICH, cell=excerpt(cell), column=column, **readings), "decimal", readings)

@@ -11,7 +11,7 @@ from lstmgui.i18n import tr
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.reading import Reading
 from lstmgui.readers.tables.cells import COMMENT, Cells, Kind, is_time, kind_of, kind_of_most, names_time
-from lstmgui.readers.tables.table import HEAD_ROWS, NO_ROWS, Grid
+from lstmgui.readers.tables.table import HEAD_ROWS, Grid, no_rows
 
 TOTAL = r"(?i)(?:grand )?(?:totals?|sum|summe|gesamt|average|mean|合計|総計|計|平均):?"
 SUBTOTAL = r"(?i)計|平均|\b(?:(?:sub)?totals?|average|mean|summe|gesamt)\b|^# "  # or a comment
@@ -37,7 +37,7 @@ def outlined(grid: Grid, reading: Reading) -> Layout:
         while end > start + 1 and _is_footer(grid.cells[end - 1], kinds, figures):
             end -= 1
     if start >= end:
-        raise UserError(tr(NO_ROWS, name=grid.name))
+        raise no_rows(grid.name)
     if reading.header_row is None:
         top = _heading(grid.cells[:start, used[0] : used[-1] + 1])
     skipped = _not_data(grid, top, figures)[start:end]
@@ -105,13 +105,17 @@ def _is_footer(row: Cells, kinds: list[Kind], figures: Figures) -> bool:
     first = figures[min(figures)]
     if re.fullmatch(TOTAL, filled[0]) or (first, found[0]) == ("date", "text"):
         return True
-    is_note = filled == [row[0]] and 0 not in figures and (len(row[0]) > 30 or kinds[0] == "missing")
+    is_alone = filled == [row[0]] and 0 not in figures
+    is_note = is_alone and (len(row[0]) > 30 or kinds[0] == "missing")  # and not the name of a row
     return is_note or (found[0] != first and found.count("text") >= max(1, found.count("number")))
 
 
 def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
     """Subtotals, comments, and the headings again where files were joined."""
-    skipped = (grid.cells == grid.cells[top]).all(axis=1) & bool(top >= 0 and figures)
+    skipped = np.zeros(len(grid.lines), bool)
+    if top >= 0 and figures:
+        alike = np.flatnonzero(grid.cells[:, 0] == grid.cells[top, 0])
+        skipped[alike] = (grid.cells[alike] == grid.cells[top]).all(axis=1)
     for at in (at for at, kind in figures.items() if kind == "date" or at == 0):
         words = np.strings.strip(grid.cells[:, at], "0123456789-/.: ").tolist()  # few of these differ
         if odd := {each for each in set(words) if re.search(SUBTOTAL, each)}:
@@ -122,12 +126,16 @@ def _not_data(grid: Grid, top: int, figures: Figures) -> np.ndarray:
 def _heading(above: Cells) -> int:
     """The fullest of the rows of words that are nearest to the data, or -1."""
     fullness = {}
-    for distance, row in enumerate(above[::-1].tolist()):
-        is_title = len(row) > 1 and not any(row[1:]) and (distance > 0 or not names_time(row[0]))
-        if not is_title and (distance < 2 or not re.match(COMMENT, row[0])):
+    for at in reversed(range(len(above))):
+        row = above[at].tolist()
+        rows_between = len(above) - 1 - at
+        heads_the_time = rows_between == 0 and names_time(row[0])
+        is_title = len(row) > 1 and not any(row[1:]) and not heads_the_time
+        is_far_comment = rows_between >= 2 and re.match(COMMENT, row[0])
+        if not (is_title or is_far_comment):
             words = [cell for cell in row if re.search(r"\w", cell) and cell[0] not in "(["]
             texts = {word for word in words if kind_of(word) == "text"}
-            fullness[len(above) - 1 - distance] = len(words), len(texts), any(map(names_time, words))
+            fullness[at] = len(words), len(texts), any(map(names_time, words))
         elif fullness:
             break
     return max(fullness, key=fullness.__getitem__, default=-1)

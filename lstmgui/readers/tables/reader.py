@@ -19,12 +19,12 @@ from lstmgui.readers.tables.cells import Cells, Row, kind_of
 from lstmgui.readers.tables.delimited import split_rows
 from lstmgui.readers.tables.outline import outlined
 from lstmgui.readers.tables.questions import excerpt, lines_in_words
-from lstmgui.readers.tables.table import HEAD_ROWS, NO_ROWS, Grid, Table, check_shape
+from lstmgui.readers.tables.table import HEAD_ROWS, Grid, Table, check_shape, no_rows
 
 _CHUNK_CELLS = 20_000  # a few milliseconds of work, so other threads get their turn
 _NO_OPTIONS = Reading()
 _SEVERAL = mark("{name} holds several files, and a table is read from one. Join them, or open one.")
-TOO_MANY_CELLS = mark(
+_TOO_MANY_CELLS = mark(
     "Line {line} of {name} has more cells than the first: “{extra}” is left over. "
     "Put quotes around a cell that has a comma or a space, or say where the headings are: --header-row."
 )
@@ -85,7 +85,7 @@ def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) ->
     """The cells, and the rows' lines. The first rows decide the width, and one more column takes the rest."""
     head = list(islice(rows, HEAD_ROWS))
     if not head:
-        raise UserError(tr(NO_ROWS, name=name))
+        raise no_rows(name)
     width = max(len(row) for _, row in head)
     rows = chain(head, rows)
     parts: list[Cells] = []
@@ -94,8 +94,12 @@ def gathered(rows: Iterator[Row], name: str, report_line: Report = unwatched) ->
         cells: list[str] = []  # one flat list, since a list of rows would keep the garbage collector busy
         for line, row in islice(rows, _CHUNK_CELLS // width + 1):
             lines.append(line)
-            cells += row if len(row) == width else (row + [""] * width)[:width]
-            cells.append(" ".join(row[width:]))
+            if len(row) == width:
+                cells += *row, ""
+            else:
+                padding = [""] * (width - len(row))
+                left_over = " ".join(row[width:])
+                cells += *row[:width], *padding, left_over
         if not cells:
             return np.concatenate(parts).reshape(-1, width + 1), np.array(lines)
         check_shape(name, len(lines) - HEAD_ROWS, width)  # the first rows may be titles
@@ -111,16 +115,25 @@ def table_in(grid: Grid, layout: Layout, strict: bool = True) -> Table:
         rows = start + np.flatnonzero(~np.isin(grid.lines[rows], layout.skipped_rows))
     cells, lines = grid.cells[rows], grid.lines[rows]
     if not (len(lines) and layout.names):
-        raise UserError(tr(NO_ROWS, name=grid.name))
+        raise no_rows(grid.name)
     check_shape(grid.name, len(lines), len(layout.names))
     beyond = cells[:, len(layout.names) :]
     for row in np.flatnonzero((beyond != "").any(axis=1)) if strict else ():
-        extra = excerpt(" ".join(beyond[row]))
+        extra = " ".join(beyond[row]).strip()
         if not (layout.spans and kind_of(extra) == "text"):  # a remark beside columns that are lined up
-            raise UserError(tr(TOO_MANY_CELLS, line=lines[row], name=grid.name, extra=extra))
-    named = enumerate(zip(layout.names, cells.T, strict=False), 1)
-    columns = {name: column for number, (name, column) in named if name != str(number) or any(column)}
+            raise too_many_cells(lines[row], grid.name, extra)
+    columns = {
+        name: column
+        for number, (name, column) in enumerate(zip(layout.names, cells.T, strict=False), 1)
+        if name != str(number) or (column != "").any()
+    }
     notes = grid.notes
-    if len(passed := np.setdiff1d(np.delete(grid.lines, rows), layout.header_row)):
+    other_lines = np.delete(grid.lines, rows)
+    passed = other_lines[other_lines != layout.header_row]
+    if len(passed):
         notes += (tr("Titles, totals or notes were passed over, on {lines}.", lines=lines_in_words(passed)),)
-    return Table(grid.name, grid, layout, columns, lines, notes)
+    return Table(grid, layout, columns, lines, notes)
+
+
+def too_many_cells(line: int, name: str, extra: str) -> UserError:
+    return UserError(tr(_TOO_MANY_CELLS, line=line, name=name, extra=excerpt(extra)))

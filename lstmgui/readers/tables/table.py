@@ -13,7 +13,6 @@ from lstmgui.readers.tables.cells import Cells, Kind, kind_of_most, plain, sprea
 from lstmgui.readers.tables.questions import excerpt, listed
 
 HEAD_ROWS = 400  # titles and headings are looked for in so many
-NO_ROWS = mark("{name} has no rows of data. Choose another file, or export it again.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,7 +33,6 @@ class Grid:
 class Table:
     """The rows of data."""
 
-    name: str
     grid: Grid
     layout: Layout
     columns: dict[str, Cells]  # by name
@@ -43,6 +41,14 @@ class Table:
 
     def __len__(self) -> int:
         return len(self.lines)
+
+    @property
+    def name(self) -> str:
+        return self.grid.name
+
+    @property
+    def headings(self) -> list[str]:
+        return list(self.columns)
 
     @cached_property
     def kinds(self) -> dict[str, Kind]:
@@ -73,6 +79,10 @@ class Table:
         """A marked message about a row's cells, with {name}, {line}, {column} and {cell} filled in."""
         cell = self.written(row, *columns)
         return tr(message, name=self.name, line=self.lines[row], column=columns[0], cell=cell, **values)
+
+
+def no_rows(name: str) -> UserError:
+    return UserError(tr("{name} has no rows of data. Choose another file, or export it again.", name=name))
 
 
 def check_shape(name: str, rows: int, columns: int) -> None:

@@ -72,11 +72,12 @@ def with_time(table: Table, asked: str = "", order: str = "", besides: str = "")
     if asked:
         separator = "\n" if "\n" in asked else ","
         given = [asked] if asked in table.columns else asked.split(separator)
-        names = steps = [table.find(name.strip()) for name in given]
+        names = [table.find(name.strip()) for name in given]
+        steps = iter(names)
     else:
         others = [name for name in table.columns if name != besides and len(table.columns) > 1]
         names = _proposed(table, others)
-        steps = [name for name in others if _may_be_time(table, name) or part_of(table, name) == "clock"]
+        steps = (name for name in others if _may_be_time(table, name) or part_of(table, name) == "clock")
     if dated := _dated_by(table, names, order):
         return dated
     for name in steps:
@@ -109,8 +110,9 @@ def part_of(table: Table, name: str) -> str:
 
 def _proposed(table: Table, names: list[str]) -> list[str]:
     """A column of dates, or a year, a month and so on in a column each. Either may have a time beside it."""
-    parts = {part_of(table, name): name for name in reversed(names)}
-    if dated := [name for name in names if part_of(table, name) == "date"]:
+    part_by_name = {name: part_of(table, name) for name in names}
+    parts = {part_by_name[name]: name for name in reversed(names)}  # the first column of each
+    if dated := [name for name in names if part_by_name[name] == "date"]:
         parts["date"] = max(dated, key=lambda name: _fitness(table, name))
     days = _first_complete(_DAYS, parts) or [name for name in names if _spells_dates(table, name)][:1]
     if not days:
@@ -137,13 +139,16 @@ def _leading_parts(table: Table, names: list[str]) -> list[str]:
     columns = (table.columns[name][:HEAD_ROWS] for name in names[: len(parts)])
     rows = [row for row in zip(*columns, strict=True) if is_time(row[0])]
     years = [row[0] for row in rows]
-    if len(rows) < 0.8 * min(len(table), HEAD_ROWS) or sorted(years) not in (years, years[::-1]):
+    most_have_a_year = len(rows) >= 0.8 * min(len(table), HEAD_ROWS)
+    run_one_way = sorted(years) in (years, years[::-1])
+    if not (most_have_a_year and run_one_way):
         return []
     for at, part in enumerate(parts[: len(names)]):
         cells = {row[at] for row in rows}
         if not all(re.fullmatch(_PARTS[part][1], cell) for cell in cells):
             break
-        if len({row[: at + 1] for row in rows}) == len(rows):
+        tell_rows_apart = len({row[: at + 1] for row in rows}) == len(rows)
+        if tell_rows_apart:
             may_be_else = part == "year" or (part == "month" and len(cells) <= 4)  # an amount, or quarters
             return [] if may_be_else else names[: at + 1]
     return []
@@ -155,10 +160,10 @@ def _fitness(table: Table, name: str) -> tuple[bool, int, bool]:
 
 
 def _may_be_time(table: Table, name: str) -> bool:
-    """Its heading says so; or it comes first, and is spelt like 202401 or has no heading and runs one way."""
+    """Its heading says so. The first column also may, if it is spelt like 202401 or labels the rows."""
     if names_time(name):
         return True
-    if name != next(iter(table.columns)):
+    if name != table.headings[0]:
         return False
     cell = next(filter(None, table.columns[name]), "")
     is_label = name == "1" and (table.kinds[name] == "text" or is_time(cell))
@@ -168,7 +173,7 @@ def _may_be_time(table: Table, name: str) -> bool:
 def _dated_by(table: Table, names: list[str], order: str) -> Layout | None:
     """Columns whose headings do not say which part they are go from the year down."""
     parts = {name: part_of(table, name) for name in names}
-    if _PARTS.keys() >= set(parts.values()):
+    if all(part in _PARTS for part in parts.values()):
         names = sorted(names, key=lambda name: list(_PARTS).index(parts[name]))
     days = [name for name in names if not any(parts[name] in each for each in _CLOCKS)]
     if not days:
@@ -200,10 +205,10 @@ def _jumps(table: Table, layout: Layout) -> int:
 def _formats_of_numbers(table: Table, name: str, order: str) -> dates.Formats:
     """Under a heading such as time, 45000 may be a day in 2023, or just so many seconds."""
     formats = () if order == "steps" else dates.formats_of_numbers(table.columns[name])
-    is_said = order == "spreadsheet" or re.search("date|datum|fecha|month|日付|日時|年月", plain(name))
-    if formats == ("spreadsheet",) and not is_said:
+    is_said = order == dates.SPREADSHEET or re.search("date|datum|fecha|month|日付|日時|年月", plain(name))
+    if formats == (dates.SPREADSHEET,) and not is_said:
         question = tr("Are the numbers in the column {column} a spreadsheet's dates?", column=name)
-        choices = {"spreadsheet": tr("Yes, they are dates"), "steps": tr("No, they count something else")}
+        choices = {dates.SPREADSHEET: tr("Yes, they are dates"), "steps": tr("No, they count something else")}
         raise Question(question, "dates", choices)
     return formats
 

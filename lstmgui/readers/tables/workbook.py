@@ -50,12 +50,14 @@ def sheet_rows(source: Source, sheet: str, fills_merged: bool) -> tuple[str, tup
 
 def _merges_in_ods(source: Source, sheet: str) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:
     """The top and the bottom cell of each, as (row, column). calamine reports them for other formats only."""
+    if source.edition < FOURTH_EDITION:
+        return
     top = 0
     with ZipFile(io.BytesIO(source.data)).open("content.xml") as content:
         for _, row in etree.iterparse(content, tag=f"{_ODS}table-row", resolve_entities=False):
             if next(row.iterancestors(f"{_ODS}table")).get(f"{_ODS}name") == sheet:
                 left = 0
-                for cell in row if source.edition >= FOURTH_EDITION else ():
+                for cell in row:
                     if rows_below := int(cell.get(f"{_ODS}number-rows-spanned", 1)) - 1:
                         yield (top, left), (top + rows_below, left)
                     left += int(cell.get(f"{_ODS}number-columns-repeated", 1))

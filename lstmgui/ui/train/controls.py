@@ -10,7 +10,7 @@ from lstmgui.training.run import Breakpoints
 from lstmgui.ui.kind_views import views_of
 from lstmgui.ui.state.context import Context
 from lstmgui.ui.state.form_memory import FormMemory
-from lstmgui.ui.state.offered import WhenOffered
+from lstmgui.ui.state.offered import WhenOffered, when_offered
 from lstmgui.ui.theme import px
 from lstmgui.ui.train.choices import Choices
 from lstmgui.ui.transport import train
@@ -121,7 +121,7 @@ class Controls(Panel):
             WhenOffered(context, self._run, row(self._run, self._count, self._unit, label("  "))),
             (progress, 1),
             self._latest,
-            WhenOffered(context, self._fold, row(self._fold)),
+            when_offered(context, self._fold),
         )
         self.setLayout(
             column(named(card(column(line, self._breakpoints, margin=7)), "train.controls", tr("Train")))
