@@ -661,6 +661,8 @@ def test_a_lone_column_is_the_series_whatever_its_heading():
 def test_a_note_lists_its_lines():
     (note,) = chosen("Sales\ndate,sales\n" + body() + "Total,99999\n").notes
     assert note.endswith("on lines 1, 15.")
+    (note,) = chosen("# A remark\n\n" * 30 + "date,sales\n" + body() + "Total,99999\n").notes
+    assert note.endswith("on lines 1–59, 74.")
 
 
 @pytest.mark.parametrize(

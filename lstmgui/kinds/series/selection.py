@@ -15,8 +15,7 @@ from lstmgui.readers.tables.cells import kind_of
 from lstmgui.readers.tables.dates import Times
 from lstmgui.readers.tables.numbers import Numbers, values_in
 from lstmgui.readers.tables.outline import SUBTOTAL
-from lstmgui.readers.tables.questions import lines_in_words
-from lstmgui.readers.tables.table import Table
+from lstmgui.readers.tables.table import Table, lines_in_words
 from lstmgui.readers.tables.time_axis import read_times, with_time
 
 _NO_DATE = mark(
@@ -113,5 +112,5 @@ def _note(table: Table, message: str, rows: Rows, *columns: str) -> list[str]:
     """A note about these rows, or none if there are no rows."""
     if not len(rows):
         return []
-    lines = lines_in_words(table.lines[np.sort(rows)])
+    lines = lines_in_words(table.lines, np.sort(rows))
     return [table.about(message, rows.min(), *columns, lines=lines)]

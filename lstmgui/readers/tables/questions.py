@@ -1,10 +1,10 @@
 """What a table leaves open."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import islice
 
 from lstmgui.errors import UserError
-from lstmgui.i18n import tr, tr_count
+from lstmgui.i18n import tr
 
 _MOST_NAMED = 20
 ALL_ROWS = "all"  # as a filter: the rows are one series, though their dates repeat
@@ -29,10 +29,6 @@ class Question(UserError):
 def listed(names: Iterable[object]) -> str:
     first = [excerpt(str(name)) for name in islice(names, _MOST_NAMED + 1)]
     return ", ".join(first if len(first) <= _MOST_NAMED else [*first[:-1], "…"])
-
-
-def lines_in_words(lines: Collection[int]) -> str:
-    return tr_count("line {lines}", "lines {lines}", len(lines), lines=listed(lines))
 
 
 def excerpt(cell: str, most: int = 60) -> str:

@@ -18,8 +18,8 @@ from lstmgui.readers.source import Source
 from lstmgui.readers.tables.cells import Cells, Row, kind_of
 from lstmgui.readers.tables.delimited import split_rows
 from lstmgui.readers.tables.outline import outlined
-from lstmgui.readers.tables.questions import excerpt, lines_in_words
-from lstmgui.readers.tables.table import HEAD_ROWS, Grid, Table, check_shape, no_rows
+from lstmgui.readers.tables.questions import excerpt
+from lstmgui.readers.tables.table import HEAD_ROWS, Grid, Table, check_shape, lines_in_words, no_rows
 
 _CHUNK_CELLS = 20_000  # a few milliseconds of work, so other threads get their turn
 _NO_OPTIONS = Reading()
@@ -128,10 +128,11 @@ def table_in(grid: Grid, layout: Layout, strict: bool = True) -> Table:
         if name != str(number) or (column != "").any()
     }
     notes = grid.notes
-    other_lines = np.delete(grid.lines, rows)
-    passed = other_lines[other_lines != layout.header_row]
-    if len(passed):
-        notes += (tr("Titles, totals or notes were passed over, on {lines}.", lines=lines_in_words(passed)),)
+    is_passed = grid.lines != layout.header_row
+    is_passed[rows] = False
+    if is_passed.any():
+        passed = lines_in_words(grid.lines, np.flatnonzero(is_passed))
+        notes += (tr("Titles, totals or notes were passed over, on {lines}.", lines=passed),)
     return Table(grid, layout, columns, lines, notes)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from lstmgui import limits
 from lstmgui.errors import UserError
-from lstmgui.i18n import mark, tr
+from lstmgui.i18n import mark, tr, tr_count
 from lstmgui.readers.layout import Layout
 from lstmgui.readers.tables.cells import Cells, Kind, kind_of_most, plain, spread_sample
 from lstmgui.readers.tables.questions import excerpt, listed
@@ -79,6 +79,17 @@ class Table:
         """A marked message about a row's cells, with {name}, {line}, {column} and {cell} filled in."""
         cell = self.written(row, *columns)
         return tr(message, name=self.name, line=self.lines[row], column=columns[0], cell=cell, **values)
+
+
+def lines_in_words(lines: np.ndarray, rows: np.ndarray) -> str:
+    """The lines of these rows, which are in order. Neighbouring rows make a range, such as 4–39."""
+    gaps = np.diff(rows) > 1
+    firsts = lines[rows[np.append(True, gaps)]]
+    lasts = lines[rows[np.append(gaps, True)]]
+    ranges = (
+        first if first == last else f"{first}–{last}" for first, last in zip(firsts, lasts, strict=True)
+    )
+    return tr_count("line {lines}", "lines {lines}", len(np.unique(lines[rows])), lines=listed(ranges))
 
 
 def no_rows(name: str) -> UserError:
